@@ -1,0 +1,17 @@
+"""The one root exception, and the few kinds that callers treat differently."""
+
+
+class WorkbenchError(Exception):
+    """A call that is wrong or cannot be served. The message names the cause and the remedy."""
+
+
+class NotFoundError(WorkbenchError):
+    """No such case, document or result exists for this tenant."""
+
+
+class UnreadableFileError(WorkbenchError):
+    """A file is empty, encrypted, damaged, mislabelled, unsupported or past a limit."""
+
+
+class ModelUnavailableError(WorkbenchError):
+    """A local model or the chat endpoint cannot be had. Checks report this as their reason for not running."""

@@ -1,0 +1,39 @@
+"""Lays a reader's blocks end to end as one text, and keeps every offset right while it does."""
+
+from collections.abc import Iterable
+
+from workbench.documents import Block, BlockKind, Mark, Range
+
+BLOCK_BREAK = "\n\n"
+CELL_BREAK = " | "
+
+
+class Draft:
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.marks: list[Mark] = []
+        self._pieces: list[str] = []
+
+    @property
+    def text(self) -> str:
+        return BLOCK_BREAK.join(self._pieces)
+
+    def add(self, kind: BlockKind, words: str, *, label: str = "", depth: int = 0, marks: Iterable[Mark] = ()) -> Block:
+        """Append a block as its label, a space and its words. The offsets of `marks` count from the words."""
+        start = self.blocks[-1].end + len(BLOCK_BREAK) if self.blocks else 0
+        piece = f"{label} {words}" if label and words else label or words
+        block = Block(start=start, end=start + len(piece), kind=kind, label=label, depth=depth)
+        shift = block.words_start
+        self.marks += [Mark(kind=mark.kind, start=mark.start + shift, end=mark.end + shift) for mark in marks]
+        self.blocks.append(block)
+        self._pieces.append(piece)
+        return block
+
+    def add_row(self, cells: list[str], kind: BlockKind = BlockKind.TABLE_ROW) -> list[Range]:
+        """Append a table row, and return where each cell stands."""
+        start = self.add(kind, CELL_BREAK.join(cells)).start
+        places = []
+        for cell in cells:
+            places.append(Range(start=start, end=start + len(cell)))
+            start += len(cell) + len(CELL_BREAK)
+        return places

@@ -1,0 +1,26 @@
+"""Every setting, read from `WORKBENCH_*` environment variables such as `WORKBENCH_GRAPH_MAX_NODES`."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from workbench.settings.chat import ChatSettings
+from workbench.settings.claims import ClaimSettings
+from workbench.settings.graph import GraphSettings
+from workbench.settings.models import ModelSettings
+from workbench.settings.reading import ReadingSettings
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="WORKBENCH_", env_nested_delimiter="_", env_nested_max_split=1, frozen=True
+    )
+
+    home: Path = Field(default_factory=lambda: user_data_path("claim-workbench", appauthor=False))
+    graph: GraphSettings = GraphSettings()
+    reading: ReadingSettings = ReadingSettings()
+    models: ModelSettings = ModelSettings()
+    claims: ClaimSettings = ClaimSettings()
+    chat: ChatSettings = ChatSettings()
