@@ -5,7 +5,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
-from typing import Self
+from typing import Protocol, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -264,3 +264,11 @@ class Document(Record):
     edition: Edition | None
     restricted: bool
     receipt: Receipt
+
+
+class DerivedStore(Protocol):
+    """Keeps what can be rebuilt from a reading, such as vectors and claims. It goes when the document does."""
+
+    def get(self, reading_id: str, key: str) -> bytes | None: ...
+
+    def put(self, reading_id: str, key: str, data: bytes) -> None: ...
