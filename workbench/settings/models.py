@@ -1,12 +1,20 @@
 """Which local models are used, and whether they may be downloaded."""
 
+from pydantic import Field
+
 from workbench.documents import Record
 
 
 class ModelSettings(Record):
+    """Every text field is a model: a Hugging Face name or a folder. Its description is shown as the model's job."""
+
     offline: bool = False
-    embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
-    nli: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-    ner: str = "dslim/bert-base-NER"
-    reader: str = "deepset/roberta-base-squad2"
+    float32: bool = False
+    """Compute in float32 even where the faster bfloat16 is to be had."""
+    embedder: str = Field("sentence-transformers/all-MiniLM-L6-v2", description="Finds texts of similar meaning")
+    reranker: str = Field("cross-encoder/ms-marco-MiniLM-L6-v2", description="Orders the best search results")
+    nli: str = Field(
+        "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", description="Judges whether a text supports a claim"
+    )
+    ner: str = Field("dslim/bert-base-NER", description="Finds names of people, firms and places")
+    reader: str = Field("deepset/roberta-base-squad2", description="Finds the answer in a passage")
