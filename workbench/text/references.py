@@ -1,0 +1,56 @@
+"""References to provisions, as people write them in prose."""
+
+import re
+
+from workbench.documents import ProvisionKind, Range
+
+_REFERENCE = re.compile(
+    r"""
+    (?<![^\W_])
+    (?: (?P<art> articles? | artikel | art\.? )   [\s_]{0,3} (?P<art_no> \d{1,4} [a-z]? )       # Art. 19, art_4a
+      | (?P<rct> recitals? | rct )                [\s_]{0,3} \(? (?P<rct_no> \d{1,4} ) \)?      # recital (12)
+      | (?P<anx> annexe? | anhang | anx )         [\s_]{1,3} (?P<anx_no> (?-i: [IVXL]{1,7} [a-z]? | [A-Z] ) | \d{1,2} )
+      | (?P<cl>  clauses? | sections? | cl\.? | § )  [\s_]{0,3} (?P<cl_no> \d{1,4} (?: \.\d{1,3} ){0,5} )   # clause 5.1
+      | (?P<pa>  paragraphs? | para\.? )          \s{1,3} (?P<pa_no> \d{1,4} (?: \.\d{1,3} ){1,5} )  # paragraph 4.1
+    ) (?![^\W_])
+    (?P<path> (?: \s? \( (?-i: \d{1,3}[a-z]? | [a-z]{1,2} | [ivx]{1,5} ) \)                     # (1)(c)
+              | ,?\s (?: paragraph | para\.? | point ) \s (?: \( \w{1,4} \) | \d{1,3}\b (?!\.\d) )  # , point (c)
+              ){0,5} )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_STEP = re.compile(r"[^\W_]+")
+_STEP_NAMES = {"paragraph", "para", "point", "letter", "lit", "subparagraph", "no"}
+
+
+class Reference(Range):
+    """Such as "Article 19(4)(a)". Which document it speaks of is for the caller to work out."""
+
+    kind: ProvisionKind
+    number: str
+    path: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}_{self.number}"
+
+    @property
+    def pinpoint(self) -> str:
+        return "".join(f"({step})" for step in self.path)
+
+
+def find_references(text: str) -> list[Reference]:
+    found = []
+    for match in _REFERENCE.finditer(text):
+        group = next(group for group in ("art", "rct", "anx", "cl", "pa") if match[group])
+        kind = ProvisionKind.CLAUSE if group == "pa" else ProvisionKind(group)
+        number = match[f"{group}_no"]
+        number = number if kind is ProvisionKind.ANNEX else number.lower()
+        path = pinpoint_path(match["path"])
+        found.append(Reference(start=match.start(), end=match.end(), kind=kind, number=number, path=path))
+    return found
+
+
+def pinpoint_path(pinpoint: str) -> tuple[str, ...]:
+    """("1", "c") for "(1)(c)", "1(c)" or "paragraph 1, point (c)"."""
+    return tuple(step for step in _STEP.findall(pinpoint.lower()) if step not in _STEP_NAMES)
