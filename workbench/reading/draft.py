@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from workbench.documents import Block, BlockKind, Mark, Range
+from workbench.documents import Block, BlockKind, Content, Mark, Range, Table
 
 BLOCK_BREAK = "\n\n"
 CELL_BREAK = " | "
@@ -12,6 +12,13 @@ class Draft:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.marks: list[Mark] = []
+        self.tables: list[Table] = []
+        self.warnings: list[str] = []
+        self.last_clause = ""
+        """The latest label such as "5." or "5.1", which tells the next one from a decimal number."""
+        self.last_capital = ""
+        """The latest label such as "B.", which tells the next one from an initial."""
+        self.last_words = ""
         self._pieces: list[str] = []
 
     @property
@@ -27,6 +34,11 @@ class Draft:
         self.marks += [Mark(kind=mark.kind, start=mark.start + shift, end=mark.end + shift) for mark in marks]
         self.blocks.append(block)
         self._pieces.append(piece)
+        self.last_words = words
+        if label[:1].isdigit():
+            self.last_clause = label
+        elif label[:1].isupper():
+            self.last_capital = label
         return block
 
     def add_row(self, cells: list[str], kind: BlockKind = BlockKind.TABLE_ROW) -> list[Range]:
@@ -37,3 +49,14 @@ class Draft:
             places.append(Range(start=start, end=start + len(cell)))
             start += len(cell) + len(CELL_BREAK)
         return places
+
+    def content(self, *, title: str = "", language: str | None = None) -> Content:
+        return Content(
+            text=self.text,
+            title=title,
+            language=language,
+            blocks=tuple(self.blocks),
+            tables=tuple(self.tables),
+            marks=tuple(sorted(self.marks, key=lambda mark: mark.start)),
+            warnings=tuple(dict.fromkeys(self.warnings)),
+        )

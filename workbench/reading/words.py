@@ -1,0 +1,55 @@
+"""A block's words as they are stored: single spaces, nothing invisible, and marks that keep their place."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from workbench.documents import Mark, MarkKind
+from workbench.reading.labels import split_label
+
+# Soft hyphens, zero-width spaces, direction marks and control codes print nothing, so nobody would quote them.
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]")
+
+
+class Run(NamedTuple):
+    """A stretch of text as the file has it."""
+
+    text: str
+    mark: MarkKind | None = None
+
+
+class Words(NamedTuple):
+    text: str
+    marks: tuple[Mark, ...] = ()
+
+    def split_label(self, after: str = "") -> tuple[str, "Words"]:
+        label, rest = split_label(self.text, after=after)
+        return label, self.last(len(rest))
+
+    def last(self, length: int) -> "Words":
+        cut = len(self.text) - length
+        marks = (Mark(kind=m.kind, start=max(0, m.start - cut), end=m.end - cut) for m in self.marks if m.end > cut)
+        return Words(self.text[cut:], tuple(marks)) if cut else self
+
+
+def tidy(text: str) -> str:
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def join_runs(runs: Iterable[Run]) -> Words:
+    """The runs end to end, with a space only where one of them had white space."""
+    pieces: list[str] = []
+    marks: list[Mark] = []
+    length, spaced = 0, False
+    for run in runs:
+        raw = _INVISIBLE.sub("", run.text)
+        if words := " ".join(raw.split()):
+            gap = " " if length and (spaced or raw[0].isspace()) else ""
+            start = length + len(gap)
+            if run.mark:
+                extends = marks and marks[-1].kind is run.mark and marks[-1].end == length
+                marks.append(Mark(kind=run.mark, start=marks.pop().start if extends else start, end=start + len(words)))
+            pieces.append(gap + words)
+            length = start + len(words)
+        spaced = raw[-1].isspace() if raw else spaced
+    return Words("".join(pieces), tuple(marks))
