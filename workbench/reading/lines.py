@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from workbench.documents import BlockKind, Content
 from workbench.reading.draft import Draft
@@ -70,9 +70,12 @@ def _is_initial(label: str, draft: Draft) -> bool:
 
 
 def _unwrapped(lines: Sequence[str]) -> Iterator[str]:
+    lines = [line for line in lines if line.strip()]
+    if not lines:
+        return
     width = max(len(line.rstrip()) for line in lines)
     block = [lines[0].rstrip()]
-    for before, line in zip(lines, lines[1:], strict=False):  # noqa: RUF007
+    for before, line in pairwise(lines):
         if _wraps(before, line.strip(), width):
             broken_compound = block[-1].endswith("-") and block[-1][-2:-1].isalnum()
             block.append(line.strip() if broken_compound and not _is_conjunction(line) else f" {line.strip()}")

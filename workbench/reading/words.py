@@ -8,7 +8,9 @@ from workbench.documents import Mark, MarkKind
 from workbench.reading.labels import split_label
 
 # Soft hyphens, zero-width spaces, direction marks and control codes print nothing, so nobody would quote them.
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]"
+)
 
 
 class Run(NamedTuple):

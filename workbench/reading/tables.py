@@ -1,0 +1,107 @@
+"""A grid of cells to a table: which rows are its header, and what each column is called."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from workbench.documents import BlockKind, Cell, Mark, Table
+from workbench.reading.draft import Draft
+from workbench.text.numbers import NumberStyle, parse_number
+
+# Financial statements stack a period, a year and a unit; a fifth row is data.
+MOST_HEADER_ROWS = 5
+
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_UNIT_NOTE = re.compile(r"(?i)\(.*\)|.*\b(?:in (?:thousands|millions|billions)|years? ended)\b.*")
+
+
+class Entry(NamedTuple):
+    """A cell before it has its place in the text."""
+
+    text: str = ""
+    marks: tuple[Mark, ...] = ()
+    address: str = ""
+    number: Decimal | None = None
+    day: date | None = None
+    merged: bool = False
+    """It repeats the cell that spans it."""
+
+
+Grid = Sequence[Sequence[Entry]]
+
+
+def add_table(draft: Draft, grid: Grid, *, name: str = "", header_rows: int | None = None) -> None:
+    """Append a table. Unless the file says how many rows are its header, that is told from the cells."""
+    width = max(map(len, grid), default=0)
+    rows = [[*row, *[Entry()] * (width - len(row))] for row in grid]
+    height = header_height(rows) if header_rows is None else header_rows
+    header, body = ([row for row in part if any(cell.text for cell in row)] for part in (rows[:height], rows[height:]))
+    if not header and not body:
+        return
+    first_block = len(draft.blocks)
+    for row in header:
+        _add_row(draft, row, BlockKind.TABLE_HEADER)
+    cells = tuple(_add_row(draft, row, BlockKind.TABLE_ROW) for row in body)
+    start, end = draft.blocks[first_block].start, draft.blocks[-1].end
+    draft.tables.append(Table(start=start, end=end, name=name, columns=_column_names(header, width), rows=cells))
+
+
+def _add_row(draft: Draft, row: Sequence[Entry], kind: BlockKind) -> tuple[Cell, ...]:
+    cells = []
+    for entry, place in zip(row, draft.add_row([entry.text for entry in row], kind), strict=True):
+        draft.marks += [Mark(kind=m.kind, start=m.start + place.start, end=m.end + place.start) for m in entry.marks]
+        cells.append(Cell(start=place.start, end=place.end, number=entry.number, day=entry.day, address=entry.address))
+    return tuple(cells)
+
+
+def is_amount(entry: Entry) -> bool:
+    """A year is a number too, but it heads a column as often as it fills one."""
+    if not entry.text or _YEAR.fullmatch(entry.text):
+        return False
+    return entry.number is not None or parse_number(entry.text, NumberStyle.ENGLISH) is not None
+
+
+def header_height(rows: Grid) -> int:
+    """The first row, and those under it that go on naming the columns of figures."""
+    top = rows[: MOST_HEADER_ROWS + 2]
+    first_figures = next((n for n, row in enumerate(top) if any(map(is_amount, row[1:]))), 0)
+    height = 1
+    while height < min(len(rows) - 1, MOST_HEADER_ROWS):
+        above, row = rows[:height], rows[height]
+        names_columns = any(cell.text for cell in row[1:]) and not any(map(is_amount, row))
+        unnamed = any(cell.text and not any(line[n].text for line in above) for n, cell in enumerate(row) if n)
+        splits_a_span = any(cell.merged and row[n].text != row[n - 1].text for n, cell in enumerate(above[-1]) if n)
+        has_no_subject = not row[0].text or row[0].merged or bool(_UNIT_NOTE.fullmatch(row[0].text))
+        over_figures = height < first_figures and (unnamed or has_no_subject)
+        if not (names_columns and (over_figures or (splits_a_span and has_no_subject))):
+            break
+        height += 1
+    return height
+
+
+def _column_names(header: Grid, width: int) -> tuple[str, ...]:
+    lines = [[cell.text for cell in row] for row in header]
+    if len(lines) > 1:
+        named = [n for n in range(1, width) if any(line[n] for line in lines)]
+        fullest = max(range(len(lines)), key=lambda n: sum(map(bool, lines[n][1:])))
+        lines = [line if n == fullest else _spread(line, named) for n, line in enumerate(lines)]
+    return tuple(" ".join(dict.fromkeys(line[n] for line in lines if line[n])) for n in range(width))
+
+
+def _spread(line: list[str], columns: list[int]) -> list[str]:
+    """Where merged cells were lost, as in Markdown, "2019 | | 2018 | " still heads two pairs of columns."""
+    headings = sum(bool(line[n]) for n in columns)
+    if not headings or len(columns) % headings:
+        return line
+    size = len(columns) // headings
+    spread = list(line)
+    for start in range(0, len(columns), size):
+        group = columns[start : start + size]
+        written = [line[n] for n in group if line[n]]
+        if len(written) != 1:
+            return line
+        for n in group:
+            spread[n] = written[0]
+    return spread
