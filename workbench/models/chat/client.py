@@ -1,0 +1,247 @@
+"""The chat client: plain, streamed and structured replies within a budget."""
+
+import copy
+import json
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+from workbench.models.chat.counters import FORMAT_SELECTED, count_fallback
+from workbench.models.chat.endpoint import Chunk, Endpoint, RejectedError
+from workbench.models.chat.limits import Budget, Throttle, estimate_tokens
+from workbench.models.chat.messages import (
+    ChatError,
+    ConnectionTest,
+    Finish,
+    Message,
+    Reply,
+    ResponseFormat,
+    Role,
+    Shape,
+    Structured,
+    Usage,
+)
+from workbench.models.chat.parsing import parse
+from workbench.models.chat.prompts import DATA_RULE, SHAPE_RULE, Prompt
+from workbench.progress import Progress, silent
+from workbench.settings.chat import ChatSettings
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Local servers take a word such as "none" as their key, and a reply may use that word.
+SHORTEST_REAL_KEY = 12
+
+
+class ChatStream:
+    """Iterate for the text as it comes; `reply` then has the whole. Close it when stopping early."""
+
+    def __init__(self, pieces: Generator[str, None, Reply]) -> None:
+        self._pieces = pieces
+        self._reply: Reply | None = None
+
+    def __iter__(self) -> Iterator[str]:
+        self._reply = (yield from self._pieces) or self._reply
+
+    @property
+    def reply(self) -> Reply:
+        """Reads whatever has not been read yet."""
+        for _ in self:
+            pass
+        if self._reply is None:
+            raise ChatError("The LLM's reply was stopped before its end. Ask again.")
+        return self._reply
+
+    def close(self) -> None:
+        self._pieces.close()
+
+
+@dataclass
+class _Learned:
+    """Shared by a client and its copies, so that a refused format is tried only once."""
+
+    format: ResponseFormat = ResponseFormat.JSON_SCHEMA
+
+
+class ChatClient:
+    """Safe to share between threads. Every failure of the endpoint is a `ChatError` with its remedy."""
+
+    def __init__(self, settings: ChatSettings) -> None:
+        self.settings = settings
+        # Throttled to one at a time, a request may stand behind all the others.
+        self._wait_seconds = settings.timeout_seconds * settings.attempts * settings.concurrency
+        throttle = Throttle(settings, self._wait_seconds)
+        self._endpoint = Endpoint(settings, throttle) if settings.base_url else None
+        self._budget = Budget(None, self._wait_seconds)
+        self._learned = _Learned()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._endpoint:
+            self._endpoint.close()
+
+    @property
+    def configured(self) -> bool:
+        return self._endpoint is not None
+
+    @property
+    def usage(self) -> Usage:
+        """All that was spent since this client, or this budget, was made."""
+        return self._budget.used
+
+    def with_budget(self, tokens: int | None = None) -> Self:
+        """A client for one call of a verb: a new token budget, on the same connections and throttle."""
+        client = copy.copy(self)
+        client._budget = Budget(self.settings.budget_tokens if tokens is None else tokens, self._wait_seconds)
+        return client
+
+    def messages(self, prompt: Prompt, system: Prompt | None = None, /, **values: object) -> list[Message]:
+        """The prompts or their overrides, filled in. Pass whatever others wrote through `as_data` first."""
+        folder = self.settings.prompts_folder
+        rules = [system.render(folder, **values), DATA_RULE] if system else [DATA_RULE]
+        return [
+            Message(role=Role.SYSTEM, content="\n\n".join(rules)),
+            Message(role=Role.USER, content=prompt.render(folder, **values)),
+        ]
+
+    def complete(
+        self, messages: Sequence[Message], *, max_tokens: int | None = None, temperature: float | None = None
+    ) -> Reply:
+        return self._ask(messages, max_tokens, temperature).reply
+
+    def stream(
+        self, messages: Sequence[Message], *, max_tokens: int | None = None, temperature: float | None = None
+    ) -> ChatStream:
+        """Nothing is sent until it is read. A stream that breaks off raises; it never passes for a whole reply."""
+        return self._ask(messages, max_tokens, temperature, stream=True, stream_options={"include_usage": True})
+
+    def structured(
+        self, messages: Sequence[Message], shape: type[Shape], *, max_tokens: int | None = None
+    ) -> Structured[Shape]:
+        """The reply as a `shape`, asked for in the strictest format that the endpoint takes."""
+        schema = shape.model_json_schema()
+        # Some endpoints ignore the format without a word, so the prompt states it too.
+        *earlier, last = messages
+        asked = [*earlier, Message(role=last.role, content=f"{last.content}\n\n{SHAPE_RULE}\n{json.dumps(schema)}")]
+        formats = list(ResponseFormat)
+        format_ = self._learned.format
+        while True:
+            try:
+                reply = self._ask(asked, max_tokens, None, **_format_field(format_, schema)).reply
+                break
+            except RejectedError:
+                if format_ is ResponseFormat.PLAIN:
+                    raise
+                format_ = formats[formats.index(format_) + 1]
+                count_fallback("response_format", format_)
+        self._learned.format = format_
+        FORMAT_SELECTED.labels(format=format_).inc()
+        return Structured(value=parse(reply, shape, self.settings.parse_mode), reply=reply, format=format_)
+
+    def map(
+        self,
+        work: Callable[[Item], Result],
+        items: Sequence[Item],
+        *,
+        progress: Progress = silent,
+        stage: str = "Asking the LLM",
+    ) -> list[Result | ChatError]:
+        """Run `work` on the items side by side. Results keep their order, and a `ChatError` takes its item's place."""
+
+        def attempt(item: Item) -> Result | ChatError:
+            try:
+                return work(item)
+            except ChatError as error:
+                return error
+
+        pool = ThreadPoolExecutor(self.settings.concurrency, thread_name_prefix="chat")
+        try:
+            futures = [pool.submit(attempt, item) for item in items]
+            for done, future in enumerate(as_completed(futures), 1):
+                future.result()
+                progress(stage, done, len(items))
+            return [future.result() for future in futures]
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def test_connection(self) -> ConnectionTest:
+        """Sends one fixed sentence, once. Never raises."""
+        began = time.monotonic()
+        greeting = [Message(role=Role.USER, content="Reply with the word OK.")]
+        try:
+            reply = self.with_budget()._ask(greeting, 16, None, attempts=1).reply
+            ok, message = True, f"Connected. {reply.model or 'The model'} answered."
+        except ChatError as error:
+            ok, message = False, str(error)
+        return ConnectionTest(ok=ok, message=message, seconds=time.monotonic() - began)
+
+    def _ask(
+        self,
+        messages: Sequence[Message],
+        max_tokens: int | None,
+        temperature: float | None,
+        attempts: int | None = None,
+        **fields: Any,
+    ) -> ChatStream:
+        request = {
+            **({"model": self.settings.model} if self.settings.model else {}),
+            "messages": [message.model_dump(mode="json") for message in messages],
+            "max_tokens": max_tokens or self.settings.max_tokens,
+            "temperature": self.settings.temperature if temperature is None else temperature,
+            **fields,
+        }
+        return ChatStream(self._pieces(request, attempts or self.settings.attempts))
+
+    def _pieces(self, request: dict[str, Any], attempts: int) -> Generator[str, None, Reply]:
+        if self._endpoint is None:
+            raise ChatError("No LLM is connected. Connect one on the Settings page, or set WORKBENCH_CHAT_BASE_URL.")
+        input_tokens = sum(estimate_tokens(message["content"]) for message in request["messages"])
+        chunks: list[Chunk] = []
+        with self._budget.holding(input_tokens + request["max_tokens"]):
+            try:
+                with closing(self._endpoint.chunks(request, attempts)) as coming:
+                    for chunk in coming:
+                        chunks.append(chunk)
+                        if chunk.text:
+                            yield self._without_key(chunk.text)
+            except ChatError as error:
+                if not isinstance(error, RejectedError):
+                    self._budget.note_failure(error)
+                raise
+            finally:
+                reply = self._reply(chunks, input_tokens)
+                if chunks:
+                    self._budget.spend(reply.usage)
+        if not any(chunk.done or chunk.finish_reason for chunk in chunks):
+            raise ChatError("The LLM's reply broke off before its end. Try again.")
+        return reply
+
+    def _reply(self, chunks: Sequence[Chunk], input_tokens: int) -> Reply:
+        text = "".join(chunk.text for chunk in chunks)
+        usage = Usage(input_tokens=input_tokens, output_tokens=estimate_tokens(text), estimated=True)
+        finish, model = Finish.OTHER, self.settings.model
+        for chunk in chunks:
+            model = chunk.model or model
+            if chunk.usage and chunk.usage.prompt_tokens:
+                usage = Usage(input_tokens=chunk.usage.prompt_tokens, output_tokens=chunk.usage.completion_tokens or 0)
+            with suppress(ValueError):
+                finish = Finish(chunk.finish_reason or finish)
+        return Reply(text=self._without_key(text), finish=finish, usage=usage, model=self._without_key(model))
+
+    def _without_key(self, text: str) -> str:
+        key = self.settings.api_key.get_secret_value() if self.settings.api_key else ""
+        return text.replace(key, "[key]") if len(key) >= SHORTEST_REAL_KEY else text
+
+
+def _format_field(format_: ResponseFormat, schema: dict[str, Any]) -> dict[str, Any]:
+    if format_ is ResponseFormat.JSON_SCHEMA:
+        return {"response_format": {"type": format_, "json_schema": {"name": "reply", "schema": schema}}}
+    return {"response_format": {"type": format_}} if format_ is ResponseFormat.JSON_OBJECT else {}
