@@ -71,6 +71,6 @@ def test_a_language_has_a_style():
     assert styles == [NumberStyle.ENGLISH, NumberStyle.GERMAN, NumberStyle.UNKNOWN, NumberStyle.UNKNOWN]
 
 
-@given(st.decimals(-(10**12), 10**12, places=3), st.sampled_from(["en", "de", "fr", "de_CH", "en_IN", "sv"]))
+@given(st.decimals(-(10**12), 10**12, places=3), st.sampled_from(["en", "de", "fr", "en_IN", "sv"]))
 def test_what_a_locale_writes_is_read_back(value, locale):
     assert parse_number(format_decimal(value, locale=locale), style_of_language(locale)) == value

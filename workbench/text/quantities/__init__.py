@@ -1,0 +1,7 @@
+"""The one quantity parser: deadlines, amounts, dates and measures in English prose, as values with units."""
+
+from workbench.text.quantities.quantity import Bound, Quantity
+from workbench.text.quantities.scan import find_quantities
+from workbench.text.quantities.units import QuantityKind
+
+__all__ = ["Bound", "Quantity", "QuantityKind", "find_quantities"]
