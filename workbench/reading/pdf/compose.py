@@ -1,0 +1,97 @@
+"""From pages of lines to content: the body in reading order, then the footnotes, then the running lines."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from workbench.documents import BlockKind, Content, Mark, MarkKind, PageRange
+from workbench.reading.draft import Draft
+from workbench.reading.labels import split_label
+from workbench.reading.lines import finish
+from workbench.reading.pdf import word_boxes
+from workbench.reading.pdf.headings import heading_levels
+from workbench.reading.pdf.lines import Line, Page
+from workbench.reading.pdf.margins import NOTE_LABEL, body_size, take_footnotes, take_furniture
+from workbench.reading.pdf.order import in_reading_order
+from workbench.reading.pdf.paragraphs import LEADERS, Flow
+from workbench.reading.pdf.spelling import Speller
+
+# In points: labels this close to each other are equally indented.
+INDENT_STEP = 9
+
+
+def compose(pages: Sequence[Page], *, title: str = "") -> Content:
+    size = body_size(pages)
+    furniture = take_furniture(pages)
+    for page in pages:
+        page.lines = in_reading_order(page.lines)
+    notes = [live for note in take_footnotes(pages, size) if (live := [line for line in note if line.text])]
+    body = [line for page in pages for line in page.lines]
+    ocr_pages = frozenset(page.number for page in pages if page.by_ocr)
+    labels = [(note[0].page_no, label[1] or label[2]) for note in notes if (label := NOTE_LABEL.match(note[0].text))]
+    sheet = _Sheet(Speller([*body, *(line for note in notes for line in note)], labels))
+
+    paragraphs = Flow(body, ocr_pages).paragraphs(body)
+    for lines, level in zip(paragraphs, heading_levels(paragraphs, size), strict=True):
+        sheet.add_paragraph(lines, level)
+    for note in notes:
+        sheet.add_footnote(note)
+    for line in furniture:
+        sheet.add(BlockKind.FURNITURE, [line])
+    return sheet.content(title, len(pages), ocr_pages)
+
+
+class _Sheet:
+    """A draft that remembers which printed line each stretch of its text came from."""
+
+    def __init__(self, speller: Speller) -> None:
+        self._speller = speller
+        self._draft = Draft()
+        self._pieces: list[tuple[int, Line]] = []
+
+    def add(self, kind: BlockKind, lines: Sequence[Line], *, label: str = "", depth: int = 0) -> None:
+        """The lines must open with the label and a space, if there is one."""
+        text, marks, pieces = self._speller.spell(lines)
+        cut = len(label) + 1 if label else 0
+        start = self._draft.add(kind, text[cut:], label=label, depth=depth).start
+        self._draft.marks += [Mark(kind=mark.kind, start=start + mark.start, end=start + mark.end) for mark in marks]
+        self._pieces += [(start + offset, line) for offset, line in pieces]
+
+    def add_paragraph(self, lines: Sequence[Line], level: int) -> None:
+        first = lines[0]
+        if LEADERS.search(lines[-1].text) and lines[-1].text.rpartition(".")[2].strip().isdecimal():
+            self.add(BlockKind.FURNITURE, lines)  # An entry of a table of contents would be taken for its clause.
+            return
+        label = "" if first.opens_raised else split_label(first.text, after=self._draft.last_clause)[0]
+        if not label and first.gaps[:1] in ((1,), (2,)) and first.text[: first.gaps[0]].isdecimal():
+            label = split_label(first.text.replace(" ", "\t", 1))[0]
+        if level:
+            self.add(BlockKind.HEADING, lines, label=label, depth=level)
+        else:
+            self.add(BlockKind.PARAGRAPH, lines, label=label, depth=round(first.left / INDENT_STEP) if label else 0)
+
+    def add_footnote(self, lines: Sequence[Line]) -> None:
+        first = lines[0]
+        raised = first.raised[0][1] if first.raised and first.raised[0][0] == 0 else 0
+        match = NOTE_LABEL.match(first.text[:raised] or first.text)
+        if not match:
+            self.add(BlockKind.FOOTNOTE, lines)
+            return
+        # The label is a line of its own, since the page may have no space between it and the first word.
+        label = first.cut(0, len(match[0].rstrip()))
+        label.raised = ()
+        rest = len(first.text) - len(first.text[match.end() :].lstrip())
+        words = [first.cut(rest, len(first.text))] if rest < len(first.text) else []
+        self.add(BlockKind.FOOTNOTE, [label, *words, *lines[1:]], label=label.text)
+
+    def content(self, title: str, page_count: int, ocr_pages: frozenset[int]) -> Content:
+        length = self._draft.blocks[-1].end if self._draft.blocks else 0
+        turns = [(next(run)[0], page_no) for page_no, run in groupby(self._pieces, lambda piece: piece[1].page_no)]
+        ends = [*(start for start, _ in turns), length][1:]
+        pages = [
+            PageRange(page_no=page_no, start=start, end=end) for (start, page_no), end in zip(turns, ends, strict=True)
+        ]
+        self._draft.marks += [
+            Mark(kind=MarkKind.OCR, start=p.start, end=p.end) for p in pages if p.page_no in ocr_pages
+        ]
+        placed = {"pages": tuple(pages), "page_count": page_count, "boxes": word_boxes.pack(self._pieces)}
+        return finish(self._draft, title=title).model_copy(update=placed)

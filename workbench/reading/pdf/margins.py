@@ -1,0 +1,155 @@
+"""Takes running headers, footers and footnotes out of a page's lines, so that its body can join the next page's."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from workbench.reading.pdf.headings import division_level
+from workbench.reading.pdf.lines import Line, Page, level_rows
+
+# The share of a page's height, at its top and at its foot, in which running lines are looked for.
+MARGIN = 0.16
+# A running line comes back within this many pages, which allows for left and right pages and a title page.
+NEARBY_PAGES = 4
+# Type of at most this share of the body's size is small print.
+SMALL_PRINT = 0.95
+
+NUMBER = re.compile(r"\d{1,9}")
+PAGE_NUMBER = re.compile(
+    r"""
+    [-–—\s]* (?: (?: page | seite | pagina | página | p\. | s\. ) \s* )?
+    (?P<number> \d{1,4} | (?-i: [ivx]{1,5} ) ) (?: \s* (?: / | of | von | sur | de | di | van ) \s* \d{1,4} )? [-–—\s]*
+    """,  # "- 3 -", "iv", "Page 3 of 12", "3/12"
+    re.VERBOSE | re.IGNORECASE,
+)
+NOTE_LABEL = re.compile(r"(?:\(\s?(\d{1,3}|[*†‡]{1,3})\s?\)|(\d{1,3}(?!\d)|[*†‡]{1,3}))\s*")
+
+
+def body_size(pages: Sequence[Page]) -> float:
+    """The size of the type in which most of the text is set."""
+    sizes: Counter[float] = Counter()
+    for page in pages:
+        for line in page.lines:
+            sizes[round(line.size, 1)] += len(line.text)
+    return sizes.most_common(1)[0][0] if sizes else 0.0
+
+
+def take_furniture(pages: Sequence[Page]) -> list[Line]:
+    """Remove and return page numbers, and the lines that come back in the same place on nearby pages."""
+    margins = {page.number: _margin_rows(page) for page in pages}
+    seen: dict[tuple[int, str], list[Line]] = defaultdict(list)
+    for number, edges in margins.items():
+        for line in (line for rows in edges for row in rows for line in row):
+            seen[number, _wording(line)].append(line)
+    needed = 1 if len(pages) <= 3 else 2
+    taken: list[Line] = []
+    for page in pages:
+        running = {line for line in page.lines if line.sideways and _is_in_side_margin(line)}
+        for rows in margins[page.number]:
+            found = []
+            for row in rows:
+                if not all(_is_page_number(line, page) or _returns(line, seen) >= needed for line in row):
+                    break
+                found.append(row)
+            while found and not _stands_apart(found, page):
+                found.pop()
+            running.update(line for row in found for line in row)
+        if len(running) < len(page.lines) or all(_is_page_number(line, page) for line in running):
+            taken += [line for line in page.lines if line in running and line.text]
+            page.lines = [line for line in page.lines if line not in running]
+    return taken
+
+
+def _margin_rows(page: Page) -> tuple[list[list[Line]], list[list[Line]]]:
+    """The rows at the top and those at the foot, each from the edge inwards."""
+    level = [line for line in page.lines if line.text and not line.sideways]
+    head = level_rows(line for line in level if line.baseline < MARGIN * page.height)
+    foot = level_rows(line for line in level if line.baseline > (1 - MARGIN) * page.height)
+    return head, foot[::-1]
+
+
+def _is_in_side_margin(line: Line) -> bool:
+    return bool(line.text) and (line.places[:, 4].max() < MARGIN / 2 or line.places[:, 2].min() > 1 - MARGIN / 2)
+
+
+def _wording(line: Line) -> str:
+    return NUMBER.sub("#", line.text).replace(" ", "")
+
+
+def _is_page_number(line: Line, page: Page) -> bool:
+    match = PAGE_NUMBER.fullmatch(line.text)
+    # A bare number may be an amount or a year, unless this could be its page.
+    return match is not None and (not line.text.isdecimal() or int(line.text) <= page.number + 1)
+
+
+def _returns(line: Line, seen: dict[tuple[int, str], list[Line]]) -> int:
+    """On how many nearby pages the line stands at the same height, with each number the same or counting the pages."""
+    if division_level(line.text) or line.opens_raised:
+        return 0
+    wording, pages = _wording(line), 0
+    for step in range(-NEARBY_PAGES, NEARBY_PAGES + 1):
+        for other in seen.get((line.page_no + step, wording), ()) if step else ():
+            numbers = zip(NUMBER.findall(line.text), NUMBER.findall(other.text), strict=True)
+            if abs(other.baseline - line.baseline) < line.size and all(
+                int(b) - int(a) in (0, step) for a, b in numbers
+            ):
+                pages += 1
+                break
+    return pages
+
+
+def _stands_apart(rows: list[list[Line]], page: Page) -> bool:
+    """Body text that happens to repeat, like the header of a long table, has more lines close by."""
+    inner, outer = rows[-1][0], {line for row in rows for line in row}
+    if len(rows[-1]) == 1 and _is_page_number(inner, page):
+        return True
+    if len(rows) > 1 and sum(len(line.gaps) + 1 for line in rows[-1]) > 3:
+        return False
+    others = (line for line in page.lines if line not in outer and not line.sideways)
+    return all(abs(line.baseline - inner.baseline) > 2 * inner.size for line in others)
+
+
+def take_footnotes(pages: Sequence[Page], size: float) -> list[list[Line]]:
+    """Remove the footnotes, and return the lines of each. One that runs on to the next page stays one."""
+    notes: list[list[Line]] = []
+    for page in pages:
+        calls = {line.text[start:end] for line in page.lines for start, end in line.raised if start > 1}
+        openers = {line for line in page.lines if _opens_note(line, calls, size)}
+        taken: set[Line] = set()
+        for opener in sorted(openers, key=lambda line: line.baseline):
+            if opener not in taken and opener.baseline > page.height / 4:
+                below = [line for line in page.lines if _is_under(line, opener)]
+                if all(line.size < opener.size * 1.05 or line in openers or not line.text for line in below):
+                    taken.update([opener, *below])
+        last = notes[-1][-1] if notes else None
+        if last and last.page_no == page.number - 1 and not last.text.endswith("."):
+            taken.update(_run_on(page, taken, last.size, size))
+        for line in page.lines:
+            if line in taken and (line in openers or not notes):
+                notes.append([line])
+            elif line in taken:
+                notes[-1].append(line)
+        page.lines = [line for line in page.lines if line not in taken]
+    return notes
+
+
+def _opens_note(line: Line, calls: set[str], size: float) -> bool:
+    if line.sideways:
+        return False
+    label = NOTE_LABEL.match(line.text)
+    if line.opens_raised:
+        return line.size <= size * 1.02 and (label is not None or not line.text or line.size < SMALL_PRINT * size)
+    return label is not None and line.size < SMALL_PRINT * size and (label[1] or label[2]) in calls
+
+
+def _is_under(line: Line, opener: Line) -> bool:
+    return line.baseline > opener.baseline and line.shares_width(opener) and not line.sideways
+
+
+def _run_on(page: Page, notes: set[Line], note_size: float, size: float) -> list[Line]:
+    """The small print at the foot of a page, above its own notes, that ends the last note of the page before."""
+    rest = sorted((line for line in page.lines if line not in notes), key=lambda line: -line.baseline)
+    small = next((n for n, line in enumerate(rest) if abs(line.size - note_size) > 0.1), 0)
+    return (
+        rest[:small] if note_size < SMALL_PRINT * size and small and rest[small - 1].baseline > page.height / 2 else []
+    )

@@ -1,0 +1,103 @@
+"""Lines of text from a picture of a page, by rapidocr with the models in its wheel."""
+
+import threading
+from functools import cache
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from workbench.reading.pdf.lines import Line, Page, joined, level_rows
+
+# In pixels: A4 at 170 dots an inch. rapidocr scales anything larger down to this.
+LONGEST_SIDE = 2000
+# Of 255. A page whose pixels differ by less is blank paper.
+LEAST_CONTRAST = 24
+# The height of the box that the detector draws round a line, in ems, and where in it the baseline runs.
+BOX_HEIGHT = 1.3
+BASELINE = 0.75
+# A scan has no points, so its pages are all given the height of A4.
+PAGE_HEIGHT = 842.0
+# Lines read upside down come out as noise, at a confidence far below this.
+SURE = 0.8
+
+# The engine keeps its options between the steps of a call.
+_LOCK = threading.Lock()
+
+# The corners of a box, clockwise from the top left of its text, in pixels.
+Corners = Any
+
+
+def is_blank(picture: Image.Image) -> bool:
+    grey = np.asarray(picture.convert("L"))
+    return int(grey.max()) - int(grey.min()) < LEAST_CONTRAST
+
+
+def read_picture(picture: Image.Image, page_no: int) -> Page:
+    """The page's lines from top to bottom. A page that lies on its side or its head is turned first."""
+    turns, result = 0, _recognised(picture)
+    if _lies_sideways(result):
+        tried = [(turn, _recognised(picture.rotate(90 * turn, expand=True))) for turn in (1, 3)]
+        turns, result = max(tried, key=lambda attempt: _confidence(attempt[1]))
+    elif len(result) and _confidence(result) < SURE:
+        tried = [(0, result), (2, _recognised(picture.rotate(180)))]
+        turns, result = max(tried, key=lambda attempt: _confidence(attempt[1]))
+    if not len(result):
+        return Page(page_no, PAGE_HEIGHT, by_ocr=True)
+    width, height = picture.size[::-1] if turns % 2 else picture.size
+    slope = _slope(result.boxes)
+    pieces = [
+        _line(page_no, corners, words, slope, (width, height), turns)
+        for corners, words, score in zip(result.boxes, result.word_results, result.scores, strict=True)
+        if words and score >= 0.5
+    ]
+    return Page(page_no, PAGE_HEIGHT, [joined(row) for row in level_rows(pieces)], by_ocr=True)
+
+
+@cache
+def _engine() -> Any:
+    from rapidocr import RapidOCR
+
+    return RapidOCR(params={"Global.log_level": "critical", "Global.use_cls": False, "Global.text_score": 0.0})
+
+
+def _recognised(picture: Image.Image) -> Any:
+    with _LOCK:
+        return _engine()(picture, return_word_box=True)
+
+
+def _confidence(result: Any) -> float:
+    return float(np.mean(result.scores)) if len(result) else 0.0
+
+
+def _lies_sideways(result: Any) -> bool:
+    if not len(result):
+        return False
+    widths, heights = np.ptp(result.boxes, axis=1).T
+    return bool(heights[heights > 2 * widths].sum() > widths[widths > 2 * heights].sum())
+
+
+def _slope(boxes: Corners) -> float:
+    """How far the scan is askew, going by its longer lines."""
+    run, rise = (boxes[:, 1] - boxes[:, 0]).T
+    long = run >= np.median(run)
+    return float(np.median(rise[long] / np.maximum(run[long], 1)))
+
+
+def _line(page_no: int, corners: Corners, words: Any, slope: float, size: tuple[int, int], turns: int) -> Line:
+    points = PAGE_HEIGHT / size[1]
+    places = []
+    for text, _, word_corners in words:
+        (left, top), (right, bottom) = np.min(word_corners, axis=0), np.max(word_corners, axis=0)
+        box = (left / size[0], top / size[1], right / size[0], bottom / size[1])
+        for _ in range(turns):
+            box = (1 - box[3], box[0], 1 - box[1], box[2])
+        edges = (np.linspace(left, right, len(text) + 1) + slope * (top + bottom) / 2) * points
+        places += [(edges[n], edges[n + 1], *box) for n in range(len(text))]
+        places.append(places[-1])
+    height = float(np.linalg.norm(corners[3] - corners[0]))
+    x, y = corners.mean(axis=0).tolist()
+    baseline = (y - slope * x + (BASELINE - 0.5) * height) * points
+    text = " ".join(text for text, _, _ in words)
+    left, right = float(places[0][0]), float(places[-1][1])
+    return Line(page_no, text, np.array(places[:-1], np.float32), left, right, baseline, height * points / BOX_HEIGHT)
