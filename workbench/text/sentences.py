@@ -21,7 +21,7 @@ LONGEST_ABBREVIATION = 12
 
 _BREAK = re.compile(
     r"""
-    (?P<stop> [.!?] ) ["'”’»)\]]{0,3} (?: \s? \[ S?\d+ (?:,\s?S?\d+){0,9} \] ){0,9}   # end." or end. [S1]
+    (?P<stop> [.!?] ) ["'”’»)\]*_]{0,3} (?: \s? \[ S?\d+ (?:,\s?S?\d+){0,9} \] ){0,9}+   # end." or end. [S1]
     (?= \s+ (?P<next> \S{1,20} ) )
     | \n [^\S\n]* \n                                                                  # an empty line
     """,

@@ -1,7 +1,8 @@
 """The one quantity parser: deadlines, amounts, dates and measures in English prose, as values with units."""
 
+from workbench.text.quantities.cells import cell_quantities
 from workbench.text.quantities.quantity import Bound, Quantity
 from workbench.text.quantities.scan import find_quantities
 from workbench.text.quantities.units import QuantityKind
 
-__all__ = ["Bound", "Quantity", "QuantityKind", "find_quantities"]
+__all__ = ["Bound", "Quantity", "QuantityKind", "cell_quantities", "find_quantities"]

@@ -1,0 +1,109 @@
+"""A sentence that stands alone, and what code can read from it."""
+
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+from functools import cached_property
+
+from pydantic import computed_field
+
+from workbench.claims.extraction import grammar
+from workbench.documents import Range, Record, Span
+from workbench.text import modality as modal
+from workbench.text.modality import Modality
+from workbench.text.quantities import Quantity, cell_quantities, find_quantities
+
+
+class RowValue(Range):
+    """A table cell. The range is where its words stand in the row's stand-alone `text`."""
+
+    column: str
+    number: Decimal | None = None
+    day: date | None = None
+
+
+class Assertion(Record):
+    """All but `text` and `values` is worked out on first use and then kept, so never copy one with another text."""
+
+    text: str
+    """Stands alone: a point has its lead-in, a row its headers, and labels are dropped. Never evidence itself."""
+    values: tuple[RowValue, ...] = ()
+    """A table row's cells that are not empty."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def modality(self) -> Modality:
+        return Modality.STATEMENT if self.values else modal.modality(self.text)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def party(self) -> str | None:
+        """Who acts, as written but without an article: "Supplier". None where nobody is named, as in most passives."""
+        return None if self.values else grammar.party(self.text)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def quantities(self) -> tuple[Quantity, ...]:
+        """With offsets in `text`. A bare number in a row takes the unit that its header names."""
+        if not self.values:
+            return tuple(find_quantities(self.text))
+        return tuple(
+            quantity
+            for cell in self.values
+            for quantity in cell_quantities(self.text, cell, cell.column, cell.number, cell.day)
+        )
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def conditions(self) -> tuple[str, ...]:
+        """Each from its cue to the end of its clause: "if delivery is late"."""
+        found = grammar.clauses(self.text, modal.conditions(self.text))
+        return tuple(words for words in found if not any(words in exception for exception in self.exceptions))
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def exceptions(self) -> tuple[str, ...]:
+        return grammar.clauses(self.text, modal.exceptions(self.text))
+
+    @cached_property
+    def subject(self) -> str | None:
+        """What the main clause is about: "Invoices" in "Invoices must be paid by the Customer"."""
+        return None if self.values else grammar.subject(self.text)
+
+    @cached_property
+    def limits(self) -> tuple[Quantity, ...]:
+        """The quantities as what is allowed: under "must not weigh more than 900 kg", at most 900 kg."""
+        if self.modality is not Modality.MUST_NOT:
+            return self.quantities
+        return tuple(q.negated() if grammar.is_forbidden(self.text, q) else q for q in self.quantities)
+
+
+class StatementKind(StrEnum):
+    SENTENCE = "sentence"
+    ITEM = "item"
+    """The first sentence of a list's point."""
+    LEAD_IN = "lead_in"
+    """Opens a list, and says little without it. Each point repeats it."""
+    ROW = "row"
+    FOOTNOTE = "footnote"
+    FRAGMENT = "fragment"
+    """No sentence: a caption, an address, a signature line."""
+
+
+class Statement(Assertion):
+    id: str
+    kind: StatementKind
+    span: Span
+    quote: str
+    """The stored text at `span`."""
+    context: tuple[Span, ...] = ()
+    """Where the rest of `text` stands: lead-ins from the outermost, words that close the list, a table's header."""
+    headings: tuple[str, ...] = ()
+    """The headings above it, from the outermost."""
+    section: str = ""
+    """Its provision with any pinpoint ("Article 19(4)(a)", "Clause 5.1"), or else its nearest heading."""
+    page_no: int | None = None
+
+    @property
+    def heading(self) -> str:
+        return self.headings[-1] if self.headings else ""

@@ -1,0 +1,39 @@
+"""A document's statements: every sentence and table row, found without a model."""
+
+from bisect import bisect_right
+
+from workbench.claims.extraction.assertion import Statement
+from workbench.claims.extraction.cutting import Piece, cut
+from workbench.claims.extraction.recent import kept_by_reading
+from workbench.documents import Reading
+from workbench.text.hashing import derived_id
+
+
+@kept_by_reading
+def statements(reading: Reading) -> tuple[Statement, ...]:
+    """In the order of the text, uncapped and without overlap. `kind` tells sentences from fragments and lead-ins."""
+    return tuple(
+        Statement(
+            id=derived_id("st", reading.id, piece.start, piece.end),
+            kind=piece.kind,
+            text=piece.text,
+            values=piece.values,
+            span=reading.span(piece.start, piece.end),
+            quote=reading.text[piece.start : piece.end],
+            context=tuple(reading.span(place.start, place.end) for place in piece.context),
+            headings=piece.headings,
+            section=_section(reading, piece),
+            page_no=reading.page_at(piece.start),
+        )
+        for piece in cut(reading)
+    )
+
+
+def _section(reading: Reading, piece: Piece) -> str:
+    provision = reading.provision_at(piece.start)
+    if provision is None:
+        return piece.headings[-1] if piece.headings else ""
+    parts = provision.parts
+    index = bisect_right(parts, piece.start, key=lambda part: part.start)
+    part = next((parts[i] for i in reversed(range(index)) if piece.start < parts[i].end), None)
+    return provision.label + (part.pinpoint if part else "")

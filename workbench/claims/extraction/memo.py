@@ -1,0 +1,164 @@
+"""The claims of a memo or an answer, with their places in the text as it was given."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from workbench.claims.extraction.assertion import Assertion, StatementKind
+from workbench.claims.extraction.cutting import Piece, cut
+from workbench.documents import Content, Range
+from workbench.reading.cell_values import with_cell_values
+from workbench.reading.markdown import read_markdown
+from workbench.text.quantities import find_quantities
+
+# How many characters of markup may stand between two that are shown.
+MARKUP_REACH = 80
+MOST_CAPTION_WORDS = 8
+
+_NOT_PROSE = re.compile(
+    r"""
+      \A\ufeff | \A --- \r?\n [\w-]+: (?: .*\n ){1,60}? --- \r?$                            # front matter
+    | ^ [ \t]* ``` (?! (?:markdown|md|te?xt|plaintext) \b ) \w+ .*\n (?: (?![ \t]*```) .*\n )* (?: [ \t]* ``` )?  # code
+    | ^ [ \t]* ``` .* $                                                                     # a fence around prose
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_UNSEEN = re.compile(
+    r"""
+      (?<=\]) \( [^\s()]{0,2000} (?: \([^\s()]{0,200}\) [^\s()]{0,200} )? (?: \s"[^"\n]{0,200}" )? \)   # a link's address
+    | !\[ [^\]\n]{0,300} \]                                                                 # an image
+    | <!-- (?s: (?!<!--) . )*? --> | ~~ [^~\n]+ ~~ | <(del|s|strike)> [^<]* </\1>
+    | </? (?: a|b|i|u|p|br|em|strong|span|div|code|mark|sup|sub|li|ul|ol|img|font ) \b [^<>\n]{0,300} >
+    """,
+    re.VERBOSE,
+)
+_ENTITY = re.compile(r"&#?\w{1,30};")
+_MARKER = re.compile(r"\s?\[S?\d{1,3}(?:\s?[,;]\s?S?\d{1,3}){0,9}\]")
+_QUESTION = re.compile(r"\?[)\]*_]*$")
+_GREETING = re.compile(
+    r"""
+    (?: (?: dear | hi | hello | hey | good \s (?:morning|afternoon|evening) ) 
+        (?: [ ,]+ (?: (?-i:[A-Z]) [\w.'’/-]* | team | all | everyone | there | colleagues | members | and | or ) \b ){0,5}
+      | (?: (?:with|kind|best|warm|warmest|yours|many) \s ){0,2}
+        (?: regards | wishes | sincerely | faithfully | truly | best | cheers | thanks ) 
+        (?: , (?: \s (?-i:[A-Z]) [\w.'’-]* ){1,4} )?
+      | to \s whom \s it \s may \s concern | sure | certainly | of \s course | absolutely | ok(?:ay)? | yes | no
+      | (?: that (?:\sis|['’]s) \s an? \s )? (?: good | great | excellent ) \s question | you (?:\sare|['’]re) \s welcome
+    ) [\s,.!:]*
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_COURTESY = re.compile(
+    r"""
+    (?: (?:sure|certainly|of\s course) [,!] \s )?
+    (?: (?:many\s)? thank(?:s|\syou) | (?:(?:i|we)\s)? hope \s (?:this|that|you|it) | (?:please\s)? let \s (?:me|us) \s know
+      | (?:please\s)? (?: feel \s free | do(?:\snot|n['’]t) \s hesitate ) | please \s (?: find | see | contact | reach )
+      | (?: (?:i|we) (?: \sam | \sare | ['’]m | ['’]re | ['’]d\sbe | \swould\sbe ) \s )? (?: happy | glad ) \s to
+      | (?:i|we) \s (?: look \s forward | apologi[sz]e ) | sorry | (?:if|should) \s you \s (?:have|need) \s (?:any|more|further)
+      | (?: here | below ) (?: \sis | \sare | ['’]s ) \s (?:an?|the|my|our|what|some) | let \s me | let['’]s
+      | this \s (?: memo(?:randum)? | note ) \s (?: summari[sz]es | sets \s out | explains | addresses | outlines )
+    ) \b
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# A courtesy that goes on to assert something is checked like any sentence.
+_GOES_ON = re.compile(r"\b(?:but|however|because|which|must|shall)\b|(?<!hope)\sthat\s|[:;—]\s*\w|,\sand\s")
+_HEADER_FIELD = re.compile(r"(?:to|from|cc|bcc|date|subject|re|ref|author|sources?|references?)\s?:", re.IGNORECASE)
+_INTRODUCES = re.compile(r"\b(?:says|states|reads|provides|follows|following|below)(?: that)?:$")
+_ASSERTS = re.compile(r"\w: \w|\b[a-z]{2,}ed\b")
+
+
+class TextClaim(Assertion):
+    span: Range
+    """Offsets in the text as it was given, markup included."""
+    quote: str
+    """The given text at `span`."""
+    headings: tuple[str, ...] = ()
+
+
+def claims_in(text: str) -> list[TextClaim]:
+    """Every sentence, point and table row of plain text or Markdown that asserts something, in order.
+
+    Questions, headings, salutations, courtesies and code are left out. A claim's `text` has no markup and no
+    citation markers such as [S1]; its `quote` keeps them.
+    """
+    return read_memo(text)[1]
+
+
+def read_memo(text: str) -> tuple[Content, list[TextClaim], list[Piece]]:
+    """The text as read, its claims, and for each claim its piece of what was read."""
+    prose = _NOT_PROSE.sub(_blank, text)
+    content = with_cell_values(read_markdown(prose).model_copy(update={"language": "en"}))
+    origins = _origins(content.text, prose)
+    pieces = list(_asserting(list(cut(content))))
+    claims = []
+    for piece in pieces:
+        span = _with_emphasis(text, origins[piece.start], min(len(text), origins[piece.end - 1] + 1))
+        words = piece.text if piece.values else _MARKER.sub("", piece.text).strip()
+        claims.append(
+            TextClaim(text=words, values=piece.values, span=span, quote=span.slice(text), headings=piece.headings)
+        )
+    return content, claims, pieces
+
+
+def _asserting(pieces: list[Piece]) -> Iterator[Piece]:
+    signed = False
+    for index, piece in enumerate(pieces):
+        words = _MARKER.sub("", piece.text).strip()
+        if piece.kind is StatementKind.LEAD_IN or not any(map(str.isalpha, words)) or _QUESTION.search(words[-8:]):
+            continue
+        if len(words) < MARKUP_REACH and _GREETING.fullmatch(words):
+            signed = index > 0
+            continue
+        figures = any(not quantity.weak for quantity in find_quantities(words))
+        if _COURTESY.match(words) and not figures and not _GOES_ON.search(words):
+            continue
+        short = words.count(" ") < 2 * MOST_CAPTION_WORDS
+        if (short and _HEADER_FIELD.match(words)) or (_INTRODUCES.search(words[-20:]) and not figures):
+            continue
+        if piece.kind is StatementKind.FRAGMENT:
+            following = pieces[index + 1] if index + 1 < len(pieces) else None
+            if signed or (not figures and _is_caption(words, following)):
+                continue
+        signed = False
+        yield piece
+
+
+def _is_caption(words: str, following: Piece | None) -> bool:
+    """Whether a line with no stop and no telling verb is a heading. In doubt it is a claim, since those get checked."""
+    long_words = [word for word in words.split() if len(word) > 3]
+    if words.count(" ") < 2 or words.endswith(":"):
+        return True
+    if _ASSERTS.search(words):
+        return False
+    heads_prose = following is not None and following.kind is not StatementKind.FRAGMENT
+    return all(word[0].isupper() for word in long_words) or (heads_prose and words.count(" ") < MOST_CAPTION_WORDS // 2)
+
+
+def _blank(match: re.Match[str]) -> str:
+    return re.sub(r"[^\n]", " ", match[0])
+
+
+def _origins(shown: str, source: str) -> list[int]:
+    """For each character that is shown, where it stands in the source. Reading only drops characters, in order."""
+    source = _ENTITY.sub(lambda entity: html.unescape(entity[0]).ljust(len(entity[0])), _UNSEEN.sub(_blank, source))
+    offsets = [offset for offset, character in enumerate(source) if not character.isspace()]
+    packed = "".join(source.split())
+    origins, at = [], 0
+    for character in shown:
+        found = -1 if character.isspace() else packed.find(character, at, at + MARKUP_REACH)
+        # The reader adds some punctuation of its own, such as the bars of a short row.
+        if found > at and not character.isalnum() and any(map(str.isalnum, packed[at:found])):
+            found = -1
+        at = max(at, found + 1)
+        origins.append(offsets[max(0, at - 1)] if offsets else 0)
+    return origins
+
+
+def _with_emphasis(text: str, start: int, end: int) -> Range:
+    """Takes in the marks at either end, so that a span holds whole pairs of them."""
+    while start and text[start - 1] in "*_`[":
+        start -= 1
+    while end < len(text) and text[end] in "*_`":
+        end += 1
+    return Range(start=start, end=end)

@@ -1,0 +1,36 @@
+"""Keeps what was worked out from the readings that were used last."""
+
+import threading
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+
+from cachetools import LRUCache
+
+from workbench.documents import Reading
+
+T = TypeVar("T")
+
+# About ten acts of DORA's length. With all their quantities read, statements take some twenty bytes a character.
+KEPT_CHARACTERS = 4_000_000
+# So that countless tiny readings fill the cache too.
+LEAST_WEIGHT = 1000
+
+
+def kept_by_reading(work: Callable[[Reading], T]) -> Callable[[Reading], T]:
+    """Readings are immutable, so one with the same id and text gives the same result."""
+    cache: LRUCache[tuple[str, str, str], tuple[T, int]] = LRUCache(KEPT_CHARACTERS, getsizeof=lambda kept: kept[1])
+    lock = threading.Lock()
+
+    @wraps(work)
+    def cached(reading: Reading) -> T:
+        key = reading.id, reading.document_id, reading.text
+        with lock:
+            kept = cache.get(key)
+        if kept is None:
+            kept = work(reading), min(max(len(reading.text), LEAST_WEIGHT), KEPT_CHARACTERS)
+            with lock:
+                cache[key] = kept
+        return kept[0]
+
+    return cached
