@@ -185,6 +185,10 @@ class Content(Record):
         index = bisect_right(self.blocks, offset, key=lambda block: block.start) - 1
         return self.blocks[index] if index >= 0 else None
 
+    def provision(self, key: str) -> Provision | None:
+        """The first provision with this key, such as `art_19`, in any letter case."""
+        return self._provisions_by_key.get(key.lower())
+
     def provision_at(self, offset: int) -> Provision | None:
         """The innermost provision that holds the offset."""
         index = bisect_right(self.provisions, offset, key=lambda provision: provision.start)
@@ -192,6 +196,19 @@ class Content(Record):
 
     def is_marked(self, place: Range, kind: MarkKind) -> bool:
         return any(mark.overlaps(place) for mark in self._marks_by_kind[kind])
+
+    @cached_property
+    def without_note_calls(self) -> str:
+        """The text with footnote marks blanked out, at the same offsets."""
+        pieces, position = [], 0
+        for call in self._marks_by_kind[MarkKind.NOTE_CALL]:
+            pieces += [self.text[position : call.start], " " * (call.end - max(call.start, position))]
+            position = max(position, call.end)
+        return "".join(pieces) + self.text[position:]
+
+    @cached_property
+    def _provisions_by_key(self) -> dict[str, Provision]:
+        return {provision.key.lower(): provision for provision in reversed(self.provisions)}
 
     @cached_property
     def _marks_by_kind(self) -> dict[MarkKind, list[Mark]]:
@@ -263,7 +280,13 @@ class Document(Record):
     recorded_at: datetime
     edition: Edition | None
     restricted: bool
+    source_restricted: bool
     receipt: Receipt
+
+    @property
+    def withheld(self) -> bool:
+        """Its owner restricted this edition or its whole source, so no check may use its text."""
+        return self.restricted or self.source_restricted
 
 
 class DerivedStore(Protocol):

@@ -15,3 +15,11 @@ class UnreadableFileError(WorkbenchError):
 
 class ModelUnavailableError(WorkbenchError):
     """A local model or the chat endpoint cannot be had. Checks report this as their reason for not running."""
+
+
+class StorageError(WorkbenchError):
+    """The home or its database cannot be read or written."""
+
+
+class ConflictError(WorkbenchError):
+    """The call is well formed, but what is stored forbids it: a signed case, a name that is taken."""

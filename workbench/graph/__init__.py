@@ -1,0 +1,1 @@
+"""Checks a claim graph: schema, refetch, bind, propagate, summarise."""

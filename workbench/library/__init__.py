@@ -1,0 +1,1 @@
+"""Cases, their versioned documents, their results and their history."""

@@ -3,12 +3,14 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from workbench.errors import WorkbenchError
 from workbench.settings.chat import ChatSettings
 from workbench.settings.claims import ClaimSettings
 from workbench.settings.graph import GraphSettings
+from workbench.settings.law import LawSettings
 from workbench.settings.models import ModelSettings
 from workbench.settings.reading import ReadingSettings
 
@@ -21,6 +23,16 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: user_data_path("claim-workbench", appauthor=False))
     graph: GraphSettings = GraphSettings()
     reading: ReadingSettings = ReadingSettings()
+    law: LawSettings = LawSettings()
     models: ModelSettings = ModelSettings()
     claims: ClaimSettings = ClaimSettings()
     chat: ChatSettings = ChatSettings()
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        variable = "_".join(["WORKBENCH", *map(str, fault["loc"])]).upper()
+        raise WorkbenchError(f"{variable}: {fault['msg']}. Correct or unset this environment variable.") from None

@@ -68,14 +68,7 @@ class Binder:
 
     @cached_property
     def prose(self) -> Folded:
-        """The text with footnote marks blanked out, at the same offsets."""
-        characters = self.content.text
-        if calls := [mark for mark in self.content.marks if mark.kind is MarkKind.NOTE_CALL]:
-            blanked = list(characters)
-            for call in calls:
-                blanked[call.start : call.end] = " " * (call.end - call.start)
-            characters = "".join(blanked)
-        return self._folded(characters)
+        return self._folded(self.content.without_note_calls)
 
     @cached_property
     def _sources(self) -> list[Folded]:

@@ -1,0 +1,86 @@
+"""Where a quote stands in the text that was served for it, or else where it does stand."""
+
+from dataclasses import dataclass
+
+from workbench.documents import BlockKind, MarkKind, Part, Range
+from workbench.sources.source import Served
+from workbench.text.diffs import nearest
+from workbench.text.omissions import Omission, Position, omissions
+from workbench.text.quotes import Quotation
+
+
+@dataclass(frozen=True)
+class Location:
+    served: Served
+    pieces: tuple[Range, ...]
+    omissions: tuple[Omission, ...]
+
+    @property
+    def whole(self) -> Range:
+        return Range(start=self.pieces[0].start, end=self.pieces[-1].end)
+
+    def is_marked(self, kind: MarkKind) -> bool:
+        return any(self.served.reading.is_marked(piece, kind) for piece in self.pieces)
+
+    @property
+    def parts(self) -> list[Part]:
+        """The numbered paragraphs and points that the quote touches."""
+        provision = self.served.provision or self.served.reading.provision_at(self.whole.start)
+        parts = provision.parts if provision else ()
+        return [part for part in parts if any(part.overlaps(piece) for piece in self.pieces)]
+
+    @property
+    def pinpoints(self) -> list[str]:
+        """Those of the innermost parts that the quote touches."""
+        parts = self.parts
+        outer = {part.path[:-1] for part in parts}
+        return list(dict.fromkeys(part.pinpoint for part in parts if part.path not in outer))
+
+    def fits(self, path: tuple[str, ...]) -> bool:
+        """Whether the quote lies in the part with this path, or in it and the words that introduce it."""
+        paths = {tuple(step.lower() for step in part.path) for part in self.parts}
+        in_line = all(other[: len(path)] == path[: len(other)] for other in paths)
+        return path in paths and in_line
+
+
+def locate(quotation: Quotation, served: Served, path: tuple[str, ...] = ()) -> Location | None:
+    """Of the places where the quote stands, the one that its author most likely meant."""
+    found = [
+        Location(served, pieces, tuple(omissions(served.reading, quotation, pieces)))
+        for cited in served.ranges
+        for pieces in served.binder.places(quotation, _with_overrun(served, cited) if served.page_no else cited)
+        if any(cited.overlaps(piece) for piece in pieces)
+    ]
+    return min(found, key=lambda location: _faults(location, path), default=None)
+
+
+def locate_anywhere(quotation: Quotation, served: Served) -> Range | None:
+    """Where the quote stands in the whole document, unless it is only stitched together from far-apart places."""
+    for pieces in served.binder.places(quotation):
+        if not any(omission.joins for omission in omissions(served.reading, quotation, pieces)):
+            return Range(start=pieces[0].start, end=pieces[-1].end)
+    return None
+
+
+def resembling(quote: str, served: Served) -> Range | None:
+    near = (nearest(quote, served.binder.prose, cited) for cited in served.ranges)
+    return max(filter(None, near), key=lambda place: place.end - place.start, default=None)
+
+
+def _with_overrun(served: Served, page: Range) -> Range:
+    """A quote that is cited by its page may begin or end on the next one, in the same paragraph."""
+    first, last = served.reading.block_at(page.start), served.reading.block_at(page.end - 1)
+    return Range(start=min(page.start, first.start) if first else page.start, end=last.end if last else page.end)
+
+
+def _faults(location: Location, path: tuple[str, ...]) -> tuple[bool, bool, bool, int, int]:
+    block = location.served.reading.block_at(location.whole.start)
+    left_out = [omission for omission in location.omissions if omission.position is not Position.LEAD_IN]
+    return (
+        bool(path) and not location.fits(path),
+        # A heading or a table of contents must not vouch for words that the text goes on to qualify.
+        block is not None and block.kind in (BlockKind.HEADING, BlockKind.FURNITURE),
+        any(omission.negates or omission.joins for omission in location.omissions),
+        sum(not omission.marked for omission in left_out),
+        sum(omission.end - omission.start for omission in left_out),
+    )

@@ -1,0 +1,62 @@
+"""Whether each deadline, duration, percentage and amount in a statement appears in the words that it cites.
+
+That is a fact about the text, not a verdict: 36 hours may be worked out from "half of 72 hours". So it is reported, and
+changes neither ceiling nor outcome.
+"""
+
+from collections.abc import Sequence
+
+from workbench.graph.binding import Binding
+from workbench.graph.report import Quantities, QuantitiesDetail
+from workbench.text.quantities import Quantity, QuantityKind, find_quantities
+
+_CHECKED = (QuantityKind.DURATION, QuantityKind.DATE, QuantityKind.PERCENT, QuantityKind.MONEY)
+
+
+class CitedQuantities:
+    """The quantities in the source's own words for each bound quote, read once for the whole graph."""
+
+    def __init__(self, bindings: Sequence[Binding]) -> None:
+        self._bindings = {binding.node.id: binding for binding in bindings}
+        self._found: dict[str, list[Quantity]] = {}
+
+    def check(self, statement: str, rests_on: Sequence[str]) -> tuple[Quantities, QuantitiesDetail | None]:
+        stated = [quantity for quantity in _plain(statement) if not quantity.weak]
+        if not stated:
+            return Quantities.NOT_APPLICABLE, None
+        citing = [self._bindings[node_id] for node_id in sorted(rests_on) if node_id in self._bindings]
+        readable = [binding for binding in citing if _is_english_quote(binding)]
+        cited = [(binding.node.id, quantity) for binding in readable for quantity in self._of(binding)]
+        missing = [quantity for quantity in stated if not any(quantity.same_value(other) for _, other in cited)]
+        if not missing:
+            return Quantities.ALL_IN_CITED_TEXT, None
+        if not readable or any(binding.location and binding not in readable for binding in citing):
+            return Quantities.NOT_CHECKED, None
+        alike = [(node_id, other) for node_id, other in cited if any(other.kind is gap.kind for gap in missing)]
+        unused = {other.text for _, other in alike if not any(other.same_value(quantity) for quantity in stated)}
+        return Quantities.NOT_IN_CITED_TEXT, QuantitiesDetail(
+            missing=tuple(dict.fromkeys(quantity.text for quantity in missing)),
+            cited=tuple(dict.fromkeys(other.text for _, other in alike)),
+            cited_from=tuple(dict.fromkeys(node_id for node_id, _ in alike)),
+            # With several candidates, suggesting one would be a guess.
+            suggested_correction=unused.pop() if len(missing) == len(unused) == 1 else None,
+        )
+
+    def _of(self, binding: Binding) -> list[Quantity]:
+        if binding.node.id not in self._found and (location := binding.location):
+            text = location.served.reading.without_note_calls
+            self._found[binding.node.id] = [found for piece in location.pieces for found in _plain(piece.slice(text))]
+        return self._found[binding.node.id]
+
+
+def _is_english_quote(binding: Binding) -> bool:
+    return binding.location is not None and binding.location.served.document.language == "en"
+
+
+def _plain(text: str) -> list[Quantity]:
+    return [quantity for quantity in find_quantities(text) if quantity.kind in _CHECKED]
+
+
+def described(detail: QuantitiesDetail) -> str:
+    cited = f", which has {', '.join(detail.cited)}" if detail.cited else ""
+    return f"it states {', '.join(detail.missing)}, and that is not in the cited text{cited}"

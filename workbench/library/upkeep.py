@@ -1,0 +1,106 @@
+"""What a document's owner can change about it afterwards, down to removing it."""
+
+from datetime import UTC, datetime
+
+from pydantic import JsonValue
+from sqlalchemy import delete, select, update
+from sqlalchemy.exc import IntegrityError
+
+from workbench.documents import Document, Edition
+from workbench.errors import ConflictError, WorkbenchError
+from workbench.library import history
+from workbench.library.blanking import blank_everywhere
+from workbench.library.catalogue import Catalogue
+from workbench.library.intake import store_reading
+from workbench.library.names import checked_language, checked_name
+from workbench.store import tables
+from workbench.store.database import insert_missing, upsert
+
+
+class Upkeep:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._cases = catalogue.cases
+
+    def set_edition(self, document: Document, edition: Edition | None) -> Document:
+        if edition and edition.valid_from and edition.valid_to and edition.valid_to < edition.valid_from:
+            raise WorkbenchError("valid_to: it lies before valid_from. Check the two dates.")
+        if edition == document.edition:
+            return document
+        return self._change_version(document, "edition_set", edition=edition and edition.model_dump(mode="json"))
+
+    def confirm_edition(self, document: Document, reviewer: str) -> Document:
+        """A reviewer vouches that this is the text that applies between its dates."""
+        confirmed = {"confirmed_by": checked_name("reviewer", reviewer)}
+        return self.set_edition(document, (document.edition or Edition()).model_copy(update=confirmed))
+
+    def restrict(self, document: Document, restricted: bool = True) -> Document:
+        return self._change_version(document, "restriction_set", restricted=restricted)
+
+    def restrict_source(self, source_id: str, restricted: bool = True) -> None:
+        """Withhold every document of a source, in every case, or release them."""
+        table, row = tables.restricted_sources, {"tenant_id": self._cases.tenant, "source_id": source_id}
+        with self._cases.changing(self._cases.shared) as connection:
+            if restricted:
+                insert_missing(connection, table, **row)
+            else:
+                connection.execute(delete(table).filter_by(**row))
+            history.append(
+                connection, self._cases.shared.id, "source_restriction_set", source_id=source_id, restricted=restricted
+            )
+
+    def set_jurisdiction(self, document: Document, jurisdiction: str | None) -> Document:
+        code = checked_name("jurisdiction", jurisdiction).upper() if jurisdiction else None
+        case = self._cases.get(document.case)
+        with self._cases.changing(case) as connection:
+            connection.execute(update(tables.documents).filter_by(id=document.series_id).values(jurisdiction=code))
+            history.append(connection, case.id, "jurisdiction_set", document_id=document.id, jurisdiction=code)
+        return self._catalogue.document(document.id)
+
+    def correct_language(self, document: Document, language: str) -> Document:
+        code = checked_language(language)
+        case = self._cases.get(document.case)
+        readings = [self._catalogue.reading(version) for version in self._catalogue.versions_of(document)]
+        try:
+            with self._cases.changing(case) as connection:
+                connection.execute(update(tables.documents).filter_by(id=document.series_id).values(language=code))
+                for reading in readings:
+                    corrected = reading.model_copy(update={"language": code})
+                    store_reading(connection, reading.document_id, corrected, reading.reader_version)
+                history.append(connection, case.id, "language_set", document_id=document.id, language=code)
+        except IntegrityError as error:
+            raise ConflictError(
+                f"language: there is already a “{document.name}” in {code}. Add this file as a new version of that one."
+            ) from error
+        return self._catalogue.document(document.id)
+
+    def remove(self, document: Document) -> None:
+        """Remove all versions of the document and blank its words wherever they were kept. Their hashes stay."""
+        case = self._cases.get(document.case)
+        versions = self._catalogue.versions_of(document)
+        texts = [self._catalogue.reading(version).text for version in versions]
+        ids = [version.id for version in versions]
+        with self._cases.changing(case) as connection:
+            signed = connection.scalar(
+                select(tables.cases.c.name)
+                .select_from(tables.citations.join(tables.results).join(tables.cases))
+                .where(tables.citations.c.version_id.in_(ids), tables.cases.c.signed_at.is_not(None))
+            )
+            if signed:
+                raise ConflictError(f"“{document.name}” is cited by the signed case “{signed}”. Erase that case first.")
+            blank_everywhere(connection, case, ids, texts)
+            connection.execute(delete(tables.documents).filter_by(id=document.series_id))
+            for version in versions:
+                stone = {"name": version.name, "sha256": version.sha256}
+                row = {"version_id": version.id, "case_id": case.id, "removed_at": datetime.now(UTC)}
+                upsert(connection, tables.tombstones, **row, **stone)
+                history.append(connection, case.id, "document_removed", None, document_id=version.id, **stone)
+        self._catalogue.forget()
+        self._cases.database.forget_deleted()
+
+    def _change_version(self, document: Document, event: str, **values: JsonValue) -> Document:
+        case = self._cases.get(document.case)
+        with self._cases.changing(case) as connection:
+            connection.execute(update(tables.versions).filter_by(id=document.id).values(values))
+            history.append(connection, case.id, event, None, document_id=document.id, **values)
+        return self._catalogue.document(document.id)

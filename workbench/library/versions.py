@@ -1,0 +1,48 @@
+"""Which version of a document speaks for it on a given day."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date, datetime
+
+from workbench.documents import Document
+from workbench.errors import WorkbenchError
+
+
+def by_document(versions: Iterable[Document]) -> list[list[Document]]:
+    """Each document's versions, oldest first: by validity dates, and by upload only where there are none."""
+    series = defaultdict(list)
+    for version in versions:
+        series[version.series_id].append(version)
+    return [sorted(group, key=_order) for group in series.values()]
+
+
+def current(versions: list[Document], day: date) -> Document:
+    """The latest of one document's ordered versions that had begun to apply, or else the first."""
+    return next((version for version in reversed(versions) if _valid_from(version) <= day), versions[0])
+
+
+def _valid_from(version: Document) -> date:
+    return (version.edition and version.edition.valid_from) or date.min
+
+
+def _order(version: Document) -> tuple[date, datetime]:
+    return _valid_from(version), version.recorded_at
+
+
+def today() -> date:
+    return datetime.now().astimezone().date()
+
+
+def checked_day(field: str, day: date | str | None) -> date | None:
+    try:
+        return (
+            date.fromisoformat(day.strip())
+            if isinstance(day, str)
+            else day.date()
+            if isinstance(day, datetime)
+            else day
+        )
+    except ValueError as error:
+        raise WorkbenchError(
+            f"{field}: “{day}” is not a date. Write it as year-month-day, such as 2025-01-17."
+        ) from error

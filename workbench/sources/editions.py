@@ -1,0 +1,61 @@
+"""Whether a version was the text in force on a given day, as far as anyone has shown."""
+
+from datetime import date, timedelta
+from enum import StrEnum
+
+from workbench.documents import Document, Edition, Record
+
+
+class EditionState(StrEnum):
+    UNTRACKED = "untracked"
+    VERIFIED = "verified"
+    UNVERIFIED = "unverified"
+    SUPERSEDED = "superseded"
+    REPEALED = "repealed"
+    NOT_YET_IN_FORCE = "not_yet_in_force"
+
+
+class Standing(Record):
+    state: EditionState
+    doubt: str = ""
+    """Why the text cannot settle anything on that day. Empty when it can."""
+    remedy: str = ""
+
+
+def standing(edition: Edition | None, day: date, fresh_for: timedelta) -> Standing:
+    """`fresh_for` is how long fetched data counts as showing that no later amendment exists."""
+    if edition is None:
+        return Standing(state=EditionState.UNTRACKED)
+    other_day = "Cite the text that applied on that day, or check as of another day."
+    ended, began = edition.act_in_force_to, max(edition.act_in_force_from or date.min, edition.valid_from or date.min)
+    if ended and ended < day:
+        doubt = f"the act has been repealed: it was last in force on {spelled(ended)}"
+        return Standing(state=EditionState.REPEALED, doubt=doubt, remedy=other_day)
+    if day < began:
+        doubt = f"it was not yet in force on {spelled(day)}: it begins on {spelled(began)}"
+        return Standing(state=EditionState.NOT_YET_IN_FORCE, doubt=doubt, remedy=other_day)
+    if edition.act_in_force is False and not ended and began <= (edition.fetched_on or day):
+        doubt = "the act has been repealed, and its publisher gives no date"
+        return Standing(state=EditionState.REPEALED, doubt=doubt, remedy=other_day)
+    if edition.valid_to and edition.valid_to < day:
+        doubt = f"this edition applied only until {spelled(edition.valid_to)}"
+        return Standing(state=EditionState.SUPERSEDED, doubt=doubt, remedy="Add or fetch the edition that followed it.")
+    if edition.confirmed_by or (edition.fetched_on and day <= edition.fetched_on + fresh_for):
+        return Standing(state=EditionState.VERIFIED)
+    return Standing(
+        state=EditionState.UNVERIFIED,
+        doubt=f"nobody has verified that this edition was current on {spelled(day)}",
+        remedy="Fetch the act again, or confirm the edition on the Documents page.",
+    )
+
+
+def edition_name(document: Document) -> str:
+    if document.edition and document.edition.valid_from:
+        return f"the edition of {spelled(document.edition.valid_from)}"
+    if document.edition and document.edition.celex:
+        return "the original edition"
+    return f"the version {document.file_name}, added on {spelled(document.recorded_at.date())}"
+
+
+def spelled(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"

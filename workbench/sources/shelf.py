@@ -1,0 +1,169 @@
+"""Serves the documents that a case can cite, as they stood on one day."""
+
+import re
+import threading
+from collections import defaultdict
+from datetime import date, timedelta
+from functools import cached_property
+
+from cachetools import LRUCache, cached
+
+from workbench.documents import Document, ProvisionKind, Range, Reading
+from workbench.library.cases import Case
+from workbench.library.catalogue import Catalogue
+from workbench.library.names import folded_name
+from workbench.library.versions import by_document, current
+from workbench.sources.acts import known_act
+from workbench.sources.editions import standing
+from workbench.sources.source import Address, Refusal, RefusalKind, Served
+from workbench.text.quotes import Binder
+
+CACHED_BINDERS = 64  # More than the documents that one graph can cite.
+
+_REFERENCE = re.compile(r"(?P<name>.+):\s?(?P<key>(?:art|rct|anx|cl|p)_[^:\s]+)", re.IGNORECASE | re.DOTALL)
+
+
+def split_reference(reference: str) -> tuple[str, str | None]:
+    """("DORA", "art_19") for `DORA:art_19`, and ("DORA", None) for `DORA`."""
+    match = _REFERENCE.fullmatch(reference.strip())
+    return (match["name"].strip(), match["key"]) if match else (reference.strip(), None)
+
+
+@cached(LRUCache(CACHED_BINDERS), key=lambda reading: reading.id, lock=threading.Lock())
+def binder_for(reading: Reading) -> Binder:
+    return Binder(reading)
+
+
+class Shelf:
+    """The library as a `Source`. It lists the documents once, so make one for each check."""
+
+    def __init__(self, catalogue: Catalogue, case: Case, day: date, fresh_for: timedelta) -> None:
+        self._catalogue = catalogue
+        self._case = case
+        self._day = day
+        self._fresh_for = fresh_for
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[list[Document]]]:
+        named = defaultdict(list)
+        for versions in by_document(self._catalogue.versions(self._case)):
+            named[folded_name(versions[0].name)].append(versions)
+        return dict(named)
+
+    @cached_property
+    def _jurisdictions(self) -> dict[str, set[str]]:
+        codes = defaultdict(set)
+        for first, *_ in (versions for namesakes in self._by_name.values() for versions in namesakes):
+            if first.jurisdiction:
+                codes[first.source_id].add(first.jurisdiction)
+        return dict(codes)
+
+    def serve(self, address: Address) -> Served | Refusal:
+        versions = self._document(address)
+        if isinstance(versions, Refusal):
+            return versions
+        version = current(versions, self._day)
+        if version.withheld:
+            return _withheld(version)
+        served = self._serve(version, address)
+        if served is None and version is not versions[0] and self._needs_preamble(version, address):
+            served = None if versions[0].withheld else self._serve(versions[0], address, standing_of=version)
+        return served or _missing_provision(address, self._catalogue.reading(version))
+
+    def other_editions(self, address: Address) -> list[Served]:
+        versions = self._document(address)
+        if isinstance(versions, Refusal):
+            return []
+        others = [v for v in reversed(versions) if v is not current(versions, self._day) and not v.withheld]
+        return [served for version in others if (served := self._serve(version, address))]
+
+    def _needs_preamble(self, version: Document, address: Address) -> bool:
+        """A consolidated act is printed without its recitals, which still stand as first published."""
+        kinds = {provision.kind for provision in self._catalogue.reading(version).provisions}
+        consolidated = ProvisionKind.ARTICLE in kinds and ProvisionKind.RECITAL not in kinds
+        return consolidated and (address.key or "").lower().startswith(ProvisionKind.RECITAL)
+
+    def _document(self, address: Address) -> list[Document] | Refusal:
+        """The versions of the one document that the address fits."""
+        namesakes = self._by_name.get(folded_name(address.name), [])
+        source = address.source_id and folded_name(address.source_id)
+        fitting = [versions for versions in namesakes if source in (None, folded_name(versions[0].source_id))]
+        if not fitting:
+            return _missing_document(address, {versions[0].source_id for versions in namesakes})
+        codes = sorted(self._jurisdictions.get(fitting[0][0].source_id, ()))
+        if address.jurisdiction is None and len(codes) > 1:
+            reason = f"the source “{fitting[0][0].source_id}” covers {' and '.join(codes)}, and none is named"
+            return _not_served("jurisdiction_required", reason, "Add `jurisdiction` to the citation.")
+        if address.jurisdiction:
+            fitting = [v for v in fitting if v[0].jurisdiction in (None, address.jurisdiction.strip().upper())]
+        if not fitting:
+            reason = f"{address.name} is not registered under the jurisdiction {address.jurisdiction}"
+            return _not_served("wrong_jurisdiction", reason, "Correct `jurisdiction` in the citation.")
+        fitting = [versions for versions in fitting if versions[0].language == address.language] or fitting
+        in_force = [current(versions, self._day) for versions in fitting]
+        if len({version.sha256 for version in in_force}) > 1:
+            return _ambiguous(address, in_force)
+        # Copies of one file: a restriction on either holds, and otherwise the case's own copy is cited.
+        return max(zip(in_force, fitting, strict=True), key=lambda pair: (pair[0].withheld, bool(pair[0].case)))[1]
+
+    def _serve(self, version: Document, address: Address, standing_of: Document | None = None) -> Served | None:
+        reading = self._catalogue.reading(version)
+        key = (address.key or "").lower()
+        provision = reading.provision(key)
+        page_no = int(key[2:]) if re.fullmatch(r"p_\d{1,6}", key, re.ASCII) else None
+        ranges: tuple[Range, ...] = (
+            (provision,) if provision else tuple(p for p in reading.pages if p.page_no == page_no)
+        )
+        if not key:
+            ranges = (Range(start=0, end=len(reading.text)),)
+        if not ranges:
+            return None
+        edition = standing((standing_of or version).edition, self._day, self._fresh_for)
+        return Served(version, reading, binder_for(reading), edition, ranges, provision, page_no)
+
+
+def _not_served(code: str, reason: str, remedy: str) -> Refusal:
+    return Refusal(kind=RefusalKind.NOT_SERVED, code=code, reason=reason, remedy=remedy)
+
+
+def _withheld(version: Document) -> Refusal:
+    what = f"the source “{version.source_id}”" if version.source_restricted else f"this edition of {version.name}"
+    return Refusal(
+        kind=RefusalKind.WITHHELD,
+        code="source_restricted" if version.source_restricted else "edition_held",
+        reason=f"its owner has restricted {what}",
+        remedy="Ask its owner to release it, or cite another source, and check again.",
+    )
+
+
+def _missing_document(address: Address, other_sources: set[str]) -> Refusal:
+    if other_sources:
+        held = " and ".join(f"“{source}”" for source in sorted(other_sources))
+        reason = f"{address.name} is kept under the source {held}, not under “{address.source_id}”"
+        remedy = f"Correct the citation's source, or add {address.name} under “{address.source_id}”."
+        return _not_served("other_source", reason, remedy)
+    under = f" and the source “{address.source_id}”" if address.source_id else ""
+    remedy = f"Add its file on the Documents page with the name “{address.name}”{under}, and check again."
+    if act := known_act(address.name):
+        remedy = f"Fetch it on the Documents page, or with “workbench fetch {act.name}”. Or: {remedy}"
+    return _not_served("no_document", f"no document is named {address.name}", remedy)
+
+
+def _missing_provision(address: Address, reading: Reading) -> Refusal:
+    kind, _, number = (address.key or "").lower().partition("_")
+    if kind == "p" and number in map(str, reading.unread_pages):
+        reason = f"page {number} of {address.name} could not be read"
+        remedy = "Add a clearer copy of the document, and check again."
+        return Refusal(kind=RefusalKind.UNAVAILABLE, code="page_not_read", reason=reason, remedy=remedy)
+    noun = "page" if kind == "p" else ProvisionKind(kind).name.lower()
+    reason = f"{address.name} has no {noun} {(address.key or '').partition('_')[2]}"
+    return _not_served("no_provision", reason, "Look the passage up on the Documents page, and correct the reference.")
+
+
+def _ambiguous(address: Address, candidates: list[Document]) -> Refusal:
+    described = sorted(
+        f"{version.language or 'no language'}, under “{version.source_id}”, in {version.case or 'the shared library'}"
+        for version in candidates
+    )
+    reason = f"the reference is ambiguous: {address.name} fits {len(candidates)} documents ({'; '.join(described)})"
+    return _not_served("ambiguous", reason, "Name the source and the quote's language, or remove one of the documents.")

@@ -1,0 +1,200 @@
+"""Everything that is stored. A change here needs a migration, and a test holds the two together."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time in UTC. SQLite forgets time zones, so the zone is put back on reading."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+
+def _owner(column: str, target: str, *, key: bool = False) -> Column[str]:
+    """A row goes when its owner does."""
+    return Column(column, Text, ForeignKey(target, ondelete="CASCADE"), nullable=False, primary_key=key, index=not key)
+
+
+tenants = Table(
+    "tenants",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("preferences", JSON, nullable=False),
+)
+
+# A tenant's shared library is the one case without a name, so that all that has a place has a case.
+cases = Table(
+    "cases",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _owner("tenant_id", "tenants.id"),
+    Column("name", Text),
+    Column("created_at", Moment, nullable=False),
+    Column("signed_at", Moment),
+)
+
+restricted_sources = Table(
+    "restricted_sources",
+    metadata,
+    _owner("tenant_id", "tenants.id", key=True),
+    Column("source_id", Text, primary_key=True),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _owner("case_id", "cases.id"),
+    Column("source_id", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("folded_name", Text, nullable=False),
+    Column("language", Text, nullable=False),  # Empty when unknown: NULL would escape the constraint below.
+    Column("jurisdiction", Text),
+    UniqueConstraint("case_id", "source_id", "folded_name", "language"),
+)
+
+versions = Table(
+    "versions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _owner("document_id", "documents.id"),
+    Column("reading_id", Text, nullable=False),
+    Column("file_name", Text, nullable=False),
+    Column("sha256", Text, nullable=False, index=True),
+    Column("recorded_at", Moment, nullable=False),
+    Column("edition", JSON(none_as_null=True)),
+    Column("restricted", Boolean, nullable=False),
+    Column("receipt", JSON, nullable=False),
+)
+
+files = Table(
+    "files",
+    metadata,
+    _owner("version_id", "versions.id", key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+readings = Table(
+    "readings",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _owner("version_id", "versions.id"),
+    Column("reader_version", Integer, nullable=False),
+    Column("content", Text, nullable=False),
+)
+
+derived = Table(
+    "derived",
+    metadata,
+    _owner("reading_id", "readings.id", key=True),
+    Column("key", Text, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+tombstones = Table(
+    "tombstones",
+    metadata,
+    Column("version_id", Text, primary_key=True),
+    _owner("case_id", "cases.id"),
+    Column("name", Text, nullable=False),
+    Column("sha256", Text, nullable=False),
+    Column("removed_at", Moment, nullable=False),
+)
+
+results = Table(
+    "results",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _owner("case_id", "cases.id"),
+    Column("kind", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("revises", Text),
+    Column("sha256", Text, nullable=False),
+    Column("request", JSON, nullable=False),
+    Column("body", Text),  # NULL once a document that it cites has been removed.
+)
+
+citations = Table(
+    "citations",
+    metadata,
+    _owner("result_id", "results.id", key=True),
+    Column("version_id", Text, primary_key=True),
+    Index(None, "version_id"),
+)
+
+history = Table(
+    "history",
+    metadata,
+    _owner("case_id", "cases.id", key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("schema_version", Integer, nullable=False),
+    Column("at", Text, nullable=False),  # Text, so that what was hashed is what is stored.
+    Column("event", Text, nullable=False),
+    Column("actor", Text),
+    Column("details", JSON(none_as_null=True)),
+    Column("details_hash", Text, nullable=False),
+    Column("previous_hash", Text, nullable=False),
+    Column("hash", Text, nullable=False),
+)
+
+# What a reviewer has typed but not yet sent, so that a reload loses nothing.
+drafts = Table(
+    "drafts",
+    metadata,
+    _owner("case_id", "cases.id", key=True),
+    Column("key", Text, primary_key=True),
+    Column("text", Text, nullable=False),
+)
+
+# A job's input waits here, not in the workflow engine's tables, so that it goes when its case does.
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _owner("case_id", "cases.id"),
+    Column("kind", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("stage", Text, nullable=False),
+    Column("done", Integer, nullable=False),
+    Column("total", Integer, nullable=False),
+    Column("outcome", Text),
+    Column("error", Text),
+    Column("arguments", JSON, nullable=False),
+    Column("upload", LargeBinary),
+)
