@@ -1,0 +1,135 @@
+"""The places that a query names outright: "Article 19(4) DORA", "clause 5.1", "OR-106"."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from workbench.documents import BlockKind, Range, Reading
+from workbench.models.transformer import Floats
+from workbench.search.indexes import ScopeIndex
+from workbench.search.keywords import CODE, folded_code
+from workbench.text.references import Reference, find_references
+from workbench.text.stems import stems, words
+
+# A code that heads more rows than this is a category, such as "Tier-1", and names no one place.
+MOST_ROWS_FOR_A_CODE = 3
+MOST_NAMES_IN_A_NOTICE = 5
+
+_BARE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3}){1,5}(?:\(\w{1,4}\))*")
+_CITED_DOCUMENT = re.compile(
+    r"""
+    ,? \s+ (?: (?:of|in) \s+ (?:the\s+)? )?
+    (?P<name> [A-Z][\w-]+ (?: \s+ [A-Z][\w-]+ ){0,5} )    # … GDPR, … of the Companies Act
+    (?: \s+ (?:\(E[UC]\)\s+)? (?:No\s+)? (?P<number> \d{2,4}/\d{1,4} ) )?   # … of Regulation (EU) 2016/679
+    """,
+    re.VERBOSE,
+)
+_ACRONYM_BEFORE = re.compile(r"\b(?P<name>[A-Z][A-Z\d]{2,11}),? $")  # GDPR …
+
+
+@dataclass
+class Places:
+    rows: dict[int, Range | None] = field(default_factory=dict)
+    """The rows to put first, in order, each with the range to which its hit is cut."""
+    notices: list[str] = field(default_factory=list)
+
+
+def named_places(query: str, readings: Sequence[Reading], scope: ScopeIndex, scores: Floats) -> Places:
+    """A query that is only a reference gets all of its place; a question gets the best passage there.
+
+    A row with a negative score is out of scope.
+    """
+    query = f"clause {query}" if _BARE_NUMBER.fullmatch(query) else query
+    places = Places()
+    references = find_references(query)
+    rest = _without(query, references)
+    if references:
+        named = _named_documents(rest, readings)
+        of_names = {stem for at in named for stem in stems(f"{readings[at].name} {readings[at].title}")}
+        bare = set(stems(rest)) <= of_names
+        for reference in references:
+            among = _documents_meant(query, reference, readings, named)
+            _add_provision(places, reference, {at: readings[at] for at in among}, scope, scores, bare)
+    for code in CODE.findall(rest):
+        _add_code(places, code, readings, scope, scores, bare=code == query.strip("\"'“”?. "))
+    return places
+
+
+def _without(query: str, references: Sequence[Reference]) -> str:
+    for reference in reversed(references):
+        query = f"{query[: reference.start]} {query[reference.end :]}"
+    return query
+
+
+def _named_documents(query: str, readings: Sequence[Reading]) -> list[int]:
+    """Where the query has "DORA RTS", it does not also name "DORA"."""
+    spoken = f" {' '.join(words(query))} "
+    names = {at: f" {' '.join(words(reading.name))} " for at, reading in enumerate(readings)}
+    found = {at: name for at, name in names.items() if name.strip() and name in spoken}
+    return [at for at, name in found.items() if not any(name in other != name for other in found.values())]
+
+
+def _documents_meant(query: str, reference: Reference, readings: Sequence[Reading], named: list[int]) -> list[int]:
+    """None of them, when the reference is beside the name of a document that is not in scope."""
+    cited = _CITED_DOCUMENT.match(query, reference.end) or _ACRONYM_BEFORE.search(query, 0, reference.start)
+    if not cited:
+        return named or list(range(len(readings)))
+    if by_name := _named_documents(cited[0], readings):
+        return by_name
+    wanted = set(words(cited.groupdict().get("number") or cited["name"]))
+    by_title = [at for at, reading in enumerate(readings) if wanted <= set(words(f"{reading.name} {reading.title}"))]
+    return by_title or [at for at in named if readings[at].name.casefold() in query[: reference.start].casefold()]
+
+
+def _add_provision(
+    places: Places, reference: Reference, among: dict[int, Reading], scope: ScopeIndex, scores: Floats, bare: bool
+) -> None:
+    label = f"{reference.kind.name.capitalize()} {reference.number}"
+    found = {at: place for at, reading in among.items() if (place := _place(reading, reference))}
+    if not found:
+        places.notices.append(f"{label} was not found as a provision of the document meant, among those searched.")
+        return
+    found = {at: place for at, place in found.items() if place[1]} or found
+    if not any(exact for _, exact in found.values()):
+        places.notices.append(f"{label}{reference.pinpoint} was not found, so the hits are from {label} as a whole.")
+    if len(found) > 1:
+        names = [among[at].name for at in found]
+        listed = ", ".join(names[:MOST_NAMES_IN_A_NOTICE]) + (", …" if names[MOST_NAMES_IN_A_NOTICE:] else "")
+        places.notices.append(f"{label} is ambiguous: {len(names)} documents have one ({listed}). Add the name.")
+    rows = [[(row, place) for row in scope.rows(at, place) if scores[row] >= 0] for at, (place, _) in found.items()]
+    in_turn = [entry for entries in zip_longest(*rows) for entry in entries if entry]
+    chosen = in_turn if bare else sorted(in_turn, key=lambda entry: -scores[entry[0]])[:1]
+    for row, place in chosen:
+        # Two points of one passage are shown as that passage.
+        places.rows[row] = place if places.rows.get(row, place) == place else None
+
+
+def _place(reading: Reading, reference: Reference) -> tuple[Range, bool] | None:
+    """The provision or its part, and whether it is exactly what was asked for."""
+    provision = next((p for p in reading.provisions if p.kind is reference.kind and p.number == reference.number), None)
+    if provision is None:
+        return None
+    part = next((part for part in provision.parts if part.path == reference.path), None)
+    return part or provision, part is not None or not reference.path
+
+
+def _add_code(
+    places: Places, code: str, readings: Sequence[Reading], scope: ScopeIndex, scores: Floats, *, bare: bool
+) -> None:
+    """The row or paragraph that a code heads comes before those that mention it."""
+    heading, mentioning = [], []
+    wanted = folded_code(code)
+    for row in sorted((int(row) for row in scope.keywords.holding(code) if scores[row] >= 0), key=lambda r: -scores[r]):
+        at, passage = scope.locate(row)
+        text = passage.slice(readings[at].text)
+        openings = text.split(" | ")[:2] if passage.kind is BlockKind.TABLE_ROW else [text]
+        if any((match := CODE.match(opening)) and folded_code(match[0]) == wanted for opening in openings):
+            heading.append(row)
+        elif bare:
+            mentioning.append(row)
+    if bare or len(heading) <= MOST_ROWS_FOR_A_CODE:
+        for row in heading + mentioning:
+            places.rows.setdefault(row, None)
+    if bare and not heading + mentioning:
+        places.notices.append(f"{code} does not stand in the text that was searched.")
