@@ -4,16 +4,21 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from workbench.documents import BlockKind, Content, Mark, MarkKind, PageRange
-from workbench.reading.draft import Draft
+from workbench.reading.draft import CELL_BREAK, Draft
 from workbench.reading.labels import split_label
+from workbench.reading.lines import _is_initial as is_initial
 from workbench.reading.lines import finish
 from workbench.reading.pdf import word_boxes
+from workbench.reading.pdf.contents import contents_entries
+from workbench.reading.pdf.grids import Grid
 from workbench.reading.pdf.headings import heading_levels
 from workbench.reading.pdf.lines import Line, Page
 from workbench.reading.pdf.margins import NOTE_LABEL, body_size, take_footnotes, take_furniture
 from workbench.reading.pdf.order import in_reading_order
-from workbench.reading.pdf.paragraphs import LEADERS, Flow
+from workbench.reading.pdf.paragraphs import Flow
 from workbench.reading.pdf.spelling import Speller
+from workbench.reading.pdf.table_regions import with_tables
+from workbench.reading.tables import Entry, add_table
 
 # In points: labels this close to each other are equally indented.
 INDENT_STEP = 9
@@ -25,17 +30,29 @@ def compose(pages: Sequence[Page], *, title: str = "") -> Content:
     for page in pages:
         page.lines = in_reading_order(page.lines)
     notes = [live for note in take_footnotes(pages, size) if (live := [line for line in note if line.text])]
-    body = [line for page in pages for line in page.lines]
+    lines = [line for page in pages for line in page.lines]
+    contents = contents_entries(pages)
     ocr_pages = frozenset(page.number for page in pages if page.by_ocr)
     labels = [(note[0].page_no, label[1] or label[2]) for note in notes if (label := NOTE_LABEL.match(note[0].text))]
-    sheet = _Sheet(Speller([*body, *(line for note in notes for line in note)], labels))
+    sheet = _Sheet(Speller([*lines, *(line for note in notes for line in note)], labels))
 
-    paragraphs = Flow(body, ocr_pages).paragraphs(body)
-    for lines, level in zip(paragraphs, heading_levels(paragraphs, size), strict=True):
-        sheet.add_paragraph(lines, level)
+    body = with_tables(pages, contents)
+    flow = Flow([line for line in body if isinstance(line, Line)], ocr_pages)
+    for is_text, run in groupby(body, lambda part: isinstance(part, Line)):
+        parts = list(run)
+        if is_text:
+            paragraphs = flow.paragraphs([part for part in parts if isinstance(part, Line)], contents)
+            for paragraph, level in zip(paragraphs, heading_levels(paragraphs, size), strict=True):
+                if paragraph[-1] in contents:
+                    sheet.add(BlockKind.FURNITURE, paragraph)
+                else:
+                    sheet.add_paragraph(paragraph, level)
+        for table in (part for part in parts if isinstance(part, Grid)):
+            sheet.add_table(table)
+            furniture += table.repeated_headers
     for note in notes:
         sheet.add_footnote(note)
-    for line in furniture:
+    for line in sorted(furniture, key=lambda line: line.page_no):
         sheet.add(BlockKind.FURNITURE, [line])
     return sheet.content(title, len(pages), ocr_pages)
 
@@ -46,11 +63,14 @@ class _Sheet:
     def __init__(self, speller: Speller) -> None:
         self._speller = speller
         self._draft = Draft()
+        self._heading = ""
+        """The words of the latest block if it is a heading, which then names a table."""
         self._pieces: list[tuple[int, Line]] = []
 
     def add(self, kind: BlockKind, lines: Sequence[Line], *, label: str = "", depth: int = 0) -> None:
         """The lines must open with the label and a space, if there is one."""
         text, marks, pieces = self._speller.spell(lines)
+        self._heading = text if kind is BlockKind.HEADING else ""
         cut = len(label) + 1 if label else 0
         start = self._draft.add(kind, text[cut:], label=label, depth=depth).start
         self._draft.marks += [Mark(kind=mark.kind, start=start + mark.start, end=start + mark.end) for mark in marks]
@@ -58,16 +78,31 @@ class _Sheet:
 
     def add_paragraph(self, lines: Sequence[Line], level: int) -> None:
         first = lines[0]
-        if LEADERS.search(lines[-1].text) and lines[-1].text.rpartition(".")[2].strip().isdecimal():
-            self.add(BlockKind.FURNITURE, lines)  # An entry of a table of contents would be taken for its clause.
-            return
         label = "" if first.opens_raised else split_label(first.text, after=self._draft.last_clause)[0]
         if not label and first.gaps[:1] in ((1,), (2,)) and first.text[: first.gaps[0]].isdecimal():
             label = split_label(first.text.replace(" ", "\t", 1))[0]
+        if is_initial(label, self._draft):
+            label = ""
         if level:
             self.add(BlockKind.HEADING, lines, label=label, depth=level)
         else:
             self.add(BlockKind.PARAGRAPH, lines, label=label, depth=round(first.left / INDENT_STEP) if label else 0)
+
+    def add_table(self, grid: Grid) -> None:
+        draft = self._draft
+        rows = [[self._speller.spell(cell) for cell in row] for row in [*grid.header, *grid.rows]]
+        first = len(draft.blocks)
+        entries = [[Entry(cell.text, tuple(cell.marks)) for cell in row] for row in rows]
+        add_table(draft, entries, name=self._heading, header_rows=len(grid.header))
+        self._heading = ""
+        if grid.names and not grid.header:
+            names = tuple(self._speller.spell(cell).text for cell in grid.names)
+            draft.tables[-1] = draft.tables[-1].model_copy(update={"columns": names})
+        for block, row in zip(draft.blocks[first:], rows, strict=True):
+            start = block.start
+            for cell in row:
+                self._pieces += [(start + offset, line) for offset, line in cell.pieces]
+                start += len(cell.text) + len(CELL_BREAK)
 
     def add_footnote(self, lines: Sequence[Line]) -> None:
         first = lines[0]

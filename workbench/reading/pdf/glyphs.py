@@ -77,7 +77,7 @@ def read_glyphs(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> Gl
     left, top, right, bottom = upright(loose, turns, crop).T
     baseline = upright(np.c_[e, f, e, f][run], turns, crop)[:, 1]
     # Bitmap fonts state a size that has nothing to do with their letters.
-    misstated = (size < (bottom - top) / 4) | (size > (bottom - top) * 8)
+    misstated = (size < (bottom - top) / 4) | (size > np.maximum(bottom - top, right - left) * 12)
     size = np.where(misstated & (bottom > top), bottom - top, size)
     baseline = np.where((baseline < top - size) | (baseline > bottom + size), bottom - DESCENT * size, baseline)
     spaced = np.diff(np.cumsum(is_space)[index], prepend=0) > 0

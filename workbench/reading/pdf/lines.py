@@ -164,7 +164,7 @@ def set_lines(glyphs: Glyphs, struck: Flags, page_no: int, turns: int) -> list[L
         np.maximum.reduceat(glyphs.right, starts).tolist(),
         baseline.tolist(),
         size.tolist(),
-        (np.add.reduceat(glyphs.bold, starts, dtype=int) > 0.9 * counts).tolist(),
+        (np.add.reduceat(glyphs.bold, starts, dtype=int) >= 0.95 * counts).tolist(),
         (glyphs.turns[starts] != turns).tolist(),
         strict=True,
     )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from workbench.reading.pdf.headings import division_level
 from workbench.reading.pdf.lines import Line, Page, level_rows
+from workbench.reading.pdf.order import stretches
 
 # The share of a page's height, at its top and at its foot, in which running lines are looked for.
 MARGIN = 0.16
@@ -78,8 +79,10 @@ def _wording(line: Line) -> str:
 
 def _is_page_number(line: Line, page: Page) -> bool:
     match = PAGE_NUMBER.fullmatch(line.text)
-    # A bare number may be an amount or a year, unless this could be its page.
-    return match is not None and (not line.text.isdecimal() or int(line.text) <= page.number + 1)
+    if match is None or not match["number"].isdecimal():
+        return match is not None
+    # Without the word "page" it may be an amount or an act's number, unless this could be its page.
+    return line.text[0].isalpha() or int(match["number"]) <= page.number + 1
 
 
 def _returns(line: Line, seen: dict[tuple[int, str], list[Line]]) -> int:
@@ -101,34 +104,34 @@ def _returns(line: Line, seen: dict[tuple[int, str], list[Line]]) -> int:
 def _stands_apart(rows: list[list[Line]], page: Page) -> bool:
     """Body text that happens to repeat, like the header of a long table, has more lines close by."""
     inner, outer = rows[-1][0], {line for row in rows for line in row}
-    if len(rows[-1]) == 1 and _is_page_number(inner, page):
-        return True
+    room = 1.6 if len(rows[-1]) == 1 and _is_page_number(inner, page) else 2
     if len(rows) > 1 and sum(len(line.gaps) + 1 for line in rows[-1]) > 3:
         return False
     others = (line for line in page.lines if line not in outer and not line.sideways)
-    return all(abs(line.baseline - inner.baseline) > 2 * inner.size for line in others)
+    return all(abs(line.baseline - inner.baseline) > room * inner.size for line in others)
 
 
 def take_footnotes(pages: Sequence[Page], size: float) -> list[list[Line]]:
-    """Remove the footnotes, and return the lines of each. One that runs on to the next page stays one."""
+    """Remove the footnotes, and return the lines of each. One that runs on to the next column or page stays one."""
     notes: list[list[Line]] = []
     for page in pages:
         calls = {line.text[start:end] for line in page.lines for start, end in line.raised if start > 1}
         openers = {line for line in page.lines if _opens_note(line, calls, size)}
+        openers = {line for line in openers if line.opens_raised} or openers
         taken: set[Line] = set()
         for opener in sorted(openers, key=lambda line: line.baseline):
             if opener not in taken and opener.baseline > page.height / 4:
                 below = [line for line in page.lines if _is_under(line, opener)]
                 if all(line.size < opener.size * 1.05 or line in openers or not line.text for line in below):
                     taken.update([opener, *below])
-        last = notes[-1][-1] if notes else None
-        if last and last.page_no == page.number - 1 and not last.text.endswith("."):
-            taken.update(_run_on(page, taken, last.size, size))
-        for line in page.lines:
-            if line in taken and (line in openers or not notes):
-                notes.append([line])
-            elif line in taken:
-                notes[-1].append(line)
+        for column in stretches(page.lines):
+            if notes:
+                taken.update(_run_on([line for line in column if line not in taken], notes[-1][-1], page, size))
+            for line in column:
+                if line in taken and (line in openers or not notes):
+                    notes.append([line])
+                elif line in taken:
+                    notes[-1].append(line)
         page.lines = [line for line in page.lines if line not in taken]
     return notes
 
@@ -146,10 +149,11 @@ def _is_under(line: Line, opener: Line) -> bool:
     return line.baseline > opener.baseline and line.shares_width(opener) and not line.sideways
 
 
-def _run_on(page: Page, notes: set[Line], note_size: float, size: float) -> list[Line]:
-    """The small print at the foot of a page, above its own notes, that ends the last note of the page before."""
-    rest = sorted((line for line in page.lines if line not in notes), key=lambda line: -line.baseline)
-    small = next((n for n, line in enumerate(rest) if abs(line.size - note_size) > 0.1), 0)
-    return (
-        rest[:small] if note_size < SMALL_PRINT * size and small and rest[small - 1].baseline > page.height / 2 else []
-    )
+def _run_on(column: list[Line], note_end: Line, page: Page, size: float) -> list[Line]:
+    """The small print at the foot of a column, above its own notes, that finishes the last note."""
+    unfinished = note_end.text and not note_end.text.endswith(".") and note_end.page_no >= page.number - 1
+    if not unfinished or note_end.size >= SMALL_PRINT * size:
+        return []
+    small = next((n for n, line in enumerate(reversed(column)) if abs(line.size - note_end.size) > 0.1), 0)
+    lines = column[-small:] if small else []
+    return lines if lines and lines[0].baseline > page.height / 2 and not any(line.gaps for line in lines) else []

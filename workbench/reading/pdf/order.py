@@ -79,13 +79,13 @@ def _woven_run(lines: list[Line], start: int) -> tuple[int, float | None]:
         low, high, end = narrow_low, narrow_high, end + 1
     gutter = (low + high) / 2
     sides = zip(*(_parted(line, gutter) for line in lines[start:end]), strict=True)
-    if all(_is_prose([line for line in side if line]) for side in sides):
+    if all(is_prose([line for line in side if line]) for side in sides):
         return end, gutter
     return end, None
 
 
-def _is_prose(lines: list[Line]) -> bool:
-    wordy = sum(len(line.cells()[0].text.split()) >= PROSE_WORDS or len(line.text) > 40 for line in lines)
+def is_prose(lines: Sequence[Line]) -> bool:
+    wordy = sum(line.text.count(" ") + 1 - len(line.gaps) >= PROSE_WORDS for line in lines)
     running_on = sum(line.text[:1].islower() for line in lines)
     return len(lines) >= FEWEST_COLUMN_LINES and wordy > 0.7 * len(lines) and running_on > 0.3 * len(lines)
 

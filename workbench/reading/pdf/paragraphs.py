@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from workbench.reading.labels import BULLETS, counts, split_label
@@ -19,6 +19,8 @@ PARAGRAPH_STEP = 1.17
 # Lines whose type differs by a larger share are not of one paragraph. OCR can only estimate a size.
 SIZE_TOLERANCE = 0.06
 OCR_SIZE_TOLERANCE = 0.35
+# In mid-sentence, a line may be this much smaller because most of it is in small capitals.
+SMALL_CAPITALS = 0.17
 # A column's right edge is taken from this many lines above and below.
 NEIGHBOURS = 8
 # In ems. Nothing narrower is wrapped text; it is an address or a list of entries.
@@ -26,7 +28,6 @@ NARROWEST_COLUMN = 12
 
 ENDS_SENTENCE = re.compile(r"""[.:;!?]["'”’)\]]*$""")
 ENDS_POINT = re.compile(r"""(?:[.:;!?—]["'”’)\]]*|[;,] (?:and|or|und|oder|et|ou|and/or))$""")
-LEADERS = re.compile(r"(?:\. ?){5}")
 
 
 class Flow:
@@ -46,15 +47,15 @@ class Flow:
                     steps[self._type_of(line)][round(step, 1)] += 1
         self._pitches = {size: seen.most_common(1)[0][0] for size, seen in steps.items()}
 
-    def paragraphs(self, lines: Sequence[Line]) -> list[list[Line]]:
-        """The live lines of each paragraph."""
+    def paragraphs(self, lines: Sequence[Line], closing: Container[Line]) -> list[list[Line]]:
+        """The live lines of each paragraph. The `closing` lines are known to end theirs."""
         found: list[list[Line]] = []
         broken = True
         for above, line in pairwise([None, *lines]):
             if not line.text:
                 broken = broken or (above is not None and _is_below(line, above) and self._is_spaced(above, line))
                 continue
-            if above and found and self._goes_on(found[-1], above, line, broken=broken):
+            if above and found and above not in closing and self._goes_on(found[-1], above, line, broken=broken):
                 found[-1].append(line)
             else:
                 found.append([line])
@@ -64,7 +65,7 @@ class Flow:
     def _goes_on(self, paragraph: list[Line], above: Line, line: Line, *, broken: bool) -> bool:
         """`above` is the printed line before `line`: the paragraph's last, or a struck-out one after that."""
         last = paragraph[-1]
-        if line.sideways != last.sideways or division_level(paragraph[0].text) or LEADERS.search(last.text):
+        if line.sideways != last.sideways or division_level(paragraph[0].text):
             return False
         if len(paragraph) == 1 and len(last.text) < 9 and split_label(last.text) == (last.text, ""):
             return not split_label(line.text)[0]
@@ -73,6 +74,8 @@ class Flow:
         full = self._is_full(above, line)
         below = _is_below(line, above)
         tolerance = OCR_SIZE_TOLERANCE if line.page_no in self._ocr_pages else SIZE_TOLERANCE
+        if full and not last.bold and not ended:
+            tolerance = max(tolerance, SMALL_CAPITALS)
         alike = abs(line.size - last.size) <= tolerance * line.size
         spaced = broken or (below and self._is_spaced(above, line))
 
@@ -90,7 +93,8 @@ class Flow:
         indented = line.left > last.left + line.size / 2 and not (len(paragraph) == 1 and split_label(last.text)[0])
         if ended and indented:
             return False
-        return (full and not _is_row(last)) or (line.bold and last.bold and not ended and not last.gaps)
+        wraps_cell = bool(last.gaps) and abs(last.cells()[-1].left - line.left) < line.size
+        return (full and (wraps_cell or not _is_row(last))) or (line.bold and last.bold and not ended and not last.gaps)
 
     def _opens_point(self, paragraph: list[Line], line: Line, *, mid_sentence: bool) -> bool:
         """A reference such as "(2) of Article 5" opens a line as often as a point does."""

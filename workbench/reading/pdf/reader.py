@@ -1,7 +1,8 @@
 """Reads a PDF or an image file page by page, and says what it left out."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from enum import Enum
 from itertools import groupby
 
@@ -12,6 +13,7 @@ from PIL import Image
 from workbench.documents import Content
 from workbench.errors import UnreadableFileError
 from workbench.progress import Progress, silent
+from workbench.reading.line_items import with_e_invoice
 from workbench.reading.pdf import ocr
 from workbench.reading.pdf.artwork import Artwork, read_artwork
 from workbench.reading.pdf.compose import compose
@@ -33,6 +35,8 @@ NOTABLE_PICTURE = 0.25
 MOST_UNKNOWN = 0.2
 # Letters turned into outlines are this many shapes at the least; a frame and a few rules are fewer.
 FEWEST_OUTLINES = 20
+# An e-invoice comes with a few supporting files at most.
+MOST_ATTACHMENTS = 20
 
 
 class Notice(Enum):
@@ -65,7 +69,9 @@ def read_pdf(data: bytes, limits: ReadingSettings, progress: Progress = silent) 
                 page = Page(page_no, 0)
             pages.append(page if isinstance(page, Page) else _read_scan(page, page_no, count, notices, progress))
         progress("Reading pages", count, count)
-    return _with_notices(compose(pages, title=title), notices)
+        with LOCK:
+            attached = list(_attached_xml(document))
+    return with_e_invoice(_with_notices(compose(pages, title=title), notices), attached)
 
 
 def read_image(data: bytes, limits: ReadingSettings, progress: Progress = silent) -> Content:
@@ -86,6 +92,14 @@ def _title(document: pypdfium2.PdfDocument) -> str:
         return str(document.get_metadata_value("Title"))
     except UnicodeDecodeError:
         return ""
+
+
+def _attached_xml(document: pypdfium2.PdfDocument) -> Iterator[bytes]:
+    for index in range(min(document.count_attachments(), MOST_ATTACHMENTS)):
+        with suppress(pypdfium2.PdfiumError, UnicodeDecodeError):
+            attachment = document.get_attachment(index)
+            if attachment.get_name().lower().endswith(".xml"):
+                yield bytes(attachment.get_data())
 
 
 def _check_length(count: int, limits: ReadingSettings) -> None:

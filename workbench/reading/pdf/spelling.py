@@ -64,8 +64,8 @@ class Speller:
         marks: list[Mark] = []
         pieces: list[tuple[int, Line]] = []
         offset = 0
-        for printed, following in pairwise([*lines, None]):
-            assert printed is not None
+        for index, printed in enumerate(lines):
+            following = lines[index + 1] if index + 1 < len(lines) else None
             line, calls = self._with_calls(printed) if printed.raised else (printed, [])
             marks += [Mark(kind=MarkKind.NOTE_CALL, start=offset + start, end=offset + end) for start, end in calls]
             joint = " " if following else ""
@@ -74,7 +74,7 @@ class Speller:
                 if not self._keeps_hyphen(line.text, following.text):
                     line = line.cut(0, len(line.text) - 1)
                 marks.append(Mark(kind=MarkKind.LINE_END_HYPHEN, start=hyphen, end=offset + len(line.text)))
-            elif following and line.text.endswith(("/", "–")) and line.text[-2:-1].isalnum():
+            elif following and line.text.endswith(("/", "–", "@")) and line.text[-2:-1].strip():
                 joint = ""
             pieces.append((offset, line))
             texts.append(line.text + joint)
