@@ -1,8 +1,10 @@
 """Lays a reader's blocks end to end as one text, and keeps every offset right while it does."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 
 from workbench.documents import Block, BlockKind, Content, Mark, Range, Table
+from workbench.reading.words import Words
 
 BLOCK_BREAK = "\n\n"
 CELL_BREAK = " | "
@@ -18,7 +20,6 @@ class Draft:
         """The latest label such as "5." or "5.1", which tells the next one from a decimal number."""
         self.last_capital = ""
         """The latest label such as "B.", which tells the next one from an initial."""
-        self.last_words = ""
         self._pieces: list[str] = []
 
     @property
@@ -34,7 +35,6 @@ class Draft:
         self.marks += [Mark(kind=mark.kind, start=mark.start + shift, end=mark.end + shift) for mark in marks]
         self.blocks.append(block)
         self._pieces.append(piece)
-        self.last_words = words
         if label[:1].isdigit():
             self.last_clause = label
         elif label[:1].isupper():
@@ -49,6 +49,15 @@ class Draft:
             places.append(Range(start=start, end=start + len(cell)))
             start += len(cell) + len(CELL_BREAK)
         return places
+
+    def as_words(self) -> Words:
+        """All of it on one line, as a table cell holds it."""
+        starts = [block.start for block in self.blocks]
+        marks = []
+        for mark in self.marks:
+            shift = (bisect_right(starts, mark.start) - 1) * (len(BLOCK_BREAK) - 1)
+            marks.append(Mark(kind=mark.kind, start=mark.start - shift, end=mark.end - shift))
+        return Words(" ".join(self._pieces), tuple(marks))
 
     def content(self, *, title: str = "", language: str | None = None) -> Content:
         return Content(

@@ -1,24 +1,107 @@
-"""From a file's bytes to its content: the one door to every reader."""
+"""From a file's bytes to its content: the one door to every reader.
 
-from charset_normalizer import from_bytes
+Each reader is imported when it is needed, since some bring large libraries with them.
+"""
+
+from dataclasses import dataclass, replace
+
+from charset_normalizer.utils import any_specified_encoding
 
 from workbench.documents import Content
 from workbench.errors import UnreadableFileError
 from workbench.progress import Progress, silent
 from workbench.reading.cell_values import with_cell_values
+from workbench.reading.decoding import decode
+from workbench.reading.delimited import read_delimited
+from workbench.reading.formats import ENDINGS_OF, Format, format_of
+from workbench.reading.language import language_of
 from workbench.reading.lines import read_text
 from workbench.reading.markdown import read_markdown
+from workbench.reading.office import size_in_words
+from workbench.reading.provisions import find_provisions
 from workbench.settings.reading import ReadingSettings
 
 READER_VERSION = 1
-ENDINGS = (".md", ".markdown", ".txt")
+"""Raised whenever the same bytes would be read differently."""
+ENDINGS = tuple(ending for endings in ENDINGS_OF.values() for ending in endings)
+# Mail is forwarded within mail, but not this often.
+DEEPEST_ATTACHMENT = 5
 
 
 def read_file(
     data: bytes, file_name: str, limits: ReadingSettings, progress: Progress = silent, *, language: str | None = None
 ) -> Content:
-    if not file_name.lower().endswith(ENDINGS):
-        raise UnreadableFileError(f"{file_name} is of a kind that cannot be read.")
-    text = str(from_bytes(data).best())
-    content = read_text(text) if file_name.lower().endswith(".txt") else read_markdown(text)
-    return with_cell_values(content.model_copy(update={"language": language or content.language}))
+    """The file's live text and structure. Its language is the one given, else the file's own, else detected.
+
+    Raises `UnreadableFileError`, which names the file, the cause and the remedy.
+    """
+    return _Reader(limits, progress, language).read(data, file_name)
+
+
+@dataclass(frozen=True)
+class _Reader:
+    limits: ReadingSettings
+    progress: Progress
+    language: str | None
+    nesting: int = 0
+
+    def read(self, data: bytes, file_name: str) -> Content:
+        try:
+            self._check(data)
+            kind = format_of(data, file_name)
+            self.progress(f"Reading {file_name}", 0, 1)
+            content = self._mail(data) if kind is Format.MAIL else self._complete(self._content(data, kind))
+        except UnreadableFileError as error:
+            raise UnreadableFileError(f"{file_name}: {error}") from error
+        except RecursionError as error:
+            raise UnreadableFileError(
+                f"{file_name}: It is nested too deeply. Print it to PDF, and add that."
+            ) from error
+        if not content.text and not content.page_count:
+            reasons = " ".join(content.warnings) or "Check that it is the right file."
+            raise UnreadableFileError(f"{file_name}: It holds no text that can be read. {reasons}")
+        return content
+
+    def _check(self, data: bytes) -> None:
+        if not data:
+            raise UnreadableFileError("It is empty. Save or download it again.")
+        if len(data) > self.limits.max_bytes:
+            size, limit = size_in_words(len(data)), size_in_words(self.limits.max_bytes)
+            raise UnreadableFileError(f"It has {size}, past the limit of {limit}. Split it into smaller files.")
+        if self.nesting > DEEPEST_ATTACHMENT:
+            raise UnreadableFileError("It is attached too many messages deep. Save it, and add it singly.")
+
+    def _content(self, data: bytes, kind: Format) -> Content:
+        if kind in (Format.PDF, Format.IMAGE):
+            from workbench.reading.pdf import read_image, read_pdf
+
+            return (read_pdf if kind is Format.PDF else read_image)(data, self.limits, self.progress)
+        if kind is Format.WORD:
+            from workbench.reading.word import read_word
+
+            return read_word(data, self.limits)
+        if kind is Format.EXCEL:
+            from workbench.reading.excel import read_excel
+
+            return read_excel(data, self.limits, self.progress)
+        if kind is Format.HTML:
+            from workbench.reading import eurlex, web_page
+
+            root = web_page.parse_html(decode(data, any_specified_encoding(data)))
+            return eurlex.read_act(root) if eurlex.is_act(root) else web_page.read_page(root)
+        if kind is Format.CSV:
+            return read_delimited(decode(data), self.limits)
+        return read_markdown(decode(data)) if kind is Format.MARKDOWN else read_text(decode(data))
+
+    def _mail(self, data: bytes) -> Content:
+        from workbench.reading.mail import read_mail
+
+        attachments = replace(self, language=None, nesting=self.nesting + 1)
+        return read_mail(data, self.limits, attachments.read, self._complete)
+
+    def _complete(self, content: Content) -> Content:
+        found = {
+            "language": self.language or language_of(content),
+            "provisions": content.provisions or find_provisions(content),
+        }
+        return with_cell_values(content.model_copy(update=found))

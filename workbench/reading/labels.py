@@ -101,7 +101,7 @@ def bare(label: str) -> str:
 @lru_cache(maxsize=4096)
 def counts(label: str) -> tuple[Count, ...]:
     """The ways to read a label, the likelier first: "(i)" is the first numeral or the ninth letter."""
-    step = bare(label.rpartition(")(")[2])
+    step = bare(label.rpartition(" ")[2].rpartition(")(")[2])
     shape = "()" if label.endswith(")") else "."
     if "." in step and step[0].isdigit():
         last = _NUMBERED.match(step.rpartition(".")[2])
@@ -124,6 +124,12 @@ def counts(label: str) -> tuple[Count, ...]:
 
 def _place(letter: str) -> int:
     return ord(letter) - ord("a") + 1
+
+
+def letters(number: int) -> str:
+    """As Word counts: y, z, aa, bb."""
+    rounds, place = divmod(number - 1, 26)
+    return chr(ord("a") + place) * (rounds + 1)
 
 
 def roman(number: int) -> str:

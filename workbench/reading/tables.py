@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
+from enum import Enum
 from typing import NamedTuple
 
 from workbench.documents import BlockKind, Cell, Mark, Table
@@ -12,9 +13,18 @@ from workbench.text.numbers import NumberStyle, parse_number
 
 # Financial statements stack a period, a year and a unit; a fifth row is data.
 MOST_HEADER_ROWS = 5
+# A longer cell is a statement, not a column's name.
+LONGEST_NAME = 120
+# Pages span "all columns" with a huge number.
+WIDEST_SPAN = 50
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _UNIT_NOTE = re.compile(r"(?i)\(.*\)|.*\b(?:in (?:thousands|millions|billions)|years? ended)\b.*")
+
+
+class Merge(Enum):
+    ACROSS = "across"
+    DOWN = "down"
 
 
 class Entry(NamedTuple):
@@ -25,11 +35,33 @@ class Entry(NamedTuple):
     address: str = ""
     number: Decimal | None = None
     day: date | None = None
-    merged: bool = False
-    """It repeats the cell that spans it."""
+    merged: Merge | None = None
+    """Set where it only repeats the cell that spans it."""
+
+
+class SpanningCell(NamedTuple):
+    entry: Entry
+    columns: int = 1
+    rows: int = 1
 
 
 Grid = Sequence[Sequence[Entry]]
+
+
+def spread_cells(rows: Sequence[Sequence[SpanningCell]]) -> list[list[Entry]]:
+    """A grid in which each cell also stands at every place that it spans."""
+    grid: list[dict[int, Entry]] = [{} for _ in rows]
+    for top, row in enumerate(rows):
+        left = 0
+        for entry, columns, height in row:
+            while left in grid[top]:
+                left += 1
+            for line in grid[top : top + max(1, height)]:
+                for column in range(left, left + min(max(1, columns), WIDEST_SPAN)):
+                    line[column] = entry._replace(merged=Merge.ACROSS if column > left else Merge.DOWN)
+            grid[top][left] = entry
+    width = 1 + max((n for line in grid for n, entry in line.items() if not entry.merged), default=-1)
+    return [[line.get(column, Entry()) for column in range(width)] for line in grid]
 
 
 def add_table(draft: Draft, grid: Grid, *, name: str = "", header_rows: int | None = None) -> None:
@@ -37,7 +69,9 @@ def add_table(draft: Draft, grid: Grid, *, name: str = "", header_rows: int | No
     width = max(map(len, grid), default=0)
     rows = [[*row, *[Entry()] * (width - len(row))] for row in grid]
     height = header_height(rows) if header_rows is None else header_rows
-    header, body = ([row for row in part if any(cell.text for cell in row)] for part in (rows[:height], rows[height:]))
+    header, body = (
+        [row for row in part if any(c.text and not c.merged for c in row)] for part in (rows[:height], rows[height:])
+    )
     if not header and not body:
         return
     first_block = len(draft.blocks)
@@ -49,6 +83,7 @@ def add_table(draft: Draft, grid: Grid, *, name: str = "", header_rows: int | No
 
 
 def _add_row(draft: Draft, row: Sequence[Entry], kind: BlockKind) -> tuple[Cell, ...]:
+    row = [entry if _is_printed(entry, kind) else Entry(address=entry.address) for entry in row]
     cells = []
     for entry, place in zip(row, draft.add_row([entry.text for entry in row], kind), strict=True):
         draft.marks += [Mark(kind=m.kind, start=m.start + place.start, end=m.end + place.start) for m in entry.marks]
@@ -56,11 +91,23 @@ def _add_row(draft: Draft, row: Sequence[Entry], kind: BlockKind) -> tuple[Cell,
     return tuple(cells)
 
 
+def _is_printed(entry: Entry, kind: BlockKind) -> bool:
+    """Words merged down belong to each row's statement. An amount stands once, or a sum would count it again."""
+    return not entry.merged or (entry.merged is Merge.DOWN and kind is BlockKind.TABLE_ROW and not is_amount(entry))
+
+
 def is_amount(entry: Entry) -> bool:
     """A year is a number too, but it heads a column as often as it fills one."""
     if not entry.text or _YEAR.fullmatch(entry.text):
         return False
     return entry.number is not None or parse_number(entry.text, NumberStyle.ENGLISH) is not None
+
+
+def has_header(rows: Grid) -> bool:
+    """Whether the first row names the columns, where the file does not say. In a form, it is already a field."""
+    first = rows[0]
+    is_field = len(first) == 2 and first[0].text.endswith(":") and not first[1].text.endswith(":")
+    return not is_field and not any(is_amount(cell) or len(cell.text) > LONGEST_NAME for cell in first)
 
 
 def header_height(rows: Grid) -> int:
@@ -72,8 +119,10 @@ def header_height(rows: Grid) -> int:
         above, row = rows[:height], rows[height]
         names_columns = any(cell.text for cell in row[1:]) and not any(map(is_amount, row))
         unnamed = any(cell.text and not any(line[n].text for line in above) for n, cell in enumerate(row) if n)
-        splits_a_span = any(cell.merged and row[n].text != row[n - 1].text for n, cell in enumerate(above[-1]) if n)
-        has_no_subject = not row[0].text or row[0].merged or bool(_UNIT_NOTE.fullmatch(row[0].text))
+        splits_a_span = any(
+            cell.merged is Merge.ACROSS and row[n].text and not row[n].merged for n, cell in enumerate(above[-1]) if n
+        )
+        has_no_subject = not row[0].text or bool(row[0].merged) or bool(_UNIT_NOTE.fullmatch(row[0].text))
         over_figures = height < first_figures and (unnamed or has_no_subject)
         if not (names_columns and (over_figures or (splits_a_span and has_no_subject))):
             break

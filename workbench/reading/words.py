@@ -11,6 +11,7 @@ from workbench.reading.labels import split_label
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]"
 )
+_RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 
 
 class Run(NamedTuple):
@@ -36,6 +37,11 @@ class Words(NamedTuple):
 
 def tidy(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def raised(text: str) -> str:
+    """Raised digits as their own characters, so that 10²⁵ is not read as 1025."""
+    return text.translate(_RAISED) if text.strip(" -−+,").replace(",", "").isdigit() else text
 
 
 def join_runs(runs: Iterable[Run]) -> Words:

@@ -1,0 +1,153 @@
+"""Excel workbooks: each visible sheet, with its cells as they are displayed."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+import openpyxl
+from lxml import etree
+from openpyxl.cell.rich_text import CellRichText
+from openpyxl.utils.cell import range_boundaries
+
+from workbench.documents import BlockKind, Content
+from workbench.errors import UnreadableFileError
+from workbench.progress import Progress
+from workbench.reading.draft import Draft
+from workbench.reading.number_formats import exact, show_moment, show_number
+from workbench.reading.office import DAMAGED, Package, open_package
+from workbench.reading.sheets import Row, add_sheet, check_cells
+from workbench.reading.tables import WIDEST_SPAN, Entry, Merge
+from workbench.reading.words import tidy
+from workbench.settings.reading import ReadingSettings
+
+ROWS_PER_REPORT = 2000
+# A warning names this many cells, and counts the rest.
+CELLS_NAMED = 5
+_TRUE = ("1", "true")
+
+
+@dataclass
+class _Layout:
+    """What openpyxl's streaming mode does not tell of a sheet."""
+
+    merged: list[str] = field(default_factory=list)
+    unsaved: list[str] = field(default_factory=list)
+    hides_cells: bool = False
+    cells: int = 0
+    rows: int = 0
+
+
+def read_excel(data: bytes, limits: ReadingSettings, progress: Progress) -> Content:
+    draft = Draft()
+    with open_package(data, limits) as package, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")  # They concern what saving would lose.
+        try:
+            book = openpyxl.load_workbook(
+                io.BytesIO(data), read_only=True, data_only=True, rich_text=True, keep_links=False
+            )
+        except (KeyError, ValueError, TypeError, OSError, IndexError) as error:
+            raise UnreadableFileError(DAMAGED) from error
+        cells = 0
+        for sheet in book.worksheets:
+            if sheet.sheet_state != "visible":
+                draft.warnings.append(f"The hidden sheet “{sheet.title}” was not read. Unhide it if it should count.")
+                continue
+            layout = _layout(package, sheet, cells, limits)
+            cells += layout.cells
+            _add_sheet(draft, sheet, layout, limits, progress)
+        return draft.content(title=tidy(package.core_property("title")))
+
+
+def _layout(package: Package, sheet: Any, cells_before: int, limits: ReadingSettings) -> _Layout:
+    layout = _Layout()
+    tags = ("{*}row", "{*}col", "{*}mergeCell")
+    with package.archive.open(sheet._worksheet_path) as source:
+        for _, element in etree.iterparse(source, tag=tags, resolve_entities=False):
+            layout.hides_cells |= element.get("hidden") in _TRUE
+            if element.tag.endswith("mergeCell"):
+                layout.merged.append(element.get("ref", ""))
+            elif element.tag.endswith("row"):
+                layout.rows += 1
+                layout.cells += sum(len(cell) > 0 for cell in element)
+                check_cells(cells_before + layout.cells, limits.max_cells)
+                formulas = (formula.getparent() for formula in element.iter("{*}f"))
+                layout.unsaved += [c.get("r", "?") for c in formulas if not c.findtext("{*}v") and c.get("t") != "str"]
+            element.clear()
+    return layout
+
+
+def _add_sheet(draft: Draft, sheet: Any, layout: _Layout, limits: ReadingSettings, progress: Progress) -> None:
+    rows: dict[int, Row] = {}
+    struck = []
+    for number, cells in enumerate(_rows(sheet), 1):
+        if number % ROWS_PER_REPORT == 1:
+            progress(f"Reading the sheet “{sheet.title}”", min(number, layout.rows), layout.rows)
+        entries = {}
+        for cell in (cell for cell in cells if cell.value is not None):
+            entry, is_struck = _entry(cell)
+            if is_struck:
+                struck.append(cell.coordinate)
+            if entry.text:
+                entries[cell.column - 1] = entry
+        if entries:
+            rows[number] = Row(number, entries)
+    _spread_merged(rows, layout.merged)
+    if rows:
+        draft.add(BlockKind.HEADING, tidy(sheet.title), depth=1)
+        add_sheet(draft, list(rows.values()), sheet.title, limits.max_cells)
+    where = f"On the sheet “{sheet.title}”,"
+    if layout.unsaved:
+        draft.warnings.append(
+            f"{where} formulas have no saved value and were read as empty ({_named(layout.unsaved)}). "
+            "Open the file in Excel, save it, and add it again."
+        )
+    if struck:
+        draft.warnings.append(f"{where} struck-out text was left out ({_named(struck)}).")
+    if layout.hides_cells and rows:
+        draft.warnings.append(f"{where} some rows or columns are hidden or filtered out. They were read like the rest.")
+
+
+def _rows(sheet: Any) -> Iterator[Any]:
+    sheet.reset_dimensions()  # Some programs declare a smaller sheet than they write.
+    try:
+        yield from sheet.iter_rows()
+    except (KeyError, ValueError, IndexError) as error:
+        raise UnreadableFileError(DAMAGED) from error
+
+
+def _entry(cell: Any) -> tuple[Entry, bool]:
+    """The cell as displayed, and whether any of it is struck out."""
+    value, struck = cell.value, bool(cell.font.strike)
+    if isinstance(value, CellRichText):
+        live = [str(run) for run in value if not (run.font.strike if hasattr(run, "font") else struck)]
+        return Entry(tidy("".join(live))), len(live) < len(value)
+    if struck:
+        return Entry(), True
+    if isinstance(value, bool):
+        return Entry(str(value).upper()), False
+    if isinstance(value, int | float):
+        number = exact(value)
+        return Entry(tidy(show_number(number, cell.number_format)), number=number), False
+    if isinstance(value, date | time | timedelta):
+        day = value.date() if isinstance(value, datetime) else value if isinstance(value, date) else None
+        return Entry(tidy(show_moment(value, cell.number_format)), day=day), False
+    return Entry(tidy(value.replace("_x000D_", " "))), False
+
+
+def _spread_merged(rows: dict[int, Row], ranges: list[str]) -> None:
+    for merged in ranges:
+        left, top, right, bottom = (edge or 0 for edge in range_boundaries(merged))
+        if top not in rows or (entry := rows[top].cells.get(left - 1)) is None:
+            continue
+        for number in filter(rows.__contains__, range(top, min(bottom, top + len(rows)) + 1)):
+            for column in range(left - 1, min(right, left + WIDEST_SPAN)):
+                rows[number].cells[column] = entry._replace(merged=Merge.ACROSS if column >= left else Merge.DOWN)
+        rows[top].cells[left - 1] = entry
+
+
+def _named(addresses: list[str]) -> str:
+    more = len(addresses) - CELLS_NAMED
+    return ", ".join(addresses[:CELLS_NAMED]) + (f" and {more:,} more" if more > 0 else "")

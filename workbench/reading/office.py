@@ -1,0 +1,63 @@
+"""The zip package around a Word or Excel file."""
+
+import io
+import posixpath
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lxml import etree
+
+from workbench.errors import UnreadableFileError
+from workbench.settings.reading import ReadingSettings
+
+DAMAGED = "It is damaged or incomplete. Open it in Word or Excel, save a new copy, and add that."
+_STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
+_TRANSITIONAL = b"http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+
+
+class Package:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.archive = archive
+        self._names = set(archive.namelist())
+
+    def xml(self, name: str) -> etree._Element:
+        """A part's tree. No DTD, entity or address is loaded."""
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        return etree.fromstring(self.archive.read(name).replace(_STRICT, _TRANSITIONAL, 1), parser)
+
+    def related(self, source: str, relation: str) -> list[str]:
+        """The names of the parts that `source` relates to as, say, its "footnotes". The package itself is ""."""
+        folder, file = posixpath.split(source)
+        listing = posixpath.join(folder, "_rels", f"{file}.rels")
+        links = self.xml(listing) if listing in self._names else ()
+        targets = (link.get("Target", "") for link in links if link.get("Type", "").endswith(f"/{relation}"))
+        names = (posixpath.normpath(posixpath.join(folder, target)).lstrip("/") for target in targets)
+        return [name for name in names if name in self._names]
+
+    def core_property(self, name: str) -> str:
+        return "".join(self.xml(part).findtext(f"{{*}}{name}") or "" for part in self.related("", "core-properties"))
+
+
+@contextmanager
+def open_package(data: bytes, limits: ReadingSettings) -> Iterator[Package]:
+    """The package, if it unpacks within the limit. Damage that shows while it is read becomes a plain message."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # zipfile never yields more of a member than this declared size.
+            unpacked = sum(member.file_size for member in archive.infolist())
+            if unpacked > limits.max_unpacked_bytes:
+                raise UnreadableFileError(
+                    f"It unpacks to {size_in_words(unpacked)}, past the limit of "
+                    f"{size_in_words(limits.max_unpacked_bytes)}. Split it into smaller files."
+                )
+            if any(member.flag_bits & 1 for member in archive.infolist()):
+                raise UnreadableFileError("It is protected by a password. Save a copy without one, and add that.")
+            yield Package(archive)
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, SyntaxError) as error:
+        raise UnreadableFileError(DAMAGED) from error
+
+
+def size_in_words(size: int) -> str:
+    return f"{size / 1024**2:,.1f} MB".replace(".0 ", " ") if size >= 1024**2 else f"{size:,} bytes"

@@ -1,0 +1,151 @@
+"""The blocks that may open an article, an annex or a clause, and those that only list or quote one."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.documents import Block, BlockKind, ProvisionKind
+from workbench.reading.labels import System, bare, counts
+
+# The longest article titles in EU acts run to about 200 characters.
+LONGEST_TITLE = 250
+# An amendment quotes at most a chapter. An opening mark that is not closed by then was something else.
+LONGEST_QUOTATION = 400
+OUT_OF_FLOW = (BlockKind.FOOTNOTE, BlockKind.FURNITURE)
+
+_TITLE = (
+    r"(?: \.? $ | (?P<mark> \s?[.:] | \s?[-–—] )? \s (?P<title> [^a-zà-ÿ(,;\s] .* ) | \s \( (?P<aside> \D{3,}) \) $ )"
+)
+_ARTICLE = re.compile(
+    rf"""
+    (?i: article | artikel | articolo | artículo | artigo | art\. ) \s?
+    (?P<number> \d{{1,4}} (?: er | \s? (?:bis|ter|quater) | [a-z]{{0,2}} ) | (?i:premier) | [IVXL]{{1,7}} )
+    {_TITLE}  # Article 19 – Reporting
+    """,
+    re.VERBOSE,
+)
+_ANNEX = re.compile(
+    rf"""
+    (?i: annexe? | anhang | anlage | allegato | anexo | bijlage | schedule | appendix | exhibit )
+    (?: \s (?P<number> [IVXL]{{1,7}} [a-z]? | \d{{1,2}} [A-Za-z]? | [A-Z] ) {_TITLE} | $ )  # ANNEX III, Schedule 2: Fees
+    """,
+    re.VERBOSE,
+)
+_NAMED_CLAUSE = re.compile(
+    rf"(?: (?i: section | clause | ziffer | klausel ) \s | § \s? ) (?P<number> \d{{1,3}} (?:\.\d{{1,3}})* [a-z]? ) {_TITLE}",
+    re.VERBOSE,
+)
+_CLAUSE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})*[A-Za-z]?")
+_ORDINALS = {"premier": "1", "1er": "1"}
+_LATIN = {"bis": "a", "ter": "b", "quater": "c"}
+_OPENING_MARKS = "‘“„«'\""
+_CLOSES_QUOTATION = re.compile(r"[’”“»'\"] ?[.;,]?\"?(?: and| or)?$")
+_QUOTED_TERM = re.compile(r".[^‘’“”„«»'\".]{1,80}[’”“»'\"][ ,:]")
+
+
+@dataclass(slots=True)
+class Opener:
+    index: int
+    kind: ProvisionKind
+    number: str
+    title: str = ""
+    hollow: bool = False
+    """Nothing is said under it."""
+
+    @property
+    def steps(self) -> tuple[int, ...]:
+        """(5, 1) for "5.1", (4,) for "4a" and for "IV"."""
+        digits = tuple(map(int, re.findall(r"\d+", self.number)))
+        return digits or (counts(self.number or "I")[0].ordinal,)
+
+
+def find_openers(blocks: Sequence[Block], text: str) -> list[Opener]:
+    """Every block that looks like the start of a provision, except the entries of a table of contents."""
+    openers = [opener for index, block in enumerate(blocks) if (opener := _opener(index, block, text))]
+    following = None
+    for opener in reversed(openers):
+        end = following.index if following else len(blocks)
+        said = any(says_something(blocks[n], text) for n in range(opener.index, end))
+        holds_more = following is not None and not following.hollow and _is_within(following, opener)
+        opener.hollow = not said and not holds_more
+        following = opener
+    return _without_contents(openers)
+
+
+def says_something(block: Block, text: str) -> bool:
+    """Whether the block is more than a title."""
+    if block.kind is BlockKind.HEADING or block.kind in OUT_OF_FLOW:
+        return False
+    if block.kind in (BlockKind.TABLE_ROW, BlockKind.ITEM) and not block.label[:1].isdigit():
+        return True
+    words = text[block.words_start : block.end]
+    return len(words) > LONGEST_TITLE or words.rstrip("’”»'\")").endswith((".", ";", ":", ","))
+
+
+def _is_within(inner: Opener, outer: Opener) -> bool:
+    if inner.kind is not ProvisionKind.CLAUSE:
+        return False
+    return outer.kind is ProvisionKind.ANNEX or (inner.steps[: len(outer.steps)] == outer.steps != inner.steps)
+
+
+def _without_contents(openers: list[Opener]) -> list[Opener]:
+    """A table of contents names provisions for the first time, says nothing under them, and they come again."""
+    remaining = Counter((opener.kind, opener.number) for opener in openers)
+    seen, kept, listing = set(), [], False
+    for opener in openers:
+        key = (opener.kind, opener.number)
+        remaining[key] -= 1
+        is_entry = key not in seen and remaining[key] > 0 and (opener.hollow or listing)
+        listing = is_entry and opener.hollow
+        seen.add(key)
+        if not is_entry:
+            kept.append(opener)
+    return kept
+
+
+def _opener(index: int, block: Block, text: str) -> Opener | None:
+    if block.kind not in (BlockKind.HEADING, BlockKind.PARAGRAPH, BlockKind.ITEM):
+        return None
+    start = text[block.start : min(block.end, block.start + LONGEST_TITLE + 1)]
+    is_title = not says_something(block, text)
+    for kind, pattern in (
+        (ProvisionKind.ARTICLE, _ARTICLE),
+        (ProvisionKind.ANNEX, _ANNEX),
+        (ProvisionKind.CLAUSE, _NAMED_CLAUSE),
+    ):
+        if match := pattern.match(start):
+            title = match["title"] or match["aside"] or ""
+            labelled = bool(block.label) and match.end("number") <= len(block.label)
+            runs_on = kind is not ProvisionKind.ANNEX and (match["mark"] or "." in match["number"])
+            if is_title or not title or labelled or runs_on:
+                return Opener(index, kind, _plain(match["number"] or ""), title if is_title else "")
+    number = bare(block.label)
+    if _CLAUSE_NUMBER.fullmatch(number) and not block.label.endswith(")"):
+        is_list_entry = block.kind is BlockKind.ITEM and counts(block.label)[0].system is System.NUMBER
+        title = text[block.words_start : block.end] if is_title and not is_list_entry else ""
+        return Opener(index, ProvisionKind.CLAUSE, number, title)
+    return None
+
+
+def _plain(number: str) -> str:
+    """French "premier" and "4 bis" are cited as 1 and 4a, so that one reference serves every language."""
+    number = _ORDINALS.get(number.lower(), number)
+    return re.sub(r"\s?(bis|ter|quater)$", lambda match: _LATIN[match[1]], number)
+
+
+def quoted_blocks(blocks: Sequence[Block], text: str) -> set[int]:
+    """The indexes of blocks that an amendment quotes: "Article 7 is replaced by the following: ‘…’"."""
+    quoted: set[int] = set()
+    searched = 0
+    for index in range(1, len(blocks)):
+        block = blocks[index]
+        if index < searched or text[block.start] not in _OPENING_MARKS:
+            continue
+        if text[blocks[index - 1].end - 1] != ":" or _QUOTED_TERM.match(text, block.start, block.end):
+            continue
+        reach = range(index, min(len(blocks), index + LONGEST_QUOTATION))
+        last = next((n for n in reach if _CLOSES_QUOTATION.search(blocks[n].slice(text)[-12:])), None)
+        quoted.update(range(index, (last or index) + 1))
+        searched = last + 1 if last else reach.stop
+    return quoted

@@ -1,0 +1,50 @@
+"""A paragraph's or a run's properties, which may be set on it or inherited through styles."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from lxml import etree
+
+Element: TypeAlias = etree._Element
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+
+
+def value(element: Element | None, path: str) -> str | None:
+    """The `w:val` of a descendant, given as "numPr/numId": None if it is absent, "" if it has no value."""
+    found = None if element is None else element.find(W + path.replace("/", f"/{W}"))
+    return None if found is None else found.get(f"{W}val", "")
+
+
+def whole(text: str | None, default: int) -> int:
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) <= 9 else default
+
+
+def is_on(setting: str | None) -> bool:
+    return setting not in (None, "0", "false", "off")
+
+
+class Styles:
+    def __init__(self, sheets: Iterable[Element]) -> None:
+        self._styles = {style.get(f"{W}styleId"): style for sheet in sheets for style in sheet.iter(f"{W}style")}
+        self._inherited: dict[tuple[str | None, str], str | None] = {}
+
+    def inherited(self, style_id: str | None, path: str) -> str | None:
+        """What the style says, or else the nearest style that it is based on."""
+        key = (style_id, path)
+        if key not in self._inherited:
+            found, seen = None, set()
+            while found is None and style_id in self._styles and style_id not in seen:
+                seen.add(style_id)
+                found, style_id = value(self._styles[style_id], path), value(self._styles[style_id], "basedOn")
+            self._inherited[key] = found
+        return self._inherited[key]
+
+    def of_paragraph(self, paragraph: Element, path: str) -> str | None:
+        own = value(paragraph, f"pPr/{path}")
+        return self.inherited(value(paragraph, "pPr/pStyle"), f"pPr/{path}") if own is None else own
+
+    def of_run(self, properties: Element | None, paragraph_style: str | None, name: str) -> str | None:
+        setting = value(properties, name)
+        for style in (value(properties, "rStyle"), paragraph_style):
+            setting = self.inherited(style, f"rPr/{name}") if setting is None else setting
+        return setting
