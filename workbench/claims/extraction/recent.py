@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
@@ -16,20 +16,31 @@ KEPT_CHARACTERS = 4_000_000
 # So that countless tiny readings fill the cache too.
 LEAST_WEIGHT = 1000
 
+_caches: list[LRUCache[tuple[str, str, str], Any]] = []
+_lock = threading.Lock()
+
+
+def forget(reading_id: str) -> None:
+    """Drop what is held in memory of a removed document."""
+    with _lock:
+        for cache in _caches:
+            for key in [key for key in cache if key[0] == reading_id]:
+                del cache[key]
+
 
 def kept_by_reading(work: Callable[[Reading], T]) -> Callable[[Reading], T]:
     """Readings are immutable, so one with the same id and text gives the same result."""
     cache: LRUCache[tuple[str, str, str], tuple[T, int]] = LRUCache(KEPT_CHARACTERS, getsizeof=lambda kept: kept[1])
-    lock = threading.Lock()
+    _caches.append(cache)
 
     @wraps(work)
     def cached(reading: Reading) -> T:
         key = reading.id, reading.document_id, reading.text
-        with lock:
+        with _lock:
             kept = cache.get(key)
         if kept is None:
             kept = work(reading), min(max(len(reading.text), LEAST_WEIGHT), KEPT_CHARACTERS)
-            with lock:
+            with _lock:
                 cache[key] = kept
         return kept[0]
 

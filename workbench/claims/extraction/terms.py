@@ -1,6 +1,7 @@
 """A document's names and defined terms, and how to see through them in a sentence."""
 
 import re
+from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property
 
@@ -72,6 +73,14 @@ class Glossary(Record):
 
     def term(self, term: str) -> Term | None:
         return self._terms.get(term.lower())
+
+    def adding(self, entities: Iterable[Entity]) -> "Glossary":
+        """With those of the entities that it does not know yet."""
+        new: dict[str, Entity] = {}
+        for entity in entities:
+            if self.entity(entity.name) is None and self.term(entity.name) is None:
+                new.setdefault(entity.name, entity)
+        return Glossary(entities=(*self.entities, *new.values()), terms=self.terms) if new else self
 
     def mentions(self, text: str, *, any_case: bool = False) -> list[Mention]:
         """The entities that a text names. "Customer" is none in "Customer Data".

@@ -1,0 +1,93 @@
+"""Ties a claim that an LLM wrote to the statements that it was written from, or to nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from workbench.claims.extraction.assertion import Assertion
+from workbench.claims.extraction.results import Alignment
+from workbench.claims.extraction.terms import Glossary
+from workbench.documents import Content
+from workbench.settings.claims import AlignmentMode
+from workbench.text.modality import Modality, modal_cues, negations
+from workbench.text.quantities import Quantity, QuantityKind
+from workbench.text.quotes import Binder, Quotation
+from workbench.text.stems import stems
+
+# What a "not" denies lies within the next few words.
+NEGATION_REACH = 40
+
+_DENYING = (Modality.MUST_NOT, Modality.NEED_NOT)
+_MODAL_WORDS = frozenset({"must", "shall", "may", "should"})
+_CLAUSE_END = re.compile(r"[,;:.]")
+
+
+class Aligner:
+    """Aligns claims to the statements of one passage."""
+
+    def __init__(self, sources: Sequence[Assertion], glossary: Glossary, mode: AlignmentMode, threshold: float) -> None:
+        self._sources = sources
+        self._glossary = glossary
+        self._mode = mode
+        self._threshold = threshold
+        self._stems = [self._topic(source.text) for source in sources]
+
+    def align(self, claim: Assertion) -> tuple[Alignment, Sequence[int]]:
+        """How well the claim aligns, and to which statements: one, or two that are neighbours."""
+        if self._mode is AlignmentMode.OFF:
+            return Alignment.NOT_TRIED, ()
+        quotation = Quotation.parse(claim.text)
+        for index, source in enumerate(self._sources):
+            quoted = len(quotation.pieces) == 1 and Binder(Content(text=source.text)).places(quotation)
+            if quoted and _keeps_faith(claim, [source]):
+                return Alignment.EXACT, (index,)
+        if self._mode is AlignmentMode.FUZZY:
+            for indexes in self._near(claim):
+                if _keeps_faith(claim, [self._sources[index] for index in indexes]):
+                    return Alignment.FUZZY, indexes
+        return Alignment.UNALIGNED, ()
+
+    def _near(self, claim: Assertion) -> Iterator[tuple[int, ...]]:
+        """The statements that hold enough of the claim's words, the best first; then pairs, for an "it" resolved."""
+        wanted = self._topic(claim.text)
+        singles = [(index,) for index in range(len(self._sources))]
+        for groups in (singles, list(pairwise(range(len(self._sources))))) if wanted else ():
+            held = {group: len(wanted & set().union(*(self._stems[index] for index in group))) for group in groups}
+            near = [group for group in groups if held[group] >= self._threshold * len(wanted)]
+            yield from sorted(near, key=lambda group: -held[group])
+            if near:
+                # A sentence that is this near, and says otherwise, must not be outvoted by its neighbour.
+                return
+
+    def _topic(self, text: str) -> set[str]:
+        return set(stems(self._glossary.resolve(text))) - _MODAL_WORDS
+
+
+def _keeps_faith(claim: Assertion, sources: Sequence[Assertion]) -> bool:
+    """Whether the claim brings no figure, duty or negation of its own, and drops no negation of what it repeats."""
+    stated = [quantity for source in sources for quantity in (*source.quantities, *source.limits)]
+    if not all(any(_same(mine, theirs) for theirs in stated) for mine in claim.quantities if not mine.weak):
+        return False
+    duties = {cue.modality for source in sources for cue in modal_cues(source.text)}
+    if claim.modality is not Modality.STATEMENT and claim.modality not in duties:
+        return False
+    if negations(claim.text) or claim.modality in _DENYING:
+        return any(negations(source.text) for source in sources) or not duties.isdisjoint(_DENYING)
+    repeated = set(stems(claim.text))
+    return not any(_denied(source.text) & repeated for source in sources)
+
+
+def _same(mine: Quantity, theirs: Quantity) -> bool:
+    if mine.bound is not theirs.bound:
+        return False
+    return mine.same_value(theirs) or (mine.kind is QuantityKind.DATE and theirs.satisfies(mine))
+
+
+def _denied(text: str) -> set[str]:
+    """The word that each negation bears on: the next one, or the one before in "resale is prohibited"."""
+    denied = set()
+    for negation in negations(text):
+        after = _CLAUSE_END.split(text[negation.end : negation.end + NEGATION_REACH])[0]
+        following = [stem for stem in stems(after) if stem not in _MODAL_WORDS]
+        denied.update(following[:2] or stems(text[max(0, negation.start - NEGATION_REACH) : negation.start])[-1:])
+    return denied
