@@ -12,7 +12,7 @@ def _any_of(*patterns: str) -> list[re.Pattern[str]]:
 # English, German, French, Dutch, Spanish and Italian names. Within a role, an earlier pattern is the better sign.
 QUANTITY = _any_of(
     r"(?:quantity|qty|menge|anzahl|quantité|qté|aantal|cantidad|quantità) .{0,6} (?:billed|invoiced|shipped|delivered)",
-    r"quantity | \bqty | menge\b | \banz(?:ahl|\.) | quantité | \bqté | aantal | cantidad | quantità",
+    r"(?<!base \s) quantity | \bqty | (?<!basis) menge\b | \banz(?:ahl|\.) | quantité | \bqté | aantal | cantidad | quantità",
     r"^ (?: (?:no\.?|number) \s of \s )? (?:units|hours|hrs|days|pcs|pieces|seats|licen[cs]es|stunden|std|stück|stk|tage) \b",
 )
 UNIT_PRICE = _any_of(

@@ -35,8 +35,11 @@ def with_line_items(content: Content) -> Content:
     if not is_bill and not any(_is_priced(roles) for _, roles in named):
         return content
     sheet = _Cells(content)
-    priced = [sheet.items(table, roles) for table, roles in named if _is_priced(roles)]
-    items = [item for found in priced if is_bill or _multiplies(found) for item in found]
+    items: list[LineItem] = []
+    for table, roles in named:
+        found = sheet.items(table, roles) if _is_priced(roles) else []
+        if ((is_bill or None not in roles) and _has_prices(found)) or _multiplies(found):
+            items += found
     if not items and is_bill:
         items = _plain_items(named, sheet)
     if not items:
@@ -57,8 +60,12 @@ def _is_priced(roles: Roles) -> bool:
     return sum(column is not None for column in roles[1:]) >= 2
 
 
+def _has_prices(items: Sequence[LineItem]) -> bool:
+    return any(item.quantity is not None or item.unit_price is not None for item in items)
+
+
 def _multiplies(items: Sequence[LineItem]) -> bool:
-    """In a document that does not call itself a bill, the arithmetic must show that the table is one."""
+    """Where neither the title nor four named columns say so, the arithmetic must show that a table is a bill."""
     right = sum(
         abs(item.quantity * item.unit_price - worth(item)) <= CENT * max(1, abs(item.quantity))
         for item in items

@@ -82,7 +82,10 @@ def totals_of(items: Sequence[LineItem], content: Content, style: NumberStyle) -
             break
         else:
             return compared(items, stated.amount, stated.place)
-    return compared(items, None)
+    # A summary above the lines may have other things in it, so it counts only when it agrees.
+    above = (stated for stated in stated_amounts(content, 0, style) if is_total(stated.label))
+    agreeing = next((stated for stated in above if stated.amount == total), None)
+    return compared(items, agreeing.amount, agreeing.place) if agreeing else compared(items, None)
 
 
 def stated_amounts(content: Content, after: int, style: NumberStyle) -> Iterator[Stated]:

@@ -10,7 +10,7 @@ import numpy as np
 import pypdfium2
 import pypdfium2.raw as raw
 
-from workbench.reading.pdf.pdfium import address, annotations, each
+from workbench.reading.pdf.pdfium import address, all_of, annotations, each, pointers
 
 # Left, bottom, right and top in the page's own coordinates.
 Box = tuple[float, float, float, float]
@@ -35,7 +35,7 @@ class Artwork:
 def read_artwork(page: pypdfium2.PdfPage) -> Artwork:
     artwork = Artwork()
     count = raw.FPDFPage_CountObjects(page)
-    objects = each("FPDFPage_GetObject", address(page.raw), range(count), returns=ctypes.c_size_t)
+    objects = each("FPDFPage_GetObject", all_of(page), range(count), returns=ctypes.c_size_t)
     _collect(artwork, objects, pypdfium2.PdfMatrix(), 0)
     for note in annotations(page):
         kind = raw.FPDFAnnot_GetSubtype(note)
@@ -47,7 +47,7 @@ def read_artwork(page: pypdfium2.PdfPage) -> Artwork:
 
 
 def _collect(artwork: Artwork, objects: Any, to_page: pypdfium2.PdfMatrix, depth: int) -> None:
-    kinds = each("FPDFPageObj_GetType", objects.tolist())
+    kinds = each("FPDFPageObj_GetType", pointers(objects.tolist()))
     for index in np.flatnonzero(kinds != raw.FPDF_PAGEOBJ_TEXT):
         drawn = ctypes.cast(int(objects[index]), raw.FPDF_PAGEOBJECT)
         if kinds[index] == raw.FPDF_PAGEOBJ_FORM:

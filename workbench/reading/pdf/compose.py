@@ -36,25 +36,36 @@ def compose(pages: Sequence[Page], *, title: str = "") -> Content:
     labels = [(note[0].page_no, label[1] or label[2]) for note in notes if (label := NOTE_LABEL.match(note[0].text))]
     sheet = _Sheet(Speller([*lines, *(line for note in notes for line in note)], labels))
 
-    body = with_tables(pages, contents)
-    flow = Flow([line for line in body if isinstance(line, Line)], ocr_pages)
-    for is_text, run in groupby(body, lambda part: isinstance(part, Line)):
-        parts = list(run)
-        if is_text:
-            paragraphs = flow.paragraphs([part for part in parts if isinstance(part, Line)], contents)
-            for paragraph, level in zip(paragraphs, heading_levels(paragraphs, size), strict=True):
-                if paragraph[-1] in contents:
-                    sheet.add(BlockKind.FURNITURE, paragraph)
-                else:
-                    sheet.add_paragraph(paragraph, level)
-        for table in (part for part in parts if isinstance(part, Grid)):
-            sheet.add_table(table)
-            furniture += table.repeated_headers
+    parts = _parts(with_tables(pages, contents), contents, ocr_pages)
+    levels = iter(heading_levels([part for part in parts if isinstance(part, list)], size))
+    for part in parts:
+        if isinstance(part, Grid):
+            sheet.add_table(part)
+            furniture += part.repeated_headers
+        elif part[-1] in contents:
+            next(levels)
+            sheet.add(BlockKind.FURNITURE, part)
+        else:
+            sheet.add_paragraph(part, next(levels))
     for note in notes:
         sheet.add_footnote(note)
     for line in sorted(furniture, key=lambda line: line.page_no):
         sheet.add(BlockKind.FURNITURE, [line])
     return sheet.content(title, len(pages), ocr_pages)
+
+
+def _parts(body: list[Line | Grid], contents: set[Line], ocr_pages: frozenset[int]) -> list[list[Line] | Grid]:
+    """The paragraphs and the tables, in order."""
+    flow = Flow([line for line in body if isinstance(line, Line)], ocr_pages)
+    parts: list[list[Line] | Grid] = []
+    lines: list[Line] = []
+    for part in body:
+        if isinstance(part, Line):
+            lines.append(part)
+        else:
+            parts += [*flow.paragraphs(lines, contents), part]
+            lines = []
+    return [*parts, *flow.paragraphs(lines, contents)]
 
 
 class _Sheet:

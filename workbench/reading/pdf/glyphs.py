@@ -2,25 +2,30 @@
 
 import ctypes
 import re
-from dataclasses import dataclass, fields
-from typing import Self
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
 
 import numpy as np
 import pypdfium2
 import pypdfium2.raw as raw
 
-from workbench.reading.pdf.pdfium import Flags, Floats, Integers, address, each, filled
+from workbench.reading.pdf.pdfium import Flags, Floats, Integers, all_of, each, filled, pointers
 
 ASCENT = 0.8
 DESCENT = 0.22
 BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx|[-,]bd", re.IGNORECASE)
-SPACES = [0x09, 0x20, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]
-NOTHING = [0x0A, 0x0D, 0x200B, 0xFEFF]
-# PDFium puts U+FFFE or U+0002 for a hyphen that ends a line. A soft hyphen in a PDF is a printed one.
-HYPHENS = [0x02, 0xAD, 0xFFFE]
-# Word sets its bullets in Symbol and Wingdings, which come out as private-use characters.
-BULLETS = [0xF0B7, 0xF0A7, 0xF0D8, 0xF076, 0xF0FC]
 UNKNOWN = 0xFFFD
+
+# What each character of the basic plane is stored as, with 0 for nothing. The last entry stands for all beyond.
+PRINTED_AS = np.arange(0x10001, dtype=np.uint32)
+PRINTED_AS[[*range(0x20), *range(0x7F, 0xA0), 0xFFFF, 0x10000]] = UNKNOWN
+PRINTED_AS[0xD800:0xF900] = UNKNOWN
+PRINTED_AS[[0x09, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000, 0xF020]] = ord(" ")
+PRINTED_AS[[0x0A, 0x0D, 0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), 0x2060, 0xFEFF]] = 0
+# PDFium puts U+FFFE or U+0002 for a hyphen that ends a line. A soft hyphen in a PDF is a printed one.
+PRINTED_AS[[0x02, 0xAD, 0xFFFE]] = ord("-")
+# Word sets its bullets in Symbol and Wingdings, which come out as private-use characters.
+PRINTED_AS[[0xF0B7, 0xF0A7, 0xF0D8, 0xF076, 0xF0FC]] = ord("•")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +38,8 @@ class Glyphs:
 
     index: Integers
     """The character's number in PDFium's text of the page."""
-    text_object: Integers
+    run: Integers
+    """Its place in `text_objects`."""
     code: Integers
     spaced: Flags
     """Whether a space comes before it."""
@@ -46,45 +52,67 @@ class Glyphs:
     bold: Flags
     box: Floats
     """Left, top, right and bottom, as shares of the page as it is shown."""
+    text_objects: list[Any]
+    """Pointers to the page's runs of text, each in one font and one ink."""
 
     def __len__(self) -> int:
         return len(self.code)
 
     def only(self, chosen: Flags) -> Self:
-        return self if chosen.all() else type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
+        if chosen.all():
+            return self
+        return replace(self, **{field.name: getattr(self, field.name)[chosen] for field in fields(self)[:-1]})
 
 
 def read_glyphs(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> Glyphs | None:
     """None for a page without text."""
-    handle = address(text_page.raw)
     codes = _codes(text_page)
-    is_space = np.isin(codes, SPACES)
-    index = np.flatnonzero(~is_space & ~np.isin(codes, NOTHING))
-    objects = each("FPDFText_GetTextObject", handle, index.tolist(), returns=ctypes.c_size_t)
+    printed = PRINTED_AS[np.minimum(codes, 0x10000)]
+    is_space = printed == ord(" ")
+    index = np.flatnonzero(~is_space & (printed != 0))
+    objects = each("FPDFText_GetTextObject", all_of(text_page), index.tolist(), returns=ctypes.c_size_t)
     index, objects = index[objects != 0], objects[objects != 0]
     if not len(index):
         return None
 
-    loose = filled("FPDFText_GetLooseCharBox", handle, index.tolist(), shape=(len(index), 4), dtype=np.float32)
     opens_run = np.r_[True, objects[1:] != objects[:-1]]
     run, firsts = np.cumsum(opens_run) - 1, index[opens_run].tolist()
-    a, b, c, d, e, f = filled("FPDFText_GetMatrix", handle, firsts, shape=(len(firsts), 6), dtype=np.float32).T
-    font_size = each("FPDFText_GetFontSize", handle, firsts, returns=ctypes.c_double)
-    size = (np.abs(font_size * (a * d - b * c)) / np.maximum(np.hypot(a, b), 1e-9))[run]
-    turns = (np.rint(np.arctan2(b * font_size, a * font_size) / (np.pi / 2)).astype(int) % 4)[run]
-
+    handles = pointers(objects[opens_run].tolist())
     crop = page.get_bbox()
-    left, top, right, bottom = upright(loose, turns, crop).T
-    baseline = upright(np.c_[e, f, e, f][run], turns, crop)[:, 1]
+    a, b, c, d, e, f = _asked("FPDFText_GetMatrix", text_page, firsts, 6).T
+    font_size = each("FPDFText_GetFontSize", all_of(text_page), firsts, returns=ctypes.c_double)
+    size = np.abs(font_size * (a * d - b * c)) / np.maximum(np.hypot(a, b), 1e-9)
+    turns = np.rint(np.arctan2(b * font_size, a * font_size) / (np.pi / 2)).astype(int) % 4
+    baseline = upright(np.column_stack((e, f, e, f)), turns, crop)[:, 1]
+
+    loose = _asked("FPDFText_GetLooseCharBox", text_page, index.tolist(), 4)
+    boxes = upright(loose, turns[run], crop)
+    left, top, right, bottom = boxes[opens_run].T
     # Bitmap fonts state a size that has nothing to do with their letters.
     misstated = (size < (bottom - top) / 4) | (size > np.maximum(bottom - top, right - left) * 12)
     size = np.where(misstated & (bottom > top), bottom - top, size)
     baseline = np.where((baseline < top - size) | (baseline > bottom + size), bottom - DESCENT * size, baseline)
-    spaced = np.diff(np.cumsum(is_space)[index], prepend=0) > 0
-    bold = _bold(objects[opens_run])[run]
     return Glyphs(
-        index, objects, _printable(codes[index]), spaced, turns, left, right, baseline, size, bold, shown(loose, page)
+        index=index,
+        run=run,
+        code=np.where((codes > 0xFFFF) & (codes <= 0x10FFFF), codes, printed)[index],
+        spaced=np.diff(np.cumsum(is_space)[index], prepend=0) > 0,
+        turns=turns[run],
+        left=boxes[:, 0],
+        right=boxes[:, 2],
+        baseline=baseline[run],
+        size=size[run],
+        bold=_bold(handles)[run],
+        box=shown(loose, page),
+        text_objects=handles,
     )
+
+
+def _asked(name: str, text_page: pypdfium2.PdfTextPage, characters: list[int], fields: int) -> Floats:
+    answers: Floats = filled(
+        name, all_of(text_page), characters, rows=len(characters), blank=[0] * fields, dtype=np.float32
+    )
+    return answers
 
 
 def upright(boxes: Floats, turns: Integers | int, crop: tuple[float, float, float, float]) -> Floats:
@@ -111,30 +139,22 @@ def _codes(text_page: pypdfium2.PdfTextPage) -> Integers:
     count = text_page.count_chars()
     text = text_page.get_text_range() if count > 0 else ""
     if len(text) == count:
-        return np.frombuffer(text.encode("utf-32-le"), np.uint32).copy()
+        return np.frombuffer(text.encode("utf-32-le"), np.uint32)
     # The page's text leaves out what has no Unicode value, so its offsets are not those of the boxes.
-    codes = each("FPDFText_GetUnicode", address(text_page.raw), range(count), returns=ctypes.c_uint32)
+    codes = each("FPDFText_GetUnicode", all_of(text_page), range(count), returns=ctypes.c_uint32)
     high = np.flatnonzero((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))
     codes[high] = 0x10000 + ((codes[high] & 0x3FF) << 10) + (codes[high + 1] & 0x3FF)
-    codes[high + 1] = NOTHING[-1]
+    codes[high + 1] = 0xFEFF
     return codes
 
 
-def _printable(codes: Integers) -> Integers:
-    codes[np.isin(codes, HYPHENS)] = ord("-")
-    codes[np.isin(codes, BULLETS)] = ord("•")
-    control = (codes < 0x20) | ((codes >= 0x7F) & (codes < 0xA0))
-    codes[control | ((codes >= 0xD800) & (codes < 0xF900)) | (codes > 0x10FFFF)] = UNKNOWN
-    return codes
-
-
-def _bold(text_objects: Integers) -> Flags:
-    fonts = each("FPDFTextObj_GetFont", text_objects.tolist(), returns=ctypes.c_size_t)
+def _bold(text_objects: list[Any]) -> Flags:
+    fonts = each("FPDFTextObj_GetFont", text_objects, returns=ctypes.c_size_t)
     name = ctypes.create_string_buffer(256)
-    bold = []
-    for font in np.unique(fonts).tolist():
+    bold = np.zeros(len(fonts), bool)
+    for font in set(fonts.tolist()):
         name.value = b""
         raw.FPDFFont_GetBaseFontName(ctypes.cast(font, raw.FPDF_FONT), name, len(name))
         if BOLD_FONT.search(name.value):
-            bold.append(font)
-    return np.isin(fonts, bold)
+            bold |= fonts == font
+    return bold

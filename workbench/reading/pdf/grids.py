@@ -172,12 +172,17 @@ def _item_starts(body: list[Row], placed: list[list[Cell]], drawn: Mapping[Line,
     main = max(filled, key=lambda n: (filled[n], n), default=None)
     anchors = [index for index, row in enumerate(figured) if main in row]
     steps = [0.0, *(step(above, below) for above, below in pairwise(body))]
-    between = min((max(steps[a + 1 : b + 1]) for a, b in pairwise(anchors)), default=max(steps) if not anchors else 9)
+    # In a table of words, a row starts where the first column is filled again.
+    fresh = [steps[index] for index in range(1, len(body)) if placed[index][0] and not placed[index - 1][0]]
+    apart = [max(steps[a + 1 : b + 1]) for a, b in pairwise(anchors)] if anchors else fresh or [max(steps)]
+    between = min(apart, default=2 * CELL_STEP)
 
-    goes_on = [False] + [
-        steps[index] < CELL_STEP and (steps[index] < CLOSER * between or _wraps(placed[index], placed[index - 1]))
-        for index in range(1, len(body))
-    ]
+    goes_on = [False]
+    fullest = placed[0]
+    for (above, row), distance in zip(pairwise(placed), steps[1:], strict=True):
+        close = distance < CLOSER * between and not _is_whole(row, fullest)
+        goes_on.append((not anchors and not row[0]) or (distance < CELL_STEP and (close or _wraps(row, above))))
+        fullest = max(fullest, row, key=lambda cells: sum(map(bool, cells))) if goes_on[-1] else row
     # Content that is drawn cell by cell climbs back from a cell's last line to the next cell's first.
     height = {piece: index for index, row in enumerate(body) for piece in row}
     anchors_before = [0, *accumulate(main in row for row in figured)]
@@ -189,6 +194,11 @@ def _item_starts(body: list[Row], placed: list[list[Cell]], drawn: Mapping[Line,
         if all(goes_on[a + 1 : b + 1]):
             goes_on[max(range(a + 1, b + 1), key=lambda index: (round(steps[index], 1), index))] = False
     return [*(index for index, joined in enumerate(goes_on) if not joined), len(body)]
+
+
+def _is_whole(row: list[Cell], above: list[Cell]) -> bool:
+    """Whether a row starts afresh in three of the columns that an earlier line of the item fills."""
+    return sum(bool(cell and upper) for cell, upper in zip(row, above, strict=True)) > 2 and bool(row[0])
 
 
 def _wraps(row: list[Cell], above: list[Cell]) -> bool:

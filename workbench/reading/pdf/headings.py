@@ -21,7 +21,10 @@ DIVISION = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+CAPITALS = re.compile(r"(?:[\d.]{1,6} )?[A-ZÀ-Þ][A-ZÀ-Þ &,’'-]{3,50}[A-ZÀ-Þ]")
 LONGEST_HEADING = 250
+# A gap further along the line than "Sub-chapter 10.1" parts cells, not a label from its words.
+LONGEST_LABEL = 16
 # Type this much larger than the body's sets a heading off, even when it is not bold.
 LARGER = 1.14
 DEEPEST_LEVEL = 6
@@ -58,11 +61,17 @@ def _may_be_title(lines: Sequence[Line]) -> bool:
 
 
 def _is_set_off(lines: Sequence[Line], body_size: float) -> bool:
-    if len(lines) > 4 or not all(line.bold or line.size > LARGER * body_size for line in lines):
+    in_capitals = len(lines) == 1 and CAPITALS.fullmatch(lines[0].text) and not lines[0].gaps[1:]
+    if len(lines) > 4 or not (in_capitals or all(line.bold or line.size > LARGER * body_size for line in lines)):
         return False
     text = " ".join(line.text for line in lines)
     if len(text) > LONGEST_HEADING or text[0].islower() or sum(map(str.isalpha, text)) < max(3, len(text) / 2):
         return False
     # A bold sentence is still a statement, and a bold "Total" with its amount is still a figure.
     is_sentence = text.endswith((".", ";", ",")) and len(text.split()) > 5
-    return not is_sentence and not (text[-1].isdigit() and any(gap > 12 for gap in lines[0].gaps))
+    is_total = bool(lines[0].gaps) and text[lines[0].gaps[-1] :].strip(" $€£-")[:1].isdigit()
+    return (
+        not is_sentence
+        and not is_total
+        and not any(gap > LONGEST_LABEL or text[gap - 1] == ":" for gap in lines[0].gaps)
+    )

@@ -138,7 +138,7 @@ def set_lines(glyphs: Glyphs, struck: Flags, page_no: int, turns: int) -> list[L
     opens = np.r_[True, steps | (np.diff(glyphs.turns) != 0)]
     starts, line_of = np.flatnonzero(opens), np.cumsum(opens) - 1
     counts = np.diff(starts, append=len(glyphs))
-    typical = np.lexsort((glyphs.size, line_of))[starts + counts * 2 // 3]
+    typical = np.argsort(line_of + glyphs.size / (glyphs.size.max() + 1), kind="stable")[starts + counts * 2 // 3]
     size, baseline = glyphs.size[typical], glyphs.baseline[typical]
     raised = (glyphs.size < RAISED_SIZE * size[line_of]) & (glyphs.baseline < (baseline - RAISE * size)[line_of])
     opens_raised = raised[starts] | (
@@ -148,7 +148,9 @@ def set_lines(glyphs: Glyphs, struck: Flags, page_no: int, turns: int) -> list[L
     live = np.flatnonzero(~struck)
     first = np.diff(line_of[live], prepend=-1) != 0
     spaced = np.diff(np.cumsum(glyphs.spaced | (gap > WORD_GAP))[live], prepend=0) > 0
-    spaced &= ~first & ~((np.diff(live, prepend=-1) > 1) & np.isin(glyphs.code[live], CLOSING_MARKS))
+    spaced &= ~first
+    if struck.any():  # The space before struck-out words goes with them when a comma follows.
+        spaced &= ~((np.diff(live, prepend=-1) > 1) & np.isin(glyphs.code[live], CLOSING_MARKS))
     # A space is a second copy of the glyph after it, so that the text and its places cannot drift apart.
     source = np.repeat(live, 1 + spaced)
     spaces = (np.cumsum(1 + spaced) - 2)[spaced]

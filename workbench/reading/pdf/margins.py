@@ -14,6 +14,8 @@ MARGIN = 0.16
 NEARBY_PAGES = 4
 # Type of at most this share of the body's size is small print.
 SMALL_PRINT = 0.95
+# On a scan, a running line is known by its height and this many of its first letters.
+OCR_LETTERS = 7
 
 NUMBER = re.compile(r"\d{1,9}")
 PAGE_NUMBER = re.compile(
@@ -39,9 +41,9 @@ def take_furniture(pages: Sequence[Page]) -> list[Line]:
     """Remove and return page numbers, and the lines that come back in the same place on nearby pages."""
     margins = {page.number: _margin_rows(page) for page in pages}
     seen: dict[tuple[int, str], list[Line]] = defaultdict(list)
-    for number, edges in margins.items():
-        for line in (line for rows in edges for row in rows for line in row):
-            seen[number, _wording(line)].append(line)
+    for page in pages:
+        for line in (line for rows in margins[page.number] for row in rows for line in row):
+            seen[page.number, _wording(line, page)].append(line)
     needed = 1 if len(pages) <= 3 else 2
     taken: list[Line] = []
     for page in pages:
@@ -49,7 +51,7 @@ def take_furniture(pages: Sequence[Page]) -> list[Line]:
         for rows in margins[page.number]:
             found = []
             for row in rows:
-                if not all(_is_page_number(line, page) or _returns(line, seen) >= needed for line in row):
+                if not all(_is_page_number(line, page) or _returns(line, page, seen) >= needed for line in row):
                     break
                 found.append(row)
             while found and not _stands_apart(found, page):
@@ -73,7 +75,10 @@ def _is_in_side_margin(line: Line) -> bool:
     return bool(line.text) and (line.places[:, 4].max() < MARGIN / 2 or line.places[:, 2].min() > 1 - MARGIN / 2)
 
 
-def _wording(line: Line) -> str:
+def _wording(line: Line, page: Page) -> str:
+    """What a running line has the same on every page. OCR never reads all of one the same way twice."""
+    if page.by_ocr:
+        return "".join(filter(str.isalpha, line.text))[:OCR_LETTERS].lower() or line.text
     return NUMBER.sub("#", line.text).replace(" ", "")
 
 
@@ -85,17 +90,16 @@ def _is_page_number(line: Line, page: Page) -> bool:
     return line.text[0].isalpha() or int(match["number"]) <= page.number + 1
 
 
-def _returns(line: Line, seen: dict[tuple[int, str], list[Line]]) -> int:
+def _returns(line: Line, page: Page, seen: dict[tuple[int, str], list[Line]]) -> int:
     """On how many nearby pages the line stands at the same height, with each number the same or counting the pages."""
     if division_level(line.text) or line.opens_raised:
         return 0
-    wording, pages = _wording(line), 0
+    wording, pages = _wording(line, page), 0
     for step in range(-NEARBY_PAGES, NEARBY_PAGES + 1):
         for other in seen.get((line.page_no + step, wording), ()) if step else ():
-            numbers = zip(NUMBER.findall(line.text), NUMBER.findall(other.text), strict=True)
-            if abs(other.baseline - line.baseline) < line.size and all(
-                int(b) - int(a) in (0, step) for a, b in numbers
-            ):
+            numbers = zip(NUMBER.findall(line.text), NUMBER.findall(other.text), strict=False)
+            counts_pages = page.by_ocr or all(int(b) - int(a) in (0, step) for a, b in numbers)
+            if counts_pages and abs(other.baseline - line.baseline) < line.size * (2 if page.by_ocr else 1):
                 pages += 1
                 break
     return pages

@@ -2,6 +2,7 @@
 
 import threading
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,10 @@ BASELINE = 0.75
 PAGE_HEIGHT = 842.0
 # Lines read upside down come out as noise, at a confidence far below this.
 SURE = 0.8
+# Below this confidence a line is a speck or a signature.
+LEGIBLE = 0.5
+# The boxes of lines in one type differ in height by up to this share.
+SIZE_NOISE = 0.25
 
 # The engine keeps its options between the steps of a call.
 _LOCK = threading.Lock()
@@ -47,10 +52,16 @@ def read_picture(picture: Image.Image, page_no: int) -> Page:
     width, height = picture.size[::-1] if turns % 2 else picture.size
     slope = _slope(result.boxes)
     pieces = [
-        _line(page_no, corners, words, slope, (width, height), turns)
-        for corners, words, score in zip(result.boxes, result.word_results, result.scores, strict=True)
-        if words and score >= 0.5
+        _line(page_no, " ".join(text.split()), corners, words, slope, (width, height), turns)
+        for text, corners, words, score in zip(
+            result.txts, result.boxes, result.word_results, result.scores, strict=True
+        )
+        if text.strip() and score >= LEGIBLE
     ]
+    usual = float(np.median([piece.size for piece in pieces])) if pieces else 0.0
+    for piece in pieces:
+        if abs(piece.size - usual) < SIZE_NOISE * usual:
+            piece.size = usual
     return Page(page_no, PAGE_HEIGHT, [joined(row) for row in level_rows(pieces)], by_ocr=True)
 
 
@@ -84,20 +95,24 @@ def _slope(boxes: Corners) -> float:
     return float(np.median(rise[long] / np.maximum(run[long], 1)))
 
 
-def _line(page_no: int, corners: Corners, words: Any, slope: float, size: tuple[int, int], turns: int) -> Line:
-    points = PAGE_HEIGHT / size[1]
-    places = []
-    for text, _, word_corners in words:
+def _line(
+    page_no: int, text: str, corners: Corners, words: Any, slope: float, size: tuple[int, int], turns: int
+) -> Line:
+    """The engine's words only say where the letters are: it also parts them where the type is merely wide."""
+    if "".join(word for word, _, _ in words or ()) != text.replace(" ", ""):
+        words = [(text.replace(" ", ""), 0, corners)]
+    letters = []
+    for word, _, word_corners in words:
         (left, top), (right, bottom) = np.min(word_corners, axis=0), np.max(word_corners, axis=0)
-        box = (left / size[0], top / size[1], right / size[0], bottom / size[1])
-        for _ in range(turns):
-            box = (1 - box[3], box[0], 1 - box[1], box[2])
-        edges = (np.linspace(left, right, len(text) + 1) + slope * (top + bottom) / 2) * points
-        places += [(edges[n], edges[n + 1], *box) for n in range(len(text))]
-        places.append(places[-1])
+        letters += [(start, top, end, bottom) for start, end in pairwise(np.linspace(left, right, len(word) + 1))]
+    pixels = np.array(letters)[np.cumsum([character != " " for character in text]) - 1]
+    points = PAGE_HEIGHT / size[1]
+    edges = (pixels[:, 0::2] + slope * pixels[:, 1::2].mean(axis=1, keepdims=True)) * points
+    boxes = pixels / (size * 2)
+    for _ in range(turns):
+        boxes = np.c_[1 - boxes[:, 3], boxes[:, 0], 1 - boxes[:, 1], boxes[:, 2]]
     height = float(np.linalg.norm(corners[3] - corners[0]))
     x, y = corners.mean(axis=0).tolist()
     baseline = (y - slope * x + (BASELINE - 0.5) * height) * points
-    text = " ".join(text for text, _, _ in words)
-    left, right = float(places[0][0]), float(places[-1][1])
-    return Line(page_no, text, np.array(places[:-1], np.float32), left, right, baseline, height * points / BOX_HEIGHT)
+    places = np.c_[edges, boxes].astype(np.float32)
+    return Line(page_no, text, places, float(edges[0, 0]), float(edges[-1, 1]), baseline, height * points / BOX_HEIGHT)

@@ -2,10 +2,11 @@
 
 import ctypes
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ Flags = NDArray[np.bool_]
 LOCK = threading.RLock()
 # A poster-sized page is drawn smaller than asked, so that it cannot fill the memory.
 MOST_RENDERED_PIXELS = 12_000_000
+SCRATCH_ROWS = 1024
 
 
 @contextmanager
@@ -89,32 +91,53 @@ def address(pointer: Any) -> int:
     return ctypes.cast(pointer, ctypes.c_void_p).value or 0
 
 
-def each(name: str, *arguments: int | Sequence[int], returns: Any = ctypes.c_int) -> NDArray[Any]:
-    """What a PDFium function returns for each row of arguments. A single number stands for all rows."""
-    columns = [repeat(argument) if isinstance(argument, int) else argument for argument in arguments]
-    return np.fromiter(map(_bare(name, returns), *columns), dtype=returns)
+def pointers(addresses: Iterable[int]) -> list[Any]:
+    """Addresses as arguments for `each` and `filled`, which would cut a plain number to 32 bits."""
+    return list(map(ctypes.c_void_p.from_param, addresses))
+
+
+def each(name: str, *columns: Iterable[Any], returns: Any = ctypes.c_int) -> NDArray[Any]:
+    """What a PDFium function returns for each row of arguments, which are small integers or `pointers`."""
+    return np.array(list(map(_bare(name, returns), *columns)), dtype=returns)
+
+
+def all_of(handle: Any) -> Iterable[Any]:
+    """A column that passes the same page, or the same text of a page, in every row."""
+    return repeat(pointers([address(handle.raw)])[0])
 
 
 def filled(
-    name: str, *arguments: int | Sequence[int], shape: tuple[int, int], dtype: Any, apart: bool = False, blank: int = 0
+    name: str, *columns: Iterable[Any], rows: int, blank: Sequence[float], dtype: Any, apart: bool = False
 ) -> Any:
     """What a PDFium function writes for each row of arguments, into one structure or, if `apart`, one field each.
 
-    A row stays `blank` where the function has nothing to say.
+    A row stays `blank` where the function has nothing to say. The caller holds `LOCK`.
     """
-    table = np.full(shape, blank, dtype)
-    first = table.ctypes.data
-    fields = range(0, table.strides[0], table.itemsize) if apart else [0]
-    each(name, *arguments, *(range(first + field, first + table.nbytes, table.strides[0]) for field in fields))
-    return table
+    table, fields = _scratch(len(blank), dtype, apart)
+    result = np.empty((rows, len(blank)), dtype)
+    arguments = list(map(iter, columns))
+    for start in range(0, rows, SCRATCH_ROWS):
+        table[: rows - start] = blank
+        deque(map(_bare(name, None), *(islice(column, SCRATCH_ROWS) for column in arguments), *fields), maxlen=0)
+        result[start : start + SCRATCH_ROWS] = table[: rows - start]
+    return result
+
+
+@cache
+def _scratch(width: int, dtype: Any, apart: bool) -> tuple[NDArray[Any], list[list[Any]]]:
+    """A table for PDFium to write into, and pointers to its rows, which cost more to make than to use."""
+    table = np.zeros((SCRATCH_ROWS, width), dtype)
+    first, row = table.ctypes.data, table.strides[0]
+    offsets = range(0, row, table.itemsize) if apart else [0]
+    return table, [pointers(range(first + offset, first + table.nbytes, row)) for offset in offsets]
 
 
 @cache
 def _bare(name: str, returns: Any) -> Callable[..., Any]:
-    """The function with plain addresses for pointers.
+    """The function without checks on its arguments.
 
-    Mapped over a page, it costs a third of a call through pypdfium2, which makes reading every character affordable.
+    Mapped over a page, it costs a fifth of a call through pypdfium2, which makes reading every character affordable.
     """
-    function = getattr(raw, name)
-    arguments = [ctypes.c_int if kind is ctypes.c_int else ctypes.c_void_p for kind in function.argtypes]
-    return ctypes.PYFUNCTYPE(returns, *arguments)(address(function))
+    function = ctypes.PYFUNCTYPE(returns)(address(getattr(raw, name)))
+    function.argtypes = None  # type: ignore[assignment]
+    return function

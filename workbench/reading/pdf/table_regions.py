@@ -29,12 +29,25 @@ def with_tables(pages: Sequence[Page], contents: Container[Line]) -> list[Line |
     for page in pages:
         # A table may go on from the page before, past a line such as "Carried forward".
         carried = next((part for part in body[:-4:-1] if isinstance(part, Grid) and part.names), None)
+        if not _has_neighbours(page.lines):
+            body += page.lines
+            continue
         for column in _text_columns(page.lines):
             for part in _column_with_tables(column, contents, carried):
                 if not (isinstance(part, Grid) and body and isinstance(body[-1], Grid) and body[-1].absorb(part)):
                     body.append(part)
             carried = None
     return body
+
+
+def _has_neighbours(lines: list[Line]) -> bool:
+    """Whether anything but a label stands beside other text. Most pages of prose need no closer look."""
+    if any(above.baseline + line.size / 2 > line.baseline for above, line in pairwise(lines)):
+        return True
+    gapped = (line for line in lines if line.gaps)
+    return any(line.gaps != (len(split_label(line.text)[0]),) for line in gapped) or any(
+        ".." in line.text for line in lines
+    )
 
 
 def _text_columns(lines: list[Line]) -> list[list[Line]]:
@@ -110,12 +123,15 @@ def _is_figure_row(row: Row) -> bool:
 
 
 def _names_columns(row: Row) -> bool:
-    short = all(cell.text.count(" ") < LONGEST_NAME and not cell.text.endswith(":") for cell in row)
-    return _width(row) > 1 and short and not any(is_figure(cell.text) and not YEAR.fullmatch(cell.text) for cell in row)
+    if _width(row) < 2 or any(cell.text.count(" ") >= LONGEST_NAME or cell.text.endswith(":") for cell in row):
+        return False
+    # The words of a justified line can stand as far apart as cells.
+    is_sentence = row[0].text[0].isupper() and sum(cell.text[0].islower() for cell in row) > max(1, len(row) / 4)
+    return not is_sentence and not any(is_figure(cell.text) and not YEAR.fullmatch(cell.text) for cell in row)
 
 
 def _is_header(rows: list[Row], index: int) -> bool:
-    """Whether figures stand under this row with no better header between, or it is the bold top of a table of words."""
+    """Whether figures stand under this row with no better header between, or it is the top of a table of words."""
     row = rows[index]
     if not _names_columns(row):
         return False
@@ -125,11 +141,18 @@ def _is_header(rows: list[Row], index: int) -> bool:
         if step(above, below) > WIDEST_STEP:
             break
         if _names_columns(below):
-            if len(below) > len(row) or (spaced and len(below) == len(row) and not _is_bold(row)):
+            rival = spaced and len(below) == len(row) and not _is_bold(row)
+            if len(below) > len(row) or (rival and any(map(_is_figure_row, rows[index : index + MOST_PLAIN_ROWS]))):
                 return False
         elif _is_figure_row(below):
             return len(row) >= len(below) - 1 and (len(row) > 2 or above is row) and _reaches(row, below)
-    return len(row) > 2 and _is_bold(row)
+    if len(row) > 2 and _is_bold(row):
+        return True
+    starts = [
+        other[1].left for other in rows[index + 1 : index + MOST_PLAIN_ROWS] if _width(other) == len(other) == len(row)
+    ]
+    titled = all(cell.text[0].isupper() and cell.text.count(" ") < 4 for cell in row) and _width(row) == len(row)
+    return titled and len(starts) > 1 and abs(starts[0] - starts[1]) < row[0].size and starts[0] > row[0].right
 
 
 def _is_bold(row: Row) -> bool:
@@ -185,7 +208,7 @@ def _body_end(rows: list[Row], start: int, header: Row | None) -> int:
             break
         elif not header and (distance > HEADER_STEP or len(row) > 1):
             break
-        elif (end == index and distance < HEADER_STEP) or (_width(row) > 1 and not figures):
+        elif (end == index and distance < HEADER_STEP) or (not figures and row[-1].left > model[0].right):
             end = index + 1
     return end
 
