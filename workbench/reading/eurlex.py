@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from workbench.documents import Block, BlockKind, Content, Provision, ProvisionKind
+from workbench.reading.openers import says_something
 from workbench.reading.parts import parts_of
 from workbench.reading.web_page import Element, Page
 from workbench.reading.words import tidy
@@ -133,5 +134,5 @@ def _provisions(content: Content, anchors: dict[str, range]) -> Iterator[Provisi
 
 
 def _title(blocks: list[Block], text: str) -> str:
-    titled = len(blocks) > 1 and blocks[1].kind is BlockKind.HEADING and blocks[1].depth == blocks[0].depth
+    titled = len(blocks) > 1 and not blocks[1].label and not says_something(blocks[1], text)
     return blocks[1].slice(text) if titled else ""

@@ -15,6 +15,7 @@ from workbench.reading.decoding import decode
 from workbench.reading.delimited import read_delimited
 from workbench.reading.formats import ENDINGS_OF, Format, format_of
 from workbench.reading.language import language_of
+from workbench.reading.line_items import with_line_items
 from workbench.reading.lines import read_text
 from workbench.reading.markdown import read_markdown
 from workbench.reading.office import size_in_words
@@ -104,4 +105,4 @@ class _Reader:
             "language": self.language or language_of(content),
             "provisions": content.provisions or find_provisions(content),
         }
-        return with_cell_values(content.model_copy(update=found))
+        return with_line_items(with_cell_values(content.model_copy(update=found)))

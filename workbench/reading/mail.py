@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from email import message_from_bytes, policy
 from email.message import EmailMessage, MIMEPart
-from typing import Any
+from typing import Any, TypeAlias
 
 from workbench.documents import BlockKind, Content
 from workbench.errors import UnreadableFileError
@@ -23,7 +23,7 @@ _REPLY_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 _SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
-Part = MIMEPart[Any, Any]
+Part: TypeAlias = "MIMEPart[Any, Any]"
 
 
 def read_mail(

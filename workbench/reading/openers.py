@@ -1,7 +1,6 @@
 """The blocks that may open an article, an annex or a clause, and those that only list or quote one."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,32 +13,37 @@ LONGEST_TITLE = 250
 LONGEST_QUOTATION = 400
 OUT_OF_FLOW = (BlockKind.FOOTNOTE, BlockKind.FURNITURE)
 
-_TITLE = (
-    r"(?: \.? $ | (?P<mark> \s?[.:] | \s?[-–—] )? \s (?P<title> [^a-zà-ÿ(,;\s] .* ) | \s \( (?P<aside> \D{3,}) \) $ )"
-)
+_TITLE = r"""
+    (?: \.? $
+      | (?P<mark> \s?[.:] | \s?[-–—] )? \s (?P<title> [^a-zà-ÿ(,;\s] .* )     # " – Reporting", ": Fees"
+      | \s \( (?P<aside> \D{3,} ) \) $ )                                      # " (Scope)"
+"""
 _ARTICLE = re.compile(
     rf"""
     (?i: article | artikel | articolo | artículo | artigo | art\. ) \s?
     (?P<number> \d{{1,4}} (?: er | \s? (?:bis|ter|quater) | [a-z]{{0,2}} ) | (?i:premier) | [IVXL]{{1,7}} )
-    {_TITLE}  # Article 19 – Reporting
+    {_TITLE}
     """,
     re.VERBOSE,
 )
 _ANNEX = re.compile(
     rf"""
     (?i: annexe? | anhang | anlage | allegato | anexo | bijlage | schedule | appendix | exhibit )
-    (?: \s (?P<number> [IVXL]{{1,7}} [a-z]? | \d{{1,2}} [A-Za-z]? | [A-Z] ) {_TITLE} | $ )  # ANNEX III, Schedule 2: Fees
+    (?: \s (?P<number> [IVXL]{{1,7}} [a-z]? | \d{{1,2}} [A-Za-z]? | [A-Z] ) {_TITLE} | $ )
     """,
     re.VERBOSE,
 )
 _NAMED_CLAUSE = re.compile(
-    rf"(?: (?i: section | clause | ziffer | klausel ) \s | § \s? ) (?P<number> \d{{1,3}} (?:\.\d{{1,3}})* [a-z]? ) {_TITLE}",
+    rf"""
+    (?: (?i: section | clause | ziffer | klausel ) \s | § \s? )
+    (?P<number> \d{{1,3}} (?:\.\d{{1,3}})* [a-z]? ) {_TITLE}
+    """,
     re.VERBOSE,
 )
 _CLAUSE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})*[A-Za-z]?")
 _ORDINALS = {"premier": "1", "1er": "1"}
 _LATIN = {"bis": "a", "ter": "b", "quater": "c"}
-_OPENING_MARKS = "‘“„«'\""
+_OPENING_MARKS = tuple("‘“„«'\"")
 _CLOSES_QUOTATION = re.compile(r"[’”“»'\"] ?[.;,]?\"?(?: and| or)?$")
 _QUOTED_TERM = re.compile(r".[^‘’“”„«»'\".]{1,80}[’”“»'\"][ ,:]")
 
@@ -80,23 +84,24 @@ def says_something(block: Block, text: str) -> bool:
     if block.kind in (BlockKind.TABLE_ROW, BlockKind.ITEM) and not block.label[:1].isdigit():
         return True
     words = text[block.words_start : block.end]
-    return len(words) > LONGEST_TITLE or words.rstrip("’”»'\")").endswith((".", ";", ":", ","))
+    return len(words) > LONGEST_TITLE or words.rstrip("’”»'\")").endswith((".", ";", ":", ",", " and", " or"))
 
 
 def _is_within(inner: Opener, outer: Opener) -> bool:
     if inner.kind is not ProvisionKind.CLAUSE:
         return False
-    return outer.kind is ProvisionKind.ANNEX or (inner.steps[: len(outer.steps)] == outer.steps != inner.steps)
+    return outer.kind is not ProvisionKind.CLAUSE or (inner.steps[: len(outer.steps)] == outer.steps != inner.steps)
 
 
 def _without_contents(openers: list[Opener]) -> list[Opener]:
     """A table of contents names provisions for the first time, says nothing under them, and they come again."""
-    remaining = Counter((opener.kind, opener.number) for opener in openers)
+    last = {(opener.kind, opener.number): opener.index for opener in openers}
+    last_filled = {(opener.kind, opener.number): opener.index for opener in openers if not opener.hollow}
     seen, kept, listing = set(), [], False
     for opener in openers:
         key = (opener.kind, opener.number)
-        remaining[key] -= 1
-        is_entry = key not in seen and remaining[key] > 0 and (opener.hollow or listing)
+        comes_again = opener.index < (last if listing and opener.hollow else last_filled).get(key, -1)
+        is_entry = key not in seen and comes_again and (opener.hollow or listing)
         listing = is_entry and opener.hollow
         seen.add(key)
         if not is_entry:
@@ -123,8 +128,8 @@ def _opener(index: int, block: Block, text: str) -> Opener | None:
     number = bare(block.label)
     if _CLAUSE_NUMBER.fullmatch(number) and not block.label.endswith(")"):
         is_list_entry = block.kind is BlockKind.ITEM and counts(block.label)[0].system is System.NUMBER
-        title = text[block.words_start : block.end] if is_title and not is_list_entry else ""
-        return Opener(index, ProvisionKind.CLAUSE, number, title)
+        title = text[block.words_start : block.end].rstrip(".") if is_title and not is_list_entry else ""
+        return Opener(index, ProvisionKind.CLAUSE, number, "" if title[:1].islower() else title)
     return None
 
 
@@ -137,15 +142,15 @@ def _plain(number: str) -> str:
 def quoted_blocks(blocks: Sequence[Block], text: str) -> set[int]:
     """The indexes of blocks that an amendment quotes: "Article 7 is replaced by the following: ‘…’"."""
     quoted: set[int] = set()
-    searched = 0
-    for index in range(1, len(blocks)):
-        block = blocks[index]
-        if index < searched or text[block.start] not in _OPENING_MARKS:
-            continue
-        if text[blocks[index - 1].end - 1] != ":" or _QUOTED_TERM.match(text, block.start, block.end):
-            continue
-        reach = range(index, min(len(blocks), index + LONGEST_QUOTATION))
-        last = next((n for n in reach if _CLOSES_QUOTATION.search(blocks[n].slice(text)[-12:])), None)
-        quoted.update(range(index, (last or index) + 1))
-        searched = last + 1 if last else reach.stop
+    opening = [n for n in range(1, len(blocks)) if _opens_quotation(blocks[n - 1], blocks[n], text)]
+    for index, following in zip(opening, [*opening[1:], len(blocks)], strict=False):
+        # One whose closing mark is lost, or stands in a footnote, cannot reach into the next.
+        reach = range(index, min(following, index + LONGEST_QUOTATION))
+        last = next((n for n in reach if _CLOSES_QUOTATION.search(blocks[n].slice(text)[-12:])), index)
+        quoted.update(range(index, last + 1))
     return quoted
+
+
+def _opens_quotation(before: Block, block: Block, text: str) -> bool:
+    opens = text.startswith(_OPENING_MARKS, block.start) and text[before.end - 1] == ":"
+    return opens and not _QUOTED_TERM.match(text, block.start, block.end)

@@ -16,7 +16,8 @@ def parts_of(blocks: Sequence[Block], text: str, *, depths_known: bool = False) 
     flow = [block for block in blocks if block.kind not in OUT_OF_FLOW]
     if not any(block.label for block in flow[1:]):
         return ()
-    quoted = quoted_blocks(flow, text)
+    quoted_starts = {blocks[index].start for index in quoted_blocks(blocks, text)}
+    quoted = {index for index, block in enumerate(flow) if block.start in quoted_starts}
     if not depths_known:
         plain = {"label": "", "kind": BlockKind.TABLE_ROW}  # Like a table, a quotation does not interrupt a list.
         flow = with_depths([b.model_copy(update=plain) if n in quoted else b for n, b in enumerate(flow)], text)
@@ -42,7 +43,7 @@ def parts_of(blocks: Sequence[Block], text: str, *, depths_known: bool = False) 
 
 
 def _levels(flow: Sequence[Block], quoted: set[int]) -> list[int]:
-    """For each block, the level from which it closes open parts: below 0 for numbered paragraphs, from 1 for points."""
+    """For each block, the level from which it closes open parts: below 0 down to paragraphs, from 1 for points."""
     levels = []
     resumed_depth = 0
     for index, block in reversed(list(enumerate(flow))):
@@ -52,10 +53,10 @@ def _levels(flow: Sequence[Block], quoted: set[int]) -> list[int]:
             level = block.depth
             if block.label:
                 resumed_depth = block.depth - 1 if counts(block.label)[0].is_first else block.depth
+        elif block.kind is BlockKind.HEADING:
+            level, resumed_depth = block.depth - 2 * DEEPEST, 0
         elif block.label:
             level, resumed_depth = bare(block.label).count(".") - DEEPEST, 0
-        elif block.kind is BlockKind.HEADING:
-            level, resumed_depth = -DEEPEST, 0
         else:  # A plain paragraph ends the points before it, unless their list goes on after it.
             level = resumed_depth + 1
         levels.append(level)

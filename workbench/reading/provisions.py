@@ -134,8 +134,12 @@ def _annexes(openers: Sequence[Opener], flow: _Flow) -> list[Opener]:
     """One of each number. An annex comes after the last numbered article, so "Annex II" before that is a mention."""
     body_reaches, expected = -1, 1
     for opener in openers:
-        if opener.kind is ProvisionKind.ARTICLE and opener.steps == (expected,) and not opener.hollow:
+        if opener.kind is not ProvisionKind.ARTICLE or opener.hollow or opener.index in flow.quoted:
+            continue
+        if opener.steps == (expected,):
             body_reaches, expected = opener.index, expected + 1
+        elif opener.number == "1":  # An annex with articles of its own.
+            break
     candidates = [opener for opener in openers if opener.kind is ProvisionKind.ANNEX]
     chosen: dict[str, Opener] = {}
     for opener in candidates:

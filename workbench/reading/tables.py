@@ -124,7 +124,7 @@ def header_height(rows: Grid) -> int:
         )
         has_no_subject = not row[0].text or bool(row[0].merged) or bool(_UNIT_NOTE.fullmatch(row[0].text))
         over_figures = height < first_figures and (unnamed or has_no_subject)
-        if not (names_columns and (over_figures or (splits_a_span and has_no_subject))):
+        if not (names_columns and (over_figures or (splits_a_span and (has_no_subject or not above[-1][0].text)))):
             break
         height += 1
     return height
@@ -132,7 +132,7 @@ def header_height(rows: Grid) -> int:
 
 def _column_names(header: Grid, width: int) -> tuple[str, ...]:
     lines = [[cell.text for cell in row] for row in header]
-    if len(lines) > 1:
+    if len(lines) > 1 and not any(cell.merged for row in header for cell in row):
         named = [n for n in range(1, width) if any(line[n] for line in lines)]
         fullest = max(range(len(lines)), key=lambda n: sum(map(bool, lines[n][1:])))
         lines = [line if n == fullest else _spread(line, named) for n, line in enumerate(lines)]
