@@ -9,6 +9,8 @@ from typing import Protocol, Self
 
 from pydantic import BaseModel, ConfigDict
 
+from workbench.text.counting import counted
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -260,6 +262,18 @@ class Receipt(Record):
     line_items: int
     characters: int
     warnings: tuple[str, ...]
+
+    @property
+    def in_words(self) -> str:
+        """Such as "8 pages read, 2 by OCR; not read: page 5; 14 provisions; 0 tables"."""
+        facts = []
+        if self.pages:
+            by_ocr = f", {len(self.pages_by_ocr)} by OCR" if self.pages_by_ocr else ""
+            facts.append(f"{counted(self.pages - len(self.pages_not_read), 'page')} read{by_ocr}")
+        if self.pages_not_read:
+            facts.append(f"not read: page {', '.join(map(str, self.pages_not_read))}")
+        facts += [counted(self.provisions, "provision"), counted(self.tables, "table")]
+        return "; ".join(facts + ([counted(self.line_items, "line item")] if self.line_items else []))
 
 
 class Document(Record):

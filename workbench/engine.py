@@ -1,55 +1,32 @@
-"""`Workbench` wires the parts together and offers the verbs. Each runs inline, and blocks until it is done."""
+"""What Claim Workbench does, verb by verb. Each runs inline, and blocks until it is done."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from workbench.documents import Document, Edition, Reading
 from workbench.graph.parsing import checked_answer, parse_graph
 from workbench.graph.report import Report
 from workbench.graph.validation import validate
-from workbench.library.cases import Cases
-from workbench.library.catalogue import Catalogue
 from workbench.library.comparison import Comparison, compare
-from workbench.library.intake import DEFAULT_SOURCE, Filing, Intake, Upload
-from workbench.library.results import ResultKind, Results
-from workbench.library.upkeep import Upkeep
-from workbench.library.versions import checked_day, today
+from workbench.library.intake import DEFAULT_SOURCE, Filing, Upload
+from workbench.library.names import checked_language
+from workbench.library.results import ResultKind
+from workbench.library.versions import Day, checked_day, day_or_today
+from workbench.parts import Parts
 from workbench.progress import Progress, silent
-from workbench.settings import Settings, load_settings
-from workbench.sources.shelf import Shelf
-from workbench.store.database import Database
+from workbench.search import SearchResult
+from workbench.sources.acts import find_act
+from workbench.sources.fetching import Fetched, fetch_act
+from workbench.sources.publications_office import PublicationsOffice
 
-Day = date | str | None
 
-
-class Workbench:
+class Workbench(Parts):
     """One tenant's cases and documents, kept in a home folder. Threads may share it.
 
     Without `case`, a verb works on the shared library. With it, on that case and the shared library.
     """
-
-    def __init__(
-        self, home: str | Path | None = None, *, tenant: str = "default", settings: Settings | None = None
-    ) -> None:
-        self.settings = settings or load_settings()
-        self.home = Path(home or self.settings.home).expanduser().absolute()
-        self.database = Database.in_home(self.home)
-        self.cases = Cases(self.database, tenant)
-        self.catalogue = Catalogue(self.cases)
-        self.intake = Intake(self.catalogue, self.settings.reading)
-        self.upkeep = Upkeep(self.catalogue)
-        self.results = Results(self.cases)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self.database.close()
 
     def add(
         self,
@@ -80,13 +57,25 @@ class Workbench:
         return self.add_upload(Upload.from_path(path, self.settings.reading), filing, case=case, progress=progress)
 
     def add_upload(
-        self, upload: Upload, filing: Filing, *, case: str | None = None, progress: Progress = silent
+        self,
+        upload: Upload,
+        filing: Filing,
+        *,
+        case: str | None = None,
+        claims: None = None,
+        progress: Progress = silent,
     ) -> Document:
         return self.intake.add(self.cases.start(case), upload, filing, progress)
 
+    def fetch(self, act: str, language: str = "en", *, case: str | None = None, progress: Progress = silent) -> Fetched:
+        """Get an EU act, by short name or CELEX number, with its consolidated versions and their dates."""
+        add = partial(self.add_upload, case=case)
+        with PublicationsOffice(self.settings.law, self.settings.reading.max_bytes) as office:
+            return fetch_act(find_act(act), checked_language(language), office, add, self.upkeep, progress)
+
     def read(self, document_id: str, *, case: str | None = None) -> Reading:
         """A version's live text and structure."""
-        return self.catalogue.reading(self._document(document_id, case))
+        return self.catalogue.reading(self.document(document_id, case))
 
     def documents(self, *, case: str | None = None) -> list[Document]:
         """Every version of every document."""
@@ -98,7 +87,8 @@ class Workbench:
 
     def remove(self, document_id: str, *, case: str | None = None) -> None:
         """Remove the document, with all its versions, and blank its words wherever they were kept."""
-        self.upkeep.remove(self._document(document_id, case))
+        for version in self.upkeep.remove(self.document(document_id, case)):
+            self.searcher.forget(version.reading_id)
 
     def validate(
         self,
@@ -111,7 +101,7 @@ class Workbench:
         progress: Progress = silent,
     ) -> Report:
         """Find each quote of a claim graph in its source, and work out how much each conclusion can carry."""
-        limits, day = self.settings.graph, _day(as_of)
+        limits, day = self.settings.graph, day_or_today(as_of)
         parsed, answer = parse_graph(graph, limits), checked_answer(answer, limits)
         place = self.cases.start(case)
         report = validate(parsed, answer, self.shelf(case, day), day, limits, progress)
@@ -126,17 +116,24 @@ class Workbench:
             revises=revises,
         )
 
-    def shelf(self, case: str | None, day: date) -> Shelf:
-        return Shelf(self.catalogue, self.cases.get(case), day, timedelta(days=self.settings.law.fresh_days))
+    def search(
+        self,
+        query: str,
+        top_k: int = 5,
+        document_ids: Sequence[str] | None = None,
+        *,
+        case: str | None = None,
+        page: int | None = None,
+        as_of: Day = None,
+        embed: bool = True,
+        progress: Progress = silent,
+    ) -> SearchResult:
+        """The passages that best fit the query. With `embed` off, what has no vectors yet is searched by keyword."""
+        readings = self.readings(case, document_ids, day_or_today(as_of))
+        return self.searcher.search(query, readings, top_k=top_k, page=page, embed=embed, progress=progress)
 
-    def readings(self, case: str | None, document_ids: Sequence[str] | None, as_of: Day = None) -> list[Reading]:
-        scope = self.catalogue.scope(self.cases.get(case), document_ids, _day(as_of))
-        return [self.catalogue.reading(document) for document in scope]
+    def embed(self, document_id: str, *, case: str | None = None, progress: Progress = silent) -> None:
+        self.searcher.embed(self.read(document_id, case=case), progress)
 
-    def _document(self, document_id: str, case: str | None) -> Document:
-        """An id alone is enough to open a document. With a case, it must be one that the case can cite."""
-        return self.catalogue.document(document_id, None if case is None else self.cases.get(case))
-
-
-def _day(as_of: Day) -> date:
-    return checked_day("as_of", as_of) or today()
+    def is_embedded(self, document_id: str) -> bool:
+        return self.searcher.is_embedded(self.read(document_id))

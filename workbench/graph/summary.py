@@ -20,6 +20,7 @@ from workbench.graph.report import (
     Summary,
 )
 from workbench.graph.schema import Kind
+from workbench.text.counting import counted
 from workbench.text.markdown import literal
 
 OUTCOMES = {
@@ -42,7 +43,7 @@ def summarise(propagated: Propagated, findings: Sequence[Finding], unreached: in
     nodes = propagated.nodes
     conclusions = [_entry(conclusion, nodes) for conclusion in propagated.conclusions]
     weaker = sum(conclusion.came_back_weaker for conclusion in conclusions)
-    headline = f"{len(conclusions)} conclusion{'' if len(conclusions) == 1 else 's'} checked"
+    headline = f"{counted(len(conclusions), 'conclusion')} checked"
     headline += f"; {weaker} declared settled came back weaker." if weaker else "."
     # A conclusion's own entry already shows these two.
     in_entries = {(check, c.id) for c in conclusions for check in (Check.OVERCLAIM, Check.QUANTITY)}

@@ -74,7 +74,7 @@ class Upkeep:
             ) from error
         return self._catalogue.document(document.id)
 
-    def remove(self, document: Document) -> None:
+    def remove(self, document: Document) -> list[Document]:
         """Remove all versions of the document and blank its words wherever they were kept. Their hashes stay."""
         case = self._cases.get(document.case)
         versions = self._catalogue.versions_of(document)
@@ -97,6 +97,7 @@ class Upkeep:
                 history.append(connection, case.id, "document_removed", None, document_id=version.id, **stone)
         self._catalogue.forget()
         self._cases.database.forget_deleted()
+        return versions
 
     def _change_version(self, document: Document, event: str, **values: JsonValue) -> Document:
         case = self._cases.get(document.case)

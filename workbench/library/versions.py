@@ -7,6 +7,8 @@ from datetime import date, datetime
 from workbench.documents import Document
 from workbench.errors import WorkbenchError
 
+Day = date | str | None
+
 
 def by_document(versions: Iterable[Document]) -> list[list[Document]]:
     """Each document's versions, oldest first: by validity dates, and by upload only where there are none."""
@@ -33,7 +35,7 @@ def today() -> date:
     return datetime.now().astimezone().date()
 
 
-def checked_day(field: str, day: date | str | None) -> date | None:
+def checked_day(field: str, day: Day) -> date | None:
     try:
         return (
             date.fromisoformat(day.strip())
@@ -46,3 +48,7 @@ def checked_day(field: str, day: date | str | None) -> date | None:
         raise WorkbenchError(
             f"{field}: “{day}” is not a date. Write it as year-month-day, such as 2025-01-17."
         ) from error
+
+
+def day_or_today(as_of: Day) -> date:
+    return checked_day("as_of", as_of) or today()

@@ -1,0 +1,186 @@
+"""Hands jobs to DBOS, which keeps its queues in our own database and resumes them after a crash."""
+
+import logging
+import time
+from collections.abc import Sequence
+from contextvars import Context
+from traceback import format_tb
+from typing import ClassVar, Self
+
+from dbos import DBOS, SetWorkflowID
+from pydantic import JsonValue
+from sqlalchemy import select
+
+from workbench.documents import Document
+from workbench.engine import Workbench
+from workbench.errors import NotFoundError, WorkbenchError
+from workbench.jobs.board import UNFINISHED, Board, Job, JobKind, JobOutcome, JobState
+from workbench.jobs.tasks import perform
+from workbench.library.intake import Filing, Upload, batch_filings
+from workbench.store import tables
+
+log = logging.getLogger(__name__)
+
+# Each queue with the jobs that it runs at once. A long scan must not hold up a contract, nor embedding a question.
+QUEUES = {"reading": 2, "checking": 2, "indexing": 1}
+_QUEUE_OF = {
+    JobKind.ADD: "reading",
+    JobKind.FETCH: "reading",
+    JobKind.EMBED: "indexing",
+    JobKind.MODELS: "indexing",
+    JobKind.CLAIMS: "indexing",
+}
+POLL_SECONDS = 0.25
+# Each report is a write to the database, and also how a job learns that it was cancelled.
+REPORT_SECONDS = 0.4
+# A job that keeps taking its process down, as by exhausting memory, must not do so at every start.
+MOST_ATTEMPTS = 3
+
+
+class _CancelledError(BaseException):
+    """Not an `Exception`, so that no fallback on the way up mistakes it for a failure to recover from."""
+
+
+class Jobs:
+    """One tenant's jobs. A process that submits them must have a `Runner` open."""
+
+    def __init__(self, workbench: Workbench) -> None:
+        self._workbench = workbench
+        self.board = Board(workbench.cases)
+
+    def submit(
+        self, kind: JobKind, title: str, *, case: str | None, upload: bytes | None = None, **arguments: JsonValue
+    ) -> Job:
+        job = self.board.post(self._workbench.cases.start(case), kind, title, arguments, upload)
+        _enqueue(self._workbench.cases.tenant, job.id, kind)
+        return job
+
+    def add(
+        self, uploads: Sequence[Upload], filing: Filing, *, case: str | None, claims: JsonValue = None
+    ) -> list[Job]:
+        """One job for each file, so that a bad file fails alone."""
+        return [
+            self.submit(
+                JobKind.ADD,
+                upload.file_name,
+                case=case,
+                upload=upload.data,
+                file_name=upload.file_name,
+                filing=own.model_dump(mode="json"),
+                claims=claims,
+            )
+            for upload, own in zip(uploads, batch_filings(uploads, filing), strict=True)
+        ]
+
+    def run(self, job_id: str) -> None:
+        try:
+            job = self.board.get(job_id)
+        except NotFoundError:
+            return  # It was cancelled and dismissed, or its case erased, while it waited.
+        if job.attempts >= MOST_ATTEMPTS:
+            error = f"The app stopped {job.attempts} times during this work. It may need more memory; try a part of it."
+            self.board.end(job, JobState.FAILED, error=error)
+        elif self.board.advance(job, state=JobState.RUNNING, stage="Starting", attempts=job.attempts + 1):
+            self._attempt(job)
+
+    def _attempt(self, job: Job) -> None:
+        try:
+            outcome = perform(self._workbench, job, self.board.upload(job), _Reporter(self.board, job))
+            self._follow_up(job, outcome)
+        except _CancelledError:
+            return
+        except WorkbenchError as error:
+            self.board.end(job, JobState.FAILED, error=str(error))
+        except Exception as error:
+            # The exception's message may quote a document, so only its kind and place are logged.
+            log.error("Job %s failed: %s\n%s", job.id, type(error).__name__, "".join(format_tb(error.__traceback__)))
+            message = f"An unexpected fault stopped this work ({type(error).__name__}). The app's log says where."
+            self.board.end(job, JobState.FAILED, error=message)
+        else:
+            self.board.end(job, JobState.COMPLETED, outcome)
+
+    def _follow_up(self, job: Job, outcome: JobOutcome) -> None:
+        """A document can be quoted and searched by keyword at once. Its vectors follow."""
+        if job.kind in (JobKind.ADD, JobKind.FETCH) and outcome.id:
+            self.embed_later([self._workbench.catalogue.document(outcome.id)])
+
+    def embed_later(self, documents: Sequence[Document]) -> None:
+        """Queue the embedding of each document that has no vectors and is not waiting for them."""
+        for document in documents:
+            if document.withheld or self._workbench.is_embedded(document.id):
+                continue
+            case = self._workbench.cases.get(document.case)
+            earlier = [j for j in self.board.all(case, JobKind.EMBED) if j.arguments.get("document_id") == document.id]
+            if all(job.finished for job in earlier) and not case.signed_at:
+                for job in earlier:
+                    self.board.dismiss(job.id)
+                self.submit(JobKind.EMBED, document.name, case=document.case, document_id=document.id)
+
+
+class _Reporter:
+    def __init__(self, board: Board, job: Job) -> None:
+        self._board, self._job = board, job
+        self._stage, self._next = "", 0.0
+
+    def __call__(self, stage: str, done: int, total: int, /) -> None:
+        if stage != self._stage or time.monotonic() >= self._next:
+            self._stage, self._next = stage, time.monotonic() + REPORT_SECONDS
+            if not self._board.advance(self._job, stage=stage, done=done, total=total):
+                raise _CancelledError
+
+
+class Runner:
+    """Takes jobs from the queues while it is open. DBOS allows one in a process."""
+
+    open: ClassVar["Runner | None"] = None
+
+    def __init__(self, workbench: Workbench) -> None:
+        self.workbench = workbench
+
+    def __enter__(self) -> Self:
+        Runner.open = self
+        url = self.workbench.database.url.render_as_string(hide_password=False)
+        # DBOS resumes only its own version's workflows, and ours can resume in any release.
+        DBOS(
+            config={
+                "name": "claim-workbench",
+                "system_database_url": url,
+                "application_version": "1",
+                "log_level": "WARNING",
+            }
+        )
+        DBOS.launch()
+        for name, at_once in QUEUES.items():
+            DBOS.register_queue(name, worker_concurrency=at_once, polling_interval_sec=POLL_SECONDS)
+        self._enqueue_unfinished()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        DBOS.destroy()
+        Runner.open = None
+
+    def _enqueue_unfinished(self) -> None:
+        """Covers a crash between posting a job and queueing it. DBOS ignores an id that it has."""
+        jobs = tables.jobs
+        query = select(tables.cases.c.tenant_id, jobs.c.id, jobs.c.kind).join_from(jobs, tables.cases)
+        with self.workbench.database.read() as connection:
+            waiting = connection.execute(query.where(jobs.c.state.in_(UNFINISHED)).order_by(jobs.c.created_at)).all()
+        for tenant, job_id, kind in waiting:
+            _enqueue(tenant, job_id, JobKind(kind))
+
+
+def _enqueue(tenant: str, job_id: str, kind: JobKind) -> None:
+    with SetWorkflowID(job_id):
+        DBOS.enqueue_workflow(_QUEUE_OF.get(kind, "checking"), _run_job, tenant, job_id)
+
+
+@DBOS.workflow(name="run_job")
+def _run_job(tenant: str, job_id: str) -> None:
+    _perform_step(tenant, job_id)
+
+
+@DBOS.step(name="perform")
+def _perform_step(tenant: str, job_id: str) -> None:
+    assert Runner.open is not None
+    # Inside a step's context DBOS refuses to queue a workflow, and a job may queue the next.
+    Context().run(Jobs(Runner.open.workbench.for_tenant(tenant)).run, job_id)

@@ -1,0 +1,26 @@
+"""What each kind of job does. Each may be run again after a crash, so none may do harm when repeated."""
+
+from typing import Any
+
+from workbench.engine import Workbench
+from workbench.jobs.board import Job, JobKind, JobOutcome
+from workbench.library.intake import Filing, Upload
+from workbench.progress import Progress
+
+
+def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -> JobOutcome:
+    """A job's arguments are the keywords of the verb that it runs."""
+    arguments: dict[str, Any] = {**job.arguments, "case": job.case, "progress": progress}
+    match job.kind:
+        case JobKind.ADD:
+            file = Upload(file_name=arguments.pop("file_name"), data=upload)
+            return JobOutcome(id=workbench.add_upload(file, Filing(**arguments.pop("filing")), **arguments).id)
+        case JobKind.FETCH:
+            fetched = workbench.fetch(**arguments)
+            return JobOutcome(id=fetched.current_id, warnings=fetched.warnings)
+        case JobKind.EMBED:
+            workbench.embed(**arguments)
+            return JobOutcome()
+        case JobKind.MODELS:
+            return JobOutcome(warnings=tuple(m.problem for m in workbench.models.get_all(progress) if m.problem))
+    raise ValueError(job.kind)

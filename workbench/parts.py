@@ -1,0 +1,98 @@
+"""Opens a home and wires together the parts that the verbs use."""
+
+import copy
+import threading
+from collections.abc import Sequence
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Self
+
+from workbench.documents import Document, Reading
+from workbench.library.cases import Cases
+from workbench.library.catalogue import Catalogue
+from workbench.library.intake import Intake
+from workbench.library.results import Results
+from workbench.library.upkeep import Upkeep
+from workbench.models.chat import ChatClient
+from workbench.models.local import LocalModels
+from workbench.search import Search
+from workbench.settings import Settings, load_settings
+from workbench.settings.chat import ChatSettings
+from workbench.sources.shelf import Shelf
+from workbench.store.database import Database
+
+DEFAULT_TENANT = "default"
+
+
+class Parts:
+    def __init__(
+        self, home: str | Path | None = None, *, tenant: str = DEFAULT_TENANT, settings: Settings | None = None
+    ) -> None:
+        self.settings = settings or load_settings()
+        self.home = Path(home or self.settings.home).expanduser().absolute()
+        self.database = Database.in_home(self.home)
+        self.models = LocalModels(self.settings.models)
+        self._lock = threading.Lock()
+        self._tenants: dict[str, Self] = {}
+        self._open_tenant(tenant)
+
+    def _open_tenant(self, tenant: str) -> None:
+        self.cases = Cases(self.database, tenant)
+        self.catalogue = Catalogue(self.cases)
+        self.intake = Intake(self.catalogue, self.settings.reading)
+        self.upkeep = Upkeep(self.catalogue)
+        self.results = Results(self.cases)
+        self.searcher = Search(self.models, self.catalogue)
+        self._chat: ChatClient | None = None
+        self._tenants[tenant] = self
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for tenant in self._tenants.values():
+            if tenant._chat:
+                tenant._chat.close()
+        self.database.close()
+
+    def for_tenant(self, tenant: str) -> Self:
+        """Another tenant's view of the same database. It closes with this one."""
+        with self._lock:
+            if tenant not in self._tenants:
+                copy.copy(self)._open_tenant(tenant)
+            return self._tenants[tenant]
+
+    def chat_settings(self) -> ChatSettings:
+        """The endpoint that the tenant connected, or else the operator's. A key goes only to its own endpoint."""
+        chosen = self.cases.preferences().get("chat")
+        if not isinstance(chosen, dict):
+            return self.settings.chat
+        return ChatSettings.model_validate(self.settings.chat.model_dump() | {"api_key": None} | chosen)
+
+    def connect_chat(self, base_url: str | None, model: str = "", api_key: str | None = None) -> None:
+        """Use this endpoint from now on, or none."""
+        self.cases.prefer(chat={"base_url": base_url, "model": model, "api_key": api_key})
+
+    def chat(self) -> ChatClient | None:
+        """A client with a fresh token budget, for one call of a verb. None when no LLM is connected."""
+        wanted = self.chat_settings()
+        if not wanted.base_url:
+            return None
+        with self._lock:
+            if self._chat is None or self._chat.settings != wanted:
+                self._chat = ChatClient(wanted)
+            return self._chat.with_budget()
+
+    def document(self, document_id: str, case: str | None = None) -> Document:
+        """An id alone is enough to open a document. With a case, it must be one that the case can cite."""
+        return self.catalogue.document(document_id, None if case is None else self.cases.get(case))
+
+    def readings(self, case: str | None, document_ids: Sequence[str] | None, day: date) -> list[Reading]:
+        scope = self.catalogue.scope(self.cases.get(case), document_ids, day)
+        return [self.catalogue.reading(document) for document in scope]
+
+    def shelf(self, case: str | None, day: date) -> Shelf:
+        return Shelf(self.catalogue, self.cases.get(case), day, timedelta(days=self.settings.law.fresh_days))
