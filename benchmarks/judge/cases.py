@@ -1,0 +1,64 @@
+"""The labelled claims that the judge is fitted and measured on."""
+
+import csv
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from workbench.claims.judge.results import Label
+from workbench.documents import Reading
+from workbench.reading.files import read_file
+from workbench.settings.reading import ReadingSettings
+
+PUBLIC_SETS = ("wice", "factcheck", "contractnli")
+HERE = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Case:
+    set: str
+    claim: str
+    label: Label
+    file_name: str
+    source: bytes
+    kind: str = ""
+
+    @property
+    def reading(self) -> Reading:
+        return _read(self.file_name, self.source)
+
+
+def public_cases(data: Path, name: str) -> list[Case]:
+    """In a fixed, shuffled order. "Partly supported" and "irrelevant" count as not enough information."""
+    folder = data / "sets" / name
+    texts = {
+        row["id"]: (row.get("text") or "\n\n".join(passage["text"] for passage in row["passages"])).encode()
+        for row in map(json.loads, (folder / "documents.jsonl").read_bytes().splitlines())
+    }
+    rows = [json.loads(line) for line in (folder / "cases.jsonl").read_bytes().splitlines()]
+    rows.sort(key=lambda row: hashlib.sha256(row["id"].encode()).digest())
+    labels = {"supported": Label.SUPPORTED, "refuted": Label.REFUTED}
+    return [
+        Case(name, row["claim"], labels.get(row["label"], Label.NEI), f"{document}.md", texts[document])
+        for row in rows
+        for document in row["document_ids"]
+    ]
+
+
+def compliance_cases(data: Path, name: str = "compliance-claims") -> list[Case]:
+    """Model-labelled claims about fictional contracts and DORA."""
+    with (HERE / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    sources = {row["file"]: (data / row["file"]).read_bytes() for row in rows}
+    return [
+        Case(name, row["claim"], Label(row["label"]), Path(row["file"]).name, sources[row["file"]], row["kind"])
+        for row in rows
+    ]
+
+
+@cache
+def _read(file_name: str, source: bytes) -> Reading:
+    content = read_file(source, file_name, ReadingSettings(), language="en")
+    return Reading.of(content, id=file_name, document_id=file_name, name=Path(file_name).stem, reader_version=0)

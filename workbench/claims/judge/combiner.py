@@ -1,0 +1,40 @@
+"""Turns the signals of a reading into calibrated chances. `benchmarks/judge/fit.py` fits the weights."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from math import exp
+
+from workbench.claims.judge.results import SUPPORTED_SCORE
+from workbench.documents import Record
+
+
+class Logistic(Record):
+    intercept: float
+    weights: dict[str, float]
+
+    def chance(self, signals: Mapping[str, float]) -> float:
+        return 1 / (1 + exp(-self.intercept - sum(weight * signals[name] for name, weight in self.weights.items())))
+
+
+class Combiner(Record):
+    nli_model: str
+    """The model whose outputs it was fitted on."""
+    support: Logistic
+    refutation: Logistic
+    supported_from: float
+    """The chance of support from which a claim is called supported."""
+    likely_from: float
+    """The chance of support from which four in five such calls were right."""
+    refuted_from: float
+
+    def score(self, chance: float) -> float:
+        """The chance of support, stretched so that the threshold lies at 0.75."""
+        if chance < self.supported_from:
+            return SUPPORTED_SCORE * chance / self.supported_from
+        return SUPPORTED_SCORE + (1 - SUPPORTED_SCORE) * (chance - self.supported_from) / (1 - self.supported_from)
+
+
+@cache
+def fitted() -> Combiner:
+    return Combiner.model_validate_json((files("workbench.claims.judge") / "weights.json").read_bytes())

@@ -1,0 +1,137 @@
+"""What code can tell about two statements: other figures, another party, "must" for "may", a "not" more or less."""
+
+import re
+from collections.abc import Sequence
+
+from workbench.claims.extraction import Assertion, EntityKind, Glossary
+from workbench.claims.judge.figures import figure_differences
+from workbench.claims.judge.passages import NO_NAMES, terms, topic
+from workbench.claims.judge.results import Aspect, Difference
+from workbench.text.modality import ModalCue, Modality, modal_cues, negations
+from workbench.text.stems import stems
+
+# Parties and duties are compared only where the source has this share of the words for the claim's act.
+SAME_ACT = 0.6
+# A "not" is compared only between sentences that are nearly the same, since there are many ways to deny.
+SAME_WORDS = 0.8
+
+_ACTOR = re.compile(
+    r"""
+    (?: \w{2,} (?: er | or | ee | ient | ant )      # supplier, processor, licensee, recipient
+      | part(?:y|ie) | entit(?:y|ie) | authorit(?:y|ie) | compan(?:y|ie) | bod(?:y|ie)
+      | bank | firm | board | institution | undertaking | state | commission | staff | personnel
+    ) s? $
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_ANY_PARTY = re.compile(r"(?:part(?:y|ies)|we|you)\b|.*\b(?:receiv|disclos)ing part", re.IGNORECASE)
+_RESTRICTS = re.compile(r"\b(?:only|solely|exclusively)\b", re.IGNORECASE)
+_CONJUNCT = re.compile(r",?\s(?:and|as\swell\sas|plus|but\salso|along\swith)\s")
+_PHRASE_ENDS = re.compile(r"[,;()]|\s(?:before|after|within|in|on|at|by|for|from|if|when|where|unless|and|or)\s")
+_OPPOSED = (
+    {Modality.MUST, Modality.MUST_NOT},
+    {Modality.MAY, Modality.MUST_NOT},
+    {Modality.MUST, Modality.NEED_NOT},
+)
+
+
+def compare(
+    claim: Assertion, source: Assertion, others: Sequence[Assertion] = (), names: Glossary = NO_NAMES
+) -> list[Difference]:
+    """Where `claim` departs from `source`. Finding nothing does not show that they agree.
+
+    `others` are further statements that may supply a figure or say who a party is. `names` tells aliases.
+    """
+    worded = _party(claim, source, others, names) or _duty(claim, source, names) or _negation(claim, source)
+    return [*figure_differences(claim, source, others), *([worded] if worded else [])]
+
+
+def additions(claim: Assertion, known: frozenset[str]) -> list[Difference]:
+    """The parts after an "and" of which no word is among the `known` stems. Synonyms look the same, so ask a model."""
+    found = []
+    for part in _CONJUNCT.split(claim.text)[1:]:
+        phrase = _PHRASE_ENDS.split(part, maxsplit=1)[0].rstrip(". ")
+        if (wanted := terms(phrase)) and len(wanted - known) > len(wanted) / 2:
+            found.append(Difference(aspect=Aspect.ADDITION, claimed=phrase, stated=None, opposed=False))
+    return found
+
+
+def _is_actor(party: str | None, names: Glossary) -> bool:
+    """Tells "the Supplier shall" from "the term shall"."""
+    if party is None:
+        return False
+    entity = names.entity(party)
+    return bool(_ACTOR.search(party)) or (entity is not None and entity.kind is not EntityKind.OTHER)
+
+
+def _party(claim: Assertion, source: Assertion, others: Sequence[Assertion], names: Glossary) -> Difference | None:
+    mine, theirs = claim.party, source.party
+    if not mine or not theirs or not _is_actor(mine, names) or not _is_actor(theirs, names):
+        return None
+    one, other = terms(names.resolve(mine, any_case=True)), terms(names.resolve(theirs, any_case=True))
+    act = topic(claim) - terms(mine)
+    if one <= other or other <= one or len(act & terms(source.text)) < SAME_ACT * len(act):
+        return None
+    swapped = terms(theirs) <= act and terms(mine) <= terms(source.text)
+    linked = any(terms(mine) | terms(theirs) <= terms(each.text) and each.party is None for each in others)
+    if not swapped and (linked or _ANY_PARTY.match(mine) or _ANY_PARTY.match(theirs)):
+        return None
+    return Difference(aspect=Aspect.PARTY, claimed=mine, stated=theirs, opposed=False)
+
+
+def _duty(claim: Assertion, source: Assertion, names: Glossary) -> Difference | None:
+    """Compares the modal words that govern the same verb."""
+    stated = _acts(source.text)
+    for cue, act in _acts(claim.text):
+        same = [each for each, words in stated if _same_act(act, words, claim.text[: cue.start], source)]
+        if not same or any(each.modality is cue.modality for each in same):
+            continue
+        pair = {cue.modality, same[0].modality}
+        # "May store it only here" is "shall not store it elsewhere", and an exception turns a ban into a permission.
+        if _RESTRICTS.search(claim.text) or (Modality.MUST_NOT in pair and _is_qualified(claim, source)):
+            continue
+        # Of a thing, "may" says what can happen, and that follows from "shall".
+        if cue.modality is Modality.MAY and pair not in _OPPOSED and not _is_actor(claim.party, names):
+            continue
+        if pair in _OPPOSED or pair == {Modality.MUST, Modality.MAY}:
+            return Difference(
+                aspect=Aspect.NEGATION if pair in _OPPOSED else Aspect.MODALITY,
+                claimed=cue.slice(claim.text),
+                stated=same[0].slice(source.text),
+                opposed=pair in _OPPOSED,
+            )
+    return None
+
+
+def _is_qualified(claim: Assertion, source: Assertion) -> bool:
+    either = (claim, source)
+    return any(each.exceptions or _RESTRICTS.search(each.text) for each in either) or (
+        ("without" in claim.text) != ("without" in source.text)
+    )
+
+
+def _acts(text: str) -> list[tuple[ModalCue, list[str]]]:
+    """Each modal word, with the stems from its verb to the next modal word."""
+    cues = modal_cues(text)
+    ends = [*(cue.start for cue in cues[1:]), len(text)]
+    aside = re.compile(r"^\s*,[^,]{1,80},")
+    return [(cue, stems(aside.sub("", text[cue.end : end]))) for cue, end in zip(cues, ends, strict=False)]
+
+
+def _same_act(claimed: list[str], stated: list[str], subject: str, source: Assertion) -> bool:
+    if not claimed or not stated:
+        # "Transhipment is permitted" has its act before the modal word.
+        return claimed == stated and terms(subject) <= terms(source.text)
+    return claimed[0] in stated[:3] and len(set(claimed) & set(stated)) >= SAME_ACT * len(set(claimed))
+
+
+def _negation(claim: Assertion, source: Assertion) -> Difference | None:
+    mine, theirs = topic(claim), topic(source)
+    if len(mine & theirs) < SAME_WORDS * len(mine | theirs) or _is_qualified(claim, source):
+        return None
+    if Modality.STATEMENT not in (claim.modality, source.modality):
+        return None
+    claimed, stated = ([place.slice(each.text) for place in negations(each.text)] for each in (claim, source))
+    if bool(claimed) == bool(stated):
+        return None
+    return Difference(aspect=Aspect.NEGATION, claimed=" ".join(claimed), stated=" ".join(stated), opposed=True)

@@ -1,0 +1,197 @@
+"""What the judge is given, and what it says."""
+
+from collections import Counter
+from enum import StrEnum
+
+from pydantic import computed_field
+
+from workbench.documents import Range, Record, Span
+
+SUPPORTED_SCORE = 0.75
+PARTIAL_SCORE = 0.5
+
+
+class ClaimText(Record):
+    text: str
+    span: Range | None = None
+    """Where the claim stands in the text that it was taken from."""
+
+
+class Premise(Record):
+    """A text that is taken as given: a bound clause, a planned passage, or a declared fact, which has no span."""
+
+    text: str
+    span: Span | None = None
+    """Where the source has `text`, character for character."""
+    context: str = ""
+    """Read before the text and never quoted: a list's lead-in, or a table's headers."""
+    id: str = ""
+    """The caller's name for it, such as a node's id or "S1". Its evidence carries it back."""
+
+
+class Argument(Record):
+    claim: ClaimText
+    premises: tuple[Premise, ...]
+
+
+class Label(StrEnum):
+    SUPPORTED = "supported"
+    REFUTED = "refuted"
+    NEI = "nei"
+    """Not enough information: the sources neither support all of the claim nor contradict it."""
+
+
+class Verdict(StrEnum):
+    SUPPORTED = "supported"
+    PARTIAL = "partial"
+    UNSUPPORTED = "unsupported"
+
+    @classmethod
+    def of(cls, score: float) -> "Verdict":
+        return cls.SUPPORTED if score >= SUPPORTED_SCORE else cls.PARTIAL if score >= PARTIAL_SCORE else cls.UNSUPPORTED
+
+
+class Wording(StrEnum):
+    """What a screen says, the worst first."""
+
+    NOT_CHECKED = "not checked"
+    CONTRADICTED = "possibly contradicted"
+    NOT_FOUND = "no support found"
+    PARTLY = "partly supported at most"
+    POSSIBLY = "possibly supported"
+    LIKELY = "likely supported"
+
+
+class JudgedBy(StrEnum):
+    RULES = "rules"
+    """Code settled it: a figure, party or duty differs, or nothing in the sources is near."""
+    NLI = "nli"
+    LLM = "llm"
+    NOBODY = "nobody"
+    """It could not be checked, and its rationale says why."""
+
+
+class Aspect(StrEnum):
+    QUANTITY = "quantity"
+    DATE = "date"
+    NEGATION = "negation"
+    MODALITY = "modality"
+    PARTY = "party"
+    ADDITION = "addition"
+
+
+class Difference(Record):
+    """One way in which a claim departs from its source, as code found it."""
+
+    aspect: Aspect
+    claimed: str
+    """The claim's words."""
+    stated: str | None
+    """The source's words in their place; None where it has none."""
+    opposed: bool
+    """The source says otherwise, rather than saying nothing."""
+
+
+class Evidence(Record):
+    snippet: str
+    """The stored text at `span`."""
+    span: Span | None
+    """None for a premise that was given without one."""
+    score: float
+    """How near it is to the claim, from 0 to 1. Nearness is not support."""
+    context: str = ""
+    """The whole statement as it was read, where that adds a lead-in or a table's headers to the snippet."""
+    document_name: str = ""
+    page_no: int | None = None
+    section: str = ""
+    """Its provision, such as "Article 19(1)", or else its nearest heading."""
+    premise_id: str = ""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def doc_id(self) -> str | None:
+        return self.span.document_id if self.span else None
+
+
+class JudgedClaim(Record):
+    id: str
+    text: str
+    span: Range | None
+    label: Label
+    confidence: float
+    """The estimated chance that `label` is right. An LLM's is its own word, and is not calibrated."""
+    score: float
+    """Support from 0 to 1. It is 0.75 or more exactly when the label is "supported"."""
+    wording: Wording
+    numeric_gated: bool
+    """A number or date of the claim is not in its evidence, which no model can overrule."""
+    evidence: tuple[Evidence, ...]
+    """The decisive piece first. For a claim that is not supported, it is the nearest that was found."""
+    differences: tuple[Difference, ...] = ()
+    candidates_considered: int
+    rationale: str
+    judged_by: JudgedBy
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.of(self.score)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def best_span(self) -> Span | None:
+        return self.evidence[0].span if self.evidence else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def citations(self) -> tuple[Span, ...]:
+        """The places that support or refute the claim. One with neither has none."""
+        return () if self.label is Label.NEI else tuple(piece.span for piece in self.evidence if piece.span)
+
+
+class Summary(Record):
+    """The shares are 0 when no claim was checked."""
+
+    supported: int
+    refuted: int
+    nei: int
+    precision: float
+    """The supported among the claims that the sources decide."""
+    coverage: float
+    """The claims that the sources decide, either way, among all."""
+    claim_faithfulness: float
+    """The supported among all."""
+
+
+class Status(StrEnum):
+    VERIFIED = "verified"
+    """The check ran on at least one claim. It does not say that any is supported."""
+    UNAVAILABLE = "unavailable"
+
+
+class Verification(Record):
+    status: Status
+    reason: str | None = None
+    """Why the check could not run."""
+    claims: tuple[JudgedClaim, ...] = ()
+    models: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+    """What weakened the check: unread pages, another language, an LLM that failed."""
+
+    @classmethod
+    def unavailable(cls, reason: str) -> "Verification":
+        return cls(status=Status.UNAVAILABLE, reason=reason)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def summary(self) -> Summary:
+        counts = Counter(claim.label for claim in self.claims)
+        supported, decided = counts[Label.SUPPORTED], counts[Label.SUPPORTED] + counts[Label.REFUTED]
+        return Summary(
+            supported=supported,
+            refuted=counts[Label.REFUTED],
+            nei=counts[Label.NEI],
+            precision=supported / max(1, decided),
+            coverage=decided / max(1, len(self.claims)),
+            claim_faithfulness=supported / max(1, len(self.claims)),
+        )

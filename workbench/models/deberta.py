@@ -1,0 +1,71 @@
+"""DeBERTa-v3's forward pass for one text at a time, without the work that inference does not need.
+
+The library projects all 512 relative positions again in every layer of every call, which costs as much as reading
+85 tokens, and it finishes every token in the last layer although only the first is classified. Here the projections
+are made once, and only the positions that a text can reach are scored. The logits are the library's own.
+"""
+
+from typing import Any
+
+import torch
+from torch.nn.functional import scaled_dot_product_attention
+from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
+
+
+def is_deberta_v3(model: Any) -> bool:
+    config = model.config
+    return bool(
+        config.model_type == "deberta-v2"
+        and getattr(config, "share_att_key", False)
+        and getattr(config, "position_buckets", 0) > 0
+        and set(config.pos_att_type or ()) == {"c2p", "p2c"}
+        and not getattr(config, "conv_kernel_size", 0)
+        and not config.type_vocab_size
+    )
+
+
+class QuickDeberta:
+    """Wraps a `DebertaV2ForSequenceClassification` for which `is_deberta_v3` holds."""
+
+    def __init__(self, model: Any) -> None:
+        self._model = model
+        self._encoder = model.deberta.encoder
+        self._heads = model.config.num_attention_heads
+        with torch.inference_mode():
+            positions = self._encoder.get_rel_embedding()
+            attentions = [layer.attention.self for layer in self._encoder.layer]
+            self._positions = [
+                (self._by_head(a.query_proj(positions)), self._by_head(a.key_proj(positions))) for a in attentions
+            ]
+
+    def logits(self, token_ids: torch.Tensor) -> torch.Tensor:
+        """The class logits of one unpadded sequence."""
+        hidden = self._model.deberta.embeddings(input_ids=token_ids[None])[0]
+        reach, buckets = self._buckets(len(token_ids), token_ids.device)
+        for layer, (position_queries, position_keys) in zip(self._encoder.layer, self._positions, strict=True):
+            attention = layer.attention.self
+            wanted = hidden[:1] if layer is self._encoder.layer[-1] else hidden
+            queries = self._by_head(attention.query_proj(wanted))
+            keys, values = self._by_head(attention.key_proj(hidden)), self._by_head(attention.value_proj(hidden))
+            index = buckets[: len(wanted)].expand(self._heads, -1, -1)
+            to_position = (queries @ position_keys[:, reach].mT).gather(2, index)
+            from_position = (position_queries[:, reach] @ keys.mT).gather(1, index)
+            scale = (3 * queries.shape[-1]) ** -0.5
+            bias = (to_position + from_position) * scale
+            mixed = scaled_dot_product_attention(queries[None], keys[None], values[None], bias[None], scale=scale)
+            attended = layer.attention.output(mixed[0].transpose(0, 1).flatten(1), wanted)
+            hidden = layer.output(layer.intermediate(attended), attended)
+        logits: torch.Tensor = self._model.classifier(self._model.pooler(hidden[None]))[0]
+        return logits
+
+    def _by_head(self, rows: torch.Tensor) -> torch.Tensor:
+        return rows.unflatten(-1, (self._heads, -1)).transpose(0, 1).contiguous()
+
+    def _buckets(self, length: int, device: torch.device) -> tuple[slice, torch.Tensor]:
+        """The positions in reach, and for each pair of tokens the index of its distance among them."""
+        count = self._encoder.position_buckets
+        steps = torch.arange(length, device=device)
+        distances = make_log_bucket_position(steps[:, None] - steps, count, self._encoder.max_relative_positions)
+        buckets = (distances.long() + count).clamp(0, 2 * count - 1)
+        first = int(buckets.min())
+        return slice(first, int(buckets.max()) + 1), buckets - first
