@@ -1,8 +1,9 @@
 """The numbers and dates behind a table's cells. A column that reads two ways is named in a warning."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from workbench.documents import Cell, Content, Table
 from workbench.text import dates, numbers
@@ -11,8 +12,14 @@ from workbench.text.numbers import NumberStyle
 
 # "00417" is an identifier, and would lose its zeros as a number.
 _IDENTIFIER = re.compile(r"0\d+")
-# In prose, "5.1" may be a clause; only a grouped amount with its cents proves a style.
-_PROSE_AMOUNT = re.compile(r"(?<![\d.,])\d{1,3}(?:(?:,\d{3}){1,4}\.\d\d|(?:\.\d{3}){1,4},\d\d)(?![\d])")
+# In prose "5.1" may be a clause, so only money and percentages are witnesses to a style.
+_PROSE_AMOUNT = re.compile(
+    r"""
+      (?: [$€£] | EUR | USD | GBP ) \s? ( \d [\d.,]{0,20} \d )      # $12.5 million
+    | (?<![\d.,]) ( \d [\d.,]{0,20} \d ) \s? (?: [%€] | EUR )       # 4,5 %
+    """,
+    re.VERBOSE,
+)
 _DIGIT = re.compile(r"\d")
 
 
@@ -24,22 +31,20 @@ def with_cell_values(content: Content) -> Content:
     if not content.tables:
         return content
     texts = [[_open_texts(column, content.text) for column in zip(*t.rows, strict=True)] for t in content.tables]
-    everything = [text for table in texts for column in table for text in column]
-
-    @cache
-    def document_style() -> NumberStyle:
-        return numbers.number_style([*everything, *_PROSE_AMOUNT.findall(content.text)])
-
-    @cache
-    def document_order() -> DateOrder:
-        return dates.date_order(everything)
-
-    warnings = list(content.warnings)
-    tables = tuple(
-        _typed(table, columns, content, document_style, document_order, warnings)
-        for table, columns in zip(content.tables, texts, strict=True)
-    )
-    return content.model_copy(update={"tables": tables, "warnings": tuple(dict.fromkeys(warnings))})
+    document = _Witnesses([text for table in texts for column in table for text in column], prose=content.text)
+    tables, warnings = [], list(content.warnings)
+    for table, columns in zip(content.tables, texts, strict=True):
+        reading = _TableReading(
+            table, _Witnesses([t for column in columns for t in column], document), content.language
+        )
+        values = [reading.values(index, column) for index, column in enumerate(columns)]
+        rows = tuple(
+            tuple(_with_value(cell, known, content.text) for cell, known in zip(row, values, strict=True))
+            for row in table.rows
+        )
+        tables.append(table.model_copy(update={"rows": rows}))
+        warnings += reading.warnings()
+    return content.model_copy(update={"tables": tuple(tables), "warnings": tuple(dict.fromkeys(warnings))})
 
 
 def _open_texts(column: Sequence[Cell], text: str) -> list[str]:
@@ -48,67 +53,81 @@ def _open_texts(column: Sequence[Cell], text: str) -> list[str]:
     return [words for words in dict.fromkeys(unsaved) if _DIGIT.search(words) and not _IDENTIFIER.fullmatch(words)]
 
 
-def _typed(
-    table: Table,
-    columns: list[list[str]],
-    content: Content,
-    document_style: Callable[[], NumberStyle],
-    document_order: Callable[[], DateOrder],
-    warnings: list[str],
-) -> Table:
-    table_style = cache(lambda: numbers.number_style(text for column in columns for text in column))
-    values = []
-    for index, texts in enumerate(columns):
-        place = _column_name(table, index)
+def _with_value(cell: Cell, known: dict[str, dict[str, object]], text: str) -> Cell:
+    value = known.get(cell.slice(text)) if cell.number is None and cell.day is None else None
+    return cell.model_copy(update=value) if value else cell
+
+
+class _Witnesses:
+    """Texts that may prove how numbers and dates are written, and the wider circle to ask if they do not."""
+
+    def __init__(self, texts: list[str], wider: "_Witnesses | None" = None, prose: str = "") -> None:
+        self._texts, self._wider, self._prose = texts, wider, prose
+
+    @cached_property
+    def style(self) -> NumberStyle:
+        amounts = (before or after for before, after in _PROSE_AMOUNT.findall(self._prose))
+        style = numbers.number_style([*self._texts, *amounts])
+        return self._wider.style if style is NumberStyle.UNKNOWN and self._wider else style
+
+    @cached_property
+    def order(self) -> DateOrder:
+        order = dates.date_order(self._texts)
+        return self._wider.order if order is DateOrder.UNKNOWN and self._wider else order
+
+
+class _TableReading:
+    def __init__(self, table: Table, witnesses: _Witnesses, language: str | None) -> None:
+        self._table, self._witnesses, self._language = table, witnesses, language
+        self._doubtful_numbers: dict[NumberStyle, dict[int, str]] = defaultdict(dict)
+        self._doubtful_dates: dict[int, str] = {}
+
+    def values(self, index: int, texts: list[str]) -> dict[str, dict[str, object]]:
+        column = _Witnesses(texts, self._witnesses)
         style, order = NumberStyle.UNKNOWN, DateOrder.UNKNOWN
-        if doubtful := next(filter(numbers.is_ambiguous, texts), None):
-            witnesses = (lambda: numbers.number_style(texts), table_style, document_style)  # noqa: B023
-            style = next((s for witness in witnesses if (s := witness()) is not NumberStyle.UNKNOWN), style)
+        if example := next(filter(numbers.is_ambiguous, texts), None):
+            style = column.style
             if style is NumberStyle.UNKNOWN:
-                style = _style_by_language(doubtful, content.language, is_sheet=bool(table.rows[0][index].address))
-                warnings.append(_number_warning(place, doubtful, style))
-        if doubtful := next(filter(dates.is_ambiguous, texts), None):
-            order = dates.date_order(texts)
-            order = document_order() if order is DateOrder.UNKNOWN else order
+                style = self._style_by_language(example)
+                self._doubtful_numbers[style][index] = example
+        if example := next(filter(dates.is_ambiguous, texts), None):
+            order = column.order
             if order is DateOrder.UNKNOWN:
-                warnings.append(
-                    f"{place} has dates such as {doubtful}, where day and month could be either way round. They can "
-                    "be quoted, but are not compared as dates. Write them as year-month-day to settle it."
-                )
-        values.append({text: _value(text, style, order) for text in texts})
+                self._doubtful_dates[index] = example
+        return {text: _value(text, style, order) for text in texts}
 
-    def with_value(cell: Cell, known: dict[str, dict[str, object]]) -> Cell:
-        value = known.get(cell.slice(content.text)) if cell.number is None and cell.day is None else None
-        return cell.model_copy(update=value) if value else cell
+    def _style_by_language(self, example: str) -> NumberStyle:
+        """A sheet is saved in the style of a computer, not of its words, so there three decimals are not assumed."""
+        style = numbers.style_of_language(self._language)
+        decimal_mark = "." if style is NumberStyle.ENGLISH else ","
+        return NumberStyle.UNKNOWN if self._table.rows[0][0].address and decimal_mark in example else style
 
-    return table.model_copy(update={"rows": tuple(tuple(map(with_value, row, values)) for row in table.rows)})
+    def warnings(self) -> Iterable[str]:
+        for style, examples in self._doubtful_numbers.items():
+            example = next(iter(examples.values()))
+            outcome = (
+                "They can be quoted, but are not calculated with."
+                if style is NumberStyle.UNKNOWN
+                else f"Going by the document's language, it was read as {numbers.parse_number(example, style)}."
+            )
+            yield (
+                f"{self._place(examples)}, the separator in numbers such as {example} could mark thousands or "
+                f"decimals. {outcome} Write them without thousands separators, or with two decimals, to settle it."
+            )
+        if examples := self._doubtful_dates:
+            yield (
+                f"{self._place(examples)}, day and month in dates such as {next(iter(examples.values()))} could be "
+                "either way round. They can be quoted, but are not compared as dates. Write them as year-month-day "
+                "to settle it."
+            )
+
+    def _place(self, indexes: Iterable[int]) -> str:
+        names = [f"“{self._table.columns[n]}”" if self._table.columns[n] else str(n + 1) for n in indexes]
+        table = f" of “{self._table.name}”" if self._table.name else ""
+        return f"In column{'s' * (len(names) > 1)} {', '.join(names)}{table}"
 
 
 def _value(text: str, style: NumberStyle, order: DateOrder) -> dict[str, object]:
     if (number := numbers.parse_number(text, style)) is not None:
         return {"number": number}
     return {"day": day} if (day := dates.parse_date(text, order)) else {}
-
-
-def _style_by_language(doubtful: str, language: str | None, *, is_sheet: bool) -> NumberStyle:
-    """A sheet is saved in the style of a computer, not of its words, so there three decimals are not assumed."""
-    style = numbers.style_of_language(language)
-    decimal_mark = "." if style is NumberStyle.ENGLISH else ","
-    return NumberStyle.UNKNOWN if is_sheet and decimal_mark in doubtful else style
-
-
-def _number_warning(place: str, doubtful: str, style: NumberStyle) -> str:
-    outcome = (
-        "They can be quoted, but are not calculated with."
-        if style is NumberStyle.UNKNOWN
-        else f"Going by the document's language, it was read as {numbers.parse_number(doubtful, style)}."
-    )
-    return (
-        f"{place} has numbers such as {doubtful}, whose separator could mark thousands or decimals. {outcome} "
-        "Write them without thousands separators, or with two decimals, to settle it."
-    )
-
-
-def _column_name(table: Table, index: int) -> str:
-    column = f"Column “{table.columns[index]}”" if table.columns[index] else f"Column {index + 1}"
-    return f"{column} of “{table.name}”" if table.name else column
