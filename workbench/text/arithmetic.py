@@ -54,7 +54,7 @@ class Calculation(Range):
     """The result as stated, with its minus sign."""
     recomputed: Decimal | None
     """On the scale of the stated digits: 20 for "… = 20 %", 7 for "… = 7 million". None if it divides by zero."""
-    holds: bool
+    is_right: bool
     """Whether the stated result is the true one, rounded to as many places as it shows."""
 
 
@@ -188,7 +188,7 @@ def _checked(text: str, terms: Sequence[_Token], result: _Token) -> list[Calcula
         for token in (*numbers, result)
     ]
     start = terms[0].start
-    holds = recomputed is not None and abs(recomputed - result.digits) <= half_a_step
+    is_right = recomputed is not None and abs(recomputed - result.digits) <= half_a_step
     return [
         Calculation(
             start=start,
@@ -197,7 +197,7 @@ def _checked(text: str, terms: Sequence[_Token], result: _Token) -> list[Calcula
             operands=tuple(operands),
             result=stated,
             recomputed=recomputed,
-            holds=holds,
+            is_right=is_right,
         )
     ]
 
