@@ -51,6 +51,11 @@ def test_a_heading_with_nothing_under_it_can_be_found():
     assert texts(reading("# Terms\n\n## Exit plan\n\n## Fees\n\nNone.")) == ["Exit plan", "None."]
 
 
+def test_an_articles_number_and_title_are_one_heading():
+    [passage] = passages(reading("## Article 17\n\n## Incident management\n\nEntities shall have a process."))
+    assert passage.headings == ("Article 17 Incident management",)
+
+
 BLOCKS = st.tuples(
     st.sampled_from(BlockKind),
     st.sampled_from(["Title", "It shall:", "and so on.", "A sentence. " * 200 + "End.", "x" * 4000]),

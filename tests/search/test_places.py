@@ -19,6 +19,8 @@ def search(query, *more):
         ("Article 19(2) of Regulation (EU) 2030/77", "Article 19(2)", "2. Entities shall submit"),
         ("Article 19", "Article 19(1)", "1. Entities shall report"),
         ("Which notification does Article 19 ask for?", "Article 19(2)", "2. Entities shall submit"),
+        ("Article 19 Final report", "Article 19(2)", "2. Entities shall submit"),
+        ("clause 5.1 of the Hosting Agreement", "Clause 5.1", "5.1 The Supplier may"),
         ("clause 5.1", "Clause 5.1", "5.1 The Supplier may"),
         ("5.1", "Clause 5.1", "5.1 The Supplier may"),
         ("OR-106", None, "OR-106 | Birch"),
@@ -47,7 +49,17 @@ def test_a_reference_that_fits_two_documents_is_called_ambiguous_unless_one_is_n
 
 
 @pytest.mark.parametrize(
-    "query", ["Article 19 GDPR", "GDPR Article 19", "Article 19 of Regulation (EU) 2016/679", "Article 77", "OR-107"]
+    "query",
+    [
+        "Article 19 GDPR",
+        "GDPR Article 19",
+        "article 19 nis2",
+        "Article 19 of the Companies Act",
+        "Article 19 XYZ",
+        "Article 19 of Regulation (EU) 2016/679",
+        "Article 77",
+        "OR-107",
+    ],
 )
 def test_a_place_that_is_not_in_scope_is_not_claimed(query):
     result = search(query)
@@ -57,3 +69,10 @@ def test_a_place_that_is_not_in_scope_is_not_claimed(query):
 
 def test_a_missing_paragraph_is_said_to_be_missing():
     assert "Article 19(9) was not found" in search("Article 19(9)").notices[-1]
+
+
+def test_an_act_is_known_by_its_short_name_whatever_its_file_is_called():
+    act = reading(ACT.replace("2030/77", "2022/2554"), "download")
+    amending = reading(ACT.replace("2030/77", "2030/78 amending Regulation (EU) 2022/2554"), "amending")
+    hits = search("Art. 19(1) DORA", act, amending).hits
+    assert [hit.document_name for hit in hits if hit.found_by is FoundBy.REFERENCE] == ["download"]

@@ -1,5 +1,6 @@
 """Cuts a document into the passages that are ranked: a paragraph with its list, a table row, a footnote."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,9 @@ LONGEST_PASSAGE = 1500
 LONGEST_CONTEXT = 300
 # Two printed lines.
 LONGEST_CAPTION = 160
+
+_DIVISION = re.compile(r"\w+\s(?:\d+[a-z]?|[IVXL]+|[A-Z]|premier)\.?")
+_TABLE = (BlockKind.TABLE_HEADER, BlockKind.TABLE_ROW)
 
 
 class Passage(Range):
@@ -65,24 +69,38 @@ def passages(content: Content) -> list[Passage]:
     return sorted(found, key=lambda passage: passage.start)
 
 
-_TABLE = (BlockKind.TABLE_HEADER, BlockKind.TABLE_ROW)
-
-
 def _sections(content: Content) -> Iterator[tuple[tuple[str, ...], list[Block]]]:
     """The blocks under each heading. A heading with nothing under it stands as a block, so that it can be found."""
+
+    def titles(headings: Sequence[Block]) -> tuple[str, ...]:
+        return tuple(" ".join(heading.slice(content.text).split()) for heading in headings)
+
     above: list[Block] = []
     body: list[Block] = []
-    for block in [*content.blocks, None]:
+    for block in [*_with_whole_headings(content), None]:
         if block and block.kind is not BlockKind.HEADING:
             if block.kind not in (BlockKind.FURNITURE, BlockKind.FOOTNOTE):
                 body.append(block)
             continue
         if body:
-            yield tuple(heading.slice(content.text) for heading in above), body
+            yield titles(above), body
         elif above and (block is None or block.depth <= above[-1].depth):
-            yield tuple(heading.slice(content.text) for heading in above[:-1]), above[-1:]
+            yield titles(above[:-1]), above[-1:]
         if block:
             above, body = [*(heading for heading in above if heading.depth < block.depth), block], []
+
+
+def _with_whole_headings(content: Content) -> list[Block]:
+    """Acts print "Article 19" and its title on two lines, which are one heading."""
+    blocks: list[Block] = []
+    for block in content.blocks:
+        last = blocks[-1] if blocks else None
+        both_headings = last and last.kind is block.kind is BlockKind.HEADING and last.depth == block.depth
+        if last and both_headings and _DIVISION.fullmatch(content.text, last.start, last.end):
+            blocks[-1] = last.model_copy(update={"end": block.end})
+        else:
+            blocks.append(block)
+    return blocks
 
 
 def _clauses(blocks: Sequence[Block], text: str) -> list[_Clause]:

@@ -9,23 +9,17 @@ from workbench.documents import BlockKind, Range, Reading
 from workbench.models.transformer import Floats
 from workbench.search.indexes import ScopeIndex
 from workbench.search.keywords import CODE, folded_code
+from workbench.search.naming import documents_meant, documents_named
 from workbench.text.references import Reference, find_references
-from workbench.text.stems import stems, words
+from workbench.text.stems import stems
 
 # A code that heads more rows than this is a category, such as "Tier-1", and names no one place.
 MOST_ROWS_FOR_A_CODE = 3
 MOST_NAMES_IN_A_NOTICE = 5
+# A query with more is a pasted text, and is ranked as one.
+MOST_REFERENCES = 10
 
 _BARE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3}){1,5}(?:\(\w{1,4}\))*")
-_CITED_DOCUMENT = re.compile(
-    r"""
-    ,? \s+ (?: (?:of|in) \s+ (?:the\s+)? )?
-    (?P<name> [A-Z][\w-]+ (?: \s+ [A-Z][\w-]+ ){0,5} )    # … GDPR, … of the Companies Act
-    (?: \s+ (?:\(E[UC]\)\s+)? (?:No\s+)? (?P<number> \d{2,4}/\d{1,4} ) )?   # … of Regulation (EU) 2016/679
-    """,
-    re.VERBOSE,
-)
-_ACRONYM_BEFORE = re.compile(r"\b(?P<name>[A-Z][A-Z\d]{2,11}),? $")  # GDPR …
 
 
 @dataclass
@@ -42,16 +36,13 @@ def named_places(query: str, readings: Sequence[Reading], scope: ScopeIndex, sco
     """
     query = f"clause {query}" if _BARE_NUMBER.fullmatch(query) else query
     places = Places()
-    references = find_references(query)
+    references = find_references(query)[:MOST_REFERENCES]
     rest = _without(query, references)
-    if references:
-        named = _named_documents(rest, readings)
-        of_names = {stem for at in named for stem in stems(f"{readings[at].name} {readings[at].title}")}
-        bare = set(stems(rest)) <= of_names
-        for reference in references:
-            among = _documents_meant(query, reference, readings, named)
-            _add_provision(places, reference, {at: readings[at] for at in among}, scope, scores, bare)
-    for code in CODE.findall(rest):
+    meant = [documents_meant(query, reference, readings) for reference in references]
+    bare = bool(references) and _asks_nothing_more(rest, references, [name for _, name in meant], readings)
+    for reference, (among, _) in zip(references, meant, strict=True):
+        _add_provision(places, reference, {at: readings[at] for at in among}, scope, scores, bare)
+    for code in CODE.findall(rest)[:MOST_REFERENCES]:
         _add_code(places, code, readings, scope, scores, bare=code == query.strip("\"'“”?. "))
     return places
 
@@ -62,24 +53,16 @@ def _without(query: str, references: Sequence[Reference]) -> str:
     return query
 
 
-def _named_documents(query: str, readings: Sequence[Reading]) -> list[int]:
-    """Where the query has "DORA RTS", it does not also name "DORA"."""
-    spoken = f" {' '.join(words(query))} "
-    names = {at: f" {' '.join(words(reading.name))} " for at, reading in enumerate(readings)}
-    found = {at: name for at, name in names.items() if name.strip() and name in spoken}
-    return [at for at, name in found.items() if not any(name in other != name for other in found.values())]
-
-
-def _documents_meant(query: str, reference: Reference, readings: Sequence[Reading], named: list[int]) -> list[int]:
-    """None of them, when the reference is beside the name of a document that is not in scope."""
-    cited = _CITED_DOCUMENT.match(query, reference.end) or _ACRONYM_BEFORE.search(query, 0, reference.start)
-    if not cited:
-        return named or list(range(len(readings)))
-    if by_name := _named_documents(cited[0], readings):
-        return by_name
-    wanted = set(words(cited.groupdict().get("number") or cited["name"]))
-    by_title = [at for at, reading in enumerate(readings) if wanted <= set(words(f"{reading.name} {reading.title}"))]
-    return by_title or [at for at in named if readings[at].name.casefold() in query[: reference.start].casefold()]
+def _asks_nothing_more(
+    rest: str, references: Sequence[Reference], names: Sequence[str], readings: Sequence[Reading]
+) -> bool:
+    """Whether the other words only name the documents, or repeat the provisions' titles."""
+    keys = {reference.key for reference in references}
+    titles = [provision.title for reading in readings for provision in reading.provisions if provision.key in keys]
+    left = set(stems(rest)) - set(
+        stems(" ".join([*names, *(readings[at].name for at in documents_named(rest, readings))]))
+    )
+    return not left or any(left == set(stems(title)) for title in titles)
 
 
 def _add_provision(
@@ -88,7 +71,8 @@ def _add_provision(
     label = f"{reference.kind.name.capitalize()} {reference.number}"
     found = {at: place for at, reading in among.items() if (place := _place(reading, reference))}
     if not found:
-        places.notices.append(f"{label} was not found as a provision of the document meant, among those searched.")
+        where = "in the documents meant" if among else "because no document in this search goes by the name given"
+        places.notices.append(f"{label} was not found {where}.")
         return
     found = {at: place for at, place in found.items() if place[1]} or found
     if not any(exact for _, exact in found.values()):
