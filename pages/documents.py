@@ -1,0 +1,3 @@
+from workbench.ui import shell
+
+shell.start_page("Documents")

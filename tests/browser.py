@@ -1,0 +1,121 @@
+"""The real app on a free loopback port, and Chromium to look at it.
+
+with served(home) as app, chromium() as browser, visit(browser, app) as visitor:
+    visitor.open("review", case="demo")
+    expect(visitor.page.get_by_role("heading", name="Review")).to_be_visible()
+    assert visitor.outside_requests == []
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import httpx
+from playwright.sync_api import expect, sync_playwright
+
+# Only a failing test waits this long, and a busy machine may need it.
+PATIENCE_SECONDS = 90
+LOOPBACK = "127.0.0.1"
+
+
+@dataclass
+class App:
+    url: str
+    process: subprocess.Popen
+
+
+@contextmanager
+def served(home, **environment):
+    """`workbench serve` on that home. It downloads no model unless the environment says otherwise."""
+    with socket.socket() as probe:
+        probe.bind((LOOPBACK, 0))
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "workbench.cli", "serve", f"--home={home}", f"--port={port}", "--no-browser"]
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("WORKBENCH_")}
+    with tempfile.TemporaryFile("w+") as log:
+        variables = inherited | {"WORKBENCH_MODELS_OFFLINE": "true"} | environment
+        app = App(f"http://{LOOPBACK}:{port}", subprocess.Popen(command, env=variables, stdout=log, stderr=log))
+        try:
+            _wait_until_up(app)
+            yield app
+        finally:
+            app.process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                app.process.wait(10)
+            app.process.kill()
+            app.process.wait()
+            log.seek(0)
+            print(log.read())
+
+
+def _wait_until_up(app):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while app.process.poll() is None and time.monotonic() < deadline:
+        with suppress(httpx.TransportError):
+            if httpx.get(f"{app.url}/_stcore/health", trust_env=False).is_success:
+                return
+        time.sleep(0.2)
+    raise AssertionError("The app did not start. Its log is in the captured output.")
+
+
+@contextmanager
+def chromium():
+    """The Chromium on PATH, or else Playwright's own."""
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """One tab, with every address that it asked for and every script error that it met."""
+
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+        self.requests, self.errors = [], []
+        page.context.on("request", lambda request: self.requests.append(request.url))
+        page.on("websocket", lambda websocket: self.requests.append(websocket.url))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    @property
+    def outside_requests(self):
+        ours = urlsplit(self.url).netloc
+        return [url for url in self.requests if urlsplit(url).netloc not in ("", ours)]
+
+    @property
+    def parameters(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query, keep_blank_values=True))
+
+    def open(self, page="", **parameters):
+        self.page.goto(f"{self.url}/{page}?{urlencode(parameters)}")
+        self.settle()
+
+    def settle(self):
+        """Waits until a page is drawn and its script has stopped."""
+        expect(self.page.get_by_role("heading", level=1)).to_be_visible()
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+    def click_node(self, node_id):
+        """A real click on the canvas, where the graph drew that node."""
+        canvas = self.page.locator(".graph:has(canvas)")
+        canvas.scroll_into_view_if_needed()
+        place = canvas.evaluate("(box, id) => box.network.canvasToDOM(box.network.getPosition(id))", node_id)
+        canvas.click(position=place)
+
+
+@contextmanager
+def visit(browser, app, color_scheme="light"):
+    context = browser.new_context(viewport={"width": 1440, "height": 900}, color_scheme=color_scheme)
+    context.set_default_timeout(PATIENCE_SECONDS * 1000)
+    try:
+        yield Visitor(context.new_page(), app.url)
+    finally:
+        context.close()

@@ -1,0 +1,35 @@
+"""Our own components, whose scripts and styles are in `static/`. They put text on the page as text, never as HTML."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from workbench.documents import Record
+
+STATIC = Path(__file__).parent / "static"
+
+
+def mount(
+    name: str, data: Record, *, key: str, on_pick: Callable[[str], None] | None = None, library: Path | None = None
+) -> None:
+    """Draw `static/NAME.js` with the data. `on_pick` is told the id of what the reviewer clicks."""
+
+    def picked() -> None:
+        if on_pick and (chosen := st.session_state[key].get("picked")) is not None:
+            on_pick(chosen)
+
+    # Components are registered with the running server, which does not exist yet when this module is imported.
+    component = st.components.v2.component(
+        f"workbench_{name}",
+        html="<div class='root'>\n</div>",
+        css=_joined(STATIC / "tones.css", STATIC / f"{name}.css"),
+        js=_joined(*filter(None, [library]), STATIC / f"{name}.js"),
+    )
+    component(key=key, data=data.model_dump(mode="json"), on_picked_change=picked)
+
+
+@cache
+def _joined(*files: Path) -> str:
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)

@@ -1,0 +1,1 @@
+"""The Documents page: adding, browsing, searching and looking after documents."""

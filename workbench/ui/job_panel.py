@@ -1,0 +1,77 @@
+"""The one job panel: progress, cancelling, and how each job ended."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from workbench.jobs.board import Job, JobKind, JobState
+from workbench.library.cases import Case
+from workbench.ui.served import jobs
+from workbench.ui.text import plain, show_fault
+
+POLL_SECONDS = 1
+
+
+def show_jobs(cases: Sequence[Case], *kinds: JobKind, completed: Callable[[Job], None] | None = None) -> None:
+    """The jobs of those kinds. `completed` draws one that ended well; without it, such a job shows only its warnings.
+
+    The panel polls only while a job is unfinished, and redraws the whole page when one ends.
+    """
+
+    def listed() -> list[Job]:
+        unique = {case.id: case for case in cases}.values()
+        return sorted((job for case in unique for job in jobs().board.all(case, *kinds)), key=_worst_first)
+
+    unfinished = {job.id for job in listed() if not job.finished}
+
+    @st.fragment(run_every=POLL_SECONDS if unfinished else None)
+    def panel() -> None:
+        now = listed()
+        if {job.id for job in now if not job.finished} != unfinished:
+            st.rerun()
+        shown = [job for job in now if completed or job.state is not JobState.COMPLETED or _warnings(job)]
+        for job in shown:
+            _show_job(job, completed)
+        ended = [job for job in shown if job.finished]
+        if len(ended) > 1:
+            st.button("Dismiss all", key=f"dismiss-{'-'.join(kinds)}", type="tertiary", on_click=_dismiss, args=ended)
+
+    panel()
+
+
+def _worst_first(job: Job) -> tuple[bool, bool, float]:
+    return job.state is not JobState.FAILED, job.finished, -job.created_at.timestamp()
+
+
+def _warnings(job: Job) -> tuple[str, ...]:
+    return job.outcome.warnings if job.outcome else ()
+
+
+def _dismiss(*ended: Job) -> None:
+    for job in ended:
+        jobs().board.dismiss(job.id)
+
+
+def _show_job(job: Job, completed: Callable[[Job], None] | None) -> None:
+    title = f"Preparing “{job.title}” for search by meaning" if job.kind is JobKind.EMBED else job.title
+    with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(gap="xsmall"):
+            if not job.finished:
+                count = f" ({job.done:,} of {job.total:,})" if job.total > 1 else ""
+                share = min(1, job.done / job.total) if job.total else 0.0
+                st.progress(share, f"**{plain(title)}** · {plain(job.stage)}{count}")
+            elif job.state is JobState.FAILED:
+                st.markdown(f"**{plain(title)}** :red-badge[✕ Failed]")
+                show_fault(job.error or "")
+            elif job.state is JobState.CANCELLED:
+                st.markdown(f"**{plain(title)}** :gray-badge[Cancelled]")
+            elif completed and job.outcome and job.outcome.id:
+                completed(job)
+            else:
+                st.markdown(f"**{plain(title)}** :gray-badge[Finished]")
+            for warning in _warnings(job):
+                st.warning(plain(warning), icon=":material/warning:")
+        if job.finished:
+            st.button("Dismiss", key=f"dismiss-{job.id}", type="tertiary", on_click=_dismiss, args=(job,))
+        else:
+            st.button("Cancel", key=f"cancel-{job.id}", on_click=jobs().board.cancel, args=(job.id,))

@@ -1,0 +1,72 @@
+"""Text with some of its words marked: a passage of a source, or a word diff."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from itertools import pairwise
+
+from workbench.documents import Range, Record
+from workbench.text.diffs import Change, DiffRun
+from workbench.ui.components import mount
+
+# Of a long unchanged stretch in a diff, this many characters stay on each side.
+DIFF_CONTEXT = 160
+
+
+class Marking(StrEnum):
+    QUOTED = "quoted"
+    NEAREST = "nearest"
+    OMITTED = "omitted"
+    INSERTED = "inserted"
+    HEADING = "heading"
+    NOTE_CALL = "note-call"
+    REMOVED = "removed"
+    ADDED = "added"
+
+
+class Run(Record):
+    text: str
+    markings: tuple[Marking, ...] = ()
+
+
+class _Marked(Record):
+    label: str
+    runs: tuple[Run, ...]
+    legend: tuple[Run, ...]
+    height: int
+
+
+def runs_of(text: str, window: Range, places: Mapping[Marking, Sequence[Range]]) -> list[Run]:
+    """The window's text, cut wherever a marking starts or ends. It is cut here, since browsers count in UTF-16."""
+    inside = [(marking, place) for marking, group in places.items() for place in group if place.overlaps(window)]
+    edges = {edge for _, place in inside for edge in (place.start, place.end) if window.start < edge < window.end}
+    return [
+        Run(
+            text=text[start:end],
+            markings=tuple(dict.fromkeys(marking for marking, place in inside if place.start <= start < place.end)),
+        )
+        for start, end in pairwise([window.start, *sorted(edges), window.end])
+    ]
+
+
+def show_marked(label: str, runs: Sequence[Run], meanings: Mapping[Marking, str], *, key: str, height: int) -> None:
+    """The legend explains those of the `meanings` that occur."""
+    used = {marking for run in runs for marking in run.markings}
+    legend = tuple(Run(text=words, markings=(marking,)) for marking, words in meanings.items() if marking in used)
+    mount("marked", _Marked(label=label, runs=tuple(runs), legend=legend, height=height), key=key)
+
+
+def show_diff(words: Sequence[DiffRun], *, removed: str, added: str, key: str) -> None:
+    """`removed` and `added` say whose words those are, such as "only in the source"."""
+    runs = [
+        Run(text=_abridged(run.text))
+        if run.change is Change.SAME
+        else Run(text=run.text, markings=(Marking(run.change.value),))
+        for run in words
+    ]
+    show_marked("Differences", runs, {Marking.REMOVED: removed, Marking.ADDED: added}, key=key, height=320)
+
+
+def _abridged(text: str) -> str:
+    if len(text) <= 3 * DIFF_CONTEXT:
+        return text
+    return f"{text[:DIFF_CONTEXT].rpartition(' ')[0]} […] {text[-DIFF_CONTEXT:].partition(' ')[2]}"

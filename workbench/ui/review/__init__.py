@@ -1,0 +1,1 @@
+"""The Review page: bringing a claim graph, and reading its report."""

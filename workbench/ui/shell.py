@@ -1,0 +1,80 @@
+"""What every page has: the navigation, its title, and the choice of case."""
+
+import streamlit as st
+
+from workbench import demo
+from workbench.library.cases import Case
+from workbench.ui import address
+from workbench.ui.components import STATIC
+from workbench.ui.served import workbench
+from workbench.ui.text import faults_shown, plain
+
+SHARED_LIBRARY = "Shared library"
+# Each script in pages/, with its title and icon. The first is the home page.
+PAGES = {
+    "cases": ("Cases", "folder_open"),
+    "review": ("Review", "account_tree"),
+    "documents": ("Documents", "description"),
+    "settings": ("Settings", "settings"),
+}
+
+
+def show() -> None:
+    st.set_page_config(page_icon=STATIC / "logo.svg", layout="wide")
+    st.logo(STATIC / "wordmark.svg", size="large")
+    pages = [
+        st.Page(address.script(name), title=title, icon=f":material/{icon}:", default=number == 0)
+        for number, (name, (title, icon)) in enumerate(PAGES.items())
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · Claim Workbench")
+    with faults_shown():
+        _keep_case()
+        page.run()
+
+
+def _keep_case() -> None:
+    """The navigation's links drop the URL's parameters, so the case is put back. A first visit opens the newest."""
+    if "case" not in st.query_params:
+        if "last-case" not in st.session_state:
+            st.session_state["last-case"] = next((case.name for case in workbench().cases.all()), "")
+        address.put(case=st.session_state["last-case"])
+    st.session_state["last-case"] = st.query_params["case"]
+
+
+def start_page(title: str) -> Case:
+    """Draws the title and the case chooser, and gives the open case."""
+    cases = workbench().cases
+    case = cases.find(address.case_name())
+    names = {"": SHARED_LIBRARY} | {case.name or "": f"Case: {case.name}" for case in cases.all()}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False)
+        st.session_state["open-case"] = (case.name or "") if case else None
+        st.selectbox(
+            "Case",
+            list(names),
+            index=0 if case else None,
+            format_func=names.__getitem__,
+            key="open-case",
+            on_change=lambda: st.query_params.from_dict({"case": st.session_state["open-case"] or ""}),
+            label_visibility="collapsed",
+            placeholder="Choose a case",
+            icon=":material/folder_open:",
+            width=280,
+        )
+    if case is None:
+        show_empty(f"There is no case “{address.case_name()}”", "Choose a case above, or start one on the Cases page.")
+        st.stop()
+    return case
+
+
+def show_empty(title: str, advice: str) -> None:
+    """Stands in for what is not there yet: it says what to do next, and offers the demo."""
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(gap="xxsmall"):
+            st.markdown(f"**{plain(title)}**")
+            st.markdown(f":gray[{plain(advice)} Or look around the demo, a fictional bank’s cloud outsourcing.]")
+        if st.button("Open the demo", icon=":material/play_circle:"):
+            with st.spinner("Filling the demo case"):
+                case = demo.fill(workbench())
+            address.go("review", case=case.name)

@@ -1,0 +1,175 @@
+"""The one source viewer: the words at some spans, in their provision and on their page."""
+
+import io
+from collections.abc import Sequence
+
+import streamlit as st
+from PIL import Image
+
+from workbench.documents import BlockKind, Document, MarkKind, Range, Reading, Span
+from workbench.reading.frames import column_names
+from workbench.reading.pdf import page_image
+from workbench.reading.pdf.word_boxes import boxes_of
+from workbench.sources.editions import edition_name
+from workbench.ui.marked import Marking, Run, runs_of, show_marked
+from workbench.ui.served import workbench
+from workbench.ui.text import faults_shown, plain
+
+# Characters shown on each side of a quote: all of any ordinary article, and little around words in no provision.
+PROVISION_CONTEXT = 12_000
+LOOSE_CONTEXT = 700
+# The share of the page's height that stays above and below the marked words.
+PAGE_CONTEXT = 0.09
+MOST_PAGES = 3
+MOST_CELLS = 6
+
+MEANINGS = {
+    Marking.QUOTED: "quoted",
+    Marking.NEAREST: "nearest text, not the quote",
+    Marking.OMITTED: "left out of the quote",
+    Marking.INSERTED: "tracked insertion, not yet accepted",
+}
+
+
+def show_source(
+    spans: Span | Sequence[Span],
+    *,
+    key: str,
+    omitted: Sequence[Span] = (),
+    marking: Marking | None = Marking.QUOTED,
+    meaning: str | None = None,
+    height: int = 340,
+) -> None:
+    """Each document that the spans point into, with their words marked, and `meaning` as that marking's legend.
+
+    With no `marking`, the spans are shown as they are, with nothing around them.
+    """
+    spans = [spans] if isinstance(spans, Span) else spans
+    for number, reading_id in enumerate(dict.fromkeys(span.reading_id for span in spans)):
+        places = [span for span in spans if span.reading_id == reading_id]
+        with faults_shown():
+            document = workbench().document(places[0].document_id)
+            if document.withheld:
+                show_withheld(document)
+                continue
+            reading = workbench().catalogue.reading(document, reading_id)
+            marked: dict[Marking, Sequence[Range]] = {marking: places} if marking else {}
+            marked[Marking.OMITTED] = [span for span in omitted if span.reading_id == reading_id]
+            whole = Range(start=min(place.start for place in places), end=max(place.end for place in places))
+            _show_place(document, reading, places, whole)
+            windows = _windows(reading, places) if marking else places
+            meanings = MEANINGS | ({marking: meaning} if marking and meaning else {})
+            runs = _runs(reading, windows, marked)
+            printed = bool(reading.boxes)
+            label, text_height = f"Text of {document.name}", height * 2 // 3 if printed and marking else height
+            show_marked(label, runs, meanings, key=f"{key}-text-{number}", height=text_height)
+            if printed:
+                _show_pages(document, reading, places, highlighted=bool(marking), key=f"{key}-page-{number}")
+
+
+def show_withheld(document: Document) -> None:
+    st.warning(plain(f"“{document.name}” is restricted by its owner, so none of it is shown."), icon=":material/lock:")
+
+
+def _show_place(document: Document, reading: Reading, places: Sequence[Range], whole: Range) -> None:
+    provision = reading.provision_at(whole.start)
+    where = [document.name]
+    if provision and provision.holds(whole):
+        where.append(f"{provision.label}: {provision.title}" if provision.title else provision.label)
+    if pages := _pages(reading, places):
+        where.append(f"page {pages[0]}" if len(pages) == 1 else f"pages {pages[0]} to {pages[-1]}")
+    where += _cells(reading, places)
+    edition = f" :gray[· {plain(edition_name(document))}]" if document.edition else ""
+    st.markdown(f":material/description: **{plain(' · '.join(where))}**{edition}")
+    if any(reading.is_marked(place, MarkKind.OCR) for place in places):
+        st.warning(
+            "Read from a scan by OCR, which can misread. Compare it with the page image.",
+            icon=":material/document_scanner:",
+        )
+    if any(reading.is_marked(place, MarkKind.PENDING_INSERTION) for place in places):
+        st.warning("These words include a tracked insertion that nobody has accepted.", icon=":material/edit_note:")
+
+
+def _cells(reading: Reading, places: Sequence[Range]) -> list[str]:
+    """Such as "sheet Risks, cell B7 (Owner)"."""
+    found = []
+    for table in reading.tables:
+        inside = [place for place in places if table.overlaps(place)]
+        cells = [
+            (cell.address, column)
+            for row in (table.rows if inside else ())
+            for cell, column in zip(row, column_names(table), strict=True)
+            if cell.address and any(cell.overlaps(place) for place in inside)
+        ]
+        sheet = f"sheet {table.name}, " if table.name else ""
+        if len(cells) > MOST_CELLS:
+            found.append(f"{sheet}cells {cells[0][0]} to {cells[-1][0]}")
+        elif cells:
+            named = ", ".join(f"{address} ({column})" for address, column in cells)
+            found.append(f"{sheet}{'cell' if len(cells) == 1 else 'cells'} {named}")
+    return found
+
+
+def _windows(reading: Reading, places: Sequence[Range]) -> list[Range]:
+    """The provision or the paragraphs around each place, merged where they meet."""
+    windows: list[Range] = []
+    for place in sorted(places, key=lambda place: place.start):
+        provision = reading.provision_at(place.start)
+        if provision and provision.holds(place):
+            start = max(provision.start, place.start - PROVISION_CONTEXT)
+            end = min(provision.end, place.end + PROVISION_CONTEXT)
+        else:
+            start, end = max(0, place.start - LOOSE_CONTEXT), min(len(reading.text), place.end + LOOSE_CONTEXT)
+        first, last = reading.block_at(start), reading.block_at(end - 1)
+        start, end = first.start if first else start, max(last.end, place.end) if last else end
+        if windows and start <= windows[-1].end:
+            before = windows.pop()
+            start, end = min(before.start, start), max(before.end, end)
+        windows.append(Range(start=start, end=end))
+    return windows
+
+
+def _runs(reading: Reading, windows: Sequence[Range], marked: dict[Marking, Sequence[Range]]) -> list[Run]:
+    places = marked | {
+        Marking.HEADING: [b for b in reading.blocks if b.kind in (BlockKind.HEADING, BlockKind.TABLE_HEADER)],
+        Marking.INSERTED: [mark for mark in reading.marks if mark.kind is MarkKind.PENDING_INSERTION],
+        Marking.NOTE_CALL: [mark for mark in reading.marks if mark.kind is MarkKind.NOTE_CALL],
+    }
+    runs: list[Run] = []
+    for window in windows:
+        runs += [Run(text="\n[…]\n")] if runs else []
+        runs += runs_of(reading.text, window, places)
+    return runs
+
+
+def _pages(reading: Reading, places: Sequence[Range]) -> list[int]:
+    return sorted({page.page_no for page in reading.pages if any(page.overlaps(place) for place in places)})
+
+
+def _show_pages(document: Document, reading: Reading, places: Sequence[Range], *, highlighted: bool, key: str) -> None:
+    pages = _pages(reading, places)
+    whole_page = not highlighted or st.toggle("Show the whole page", key=key)
+    for page_no in pages[:MOST_PAGES]:
+        show_page(document, reading, page_no, places if highlighted else (), whole_page=whole_page)
+    if len(pages) > MOST_PAGES:
+        st.caption(f"It runs on to page {pages[-1]}. The Documents page shows every page.")
+
+
+def show_page(
+    document: Document, reading: Reading, page_no: int, highlights: Sequence[Range] = (), *, whole_page: bool = True
+) -> None:
+    """The image of one page of a PDF or a scan, or only the band of it that holds the highlights."""
+    png = page_image(workbench().catalogue.file(document), reading, page_no, highlights)
+    picture: Image.Image = Image.open(io.BytesIO(png))
+    on_page = [
+        Range(start=max(place.start, page.start), end=min(place.end, page.end))
+        for page in reading.pages
+        for place in highlights
+        if page.page_no == page_no and page.overlaps(place)
+    ]
+    words = [box for boxes in boxes_of(reading.boxes, on_page) for box in boxes.tolist()]
+    if words and not whole_page:
+        top, bottom = min(box[1] for box in words) - PAGE_CONTEXT, max(box[3] for box in words) + PAGE_CONTEXT
+        picture = picture.crop((0, max(0, top) * picture.height, picture.width, min(1, bottom) * picture.height))
+    described = f"Page {page_no}" + (", with the words highlighted" if words else "")
+    st.image(picture, caption=described, alt=described, width="stretch")
