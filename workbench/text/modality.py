@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 
 from workbench.documents import Range
-from workbench.text.quantities import find_quantities
+from workbench.text.quantities.scan import find_quantities, lower_in_place
 
 
 class Modality(StrEnum):
@@ -70,7 +70,8 @@ _MODAL = re.compile(
         (?P<need_not> need \s+ not | needn['’]t | (?: do(?:es)?\s+not | do(?:es)?n['’]t ) \s+ (?:have|need) \s+ to
             | (?: (?:shall|will) \s+ )? (?: not | never | (?<=n['’]t\s) ) \s* (?:be\s+)?
               (?: required | obliged | obligated | mandatory | compulsory | necessary(?=\s+(?:to|for)\b) )
-            | (?: (?:shall|will) \s+ )? (?: (?:be\s+)?under | ha(?:s|ve) | is ) \s+ no \s+ (?:obligation|duty|requirement)
+            | (?: (?:shall|will) \s+ )? (?: (?:be\s+)?under | ha(?:s|ve) | is )
+              \s+ no \s+ (?: obligation | duty | requirement )
             | {_BE} \s+ (?: optional | voluntary | exempt(?:ed)? \s+ from ) )
       | (?P<banned> (?: (?:shall|will) \s+ )? {_BE} \s+ (?:\w+ly\s+)? (?: prohibited | forbidden | banned | barred )
             | (?: (?:shall|will|must) \s+ )? refrains? \s+ from | prohibits | forbids
@@ -106,6 +107,17 @@ _SUBORDINATE = re.compile(
     """,
     re.VERBOSE,
 )
+# Laws use "shall" for what is simply so, too.
+_DECLARES = re.compile(
+    r"""
+    shall \s+ (?: (?:not|also|only) \s+ )?
+    (?: mean | (?:enter|come) \s+ into \s+ (?:force|effect) | be \s+ (?:deemed|construed) | have \s+ the \s+ meaning
+      | apply (?= \s+ (?:to|from|mutatis|where|if|only|unless|until) \b | \s* (?:[.,:;]|$) ) ) \b
+    """,
+    re.VERBOSE,
+)
+_NUMBER_SIGN = re.compile(r"no\.?\s*[0-9]")
+_LIFTED = re.compile(r"requir|oblig|mandatory|compulsory|need|ha(?:s|ve)\s")
 _MONTH_AFTER = re.compile(r"\s+[0-9]")
 _NOUN_BEFORE = re.compile(r"\b(?:in|of|at|by|since|until|from|the|a|free|good|[0-9]+(?:st|nd|rd|th))\s+$")
 # How far back a sentence's subject or a clause's opening word is looked for.
@@ -123,7 +135,7 @@ def modality(sentence: str) -> Modality:
 
 def modal_cues(text: str) -> list[ModalCue]:
     """The words that require, forbid or allow, in order, except those in "which may…" and "if it must…"."""
-    lowered = _lowered(text)
+    lowered = lower_in_place(text)
     denials: set[int] | None = None
     cues = []
     for match in _MODAL.finditer(lowered):
@@ -131,7 +143,7 @@ def modal_cues(text: str) -> list[ModalCue]:
         reach = max(0, start - CLAUSE_REACH)
         if match[0] in ("may", "must", "can") and _is_noun(text, lowered, start, end):
             continue
-        if _SUBORDINATE.search(lowered, reach, start):
+        if _DECLARES.match(lowered, start) or _SUBORDINATE.search(lowered, reach, start):
             continue
         word = _NOT_AFTER.match(lowered, end) or _NO_SUBJECT.search(lowered, reach, start)
         inside = _NOT_WITHIN.search(lowered, start, end)
@@ -148,7 +160,7 @@ def modal_cues(text: str) -> list[ModalCue]:
 
 def negations(text: str) -> list[Range]:
     """The words that deny. Those that make a bound ("no later than", "not exceeding 5 %") are left to the quantity."""
-    lowered = _lowered(text)
+    lowered = lower_in_place(text)
     found = [
         Range(start=match.start(), end=match.end())
         for match in _NEGATION.finditer(lowered)
@@ -162,12 +174,12 @@ def negations(text: str) -> list[Range]:
 
 def exceptions(text: str) -> list[Range]:
     """The words that open an exception: "unless", "save for", "other than"."""
-    return [Range(start=match.start(), end=match.end()) for match in _EXCEPTION.finditer(_lowered(text))]
+    return [Range(start=match.start(), end=match.end()) for match in _EXCEPTION.finditer(lower_in_place(text))]
 
 
 def conditions(text: str) -> list[Range]:
     """The words that open a condition: "if", "where", "subject to"."""
-    lowered = _lowered(text)
+    lowered = lower_in_place(text)
     return [
         Range(start=match.start(), end=match.end())
         for match in _CONDITION.finditer(lowered)
@@ -177,20 +189,12 @@ def conditions(text: str) -> list[Range]:
 
 def qualifiers(text: str) -> list[Range]:
     """Every word that may negate, except or condition, in English, French or German. It errs towards too many."""
-    lowered = _lowered(text)
+    lowered = lower_in_place(text)
     return [
         Range(start=match.start(), end=match.end())
         for match in _QUALIFIER.finditer(lowered)
         if not _NUMBER_SIGN.match(lowered, match.start())
     ]
-
-
-_NUMBER_SIGN = re.compile(r"no\.?\s*[0-9]")
-
-
-def _lowered(text: str) -> str:
-    # The dotted capital I is the one letter that grows in lower case.
-    return text.replace("İ", "i").lower()
 
 
 def _is_noun(text: str, lowered: str, start: int, end: int) -> bool:
@@ -210,6 +214,3 @@ def _meaning(match: re.Match[str], *, denied: bool, limit: bool) -> Modality:
         return Modality.MUST
     # "No approval is required" lifts a duty, where "no approval shall be given" sets one.
     return Modality.NEED_NOT if _LIFTED.search(match[0]) else Modality.MUST_NOT
-
-
-_LIFTED = re.compile(r"requir|oblig|mandatory|compulsory|need|ha(?:s|ve)\s")

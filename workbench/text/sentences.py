@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from workbench.documents import Range
 
-# These stand before a name or a number, so their stop does not end a sentence.
-_LEADING = """art arts artt abs al approx ca cf ch cl dir dr e.g eg fig i.e ie incl excl lit max min mr mrs ms nr
-    p para paras pp prof pt rec ref reg regs resp s sch sec sect st subpara v viz vol vs z.b d.h bzw vgl gem"""
-# These are words too ("the answer is no."), and abbreviations only before a number.
-_BEFORE_NUMBER = "no nos jan feb mar apr jun jul aug sep sept oct nov dec"
+# These stand before a name or an example, so their stop does not end a sentence.
+_LEADING = "approx bzw ca cf d.h dr e.g eg excl i.e ie incl messrs mr mrs ms mt prof resp st v vgl viz vs z.b"
+# These are words too ("state of the art."), and abbreviations only before a number.
+_BEFORE_NUMBER = """abs art arts artt ch cl dir fig gem lit max min no nos nr p para paras pp pt rec ref reg regs s sch
+    sec sect subpara tel vol jan feb mar apr jun jul aug sep sept oct nov dec"""
 # These may end a sentence, which only the next word tells.
-_TRAILING = "co corp etc inc jr sr ltd plc bros dept a.m p.m"
+_TRAILING = "al co corp etc inc jr sr ltd bros dept a.m p.m ph.d esq gen gov sen rep rev col lt capt sgt"
 LEADING, BEFORE_NUMBER, TRAILING = (frozenset(words.split()) for words in (_LEADING, _BEFORE_NUMBER, _TRAILING))
 OPENERS = frozenset(
     {"a", "after", "all", "an", "any", "as", "at", "each", "for", "he", "however", "if", "in", "it", "its", "no", "on"}
@@ -27,9 +27,12 @@ _BREAK = re.compile(
     """,
     re.VERBOSE,
 )
-_LAST_WORD = re.compile(r"[\w.]*$")
+_LAST_WORD = re.compile(r"(?:\w['’]|[\w.])*$")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]")
-_LABEL = re.compile(r"\s*(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[IVXivx]{1,5})")
+_NUMBERING = re.compile(r"[(§€$£]|\d|[IVX]+\b|[B-Z]\b|N[or]\b|[A-Z]{1,5}[-/]?\d|E[CU]\b")
+_LETTERED = re.compile(r"\b(?:annex|appendix|schedule|exhibit|part|title|chapter)\s[A-Z]$", re.IGNORECASE)
+_IN_NAME = re.compile(r"[^\s.!?]\s[A-Z]\w+$")
+_LABEL = re.compile(r"\s*[‘“]?(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[IVXivx]{1,5})")
 
 
 def sentences(text: str, start: int = 0, end: int | None = None) -> list[Range]:
@@ -55,15 +58,20 @@ def _ends_sentence(text: str, sentence_start: int, match: re.Match[str]) -> bool
     following = match["next"].lstrip("\"'“‘«([")
     if following[:1].islower():
         return False
-    if match["stop"] != ".":
-        return True
     stop = match.start()
-    if stop - sentence_start <= LONGEST_ABBREVIATION and _LABEL.fullmatch(text, sentence_start, stop):
+    reach = max(sentence_start, stop - LONGEST_ABBREVIATION)
+    opens = following.lower().rstrip(",") in OPENERS and not match["next"].startswith("(")
+    if match["stop"] != ".":
+        # "Yahoo! Finance" is one name.
+        return opens or match["stop"] == "?" or not _IN_NAME.search(text, reach, stop)
+    if reach == sentence_start and _LABEL.fullmatch(text, sentence_start, stop):
         return False
-    last = _LAST_WORD.search(text, max(sentence_start, stop - LONGEST_ABBREVIATION), stop)
+    last = _LAST_WORD.search(text, reach, stop)
     word = last[0].lower() if last else ""
-    if word in BEFORE_NUMBER:
-        return not following[:1].isdigit()
-    if word in TRAILING or (_INITIALS.fullmatch(word) and word not in LEADING):
-        return following.lower().rstrip(",") in OPENERS
-    return word not in LEADING
+    if word in BEFORE_NUMBER and _NUMBERING.match(match["next"]):
+        return False
+    if word in LEADING:
+        return False
+    if word in TRAILING or _INITIALS.fullmatch(word):
+        return opens or bool(_LETTERED.search(text, reach, stop))
+    return True

@@ -18,13 +18,14 @@ _ENDED = re.compile(r"[.!?;][\"'”’)\]]*(?:\s?\[[^\]]{1,30}\])*$")
 _POINT_ENDS = re.compile(r"(?:[;,]\s(?:and/or|and|or|but)|[;,])$")
 _GAP_BEFORE_STOP = re.compile(r" (?=[.,;:](?: |$))")
 _ANNOUNCES = re.compile(r"\b(?:follow(?:s|ing)|below|namely|these)\b", re.IGNORECASE)
+_AWAITS_MORE = re.compile(r"\b(?:to|that|of|for|by|shall|must|may|not)$")
 _EMPTY_LEAD_IN = re.compile(
     r"""
       (?: here | below ) (?: \s+is | \s+are | ['’]s ) \b [^\d]{0,80}
     | (?: in \s+ | the \s+ )? (?: (?:key|main|executive|short) \s+ )?
       (?: summary | short | brief | points | findings | takeaways | conclusions? | details | notes? | answer | whereas )
       (?: \s+ (?:is|are) )? (?: \s+ as \s+ follows )?
-    | [^\d]{0,120} \b agreed? \s+ as \s+ follows
+    | [^\d]{0,120} \b (?: agreed? \s+ as \s+ follows | following \s+ definitions \s+ (?:shall\s+)? apply )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -107,12 +108,13 @@ class _Cutter:
                 return
         else:
             self.pieces[above] = replace(lead_in, kind=StatementKind.LEAD_IN)
-        opening = lead_in.text.rstrip(f"{_OPEN_ENDINGS} .")
+        opening = lead_in.text.rstrip(f"{_OPEN_ENDINGS} .;")
         if _EMPTY_LEAD_IN.fullmatch(opening):
             return
         if len(opening) > LONGEST_LEAD_IN:
             opening = f"… {opening[-LONGEST_LEAD_IN:].partition(' ')[2]}"
-        runs_on = point.text[0].islower() and len(opening.split()) > 2 and not _ANNOUNCES.search(opening[-80:])
+        announced = _ANNOUNCES.search(opening.rpartition(":")[2]) and not _AWAITS_MORE.search(opening[-12:])
+        runs_on = point.text[0].islower() and opening.count(" ") > 1 and not announced
         context = (*lead_in.context, Range(start=lead_in.start, end=lead_in.end))
         self.pieces[index] = replace(point, text=f"{opening}{' ' if runs_on else ': '}{point.text}", context=context)
         self.points.append(index)

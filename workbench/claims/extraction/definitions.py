@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from workbench.claims.extraction.names import Name, names_in, spelt_out
 from workbench.claims.extraction.recent import kept_by_reading
 from workbench.claims.extraction.terms import FIRST_PERSON, SECOND_PERSON, Entity, EntityKind, Glossary, Term
 from workbench.documents import Range, Reading
@@ -15,30 +15,14 @@ ALIAS_REACH = 300
 LONGEST_DEFINITION = 1200
 SHORTEST_SHORT_NAME = 4
 
-_LEGAL_FORM = r"""(?: Ltd | LTD | Limited | LIMITED | [Pp]lc | PLC | Inc | INC | Incorporated | LLC | LLP | LP | Corp
-    | Corporation | CORPORATION | GmbH | AG | SE | SA | SAS | SARL | BV | NV | AB | Oy | SpA | Pty
-    | L\.L\.C\. | L\.P\. | B\.V\. | N\.V\. | S\.A\. | S\.p\.A\. | S\.à\s?r\.l\. | A/S )"""
-_CAPITALISED = r"[A-ZÀ-Þ][\w-]{0,30}(?:&\w+)?"
-_NAME = re.compile(
-    rf"""
-    (?<![\w-]) {_CAPITALISED} (?! \.[A-Z]\. )
-    (?: [^\S\n] (?: (?: of | & | de | van | für ) [^\S\n] )? (?! {_LEGAL_FORM} (?!\w) ) {_CAPITALISED} ){{0,7}}
-    (?P<form> (?: ,? [^\S\n] {_LEGAL_FORM} (?!\w) ){{1,2}} )?
-    """,
-    re.VERBOSE,
-)
-_OPENING_WORDS = """the this that these those a an each every any all no neither either if where when between and by for
-    from in on at to with under only both its our your their as after before whereas dear however"""
-_OPENERS = frozenset(_OPENING_WORDS.split())
-_BODIES = """Authority Authorities Agency Bank Commission Council Parliament Board Office Institute University Ministry
-    Department Association Organisation Organization Foundation Court Company Group Fund Trust Forum Network"""
-_OFFICES = "Officer Manager Director Counsel Secretary Supervisor Committee President Chair Head Auditor Overseer"
-_HEADS = dict.fromkeys(_BODIES.split(), EntityKind.ORGANISATION) | dict.fromkeys(_OFFICES.split(), EntityKind.ROLE)
 _COMMON_WORDS = """first national global united general international european american british new north south east
-    west central royal standard digital data cloud capital credit energy financial business advanced applied"""
+    west central royal standard digital data cloud capital credit energy financial business chief prime blue green"""
 _COMMON = frozenset(_COMMON_WORDS.split())
-_DOCUMENT = re.compile(r"\b(?:Agreement|Policy|Contract|Act|Regulation|Directive|Schedule|Terms|Addendum|Plan|Date)$")
-_IDENTIFIER = re.compile(r"[A-Z]{1,6}(?:-[A-Z0-9]{1,10}){0,3}-[0-9]{2,10}")
+_NO_PARTY = re.compile(
+    r"\b(?:agreement|policy|contract|act|schedule|terms|addendum|plan|date|information|project|purpose)$", re.IGNORECASE
+)
+_OPENS_PARTY = re.compile(r"\b(?:between|and|by):?\s$", re.IGNORECASE)
+_ADJECTIVE = re.compile(r"(?:al|ed|ing|ive)$")
 _QUOTED = r"[\"“‘']([^\"“”‘’\n]{1,60}?)[,.]?[\"”’'](?!\w)"
 _QUOTE = re.compile(_QUOTED)
 _NAMING = re.compile(
@@ -51,7 +35,6 @@ _NAMING = re.compile(
     re.VERBOSE,
 )
 _SHARED = re.compile(r"\b(?:each|together|collectively|jointly|individually|an?)\b")
-_PLACED = re.compile(r"(?:\b(?:at|in|of|to)(?:\sthe)?|[0-9,])\s$")
 _DESCRIBES = re.compile(
     r"\.?,?\s*(?:$|\(|(?:an?|whose|with|having|of|incorporated|registered|established|located|organi[sz]ed)\b)"
 )
@@ -87,22 +70,12 @@ def glossary_of_text(text: str) -> Glossary:
     return finder.glossary()
 
 
-@dataclass(frozen=True)
-class _Name:
-    start: int
-    end: int
-    words: str
-    kind: EntityKind | None
-    short: str | None
-    """A firm's name without its legal form."""
-
-
 @dataclass
 class _Finder:
     text: str
-    by_end: dict[int, _Name] = field(default_factory=dict)
-    by_start: dict[int, _Name] = field(default_factory=dict)
-    entities: dict[str, _Name] = field(default_factory=dict)
+    by_end: dict[int, Name] = field(default_factory=dict)
+    by_start: dict[int, Name] = field(default_factory=dict)
+    entities: dict[str, Name] = field(default_factory=dict)
     claimed: dict[str, set[str]] = field(default_factory=dict)
     """For each alias, the names that it was given to."""
     terms: dict[str, Term] = field(default_factory=dict)
@@ -110,7 +83,12 @@ class _Finder:
     """The aliases that come from lines such as "Buyer: …"."""
 
     def find_names(self) -> None:
-        for name in _names(self.text):
+        spellings: dict[str, str] = {}
+        for written in names_in(self.text):
+            # A firm in capitals in the signature block is the same firm.
+            name = replace(written, words=spellings.setdefault(written.words.lower(), written.words))
+            if name.short:
+                self._alias(written.words, name)
             self.by_end[name.end] = self.by_start[name.start] = name
             if name.kind:
                 self.entities.setdefault(name.words, name)
@@ -123,16 +101,20 @@ class _Finder:
         """Reads `Nimbrel Cloud Ltd (the "Supplier")` and `European Banking Authority (EBA)`."""
         name = self._named_before(naming.start())
         aliases = _QUOTE.findall(naming["words"]) or [naming["words"].strip()]
-        if naming["acronym"]:
-            initials = "".join(word[0] for word in name.words.split() if word[0].isupper()) if name else ""
-            if name and initials == naming["acronym"]:
-                self._alias(naming["acronym"], name)
+        spelt = spelt_out(self.text, naming.start(), aliases[0])
+        if spelt and spelt.words[0].isupper():
+            self._alias(aliases[0], spelt)
+        elif spelt:
+            self.terms.setdefault(
+                aliases[0], Term(term=aliases[0], meaning=spelt.words, place=self._sentence(spelt.start))
+            )
+        if spelt or naming["acronym"]:
             return
         sentence = self._sentence(naming.start())
         # "(each a “Party”)" names several.
         shared = _SHARED.search(self.text, naming.start(), naming.start("words"))
         for alias in (re.sub(r"^[Tt]he\s+", "", alias) for alias in aliases):
-            if name and not shared:
+            if name and not shared and not _NO_PARTY.search(alias):
                 self._alias(alias, name)
             if alias.lower() not in (*FIRST_PERSON, *SECOND_PERSON):
                 meaning = name.words if name and not shared else self.text[sentence.start : naming.start()].strip()
@@ -157,7 +139,8 @@ class _Finder:
             first = name.words.split()[0].rstrip(",")
             if name.short and " " in name.short:
                 self._alias(name.short, name)
-            if first_words[first] == 1 and len(first) >= SHORTEST_SHORT_NAME and first.lower() not in plain:
+            ordinary = first.lower() in plain or _ADJECTIVE.search(first.lower())
+            if first_words[first] == 1 and len(first) >= SHORTEST_SHORT_NAME and not ordinary:
                 self._alias(first, name)
 
     def glossary(self) -> Glossary:
@@ -170,6 +153,8 @@ class _Finder:
             if len(names) == 1:
                 aliases.setdefault(min(names), []).append(alias)
         taken = {alias for given in aliases.values() for alias in given}
+        # An acronym shows that "Markets Authority" was only the end of a name with an "and" in it.
+        taken |= {words.rpartition(" and ")[2] for words in self.entities if " and " in words}
         entities = [
             Entity(
                 name=words,
@@ -185,14 +170,14 @@ class _Finder:
             terms=tuple(sorted(self.terms.values(), key=lambda term: term.place.start)),
         )
 
-    def _alias(self, alias: str, name: _Name) -> None:
+    def _alias(self, alias: str, name: Name) -> None:
         self.entities.setdefault(name.words, name)
         pronouns = next((words for words in (FIRST_PERSON, SECOND_PERSON) if alias.lower() in words), None)
         for each in pronouns or [alias]:
             if each != name.words:
                 self.claimed.setdefault(each, set()).add(name.words)
 
-    def _named_before(self, bracket: int) -> _Name | None:
+    def _named_before(self, bracket: int) -> Name | None:
         """The firm that the words before a bracket describe, or else the name that stands right before it."""
         near = [name for end in range(bracket, max(0, bracket - ALIAS_REACH), -1) if (name := self.by_end.get(end))]
         if firm := next((name for name in near if name.short), None):
@@ -200,36 +185,13 @@ class _Finder:
             if _DESCRIBES.match(between) and not _NAMING.search(between) and len(sentences(between.lstrip("."))) <= 1:
                 return firm
         last = near[0] if near and not self.text[near[0].end : bracket].strip() else None
-        if last is None or _DOCUMENT.search(last.words) or last.kind is EntityKind.IDENTIFIER:
+        if last is None or _NO_PARTY.search(last.words) or last.kind is EntityKind.IDENTIFIER:
             return None
-        # After "at" or "of", it is the end of an address or of a longer description.
-        placed = _PLACED.search(self.text, max(0, last.start - len("at the ")), last.start)
-        return last if last.kind or (" " in last.words and not placed) else None
+        # Any other run of capitals may be the end of an address or a title, unless it is brought in as a party.
+        return last if last.kind or _OPENS_PARTY.search(self.text, max(0, last.start - 10), last.start) else None
 
     def _sentence(self, offset: int) -> Range:
         floor, ceiling = max(0, offset - LONGEST_DEFINITION), min(len(self.text), offset + LONGEST_DEFINITION)
         start = max(floor, self.text.rfind("\n\n", floor, offset))
         end = self.text.find("\n\n", offset, ceiling)
         return next(place for place in sentences(self.text, start, ceiling if end < 0 else end) if offset < place.end)
-
-
-def _names(text: str) -> Iterator[_Name]:
-    """Each run of capitalised words, without the "The" or "Between" that may open it."""
-    for match in _NAME.finditer(text):
-        start, end = match.span()
-        stem_end = match.start("form") if match["form"] else end
-        for word in text[start:stem_end].split():
-            if word.lower() not in _OPENERS and word != "of":
-                break
-            start += len(word) + 1
-        if start >= stem_end:
-            continue
-        stem = text[start:stem_end].split()
-        head = stem[stem.index("of") - 1] if "of" in stem else stem[-1]
-        if match["form"]:
-            kind: EntityKind | None = EntityKind.ORGANISATION
-        elif len(stem) > 1:
-            kind = _HEADS.get(head)
-        else:
-            kind = EntityKind.IDENTIFIER if _IDENTIFIER.fullmatch(head) else None
-        yield _Name(start, end, " ".join(text[start:end].split()), kind, " ".join(stem) if match["form"] else None)

@@ -16,8 +16,9 @@ FINITE_VERB = re.compile(
 )
 _OPENER = re.compile(
     r"""
-    \s* (?: if | where | when | whenever | unless | once | while | although | whereas | as | in | on | upon | at | by | for
-        | from | to | with | within | without | under | after | before | during | following | notwithstanding | subject
+    \s* (?: if | where | when | whenever | unless | once | while | although | whereas | as | in | on | upon | at | by
+        | for | from | to | with | within | without | under | after | before | during | following | subject
+        | notwithstanding
         | except | save | provided | pursuant | prior | until | through | throughout | however | furthermore | moreover
         | therefore | accordingly | also | thus | including | other\s+than | which | who | and | or | but | based
         | taking | having | acting | together | where(?:in|by) | \w+ly (?=\s*$) ) \b
@@ -66,16 +67,18 @@ _NAMED_ACTOR = re.compile(
 _NOBODY = frozenset({"it", "they", "there", "this", "that", "these", "those", "nothing", "he", "she", "none"})
 _COPULA = re.compile(r"\s+(?:is|was|as|be(?!\s+(?:able|responsible|liable))|means?|for|appl(?:y|ies))\b")
 _THING = re.compile(r"(?:this|these|that|those)\b", re.IGNORECASE)
+_ASIDE = re.compile(r", (?:where|as|if) (?:applicable|appropriate|relevant|necessary|any), ")
 _CLAUSE_ENDS = re.compile(r"[;:)]|,\s|\.\s*$")
 _JOINED_CLAUSE = re.compile(r"[;:]|\b(?:and|but|that|which|who)\b")
 
 
 def subject(sentence: str) -> str | None:
-    found = _subject_and_verb(sentence)
+    found = _subject_and_verb(_ASIDE.sub(" ", sentence))
     return found[0] if found else None
 
 
 def party(sentence: str) -> str | None:
+    sentence = _ASIDE.sub(" ", sentence)
     found = _subject_and_verb(sentence)
     if found is None:
         return None
@@ -100,7 +103,7 @@ def clauses(sentence: str, cues: Sequence[Range]) -> tuple[str, ...]:
 
 
 def is_forbidden(sentence: str, quantity: Quantity) -> bool:
-    """Whether a bounded quantity belongs to what the sentence's prohibition forbids, not to its subject or a proviso."""
+    """Whether a bounded quantity is part of what the sentence forbids, and not of its subject or a proviso."""
     cues = modal_cues(sentence)
     if not cues or quantity.cue is None or quantity.cue.start < cues[0].end:
         return False

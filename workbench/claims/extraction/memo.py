@@ -17,16 +17,18 @@ MOST_CAPTION_WORDS = 8
 
 _NOT_PROSE = re.compile(
     r"""
-      \A\ufeff | \A --- \r?\n [\w-]+: (?: .*\n ){1,60}? --- \r?$                            # front matter
-    | ^ [ \t]* ``` (?! (?:markdown|md|te?xt|plaintext) \b ) \w+ .*\n (?: (?![ \t]*```) .*\n )* (?: [ \t]* ``` )?  # code
-    | ^ [ \t]* ``` .* $                                                                     # a fence around prose
+      \A\ufeff | \A --- \r?\n [\w-]+: (?: .*\n ){1,60}? --- \r?$                # front matter
+    | ^ [ \t]* ``` (?! (?:markdown|md|te?xt|plaintext) \b ) \w .*\n             # code
+      (?: (?![ \t]*```) .*\n )* (?: [ \t]* ``` )?
+    | ^ [ \t]* ``` .* $                                                         # a fence around prose
     """,
     re.VERBOSE | re.MULTILINE,
 )
 _UNSEEN = re.compile(
     r"""
-      (?<=\]) \( [^\s()]{0,2000} (?: \([^\s()]{0,200}\) [^\s()]{0,200} )? (?: \s"[^"\n]{0,200}" )? \)   # a link's address
-    | !\[ [^\]\n]{0,300} \]                                                                 # an image
+      (?<=\]) \( [^\s()]{0,2000} (?: \([^\s()]{0,200}\) [^\s()]{0,200} )?       # a link's address
+      (?: \s"[^"\n]{0,200}" )? \)
+    | !\[ [^\]\n]{0,300} \] (?=\()                                              # an image
     | <!-- (?s: (?!<!--) . )*? --> | ~~ [^~\n]+ ~~ | <(del|s|strike)> [^<]* </\1>
     | </? (?: a|b|i|u|p|br|em|strong|span|div|code|mark|sup|sub|li|ul|ol|img|font ) \b [^<>\n]{0,300} >
     """,
@@ -37,13 +39,14 @@ _MARKER = re.compile(r"\s?\[S?\d{1,3}(?:\s?[,;]\s?S?\d{1,3}){0,9}\]")
 _QUESTION = re.compile(r"\?[)\]*_]*$")
 _GREETING = re.compile(
     r"""
-    (?: (?: dear | hi | hello | hey | good \s (?:morning|afternoon|evening) ) 
-        (?: [ ,]+ (?: (?-i:[A-Z]) [\w.'’/-]* | team | all | everyone | there | colleagues | members | and | or ) \b ){0,5}
+    (?: (?: dear | hi | hello | hey | good \s (?:morning|afternoon|evening) )
+        (?: [ ,]+ (?: (?-i:[A-Z]) [\w.'’/-]*+ | team | all | everyone | there | colleagues | members | and | or ) ){0,5}
       | (?: (?:with|kind|best|warm|warmest|yours|many) \s ){0,2}
-        (?: regards | wishes | sincerely | faithfully | truly | best | cheers | thanks ) 
+        (?: regards | wishes | sincerely | faithfully | truly | best | cheers | thanks )
         (?: , (?: \s (?-i:[A-Z]) [\w.'’-]* ){1,4} )?
       | to \s whom \s it \s may \s concern | sure | certainly | of \s course | absolutely | ok(?:ay)? | yes | no
-      | (?: that (?:\sis|['’]s) \s an? \s )? (?: good | great | excellent ) \s question | you (?:\sare|['’]re) \s welcome
+      | (?: that (?:\sis|['’]s) \s an? \s )? (?: good | great | excellent ) \s question
+      | you (?:\sare|['’]re) \s welcome
     ) [\s,.!:]*
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -51,18 +54,26 @@ _GREETING = re.compile(
 _COURTESY = re.compile(
     r"""
     (?: (?:sure|certainly|of\s course) [,!] \s )?
-    (?: (?:many\s)? thank(?:s|\syou) | (?:(?:i|we)\s)? hope \s (?:this|that|you|it) | (?:please\s)? let \s (?:me|us) \s know
-      | (?:please\s)? (?: feel \s free | do(?:\snot|n['’]t) \s hesitate ) | please \s (?: find | see | contact | reach )
+    (?: (?:many\s)? thank (?: s(?!\sto\b) | \syou ) | (?:(?:i|we)\s)? hope \s (?:this|that|you|it)
+      | (?:please\s)? (?: let \s (?:me|us) \s know | feel \s free | do(?:\snot|n['’]t) \s hesitate )
+      | please \s (?: find | see | contact | reach ) | let \s me | let['’]s | sorry
       | (?: (?:i|we) (?: \sam | \sare | ['’]m | ['’]re | ['’]d\sbe | \swould\sbe ) \s )? (?: happy | glad ) \s to
-      | (?:i|we) \s (?: look \s forward | apologi[sz]e ) | sorry | (?:if|should) \s you \s (?:have|need) \s (?:any|more|further)
-      | (?: here | below ) (?: \sis | \sare | ['’]s ) \s (?:an?|the|my|our|what|some) | let \s me | let['’]s
+      | (?:i|we) \s (?: look \s forward | apologi[sz]e )
+      | (?:if|should) \s you \s (?:have|need) \s (?:(?:any|more|further|other)\s)+ (?:questions|information|help)
+      | (?: here | below ) (?: \sis | \sare | ['’]s ) \s (?:an?|the|my|our|what|some)
       | this \s (?: memo(?:randum)? | note ) \s (?: summari[sz]es | sets \s out | explains | addresses | outlines )
     ) \b
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 # A courtesy that goes on to assert something is checked like any sentence.
-_GOES_ON = re.compile(r"\b(?:but|however|because|which|must|shall)\b|(?<!hope)\sthat\s|[:;—]\s*\w|,\sand\s")
+_GOES_ON = re.compile(
+    r"""
+      \b (?: but | however | because | which | must | shall ) \b | (?<!hope) \s that \s | [:;—] \s* \w
+    | , \s (?! please | let | feel | just ) (?: \S+ \s ){2}         # "Sorry, the contract has none."
+    """,
+    re.VERBOSE,
+)
 _HEADER_FIELD = re.compile(r"(?:to|from|cc|bcc|date|subject|re|ref|author|sources?|references?)\s?:", re.IGNORECASE)
 _INTRODUCES = re.compile(r"\b(?:says|states|reads|provides|follows|following|below)(?: that)?:$")
 _ASSERTS = re.compile(r"\w: \w|\b[a-z]{2,}ed\b")
@@ -111,7 +122,8 @@ def _asserting(pieces: list[Piece]) -> Iterator[Piece]:
             signed = index > 0
             continue
         figures = any(not quantity.weak for quantity in find_quantities(words))
-        if _COURTESY.match(words) and not figures and not _GOES_ON.search(words):
+        courtesy = _COURTESY.match(words)
+        if courtesy and not figures and not _GOES_ON.search(words, courtesy.end()):
             continue
         short = words.count(" ") < 2 * MOST_CAPTION_WORDS
         if (short and _HEADER_FIELD.match(words)) or (_INTRODUCES.search(words[-20:]) and not figures):

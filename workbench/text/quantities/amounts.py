@@ -17,6 +17,7 @@ _GAP = re.compile(r"[-‑]|\s{0,3}")
 _MINUS = re.compile(r"(?:(?<![^\s(\[:=|])[-−]|\bminus\s)$")
 _OPEN = re.compile(r"\s{0,2}\(\s?(?:[a-z]{0,3}\s?[$€£¥]|[a-z]{3}\s(?=[0-9]))?")
 _CLOSE = re.compile(r"(?:\s?(?:%|[a-z]+))?\s?\)")
+_NUMBER_NEXT = re.compile(r"[^\S\n]{0,2}(?=[0-9])")
 _THEN = re.compile(r",?\s+(?:and\s+)?")
 _WEIGHED = re.compile(r"weigh")
 WEIGHT_REACH = 60
@@ -64,6 +65,15 @@ def _one_amount(prose: Prose, at: int) -> Amount | None:
         return None
     value, end = numeral
     unit, start = currency_before(text, lowered, at) or (None, at)
+    if (
+        unit
+        and (lowered[at - 1] == "(" or lowered[at].isalpha())
+        and lowered[max(0, start - 2) : start].strip().isdigit()
+    ):
+        # In "40 € (12 items)" and "40 € one time", the sign belongs to the number before.
+        unit, start = None, at
+    if unit and lowered[at - 1] == "(" and lowered.startswith(")", end):
+        value, end = -value, end + 1  # Accounts write a loss as "$(12)".
     end = _past_echo(prose, end, value)
     multiple = 1
     if match := _MULTIPLE.match(lowered, end):
@@ -87,7 +97,10 @@ def _one_amount(prose: Prose, at: int) -> Amount | None:
 
 def _unit_after(prose: Prose, end: int) -> tuple[Unit, int] | None:
     gap = _GAP.match(prose.lowered, end)
-    return unit_at(prose.text, prose.lowered, gap.end()) if gap else None
+    found = unit_at(prose.text, prose.lowered, gap.end()) if gap else None
+    # In "in 2024 EUR 14 was paid", the currency belongs to the number after it.
+    number = _NUMBER_NEXT.match(prose.lowered, found[1]) if found else None
+    return None if number and currency_before(prose.text, prose.lowered, number.end()) else found
 
 
 def _past_echo(prose: Prose, end: int, value: Decimal) -> int:

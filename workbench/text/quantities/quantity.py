@@ -212,5 +212,6 @@ def _allowed(value: _Extent, bound: Bound, *, estimated: bool = False) -> _Exten
         case Bound.LESS_THAN:
             return _Extent(-inf, (high if estimated else low) - _HAIR)
         case Bound.ABOUT:
-            return _Extent(low - abs(low) * ABOUT_MARGIN, high + abs(high) * ABOUT_MARGIN)
+            margin = max(high, -low) * ABOUT_MARGIN
+            return _Extent(low - margin, high + margin)
     return value

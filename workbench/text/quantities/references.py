@@ -17,7 +17,7 @@ _NAME_BEFORE = re.compile(
 _ABBREVIATED = frozenset({"art", "para", "cl", "sec", "fig", "pp", "p", "vol", "no", "nr", "ref"})
 # These are verbs or measure words too ("records 5 items"), so only the singular names a thing.
 _SINGULAR_ONLY = frozenset({"note", "form", "unit", "room", "box", "level", "type", "class", "no", "p", "title"})
-_ACRONYM_BEFORE = re.compile(r"\b[A-Z]{2,}[^\S\n]$")
+_ACRONYM_BEFORE = re.compile(r"\b[A-Z]{2,}(?:[^\S\n][A-Z])?[^\S\n]$")
 _NUMBERING = r"[0-9]+ [a-z]? \b (?: [./:] [0-9a-z]+ )* (?: \s? \( [0-9a-z]{1,4} \) )*"
 _FIRST = re.compile(_NUMBERING, re.VERBOSE)
 _FURTHER = re.compile(
@@ -28,6 +28,8 @@ _CODED = re.compile(
     r"""
       [0-9]+ (?: / \w+ )+                       # 2022/2554, 95/46/EC
     | [0-9]+ (?: [-‑.] [0-9]+ ){2,}  (?![0-9,]) # 5.1.2, 020-7946-0018
+    | (?<=\() [0-9]{3} \) [-\s]? [0-9]{3} [-\s] [0-9]{4} \b      # (602) 555-0143
+    | [0-9]{5} - [0-9]{4} \b                    # a ZIP code
     | 0 [0-9]+ (?: [-\s] [0-9]+ )*              # 0047719
     | (?<=\+) [0-9]{1,3} (?: [-\s] \(?[0-9]+\)? ){2,}   # +44 20 7946 0018
     | [0-9]+ (?: \.[0-9]+ )? (?: \( [0-9a-z]{1,4} \) )+ # 19(4)
@@ -38,6 +40,7 @@ _CODED = re.compile(
 )
 _GROUPED_WITH_STOPS = re.compile(r"[0-9]{1,3}(?:\.[0-9]{3})+")
 _LABEL = re.compile(r"[0-9]{1,3}(?:(?:\.[0-9]{1,2})+\.?|[.)])(?=\s+[A-Z(\"“‘])")
+_LINE_START = re.compile(r"(?:^[ \t]*|[‘“])\Z", re.MULTILINE)
 _GLUED_BEFORE = re.compile(r"(?:[^\W\d]|_|\w[/@]|[A-Z]\w{0,12}[-‑]|[A-Z]\.)$")
 
 
@@ -47,7 +50,7 @@ def identifier_end(text: str, lowered: str, at: int) -> int | None:
         return word_end(lowered, at)
     if (coded := _CODED.match(lowered, at)) and not _GROUPED_WITH_STOPS.fullmatch(coded[0]):
         return coded.end()
-    starts_line = at == 0 or text[at - 1] == "\n"
+    starts_line = _LINE_START.search(text, max(0, at - LOOK_BACK), at)
     return label.end() if starts_line and (label := _LABEL.match(text, at)) else None
 
 
@@ -70,7 +73,7 @@ def reference_end(text: str, lowered: str, at: int) -> int | None:
 
 
 def follows_acronym(text: str, at: int) -> bool:
-    """Whether a bare number here is part of a name, as in "ISO 27001" or "SOC 2"."""
+    """Whether a bare number here is part of a name, as in "ISO 27001" or "OJ L 333"."""
     return _ACRONYM_BEFORE.search(text, max(0, at - LOOK_BACK), at) is not None
 
 

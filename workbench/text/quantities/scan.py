@@ -31,6 +31,8 @@ _LINK = re.compile(
     re.VERBOSE,
 )
 _OPENER = re.compile(r"\b(?:(?P<between>between|(?:rang|var)\w+\s+from)|(?P<change>from|by))\s+$")
+_UNSEEN = re.compile("[\u200b-\u200f\u2060\ufeff]")
+_DIGIT_RUN = re.compile(r"[0-9.,]+")
 _YEAR = re.compile(r"(?P<year>[0-9]{4})(?:(?P<decade>(?<=0)['’]?s\b)|[-–/](?P<next>[0-9]{2})(?![-/\w]))?")
 _COUNTED = re.compile(r"\s(?:people|staff|[a-z]{3,}s)\b")
 _BEFORE_YEAR = re.compile(r"\b(?:in|since|until|the|year|from|during|its|fiscal)\s$")
@@ -43,18 +45,26 @@ def find_quantities(
 
     `style` decides whether "1.500" is one and a half, and `order` which day 01/02/2024 is.
     """
-    # The dotted capital I is the one letter that grows in lower case.
-    prose = Prose(text, text.replace("İ", "i").lower(), style)
+    prose = Prose(text, lower_in_place(text), style)
     found: list[Quantity] = []
     for quantity in _scan(prose, order):
+        if found and quantity.start < found[-1].end:
+            continue  # Two numbers cannot share one currency sign.
         bound = (quantity.bound, quantity.cue) if quantity.cue else None
         if bound is None and quantity.upper is None and quantity.kind is not QuantityKind.ORDINAL:
             floor = found[-1].end if found else 0
             bound = bound_before(prose.lowered, floor, quantity.start, quantity.kind)
             bound = bound or bound_after(prose.lowered, quantity.end)
-        update = {"bound": bound[0], "cue": bound[1], "weak": False} if bound else {}
+        # "One or more" says no more than "a".
+        weak = bound is not None and quantity.weak and prose.lowered.startswith("one or", quantity.start)
+        update = {"bound": bound[0], "cue": bound[1], "weak": weak} if bound else {}
         found.append(quantity.model_copy(update={"text": quantity.slice(text), **update}))
     return found
+
+
+def lower_in_place(text: str) -> str:
+    """Lower case at the same offsets, with unseen marks as spaces. The dotted capital I would otherwise grow."""
+    return text.lower() if text.isascii() else _UNSEEN.sub(" ", text.replace("İ", "i")).lower()
 
 
 def _scan(prose: Prose, order: DateOrder) -> Iterator[Quantity]:
@@ -89,7 +99,7 @@ def _is_clause(prose: Prose, start: int, end: int) -> bool:
 
 def _from_word(prose: Prose, at: int, word: str) -> tuple[list[Quantity], int]:
     if word in ("a", "an"):
-        quantity = article_at(prose, at + len(word), at)
+        quantity = article_at(prose, at, at + len(word))
     else:
         quantity = frequency_at(prose, at) or clock_at(prose, at) or fraction_at(prose, at) or ordinal_at(prose, at)
     if quantity:
@@ -103,7 +113,7 @@ def _from_word(prose: Prose, at: int, word: str) -> tuple[list[Quantity], int]:
 def _from_digits(prose: Prose, at: int) -> tuple[list[Quantity], int]:
     text, lowered = prose.text, prose.lowered
     if currency_before(text, lowered, at) is None:
-        if quantity := clock_at(prose, at):
+        if not lowered[at - 1 : at].isalpha() and (quantity := clock_at(prose, at)):
             return [quantity], quantity.end
         if end := identifier_end(text, lowered, at):
             return [], end
@@ -112,9 +122,11 @@ def _from_digits(prose: Prose, at: int) -> tuple[list[Quantity], int]:
     amount = amount_at(prose, at)
     if amount is None:
         return [], _past_digits(lowered, at)
+    # The letter of "Article 27g" is no unit.
+    lettered = lowered[at : amount.end - 1].isdigit() and lowered[amount.end - 1].isalpha()
+    if (amount.unit is None or lettered) and (end := reference_end(text, lowered, at)):
+        return [], end
     if amount.unit is None:
-        if end := reference_end(text, lowered, at):
-            return [], end
         if years := _years(prose, amount):
             return years, years[-1].end
         if lowered[amount.end : amount.end + 1].isalnum() or (follows_acronym(text, at) and amount.multiple == 1):
@@ -125,9 +137,6 @@ def _from_digits(prose: Prose, at: int) -> tuple[list[Quantity], int]:
 def _past_digits(lowered: str, at: int) -> int:
     match = _DIGIT_RUN.match(lowered, at)
     return match.end() if match else at + 1
-
-
-_DIGIT_RUN = re.compile(r"[0-9.,]+")
 
 
 def _years(prose: Prose, amount: Amount) -> list[Quantity]:

@@ -161,8 +161,8 @@ _UNIT = re.compile(
     re.VERBOSE,
 )
 _CODE = re.compile(r"[A-Z]{3}\b")
-_SIGN_BEFORE = re.compile(rf"((?:\b(?:us|u\.s\.|au|ca|nz|hk|[acsr])(?=\$))?[{CURRENCY_SIGNS}])\s{{0,2}}$")
-_CODE_BEFORE = re.compile(r"\b([a-z]{3}|rs\.?)\s{0,2}$")
+_SIGN_BEFORE = re.compile(rf"((?:\b(?:us|u\.s\.|au|ca|nz|hk|[acsr])(?=\$))?[{CURRENCY_SIGNS}])[^\S\n]{{0,2}}\(?\Z")
+_CODE_BEFORE = re.compile(r"\b([a-z]{3}|rs\.?)[^\S\n]{0,2}\Z")
 LONGEST_PREFIX = 8
 
 

@@ -24,7 +24,7 @@ _HALF_A = re.compile(r"half[-\s](?:an?\s)?")
 _ORDINAL = re.compile(
     rf"""
     (?: (?P<digits> [0-9]{{1,4}} ) (?: st | nd | rd | th )
-      | (?: (?P<tens> [a-z]+ty ) [-\s] (?!second\b\s+(?:delay|time)) )? (?P<word> {"|".join(ORDINALS)} )
+      | (?: (?P<tens> [a-z]+ty ) [-\s] )? (?P<word> {"|".join(ORDINALS)} )
     ) \b
     (?! [-‑\s] (?: part(?:y|ies) | countr(?:y|ies) | persons? | (?:sub)?paragraphs? | sentence | indent ) \b )
     """,
@@ -36,7 +36,7 @@ _BEFORE_PRONOUN = re.compile(r"\b(?:no|any|the|this|that|each|every|which|new|an
 _AFTER_PRONOUN = re.compile(r"[-‑](?!to\b)|['’]s|\s+(?:another|of|hand|who|that|which|can|may|must|should)\b")
 
 
-def article_at(prose: Prose, end: int, at: int) -> Quantity | None:
+def article_at(prose: Prose, at: int, end: int) -> Quantity | None:
     """The "a month" of "within a month", but not of "£5 a month" or "a day of rest"; and "a third of"."""
     lowered = prose.lowered
     found = unit_at(prose.text, lowered, end + 1) if lowered[end : end + 1].isspace() else None
@@ -65,7 +65,8 @@ def fraction_at(prose: Prose, at: int) -> Quantity | None:
 
 def ordinal_at(prose: Prose, at: int) -> Quantity | None:
     match = _ORDINAL.match(prose.lowered, at)
-    if match is None:
+    # "A thirty-second delay" is far commoner than a thirty-second anything else.
+    if match is None or (match["tens"] and match["word"] == "second"):
         return None
     value = int(match["digits"] or CARDINALS.get(match["tens"], 0) + ORDINALS[match["word"]])
     weak = match["word"] is not None and value <= 2

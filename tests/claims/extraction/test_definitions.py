@@ -1,0 +1,72 @@
+import pytest
+
+from workbench.claims.extraction import glossary, glossary_of_text
+
+CONTRACT = """Between Orvale Cloud Ltd (the "Supplier") and Tessik Bank plc (the “Bank”, “we”).
+
+1.1 "Bank Data" means data that the Bank uploads. The Chief Risk Officer owns risk OR-106.
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "alias", "name"),
+    [
+        ('Orvale, Inc., a Delaware corporation with offices at 1 Main Street ("Vendor")', "Vendor", "Orvale, Inc"),
+        ("Tessik B.V. (hereinafter referred to as the ‘Buyer’)", "Buyer", "Tessik B.V."),
+        ("ORVALE LIMITED (company number 0123) (the Vendor)", "Vendor", "ORVALE LIMITED"),
+        ('"Supplier" means Orvale GmbH.', "Supplier", "Orvale GmbH"),
+        ("Seller: Tessik B.V., Zwolle", "Seller", "Tessik B.V."),
+        ("the European Securities and Markets Authority (ESMA)", "ESMA", "European Securities and Markets Authority"),
+        ("Orvale Cloud Ltd hosts it.", "Orvale", "Orvale Cloud Ltd"),
+        ("Orvale Cloud Ltd and Orvale Print Ltd merged.", "Orvale", None),
+        ("Rapid Freight Ltd promises rapid delivery.", "Rapid", None),
+        ('Orvale Ltd and Tessik plc (each a "Party")', "Party", None),
+        ('Orvale Ltd shall host the platform (the "Services").', "Services", None),
+        ('Orvale Ltd (the "Vendor") sold it. Tessik plc (the "Vendor") did too.', "Vendor", None),
+        ('Orvale LLC, a New York Limited Liability Company ("Vendor")', "Vendor", "Orvale LLC"),
+        ('made between Ana Rao ("Employee") and others', "Employee", "Ana Rao"),
+        ('the works at Ashby Police Station (the "Site")', "Site", None),
+        ("Orvale Cloud Ltd signs as ORVALE CLOUD LTD", "Orvale", "Orvale Cloud Ltd"),
+        ('This Master Agreement (the "Agreement") is binding.', "Agreement", None),
+    ],
+)
+def test_an_alias_names_one_entity_or_none(text, alias, name):
+    assert glossary_of_text(text).aliases.get(alias) == name
+
+
+def test_entities_and_terms_have_their_places(read):
+    reading = read(CONTRACT)
+    found = glossary(reading)
+    assert [(entity.place.slice(reading.text), entity.kind) for entity in found.entities] == [
+        ("Orvale Cloud Ltd", "organisation"),
+        ("Tessik Bank plc", "organisation"),
+        ("Chief Risk Officer", "role"),
+        ("OR-106", "identifier"),
+    ]
+    term = found.term("bank data")
+    assert term.meaning == "data that the Bank uploads"
+    assert term.place.slice(reading.text) == '1.1 "Bank Data" means data that the Bank uploads.'
+    assert found.entity("the supplier").name == "Orvale Cloud Ltd"
+
+
+@pytest.mark.parametrize(
+    ("text", "resolved"),
+    [
+        ("The Supplier tells the Bank's staff.", "Orvale Cloud Ltd tells Tessik Bank plc's staff."),
+        ("We pay Orvale from our funds.", "Tessik Bank plc pay Orvale Cloud Ltd from Tessik Bank plc's funds."),
+        ("It holds Bank Data for the Central Bank in the US.", None),
+        ("Orvale Cloud Ltd is a supplier, and Orvale Print Ltd another.", None),
+    ],
+)
+def test_aliases_resolve_but_not_inside_longer_names(text, resolved):
+    assert glossary_of_text(CONTRACT).resolve(text) == (resolved or text)
+
+
+def test_a_typed_question_may_use_lower_case():
+    found = glossary_of_text(CONTRACT)
+    assert found.resolve("does the supplier hold bank data", any_case=True) == "does Orvale Cloud Ltd hold bank data"
+
+
+def test_a_form_names_its_parties_in_lower_case():
+    found = glossary_of_text("Carrier: Tessik B.V.\n\nThe carrier may hire another carrier.")
+    assert found.resolve("The carrier may hire another carrier.") == "Tessik B.V. may hire another carrier."
