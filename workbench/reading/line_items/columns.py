@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+# A longer text at the top of a column is a sentence, not its name.
+LONGEST_NAME = 80
+
 
 def _any_of(*patterns: str) -> list[re.Pattern[str]]:
     return [re.compile(pattern, re.VERBOSE | re.IGNORECASE) for pattern in patterns]
@@ -11,18 +14,23 @@ def _any_of(*patterns: str) -> list[re.Pattern[str]]:
 
 # English, German, French, Dutch, Spanish and Italian names. Within a role, an earlier pattern is the better sign.
 QUANTITY = _any_of(
-    r"(?:quantity|qty|menge|anzahl|quantité|qté|aantal|cantidad|quantità) .{0,6} (?:billed|invoiced|shipped|delivered)",
-    r"(?<!base \s) quantity | \bqty | (?<!basis) menge\b | \banz(?:ahl|\.) | quantité | \bqté | aantal | cantidad | quantità",
-    r"^ (?: (?:no\.?|number) \s of \s )? (?:units|hours|hrs|days|pcs|pieces|seats|licen[cs]es|stunden|std|stück|stk|tage) \b",
+    r"(?: quantity | qty ) .{0,6} (?: billed | invoiced | shipped | delivered )",
+    r"(?<!base \s) quantity | \bqty | (?<!basis) menge\b | \banz(?:ahl|\.)",
+    r"quantité | \bqté | aantal | cantidad | quantità",
+    r"""^ (?: (?:no\.?|number) \s of \s )?
+    (?: units | hours | hrs | days | pcs | pieces | seats | licen[cs]es | stunden | std | stück | stk | tage ) \b""",
 )
 UNIT_PRICE = _any_of(
     r"""unit \s? (?:price|cost|rate) | (?:price|cost|rate) \s? (?:per|/|each) | einzel-?\s?preis | stückpreis
-      | \be-?preis | preis \s? (?:je|pro|/) | prix \s unit | \bp\.?u\b | stukprijs | precio \s unit | prezzo \s unit""",
-    r"^ (?!.* (?:total|gesamt|\bg-|ext) ) .* (?: price | preis | \brate\b | \beach\b | satz\b | prix | prijs | precio | prezzo )",
+    | \be-?preis | preis \s? (?:je|pro|/) | (?:prix|precio|prezzo) \s unit | \bp\.?u\b | stukprijs""",
+    r"""^ (?!.* (?: total | gesamt | \bg- | \bext | interest | zins ) )
+    .* (?: price | preis | \brate\b | \beach\b | satz\b | prix | prijs | precio | prezzo )""",
 )
 AMOUNT = _any_of(
-    r"\bnet (?:to)? \b .* (?:amount|total|value) | (?:amount|total|betrag|gesamt|summe) .* \b(?:net|netto|ht|excl)\b | netto (?:betrag|wert|summe)",
-    r"amount | total | betrag | gesamt | summe | \bg-?preis | extended | \bext\b | montant | bedrag | totaal | importe | importo",
+    r"""\bnet (?:to)? \b .* (?:amount|total|value) | netto (?:betrag|wert|summe)
+    | (?:amount|total|betrag|gesamt|summe) .* \b (?:net|netto|ht|excl) \b""",
+    r"""amount | total | betrag | gesamt | summe | \bg-?preis | extended | \bext\b
+    | montant | bedrag | totaal | import[eo]""",
     r"^ (?: value | wert | net | netto | sum | costs? | fees? | charges? ) \b",
 )
 DESCRIPTION = _any_of(
@@ -47,7 +55,7 @@ class Roles(NamedTuple):
 
 
 def roles_of(names: Sequence[str]) -> Roles:
-    free = {n: name for n, name in enumerate(names) if name and not ADJUSTMENT.match(name)}
+    free = {n: name for n, name in enumerate(names) if 0 < len(name) <= LONGEST_NAME and not ADJUSTMENT.match(name)}
 
     def take(patterns: list[re.Pattern[str]], *, last: bool = False) -> int | None:
         for pattern in patterns:

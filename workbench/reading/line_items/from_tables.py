@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from workbench.documents import Cell, Content, LineItem, Range, Table
 from workbench.reading.line_items.columns import Roles, roles_of
-from workbench.reading.line_items.totals import CARRIED, CENT, CHARGE, TAX, is_total, totals_of, worth
+from workbench.reading.line_items.totals import CARRIED, CENT, CHARGE, SUBTOTAL, TAX, is_total, totals_of, worth
 from workbench.text.numbers import NumberStyle, number_style, parse_number, style_of_language
 
 # A bill says what it is in a heading or a short line within this many blocks. A contract only mentions invoices.
@@ -15,6 +15,8 @@ OPENING_BLOCKS = 40
 LONGEST_TITLE = 60
 # A service's subtotal is broken down into no more rows.
 LONGEST_BREAKDOWN = 8
+# In characters: how far below a line its section's subtotal is looked for.
+LONGEST_SECTION = 4000
 
 BILL = re.compile(
     r"""\b(?: invoice | (?:purchase|sales) \s order | credit \s (?:note|memo) | quotation | receipt
@@ -67,7 +69,7 @@ def _has_prices(items: Sequence[LineItem]) -> bool:
 def _multiplies(items: Sequence[LineItem]) -> bool:
     """Where neither the title nor four named columns say so, the arithmetic must show that a table is a bill."""
     right = sum(
-        abs(item.quantity * item.unit_price - worth(item)) <= CENT * max(1, abs(item.quantity))
+        abs(item.quantity * item.unit_price - worth(item)) <= CENT * max(Decimal(1), abs(item.quantity))
         for item in items
         if item.quantity is not None and item.unit_price is not None
     )
@@ -130,10 +132,8 @@ class _Cells:
 
     def _reopens(self, item: LineItem, table: Table) -> bool:
         """Whether a line after a subtotal has a subtotal of its own further down."""
-        rest = self._text[item.place.end : table.end] if item.place else ""
-        return (
-            not CHARGE.match(item.description) and re.search(r"(?i)sub-?total|zwischensumme", rest[:4000]) is not None
-        )
+        rest = self._text[item.place.end : min(table.end, item.place.end + LONGEST_SECTION)] if item.place else ""
+        return not CHARGE.match(item.description) and SUBTOTAL.search(rest) is not None
 
     def _rows(self, table: Table, roles: Roles) -> Iterator[tuple[LineItem, str]]:
         """Each row that has an amount or a price, and all its words."""

@@ -15,22 +15,29 @@ NEARBY_BLOCKS = 60
 LONGEST_TOTAL_LINE = 200
 
 SUBTOTAL = re.compile(
-    r"""\b(?: sub-?\s?tota+l | net \s (?:total|amount) | total \s (?:net|excl\w*|before|ht|of \s (?:the \s)? (?:lines|items))
-      | (?:line|item|good)s? \s total | zwischensumme | positionssumme | summe \s (?:netto|(?:der \s)? positionen)
-      | netto-?(?:summe|betrag) | gesamt\w* \s netto | warenwert | sous-total )\b""",
+    r"""\b(?: sub-?\s?total | net \s (?:total|amount) | (?:line|item|good)s? \s total | sous-total
+    | total \s (?: net | excl\w* | before | ht | of \s (?:the \s)? (?:lines|items) )
+    | zwischensumme | positionssumme | summe \s (?: netto | (?:der \s)? positionen )
+    | netto-?(?:summe|betrag) | gesamt\w* \s netto | warenwert )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 TOTAL = re.compile(
-    r"""^\W* (?: (?:grand|invoice|order|gross) \s )? tota+l[e]?\b | \b (?:amount|balance) \s (?:due|payable) | \btotal \W* $
-      | ^\W* (?: (?:gesamt|rechnungs|end|brutto|zahl)-?(?:betrag|summe|preis) | gesamt | summe | sum | zu \s zahlen )\b""",
+    r"""^\W* (?: (?: (?:the|grand|invoice|order|gross) \s )? (?:totale?|totaal)       # Grand total, Total payable
+               | (?:gesamt|rechnungs|end|brutto|zahl) -? (?:betrag|summe|preis)
+               | gesamt | summe | sum | zu \s zahlen ) \b
+    | \b (?:amount|balance) \s (?:due|payable)
+    | \b total \W* $                                                                # Hardware total""",
     re.VERBOSE | re.IGNORECASE,
 )
 TAX = re.compile(
-    r"""^\W* (?: (?:total|plus|zzgl\.?|sales|[\d.,]+ \s? %) \s )* (?:tax|vat|gst|tva|btw|iva|ust|mwst|(?:umsatz|mehrwert)?steuer\w*)
-    \b (?: \W | \d | at\b | on\b | auf\b | amount | total | [A-Z]{3}\b )* $""",
+    r"""^\W* (?: (?: total | plus | zzgl\.? | sales | [\d.,]+ \s? % ) \s )*           # zzgl. 19 %
+    (?: tax | vat | gst | tva | btw | iva | ust | mwst | (?:umsatz|mehrwert)? steuer (?:betrag)? ) \b
+    (?: \W | \d | (?: at | on | auf | amount | total | (?-i:[A-Z]{3}) ) \b )* $       # but not "Tax advice"
+    """,
     re.VERBOSE | re.IGNORECASE,
 )
 CHARGE = re.compile(r"(?i)\W*(?:shipping|freight|delivery|postage|handling|discount|less|versand|fracht|porto|rabatt)")
+GROSS = re.compile(r"(?i)\b(?:in[ck]l|gross\b|brutto|ttc\b|with (?:vat|tax))")
 CARRIED = re.compile(r"(?i)\b(?:(?:carried|brought) (?:forward|over)|übertrag|page total|seitensumme)\b")
 NOT_MONEY = re.compile(r"(?i)weight|gewicht|quantity|menge|hours|stunden|packages|pages|pieces")
 LAST_AMOUNT = re.compile(
@@ -78,7 +85,7 @@ def totals_of(items: Sequence[LineItem], content: Content, style: NumberStyle) -
             added += stated.amount if TAX.match(stated.label) or CHARGE.match(stated.label) else 0
         elif section is None and stated.amount != total and _is_last_section(stated.amount, items, content):
             section = stated
-        elif stated.amount != total and (added and abs(total + added - stated.amount) < CENT):
+        elif stated.amount != total and _has_more_in_it(stated, total, added):
             break
         else:
             return compared(items, stated.amount, stated.place)
@@ -101,6 +108,12 @@ def stated_amounts(content: Content, after: int, style: NumberStyle) -> Iterator
             start, end = match.span("amount")
             yield Stated(own or label, amount, Range(start=block.start + start, end=block.start + end))
         label = "" if match else own
+
+
+def _has_more_in_it(stated: Stated, total: Decimal, added: Decimal) -> bool:
+    if added:
+        return abs(total + added - stated.amount) < CENT
+    return stated.amount > total and GROSS.search(stated.label) is not None
 
 
 def _is_last_section(amount: Decimal, items: Sequence[LineItem], content: Content) -> bool:

@@ -1,5 +1,6 @@
 """From pages of lines to content: the body in reading order, then the footnotes, then the running lines."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -22,13 +23,14 @@ from workbench.reading.tables import Entry, add_table
 
 # In points: labels this close to each other are equally indented.
 INDENT_STEP = 9
+TYPED_RULE = re.compile(r"[-=_][-=_ ]{4,}")
 
 
 def compose(pages: Sequence[Page], *, title: str = "") -> Content:
     size = body_size(pages)
     furniture = take_furniture(pages)
     for page in pages:
-        page.lines = in_reading_order(page.lines)
+        page.lines = in_reading_order([line for line in page.lines if not TYPED_RULE.fullmatch(line.text)])
     notes = [live for note in take_footnotes(pages, size) if (live := [line for line in note if line.text])]
     lines = [line for page in pages for line in page.lines]
     contents = contents_entries(pages)
@@ -79,9 +81,10 @@ class _Sheet:
         self._pieces: list[tuple[int, Line]] = []
 
     def add(self, kind: BlockKind, lines: Sequence[Line], *, label: str = "", depth: int = 0) -> None:
-        """The lines must open with the label and a space, if there is one."""
+        """The label is one only if the lines, once spelled, open with it."""
         text, marks, pieces = self._speller.spell(lines)
         self._heading = text if kind is BlockKind.HEADING else ""
+        label = label if f"{text} ".startswith(f"{label} ") else ""
         cut = len(label) + 1 if label else 0
         start = self._draft.add(kind, text[cut:], label=label, depth=depth).start
         self._draft.marks += [Mark(kind=mark.kind, start=start + mark.start, end=start + mark.end) for mark in marks]

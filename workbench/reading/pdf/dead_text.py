@@ -52,7 +52,7 @@ def invisible(
     ink = filled("FPDFPageObj_GetFillColor", objects, rows=len(objects), blank=[255] * 4, dtype=np.uint32, apart=True)
     modes = each("FPDFTextObj_GetTextRenderMode", objects)
     unpainted = (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (modes == raw.FPDF_TEXTRENDERMODE_CLIP)
-    hidden = unpainted[glyphs.run] | (glyphs.size < SMALLEST_TYPE) | ~_within(glyphs, WHOLE_PAGE)
+    hidden: Flags = unpainted[glyphs.run] | (glyphs.size < SMALLEST_TYPE) | ~_within(glyphs, WHOLE_PAGE)
 
     pale = (ink[:, :3] @ BRIGHTNESS > LIGHT_INK) | (ink[:, 3] < FAINT_INK)
     clips = each("FPDFPageObj_GetClipPath", objects, returns=ctypes.c_size_t)
@@ -73,21 +73,22 @@ def _leave_no_trace(
     runs = np.unique(glyphs.run)
     objects = [glyphs.text_objects[run] for run in runs.tolist()]
     each("FPDFTextObj_SetTextRenderMode", objects, repeat(raw.FPDF_TEXTRENDERMODE_INVISIBLE))
-    without = rendered(page, LOOKING_SCALE, grey=True)
+    without = rendered(page, LOOKING_SCALE)
     each("FPDFTextObj_SetTextRenderMode", objects, modes[runs].tolist())
-    trace = np.abs(rendered(page, LOOKING_SCALE, grey=True).astype(np.int16) - without) >= LEAST_CONTRAST
+    drawn = rendered(page, LOOKING_SCALE)
+    trace = np.maximum(drawn, without) - np.minimum(drawn, without) >= LEAST_CONTRAST
 
     index = glyphs.index.tolist()
     tight = filled(
         "FPDFText_GetCharBox", all_of(text_page), index, rows=len(index), blank=[0] * 4, dtype=np.float64, apart=True
     )
-    boxes = shown(tight[:, [0, 2, 1, 3]], page) * (trace.shape[::-1] * 2)
+    boxes = shown(tight[:, [0, 2, 1, 3]], page) * (trace.shape[1::-1] * 2)
     starts = np.flatnonzero(np.r_[True, (np.diff(glyphs.index) != 1) | (np.diff(glyphs.run) != 0)])
     lows, highs = np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
-    corners = np.c_[np.floor(lows), np.ceil(highs)].astype(int).clip(0).tolist()
+    corners = np.add(np.c_[np.floor(lows), np.ceil(highs)], (0, -1, 0, 1)).astype(int).clip(0).tolist()
     patches = (trace[top:bottom, left:right] for left, top, right, bottom in corners)
     # A neighbour's ink can reach into the outermost pixels.
-    unseen = [patch.size > 1 and not (patch[:, 1:-1] if patch.shape[1] > 4 else patch).any() for patch in patches]
+    unseen = [patch.size > 0 and not (patch[:, 1:-1] if patch.shape[1] > 4 else patch).any() for patch in patches]
     return np.repeat(unseen, np.diff(starts, append=len(glyphs)))
 
 

@@ -132,7 +132,8 @@ def upright(boxes: Floats, turns: Integers | int, crop: tuple[float, float, floa
 
 def shown(boxes: Floats, page: pypdfium2.PdfPage) -> Floats:
     """Boxes in a page's own coordinates, as shares of the page once it is cropped and rotated."""
-    return upright(boxes, page.get_rotation() // 90, page.get_bbox()) / np.array(page.get_size() * 2, np.float32)
+    shares: Floats = np.divide(upright(boxes, page.get_rotation() // 90, page.get_bbox()), page.get_size() * 2)
+    return shares
 
 
 def _codes(text_page: pypdfium2.PdfTextPage) -> Integers:

@@ -20,6 +20,8 @@ CLOSER = 0.88
 FEWEST_WORD_ROWS = 2
 
 YEAR = re.compile(r"(?:19|20)\d\d")
+NUMBERS = re.compile(r"\d[\d.,]*(?: \d[\d.,]*)+(?: ?[%$€£])?")
+THOUSANDS = re.compile(r"\d{3}(?!\d)")
 FIGURE = re.compile(
     r"""
     [-+−–(]? (?: [A-Z]{0,2} [$€£¥] | [A-Z]{3} \s )? \s? [-−(]?      # -$  EUR  (
@@ -74,7 +76,7 @@ def as_grid(header: list[Row], body: list[Row], drawn: Mapping[Line, int], *, is
     if len(columns) < 2:
         return None
     placed = [columns.sort(row) for row in body]
-    names = _stacked([columns.sort(row) for row in header]) if header else []
+    names = _stacked([columns.sort(row, is_header=True) for row in header]) if header else []
     if is_carried and (not all(names) or not any(sum(map(bool, row)) > max(2, len(names) / 2) for row in placed)):
         return None
     rows = [_stacked(placed[start:end]) for start, end in pairwise(_item_starts(body, placed, drawn))]
@@ -93,34 +95,16 @@ class _Columns:
     def __init__(self, header: list[Row], body: list[Row]) -> None:
         fullest = max(map(len, body))
         full = [row for row in body if len(row) >= max(2, 0.7 * fullest)]
-        wide_gaps = [(a.right, b.left) for row in [*header, *full] for a, b in pairwise(row)]
         self._spans: list[list[float]] = []
         for word in sorted((word for row in full for cell in row for word in cell.words()), key=lambda word: word.left):
-            low = self._spans[-1][1] if self._spans else None
-            # A narrow space parts columns only where the header or another row leaves it wide open.
-            parts = low is None or (
-                word.left - low > NARROWEST_GUTTER * word.size
-                and any(left < word.left and low < right for left, right in wide_gaps)
-                and (word.left - low > word.size or not self._within_phrase(low, word.left, full))
-            )
-            if parts:
-                self._spans.append([word.left, word.right])
-            else:
+            if self._spans and not _is_gutter(self._spans[-1][1], word, full):
                 self._spans[-1][1] = max(self._spans[-1][1], word.right)
+            else:
+                self._spans.append([word.left, word.right])
         self._add_names([cell for row in sorted(header, key=len, reverse=True) for cell in row])
 
     def __len__(self) -> int:
         return len(self._spans)
-
-    @staticmethod
-    def _within_phrase(low: float, high: float, rows: list[Row]) -> bool:
-        """Whether the space is an ordinary one in some cell, as opposed to one between a quantity and its price."""
-        for cell in (cell for row in rows for cell in row if cell.left < low and high < cell.right):
-            before, after = next((a, b) for a, b in pairwise(cell.words()) if b.left >= high)
-            digits = before.text[-1].isdigit() and after.text[0].isdigit()
-            if not digits or (after.text[:3].isdigit() and after.left - before.right < 0.35 * cell.size):
-                return True
-        return False
 
     def _add_names(self, names: list[Line]) -> None:
         """A name that stands over no cell belongs to the nameless column beside it, or else to an empty one."""
@@ -142,12 +126,13 @@ class _Columns:
         overlaps = [min(right, piece.right) - max(left, piece.left) for left, right in self._spans]
         return overlaps.index(max(overlaps))
 
-    def sort(self, row: Row) -> list[Cell]:
-        """The row's pieces by column. A piece that crosses columns is cut only where a gutter runs between its words."""
+    def sort(self, row: Row, *, is_header: bool = False) -> list[Cell]:
+        """The row's pieces by column. One that crosses columns is cut at the gutters, unless it may be a note."""
         cells: list[Cell] = [[] for _ in self._spans]
         for piece in row:
             under = self._under(piece)
-            words = piece.words() if len(under) > 1 and len(row) > 2 else []
+            parted = len(under) > 1 and (len(row) > (1 if is_header else 2) or NUMBERS.fullmatch(piece.text))
+            words = piece.words() if parted else []
             if not words or any(len(self._under(word)) > 1 for word in words):
                 cells[under[0] if under and not is_figure(piece.text) else self._nearest(piece)].append(piece)
                 continue
@@ -159,6 +144,18 @@ class _Columns:
                     cells[home].append(piece.cut(start, end - 1))
                     start = end
         return cells
+
+
+def _is_gutter(low: float, word: Line, rows: list[Row]) -> bool:
+    """Whether the space that all rows leave before a word parts columns. A narrow one does only between numbers."""
+    width = (word.left - low) / word.size
+    if not NARROWEST_GUTTER < width <= 1:
+        return width > 1
+    for cell in (cell for row in rows for cell in row if cell.left < low and word.left < cell.right):
+        after = next((other for other in cell.words() if other.left >= word.left), cell)
+        if not NUMBERS.fullmatch(cell.text) or THOUSANDS.match(after.text) or not after.text[0].isdigit():
+            return False
+    return True
 
 
 def _meets(span: list[float], pieces: list[Line]) -> bool:

@@ -97,7 +97,7 @@ def joined(pieces: Sequence[Line]) -> Line:
     raised: list[tuple[int, int]] = []
     places = []
     offset = 0
-    for before, piece in pairwise([None, *pieces]):
+    for before, piece in zip([None, *pieces], pieces, strict=False):
         if before:
             places.append(piece.places[:1])
             if piece.left - before.right > CELL_GAP * main.size:

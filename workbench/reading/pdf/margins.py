@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
 
 from workbench.reading.pdf.headings import division_level
 from workbench.reading.pdf.lines import Line, Page, level_rows
@@ -12,6 +14,8 @@ from workbench.reading.pdf.order import stretches
 MARGIN = 0.16
 # A running line comes back within this many pages, which allows for left and right pages and a title page.
 NEARBY_PAGES = 4
+# A page with more lines shows how widely its body is spaced.
+FULL_PAGE_LINES = 15
 # Type of at most this share of the body's size is small print.
 SMALL_PRINT = 0.95
 # On a scan, a running line is known by its height and this many of its first letters.
@@ -111,8 +115,10 @@ def _stands_apart(rows: list[list[Line]], page: Page) -> bool:
     room = 1.6 if len(rows[-1]) == 1 and _is_page_number(inner, page) else 2
     if len(rows) > 1 and sum(len(line.gaps) + 1 for line in rows[-1]) > 3:
         return False
-    others = (line for line in page.lines if line not in outer and not line.sideways)
-    return all(abs(line.baseline - inner.baseline) > room * inner.size for line in others)
+    heights = sorted({round(line.baseline) for line in page.lines if line not in outer and not line.sideways})
+    steps = [below - above for above, below in pairwise(heights)]
+    pitch = median(steps) if len(steps) > FULL_PAGE_LINES else 0
+    return all(abs(height - inner.baseline) > max(room * inner.size, 1.1 * pitch) for height in heights)
 
 
 def take_footnotes(pages: Sequence[Page], size: float) -> list[list[Line]]:

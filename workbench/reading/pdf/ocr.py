@@ -12,6 +12,7 @@ from workbench.reading.pdf.lines import Line, Page, joined, level_rows
 
 # In pixels: A4 at 170 dots an inch. rapidocr scales anything larger down to this.
 LONGEST_SIDE = 2000
+WIDEST_ASPECT = 2
 # Of 255. A page whose pixels differ by less is blank paper.
 LEAST_CONTRAST = 24
 # The height of the box that the detector draws round a line, in ems, and where in it the baseline runs.
@@ -73,8 +74,12 @@ def _engine() -> Any:
 
 
 def _recognised(picture: Image.Image) -> Any:
+    # The engine enlarges a picture by its shorter side, so that a thin strip would fill the memory.
+    least = max(picture.size) // WIDEST_ASPECT
+    paper = Image.new("RGB", (max(picture.width, least), max(picture.height, least)), "white")
+    paper.paste(picture)
     with _LOCK:
-        return _engine()(picture, return_word_box=True)
+        return _engine()(paper, return_word_box=True)
 
 
 def _confidence(result: Any) -> float:

@@ -51,7 +51,7 @@ class Flow:
         """The live lines of each paragraph. The `closing` lines are known to end theirs."""
         found: list[list[Line]] = []
         broken = True
-        for above, line in pairwise([None, *lines]):
+        for above, line in zip([None, *lines], lines, strict=False):
             if not line.text:
                 broken = broken or (above is not None and _is_below(line, above) and self._is_spaced(above, line))
                 continue

@@ -74,17 +74,14 @@ def annotations(page: pypdfium2.PdfPage) -> Iterator[Any]:
             raw.FPDFPage_CloseAnnot(note)
 
 
-def rendered(page: pypdfium2.PdfPage, scale: float, *, grey: bool = False) -> NDArray[np.uint8]:
-    """The page as it is shown, in RGB or grey, at `scale` pixels a point."""
+def rendered(page: pypdfium2.PdfPage, scale: float) -> NDArray[np.uint8]:
+    """The page as it is shown, in RGB, at `scale` pixels a point."""
     width, height = page.get_size()
-    bitmap = page.render(
-        min(scale, (MOST_RENDERED_PIXELS / (width * height)) ** 0.5), grayscale=grey, rev_byteorder=True
-    )
+    bitmap = page.render(min(scale, (MOST_RENDERED_PIXELS / (width * height)) ** 0.5), rev_byteorder=True)
     try:
-        pixels: NDArray[np.uint8] = bitmap.to_numpy().copy()
+        return np.array(bitmap.to_numpy()[:, :, :3])
     finally:
         bitmap.close()
-    return pixels.reshape(pixels.shape[:2]) if grey else pixels[:, :, :3]
 
 
 def address(pointer: Any) -> int:

@@ -45,6 +45,7 @@ class Notice(Enum):
     PICTURE = "A large picture on {pages} was not read. If it holds text that matters, add it as an image file."
     OCR = "The text of {pages} was read by OCR, which can misread letters and digits. Check it against the page image."
     UNREAD = "No text could be read on {pages}. If there is any, add a clearer scan or the original file."
+    NO_OCR = "OCR could not be started, so {pages} went unread. Install rapidocr and opencv-python-headless."
 
 
 Notices = dict[Notice, list[int]]
@@ -154,7 +155,11 @@ def _read_scan(picture: Image.Image, page_no: int, count: int, notices: Notices,
     progress("Reading scanned pages", page_no - 1, count)
     if ocr.is_blank(picture):
         return Page(page_no, ocr.PAGE_HEIGHT)
-    page = ocr.read_picture(picture, page_no)
+    try:
+        page = ocr.read_picture(picture, page_no)
+    except ImportError:  # OpenCV needs system libraries that a bare server may lack.
+        notices[Notice.NO_OCR].append(page_no)
+        return Page(page_no, ocr.PAGE_HEIGHT)
     notices[Notice.OCR if page.lines else Notice.UNREAD].append(page_no)
     return page
 
@@ -162,7 +167,10 @@ def _read_scan(picture: Image.Image, page_no: int, count: int, notices: Notices,
 def _with_notices(content: Content, notices: Notices) -> Content:
     warnings = [notice.value.format(pages=_named(notices[notice])) for notice in Notice if notices[notice]]
     return content.model_copy(
-        update={"warnings": (*warnings, *content.warnings), "unread_pages": tuple(notices[Notice.UNREAD])}
+        update={
+            "warnings": (*warnings, *content.warnings),
+            "unread_pages": tuple(sorted(notices[Notice.UNREAD] + notices[Notice.NO_OCR])),
+        }
     )
 
 

@@ -39,7 +39,7 @@ class Speller:
         """`lines` are the whole document's. `notes` are the page and the label of each footnote."""
         self._notes = frozenset(notes)
         whole = []
-        for before, line in pairwise([None, *lines]):
+        for before, line in zip([None, *lines], lines, strict=False):
             text = line.text.partition(" ")[2] if before and before.text.endswith("-") else line.text
             whole.append(text.rpartition(" ")[0] if text.endswith("-") else text)
         self._words: Counter[str] = Counter()
@@ -95,7 +95,7 @@ class Speller:
         return not self._breaks_words and (is_word or head in self._heads or self._words[head] > 0)
 
     def _evidence(self, head: str, tail: str) -> bool | None:
-        """Whether the document writes this word with a hyphen elsewhere, in the singular or plural. None if it never does."""
+        """Whether the word has a hyphen elsewhere, in the singular or plural. None if it is not written elsewhere."""
         tails = {tail, tail.removesuffix("s"), tail + "s"}
         apart = sum(self._compounds[head, form] for form in tails)
         together = sum(self._words[head + form] for form in tails)
@@ -103,8 +103,8 @@ class Speller:
 
     def _with_calls(self, line: Line) -> tuple[Line, list[tuple[int, int]]]:
         """A bare mark goes in square brackets, so that "2554" and a raised "1" never read as one number."""
-        text, source = "", []
-        calls, done = [], 0
+        source: list[int] = []
+        text, calls, done = "", [], 0
         for start, end in line.raised:
             mark, before = line.text[start:end], line.text[:start]
             if not NOTE_MARK.fullmatch(mark) or (mark.isalpha() and before[-1:].isalnum()):

@@ -204,9 +204,11 @@ def _body_end(rows: list[Row], start: int, header: Row | None) -> int:
             if not header and abs(row[-1].right - model[-1].right) > 2 * row[-1].size:
                 break
             end, figures = index + 1, True
-        elif _is_outside(row, model, distance) or (figures and len(row) > 2 and _is_header(rows, index)):
-            break
-        elif not header and (distance > HEADER_STEP or len(row) > 1):
+        elif (
+            _is_outside(row, model, distance)
+            or (figures and len(row) > 2 and _is_header(rows, index))
+            or (not header and (distance > HEADER_STEP or len(row) > 1))
+        ):
             break
         elif (end == index and distance < HEADER_STEP) or (not figures and row[-1].left > model[0].right):
             end = index + 1
