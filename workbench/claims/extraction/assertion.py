@@ -1,5 +1,6 @@
 """A sentence that stands alone, and what code can read from it."""
 
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
@@ -14,12 +15,19 @@ from workbench.text.modality import Modality
 from workbench.text.quantities import Quantity, cell_quantities, find_quantities
 
 
-class RowValue(Range):
-    """A table cell. The range is where its words stand in the row's stand-alone `text`."""
+# No `Record`: a register has these by the hundred thousand, and a slotted class takes a fraction of the memory.
+@dataclass(frozen=True, slots=True)
+class RowValue:
+    """A table cell. The offsets are where its words stand in the row's stand-alone `text`."""
 
+    start: int
+    end: int
     column: str
     number: Decimal | None = None
     day: date | None = None
+
+    def slice(self, text: str) -> str:
+        return text[self.start : self.end]
 
 
 class Assertion(Record):
@@ -50,7 +58,9 @@ class Assertion(Record):
         return tuple(
             quantity
             for cell in self.values
-            for quantity in cell_quantities(self.text, cell, cell.column, cell.number, cell.day)
+            for quantity in cell_quantities(
+                self.text, Range(start=cell.start, end=cell.end), cell.column, cell.number, cell.day
+            )
         )
 
     @computed_field  # type: ignore[prop-decorator]

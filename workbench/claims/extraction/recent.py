@@ -11,7 +11,7 @@ from workbench.documents import Reading
 
 T = TypeVar("T")
 
-# About ten acts of DORA's length. With all their quantities read, statements take some twenty bytes a character.
+# About a dozen acts of DORA's length, which is more than a case has open at once.
 KEPT_CHARACTERS = 4_000_000
 # So that countless tiny readings fill the cache too.
 LEAST_WEIGHT = 1000

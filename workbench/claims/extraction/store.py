@@ -1,5 +1,6 @@
 """Each document's stored claims: made when it is added, told apart when missing or stale, and rebuilt."""
 
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum
@@ -14,7 +15,7 @@ from workbench.documents import DerivedStore, Reading, Record
 from workbench.errors import ModelUnavailableError, WorkbenchError
 from workbench.progress import Progress, silent
 
-# One value, so that a receipt and its claims are replaced together: the receipt on a line, and then the whole.
+# One value, so that a receipt and its claims are replaced together: the receipt on a line, then the whole, packed.
 KEY = "claims"
 
 
@@ -60,8 +61,8 @@ class ClaimStore:
             receipt = self.receipt(reading.id)
             choice = receipt.choice if receipt else BY_SETTINGS
         extraction = self._extractor.from_reading(reading, choice, progress)
-        lines = extraction.receipt.model_dump_json(), extraction.model_dump_json(round_trip=True, exclude_defaults=True)
-        self._derived.put(reading.id, KEY, "\n".join(lines).encode())
+        whole = zlib.compress(extraction.model_dump_json(round_trip=True, exclude_defaults=True).encode(), level=1)
+        self._derived.put(reading.id, KEY, extraction.receipt.model_dump_json().encode() + b"\n" + whole)
         if self._extractor.settings.embed:
             # A search makes the vectors that are missing, or says why it cannot.
             with suppress(ModelUnavailableError):
@@ -138,8 +139,8 @@ class ClaimStore:
 
 def _parsed(data: bytes | None) -> Extraction | None:
     try:
-        return Extraction.model_validate_json((data or b"").partition(b"\n")[2])
-    except ValidationError:
+        return Extraction.model_validate_json(zlib.decompress((data or b"").partition(b"\n")[2]))
+    except (ValidationError, zlib.error):
         return None
 
 
