@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.graphs import ACT
+from workbench import Workbench
+
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
 
@@ -24,3 +27,26 @@ def public_data():
     if not PUBLIC_DATA.is_dir():
         pytest.skip("the public texts and data sets are not beside this checkout")
     return PUBLIC_DATA
+
+
+@pytest.fixture
+def workbench(tmp_path):
+    with Workbench(tmp_path / "home") as opened:
+        yield opened
+
+
+@pytest.fixture
+def add_text(workbench, tmp_path):
+    """Adds some text as a file of that name."""
+
+    def add(text, file_name="note.md", **options):
+        path = tmp_path / file_name
+        path.write_text(text, encoding="utf-8")
+        return workbench.add(path, **{"language": "en"} | options)
+
+    return add
+
+
+@pytest.fixture
+def act(add_text):
+    return add_text(ACT, "act.md", name="ACT", source_id="law", jurisdiction="EU")

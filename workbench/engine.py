@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.documents import Document, Edition, Reading
+from workbench.errors import checked
 from workbench.graph.parsing import checked_answer, parse_graph
 from workbench.graph.report import Report
 from workbench.graph.validation import validate
@@ -45,7 +46,8 @@ class Workbench(Parts):
     ) -> Document:
         """Read a file and keep it. Under a name that is taken it is a new version, unless `separate` is set."""
         dates = Edition(valid_from=checked_day("valid_from", valid_from), valid_to=checked_day("valid_to", valid_to))
-        filing = Filing(
+        filing = checked(
+            Filing,
             source_id=source_id,
             name=name,
             language=language,
@@ -71,7 +73,7 @@ class Workbench(Parts):
         """Get an EU act, by short name or CELEX number, with its consolidated versions and their dates."""
         add = partial(self.add_upload, case=case)
         with PublicationsOffice(self.settings.law, self.settings.reading.max_bytes) as office:
-            return fetch_act(find_act(act), checked_language(language), office, add, self.upkeep, progress)
+            return fetch_act(find_act(act), checked_language(language), office, add, progress)
 
     def read(self, document_id: str, *, case: str | None = None) -> Reading:
         """A version's live text and structure."""

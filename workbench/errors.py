@@ -1,5 +1,11 @@
 """The one root exception, and the few kinds that callers treat differently."""
 
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+Model = TypeVar("Model", bound=BaseModel)
+
 
 class WorkbenchError(Exception):
     """A call that is wrong or cannot be served. The message names the cause and the remedy."""
@@ -23,3 +29,13 @@ class StorageError(WorkbenchError):
 
 class ConflictError(WorkbenchError):
     """The call is well formed, but what is stored forbids it: a signed case, a name that is taken."""
+
+
+def checked(record: type[Model], /, **arguments: Any) -> Model:
+    """The record made of a caller's arguments, or a `WorkbenchError` that names the wrong one."""
+    try:
+        return record(**arguments)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = ".".join(map(str, fault["loc"]))
+        raise WorkbenchError(f"{field}: {fault['msg'].removeprefix('Value error, ')}.".removeprefix(": ")) from None

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 
 from workbench.documents import MarkKind, Range
+from workbench.graph.composing import reference_to
 from workbench.graph.locating import Location, locate, locate_anywhere, resembling
 from workbench.graph.refetch import address_of
 from workbench.graph.report import Check, Citation, Finding, Outcome, Reason, Severity, Status
 from workbench.graph.schema import Citing, Clause, Evidence, wording
 from workbench.sources.editions import EditionState, edition_name
+from workbench.sources.shelf import split_reference
 from workbench.sources.source import Refusal, Served, Source
 from workbench.text.diffs import word_diff
 from workbench.text.omissions import Omission, Position
@@ -167,11 +169,10 @@ def _near(served: Served, place: Range) -> dict[str, object]:
 
 def _name_of(served: Served, place: Range) -> tuple[str, str]:
     """The reference under which the place can be cited, and what a reader calls it."""
-    name = served.document.name
-    provision, page_no = served.reading.provision_at(place.start), served.reading.page_at(place.start)
-    if provision and provision.holds(place) and not served.page_no:
-        return f"{name}:{provision.key}", provision.label
-    return (f"{name}:p_{page_no}", f"page {page_no}") if page_no else (name, "another part of the document")
+    reference = reference_to(served.reading, place)
+    key = split_reference(reference)[1] or ""
+    provision = served.reading.provision(key)
+    return reference, provision.label if provision else f"page {key[2:]}" if key else "another part of the document"
 
 
 def _check_omissions(binding: Binding, location: Location) -> None:

@@ -17,7 +17,8 @@ MOST_FAULTS_SHOWN = 8
 # Indentation and a chat's words around the graph do not count towards its size, but must not cost without end.
 PADDING_ALLOWANCE = 8
 
-_FENCE = re.compile(r"^[ \t]*(?:```|~~~)[\w \t-]*\r?$", re.MULTILINE)
+# A fence opens or closes a line, which one inside a JSON string never does.
+_FENCE = re.compile(r"^[ \t]{0,8}(?:`{3,5}|~{3,5})[ \t]?[A-Za-z0-9]{0,12}|`{3,5}[ \t\r]{0,8}$", re.MULTILINE)
 _TYPE_NAMES = {
     "missing": "is missing",
     "string_pattern_mismatch": "must not be empty",

@@ -1,7 +1,7 @@
 """Fetches every cited text again, within a budget of time."""
 
-import time
 from collections.abc import Iterator, Sequence
+from time import monotonic
 
 from workbench.errors import StorageError
 from workbench.graph.schema import Citing, Evidence, Lookup
@@ -41,10 +41,10 @@ def refetch(
     nodes: Sequence[Citing], source: Source, seconds: float, progress: Progress
 ) -> Iterator[tuple[Citing, Served | Refusal]]:
     """In the order of their ids, so that the order of the nodes changes nothing even when time runs out."""
-    deadline = time.monotonic() + seconds
+    deadline = monotonic() + seconds
     for done, node in enumerate(sorted(nodes, key=lambda node: node.id)):
         progress("Finding the quotes", done, len(nodes))
-        yield node, _serve(source, address_of(node)) if time.monotonic() < deadline else NOT_REACHED
+        yield node, _serve(source, address_of(node)) if monotonic() < deadline else NOT_REACHED
 
 
 def _serve(source: Source, address: Address) -> Served | Refusal:

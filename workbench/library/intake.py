@@ -6,14 +6,17 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path, PureWindowsPath
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, select
 
-from workbench.documents import Content, Document, Edition, MarkKind, Receipt, Record
+from workbench.documents import Document, Edition, Record
 from workbench.errors import UnreadableFileError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.catalogue import Catalogue
 from workbench.library.names import checked_language, checked_name, folded_name
+from workbench.library.readings import store_reading
+from workbench.library.upkeep import Upkeep
+from workbench.library.versions import check_dates
 from workbench.progress import Progress
 from workbench.reading.files import READER_VERSION, read_file
 from workbench.settings.reading import ReadingSettings
@@ -62,6 +65,7 @@ class Filing(Record):
 class Intake:
     def __init__(self, catalogue: Catalogue, limits: ReadingSettings) -> None:
         self._catalogue = catalogue
+        self._upkeep = Upkeep(catalogue)
         self._limits = limits
 
     def namesakes(self, case: Case, upload: Upload, filing: Filing) -> list[Document]:
@@ -74,8 +78,24 @@ class Intake:
     def add(self, case: Case, upload: Upload, filing: Filing, progress: Progress) -> Document:
         filing = _checked(filing, upload)
         known = self._already_there(case, upload, filing)
-        if known and self._catalogue.reading(known).reader_version >= READER_VERSION:
-            return known
+        if known is None or self._catalogue.reading(known).reader_version < READER_VERSION:
+            known = self._read_and_store(case, upload, filing, known, progress)
+        return self._refiled(known, filing)
+
+    def _refiled(self, document: Document, filing: Filing) -> Document:
+        """What a filing says of a file that is there already holds too. What it leaves unsaid stays as it was."""
+        if filing.restricted and not document.restricted:
+            document = self._upkeep.restrict(document)
+        if filing.jurisdiction not in (None, document.jurisdiction):
+            document = self._upkeep.set_jurisdiction(document, filing.jurisdiction)
+        # A fetch that found out nothing does not replace what an earlier one did.
+        if filing.edition and (not document.edition or filing.edition.model_dump(exclude={"celex"}, exclude_none=True)):
+            document = self._upkeep.set_edition(document, filing.edition)
+        return document
+
+    def _read_and_store(
+        self, case: Case, upload: Upload, filing: Filing, known: Document | None, progress: Progress
+    ) -> Document:
         language = known.language if known else filing.language
         content = read_file(upload.data, upload.file_name, self._limits, progress, language=language)
         with self._catalogue.cases.changing(case) as connection:
@@ -108,19 +128,8 @@ def batch_filings(uploads: Collection[Upload], filing: Filing) -> list[Filing]:
     return filings
 
 
-def store_reading(connection: Connection, version_id: str, content: Content, reader_version: int) -> str:
-    """Make this the version's latest reading. Earlier ones stay, for the spans that point into them."""
-    stored = content.model_dump_json(include=set(Content.model_fields), exclude_defaults=True)
-    reading_id = derived_id("rd", version_id, reader_version, digest(stored.encode()))
-    insert_missing(
-        connection, tables.readings, id=reading_id, version_id=version_id, reader_version=reader_version, content=stored
-    )
-    latest = {"reading_id": reading_id, "receipt": _receipt(content).model_dump(mode="json")}
-    connection.execute(update(tables.versions).where(tables.versions.c.id == version_id).values(latest))
-    return reading_id
-
-
 def _checked(filing: Filing, upload: Upload) -> Filing:
+    check_dates(filing.edition)
     tidy = {
         "source_id": checked_name("source_id", filing.source_id),
         "name": checked_name("name", upload.default_name if filing.name is None else filing.name),
@@ -181,17 +190,3 @@ def _store_version(connection: Connection, case: Case, series_id: str, upload: U
         name = connection.scalar(select(tables.documents.c.name).where(tables.documents.c.id == series_id))
         history.append(connection, case.id, "document_added", document_id=version_id, name=name, sha256=sha256)
     return version_id
-
-
-def _receipt(content: Content) -> Receipt:
-    scanned = content.pages if any(mark.kind is MarkKind.OCR for mark in content.marks) else ()
-    return Receipt(
-        pages=content.page_count,
-        pages_by_ocr=tuple(sorted({page.page_no for page in scanned if content.is_marked(page, MarkKind.OCR)})),
-        pages_not_read=content.unread_pages,
-        provisions=len(content.provisions),
-        tables=len(content.tables),
-        line_items=len(content.line_items),
-        characters=len(content.text),
-        warnings=content.warnings,
-    )

@@ -7,12 +7,13 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.exc import IntegrityError
 
 from workbench.documents import Document, Edition
-from workbench.errors import ConflictError, WorkbenchError
+from workbench.errors import ConflictError
 from workbench.library import history
 from workbench.library.blanking import blank_everywhere
 from workbench.library.catalogue import Catalogue
-from workbench.library.intake import store_reading
 from workbench.library.names import checked_language, checked_name
+from workbench.library.readings import store_reading
+from workbench.library.versions import check_dates
 from workbench.store import tables
 from workbench.store.database import insert_missing, upsert
 
@@ -23,8 +24,7 @@ class Upkeep:
         self._cases = catalogue.cases
 
     def set_edition(self, document: Document, edition: Edition | None) -> Document:
-        if edition and edition.valid_from and edition.valid_to and edition.valid_to < edition.valid_from:
-            raise WorkbenchError("valid_to: it lies before valid_from. Check the two dates.")
+        check_dates(edition)
         if edition == document.edition:
             return document
         return self._change_version(document, "edition_set", edition=edition and edition.model_dump(mode="json"))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime
 
-from workbench.documents import Document
+from workbench.documents import Document, Edition
 from workbench.errors import WorkbenchError
 
 Day = date | str | None
@@ -52,3 +52,8 @@ def checked_day(field: str, day: Day) -> date | None:
 
 def day_or_today(as_of: Day) -> date:
     return checked_day("as_of", as_of) or today()
+
+
+def check_dates(edition: Edition | None) -> None:
+    if edition and edition.valid_from and edition.valid_to and edition.valid_to < edition.valid_from:
+        raise WorkbenchError("valid_to: it lies before valid_from. Check the two dates.")

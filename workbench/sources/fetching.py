@@ -6,7 +6,6 @@ from datetime import date, timedelta
 from workbench.documents import Document, Edition, Record
 from workbench.errors import NotFoundError, UnreadableFileError
 from workbench.library.intake import Filing, Upload
-from workbench.library.upkeep import Upkeep
 from workbench.library.versions import current, today
 from workbench.progress import Progress
 from workbench.sources.acts import ACTS_SOURCE, Act
@@ -28,7 +27,6 @@ def fetch_act(
     language: str,
     office: PublicationsOffice,
     add: Callable[[Upload, Filing], Document],
-    upkeep: Upkeep,
     progress: Progress,
 ) -> Fetched:
     progress(f"Fetching {act.name}", 0, 1)
@@ -45,14 +43,11 @@ def fetch_act(
         filing = Filing(source_id=ACTS_SOURCE, name=act.name, language=language, jurisdiction="EU", edition=edition)
         try:
             text = office.text(edition.celex or "", language) if edition.valid_from else original
-            version = add(Upload(file_name=f"{edition.celex}.{language}.html", data=text), filing)
+            versions.append(add(Upload(file_name=f"{edition.celex}.{language}.html", data=text), filing))
         except (NotFoundError, ServiceError, UnreadableFileError) as error:
             if edition.valid_from is None:
                 raise
             warnings.append(f"The consolidated version of {spelled(edition.valid_from)} was not added. {error}")
-            continue
-        # What an earlier fetch found out is not given up for a fetch that found out nothing.
-        versions.append(upkeep.set_edition(version, edition) if edition.fetched_on or not version.edition else version)
     return Fetched(
         name=act.name,
         celex=act.celex,

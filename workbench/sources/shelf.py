@@ -143,9 +143,8 @@ def _missing_document(address: Address, other_sources: set[str]) -> Refusal:
         remedy = f"Correct the citation's source, or add {address.name} under “{address.source_id}”."
         return _not_served("other_source", reason, remedy)
     under = f" and the source “{address.source_id}”" if address.source_id else ""
-    remedy = f"Add its file on the Documents page with the name “{address.name}”{under}, and check again."
-    if act := known_act(address.name):
-        remedy = f"Fetch it on the Documents page, or with “workbench fetch {act.name}”. Or: {remedy}"
+    fetch = f", or run “workbench fetch {act.name}”" if (act := known_act(address.name)) else ""
+    remedy = f"Add its file on the Documents page with the name “{address.name}”{under}{fetch}. Then check again."
     return _not_served("no_document", f"no document is named {address.name}", remedy)
 
 

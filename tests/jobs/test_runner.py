@@ -1,0 +1,109 @@
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+from workbench import Workbench
+from workbench.jobs.board import Board, JobKind
+from workbench.jobs.runner import MOST_ATTEMPTS, Jobs, Runner
+from workbench.library.intake import Filing, Upload
+
+TERMS = Upload(file_name="terms.md", data=b"The supplier shall report within 30 days.")
+
+# Hangs inside the job, as a long scan would, once the job has reported progress.
+HANGING_PROCESS = """
+import time
+from workbench import Workbench
+from workbench.jobs.runner import Jobs, Runner
+from workbench.library import intake
+
+def hang(data, name, limits, progress, language):
+    progress("Reading page 1", 1, 80)
+    print("reading", flush=True)
+    time.sleep(600)
+
+intake.read_file = hang
+with Workbench() as workbench, Runner(workbench):
+    upload = intake.Upload(file_name="terms.md", data=b"The supplier shall report.")
+    Jobs(workbench).add([upload], intake.Filing(language="en"), case="A")
+    time.sleep(600)
+"""
+
+
+def settled(workbench, case="A"):
+    for _ in range(2400):
+        jobs = Board(workbench.cases).all(workbench.cases.get(case))
+        if all(job.finished for job in jobs):
+            return jobs
+        time.sleep(0.05)
+    raise AssertionError(f"jobs did not end: {jobs}")
+
+
+@pytest.fixture
+def modelless(monkeypatch, tmp_path):
+    monkeypatch.setenv("WORKBENCH_MODELS_OFFLINE", "true")
+    monkeypatch.setenv("WORKBENCH_MODELS_EMBEDDER", "nobody/absent-model")
+    with Workbench() as workbench:
+        yield workbench
+
+
+@pytest.mark.models
+def test_a_batch_is_read_then_embedded_and_a_bad_file_fails_alone(workbench):
+    with Runner(workbench):
+        Jobs(workbench).add([Upload(file_name="empty.pdf", data=b""), TERMS], Filing(language="en"), case="A")
+        empty, terms, embedding = settled(workbench)
+    assert (empty.state, "It is empty" in empty.error) == ("failed", True)
+    assert (terms.state, embedding.kind, embedding.state) == ("completed", "embed", "completed")
+    assert workbench.is_embedded(terms.outcome.id)
+
+
+def test_a_job_survives_kill_9(modelless):
+    with subprocess.Popen([sys.executable, "-c", HANGING_PROCESS], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout.readline() == "reading\n"
+        finally:
+            process.kill()
+    [job] = Board(modelless.cases).all(modelless.cases.get("A"))
+    assert (job.state, job.stage, job.done, job.total) == ("running", "Reading page 1", 1, 80)
+    with Runner(modelless):
+        added, embedding = settled(modelless)
+    assert (added.state, added.attempts) == ("completed", 2)
+    assert modelless.read(added.outcome.id).text == "The supplier shall report."
+    assert (embedding.state, "absent-model" in embedding.error) == ("failed", True)
+
+
+def test_a_running_job_stops_when_cancelled(modelless, monkeypatch):
+    started, stopped = threading.Event(), threading.Event()
+
+    def endless(data, name, limits, progress, language):
+        try:
+            for page in range(6000):
+                progress("Reading", page, 6000)
+                started.set()
+                time.sleep(0.01)
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr("workbench.library.intake.read_file", endless)
+    with Runner(modelless):
+        jobs = Jobs(modelless)
+        [job] = jobs.add([TERMS], Filing(), case="A")
+        assert started.wait(60)
+        jobs.board.cancel(job.id)
+        assert stopped.wait(30)
+    assert (jobs.board.get(job.id).state, jobs.board.upload(job), modelless.documents(case="A")) == (
+        "cancelled",
+        b"",
+        [],
+    )
+
+
+def test_a_job_that_keeps_killing_its_process_is_given_up(modelless):
+    board = Board(modelless.cases)
+    job = board.post(modelless.cases.start("A"), JobKind.ADD, "huge.pdf", {}, b"x")
+    board.advance(job, attempts=MOST_ATTEMPTS)
+    with Runner(modelless):
+        [job] = settled(modelless)
+    assert (job.state, "stopped 3 times" in job.error) == ("failed", True)
