@@ -9,8 +9,9 @@ from itertools import islice
 from workbench.documents import Content
 from workbench.errors import UnreadableFileError
 from workbench.reading.draft import Draft
-from workbench.reading.sheets import Row, add_sheet, check_cells
-from workbench.reading.tables import Entry
+from workbench.reading.lines import unfenced
+from workbench.reading.sheets import Row, add_sheet
+from workbench.reading.tables import Entry, check_cells
 from workbench.reading.words import tidy
 from workbench.settings.reading import ReadingSettings
 
@@ -24,6 +25,7 @@ _AS_TEXT = re.compile(r'="(.*)"')
 
 
 def read_delimited(text: str, limits: ReadingSettings) -> Content:
+    text = unfenced(text)
     declared = _DECLARED.match(text)
     separator = declared[1] if declared else max(SEPARATORS, key=lambda mark: _fit(text[:SAMPLE_CHARACTERS], mark))
     text = text[declared.end() :] if declared else text
@@ -69,9 +71,14 @@ def _fit(sample: str, separator: str) -> int:
 def _check_quotes(text: str, separator: str) -> None:
     """A quotation mark that is never closed would swallow every row after it."""
     mark = re.escape(separator)
-    for opening in re.finditer(
-        rf'(?:^|(?<=[{mark}\r\n])) *"(?P<cell>(?:[^"]++|"")*+)(?P<closed>"[ ]*(?![^{mark}\r\n]))?', text
-    ):
+    quoted_cell = re.compile(
+        rf"""
+        (?<! [^{mark}\r\n] ) [ ]*+ " (?P<cell> (?: [^"]++ | "" )*+ )
+        (?P<closed> " [ ]* (?! [^{mark}\r\n] ) )?
+        """,
+        re.VERBOSE,
+    )
+    for opening in quoted_cell.finditer(text):
         if not opening["closed"] and ("\n" in opening["cell"] or "\r" in opening["cell"]):
             line = len(text[: opening.start() + 1].splitlines())
             raise UnreadableFileError(

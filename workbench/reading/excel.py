@@ -18,8 +18,8 @@ from workbench.progress import Progress
 from workbench.reading.draft import Draft
 from workbench.reading.number_formats import exact, show_moment, show_number
 from workbench.reading.office import DAMAGED, Package, open_package
-from workbench.reading.sheets import Row, add_sheet, check_cells
-from workbench.reading.tables import WIDEST_SPAN, Entry, Merge
+from workbench.reading.sheets import Row, add_sheet
+from workbench.reading.tables import WIDEST_SPAN, Entry, Merge, check_cells
 from workbench.reading.words import tidy
 from workbench.settings.reading import ReadingSettings
 
@@ -35,6 +35,8 @@ class _Layout:
 
     merged: list[str] = field(default_factory=list)
     unsaved: list[str] = field(default_factory=list)
+    rich_texts: dict[str, CellRichText] = field(default_factory=dict)
+    """Formatted text that is stored in its cell, by address."""
     hides_cells: bool = False
     cells: int = 0
     rows: int = 0
@@ -73,6 +75,8 @@ def _layout(package: Package, sheet: Any, cells_before: int, limits: ReadingSett
                 layout.rows += 1
                 layout.cells += sum(len(cell) > 0 for cell in element)
                 check_cells(cells_before + layout.cells, limits.max_cells)
+                for inline in (each for each in element.iter("{*}is") if each.find(".//{*}strike") is not None):
+                    layout.rich_texts[inline.getparent().get("r")] = CellRichText.from_tree(inline)
                 formulas = (formula.getparent() for formula in element.iter("{*}f"))
                 layout.unsaved += [c.get("r", "?") for c in formulas if not c.findtext("{*}v") and c.get("t") != "str"]
             element.clear()
@@ -87,7 +91,7 @@ def _add_sheet(draft: Draft, sheet: Any, layout: _Layout, limits: ReadingSetting
             progress(f"Reading the sheet “{sheet.title}”", min(number, layout.rows), layout.rows)
         entries = {}
         for cell in (cell for cell in cells if cell.value is not None):
-            entry, is_struck = _entry(cell)
+            entry, is_struck = _entry(cell, layout)
             if is_struck:
                 struck.append(cell.coordinate)
             if entry.text:
@@ -118,9 +122,10 @@ def _rows(sheet: Any) -> Iterator[Any]:
         raise UnreadableFileError(DAMAGED) from error
 
 
-def _entry(cell: Any) -> tuple[Entry, bool]:
+def _entry(cell: Any, layout: _Layout) -> tuple[Entry, bool]:
     """The cell as displayed, and whether any of it is struck out."""
-    value, struck = cell.value, bool(cell.font.strike)
+    value = layout.rich_texts.get(cell.coordinate, cell.value) if layout.rich_texts else cell.value
+    struck = bool(cell.font.strike)
     if isinstance(value, CellRichText):
         live = [str(run) for run in value if not (run.font.strike if hasattr(run, "font") else struck)]
         return Entry(tidy("".join(live))), len(live) < len(value)

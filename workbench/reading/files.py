@@ -97,7 +97,7 @@ class _Reader:
     def _mail(self, data: bytes) -> Content:
         from workbench.reading.mail import read_mail
 
-        attachments = replace(self, language=None, nesting=self.nesting + 1)
+        attachments = replace(self, nesting=self.nesting + 1)
         return read_mail(data, self.limits, attachments.read, self._complete)
 
     def _complete(self, content: Content) -> Content:

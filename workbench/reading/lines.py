@@ -22,12 +22,13 @@ _AWAITS_NUMBER = re.compile(
 )
 _FIELD = re.compile(r"[*_]{0,2}[A-ZÄÖÜ][\w .#/-]{0,30}[*_]{0,2}:[*_]{0,2}\s")
 _RULE = re.compile(r"[-=_*~ ]{3,}")
+_OPENING_FENCE = re.compile(r"\s*```\w*[\r\n]+")
 _LINE_END = re.compile(r"\r\n|[\n\r\f\v\x85\u2028\u2029]")
 
 
 def read_text(text: str) -> Content:
     draft = Draft()
-    add_text(draft, text)
+    add_text(draft, unfenced(text))
     return finish(draft)
 
 
@@ -35,6 +36,13 @@ def finish(draft: Draft, *, title: str = "", language: str | None = None) -> Con
     """The content of a draft whose labelled blocks still have their indent for a depth."""
     draft.blocks = with_depths(draft.blocks, draft.text)
     return draft.content(title=title, language=language)
+
+
+def unfenced(text: str) -> str:
+    """What is copied whole from a chat comes inside a code fence."""
+    opening, body = _OPENING_FENCE.match(text), text.rstrip()
+    is_fenced = opening and body.endswith("```") and body.count("```") == 2
+    return body[opening.end() : -len("```")] if opening and is_fenced else text
 
 
 def split_lines(text: str) -> list[str]:
@@ -56,7 +64,7 @@ def add_lines(draft: Draft, lines: Sequence[str], words_of: Callable[[str], Word
         words = words_of(rest)
         if not label and not source.lstrip().startswith(words.text[:1]):  # Markup hid the label: "**5.1** Fees".
             label, words = words.split_label(draft.last_clause)
-        if label or words.text:
+        if words.text or label not in BULLETS:
             indent = len(source[: len(source) - len(source.lstrip())].expandtabs(TAB_WIDTH))
             draft.add(BlockKind.PARAGRAPH, words.text, label=label, depth=indent if label else 0, marks=words.marks)
 

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from workbench.documents import BlockKind, Content, MarkKind
 from workbench.reading.draft import Draft
-from workbench.reading.lines import add_lines, finish, split_lines
+from workbench.reading.lines import add_lines, add_text, finish, split_lines, unfenced
 from workbench.reading.tables import Entry, add_table
 from workbench.reading.words import Run, Words, join_runs, tidy
 
@@ -29,13 +29,19 @@ _DIVIDER_CELL = re.compile(r"\s*:?-+:?\s*")
 _CELL_BAR = re.compile(r"(?<!\\)\|")
 _NOTE = re.compile(r"\[\^([\w-]{1,20})\]:\s*")
 _NOTE_CALL = re.compile(r"\[\^([\w-]{1,20})\]")
-_BARE_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*) (?=[A-ZÄÖÜ])")
 _FRONT_FIELD = re.compile(r"([\w-]+):(.*)")
 _MARKUP = re.compile(r"[*_`~<\\]|\]\(|\[\^|&#?\w+;")
 # CommonMark would read 2*3*4 as 234.
 _TIMES = re.compile(r"(?<=[^\W_])\*(?=\d)|(?<=\d)\*(?=[^\W_])")
-_TAG = re.compile(r"<(/?)([a-zA-Z0-9]+)")
-_DEAD_TAGS = frozenset({"del", "s", "strike", "script", "style"})
+_TAG = re.compile(r"</?([a-zA-Z0-9]+)")
+_DEAD_HTML = re.compile(
+    r"""
+    <!-- | < (?P<dead> del | s | strike | script | style ) (?: \s [^<>]{0,300} )? >
+    | < (?P<styled> \w{1,12} ) (?= \s ) [^<>]{0,300}? (?: display: \s? none | line-through | \s hidden (?=[\s=>]) )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_STRUCK = re.compile(r"~~[^\s~][^~]*+~~")
 _INLINE_TAGS = frozenset({"a", "b", "code", "em", "font", "i", "img", "ins", "mark", "small", "span", "strong", "u"})
 _SPACING_TAGS = frozenset(
     {"br", "center", "details", "div", "hr", "li", "ol", "p", "sub", "summary", "sup", "ul"}
@@ -44,7 +50,7 @@ _SPACING_TAGS = frozenset(
 
 
 def read_markdown(text: str) -> Content:
-    lines = [_unquoted(line) for line in split_lines(_without_comments(text))]
+    lines = [_unquoted(line) for line in split_lines(_without_dead_html(unfenced(text)))]
     fields, at = _front_matter(lines)
     draft = Draft()
     add_lines(draft, lines[1 : at - 1] if at else [], lambda words: Words(tidy(words)))
@@ -72,11 +78,18 @@ def read_markdown(text: str) -> Content:
     return finish(draft, title=title, language=fields.get("lang") or fields.get("language"))
 
 
-def _without_comments(text: str) -> str:
-    kept, at = [], 0
-    while (start := text.find("<!--", at)) >= 0 and (end := text.find("-->", start)) >= 0:
-        kept.append(text[at:start])
-        at = end + len("-->")
+def _without_dead_html(text: str) -> str:
+    """Comments, and elements that are hidden or struck out, may span many blocks."""
+    kept, at, never_closed = [], 0, set()
+    for opening in _DEAD_HTML.finditer(text):
+        name = (opening["dead"] or opening["styled"] or "").lower()
+        if opening.start() < at or name in never_closed:
+            continue
+        if closing := re.compile(f"(?i)</{name}>" if name else "-->").search(text, opening.end()):
+            kept.append(text[at : opening.start()])
+            at = closing.end()
+        else:
+            never_closed.add(name)
     return "".join([*kept, text[at:]])
 
 
@@ -99,9 +112,7 @@ def _is_gap(line: str) -> bool:
 
 def _add_heading(draft: Draft, source: str, level: int) -> str:
     whole = inline(source)
-    label, words = whole.split_label()
-    if not label and (number := _BARE_NUMBER.match(whole.text)):
-        label, words = number[1], whole.last(len(whole.text) - number.end())
+    label, words = whole.split_heading()
     if whole.text:
         draft.add(BlockKind.HEADING, words.text, label=label, depth=level, marks=words.marks)
     return whole.text
@@ -110,9 +121,7 @@ def _add_heading(draft: Draft, source: str, level: int) -> str:
 def _add_fenced(draft: Draft, lines: Sequence[str], start: int) -> int:
     fence = lines[start].strip()[:3]
     end = next((n for n in range(start + 1, len(lines)) if lines[n].strip().startswith(fence)), len(lines))
-    for line in lines[start + 1 : end]:
-        if words := tidy(line):
-            draft.add(BlockKind.PARAGRAPH, words)
+    add_text(draft, "\n".join(lines[start + 1 : end]))
     return end + 1
 
 
@@ -124,7 +133,8 @@ def _add_prose(draft: Draft, lines: Sequence[str], start: int) -> int:
         words = inline(" ".join(lines[start:end])[note.end() :])
         draft.add(BlockKind.FOOTNOTE, words.text, label=f"[{note[1]}]", marks=words.marks)
     else:
-        add_lines(draft, [line.removesuffix("\\") for line in lines[start:end]], inline)
+        source = "\n".join(line.removesuffix("\\") for line in lines[start:end])
+        add_lines(draft, _STRUCK.sub(lambda struck: struck[0].replace("\n", " "), source).split("\n"), inline)
     return end
 
 
@@ -163,11 +173,9 @@ def _runs(source: str) -> Iterator[Run]:
     dead = 0
     for token in _parser().parseInline(source)[0].children or ():
         tag = _TAG.match(token.content) if token.type == "html_inline" else None
-        name = tag[2].lower() if tag else ""
+        name = tag[1].lower() if tag else ""
         if token.type in ("s_open", "s_close"):
             dead = max(0, dead + token.nesting)
-        elif tag and name in _DEAD_TAGS and (tag[1] or f"</{name}" in source.lower()):
-            dead = max(0, dead + (-1 if tag[1] else 1))
         elif dead or name in _INLINE_TAGS or token.type == "image":
             continue
         elif name in _SPACING_TAGS or token.type.endswith("break"):

@@ -52,6 +52,12 @@ def open_package(data: bytes, limits: ReadingSettings) -> Iterator[Package]:
                     f"It unpacks to {size_in_words(unpacked)}, past the limit of "
                     f"{size_in_words(limits.max_unpacked_bytes)}. Split it into smaller files."
                 )
+            # XML takes ten times its size in memory, so no one part may be larger than a file may be.
+            if any(
+                m.file_size > limits.max_bytes and m.filename.endswith((".xml", ".rels")) for m in archive.infolist()
+            ):
+                limit = size_in_words(limits.max_bytes)
+                raise UnreadableFileError(f"Its text unpacks past the limit of {limit}. Split it into smaller files.")
             if any(member.flag_bits & 1 for member in archive.infolist()):
                 raise UnreadableFileError("It is protected by a password. Save a copy without one, and add that.")
             yield Package(archive)

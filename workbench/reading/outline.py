@@ -108,7 +108,7 @@ def _opened(trail: Trail, readings: tuple[Count, ...], indent: int, led_in: bool
 
 def _above_clause(trail: Trail, count: Count) -> Trail:
     """What may hold "5.1.2": "5." and "5.1", and no lettered point."""
-    kept = []
+    kept: list[Point] = []
     for point in trail:
         outer = point.count.system is System.DOTTED and len(point.count.shape) < len(count.shape)
         if not outer and (kept or point.count.system is not System.NUMBER):

@@ -1,19 +1,24 @@
 """A sheet as people lay it out: a title and notes above the header, empty rows and columns, remarks below."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from workbench.documents import BlockKind
-from workbench.errors import UnreadableFileError
 from workbench.reading.draft import Draft
-from workbench.reading.tables import LONGEST_NAME, Entry, Merge, add_table, is_amount
+from workbench.reading.tables import LONGEST_NAME, Entry, Merge, add_table, check_cells, is_amount
 from workbench.text.dates import is_ambiguous, parse_date
 
 # A header names most of the columns that the rows fill. A line such as "Owner: | Risk team" above it does not.
 HEADER_SHARE = 0.6
 # No title block is longer, so a sheet whose first rows are all figures has no header.
 LONGEST_PREAMBLE = 40
+
+_FAILED_FORMULA = re.compile(r"#(?:[A-Z/0]{3,8}[!?]|N/A|NV)")
+_NAMES_DATES = re.compile(r"(?i)\bdates?\b|datum|deadline")
+# A spreadsheet counts days from 1900: these are the years 1982 to 2064.
+_DAY_COUNT = re.compile(r"[345]\d{4}(?:[.,]\d+)?")
 
 
 class Row(NamedTuple):
@@ -35,11 +40,6 @@ def address(column: int, row: int) -> str:
     return f"{name}{row}"
 
 
-def check_cells(count: int, most: int) -> None:
-    if count > most:
-        raise UnreadableFileError(f"It has more than the limit of {most:,} cells. Split it into smaller files.")
-
-
 def add_sheet(draft: Draft, rows: Sequence[Row], name: str, most_cells: int) -> None:
     """Append a sheet's tables, and as paragraphs the lines around them."""
     for section in _sections([row for row in rows if row.own]):
@@ -51,8 +51,25 @@ def add_sheet(draft: Draft, rows: Sequence[Row], name: str, most_cells: int) -> 
         columns = sorted({column for row in table for column in row.own})
         check_cells(len(table) * len(columns), most_cells)
         grid = [[row.cells.get(n, Entry())._replace(address=address(n, row.number)) for n in columns] for row in table]
-        add_table(draft, grid, name=name, header_rows=None if has_header else 0)
+        add_table(draft, grid, name=name, header_rows=None if has_header else 0, most_cells=most_cells)
+        if table:
+            draft.warnings += _lost_values(table, name)
         _add_lines(draft, section[bottom:])
+
+
+def _lost_values(table: Sequence[Row], name: str) -> Iterator[str]:
+    of_sheet = f" of “{name}”" if name else ""
+    cells = ((n, row.number, entry.text) for row in table for n, entry in row.cells.items())
+    if failed := next((cell for cell in cells if _FAILED_FORMULA.fullmatch(cell[2])), None):
+        place = f"Cell {address(*failed[:2])}{of_sheet}"
+        yield f"{place} shows the error {failed[2]} instead of a value. Correct its formula, and add the file again."
+    for column, heading in table[0].cells.items():
+        below = [row.cells[column].text for row in table[1:] if column in row.cells]
+        if _NAMES_DATES.search(heading.text) and below and all(map(_DAY_COUNT.fullmatch, below)):
+            yield (
+                f"Column “{heading.text}”{of_sheet} has numbers such as {below[0]}, which look like dates that lost "
+                "their format. They were read as numbers. Format them as dates, and add the file again."
+            )
 
 
 def _texts(row: Row) -> list[str]:
@@ -106,7 +123,7 @@ def _top_of_table(rows: Sequence[Row]) -> tuple[int, bool]:
     widths = Counter(len(row.own) for row in rows)
     usual = max(widths, key=lambda width: widths[width] * (width - 1) + width / 1000)
     if usual == 1:
-        is_prose = len(rows) == 1 or any(len(text) > LONGEST_NAME for row in rows for text in _texts(row))
+        is_prose = len(rows) <= 2 or any(len(text) > LONGEST_NAME for row in rows for text in _texts(row))
         return (len(rows), False) if is_prose else (0, _names_columns(rows[0]))
     top = rows[:LONGEST_PREAMBLE]
     wide = [n for n, row in enumerate(top) if len(row.own) >= max(2, HEADER_SHARE * usual)]

@@ -8,6 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from workbench.documents import BlockKind, Cell, Mark, Table
+from workbench.errors import UnreadableFileError
 from workbench.reading.draft import Draft
 from workbench.text.numbers import NumberStyle, parse_number
 
@@ -17,6 +18,8 @@ MOST_HEADER_ROWS = 5
 LONGEST_NAME = 120
 # Pages span "all columns" with a huge number.
 WIDEST_SPAN = 50
+# For a table in a text. A few wide rows or long spans would otherwise make a small file fill the memory.
+MOST_CELLS = 1_000_000
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _UNIT_NOTE = re.compile(r"(?i)\(.*\)|.*\b(?:in (?:thousands|millions|billions)|years? ended)\b.*")
@@ -48,6 +51,11 @@ class SpanningCell(NamedTuple):
 Grid = Sequence[Sequence[Entry]]
 
 
+def check_cells(count: int, most: int) -> None:
+    if count > most:
+        raise UnreadableFileError(f"It has more than the limit of {most:,} cells. Split it into smaller files.")
+
+
 def spread_cells(rows: Sequence[Sequence[SpanningCell]]) -> list[list[Entry]]:
     """A grid in which each cell also stands at every place that it spans."""
     grid: list[dict[int, Entry]] = [{} for _ in rows]
@@ -60,13 +68,17 @@ def spread_cells(rows: Sequence[Sequence[SpanningCell]]) -> list[list[Entry]]:
                 for column in range(left, left + min(max(1, columns), WIDEST_SPAN)):
                     line[column] = entry._replace(merged=Merge.ACROSS if column > left else Merge.DOWN)
             grid[top][left] = entry
+            check_cells(left * len(rows), MOST_CELLS)
     width = 1 + max((n for line in grid for n, entry in line.items() if not entry.merged), default=-1)
     return [[line.get(column, Entry()) for column in range(width)] for line in grid]
 
 
-def add_table(draft: Draft, grid: Grid, *, name: str = "", header_rows: int | None = None) -> None:
+def add_table(
+    draft: Draft, grid: Grid, *, name: str = "", header_rows: int | None = None, most_cells: int = MOST_CELLS
+) -> None:
     """Append a table. Unless the file says how many rows are its header, that is told from the cells."""
     width = max(map(len, grid), default=0)
+    check_cells(width * len(grid), most_cells)
     rows = [[*row, *[Entry()] * (width - len(row))] for row in grid]
     height = header_height(rows) if header_rows is None else header_rows
     header, body = (

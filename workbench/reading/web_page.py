@@ -179,7 +179,11 @@ class Page:
         label, depth = self._label, self._label_depth
         self._label = ""
         if not label:
-            (label, words), depth = words.split_label(self.draft.last_clause), 0
+            is_heading = self._kind is BlockKind.HEADING
+            (label, words), depth = (
+                words.split_heading() if is_heading else words.split_label(self.draft.last_clause),
+                0,
+            )
         if not depth:
             is_point = bool(label) and counts(label)[0].system not in (System.NUMBER, System.DOTTED)
             depth = self._depth + 1 if self._depth or is_point else 0

@@ -1,6 +1,7 @@
 """A block's words as they are stored: single spaces, nothing invisible, and marks that keep their place."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from workbench.reading.labels import split_label
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]"
 )
+_BARE_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*) (?=[A-ZÄÖÜ])")
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 
 
@@ -29,6 +31,11 @@ class Words(NamedTuple):
         label, rest = split_label(self.text, after=after)
         return label, self.last(len(rest))
 
+    def split_heading(self) -> tuple[str, "Words"]:
+        """A heading's number needs no stop: "5 Subcontracting"."""
+        number = _BARE_NUMBER.match(self.text)
+        return (number[1], self.last(len(self.text) - number.end())) if number else self.split_label()
+
     def last(self, length: int) -> "Words":
         cut = len(self.text) - length
         marks = (Mark(kind=m.kind, start=max(0, m.start - cut), end=m.end - cut) for m in self.marks if m.end > cut)
@@ -36,7 +43,12 @@ class Words(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join(_visible(text).split())
+
+
+def _visible(text: str) -> str:
+    """Composed, too: macOS saves "é" as two characters."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def raised(text: str) -> str:
@@ -50,7 +62,7 @@ def join_runs(runs: Iterable[Run]) -> Words:
     marks: list[Mark] = []
     length, spaced = 0, False
     for run in runs:
-        raw = _INVISIBLE.sub("", run.text)
+        raw = _visible(run.text)
         if words := " ".join(raw.split()):
             gap = " " if length and (spaced or raw[0].isspace()) else ""
             start = length + len(gap)

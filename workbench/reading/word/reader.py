@@ -125,6 +125,7 @@ class _Story:
         if _CONTENTS_STYLE.match(style):
             kind, depth = BlockKind.FURNITURE, 0
         elif level and _is_title(words.text):
+            label, words = (label, words) if label else words.split_heading()
             kind, depth, self._heading = BlockKind.HEADING, level, words.text
         else:
             kind, depth = BlockKind.PARAGRAPH, depth if label else 0

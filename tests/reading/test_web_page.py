@@ -1,0 +1,79 @@
+import pytest
+
+from workbench.documents import BlockKind, MarkKind
+from workbench.errors import UnreadableFileError
+from workbench.reading.files import read_file
+from workbench.settings.reading import ReadingSettings
+
+
+def read(html, encoding="utf-8"):
+    return read_file(html.encode(encoding), "page.html", ReadingSettings(), language="en")
+
+
+def test_spaces_come_only_from_the_page_and_from_block_ends():
+    assert (
+        read("<p>the <em>Union</em>, en<b>abling</b></p><div>m<sup>2</sup></div>").text == "the Union, enabling\n\nm²"
+    )
+
+
+@pytest.mark.parametrize(
+    "dead",
+    [
+        "<del>not</del>",
+        "<s>not</s>",
+        "<span hidden>not</span>",
+        '<span style="DISPLAY: none !important">not</span>',
+        '<span style="text-decoration: underline line-through">not</span>',
+        '<span style="font-size:0px"><i>not</i></span>',
+        '<style>p > .old { visibility: hidden }</style><span class="old">not</span>',
+        "<script>not()</script>",
+        "<!-- not -->",
+    ],
+)
+def test_hidden_and_struck_text_is_left_out(dead):
+    assert read(f"<p>It shall {dead} pay.</p>").text == "It shall pay."
+
+
+def test_a_more_specific_rule_shows_what_another_hides():
+    page = (
+        '<style>.tab.open {display:block} .tab {display:none}</style><p class="tab open">Yes</p><p class="tab">No</p>'
+    )
+    assert read(page).text == "Yes"
+
+
+def test_an_insertion_is_marked_also_inside_a_cell():
+    content = read("<table><tr><th>Item<th>Term<tr><td>Notice<td><p>Within</p><p><ins>ten</ins> days</p></table>")
+    assert [(mark.kind, mark.slice(content.text)) for mark in content.marks] == [(MarkKind.PENDING_INSERTION, "ten")]
+
+
+def test_list_items_get_the_labels_that_a_browser_shows():
+    content = read('<ol start="4"><li>Banks keep:<ol type="a"><li>logs;<li>keys.</ol><li>They report.</ol>')
+    assert [(block.label, block.depth) for block in content.blocks] == [("4.", 0), ("a.", 1), ("b.", 1), ("5.", 0)]
+    assert [provision.key for provision in content.provisions] == ["cl_4", "cl_5"]
+
+
+def test_merged_cells_name_each_row_but_count_an_amount_once():
+    content = read(
+        "<table><tr><th rowspan=2>Site<th colspan=2>Cost<tr><th>Rent<th>Power"
+        "<tr><td rowspan=2>Dublin<td rowspan=2>10<td>1<tr><td>2</table>"
+    )
+    (table,) = content.tables
+    assert table.columns == ("Site", "Cost Rent", "Cost Power")
+    assert [[cell.slice(content.text) for cell in row] for row in table.rows] == [
+        ["Dublin", "10", "1"],
+        ["Dublin", "", "2"],
+    ]
+
+
+def test_a_layout_table_is_prose_and_a_menu_is_furniture():
+    content = read("<nav>Home</nav><table><tr><td><h1>Terms</h1><p>We host.</p></td></tr></table>")
+    assert [block.kind for block in content.blocks] == [BlockKind.FURNITURE, BlockKind.HEADING, BlockKind.PARAGRAPH]
+
+
+def test_the_declared_encoding_is_used():
+    assert read('<meta charset="iso-8859-2"><p>Łódź</p>', "iso-8859-2").text == "Łódź"
+
+
+def test_a_page_too_deep_to_read_whole_is_refused():
+    with pytest.raises(UnreadableFileError, match="nested too deeply"):
+        read("<p>Start</p>" + "<div>" * 5000 + "End")
