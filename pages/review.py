@@ -1,3 +1,4 @@
 from workbench.ui import shell
+from workbench.ui.review import stored
 
-shell.start_page("Review")
+stored.show(shell.start_page("Review"))
