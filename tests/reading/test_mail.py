@@ -61,6 +61,10 @@ def test_a_forwarded_message_is_read():
     assert read(message).text.endswith("The original words.")
 
 
+def test_a_malformed_address_is_shown_as_written():
+    assert read(b"To: risk@\n\nThe words.").text == "To: risk@\n\nThe words."
+
+
 def test_latin_1_is_read_as_windows_writes_it():
     raw = b"Subject: Yes\nContent-Type: text/plain; charset=iso-8859-1\n\n> We\x92re interested."
     assert read(raw).text.endswith("\n\nWe’re interested.")

@@ -133,6 +133,10 @@ def test_lists_that_count_from_one_again_are_not_the_clauses():
     assert act.text("cl_2").endswith("2. incidents.")
 
 
+def test_a_section_called_schedule_does_not_end_the_clauses():
+    assert Act("1. We audit.", "## Schedule", "2. Audits are yearly.", "3. We report.").keys == ["cl_1", "cl_2", "cl_3"]
+
+
 def test_a_contract_article_holds_clauses_with_its_number():
     act = Act("ARTICLE II", "FEES", "Section 2.01 Amount. It is fixed.", "Section 2.02 Date. It is due in May.")
     assert act.keys == ["art_II", "cl_2.01", "cl_2.02"]

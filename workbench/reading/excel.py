@@ -1,6 +1,7 @@
 """Excel workbooks: each visible sheet, with its cells as they are displayed."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,7 +19,7 @@ from workbench.progress import Progress
 from workbench.reading.draft import Draft
 from workbench.reading.number_formats import exact, show_moment, show_number
 from workbench.reading.office import DAMAGED, Package, open_package
-from workbench.reading.sheets import Row, add_sheet
+from workbench.reading.sheets import Row, add_sheet, address
 from workbench.reading.tables import WIDEST_SPAN, Entry, Merge, check_cells
 from workbench.reading.words import tidy
 from workbench.settings.reading import ReadingSettings
@@ -26,7 +27,10 @@ from workbench.settings.reading import ReadingSettings
 ROWS_PER_REPORT = 2000
 # A warning names this many cells, and counts the rest.
 CELLS_NAMED = 5
+_RANGE = re.compile(r"[A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7}")
 _TRUE = ("1", "true")
+# openpyxl has no error of its own for a malformed file.
+_DAMAGE = (LookupError, ValueError, TypeError, ArithmeticError, OSError)
 
 
 @dataclass
@@ -50,7 +54,7 @@ def read_excel(data: bytes, limits: ReadingSettings, progress: Progress) -> Cont
             book = openpyxl.load_workbook(
                 io.BytesIO(data), read_only=True, data_only=True, rich_text=True, keep_links=False
             )
-        except (KeyError, ValueError, TypeError, OSError, IndexError) as error:
+        except _DAMAGE as error:
             raise UnreadableFileError(DAMAGED) from error
         cells = 0
         for sheet in book.worksheets:
@@ -69,7 +73,7 @@ def _layout(package: Package, sheet: Any, cells_before: int, limits: ReadingSett
     with package.archive.open(sheet._worksheet_path) as source:
         for _, element in etree.iterparse(source, tag=tags, resolve_entities=False):
             layout.hides_cells |= element.get("hidden") in _TRUE
-            if element.tag.endswith("mergeCell"):
+            if element.tag.endswith("mergeCell") and _RANGE.fullmatch(element.get("ref", "")):
                 layout.merged.append(element.get("ref", ""))
             elif element.tag.endswith("row"):
                 layout.rows += 1
@@ -86,17 +90,11 @@ def _layout(package: Package, sheet: Any, cells_before: int, limits: ReadingSett
 def _add_sheet(draft: Draft, sheet: Any, layout: _Layout, limits: ReadingSettings, progress: Progress) -> None:
     rows: dict[int, Row] = {}
     struck = []
-    for number, cells in enumerate(_rows(sheet), 1):
+    for number, cells in enumerate(_rows(sheet, layout), 1):
         if number % ROWS_PER_REPORT == 1:
             progress(f"Reading the sheet “{sheet.title}”", min(number, layout.rows), layout.rows)
-        entries = {}
-        for cell in (cell for cell in cells if cell.value is not None):
-            entry, is_struck = _entry(cell, layout)
-            if is_struck:
-                struck.append(cell.coordinate)
-            if entry.text:
-                entries[cell.column - 1] = entry
-        if entries:
+        struck += [address(column, number) for column, (_, is_struck) in cells.items() if is_struck]
+        if entries := {column: entry for column, (entry, _) in cells.items() if entry.text}:
             rows[number] = Row(number, entries)
     _spread_merged(rows, layout.merged)
     if rows:
@@ -114,11 +112,12 @@ def _add_sheet(draft: Draft, sheet: Any, layout: _Layout, limits: ReadingSetting
         draft.warnings.append(f"{where} some rows or columns are hidden or filtered out. They were read like the rest.")
 
 
-def _rows(sheet: Any) -> Iterator[Any]:
+def _rows(sheet: Any, layout: _Layout) -> Iterator[dict[int, tuple[Entry, bool]]]:
     sheet.reset_dimensions()  # Some programs declare a smaller sheet than they write.
     try:
-        yield from sheet.iter_rows()
-    except (KeyError, ValueError, IndexError) as error:
+        for cells in sheet.iter_rows():
+            yield {cell.column - 1: _entry(cell, layout) for cell in cells if cell.value is not None}
+    except _DAMAGE as error:
         raise UnreadableFileError(DAMAGED) from error
 
 

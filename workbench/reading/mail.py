@@ -5,6 +5,7 @@ import mimetypes
 import re
 from collections.abc import Callable, Iterator
 from email import message_from_bytes, policy
+from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import EmailMessage, MIMEPart
 from typing import Any, TypeAlias
 
@@ -33,7 +34,7 @@ def read_mail(
     complete: Callable[[Content], Content],
 ) -> Content:
     """The headers and the body, passed through `complete`; then each attachment under a heading with its name."""
-    message = message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=policy.default)
+    message = message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=_policy())
     if not any(name in message for name in (*HEADERS, "Subject")):
         raise UnreadableFileError("It has no mail headers. Save the message again as .eml from the mail program.")
     if message.get_content_type() in _SEALED:
@@ -68,6 +69,14 @@ def read_mail(
             "warnings": tuple(dict.fromkeys([*whole.warnings, *warnings])),
         }
     )
+
+
+def _policy() -> "policy.EmailPolicy[EmailMessage]":
+    """Addresses and dates are only shown, so they are kept as written. Parsing a malformed address can raise."""
+    registry = HeaderRegistry()
+    for name in HEADERS:
+        registry.map_to_type(name, UnstructuredHeader)  # type: ignore[arg-type]
+    return policy.default.clone(header_factory=registry)
 
 
 def _heading(words: str) -> Content:

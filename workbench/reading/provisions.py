@@ -140,7 +140,7 @@ def _annexes(openers: Sequence[Opener], flow: _Flow) -> list[Opener]:
             body_reaches, expected = opener.index, expected + 1
         elif opener.number == "1":  # An annex with articles of its own.
             break
-    candidates = [opener for opener in openers if opener.kind is ProvisionKind.ANNEX]
+    candidates = [o for n, o in enumerate(openers) if o.kind is ProvisionKind.ANNEX and not _amid_clauses(openers, n)]
     chosen: dict[str, Opener] = {}
     for opener in candidates:
         block = flow.blocks[opener.index]
@@ -149,6 +149,14 @@ def _annexes(openers: Sequence[Opener], flow: _Flow) -> list[Opener]:
         if (looks_the_part or not is_listed) and (opener.index > body_reaches or opener is openers[0]):
             chosen.setdefault(opener.number or "I", opener)
     return list(chosen.values())
+
+
+def _amid_clauses(openers: Sequence[Opener], index: int) -> bool:
+    """A heading "Schedule" between clauses 3 and 4 opens no annex."""
+    if openers[index].number or not 0 < index < len(openers) - 1:
+        return False
+    before, after = openers[index - 1], openers[index + 1]
+    return before.kind is after.kind is ProvisionKind.CLAUSE and before.steps < after.steps
 
 
 def _articles(candidates: Sequence[Opener], flow: _Flow) -> list[Opener]:
