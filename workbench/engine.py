@@ -3,21 +3,31 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from workbench.claims.extraction.extractor import BY_SETTINGS
+from workbench.claims.extraction.lookup import ClaimHits
+from workbench.claims.extraction.results import Choice, Extraction
+from workbench.claims.extraction.store import Rebuilt
 from workbench.documents import Document, Edition, Reading
 from workbench.errors import checked
 from workbench.graph.parsing import checked_answer, parse_graph
 from workbench.graph.report import Report
+from workbench.graph.support import with_support
 from workbench.graph.validation import validate
 from workbench.library.comparison import Comparison, compare
 from workbench.library.intake import DEFAULT_SOURCE, Filing, Upload
 from workbench.library.names import checked_language
 from workbench.library.results import ResultKind
-from workbench.library.versions import Day, checked_day, day_or_today
+from workbench.library.versions import Day, checked_day, day_or_today, today
+from workbench.memos.checking import check_memo
+from workbench.memos.graphing import as_graph as memo_graph
+from workbench.memos.intake import claims_brought
+from workbench.memos.results import Memo
 from workbench.parts import Parts
 from workbench.progress import Progress, silent
 from workbench.search import SearchResult
+from workbench.settings.graph import OWN_GRAPHS, GraphSettings
 from workbench.sources.acts import find_act
 from workbench.sources.fetching import Fetched, fetch_act
 from workbench.sources.publications_office import PublicationsOffice
@@ -42,9 +52,16 @@ class Workbench(Parts):
         valid_to: Day = None,
         restricted: bool = False,
         separate: bool = False,
+        extract_claims: bool | None = None,
+        claims_mode: str | None = None,
+        claims_per_passage: int | None = None,
         progress: Progress = silent,
     ) -> Document:
-        """Read a file and keep it. Under a name that is taken it is a new version, unless `separate` is set."""
+        """Read a file and keep it. Under a name that is taken it is a new version, unless `separate` is set.
+
+        The last three keywords override the settings for claim extraction, unless they are None.
+        """
+        choice = Choice.of(claims_mode, claims_per_passage)
         dates = Edition(valid_from=checked_day("valid_from", valid_from), valid_to=checked_day("valid_to", valid_to))
         filing = checked(
             Filing,
@@ -56,7 +73,8 @@ class Workbench(Parts):
             restricted=restricted,
             separate=separate,
         )
-        return self.add_upload(Upload.from_path(path, self.settings.reading), filing, case=case, progress=progress)
+        upload = Upload.from_path(path, self.settings.reading)
+        return self.add_upload(upload, filing, case=case, claims=extract_claims, choice=choice, progress=progress)
 
     def add_upload(
         self,
@@ -64,10 +82,15 @@ class Workbench(Parts):
         filing: Filing,
         *,
         case: str | None = None,
-        claims: None = None,
+        claims: bool | None = None,
+        choice: Choice = BY_SETTINGS,
         progress: Progress = silent,
     ) -> Document:
-        return self.intake.add(self.cases.start(case), upload, filing, progress)
+        """The document can be quoted as soon as it is stored, while its claims are still being extracted."""
+        document = self.intake.add(self.cases.start(case), upload, filing, progress)
+        if not document.withheld:
+            self.claim_store().on_add(self.catalogue.reading(document), claims, choice, progress)
+        return document
 
     def fetch(self, act: str, language: str = "en", *, case: str | None = None, progress: Progress = silent) -> Fetched:
         """Get an EU act, by short name or CELEX number, with its consolidated versions and their dates."""
@@ -91,6 +114,7 @@ class Workbench(Parts):
         """Remove the document, with all its versions, and blank its words wherever they were kept."""
         for version in self.upkeep.remove(self.document(document_id, case)):
             self.searcher.forget(version.reading_id)
+            self.claim_store().forget(version.reading_id)
 
     def validate(
         self,
@@ -103,20 +127,99 @@ class Workbench(Parts):
         progress: Progress = silent,
     ) -> Report:
         """Find each quote of a claim graph in its source, and work out how much each conclusion can carry."""
-        limits, day = self.settings.graph, day_or_today(as_of)
-        parsed, answer = parse_graph(graph, limits), checked_answer(answer, limits)
+        return self._check_graph(graph, answer, self.settings.graph, case, as_of, revises, progress)
+
+    def open_graph(
+        self,
+        graph: Mapping[str, Any],
+        answer: str | None = None,
+        *,
+        case: str | None,
+        as_of: Day = None,
+        revises: str | None = None,
+    ) -> Report:
+        """Validate a graph that was made here, from a memo or in the table, and so is not held to the size limits."""
+        return self._check_graph(graph, answer, OWN_GRAPHS, case, as_of, revises, silent)
+
+    def _check_graph(
+        self,
+        graph: Mapping[str, Any] | str,
+        answer: str | None,
+        limits: GraphSettings,
+        case: str | None,
+        as_of: Day,
+        revises: str | None,
+        progress: Progress,
+    ) -> Report:
+        parsed, answer, day = parse_graph(graph, limits), checked_answer(answer, limits), day_or_today(as_of)
         place = self.cases.start(case)
         report = validate(parsed, answer, self.shelf(case, day), day, limits, progress)
-        request: dict[str, Any] = {"graph": report.graph, "answer": answer, "as_of": as_of and day.isoformat()}
+        request: dict[str, Any] = {"graph": report.graph, "answer": answer, "as_of": day.isoformat() if as_of else None}
         return self.results.keep(
-            place,
-            ResultKind.GRAPH,
-            report,
-            title=report.question,
-            request=request,
-            cites=report.cited_ids,
-            revises=revises,
+            place, ResultKind.GRAPH, report, title=report.question, request=request, revises=revises
         )
+
+    def check_support(self, report_id: str, *, case: str | None = None, progress: Progress = silent) -> Report:
+        """A revision of a report, with a model's suggestion on whether each conclusion is supported."""
+        kept = self.result(report_id, ResultKind.GRAPH, case)
+        report = with_support(self.results.body(kept, Report), self.reading_at, self.judge(), progress)
+        place, request = self.cases.get(kept.case), self.results.request(kept)
+        return self.results.keep(place, ResultKind.GRAPH, report, title=kept.title, request=request, revises=kept.id)
+
+    def verify(
+        self,
+        text_or_list_of_claims: str | Sequence[str],
+        document_ids: Sequence[str] | None = None,
+        *,
+        case: str | None = None,
+        as_of: Day = None,
+        mode: str | None = None,
+        strategy: str | None = None,
+        title: str | None = None,
+        revises: str | None = None,
+        progress: Progress = silent,
+    ) -> Memo:
+        """Judge each claim of a memo, or of a list, against the documents, and bind what it quotes and cites."""
+        day, judge = day_or_today(as_of), self.judge(strategy)
+        brought = claims_brought(text_or_list_of_claims, self.extractor(), Choice.of(mode), progress)
+        place = self.cases.start(case)
+        memo = check_memo(brought, self.readings(case, document_ids, day), self.shelf(case, day), judge, day, progress)
+        request: dict[str, Any] = {
+            "text": text_or_list_of_claims,
+            "document_ids": document_ids,
+            "as_of": day.isoformat() if as_of else None,
+            "mode": mode,
+            "strategy": strategy,
+        }
+        return self.results.keep(
+            place, ResultKind.MEMO, memo, title=title or brought.title, request=request, revises=revises
+        )
+
+    def memo_as_graph(self, memo_id: str, section: str | None = None, *, case: str | None = None) -> Report:
+        """Open a checked memo, or one section of it, as a claim graph."""
+        kept = self.result(memo_id, ResultKind.MEMO, case)
+        graph = memo_graph(self.results.body(kept, Memo), kept.title, self.catalogue, section)
+        return self.open_graph(graph, case=kept.case, as_of=cast(Day, self.results.request(kept)["as_of"]))
+
+    def claims(self, document_id: str, *, case: str | None = None) -> Extraction | None:
+        """A version's stored claims, entities and defined terms. None when none were extracted."""
+        return self.claim_store().get(self.document(document_id, case).reading_id)
+
+    def search_claims(
+        self, query: str, top_k: int = 10, document_ids: Sequence[str] | None = None, *, case: str | None = None
+    ) -> ClaimHits:
+        return self.claim_store().search(query, self.readings(case, document_ids, today()), top_k=top_k)
+
+    def rebuild_claims(
+        self,
+        policy: str = "all",
+        document_ids: Sequence[str] | None = None,
+        *,
+        case: str | None = None,
+        progress: Progress = silent,
+    ) -> list[Rebuilt]:
+        """Extract anew for the documents whose claims are `missing` or `stale`, or for `all`."""
+        return self.claim_store().rebuild(self.readings(case, document_ids, today()), policy, progress)
 
     def search(
         self,

@@ -7,17 +7,22 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Self
 
-from workbench.documents import Document, Reading
+from workbench.claims.extraction.extractor import Extractor
+from workbench.claims.extraction.store import ClaimStore
+from workbench.claims.judge import Judge
+from workbench.documents import Document, Reading, Span
+from workbench.errors import NotFoundError, WorkbenchError, checked
 from workbench.library.cases import Cases
 from workbench.library.catalogue import Catalogue
 from workbench.library.intake import Intake
-from workbench.library.results import Results
+from workbench.library.results import Result, ResultKind, Results
 from workbench.library.upkeep import Upkeep
 from workbench.models.chat import ChatClient
 from workbench.models.local import LocalModels
 from workbench.search import Search
 from workbench.settings import Settings, load_settings
 from workbench.settings.chat import ChatSettings
+from workbench.settings.judge import JudgeSettings
 from workbench.sources.shelf import Shelf
 from workbench.store.database import Database
 
@@ -44,6 +49,7 @@ class Parts:
         self.results = Results(self.cases)
         self.searcher = Search(self.models, self.catalogue)
         self._chat: ChatClient | None = None
+        self._claim_store: tuple[ChatSettings, ClaimStore] | None = None
         self._tenants[tenant] = self
 
     def __enter__(self) -> Self:
@@ -86,9 +92,38 @@ class Parts:
                 self._chat = ChatClient(wanted)
             return self._chat.with_budget()
 
+    def judge(self, strategy: str | None = None) -> Judge:
+        settings = checked(JudgeSettings, strategy=strategy) if strategy else self.settings.judge
+        return Judge(self.models, self.catalogue, settings, self.chat())
+
+    def extractor(self) -> Extractor:
+        return Extractor(self.settings.claims, self.models, self.chat())
+
+    def claim_store(self) -> ClaimStore:
+        """It keeps word indexes in memory, so it is made anew only when the chat endpoint changes."""
+        endpoint = self.chat_settings()
+        if self._claim_store is None or self._claim_store[0] != endpoint:
+            self._claim_store = endpoint, ClaimStore(self.extractor(), self.catalogue)
+        return self._claim_store[1]
+
+    def reading_at(self, span: Span) -> Reading:
+        """The reading that a span points into, unless its document has been withheld since."""
+        document = self.catalogue.document(span.document_id)
+        if document.withheld:
+            raise WorkbenchError(f"“{document.name}” is restricted. Ask its owner to release it.")
+        return self.catalogue.reading(document, span.reading_id)
+
     def document(self, document_id: str, case: str | None = None) -> Document:
         """An id alone is enough to open a document. With a case, it must be one that the case can cite."""
         return self.catalogue.document(document_id, None if case is None else self.cases.get(case))
+
+    def result(self, result_id: str, kind: ResultKind, case: str | None = None) -> Result:
+        kept = self.results.get(result_id)
+        if kept.kind is not kind or (case is not None and kept.case != self.cases.get(case).name):
+            raise NotFoundError(
+                f"id: there is no {kind.replace('_', '-')} “{result_id}” here. Check the id and the case."
+            )
+        return kept
 
     def readings(self, case: str | None, document_ids: Sequence[str] | None, day: date) -> list[Reading]:
         scope = self.catalogue.scope(self.cases.get(case), document_ids, day)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from workbench.cli import documents, graphs, serving
+from workbench.cli import documents, graphs, memos, serving
 from workbench.cli.terminal import Home, complain
 from workbench.errors import WorkbenchError
 
@@ -18,6 +18,7 @@ for command in (
     documents.search,
     documents.models,
     graphs.validate,
+    memos.verify,
 ):
     app.command()(command)
 

@@ -26,6 +26,7 @@ def add(
     valid_to: Day = None,
     restricted: Annotated[bool, typer.Option("--restricted", help="Withhold it from every check.")] = False,
     separate: Annotated[bool, typer.Option("--separate", help="If the name is taken, add another document.")] = False,
+    claims: Annotated[bool | None, typer.Option("--claims/--no-claims", help="Default: as the settings say.")] = None,
     case: CaseName = None,
     home: Home = None,
     as_json: AsJson = False,
@@ -53,6 +54,7 @@ def add(
                         valid_to=valid_to,
                         restricted=restricted,
                         separate=separate or namesake,
+                        extract_claims=claims,
                         progress=progress,
                     )
             except WorkbenchError as error:

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli.terminal import AsJson, AsOf, CaseName, Home, progress_bar, say, say_json, text_of
+from workbench.cli.terminal import AsJson, AsOf, CaseName, Home, file_at, progress_bar, say, say_json
 from workbench.engine import Workbench
 from workbench.graph.report import Severity
+from workbench.reading.decoding import decode
 
 
 def validate(
@@ -20,8 +21,9 @@ def validate(
     as_json: AsJson = False,
 ) -> None:
     """Find each quote of a claim graph in its source, and say what each conclusion rests on."""
-    written, prose = text_of(graph, "GRAPH"), answer and text_of(answer, "--answer")
     with Workbench(home) as workbench, progress_bar() as progress:
+        written = decode(file_at(graph, workbench).data)
+        prose = decode(file_at(answer, workbench).data) if answer else None
         report = workbench.validate(written, prose, case=case, as_of=as_of, progress=progress)
     if as_json:
         say_json(report)

@@ -12,9 +12,12 @@ import typer
 from pydantic import BaseModel, TypeAdapter
 from rich.console import Console
 
+from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
+from workbench.library.intake import Upload
+from workbench.library.names import folded_name
+from workbench.library.versions import day_or_today
 from workbench.progress import Progress
-from workbench.reading.decoding import decode
 
 # WORKBENCH_HOME is read by the settings.
 Home = Annotated[
@@ -22,6 +25,10 @@ Home = Annotated[
 ]
 CaseName = Annotated[str | None, typer.Option("--case", help="Work in this case, rather than the shared library.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
+Documents = Annotated[
+    list[str] | None,
+    typer.Option("--document", metavar="NAME", help="Use only this document, by name or id. Repeat it."),
+]
 AsOf = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Use the editions that applied on this day.")]
 
 # A document's escape codes must not move the cursor or recolour the terminal.
@@ -40,12 +47,27 @@ def say_json(result: BaseModel | Sequence[BaseModel]) -> None:
     typer.echo(TypeAdapter(object).dump_json(result, indent=2))
 
 
-def text_of(path: Path, field: str) -> str:
-    """A text file's content. A lone dash stands for standard input."""
-    try:
-        return decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
-    except OSError as error:
-        raise WorkbenchError(f"{field}: {path} cannot be opened ({error.strerror}). Give a file's path.") from error
+def file_at(path: Path, workbench: Workbench) -> Upload:
+    """A lone dash stands for standard input."""
+    if str(path) == "-":
+        return Upload(file_name="standard input", data=sys.stdin.buffer.read())
+    return Upload.from_path(path, workbench.settings.reading)
+
+
+def ids_of(
+    names: Sequence[str] | None, workbench: Workbench, case: str | None, as_of: str | None = None
+) -> list[str] | None:
+    """Documents given by id or by name. A name stands for the version that applied on the day."""
+    if not names:
+        return None
+    in_force = workbench.catalogue.scope(workbench.cases.get(case), None, day_or_today(as_of))
+    ids = []
+    for name in names:
+        fitting = [d.id for d in in_force if folded_name(name) in (folded_name(d.name), folded_name(d.file_name))]
+        if len(fitting) > 1:
+            raise WorkbenchError(f"DOCUMENT: “{name}” is ambiguous. Give one of these ids: {', '.join(fitting)}.")
+        ids.append(fitting[0] if fitting else name)
+    return ids
 
 
 @contextmanager

@@ -46,7 +46,7 @@ def propagate(structure: Structure, bindings: Sequence[Binding]) -> Propagated:
 
     nodes = {}
     for node_id, written in structure.nodes.items():
-        beneath = sorted(structure.beneath[node_id].keys() & structure.nodes.keys() - {node_id})
+        beneath = sorted(other for other in structure.beneath[node_id] if other in structure.nodes and other != node_id)
         reasons = [reason for other in (*beneath, node_id) for reason in own[other]]
         inputs = [other for other in beneath if isinstance(structure.nodes[other], Fact | Assumption)]
         nodes[node_id] = _result(written, bound.get(node_id), checks.get(node_id, EvidenceChecks()), reasons, inputs)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field, JsonValue, computed_field
 
+from workbench.claims.judge import Verification
 from workbench.documents import Record, Span
 from workbench.graph.schema import Kind
 from workbench.library.results import Keepable
@@ -221,6 +222,8 @@ class ConclusionSummary(Record):
     evidence_ceiling: Strength
     came_back_weaker: bool
     claim_support: str = "not_checked"
+    suggestion: str | None = None
+    """What a model suggests about support, in words. It never changes the outcome or the ceiling."""
     because: tuple[str, ...]
     matched_provisions: tuple[str, ...]
     next_step: str
@@ -256,9 +259,10 @@ class Report(Keepable):
     graph: dict[str, JsonValue]
     """The graph as it was given, with its variables, gaps and constraints."""
     answer: str | None
+    support: Verification | None = None
+    """A model's suggestion on each conclusion, under the conclusion's id, when one was asked for."""
 
     @property
     def cited_ids(self) -> set[str]:
-        """Every document version whose words the report may hold."""
         citations = [node.citation for node in self.nodes if node.citation]
         return {span.document_id for cited in citations for span in (cited.served, cited.nearest) if span}

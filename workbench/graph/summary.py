@@ -60,7 +60,7 @@ def as_markdown(summary: Summary, not_checked: Sequence[Coverage]) -> str:
     paragraphs = [f"**Claim check** — {summary.headline} {CAVEAT}"]
     for entry in summary.conclusions:
         flag = f" ({WEAKER})" if entry.came_back_weaker else ""
-        support = entry.claim_support.replace("_", " ")
+        support = f"a model suggests “{entry.suggestion}”" if entry.suggestion else "not checked"
         lines = [f"Claim support: {support}; its author declared: {entry.declared_by_agent}."]
         lines += [f"Because: {because}" for because in entry.because]
         lines += [f"Matched provisions: {', '.join(entry.matched_provisions)}."] if entry.matched_provisions else []

@@ -11,6 +11,8 @@ from dbos import DBOS, SetWorkflowID
 from pydantic import JsonValue
 from sqlalchemy import select
 
+from workbench.claims.extraction.extractor import BY_SETTINGS
+from workbench.claims.extraction.results import Choice
 from workbench.documents import Document
 from workbench.engine import Workbench
 from workbench.errors import NotFoundError, WorkbenchError
@@ -56,7 +58,13 @@ class Jobs:
         return job
 
     def add(
-        self, uploads: Sequence[Upload], filing: Filing, *, case: str | None, claims: JsonValue = None
+        self,
+        uploads: Sequence[Upload],
+        filing: Filing,
+        *,
+        case: str | None,
+        claims: bool | None = None,
+        choice: Choice = BY_SETTINGS,
     ) -> list[Job]:
         """One job for each file, so that a bad file fails alone."""
         return [
@@ -68,6 +76,7 @@ class Jobs:
                 file_name=upload.file_name,
                 filing=own.model_dump(mode="json"),
                 claims=claims,
+                choice=choice.model_dump(mode="json"),
             )
             for upload, own in zip(uploads, batch_filings(uploads, filing), strict=True)
         ]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from workbench.claims.extraction.results import Choice
 from workbench.engine import Workbench
 from workbench.jobs.board import Job, JobKind, JobOutcome
 from workbench.library.intake import Filing, Upload
@@ -14,7 +15,8 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
     match job.kind:
         case JobKind.ADD:
             file = Upload(file_name=arguments.pop("file_name"), data=upload)
-            return JobOutcome(id=workbench.add_upload(file, Filing(**arguments.pop("filing")), **arguments).id)
+            filing, choice = Filing(**arguments.pop("filing")), Choice(**arguments.pop("choice"))
+            return JobOutcome(id=workbench.add_upload(file, filing, choice=choice, **arguments).id)
         case JobKind.FETCH:
             fetched = workbench.fetch(**arguments)
             return JobOutcome(id=fetched.current_id, warnings=fetched.warnings)
@@ -23,4 +25,11 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
             return JobOutcome()
         case JobKind.MODELS:
             return JobOutcome(warnings=tuple(m.problem for m in workbench.models.get_all(progress) if m.problem))
+        case JobKind.CLAIMS:
+            rebuilt = workbench.rebuild_claims(**arguments)
+            return JobOutcome(warnings=tuple(f"{r.name}: {f.reason}" for r in rebuilt for f in r.receipt.fallbacks))
+        case JobKind.VERIFY:
+            return JobOutcome(id=workbench.verify(**arguments).id)
+        case JobKind.SUPPORT:
+            return JobOutcome(id=workbench.check_support(**arguments).id)
     raise ValueError(job.kind)

@@ -1,6 +1,6 @@
 """Keeps what each check was asked and what it found. A kept result never changes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import TypeVar
@@ -33,6 +33,11 @@ class Keepable(Record):
     id: str = ""
     """Empty until it is kept."""
 
+    @property
+    def cited_ids(self) -> Collection[str]:
+        """Every document version whose words the result may hold."""
+        raise NotImplementedError
+
 
 Body = TypeVar("Body", bound=Keepable)
 
@@ -64,10 +69,9 @@ class Results:
         *,
         title: str,
         request: dict[str, JsonValue],
-        cites: Iterable[str],
         revises: str | None = None,
     ) -> Body:
-        """The body with its id. `cites` names each version whose words it may hold. Keeping it twice adds nothing."""
+        """The body with its id. Keeping it twice adds nothing."""
         if revises and self.get(revises).case != case.name:
             raise NotFoundError(f"revises: the result “{revises}” belongs to another case.")
         result_id = derived_id("res", case.id, kind, request, revises, digest(body.model_dump_json().encode()))
@@ -81,7 +85,7 @@ class Results:
             facts = {"kind": kind.value, "revises": revises, "sha256": digest(stored.encode())}
             row = {"id": result_id, "case_id": case.id, "title": title, "created_at": datetime.now(UTC)}
             upsert(connection, tables.results, **row, **facts, request=request, body=stored)
-            for version_id in sorted(set(cites)):
+            for version_id in sorted(set(body.cited_ids)):
                 insert_missing(connection, tables.citations, result_id=result_id, version_id=version_id)
             history.append(connection, case.id, "result_kept", None, result_id=result_id, **facts)
         return body

@@ -10,6 +10,7 @@ from workbench.errors import WorkbenchError
 from workbench.settings.chat import ChatSettings
 from workbench.settings.claims import ClaimSettings
 from workbench.settings.graph import GraphSettings
+from workbench.settings.judge import JudgeSettings
 from workbench.settings.law import LawSettings
 from workbench.settings.models import ModelSettings
 from workbench.settings.reading import ReadingSettings
@@ -26,6 +27,7 @@ class Settings(BaseSettings):
     law: LawSettings = LawSettings()
     models: ModelSettings = ModelSettings()
     claims: ClaimSettings = ClaimSettings()
+    judge: JudgeSettings = JudgeSettings()
     chat: ChatSettings = ChatSettings()
 
 

@@ -59,7 +59,7 @@ class Shelf:
         return dict(codes)
 
     def serve(self, address: Address) -> Served | Refusal:
-        versions = self._document(address)
+        versions = self._versions_at(address)
         if isinstance(versions, Refusal):
             return versions
         version = current(versions, self._day)
@@ -70,8 +70,18 @@ class Shelf:
             served = None if versions[0].withheld else self._serve(versions[0], address, standing_of=version)
         return served or _missing_provision(address, self._catalogue.reading(version))
 
+    def document(self, document_id: str) -> Document:
+        return self._catalogue.document(document_id, self._case)
+
+    def serve_version(self, version: Document, key: str | None) -> Served | Refusal:
+        """A provision of one version that is known already, so that no name needs resolving."""
+        address = Address(source_id=version.source_id, name=version.name, key=key)
+        if version.withheld:
+            return _withheld(version)
+        return self._serve(version, address) or _missing_provision(address, self._catalogue.reading(version))
+
     def other_editions(self, address: Address) -> list[Served]:
-        versions = self._document(address)
+        versions = self._versions_at(address)
         if isinstance(versions, Refusal):
             return []
         others = [v for v in reversed(versions) if v is not current(versions, self._day) and not v.withheld]
@@ -83,7 +93,7 @@ class Shelf:
         consolidated = ProvisionKind.ARTICLE in kinds and ProvisionKind.RECITAL not in kinds
         return consolidated and (address.key or "").lower().startswith(ProvisionKind.RECITAL)
 
-    def _document(self, address: Address) -> list[Document] | Refusal:
+    def _versions_at(self, address: Address) -> list[Document] | Refusal:
         """The versions of the one document that the address fits."""
         namesakes = self._by_name.get(folded_name(address.name), [])
         source = address.source_id and folded_name(address.source_id)

@@ -194,8 +194,38 @@ jobs = Table(
     Column("done", Integer, nullable=False),
     Column("total", Integer, nullable=False),
     Column("attempts", Integer, nullable=False),
+    Column("charged_key", Text),  # The API key that gets its use back unless the job completes.
     Column("outcome", JSON(none_as_null=True)),
     Column("error", Text),
     Column("arguments", JSON, nullable=False),
     Column("upload", LargeBinary),
+)
+
+# A process that takes jobs. When one has not been seen for a while, another queues its jobs again.
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("seen_at", Moment, nullable=False),
+)
+
+api_keys = Table(
+    "api_keys",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _owner("tenant_id", "tenants.id"),
+    Column("name", Text, nullable=False),
+    Column("sha256", Text, nullable=False, unique=True),
+    Column("created_at", Moment, nullable=False),
+    Column("revoked_at", Moment),
+    Column("uses", Integer, nullable=False),
+    Column("use_limit", Integer),
+)
+
+members = Table(
+    "members",
+    metadata,
+    Column("email", Text, primary_key=True),
+    _owner("tenant_id", "tenants.id"),
+    Column("role", Text, nullable=False),
 )

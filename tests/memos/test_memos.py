@@ -1,0 +1,171 @@
+import pytest
+
+from tests.graphs import DUTY, citing, clause, conclusion, fact, graph, node
+from workbench import Workbench, WorkbenchError
+from workbench.graph.editing import Row, rows_of, with_rows
+from workbench.library.intake import Upload
+from workbench.library.versions import today
+from workbench.memos.citations import citations_in
+from workbench.memos.intake import memo_text
+from workbench.memos.results import Memo
+
+pytestmark = pytest.mark.usefixtures("act")
+
+MEMO = """\
+# Incident memo 🙂
+
+Thank you for asking.
+
+## Duties
+
+Under Article 1(1) ACT, firms must report major incidents to the authority within 14 days.
+Firms must report major incidents to the authority within 30 days.
+The moon is made of green cheese.
+
+## Citations
+
+Under Article 2(2) ACT, firms must report major incidents to the authority within 14 days.
+Firms must “report serious incidents to the authority” within fourteen days.
+"""
+
+
+def cited(workbench, claim):
+    return citations_in(claim, workbench.readings(None, None, today()), workbench.shelf(None, today()))
+
+
+@pytest.mark.parametrize(
+    ("claim", "substance"),
+    [
+        ("Under Article 1(1) ACT, firms must report.", "Firms must report."),
+        ("Firms must report (Art. 1(1) of the ACT).", "Firms must report."),
+        ("ACT Article 1 provides that firms must report.", "Firms must report."),
+        ("Firms must report, as required by Article 1.", "Firms must report."),
+        ("Article 1 ACT requires firms to report.", "This provision requires firms to report."),
+    ],
+)
+def test_a_citation_is_resolved_and_taken_out_of_what_is_judged(workbench, claim, substance):
+    found = cited(workbench, claim)
+    assert (found.substance, [(named.key, named.problem) for named in found.references]) == (
+        substance,
+        [("art_1", None)],
+    )
+
+
+@pytest.mark.parametrize(
+    ("claim", "problem"),
+    [
+        ("Article 1 GDPR applies.", "no document here goes by that name"),
+        ("Article 9 ACT applies.", "ACT has no such provision"),
+        ("Article 1(7) ACT applies.", "Article 1 of ACT has no (7)"),
+        ("Article 1 applies.", "it is ambiguous between ACT and Rules"),
+    ],
+)
+def test_a_reference_that_leads_nowhere_says_why(workbench, add_text, claim, problem):
+    add_text("## Article 1\n\nOther rules.\n\n## Article 2\n\nMore rules.", name="Rules")
+    assert [(named.span, named.problem) for named in cited(workbench, claim).references] == [(None, problem)]
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("Firms “shall report major incidents”.", "bound"),
+        ("Article 1 says that firms “shall report major incidents”.", "bound"),
+        ("Article 2 says that firms “shall report major incidents”.", "quote_elsewhere"),
+        ("Firms “shall report minor incidents”.", "quote_mismatch"),
+    ],
+)
+def test_quotations_are_bound_where_the_claim_says_they_stand(workbench, claim, status):
+    [quote] = cited(workbench, claim).quotes
+    assert (quote.status, quote.problem is None) == (status, status == "bound")
+
+
+@pytest.mark.models
+def test_a_memo_is_marked_claim_by_claim_and_opens_as_a_graph(workbench, act):
+    memo = workbench.verify(MEMO, case="Memo")
+    assert [claim.span.slice(MEMO) for claim in memo.claims] == [
+        line for line in MEMO.splitlines()[5:] if line[-1:] == "."
+    ]
+    true, wrong_number, invented, wrong_article, misquoted = memo.claims
+    assert (true.label, true.evidence[0].span.slice(workbench.read(act.id).text)) == ("supported", DUTY)
+    assert wrong_number.numeric_gated
+    assert "supported" not in {claim.label for claim in (wrong_number, invented, wrong_article, misquoted)}
+    assert max(claim.score for claim in memo.claims[1:]) < 0.75
+    assert "it cites Article 2(2) ACT" in wrong_article.rationale
+    assert workbench.results.body(workbench.results.get(memo.id), Memo) == memo
+
+    whole, section = workbench.memo_as_graph(memo.id), workbench.memo_as_graph(memo.id, "Citations")
+    assert [entry.outcome_code for entry in whole.summary.conclusions] == ["reading"] + ["not_established"] * 4
+    assert [found.status for found in section.nodes if found.kind == "clause"] == ["quote_mismatch"]
+
+
+@pytest.fixture
+def without_models(monkeypatch):
+    monkeypatch.setenv("WORKBENCH_MODELS_OFFLINE", "true")
+    for role in ("NLI", "EMBEDDER"):
+        monkeypatch.setenv(f"WORKBENCH_MODELS_{role}", "nobody/absent-model")
+    with Workbench() as workbench:
+        yield workbench
+
+
+def test_without_a_model_nothing_is_supported_and_quotes_are_still_bound(without_models):
+    memo = without_models.verify(["Firms “shall report major incidents”.", "The moon is made of green cheese."])
+    assert (memo.status, "absent-model" in memo.reason) == ("unavailable", True)
+    assert [(claim.label, claim.wording) for claim in memo.claims] == [("nei", "not checked")] * 2
+    assert memo.claims[0].quotes[0].status == "bound"
+    report = without_models.check_support(without_models.validate(citing()).id)
+    assert node(report, "K1").claim_support == "not_checked"
+    assert "absent-model" in report.not_checked[0].reason
+
+
+def test_a_memo_without_claims_is_no_success(without_models):
+    assert without_models.verify("Thank you for asking.").status == "unavailable"
+    for nothing in ("", [], None, [3]):
+        with pytest.raises(WorkbenchError, match="text: "):
+            without_models.verify(nothing)
+
+
+def test_a_long_memo_opens_whole(without_models):
+    memo = without_models.verify([f"Firm {number} “shall report major incidents”." for number in range(120)])
+    assert len(without_models.memo_as_graph(memo.id).conclusions) == 120
+
+
+@pytest.mark.models
+def test_check_support_suggests_and_changes_no_ceiling(workbench):
+    true = "Firms must report major incidents to the authority within 14 days."
+    report = workbench.validate(
+        graph(
+            clause("C1"),
+            clause("C2", "A firm shall [...] disclose the report"),
+            clause("C3", "Firms are free to do as they like."),
+            fact("F1"),
+            conclusion("K1", "C1", "F1", statement=true),
+            conclusion("K2", "C1", statement="The central bank sets interest rates."),
+            conclusion("K3", "C2", statement="A firm shall disclose the report."),
+            conclusion("K4", "C1", "C3", statement=true),
+        )
+    )
+    checked = workbench.check_support(report.id)
+    assert [entry.claim_support == "supported" for entry in checked.summary.conclusions] == [True, False, False, False]
+    assert checked.conclusions == report.conclusions
+    assert [e.outcome_code for e in checked.summary.conclusions] == [e.outcome_code for e in report.summary.conclusions]
+    assert "claim_support" in {ran.id for ran in checked.checked} - {ran.id for ran in report.checked}
+    assert "a model suggests" in checked.summary.display_markdown
+
+
+def test_a_graph_is_edited_as_rows(workbench):
+    written = citing(DUTY.replace("shall", "may"), note="kept")
+    quote, drawn = rows_of(written)
+    assert with_rows(written, [quote, drawn, Row()]) == written
+    rows = [
+        quote.model_copy(update={"text": DUTY}),
+        Row(id="F1", kind="fact", text="We are a bank."),
+        drawn.model_copy(update={"rests_on": "C1; F1"}),
+    ]
+    report = workbench.open_graph(with_rows(written, rows), case=None)
+    assert (report.summary.conclusions[0].outcome_code, report.graph["nodes"][0]["note"]) == ("fact", "kept")
+
+
+def test_a_memo_file_keeps_its_headings_and_table_headers(workbench):
+    page = b"<h2>Fees</h2><p>We pay.</p><table><tr><th>Firm</th><th>Fee</th></tr><tr><td>A</td><td>5</td></tr></table>"
+    text = memo_text(Upload(file_name="memo.html", data=page), workbench.settings.reading)
+    assert text == "## Fees\n\nWe pay.\n\n| Firm | Fee |\n|---|---|\n| A | 5 |"

@@ -1,0 +1,102 @@
+"""Judges each claim of a memo, and holds it to what it quotes and cites."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from workbench.claims.judge import Argument, ClaimText, Judge, JudgedBy, JudgedClaim, Label, Verification, Wording
+from workbench.claims.premises import overruled, premises_at
+from workbench.documents import Reading
+from workbench.memos.citations import Cited, citations_in
+from workbench.memos.intake import Brought
+from workbench.memos.results import Memo, MemoClaim, NamedProvision
+from workbench.progress import Progress
+from workbench.sources.shelf import Shelf
+from workbench.text.references import find_references
+
+
+def check_memo(
+    brought: Brought, readings: Sequence[Reading], shelf: Shelf, judge: Judge, day: date, progress: Progress
+) -> Memo:
+    cited = []
+    for done, claim in enumerate(brought.claims):
+        progress("Finding the quotes", done, len(brought.claims))
+        cited.append(citations_in(claim.text, readings, shelf))
+    verification = judge.verify([ClaimText(text=found.substance) for found in cited], readings, progress)
+    judged = list(verification.claims) or [_not_checked(verification)] * len(cited)
+    if verification.claims:
+        judged = _in_cited_provisions(judged, cited, readings, judge, progress)
+    claims = [
+        MemoClaim(
+            **{**dict(_held_to_citations(result, found)), "id": f"c{number}", "text": claim.text, "span": claim.span},
+            section=section,
+            references=found.references,
+            quotes=found.quotes,
+        )
+        for number, (claim, section, found, result) in enumerate(
+            zip(brought.claims, brought.sections, cited, judged, strict=True), 1
+        )
+    ]
+    return Memo(**{**dict(verification), "claims": claims}, text=brought.text, as_of=day, fallbacks=brought.fallbacks)
+
+
+def _in_cited_provisions(
+    judged: list[JudgedClaim], cited: list[Cited], readings: Sequence[Reading], judge: Judge, progress: Progress
+) -> list[JudgedClaim]:
+    """A claim that names its provision is judged there, when its best evidence was found somewhere else."""
+    by_id = {reading.id: reading for reading in readings}
+    again = {
+        index: [named.span for named in found.references if named.span]
+        for index, found in enumerate(cited)
+        if any(named.span for named in found.references) and not _rests_on_any(judged[index], found.references)
+    }
+    if not again:
+        return judged
+    arguments = [
+        Argument(
+            claim=ClaimText(text=cited[index].substance),
+            premises=tuple(premise for span in spans for premise in premises_at(by_id[span.reading_id], [span])),
+        )
+        for index, spans in again.items()
+    ]
+    second = dict(zip(again, judge.weigh(arguments, progress).claims, strict=False))
+    return [second[i] if i in second and second[i].label is not Label.NEI else first for i, first in enumerate(judged)]
+
+
+def _rests_on_any(claim: JudgedClaim, references: Sequence[NamedProvision]) -> bool:
+    spans = [evidence.span for evidence in claim.evidence if evidence.span]
+    places = [named.span for named in references if named.span]
+    return any(span.reading_id == place.reading_id and span.overlaps(place) for span in spans for place in places)
+
+
+def _held_to_citations(claim: JudgedClaim, cited: Cited) -> JudgedClaim:
+    # A reference that the evidence makes too is part of what the source says, not the claim's citation of it.
+    echoed = {
+        (found.key, found.pinpoint)
+        for evidence in claim.evidence
+        for found in find_references(evidence.context or evidence.snippet)
+    }
+    own = [named for named in cited.references if (named.key, named.pinpoint) not in echoed]
+    faults = [quote.problem for quote in cited.quotes if quote.problem]
+    faults += [f"{named.text} could not be looked up: {named.problem}" for named in own if named.problem]
+    if not faults and own and claim.label is Label.SUPPORTED and not _rests_on_any(claim, own):
+        found = claim.evidence[0]
+        where = ", ".join(filter(None, (found.document_name, found.section)))
+        faults = [f"it cites {own[0].text}, and its support was found in {where}"]
+    return overruled(claim, "; ".join(faults)) if faults else claim
+
+
+def _not_checked(verification: Verification) -> JudgedClaim:
+    return JudgedClaim(
+        id="",
+        text="",
+        span=None,
+        label=Label.NEI,
+        confidence=0,
+        score=0,
+        wording=Wording.NOT_CHECKED,
+        numeric_gated=False,
+        evidence=(),
+        candidates_considered=0,
+        rationale=f"Not checked. {verification.reason}",
+        judged_by=JudgedBy.NOBODY,
+    )

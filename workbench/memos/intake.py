@@ -1,0 +1,78 @@
+"""The claims in what a reviewer brings: a memo as text or as a file, or a list of claims."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.claims.extraction.extractor import Extractor
+from workbench.claims.extraction.results import Choice, Fallback
+from workbench.claims.judge import ClaimText
+from workbench.documents import BlockKind, Range
+from workbench.errors import WorkbenchError
+from workbench.library.intake import Upload
+from workbench.progress import Progress, silent
+from workbench.reading.decoding import decode
+from workbench.reading.draft import BLOCK_BREAK
+from workbench.reading.files import read_file
+from workbench.settings.reading import ReadingSettings
+
+# About 150 pages, and most of an hour's judging on a laptop.
+LONGEST_MEMO = 500_000
+_KEPT_AS_TYPED = (".md", ".markdown", ".txt")
+
+
+@dataclass(frozen=True)
+class Brought:
+    text: str
+    claims: list[ClaimText]
+    sections: list[str]
+    fallbacks: tuple[Fallback, ...] = ()
+
+    @property
+    def title(self) -> str:
+        """Its first line."""
+        return self.text.strip("\ufeff#* \t\r\n").partition("\n")[0].strip("* \r")
+
+
+def memo_text(upload: Upload, limits: ReadingSettings, progress: Progress = silent) -> str:
+    """A memo's file as Markdown, as far as claims need it: with its headings and its tables' headers."""
+    if upload.file_name.lower().endswith(_KEPT_AS_TYPED) or "." not in upload.file_name:
+        return decode(upload.data)
+    content = read_file(upload.data, upload.file_name, limits, progress)
+    if content.unread_pages:
+        pages = ", ".join(map(str, content.unread_pages))
+        raise WorkbenchError(f"{upload.file_name}: page {pages} could not be read. Paste the memo's text instead.")
+    lines = []
+    for block in content.blocks:
+        words = " ".join(block.slice(content.without_note_calls).split())
+        match block.kind:
+            case BlockKind.HEADING:
+                lines += ["", f"{'#' * min(6, max(1, block.depth))} {words}"]
+            case BlockKind.TABLE_HEADER:
+                lines += ["", f"| {words} |", "|---" * (words.count("|") + 1) + "|"]
+            case BlockKind.TABLE_ROW:
+                lines += [f"| {words} |"] if lines and lines[-1].startswith("|") else ["", words]
+            case BlockKind.PARAGRAPH | BlockKind.ITEM | BlockKind.FOOTNOTE:
+                lines += ["", words]
+    return "\n".join(lines).strip()
+
+
+def claims_brought(given: str | Sequence[str], extractor: Extractor, choice: Choice, progress: Progress) -> Brought:
+    items = [given] if isinstance(given, str) else given
+    if not isinstance(items, Sequence) or not all(isinstance(item, str) for item in items):
+        raise WorkbenchError("text: give a memo as text, or a list of claims, each as text.")
+    text = BLOCK_BREAK.join(items)
+    if len(text) > LONGEST_MEMO:
+        raise WorkbenchError(f"text: it has over {LONGEST_MEMO:,} characters. Check it in parts.")
+    if not text.strip():
+        raise WorkbenchError("text: it is empty. Give a memo, or a list of claims.")
+    if any("\ud800" <= character <= "\udfff" for character in set(text)):
+        raise WorkbenchError("text: it holds half of a character, such as a cut emoji. Remove it.")
+    if isinstance(given, str):
+        extraction = extractor.from_text(text, choice, progress)
+        claims = [ClaimText(text=claim.text, span=claim.span) for claim in extraction.claims]
+        return Brought(text, claims, [claim.section for claim in extraction.claims], extraction.receipt.fallbacks)
+    claims, start = [], 0
+    for item in items:
+        claims.append(ClaimText(text=item, span=Range(start=start, end=start + len(item))))
+        start += len(item) + len(BLOCK_BREAK)
+    return Brought(text, claims, [""] * len(claims))

@@ -1,0 +1,63 @@
+"""What a check of a memo found."""
+
+from datetime import date
+
+from workbench.claims.extraction.results import Fallback
+from workbench.claims.judge import JudgedClaim, Verification
+from workbench.documents import Record, Span
+from workbench.graph.report import Citation, Status
+from workbench.library.results import Keepable
+
+
+class NamedProvision(Record):
+    """A reference in a claim, such as "Article 19(1) DORA"."""
+
+    text: str
+    key: str
+    pinpoint: str
+    span: Span | None = None
+    """The provision, or its paragraph."""
+    problem: str | None = None
+    """Why it leads nowhere: no such document or provision, or several."""
+
+
+class Quote(Record):
+    """Words that a claim puts in quotation marks."""
+
+    text: str
+    status: Status
+    citation: Citation | None = None
+    span: Span | None = None
+    problem: str | None = None
+    """Why it did not bind, or not in the paragraph named."""
+    warnings: tuple[str, ...] = ()
+
+
+class MemoClaim(JudgedClaim):
+    section: str = ""
+    """The memo's heading above it."""
+    references: tuple[NamedProvision, ...] = ()
+    quotes: tuple[Quote, ...] = ()
+
+
+class Memo(Verification, Keepable):
+    """When the judge is unavailable, the claims are still listed, as not checked, with their quotes bound."""
+
+    claims: tuple[MemoClaim, ...] = ()
+    text: str
+    """What the claims' spans point into. Claims given as a list are joined by empty lines."""
+    as_of: date
+    fallbacks: tuple[Fallback, ...] = ()
+
+    @property
+    def sections(self) -> list[str]:
+        return list(dict.fromkeys(claim.section for claim in self.claims))
+
+    @property
+    def cited_ids(self) -> set[str]:
+        spans = [
+            *(evidence.span for claim in self.claims for evidence in claim.evidence),
+            *(reference.span for claim in self.claims for reference in claim.references),
+            *(quote.citation.served for claim in self.claims for quote in claim.quotes if quote.citation),
+        ]
+        return {span.document_id for span in spans if span}
