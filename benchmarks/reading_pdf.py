@@ -1,7 +1,7 @@
 """How long a PDF takes to become quotable, against pypdfium2's bare text extraction, and how that grows with pages.
 
 Run: python benchmarks/reading_pdf.py --data FOLDER, where FOLDER holds files/dora-2022-2554.pdf.
-Times are CPU seconds, the median of rounds in which the contenders take turns.
+Times are CPU seconds, over rounds in which the contenders take turns.
 """
 
 import argparse
@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import pypdfium2
 
@@ -67,7 +67,13 @@ def main() -> None:
     print(f"Workbench.add         {add:6.2f} s  {add / bare:4.1f} times bare (at most 5)")
 
     once, tenfold = repeated(data, 1), repeated(data, 10)
-    short, long = map(median, zip(*((seconds_to_add(once), seconds_to_add(tenfold)) for _ in range(3)), strict=True))
+    # Short runs stand on both sides of each long one, so that a busy machine slows both alike.
+    shorts, longs = [], []
+    for _ in range(2):
+        shorts += [seconds_to_add(once) for _ in range(4)]
+        longs.append(seconds_to_add(tenfold))
+    shorts += [seconds_to_add(once) for _ in range(4)]
+    short, long = mean(shorts), mean(longs)
     print(f"ten times the pages   {long:6.2f} s  {long / short:4.1f} times as long (at most 12)")
 
 

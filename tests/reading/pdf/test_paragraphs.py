@@ -166,3 +166,12 @@ def test_real_files_say_what_their_pages_show(public_data, name):
         pattern = r"[\s|]+".join(map(re.escape, (case.get("phrase") or case["absent"]).split()))
         pages = [content.page_at(match.start()) for match in re.finditer(pattern, content.text)]
         assert case["page"] in pages if "phrase" in case else not pages, case
+
+
+def test_a_label_that_touches_its_words_is_still_a_label():
+    def draw(canvas):
+        canvas.drawRightString(90, 700, "(13)")
+        canvas.drawString(90, 700, "In order to protect persons.")
+        canvas.drawString(72, 650, "(s)he may object.")
+
+    assert texts(read(drawn(draw))) == ["(13) In order to protect persons.", "(s)he may object."]

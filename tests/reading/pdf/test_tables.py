@@ -65,3 +65,16 @@ def test_a_quantity_close_to_its_price_is_a_cell_of_its_own():
 
     content = read(drawn(draw))
     assert cells(content, content.tables[0]) == [["Milch", "1", "3,89"], ["Brot", "2", "4,10"]]
+
+
+def test_a_number_that_wraps_onto_a_line_of_its_own_does_not_split_a_table_of_words():
+    rows = [
+        ["R1", "Invoices and the payment ledger", "72 months", "Finance"],
+        ["R2", "Chats attached to a complaint", "3 years", "Customer Operations"],
+        ["R3", "Audio of calls", "12 months", "Sales"],
+        ["R4", "Help register", "1 year", "Customer Operations"],
+    ]
+    grid = [["Ref", "Record", "Period", "Custodian"], *([Paragraph(text, BODY) for text in row] for row in rows)]
+    style = [BOLD_TOP, ("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
+    content = read(laid_out(Table(grid, colWidths=[40, 120, 52, 75], style=style)))
+    assert [cells(content, table) for table in content.tables] == [rows]

@@ -103,7 +103,7 @@ def read_glyphs(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> Gl
         baseline=baseline[run],
         size=size[run],
         bold=_bold(handles)[run],
-        box=shown(loose, page),
+        box=_shares(boxes, page) if (turns == page.get_rotation() // 90).all() else shown(loose, page),
         text_objects=handles,
     )
 
@@ -132,7 +132,11 @@ def upright(boxes: Floats, turns: Integers | int, crop: tuple[float, float, floa
 
 def shown(boxes: Floats, page: pypdfium2.PdfPage) -> Floats:
     """Boxes in a page's own coordinates, as shares of the page once it is cropped and rotated."""
-    shares: Floats = np.divide(upright(boxes, page.get_rotation() // 90, page.get_bbox()), page.get_size() * 2)
+    return _shares(upright(boxes, page.get_rotation() // 90, page.get_bbox()), page)
+
+
+def _shares(boxes: Floats, page: pypdfium2.PdfPage) -> Floats:
+    shares: Floats = np.divide(boxes, page.get_size() * 2, dtype=np.float32)
     return shares
 
 

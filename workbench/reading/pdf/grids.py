@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
-from workbench.reading.pdf.lines import Line
+from workbench.reading.pdf.lines import Line, level_rows
 
 # The pieces of text that stand at one height, from left to right.
 Row = list[Line]
@@ -17,7 +17,8 @@ NARROWEST_GUTTER = 0.25
 CELL_STEP = 1.65
 # A step is one within a cell when it is at most this share of the step between items.
 CLOSER = 0.88
-FEWEST_WORD_ROWS = 2
+# A single row of words under a header is a table only with this many cells. With fewer it may be signatures.
+FEWEST_LONE_CELLS = 4
 
 YEAR = re.compile(r"(?:19|20)\d\d")
 NUMBERS = re.compile(r"\d[\d.,]*(?: \d[\d.,]*)+(?: ?[%$€£])?")
@@ -80,13 +81,14 @@ def as_grid(header: list[Row], body: list[Row], drawn: Mapping[Line, int], *, is
     if is_carried and (not all(names) or not any(sum(map(bool, row)) > max(2, len(names) / 2) for row in placed)):
         return None
     rows = [_stacked(placed[start:end]) for start, end in pairwise(_item_starts(body, placed, drawn))]
-    if not any(map(has_figure, body)) and sum(sum(map(bool, row)) > 1 for row in rows) < FEWEST_WORD_ROWS:
+    filled = [sum(map(bool, row)) for row in rows]
+    if not any(map(has_figure, body)) and sum(count > 1 for count in filled) < 2 and max(filled) < FEWEST_LONE_CELLS:
         return None
     return Grid(header, names, rows, is_carried)
 
 
 def _stacked(rows: Sequence[list[Cell]]) -> list[Cell]:
-    return [[line for cell in column for line in cell] for column in zip(*rows, strict=True)]
+    return [list(chain(*level_rows(chain(*column)))) for column in zip(*rows, strict=True)]
 
 
 class _Columns:

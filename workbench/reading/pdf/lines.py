@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from workbench.reading.pdf.glyphs import ASCENT, DESCENT, Glyphs
-from workbench.reading.pdf.pdfium import Flags, Floats
+from workbench.reading.pdf.pdfium import Flags, Floats, Integers
 
 # All in ems.
 # A larger step up or down starts a new line; a raised footnote mark steps less.
@@ -22,6 +22,7 @@ RAISE = 0.17
 RAISED_SIZE = 0.87
 
 CLOSING_MARKS = [ord(mark) for mark in ",.;:)"]
+TOUCHING_LABEL = re.compile(r"\((?:\d{1,3}|[a-z]|[ivx]{2,4})\)(?=[^\W\d]|[‘“])")
 WORD = re.compile(r"\S+")
 
 
@@ -134,7 +135,10 @@ def set_lines(glyphs: Glyphs, struck: Flags, page_no: int, turns: int) -> list[L
     """The glyphs as lines, in the order of the page's content. `turns` is the direction of most of its text."""
     em = np.maximum(glyphs.size[1:], glyphs.size[:-1])
     gap = np.r_[0, (glyphs.left[1:] - glyphs.right[:-1]) / em]
-    steps = (np.abs(np.diff(glyphs.baseline)) > LINE_STEP * em) | (np.diff(glyphs.left) < -em)
+    between_cells = (gap[1:] > CELL_GAP) & (np.diff(glyphs.size) == 0)
+    steps = (np.abs(np.diff(glyphs.baseline)) > np.where(between_cells, RAISE, LINE_STEP) * em) | (
+        np.diff(glyphs.left) < -em
+    )
     opens = np.r_[True, steps | (np.diff(glyphs.turns) != 0)]
     starts, line_of = np.flatnonzero(opens), np.cumsum(opens) - 1
     counts = np.diff(starts, append=len(glyphs))
@@ -147,7 +151,10 @@ def set_lines(glyphs: Glyphs, struck: Flags, page_no: int, turns: int) -> list[L
 
     live = np.flatnonzero(~struck)
     first = np.diff(line_of[live], prepend=-1) != 0
-    spaced = np.diff(np.cumsum(glyphs.spaced | (gap > WORD_GAP))[live], prepend=0) > 0
+    spaced = (
+        np.diff(np.cumsum(glyphs.spaced | (gap > WORD_GAP) | _after_labels(glyphs, starts, raised))[live], prepend=0)
+        > 0
+    )
     spaced &= ~first
     if struck.any():  # The space before struck-out words goes with them when a comma follows.
         spaced &= ~((np.diff(live, prepend=-1) > 1) & np.isin(glyphs.code[live], CLOSING_MARKS))
@@ -182,3 +189,14 @@ def set_lines(glyphs: Glyphs, struck: Flags, page_no: int, turns: int) -> list[L
         number = line_of[source[start]]
         lines[number].raised += ((start - bounds[number], min(end, bounds[number + 1]) - bounds[number]),)
     return lines
+
+
+def _after_labels(glyphs: Glyphs, starts: Integers, raised: Flags) -> Flags:
+    """Where words touch a label such as "(13)" that is set by itself, as in a browser's print of a narrow cell."""
+    after = np.zeros(len(glyphs), bool)
+    for start in starts[glyphs.code[starts] == ord("(")].tolist():
+        label = TOUCHING_LABEL.match("".join(map(chr, glyphs.code[start : start + 7].tolist())))
+        if label and not raised[start + 1]:
+            end = start + label.end()
+            after[end] = glyphs.run[end] != glyphs.run[end - 1]
+    return after

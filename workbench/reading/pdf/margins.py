@@ -14,6 +14,8 @@ from workbench.reading.pdf.order import stretches
 MARGIN = 0.16
 # A running line comes back within this many pages, which allows for left and right pages and a title page.
 NEARBY_PAGES = 4
+# A line whose number counts the pages need come back only once.
+COUNTING_WEIGHT = 2
 # A page with more lines shows how widely its body is spaced.
 FULL_PAGE_LINES = 15
 # Type of at most this share of the body's size is small print.
@@ -104,7 +106,7 @@ def _returns(line: Line, page: Page, seen: dict[tuple[int, str], list[Line]]) ->
             numbers = zip(NUMBER.findall(line.text), NUMBER.findall(other.text), strict=False)
             counts_pages = page.by_ocr or all(int(b) - int(a) in (0, step) for a, b in numbers)
             if counts_pages and abs(other.baseline - line.baseline) < line.size * (2 if page.by_ocr else 1):
-                pages += 1
+                pages += 1 if other.text == line.text or page.by_ocr else COUNTING_WEIGHT
                 break
     return pages
 

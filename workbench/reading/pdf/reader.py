@@ -166,12 +166,8 @@ def _read_scan(picture: Image.Image, page_no: int, count: int, notices: Notices,
 
 def _with_notices(content: Content, notices: Notices) -> Content:
     warnings = [notice.value.format(pages=_named(notices[notice])) for notice in Notice if notices[notice]]
-    return content.model_copy(
-        update={
-            "warnings": (*warnings, *content.warnings),
-            "unread_pages": tuple(sorted(notices[Notice.UNREAD] + notices[Notice.NO_OCR])),
-        }
-    )
+    unread = tuple(sorted(notices[Notice.UNREAD] + notices[Notice.NO_OCR]))
+    return content.model_copy(update={"warnings": (*warnings, *content.warnings), "unread_pages": unread})
 
 
 def _named(pages: Sequence[int]) -> str:

@@ -16,6 +16,8 @@ from workbench.reading.pdf.lines import Line
 CONJUNCTIONS = frozenset(("and", "or", "und", "oder", "bzw", "sowie", "et", "ou"))
 # Shorter pieces, such as "in", "to" and "be", are syllables as often as words.
 SHORTEST_WORD = 4
+# So many real hyphens at line ends, and no broken word, show that a document was set without hyphenation.
+CONVINCING = 3
 # English keeps its hyphen after these, whether or not a short document shows that elsewhere.
 HYPHENATED_PREFIXES = frozenset(("non", "self", "cross", "third", "well", "quasi"))
 PUNCTUATION = "\"'“”‘’„«»()[]{}.,;:!?*"
@@ -58,6 +60,7 @@ class Speller:
         )
         # A word processor seldom breaks words, so that its line-end hyphens are real ones; a typesetter does.
         self._breaks_words = verdicts[False] > verdicts[True]
+        self._never_breaks_words = not verdicts[False] and verdicts[True] >= CONVINCING
 
     def spell(self, lines: Sequence[Line]) -> Spelled:
         texts: list[str] = []
@@ -87,7 +90,7 @@ class Speller:
             return True
         if (known := self._evidence(head, tail)) is not None:
             return known
-        if head in HYPHENATED_PREFIXES:
+        if head in HYPHENATED_PREFIXES or self._never_breaks_words:
             return True
         is_word = len(tail) >= SHORTEST_WORD and self._words[tail] > 0
         if is_word and (head in self._heads or (len(head) >= SHORTEST_WORD and self._words[head] > 0)):

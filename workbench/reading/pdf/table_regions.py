@@ -6,7 +6,7 @@ from itertools import pairwise
 from workbench.reading.labels import split_label
 from workbench.reading.pdf.contents import LEADERS
 from workbench.reading.pdf.grids import YEAR, Grid, Row, as_grid, has_figure, is_figure, step
-from workbench.reading.pdf.headings import LARGER
+from workbench.reading.pdf.headings import LARGER, LONGEST_LABEL, division_level
 from workbench.reading.pdf.lines import Line, Page, level_rows
 from workbench.reading.pdf.order import is_prose, stretches
 from workbench.text.numbers import CURRENCY_SIGNS
@@ -115,7 +115,10 @@ def _regions(rows: list[Row]) -> Iterator[tuple[list[Row], list[Row]]]:
 
 def _width(row: Row) -> int:
     """The number of cells, where a point's label and its words are one."""
-    return len(row) - (len(row) > 1 and len(row[0].text) < 9 and split_label(row[0].text) == (row[0].text, ""))
+    first = row[0].text
+    if len(row) == 1 or len(first) > LONGEST_LABEL:
+        return len(row)
+    return len(row) - bool(split_label(first) == (first, "") or division_level(first.partition(".")[0]))
 
 
 def _is_figure_row(row: Row) -> bool:
@@ -206,13 +209,26 @@ def _body_end(rows: list[Row], start: int, header: Row | None) -> int:
             end, figures = index + 1, True
         elif (
             _is_outside(row, model, distance)
-            or (figures and len(row) > 2 and _is_header(rows, index))
+            or (figures and _looks_new(row, model) and _is_header(rows, index))
             or (not header and (distance > HEADER_STEP or len(row) > 1))
         ):
             break
-        elif (end == index and distance < HEADER_STEP) or (not figures and row[-1].left > model[0].right):
+        elif (end == index and distance < HEADER_STEP) or (
+            row[-1].left > model[0].right and (not figures or _fills(row, model))
+        ):
             end = index + 1
     return end
+
+
+def _looks_new(row: Row, model: Row) -> bool:
+    """Whether a row of words among figures could be another table's header, going by its type and its columns."""
+    return len(row) > 2 and (_is_bold(row) if _is_bold(model) else len(row) != len(model) or not _fills(row, model))
+
+
+def _fills(row: Row, model: Row) -> bool:
+    """Whether most of the table's columns have a cell of this row, and no cell spans two."""
+    spanned = [sum(map(cell.shares_width, model)) for cell in row]
+    return len(row) > max(2, len(model) / 2) and max(spanned) < 2
 
 
 def _is_outside(row: Row, model: Row, distance: float) -> bool:
