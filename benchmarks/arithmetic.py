@@ -1,0 +1,144 @@
+"""Measures the answers that code works out, on TAT-QA or on bundles of documents with labelled questions.
+
+    python benchmarks/arithmetic.py tatqa --data FOLDER [--part tuning|report] [--misses]
+    python benchmarks/arithmetic.py bundles --data FOLDER [--misses]
+
+TAT-QA (Zhu et al., 2021; CC BY 4.0) is read from `documents.jsonl` and `cases.jsonl`. Each kind of case is sorted by
+the SHA-256 of its id; the first 300 are for reporting, and the rest for tuning.
+"""
+
+import argparse
+import hashlib
+import json
+import re
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from workbench.ask.working import Working, work_out
+from workbench.documents import Reading
+from workbench.models.local import LocalModels
+from workbench.reading.files import read_file
+from workbench.settings.models import ModelSettings
+from workbench.settings.reading import ReadingSettings
+
+Case = dict[str, Any]
+REPORTED = 300
+# The labels are rounded to one or two places.
+TOLERANCE = 0.051
+
+
+class NothingKept:
+    def get(self, reading_id: str, key: str) -> bytes | None:
+        return None
+
+    def put(self, reading_id: str, key: str, data: bytes) -> None:
+        pass
+
+
+def lines(path: Path) -> list[Case]:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def read(data: bytes, file_name: str, key: str) -> Reading:
+    content = read_file(data, file_name, ReadingSettings(), language="en")
+    return Reading.of(content, id=key, document_id=key, name=Path(file_name).stem, reader_version=1)
+
+
+def markdown(document: Case) -> str:
+    rows = [f"| {' | '.join(cells)} |" for cells in document["table"]]
+    rows.insert(1, "|---" * len(document["table"][0]) + "|")
+    prose = [passage["text"] for passage in document["passages"] if not passage["id"].endswith(":table")]
+    return "\n\n".join(["\n".join(rows), *prose])
+
+
+def said(working: Working | None) -> str:
+    return " ".join(sentence.text for sentence in working.sentences) if working else "-"
+
+
+def fits_tatqa(working: Working, case: Case) -> bool:
+    """A lookup that is worked out is right if the result is the figure that was to be looked up."""
+    answers = case["answer"] if isinstance(case["answer"], list) else [case["answer"]]
+    figures = re.findall(r"-?\d[\d,]*\.?\d*", str(answers[0])) if len(answers) == 1 else []
+    if not working.computed or not figures:
+        return False
+    result, wanted = float(working.computed[-1].result), float(figures[0].replace(",", ""))
+    if case["label"] != "arithmetic":
+        result, wanted = abs(result), abs(wanted)
+    return any(abs(result * scale - wanted) < TOLERANCE for scale in ((1, 100) if case["scale"] == "percent" else (1,)))
+
+
+def tatqa(folder: Path, part: str, models: LocalModels, show_misses: bool) -> None:
+    documents = {
+        each["id"]: read(markdown(each).encode(), "report.md", each["id"]) for each in lines(folder / "documents.jsonl")
+    }
+    cases = sorted(lines(folder / "cases.jsonl"), key=lambda case: hashlib.sha256(case["id"].encode()).digest())
+    for name, labels in (("arithmetic", ("arithmetic",)), ("lookups", ("span", "multi-span"))):
+        chosen = [case for case in cases if case["label"] in labels]
+        chosen = chosen[:REPORTED] if part == "report" else chosen[REPORTED:]
+        started, worked, right = time.process_time(), 0, 0
+        for case in chosen:
+            working = work_out(
+                case["question"], [documents[key] for key in case["document_ids"]], models, NothingKept()
+            )
+            fits = working is not None and fits_tatqa(working, case)
+            worked, right = worked + (working is not None), right + fits
+            if show_misses and not fits and (working or name == "arithmetic"):
+                print(
+                    name,
+                    case["document_ids"][0],
+                    case["question"],
+                    case["derivation"] or case["answer"],
+                    said(working),
+                    sep=" | ",
+                )
+        each = 1000 * (time.process_time() - started) / len(chosen)
+        print(f"{name}: {len(chosen)} questions, {worked} worked out, {right} of them right; {each:.1f} CPU ms each")
+
+
+def fits_bundle(working: Working | None, case: Case) -> bool:
+    if working is None or case["type"] in ("lookup", "unanswerable"):
+        return working is None and case["type"] in ("lookup", "unanswerable")
+    if case["type"] == "rule":
+        return [rule.verdict for rule in working.rules[:1]] == [case["verdict"]]
+    if case["type"] == "register":
+        shape = re.sub(r"\d+", r"\\d+", re.escape(case["answer_all"][0]))
+        return set(re.findall(shape, said(working))) == set(case["answer_all"])
+    wanted = float(case["answer_contains"][0].replace(",", ""))
+    return [abs(float(step.result)) for step in working.computed[-1:]] == [wanted]
+
+
+def bundles(folder: Path, models: LocalModels, show_misses: bool) -> None:
+    for bundle in sorted(path for path in folder.iterdir() if path.is_dir()):
+        files = sorted(path for path in bundle.iterdir() if path.suffix != ".jsonl")
+        readings = [read(path.read_bytes(), path.name, str(path)) for path in files]
+        tally: Counter[str] = Counter()
+        for case in lines(bundle / "questions.jsonl"):
+            working = work_out(case["question"], readings, models, NothingKept())
+            fits = fits_bundle(working, case)
+            if case["type"] in ("lookup", "unanswerable"):
+                tally["others left alone" if fits else "others worked out"] += 1
+            else:
+                tally["right" if fits else "wrong" if working else "declined"] += 1
+            if show_misses and not fits:
+                print(case["type"], case["question"], said(working), sep=" | ")
+        print(f"{bundle.name}:", ", ".join(f"{count} {outcome}" for outcome, count in sorted(tally.items())))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("set", choices=("tatqa", "bundles"))
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--part", choices=("tuning", "report"), default="report")
+    parser.add_argument("--misses", action="store_true")
+    options = parser.parse_args()
+    models = LocalModels(ModelSettings())
+    if options.set == "tatqa":
+        tatqa(options.data, options.part, models, options.misses)
+    else:
+        bundles(options.data, models, options.misses)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,118 @@
+"""Applies an operation to figures, and puts the result in words."""
+
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from workbench.ask.working.figures import Figure
+from workbench.ask.working.question import Operation
+from workbench.ask.working.steps import ComputedStep, Sentence, Working
+from workbench.text.arithmetic import ExpressionError, evaluate
+from workbench.text.quantities import Quantity, QuantityKind
+
+_POWERS = {"thousand": 3, "million": 6, "billion": 9}
+_LEADS = {
+    Operation.SUM: "The total is",
+    Operation.AVERAGE: "The average is",
+    Operation.CHANGE: "The change is",
+    Operation.DIFFERENCE: "The difference is",
+    Operation.PERCENT_CHANGE: "The change is",
+    Operation.RATIO: "The ratio is",
+    Operation.SHARE: "The share is",
+}
+# An exact result is shown whole up to here, and any other is rounded to two places.
+MOST_PLACES = 4
+_ROUNDING = Context(prec=80, rounding=ROUND_HALF_UP)
+
+
+def calculate(operation: Operation, figures: Sequence[Figure]) -> Working | None:
+    """None where it would divide by zero."""
+    like = next((figure.quantity for figure in figures if figure.quantity.unit), figures[0].quantity)
+    scale = figures[0].scale if len({figure.scale for figure in figures}) == 1 else ""
+    values = {figure: _value(figure, like, scale) for figure in figures}
+    if operation is Operation.DIFFERENCE:
+        years = {figure.year or 0 for figure in figures}
+        dated = len(years) > 1 and all(years)
+        figures = sorted(figures, key=lambda figure: (figure.year or 0) if dated else values[figure])
+    expression = expression_of(operation, [values[figure] for figure in figures])
+    try:
+        result = evaluate(expression)
+    except ExpressionError:
+        return None
+    shown = result_in_words(operation, result, like, scale)
+    named = [f"{figure.quantity.text} ({figure.what})" if figure.what else figure.quantity.text for figure in figures]
+    everything = tuple(range(len(figures)))
+    return Working(
+        inputs=tuple(figure.as_input() for figure in figures),
+        computed=(ComputedStep(expression=expression, inputs=everything, result=result, shown=shown),),
+        sentences=(Sentence(text=f"{_LEADS[operation]} {shown}{_from(operation, named)}.", cites=everything),),
+    )
+
+
+def expression_of(operation: Operation, values: Sequence[Decimal]) -> str:
+    shown = [f"({value:,f})" if value < 0 else f"{value:,f}" for value in values]
+    first, last = shown[0], shown[-1]
+    match operation:
+        case Operation.SUM:
+            return " + ".join(shown)
+        case Operation.AVERAGE:
+            return f"({' + '.join(shown)}) ÷ {len(shown)}"
+        case Operation.CHANGE | Operation.DIFFERENCE:
+            return f"{last} − {first}"
+        case Operation.PERCENT_CHANGE:
+            return f"({last} − {first}) ÷ {first} × 100"
+        case Operation.RATIO:
+            return f"{first} ÷ {last}"
+        case Operation.SHARE:
+            return f"{first} ÷ {last} × 100"
+
+
+def result_in_words(operation: Operation, result: Decimal, like: Quantity, scale: str = "") -> str:
+    """With the unit of `like`, where the operation keeps it."""
+    if operation in (Operation.PERCENT_CHANGE, Operation.SHARE):
+        return f"{digits(result)}%"
+    if operation is Operation.RATIO:
+        return digits(result)
+    if like.kind is QuantityKind.PERCENT and operation in (Operation.CHANGE, Operation.DIFFERENCE):
+        return with_unit(result, "percentage point", QuantityKind.DURATION)
+    return with_unit(result, like.unit, like.kind, "" if like.kind is QuantityKind.PERCENT else scale)
+
+
+def with_unit(value: Decimal, unit: str, kind: QuantityKind, scale: str = "") -> str:
+    number = f"{digits(value)} {scale}".strip()
+    if kind is QuantityKind.MONEY:
+        return f"{unit} {number}"
+    if unit == "%":
+        return f"{number}%"
+    takes_plural = (kind is QuantityKind.DURATION or (unit.isalpha() and len(unit) > 3)) and abs(value) != 1
+    return f"{number} {unit}{'s' if takes_plural else ''}".strip()
+
+
+def digits(value: Decimal) -> str:
+    if -int(value.as_tuple().exponent) > MOST_PLACES:
+        places = 2 if abs(value) >= Decimal("0.1") else 2 - value.adjusted()
+        value = value.quantize(Decimal(1).scaleb(-places), context=_ROUNDING)
+    return f"{value if value else abs(value):,f}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
+
+
+def _value(figure: Figure, like: Quantity, scale: str) -> Decimal:
+    """In the common unit. Amounts that are all written in millions stay so, as they would in a table."""
+    converted = figure.quantity.in_unit(like.unit)
+    value = figure.value if converted is None else converted
+    return value.scaleb(-_POWERS[scale]).normalize() if scale and not figure.cell else value
+
+
+def _from(operation: Operation, named: Sequence[str]) -> str:
+    match operation:
+        case Operation.CHANGE | Operation.PERCENT_CHANGE:
+            return f", from {named[0]} to {named[1]}"
+        case Operation.DIFFERENCE:
+            return f": {named[1]} less {named[0]}"
+        case Operation.RATIO:
+            return f": {named[0]} to {named[1]}"
+        case Operation.SHARE:
+            return f": {named[0]} of {named[1]}"
+    return f", from {listed(named)}"

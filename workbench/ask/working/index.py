@@ -1,0 +1,130 @@
+"""Finds the statements and tables that share words with a question, from an index that is kept for each reading."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from workbench.ask.working.wording import Terms, terms, with_kin
+from workbench.claims.extraction import Statement, statements
+from workbench.claims.extraction.recent import kept_by_reading
+from workbench.documents import Reading, Table
+
+# How much a word of the same family, or a word of a heading, counts beside the word itself in the sentence.
+INDIRECT = 0.6
+
+
+@dataclass(eq=False)
+class Entry:
+    """A statement with its terms."""
+
+    document: "Indexed"
+    position: int
+    statement: Statement
+    terms: Terms
+
+    @cached_property
+    def setting(self) -> Terms:
+        """The terms of its headings and of its document's name."""
+        return terms(" ".join(self.statement.headings)) | self.document.name
+
+    def neighbours(self, reach: int) -> list["Entry"]:
+        """The statements up to `reach` away under the same heading, itself included."""
+        near = self.document.entries[max(0, self.position - reach) : self.position + reach + 1]
+        return [entry for entry in near if entry.statement.headings == self.statement.headings]
+
+
+@dataclass(eq=False)
+class IndexedTable:
+    document: "Indexed"
+    table: Table
+
+    @cached_property
+    def caption(self) -> Terms:
+        """The terms of its name, and of the block that introduces it."""
+        reading = self.document.reading
+        before = reading.block_at(self.table.start - 1)
+        is_free = before and not any(before.overlaps(table) for table in reading.tables)
+        return terms(f"{self.table.name} {before.slice(reading.text) if before and is_free else ''}")
+
+    @cached_property
+    def columns(self) -> list[Terms]:
+        return [terms(name) for name in self.table.columns]
+
+    @cached_property
+    def vocabulary(self) -> Terms:
+        return terms(self.table.slice(self.document.reading.text)) | self.caption | self.document.name
+
+
+class Indexed:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.name = terms(f"{reading.name} {reading.title}")
+        self.tables = [IndexedTable(self, table) for table in reading.tables if table.rows]
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [Entry(self, n, each, terms(each.text)) for n, each in enumerate(statements(self.reading))]
+
+    @cached_property
+    def postings(self) -> dict[str, list[Entry]]:
+        found = defaultdict(list)
+        for entry in self.entries:
+            for each in entry.terms | terms(entry.statement.heading):
+                found[each].append(entry)
+        return dict(found)
+
+
+@kept_by_reading
+def _indexed(reading: Reading) -> Indexed:
+    return Indexed(reading)
+
+
+class Shelf:
+    """The documents that one question is asked of."""
+
+    def __init__(self, readings: Sequence[Reading]) -> None:
+        self.documents = [_indexed(reading) for reading in readings]
+        self._weights: dict[str, float] = {}
+
+    def weight(self, term: str) -> float:
+        """Higher for a rarer term. One that no document has weighs as much as the rarest."""
+        if term not in self._weights:
+            size = sum(len(document.entries) for document in self.documents)
+            uses = sum(len(document.postings.get(term, ())) for document in self.documents)
+            self._weights[term] = math.log(2 + size / max(uses, 2))
+        return self._weights[term]
+
+    def knows(self, term: str) -> bool:
+        """Whether any document has the term, or one of its family."""
+        kin = with_kin([term])
+        return any(each in document.postings or each in document.name for document in self.documents for each in kin)
+
+    def coverage(self, wanted: Terms, own: Terms, around: Terms = frozenset()) -> float:
+        """The share of `wanted`, by weight, that `own` holds. Its kin and `around` count in part."""
+        indirect = with_kin(own) | around
+        held = sum(self.weight(each) * (1 if each in own else INDIRECT * (each in indirect)) for each in sorted(wanted))
+        return held / sum(map(self.weight, sorted(wanted))) if wanted else 0.0
+
+    def nearest(self, wanted: Iterable[str], most: int, keep: Callable[[Entry], object] = bool) -> list[Entry]:
+        """The best statements by shared terms. Only so many are looked at that `keep` may be costly."""
+        own = frozenset(wanted)
+        scores: defaultdict[Entry, float] = defaultdict(float)
+        for each in sorted(with_kin(own)):
+            weight = self.weight(each) * (1 if each in own else INDIRECT / 2)
+            for document in self.documents:
+                for entry in document.postings.get(each, ()):
+                    scores[entry] += weight
+        return [entry for entry in heapq.nlargest(most * 5, scores, key=scores.__getitem__) if keep(entry)][:most]
+
+    def tables(self, wanted: Terms, most: int) -> list[IndexedTable]:
+        """The tables that hold most of the terms."""
+        kin = with_kin(wanted)
+        shared = {
+            table: 2 * len(wanted & table.vocabulary) + len(kin & table.vocabulary)
+            for document in self.documents
+            for table in document.tables
+        }
+        return heapq.nlargest(most, filter(shared.__getitem__, shared), key=shared.__getitem__)
