@@ -1,0 +1,153 @@
+"""Has the judge check each sentence of an answer against the planned spans."""
+
+from workbench.ask.answer import AnswerSentence, Basis
+from workbench.ask.draft import Draft, Line
+from workbench.ask.plan import Plan, Source
+from workbench.ask.proving import Chain
+from workbench.ask.scope import Scope, statements_in
+from workbench.claims.extraction import Glossary, Statement, glossary
+from workbench.claims.judge import (
+    Argument,
+    ClaimText,
+    Evidence,
+    Judge,
+    JudgedBy,
+    JudgedClaim,
+    Label,
+    Premise,
+    Status,
+    Verification,
+    Wording,
+)
+from workbench.claims.judge.results import PARTIAL_SCORE, SUPPORTED_SCORE
+from workbench.progress import Progress
+
+
+def check(draft: Draft, plan: Plan, chain: Chain, scope: Scope, judge: Judge, progress: Progress) -> Verification:
+    """One claim for each sentence. The judge cannot add, so a calculation's verdict comes from the chain."""
+    if not draft.answered:
+        return Verification.unavailable("No answer was given, so nothing was checked.")
+    if draft.ungrounded:
+        return Verification.unavailable("There was no evidence to check the answer against.")
+    if draft.basis is Basis.WORKED_OUT:
+        claims = tuple(_by_code(number, line, plan) for number, line in enumerate(draft.lines, 1))
+        return Verification(status=Status.VERIFIED, claims=claims)
+    # A marker is only a hint, so an LLM's sentence is held against all that it was shown.
+    sources = [s for s in plan.spans if (s.tokens if draft.basis is Basis.WRITTEN else s.source_no in draft.cites)]
+    planned = _planned(sources, scope)
+    premises = tuple(Premise(text=statement.text, id=key) for key, (_, statement) in planned.items())
+    arguments = [Argument(claim=ClaimText(text=line.text, span=line.span), premises=premises) for line in draft.lines]
+    verification = judge.weigh(arguments, progress, names=_names(sources, scope))
+    judged = [
+        _with_chain(_located(claim, planned), line, chain)
+        for claim, line in zip(verification.claims, draft.lines, strict=False)
+    ]
+    return verification.model_copy(update={"claims": tuple(judged)})
+
+
+def sentences(draft: Draft, plan: Plan, verification: Verification) -> tuple[AnswerSentence, ...]:
+    found = []
+    for index, line in enumerate(draft.lines):
+        claim = verification.claims[index] if verification.claims else None
+        cited = [source for number in line.cites if (source := plan.source(number))]
+        first = cited[0].span if cited else None
+        decisive = claim.citations[0] if claim and claim.citations and draft.basis is Basis.WRITTEN else None
+        found.append(
+            AnswerSentence(
+                text=line.text,
+                span=line.span,
+                basis=draft.basis,
+                source_nos=tuple(source.source_no for source in cited),
+                unknown_markers=tuple(f"S{number}" for number in line.cites if plan.source(number) is None),
+                verdict=claim.verdict if claim and claim.judged_by is not JudgedBy.NOBODY else None,
+                wording=claim.wording if claim else Wording.NOT_CHECKED,
+                rationale=claim.rationale if claim else verification.reason or "",
+                evidence=decisive or first,
+            )
+        )
+    return tuple(found)
+
+
+def _planned(sources: list[Source], scope: Scope) -> dict[str, tuple[Source, Statement]]:
+    """Each planned sentence or row once, under its id."""
+    found: dict[str, tuple[Source, Statement]] = {}
+    for source in sources:
+        for statement in statements_in(scope.reading(source.span), source.span):
+            found.setdefault(statement.id, (source, statement))
+    return found
+
+
+def _located(claim: JudgedClaim, planned: dict[str, tuple[Source, Statement]]) -> JudgedClaim:
+    """The judge read sentences as they stand alone. Its evidence is quoted from the stored text."""
+    evidence = {}
+    for piece in claim.evidence:
+        source, statement = planned[piece.premise_id]
+        evidence[statement.id] = Evidence(
+            snippet=statement.quote,
+            span=statement.span,
+            score=piece.score,
+            context=statement.text if statement.context else "",
+            document_name=source.document_name,
+            page_no=statement.page_no,
+            section=statement.section,
+            premise_id=f"S{source.source_no}",
+        )
+    return claim.model_copy(update={"evidence": tuple(evidence.values())})
+
+
+def _names(sources: list[Source], scope: Scope) -> Glossary:
+    """ "The Supplier" may be another firm in each document, and then it names nobody."""
+    readings = {source.span.reading_id: scope.reading(source.span) for source in sources}
+    entities = [entity for reading in readings.values() for entity in glossary(reading).entities]
+    owners: dict[str, set[str]] = {}
+    for entity in entities:
+        for alias in entity.aliases:
+            owners.setdefault(alias, set()).add(entity.name)
+    merged = {
+        entity.name: entity.model_copy(
+            update={"aliases": tuple(alias for alias, names in owners.items() if names == {entity.name})}
+        )
+        for entity in entities
+    }
+    return Glossary(entities=tuple(merged.values()))
+
+
+def _with_chain(claim: JudgedClaim, line: Line, chain: Chain) -> JudgedClaim:
+    if wrong := chain.wrong.get(line):
+        found = {"label": Label.REFUTED, "score": 0.0, "wording": Wording.CONTRADICTED, "rationale": wrong.statement}
+        return claim.model_copy(update=found | {"confidence": 1.0, "numeric_gated": True, "judged_by": JudgedBy.RULES})
+    if line in chain.worked and claim.numeric_gated:
+        rationale = "Code confirmed its figures. The words around them could not be confirmed, so read the sources."
+        found = {"label": Label.NEI, "score": PARTIAL_SCORE, "wording": Wording.PARTLY, "rationale": rationale}
+        return claim.model_copy(update=found | {"numeric_gated": False, "differences": (), "judged_by": JudgedBy.RULES})
+    return claim
+
+
+def _by_code(number: int, line: Line, plan: Plan) -> JudgedClaim:
+    """The sum is sure and the choice of its inputs is not, so it gets the lowest score that counts as support."""
+    sources = [plan.spans[source_no - 1] for source_no in line.cites]
+    return JudgedClaim(
+        id=f"c{number}",
+        text=line.text,
+        span=line.span,
+        label=Label.SUPPORTED,
+        confidence=SUPPORTED_SCORE,
+        score=SUPPORTED_SCORE,
+        wording=Wording.POSSIBLY,
+        numeric_gated=False,
+        evidence=tuple(
+            Evidence(
+                snippet=source.quote,
+                span=source.span,
+                score=1,
+                document_name=source.document_name,
+                page_no=source.page_no,
+                section=source.section or "",
+                premise_id=f"S{source.source_no}",
+            )
+            for source in sources
+        ),
+        candidates_considered=len(sources),
+        rationale="Code worked this out from the cited places. Check that they are the ones that you meant.",
+        judged_by=JudgedBy.RULES,
+    )

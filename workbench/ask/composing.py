@@ -1,0 +1,75 @@
+"""Answers with no LLM: a document's own sentences, or the rows that a query selects."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import accumulate
+
+from workbench.ask.answer import Basis, Notice, NoticeKind
+from workbench.ask.draft import Draft, drafted
+from workbench.ask.lookup import Choice, Weighed
+from workbench.ask.plan import Plan
+from workbench.ask.scope import Scope, statements_in
+from workbench.ask.working import ComputedStep, Input, InputKind, Sentence, Working
+from workbench.claims.extraction import Statement, StatementKind
+from workbench.documents import Span
+from workbench.text.counting import counted
+
+# A lookup's answer is read at a glance. One sentence may be longer, since cutting it could drop its exception.
+LONGEST_ANSWER = 560
+# A second sentence is given when the models are torn between the two.
+SECOND_SHARE = 0.1
+MOST_ROWS_LISTED = 50
+
+
+def chosen(choice: Choice, rivals: Sequence[Weighed]) -> list[Statement]:
+    """At most two. A rival is told apart, and is never run together with the answer."""
+    if not choice.answered:
+        return []
+    first, *others = choice.weighed
+    said = first.candidate.statement
+    for other in others[:1]:
+        second = other.candidate.statement
+        fits = len(said.text) + len(second.text) <= LONGEST_ANSWER
+        if fits and other.share >= SECOND_SHARE and other not in rivals and second.text != said.text:
+            return [said, second]
+    return [said]
+
+
+def quoted(found: Sequence[Statement], plan: Plan) -> Draft:
+    """What did not fit into the plan is not said."""
+    cited = [(each.text, [source.source_no]) for each in found if (source := plan.holding(each.span))]
+    if found and plan.holding(found[0].span) is None:
+        message = "The likeliest answer did not fit into the evidence budget. Raise budget_tokens, and ask again."
+        return Draft(notices=(Notice(kind=NoticeKind.LIMIT, message=message),))
+    return drafted(cited, Basis.QUOTED) if cited else Draft()
+
+
+def opening_of(places: Sequence[Span], scope: Scope, plan: Plan) -> Draft:
+    """What a named provision or page says, as far as a short answer goes."""
+    first = [place for place in places if place.reading_id == places[0].reading_id]
+    every = [statement for place in first for statement in statements_in(scope.reading(place), place)]
+    every = [each for each in every if plan.holding(each.span) and each.kind is not StatementKind.LEAD_IN]
+    count = max(1, sum(length <= LONGEST_ANSWER for length in accumulate(len(each.text) for each in every)))
+    draft = quoted(every[:count], plan)
+    if len(every) <= count:
+        return draft
+    message = "This is only how the place begins. Open the source to read the rest."
+    return replace(draft, notices=(Notice(kind=NoticeKind.TRUNCATED, message=message),), truncated=True)
+
+
+def selected_rows(rows: Sequence[Span], scope: Scope) -> Working:
+    """The true count, and the first rows."""
+    listed = rows[:MOST_ROWS_LISTED]
+    texts = [" ".join(each.text for each in statements_in(scope.reading(row), row)) for row in listed]
+    inputs = tuple(Input(span=row, kind=InputKind.TABLE, what=text) for row, text in zip(listed, texts, strict=True))
+    count = ComputedStep(
+        expression="Count of the rows that the query selects",
+        inputs=tuple(range(len(listed))),
+        result=Decimal(len(rows)),
+        shown=f"{len(rows):,}",
+    )
+    rest = f", of which these are the first {len(listed)}" if len(rows) > len(listed) else ""
+    head = Sentence(text=f"The query selects {counted(len(rows), 'row')}{rest}.", cites=())
+    each_row = (Sentence(text=text, cites=(index,)) for index, text in enumerate(texts))
+    return Working(inputs=inputs, computed=(count,), sentences=(head, *each_row))

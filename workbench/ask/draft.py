@@ -1,0 +1,66 @@
+"""The text of an answer before it is checked, and the source markers in it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from workbench.ask.answer import NOT_FOUND, Basis, Notice
+from workbench.ask.plan import Note
+from workbench.documents import Range
+from workbench.models.chat import Usage
+
+MARKERS = re.compile(r"\[ *S\d{1,9}(?: *[,;] *S?\d{1,9}){0,50} *\]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One sentence of a draft."""
+
+    text: str
+    span: Range
+    cites: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str = NOT_FOUND
+    basis: Basis = Basis.QUOTED
+    lines: tuple[Line, ...] = ()
+    cites: tuple[int, ...] = ()
+    """Every source number that the text names, known or not."""
+    answered: bool = False
+    notices: tuple[Notice, ...] = ()
+    truncated: bool = False
+    ungrounded: bool = False
+    model: str = "local"
+    prompt_hash: str = ""
+    usage: Usage = Usage()  # noqa: RUF009  It is frozen.
+
+
+def drafted(sentences: Iterable[tuple[str, Sequence[int]]], basis: Basis, separator: str = " ") -> Draft:
+    """Our own sentences, each with its markers. A document's "[S7]" is put in round brackets, so that it is none."""
+    text, lines = "", []
+    for words, cites in sentences:
+        words = defused(words)
+        text += separator if text else ""
+        start, text = len(text), text + f"{words} {marked(cites)}".rstrip()
+        lines.append(Line(words, Range(start=start, end=len(text)), tuple(cites)))
+    every = tuple(dict.fromkeys(number for line in lines for number in line.cites))
+    return Draft(text, basis, tuple(lines), every, answered=True)
+
+
+def from_note(note: Note) -> Draft:
+    return drafted([(each.text, note.markers(each.cites)) for each in note.working.sentences], Basis.WORKED_OUT)
+
+
+def marked(source_nos: Iterable[int]) -> str:
+    return "".join(f"[S{number}]" for number in source_nos)
+
+
+def cited_in(text: str) -> tuple[int, ...]:
+    """The numbers in "[S1, S2]" and "[S1][S2]" alike."""
+    return tuple(dict.fromkeys(int(n) for markers in MARKERS.findall(text) for n in re.findall(r"\d+", markers)))
+
+
+def defused(text: str) -> str:
+    return MARKERS.sub(lambda markers: f"({markers[0][1:-1]})", text)

@@ -1,0 +1,148 @@
+"""From a question to its plan, with all that was found on the way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from workbench.ask import composing, layers, notices, recall
+from workbench.ask.lookup import Candidate, Choice, choose, nearest
+from workbench.ask.plan import LAYER_CAPS, Layer, Offer, Plan, pack
+from workbench.ask.question import asks_for_the_place, without_page
+from workbench.ask.request import AskRequest
+from workbench.ask.scope import Scope, holds
+from workbench.ask.working import InputKind, RuleStep, Working, rules_bearing_on, select_rows, work_out
+from workbench.claims.extraction import Statement
+from workbench.documents import DerivedStore, Span
+from workbench.errors import ModelUnavailableError
+from workbench.models.local import LocalModels
+from workbench.progress import Progress
+from workbench.search import FoundBy, Hit, Search
+from workbench.settings.ask import AskSettings
+from workbench.text.references import find_references
+
+# More than a plan holds: they feed the lookup in a large scope, and tell why a passage was not cited.
+HITS = 40
+
+
+@dataclass
+class Findings:
+    hits: Sequence[Hit] = ()
+    candidates: Sequence[Candidate] = ()
+    choice: Choice = field(default_factory=Choice)
+    said: Sequence[Statement] = ()
+    """What the local models would answer."""
+    place: Sequence[Span] = ()
+    """The provision or page, where the question asks only what that says."""
+    working: Working | None = None
+    rules: Sequence[RuleStep] = ()
+    limits: list[str] = field(default_factory=list)
+    could_not_read: str = ""
+    """Why the local models gave no opinion."""
+
+
+@dataclass(frozen=True)
+class Planner:
+    search: Search
+    models: LocalModels
+    derived: DerivedStore
+    settings: AskSettings
+
+    def plan(self, request: AskRequest, scope: Scope, progress: Progress) -> tuple[Plan, Findings]:
+        found = Findings()
+        question = without_page(request.question) if scope.page else request.question
+        rows = [row for row in select_rows(request.query, scope.readings) if scope.admits(row)] if request.query else []
+        offers = recall.from_rows(rows, scope) + recall.from_page(scope, self.search)
+        workings: list[Working] = []
+        if scope.readings:
+            self._work_out(request, question, rows, scope, found, progress)
+        if scope.readings and (request.search or request.query is None):
+            self._look_up(request, question, scope, found, progress)
+            offers, workings = self._offers(request, question, offers, scope, found)
+        if scope.readings:
+            workings = [*self._rules(offers, scope, found), *workings]
+        budget = request.budget_tokens or self.settings.budget_tokens
+        return pack(scope, found.working, offers, workings, budget, self.settings.source_share), found
+
+    def _work_out(
+        self, request: AskRequest, question: str, rows: list[Span], scope: Scope, found: Findings, progress: Progress
+    ) -> None:
+        progress("Working out", 0, 1)
+        try:
+            working = work_out(question, scope.readings, self.models, self.derived)
+        except ModelUnavailableError as error:
+            working = None
+            found.limits.append(f"Nothing could be worked out. {error}")
+        inputs = working.inputs if working else ()
+        if not all(scope.confines(given.span) for given in inputs):
+            working = None
+        if request.query:
+            # A result over other rows than the selected ones answers another question.
+            of_tables = [given.span for given in inputs if given.kind is InputKind.TABLE]
+            if not (of_tables and all(any(holds(row, span) for row in rows) for span in of_tables)):
+                working = composing.selected_rows(rows, scope) if rows else None
+        found.working = working
+
+    def _look_up(self, request: AskRequest, question: str, scope: Scope, found: Findings, progress: Progress) -> None:
+        result = self.search.search(question, scope.readings, top_k=HITS, page=scope.page, progress=progress)
+        found.hits = result.hits
+        found.limits += result.notices
+        named = [hit.span for hit in result.hits if hit.found_by is FoundBy.REFERENCE]
+        page = [offer.span for offer in recall.from_page(scope, self.search)]
+        if asks_for_the_place(request.question, scope.readings):
+            found.place = _whole(question, named, scope) or page
+            return
+        if found.working:
+            return
+        within = _whole(question, named, scope) or page
+        spans = within or [hit.span for hit in result.hits]
+        try:
+            found.candidates = nearest(
+                question, scope, spans, self.models, self.derived, self.settings, progress, only_found=bool(within)
+            )
+            progress("Reading the nearest sentences", 0, 1)
+            found.choice = choose(question, found.candidates, self.models, self.settings, progress)
+        except ModelUnavailableError as error:
+            found.could_not_read = str(error)
+        found.said = composing.chosen(found.choice, notices.rivals(found.choice, scope))
+
+    def _offers(
+        self, request: AskRequest, question: str, given: list[Offer], scope: Scope, found: Findings
+    ) -> tuple[list[Offer], list[Working]]:
+        in_order = [each.candidate for each in found.choice.weighed]
+        near = [c for c in in_order if c.cosine >= layers.LEAST_COSINE or c.statement in found.said]
+        offers = [*layers.claims(near, scope), *given]
+        if scope.page is None:
+            vouching = near[: LAYER_CAPS[Layer.CLAIM]]
+            offers += recall.from_search(found.hits, vouching, scope, request.top_k, self.settings.relevance_floor)
+        # Only the documents that search or the lookup came upon, so that the layers cost the same in any library.
+        met = {offer.span.reading_id for offer in offers} | {hit.span.reading_id for hit in found.hits}
+        readings = [reading for reading in scope.readings if reading.id in met]
+        items, summaries = layers.line_items(question, readings, scope)
+        tables = [
+            t for t in layers.tables(question, near, readings, scope) if not any(holds(t.span, i.span) for i in items)
+        ]
+        offers += [*items, *tables, *layers.entities(question, readings, scope)]
+        return offers + recall.expanded(offers, scope, self.search, request.expand_depth), summaries
+
+    def _rules(self, offers: Sequence[Offer], scope: Scope, found: Findings) -> list[Working]:
+        """The rules that bear on the answer's own places, or on the best evidence where there is no answer yet."""
+        worked = [given.span for given in found.working.inputs] if found.working else []
+        best = [offer.span for offer in offers if not offer.refused][: LAYER_CAPS[Layer.CLAIM]]
+        spans = worked or [statement.span for statement in found.said] or list(found.place) or best
+        try:
+            found.rules = rules_bearing_on(spans, scope.readings, self.models, self.derived) if spans else []
+        except ModelUnavailableError as error:
+            found.limits.append(f"The documents' rules were not checked. {error}")
+        asked = found.working.rules if found.working else ()
+        return list(layers.rules([rule for rule in found.rules if rule not in asked], scope))
+
+
+def _whole(question: str, named: Sequence[Span], scope: Scope) -> list[Span]:
+    """The provisions that the question names, in the documents in which search found them."""
+    places = []
+    for reference in find_references(question):
+        readings = {span.reading_id: scope.reading(span) for span in named}
+        for reading in readings.values():
+            if provision := reading.provision(reference.key):
+                place = next((part for part in provision.parts if part.path == reference.path), provision)
+                places.append(reading.span(place.start, place.end))
+    return places
