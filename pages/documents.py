@@ -1,3 +1,4 @@
 from workbench.ui import shell
+from workbench.ui.documents import page
 
-shell.start_page("Documents")
+page.show(shell.start_page("Documents"))

@@ -1,3 +1,6 @@
-from workbench.ui import shell
+from workbench.ui import address, settings, shell
 
 shell.start_page("Settings")
+view, panel = address.tabs("view", {"models": "Local models", "llm": "LLM", "sources": "Sources"})
+with panel:
+    {"models": settings.show_models, "llm": settings.show_llm, "sources": settings.show_sources}[view]()

@@ -102,6 +102,7 @@ class Visitor:
         """Waits until a page is drawn and its script has stopped."""
         expect(self.page.get_by_role("heading", level=1)).to_be_visible()
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
 
     def click_node(self, node_id):
         """A real click on the canvas, where the graph drew that node."""

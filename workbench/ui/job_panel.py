@@ -12,10 +12,11 @@ from workbench.ui.text import plain, show_fault
 POLL_SECONDS = 1
 
 
-def show_jobs(cases: Sequence[Case], *kinds: JobKind, completed: Callable[[Job], None] | None = None) -> None:
-    """The jobs of those kinds. `completed` draws one that ended well; without it, such a job shows only its warnings.
+def show_jobs(cases: Sequence[Case], *kinds: JobKind, completed: Callable[[Job, str], None] | None = None) -> None:
+    """The jobs of those kinds. `completed` draws one that made something, given that thing's id.
 
-    The panel polls only while a job is unfinished, and redraws the whole page when one ends.
+    Any other job that ends well shows only its warnings. The panel polls only while a job is unfinished, and
+    redraws the whole page when one ends.
     """
 
     def listed() -> list[Job]:
@@ -29,22 +30,31 @@ def show_jobs(cases: Sequence[Case], *kinds: JobKind, completed: Callable[[Job],
         now = listed()
         if {job.id for job in now if not job.finished} != unfinished:
             st.rerun()
-        shown = [job for job in now if completed or job.state is not JobState.COMPLETED or _warnings(job)]
+        shown = [
+            job for job in now if job.state is not JobState.COMPLETED or _warnings(job) or (completed and _made(job))
+        ]
         for job in shown:
             _show_job(job, completed)
         ended = [job for job in shown if job.finished]
         if len(ended) > 1:
-            st.button("Dismiss all", key=f"dismiss-{'-'.join(kinds)}", type="tertiary", on_click=_dismiss, args=ended)
+            st.button(
+                "Dismiss all", key=f"dismiss-{'-'.join(kinds)}", type="tertiary", on_click=_dismiss, args=tuple(ended)
+            )
 
     panel()
 
 
-def _worst_first(job: Job) -> tuple[bool, bool, float]:
-    return job.state is not JobState.FAILED, job.finished, -job.created_at.timestamp()
+def _worst_first(job: Job) -> tuple[bool, bool, bool, float]:
+    """Embedding comes last, since nothing waits for it."""
+    return job.kind is JobKind.EMBED, job.state is not JobState.FAILED, job.finished, -job.created_at.timestamp()
 
 
 def _warnings(job: Job) -> tuple[str, ...]:
     return job.outcome.warnings if job.outcome else ()
+
+
+def _made(job: Job) -> str | None:
+    return job.outcome.id if job.outcome else None
 
 
 def _dismiss(*ended: Job) -> None:
@@ -52,7 +62,7 @@ def _dismiss(*ended: Job) -> None:
         jobs().board.dismiss(job.id)
 
 
-def _show_job(job: Job, completed: Callable[[Job], None] | None) -> None:
+def _show_job(job: Job, completed: Callable[[Job, str], None] | None) -> None:
     title = f"Preparing “{job.title}” for search by meaning" if job.kind is JobKind.EMBED else job.title
     with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(gap="xsmall"):
@@ -60,13 +70,16 @@ def _show_job(job: Job, completed: Callable[[Job], None] | None) -> None:
                 count = f" ({job.done:,} of {job.total:,})" if job.total > 1 else ""
                 share = min(1, job.done / job.total) if job.total else 0.0
                 st.progress(share, f"**{plain(title)}** · {plain(job.stage)}{count}")
+            elif job.state is JobState.FAILED and job.kind is JobKind.EMBED:
+                st.markdown(f"**{plain(title)}** :orange-badge[! Failed]")
+                st.caption(f"It can still be quoted, and searched by its words. {plain(job.error or '')}")
             elif job.state is JobState.FAILED:
                 st.markdown(f"**{plain(title)}** :red-badge[✕ Failed]")
                 show_fault(job.error or "")
             elif job.state is JobState.CANCELLED:
                 st.markdown(f"**{plain(title)}** :gray-badge[Cancelled]")
-            elif completed and job.outcome and job.outcome.id:
-                completed(job)
+            elif completed and (made := _made(job)):
+                completed(job, made)
             else:
                 st.markdown(f"**{plain(title)}** :gray-badge[Finished]")
             for warning in _warnings(job):

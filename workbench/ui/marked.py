@@ -55,15 +55,17 @@ def show_marked(label: str, runs: Sequence[Run], meanings: Mapping[Marking, str]
     mount("marked", _Marked(label=label, runs=tuple(runs), legend=legend, height=height), key=key)
 
 
-def show_diff(words: Sequence[DiffRun], *, removed: str, added: str, key: str) -> None:
-    """`removed` and `added` say whose words those are, such as "only in the source"."""
+def show_diff(words: Sequence[DiffRun], *, removed: str, added: str, key: str, strike: Change = Change.REMOVED) -> None:
+    """`removed` and `added` say whose words those are, such as "only in the source". One of the two is struck out."""
+    markings = {change: Marking.REMOVED if change is strike else Marking.ADDED for change in Change}
     runs = [
         Run(text=_abridged(run.text))
         if run.change is Change.SAME
-        else Run(text=run.text, markings=(Marking(run.change.value),))
+        else Run(text=run.text, markings=(markings[run.change],))
         for run in words
     ]
-    show_marked("Differences", runs, {Marking.REMOVED: removed, Marking.ADDED: added}, key=key, height=320)
+    meanings = {markings[Change.REMOVED]: removed, markings[Change.ADDED]: added}
+    show_marked("Differences", runs, meanings, key=key, height=320)
 
 
 def _abridged(text: str) -> str:

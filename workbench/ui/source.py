@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 
 import streamlit as st
-from PIL import Image
+from PIL import Image, ImageOps
 
 from workbench.documents import BlockKind, Document, MarkKind, Range, Reading, Span
 from workbench.reading.frames import column_names
@@ -18,8 +18,11 @@ from workbench.ui.text import faults_shown, plain
 # Characters shown on each side of a quote: all of any ordinary article, and little around words in no provision.
 PROVISION_CONTEXT = 12_000
 LOOSE_CONTEXT = 700
+# Evidence can cite a whole document, which may be a thousand pages.
+LONGEST_SHOWN = 60_000
 # The share of the page's height that stays above and below the marked words.
 PAGE_CONTEXT = 0.09
+MARGIN = 24
 MOST_PAGES = 3
 MOST_CELLS = 6
 
@@ -39,6 +42,7 @@ def show_source(
     marking: Marking | None = Marking.QUOTED,
     meaning: str | None = None,
     height: int = 340,
+    with_pages: bool = True,
 ) -> None:
     """Each document that the spans point into, with their words marked, and `meaning` as that marking's legend.
 
@@ -57,12 +61,14 @@ def show_source(
             marked[Marking.OMITTED] = [span for span in omitted if span.reading_id == reading_id]
             whole = Range(start=min(place.start for place in places), end=max(place.end for place in places))
             _show_place(document, reading, places, whole)
-            windows = _windows(reading, places) if marking else places
+            windows = _windows(reading, places) if marking else [_opening(place) for place in places]
             meanings = MEANINGS | ({marking: meaning} if marking and meaning else {})
             runs = _runs(reading, windows, marked)
-            printed = bool(reading.boxes)
+            printed = with_pages and bool(reading.boxes)
             label, text_height = f"Text of {document.name}", height * 2 // 3 if printed and marking else height
             show_marked(label, runs, meanings, key=f"{key}-text-{number}", height=text_height)
+            if not marking and any(place.end - place.start > LONGEST_SHOWN for place in places):
+                st.caption("Only its beginning is shown here. The Documents page has all of its text.")
             if printed:
                 _show_pages(document, reading, places, highlighted=bool(marking), key=f"{key}-page-{number}")
 
@@ -74,13 +80,15 @@ def show_withheld(document: Document) -> None:
 def _show_place(document: Document, reading: Reading, places: Sequence[Range], whole: Range) -> None:
     provision = reading.provision_at(whole.start)
     where = [document.name]
+    remarks = [edition_name(document)] if document.edition else []
     if provision and provision.holds(whole):
-        where.append(f"{provision.label}: {provision.title}" if provision.title else provision.label)
+        where.append(provision.label)
+        remarks = [provision.title, *remarks]
     if pages := _pages(reading, places):
         where.append(f"page {pages[0]}" if len(pages) == 1 else f"pages {pages[0]} to {pages[-1]}")
     where += _cells(reading, places)
-    edition = f" :gray[· {plain(edition_name(document))}]" if document.edition else ""
-    st.markdown(f":material/description: **{plain(' · '.join(where))}**{edition}")
+    remark = "".join(f" :gray[· {plain(words)}]" for words in remarks if words)
+    st.markdown(f":material/description: **{plain(' · '.join(where))}**{remark}")
     if any(reading.is_marked(place, MarkKind.OCR) for place in places):
         st.warning(
             "Read from a scan by OCR, which can misread. Compare it with the page image.",
@@ -108,6 +116,10 @@ def _cells(reading: Reading, places: Sequence[Range]) -> list[str]:
             named = ", ".join(f"{address} ({column})" for address, column in cells)
             found.append(f"{sheet}{'cell' if len(cells) == 1 else 'cells'} {named}")
     return found
+
+
+def _opening(place: Range) -> Range:
+    return Range(start=place.start, end=min(place.end, place.start + LONGEST_SHOWN))
 
 
 def _windows(reading: Reading, places: Sequence[Range]) -> list[Range]:
@@ -171,5 +183,7 @@ def show_page(
     if words and not whole_page:
         top, bottom = min(box[1] for box in words) - PAGE_CONTEXT, max(box[3] for box in words) + PAGE_CONTEXT
         picture = picture.crop((0, max(0, top) * picture.height, picture.width, min(1, bottom) * picture.height))
+        if ink := ImageOps.invert(picture).getbbox():  # Without its margins, the print is large enough to read.
+            picture = picture.crop((max(0, ink[0] - MARGIN), 0, min(picture.width, ink[2] + MARGIN), picture.height))
     described = f"Page {page_no}" + (", with the words highlighted" if words else "")
     st.image(picture, caption=described, alt=described, width="stretch")

@@ -2,6 +2,7 @@
 
 import json
 from datetime import date
+from typing import Any
 
 import streamlit as st
 
@@ -12,11 +13,10 @@ from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.reading.decoding import decode
 from workbench.ui import address
+from workbench.ui.fields import day_input
 from workbench.ui.served import workbench
 from workbench.ui.text import show_fault
 
-# Streamlit's date fields reach back only ten years unless told otherwise.
-DAYS = {"min_value": date(1950, 1, 1), "max_value": date(2100, 1, 1)}
 _FIELDS = ("graph", "answer", "as_of", "revises", "fault")
 
 
@@ -62,7 +62,7 @@ def show_form(case: Case, *, can_go_back: bool) -> None:
 
 
 def _show_fields(case: Case) -> None:
-    def kept(field: str) -> dict[str, object]:
+    def kept(field: str) -> dict[str, Any]:
         """Ties a widget to its draft."""
         text, key = _kept(case, field), f"draft-{field}-{case.id}"
         st.session_state[key] = (date.fromisoformat(text) if text else None) if field == "as_of" else text
@@ -88,14 +88,8 @@ def _show_fields(case: Case) -> None:
     answer.text_area(
         "The prose answer (optional)", height=80, help="Its quotations are checked as well.", **kept("answer")
     )
-    day.date_input(
-        "As of (today, if empty)",
-        value=None,
-        format="YYYY-MM-DD",
-        help="Quotes are compared with the editions that applied on this day.",
-        **DAYS,
-        **kept("as_of"),
-    )
+    with day:
+        day_input("As of (today, if empty)", help="Quotes are compared with that day’s editions.", **kept("as_of"))
 
 
 def _load_file(case: Case) -> None:

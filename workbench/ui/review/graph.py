@@ -1,10 +1,9 @@
 """The graph as a picture, in layers from the sources down to the conclusions."""
 
 import math
-from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyvis
 from pyvis.network import Network
@@ -23,22 +22,16 @@ VIS_NETWORK = Path(pyvis.__file__).parent / "lib" / "vis-9.1.2" / "vis-network.m
 
 # In pixels. A layer that is too wide wraps into rows, so that nothing shrinks to fit a laptop's screen.
 WIDTH = 1140
-LAYER_GAP = 30
+LAYER_GAP = 22
+LETTER_WIDTH = 7
 WIDEST_PITCH = 230
 # Past this depth, steps share one layer. A long chain would otherwise make the picture pages tall.
 MOST_STEP_LAYERS = 3
 # With more nodes than this, boxes hold only a sign and an id, and the rest is in their tooltips.
 MOST_NAMED = 24
-
-
-class Size(Record):
-    in_a_row: int
-    row_height: int
-    letters: int
-
-
-NAMED = Size(in_a_row=7, row_height=50, letters=24)
-COMPACT = Size(in_a_row=20, row_height=34, letters=5)
+# The boxes in a row, and its height.
+NAMED_ROW = 9, 50
+COMPACT_ROW = 20, 32
 
 
 class Layer(Record):
@@ -55,6 +48,13 @@ class Picture(Record):
     width: int = WIDTH
 
 
+class _Spot(NamedTuple):
+    node: NodeResult
+    x: float
+    row: int
+    room: float
+
+
 class _Shown(Record):
     picture: Picture
     selected: str | None
@@ -68,29 +68,24 @@ def show_graph(selection: Selection, *, key: str) -> None:
 
 
 def picture(selection: Selection) -> Picture:
-    size = NAMED if len(selection.nodes) <= MOST_NAMED else COMPACT
+    named = len(selection.nodes) <= MOST_NAMED
+    in_a_row, row_height = NAMED_ROW if named else COMPACT_ROW
     network, layers, top = Network(directed=True), [], 0
-    for title, members in _layers(selection):
-        rows = math.ceil(len(members) / size.in_a_row)
-        columns = math.ceil(len(members) / rows)
-        pitch = min(WIDEST_PITCH, WIDTH / columns)
-        for index, node in enumerate(members):
-            column, row = divmod(index, rows)
-            badge = selection.badge(node)
-            label = f"{badge.sign} {shortened(node.id, size.letters)}"
-            if size is NAMED:
-                words = badge.words if node.kind in (Kind.CONCLUSION, Kind.INTERPRETATION) else name_of(node)
-                label += f"\n{_ends(words, max(size.letters, int(pitch / 7)))}"
+    for title, placed in _placed(_layers(selection), in_a_row):
+        for spot in placed:
+            node, badge, letters = spot.node, selection.badge(spot.node), int(spot.room / LETTER_WIDTH)
             network.add_node(
                 node.id,
-                label=label,
+                label=_named(node, badge, letters) if named else shortened(f"{badge.sign} {node.id}", letters - 1),
                 shape="box",
                 title=f"{node.id} · {name_of(node)} · {badge.words}\n{shortened(node.text, 240)}",
                 tone=badge.tone.value,
-                x=(column - (columns - 1) / 2) * pitch,
-                y=top + LAYER_GAP / 2 + (row + 0.5) * size.row_height,
+                x=spot.x,
+                y=top + LAYER_GAP / 2 + (spot.row + 0.5) * row_height,
             )
-        layers.append(Layer(title=title, top=top, bottom=(top := top + rows * size.row_height + LAYER_GAP)))
+        bottom = top + (max(spot.row for spot in placed) + 1) * row_height + LAYER_GAP
+        layers.append(Layer(title=title, top=top, bottom=bottom))
+        top = bottom
     for node in selection.nodes.values():
         for needed in node.evidence_checks.dependencies:
             if needed in selection.nodes:
@@ -98,13 +93,16 @@ def picture(selection: Selection) -> Picture:
     return Picture(nodes=tuple(network.nodes), edges=tuple(network.edges), layers=tuple(layers))
 
 
-def _ends(words: str, length: int) -> str:
-    """A citation's end tells it from its neighbours, so the middle goes."""
-    return words if len(words) <= length else f"{words[: length - 13]}…{words[-12:]}"
+def _named(node: NodeResult, badge: Badge, letters: int) -> str:
+    """Two lines: a citation's place and its document, or else the id and what became of it."""
+    first, second = f"{badge.sign} {node.id}", badge.words if node.agent_assessment else name_of(node)
+    if cited := node.citation:
+        first, second = " · ".join(filter(None, [first, cited.label])), cited.name
+    return f"{shortened(first, letters)}\n{shortened(second, letters)}"
 
 
-def _layers(selection: Selection) -> list[tuple[str, Sequence[NodeResult]]]:
-    """From the top down. Each node stands near those that rest on it, so that few lines cross."""
+def _layers(selection: Selection) -> list[tuple[str, list[NodeResult]]]:
+    """From the top down."""
     nodes = selection.nodes.values()
     waiting = {node.id: node for node in nodes if node.kind is Kind.INTERPRETATION}
     layers = [("Sources", [node for node in nodes if node.agent_assessment is None])]
@@ -113,11 +111,27 @@ def _layers(selection: Selection) -> list[tuple[str, Sequence[NodeResult]]]:
         steps = ready if depth < MOST_STEP_LAYERS else list(waiting.values())
         layers.append(("Steps", [waiting.pop(node.id) for node in steps]))
     layers.append(("Conclusions", [selection.nodes[entry.id] for entry in selection.conclusions]))
-    pulls: dict[str, list[float]] = {}
-    for number, (_, members) in enumerate(reversed(layers)):
-        if number:
-            members.sort(key=lambda node: fmean(pulls.get(node.id, [1])))
-        for index, node in enumerate(members):
-            for needed in node.evidence_checks.dependencies:
-                pulls.setdefault(needed, []).append((index + 0.5) / len(members))
     return [(title, members) for title, members in layers if members]
+
+
+def _placed(layers: list[tuple[str, list[NodeResult]]], in_a_row: int) -> list[tuple[str, list[_Spot]]]:
+    """Working upwards, each node stands as near as there is room to those that rest on it, so few lines cross."""
+    pulls: dict[str, list[float]] = {}
+    placed: list[tuple[str, list[_Spot]]] = []
+    for title, members in reversed(layers):
+        rows = math.ceil(len(members) / in_a_row)
+        # Wrapped rows are staggered, so that a line from the upper one passes between the boxes of the lower.
+        room = min(WIDEST_PITCH, WIDTH * rows / (len(members) + rows - 1))
+        step, edge = room / rows, (WIDTH - room) / 2
+        evenly = {node.id: (index - (len(members) - 1) / 2) * step for index, node in enumerate(members)}
+        wishes = {node.id: fmean(pulls.get(node.id, [evenly[node.id]])) for node in members}
+        spots: list[_Spot] = []
+        for index, node in enumerate(sorted(members, key=lambda node: wishes[node.id])):
+            leftmost = spots[-1].x + step if spots else -edge
+            x = min(max(wishes[node.id], leftmost), edge - (len(members) - 1 - index) * step)
+            spots.append(_Spot(node, x, index % rows, room))
+        for spot in spots:
+            for needed in spot.node.evidence_checks.dependencies:
+                pulls.setdefault(needed, []).append(spot.x)
+        placed.insert(0, (title, spots))
+    return placed

@@ -46,7 +46,7 @@ def show_report(
     part, panel = address.tabs("part", parts | ({"answer": "Prose answer"} if report.answer else {}))
     with panel:
         if part == "conclusions":
-            left, right = st.columns([2, 5], gap="medium")
+            left, right = st.columns([1, 3], gap="medium")
             with left:
                 _show_conclusions(selection, badges)
             with right:

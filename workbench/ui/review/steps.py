@@ -9,6 +9,7 @@ from workbench.graph.refetch import address_of
 from workbench.graph.report import Citation, ConclusionSummary, NodeResult, Report
 from workbench.graph.schema import Citing, Graph
 from workbench.graph.summary import WEAKER
+from workbench.text.diffs import Change
 from workbench.ui import address
 from workbench.ui.cards import Badge, Card, show_cards
 from workbench.ui.marked import Marking, show_diff
@@ -32,12 +33,12 @@ def show_conclusion(selection: Selection, beside: Callable[[ConclusionSummary], 
         st.info("No conclusion rests on this step." if selection.node else "This graph draws no conclusion.")
         _show_step(selection)
         return
-    _show_outcome(selection, entry)
-    if beside:
-        beside(entry)
-    chain, step = st.columns([2, 3], gap="medium")
-    with chain:
-        st.markdown("**What it rests on**")
+    chain, step = st.columns([4, 5], gap="medium")
+    with chain, st.container(gap="xsmall"):
+        _show_outcome(selection, entry)
+        if beside:
+            beside(entry)
+        st.markdown(":gray[:small[**WHAT IT RESTS ON**]]")
         if cards := list(_chain(selection, entry.id, 0)):
             selected = selection.node and selection.node.id
             show_cards(
@@ -55,10 +56,12 @@ def show_conclusion(selection: Selection, beside: Callable[[ConclusionSummary], 
 
 
 def _show_outcome(selection: Selection, entry: ConclusionSummary) -> None:
-    weaker = f"; {WEAKER}" if entry.came_back_weaker else f"; its author declared it {entry.declared_by_agent}"
+    outcome = wording.OUTCOMES[entry.outcome_code]
+    said = [] if entry.outcome == outcome.words.lower() else [entry.outcome]
+    said.append(WEAKER if entry.came_back_weaker else f"its author declared it {entry.declared_by_agent}")
     with st.container(gap="xsmall"):
-        st.markdown(f"#### {plain(entry.statement)}", anchors=False)
-        st.markdown(f"{badge(wording.OUTCOMES[entry.outcome_code])} {sentence(entry.outcome + weaker)}")
+        st.markdown(f"**{plain(entry.statement)}**")
+        st.markdown(f"{badge(outcome)} {' '.join(map(sentence, said))}")
         for reason in wording.own_reasons(selection.nodes[entry.id]):
             if reason.code != "reading":
                 st.markdown(f":orange[:material/warning:] {plain(sentence(reason.message))}")
@@ -103,7 +106,7 @@ def _show_step(selection: Selection) -> None:
 
 def _show_citation(cited: Citation) -> None:
     if cited.diff and cited.nearest and _may_show(cited.nearest.document_id):
-        show_diff(cited.diff, removed="only in the source", added="only in the quote", key="misquote")
+        show_diff(cited.diff, removed="the source says", added="the quote says", strike=Change.ADDED, key="misquote")
     if cited.pieces:
         show_source(cited.pieces, omitted=cited.omitted, key="source")
     elif cited.nearest:

@@ -19,7 +19,7 @@ LEGEND = (
     OUTCOMES[Outcome.READING],
     OUTCOMES[Outcome.MATCHED],
 )
-WEAKER = Badge(sign="↓", words="Weaker than declared")
+WEAKER = Badge(sign="↓", words="Weaker")
 MISSING = Badge(sign="✕", words="Not in the graph", tone=Tone.RED)
 STRENGTHS = {Strength.UNVERIFIED: "Unverified", Strength.INT: "A reading", Strength.DET: "Settled by the text"}
 KINDS = {

@@ -78,7 +78,7 @@ function paint(root, { selected, chain }) {
         id,
         borderWidth: id === selected ? 3 : lit.has(id) ? 2 : 1,
         color: { background: id === selected ? ink : fill, border: id === selected ? ink : lit.has(id) ? line : token("border-color") },
-        font: { color: id === selected ? page : ink, face: token("font"), size: 14 },
+        font: { color: id === selected ? page : ink, face: token("font"), size: 13 },
       };
     }),
   );

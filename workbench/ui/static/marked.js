@@ -1,5 +1,5 @@
 const TAGS = { quoted: "mark", nearest: "mark", removed: "del", added: "ins" };
-const LINES_ABOVE_PIXELS = 56;
+const LINES_ABOVE = 2.15;
 
 function marked(run) {
   const element = document.createElement(run.markings.map((marking) => TAGS[marking]).find(Boolean) ?? "span");
@@ -21,6 +21,7 @@ export default function ({ data, parentElement }) {
   passage.style.maxHeight = `${data.height}px`;
   root.replaceChildren(passage, box("legend", data.legend));
   requestAnimationFrame(() => {
-    passage.scrollTop = (passage.querySelector("mark, .omitted")?.offsetTop ?? 0) - LINES_ABOVE_PIXELS;
+    const line = parseFloat(getComputedStyle(passage).lineHeight);
+    passage.scrollTop = (passage.querySelector("mark, .omitted")?.offsetTop ?? 0) - LINES_ABOVE * line;
   });
 }

@@ -1,0 +1,169 @@
+"""Adding documents: from files, or from the EU Publications Office."""
+
+from dataclasses import dataclass
+from uuid import uuid4
+
+import streamlit as st
+
+from workbench.documents import Document, Edition
+from workbench.errors import NotFoundError, WorkbenchError
+from workbench.jobs.board import Job, JobKind
+from workbench.library.cases import Case
+from workbench.library.intake import DEFAULT_SOURCE, Filing, Upload, batch_filings
+from workbench.sources.acts import KNOWN_ACTS, find_act, known_act
+from workbench.ui import address
+from workbench.ui.fields import day_input, language_input, language_name
+from workbench.ui.served import jobs, workbench
+from workbench.ui.shell import SHARED_LIBRARY
+from workbench.ui.text import faults_shown, plain, sentence, show_fault
+
+
+@dataclass(frozen=True)
+class Question:
+    """A file whose name is taken."""
+
+    upload: Upload
+    filing: Filing
+    place: str | None
+    taken: str
+
+
+@st.cache_resource(show_spinner=False)
+def _questions(case_id: str) -> dict[str, Question]:
+    """Held by the server and not by the tab, so that a reload loses no file."""
+    return {}
+
+
+def show_upload(case: Case) -> None:
+    st.subheader("From files", anchor=False)
+    name, source = st.columns(2)
+    name.text_input(
+        "Name",
+        address.get("name") or "",
+        key="filing-name",
+        placeholder="The file’s name",
+        help="The short name under which the document is cited, such as DORA.",
+    )
+    source.text_input(
+        "Source",
+        address.get("source") or DEFAULT_SOURCE,
+        key="filing-source",
+        help="A group of documents, which citations name too. EU acts go under eu-regulations.",
+    )
+    with st.expander("Shared library, language, dates and restriction", type="compact"):
+        place, language = st.columns(2)
+        places = ["This case", SHARED_LIBRARY] if case.name else [SHARED_LIBRARY]
+        place.selectbox("Keep in", places, key="filing-place", help="Every case can cite the shared library.")
+        with language:
+            language_input("Language", key="filing-language", placeholder="As the file says")
+        first, last = st.columns(2)
+        with first:
+            day_input("Applies from", key="filing-from")
+        with last:
+            day_input("Applies until", key="filing-to")
+        st.checkbox("Restricted: no check may use or show its text", key="filing-restricted")
+    # A new key empties the field, once its files are safely with their jobs.
+    key = f"files-{st.session_state.get('batches', 0)}"
+    st.file_uploader(
+        "Files are read as soon as you drop them here: PDF, scans, Word, Excel, CSV, e-mail, web pages and text",
+        accept_multiple_files=True,
+        key=key,
+        on_change=_add_files,
+        args=(case, key),
+        max_upload_size=max(1, workbench().settings.reading.max_bytes // 1024**2),
+    )
+    for fault in st.session_state.get("upload-faults", ()):
+        show_fault(fault)
+
+
+def _filing() -> Filing:
+    state = st.session_state
+    dates = Edition(valid_from=state["filing-from"], valid_to=state["filing-to"])
+    return Filing(
+        source_id=state["filing-source"].strip() or DEFAULT_SOURCE,
+        name=state["filing-name"].strip() or None,
+        language=state["filing-language"],
+        edition=dates if dates.valid_from or dates.valid_to else None,
+        restricted=state["filing-restricted"],
+    )
+
+
+def _add_files(case: Case, key: str) -> None:
+    uploads = [Upload(file_name=file.name, data=file.getvalue()) for file in st.session_state[key]]
+    place = workbench().cases.shared if st.session_state["filing-place"] == SHARED_LIBRARY else case
+    faults = st.session_state["upload-faults"] = []
+    for upload, filing in zip(uploads, batch_filings(uploads, _filing()), strict=True):
+        try:
+            if not filing.separate and (namesakes := workbench().intake.namesakes(place, upload, filing)):
+                _questions(case.id)[uuid4().hex] = Question(upload, filing, place.name, namesakes[0].name)
+            else:  # A file that is still being read may take the name first, and nobody said this is its new version.
+                jobs().add([upload], filing.model_copy(update={"separate": True}), case=place.name)
+        except WorkbenchError as error:
+            faults.append(f"{upload.file_name} was not added. {error}")
+    st.session_state["batches"] = st.session_state.get("batches", 0) + 1
+    st.session_state["filing-name"] = ""
+
+
+def show_questions(case: Case) -> None:
+    questions = _questions(case.id)
+    for key, question in list(questions.items()):
+        with st.container(border=True), faults_shown():
+            st.markdown(
+                f"**{plain(question.upload.file_name)}** :orange-badge[? Needs your answer]  \n"
+                f"There is already a document named “{plain(question.taken)}”. What is this file?"
+            )
+            with st.container(horizontal=True):
+                version = st.button("A new version or translation", key=f"version-{key}")
+                another = st.button("Another document", key=f"another-{key}")
+                dropped = st.button("Do not add it", key=f"drop-{key}", type="tertiary")
+            if version or another:
+                filing = question.filing.model_copy(update={"separate": another})
+                jobs().add([question.upload], filing, case=question.place)
+            if version or another or dropped:
+                questions.pop(key, None)
+                st.rerun()
+
+
+def show_fetch() -> None:
+    st.subheader("EU law, by name", anchor=False)
+    wanted = known_act(address.get("name") or "")
+    with st.form("fetch", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        act = st.selectbox(
+            "Short name or CELEX number",
+            [known.name for known in KNOWN_ACTS],
+            index=KNOWN_ACTS.index(wanted) if wanted else None,
+            accept_new_options=True,
+            placeholder="DORA, or 32022R2554",
+        )
+        language = language_input("Language of the act", key="act-language", value="en", width=170)
+        fetch = st.form_submit_button("Fetch", icon=":material/cloud_download:")
+    st.caption("It goes into the shared library. Only its number and language are sent to the EU Publications Office.")
+    if fetch:
+        with faults_shown():
+            found = find_act(act or "")
+            jobs().submit(JobKind.FETCH, found.name, case=None, act=found.celex, language=language)
+
+
+def show_receipt(job: Job, document_id: str) -> None:
+    try:
+        document = workbench().document(document_id)
+    except NotFoundError:
+        st.markdown(f"**{plain(job.title)}** :gray-badge[Removed since]")
+        return
+    partly = document.receipt.pages_not_read
+    st.markdown(f"**{plain(job.title)}** {':orange-badge[! Partly read]' if partly else ':blue-badge[Read]'}")
+    st.caption(plain(f"Kept as “{document.name}” · {filed_as(document)}"))
+    show_what_was_read(document)
+    if st.button("Open", key=f"open-{job.id}", size="small"):
+        address.go("documents", document=document.id, result=address.get("result"))
+
+
+def filed_as(document: Document) -> str:
+    place = "this case" if document.case else "shared library"
+    return f"source: {document.source_id} · {language_name(document.language)} · {place}"
+
+
+def show_what_was_read(document: Document) -> None:
+    st.markdown(plain(sentence(document.receipt.in_words)))
+    for warning in () if document.withheld else document.receipt.warnings:
+        st.markdown(f":orange[:material/warning:] {plain(warning)}")

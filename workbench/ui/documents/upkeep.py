@@ -1,0 +1,63 @@
+"""Correcting, restricting and removing a document."""
+
+import streamlit as st
+
+from workbench.documents import Document
+from workbench.text.counting import counted
+from workbench.ui import address
+from workbench.ui.fields import language_input
+from workbench.ui.served import workbench
+from workbench.ui.text import faults_shown, plain
+
+
+def show(document: Document, version_count: int) -> None:
+    with st.form(f"language-{document.id}"), st.container(horizontal=True, vertical_alignment="bottom"):
+        language = language_input("Language", value=document.language, help="A quote must be in this language.")
+        corrected = st.form_submit_button("Correct the language")
+    if corrected:
+        with faults_shown():
+            workbench().upkeep.correct_language(document, language or "")
+            st.rerun()
+    verb = "Release" if document.restricted else "Restrict"
+    if _action(
+        "This version", "While it is restricted, no check uses it and no page shows it.", f"{verb} this version"
+    ):
+        with faults_shown():
+            workbench().upkeep.restrict(document, not document.restricted)
+            st.rerun()
+    show_source_restriction(
+        document.source_id, "Every document of this source, in every case.", document.source_restricted
+    )
+    if _action("The whole document", "Its words go from every report too. Only its fingerprint stays.", "Remove…"):
+        _confirm_removal(document, version_count)
+
+
+def show_source_restriction(source_id: str, about: str, restricted: bool) -> None:
+    title, verb = f"The source “{source_id}”{' (restricted)' * restricted}", "Release" if restricted else "Restrict"
+    if _action(title, about, f"{verb} the source"):
+        with faults_shown():
+            workbench().upkeep.restrict_source(source_id, not restricted)
+            st.rerun()
+
+
+def _action(title: str, about: str, label: str) -> bool:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{plain(title)}**  \n:gray[{plain(about)}]", width="stretch")
+        return st.button(label, key=f"action-{title}")
+
+
+@st.dialog("Remove this document?")
+def _confirm_removal(document: Document, version_count: int) -> None:
+    where = "this case" if document.case else "the shared library, and so from every case"
+    st.markdown(
+        f"**{plain(document.name)}** ({counted(version_count, 'version')}) will go from {where}. "
+        "Reports that cite it will be blanked. This cannot be undone."
+    )
+    with st.container(horizontal=True):
+        removed, kept = st.button("Remove it for good", type="primary"), st.button("Keep it")
+    if kept:
+        st.rerun()
+    if removed:
+        with faults_shown():
+            workbench().remove(document.id)
+            address.go("documents")

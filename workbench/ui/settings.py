@@ -1,0 +1,116 @@
+"""The Settings page: local models, sources, and the optional LLM."""
+
+from collections import Counter
+
+import streamlit as st
+
+from workbench.errors import checked
+from workbench.jobs.board import JobKind
+from workbench.library.versions import by_document
+from workbench.settings.chat import ChatSettings
+from workbench.text.counting import counted
+from workbench.ui.documents.upkeep import show_source_restriction
+from workbench.ui.job_panel import show_jobs
+from workbench.ui.served import jobs, workbench
+from workbench.ui.shell import show_empty
+from workbench.ui.text import faults_shown, plain, show_fault
+
+
+def show_models() -> None:
+    st.markdown(
+        "Checking a claim graph needs no model. Search and the other checks use these small ones, which run on this "
+        "machine. Each is downloaded from Hugging Face when it is first needed; none of your text is sent."
+    )
+    models = workbench().models.catalogue()
+    rows = [
+        {
+            "What it does": plain(model.job),
+            "Model": plain(model.name),
+            "Licence": model.licence or "Your own choice",
+            "State": ":blue-badge[On this machine]" if model.present else ":gray-badge[Not downloaded]",
+        }
+        for model in models
+    ]
+    st.table(rows, border="horizontal", hide_index=True)
+    if st.button("Get them all now", icon=":material/download:", disabled=all(model.present for model in models)):
+        jobs().submit(JobKind.MODELS, "Downloading the models", case=None)
+    show_jobs([workbench().cases.shared], JobKind.MODELS)
+
+
+def show_sources() -> None:
+    st.markdown(
+        "A source is a group of documents that a citation names. A citation can only reach documents that you "
+        f"added. EU law is fetched from {plain(workbench().settings.law.base_url)}, and only when you ask."
+    )
+    documents = [group[0] for group in by_document(workbench().catalogue.where())]
+    restricted = {document.source_id for document in documents if document.source_restricted}
+    for source_id, count in sorted(Counter(document.source_id for document in documents).items()):
+        show_source_restriction(source_id, f"{counted(count, 'document')} in all cases.", source_id in restricted)
+    if not documents:
+        show_empty("No sources yet", "A source appears here when you add a document to it on the Documents page.")
+
+
+def show_llm() -> None:
+    chat = workbench().chat_settings()
+    form, state = st.columns(2, gap="large")
+    with form:
+        _show_connecting(chat)
+    with state, st.container(border=True):
+        st.subheader("What leaves this machine", anchor=False)
+        _show_what_leaves(chat)
+        if client := workbench().chat():
+            with st.container(horizontal=True):
+                tested = st.button("Test the connection", help="Sends one fixed sentence, and none of your text.")
+                if st.button("Disconnect"):
+                    workbench().connect_chat(None)
+                    st.rerun()
+            if tested:
+                with st.spinner("Waiting for the model"):
+                    test = client.test_connection()
+                if test.ok:
+                    st.info(plain(f"{test.message} It took {test.seconds:.1f} seconds."), icon=":material/link:")
+                else:
+                    show_fault(test.message)
+
+
+def _show_what_leaves(chat: ChatSettings) -> None:
+    sent = "Your questions, the text that you ask to have checked, and passages of your documents"
+    if not chat.base_url:
+        st.markdown(
+            f"**None of your text.** No LLM is connected.\n\n{sent} will be sent to the address that you connect. "
+            "If it is not on this machine, its operator can read them."
+        )
+    elif chat.on_this_machine:
+        st.markdown(
+            f"{sent} go to **{plain(chat.base_url)}**, which is on this machine. "
+            "They stay here unless that program passes them on."
+        )
+    else:
+        st.warning(
+            f"{sent} **leave this machine** for **{plain(chat.base_url)}**, whose operator can read them.",
+            icon=":material/cloud_upload:",
+        )
+
+
+def _show_connecting(chat: ChatSettings) -> None:
+    st.markdown("An LLM is optional. Any service that speaks OpenAI’s chat protocol will do, such as Ollama.")
+    # A new key for each connection empties the field, so that the browser does not keep the key either.
+    connections = st.session_state.get("connections", 0)
+    with st.form(f"llm-{connections}", border=False):
+        base_url = st.text_input("Address", chat.base_url or "", placeholder="http://localhost:11434/v1")
+        model = st.text_input("Model", chat.model)
+        key = st.text_input(
+            "Key, if the service needs one",
+            type="password",
+            autocomplete="off",
+            placeholder="A key is stored. Leave this empty to keep it." if chat.api_key else "",
+            help="It is kept in the app’s database, sent only to this address, and never shown again.",
+        )
+        connected = st.form_submit_button("Connect", type="primary")
+    if connected:
+        with faults_shown():
+            wanted = checked(ChatSettings, base_url=base_url, model=model.strip(), api_key=key)
+            secret = wanted.api_key or (chat.api_key if wanted.base_url == chat.base_url else None)
+            workbench().connect_chat(wanted.base_url, wanted.model, secret.get_secret_value() if secret else None)
+            st.session_state["connections"] = connections + 1
+            st.rerun()
