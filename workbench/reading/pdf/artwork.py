@@ -1,7 +1,7 @@
 """What is drawn on a PDF page beside its text: rules, filled areas and pictures."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -32,11 +32,13 @@ class Artwork:
     """Text that a strike-out annotation crosses."""
 
 
-def read_artwork(page: pypdfium2.PdfPage) -> Artwork:
+def read_artwork(page: pypdfium2.PdfPage, known_text: Collection[int]) -> Artwork:
+    """`known_text` are the addresses of objects that need no look, which on most pages is nearly all."""
     artwork = Artwork()
     count = raw.FPDFPage_CountObjects(page)
     objects = each("FPDFPage_GetObject", all_of(page), range(count), returns=ctypes.c_size_t)
-    _collect(artwork, objects, pypdfium2.PdfMatrix(), 0)
+    others = list(set(objects.tolist()).difference(known_text))
+    _collect(artwork, np.array(others, np.uint64), pypdfium2.PdfMatrix(), 0)
     for note in annotations(page):
         kind = raw.FPDFAnnot_GetSubtype(note)
         if kind == raw.FPDF_ANNOT_STRIKEOUT:

@@ -35,7 +35,8 @@ def struck_out(glyphs: Glyphs, artwork: Artwork, page: pypdfium2.PdfPage) -> Fla
         low, high = (glyphs.baseline - height * glyphs.size for height in STRIKE_BAND)
         for left, top, right, bottom in rules.tolist():
             level = (top + bottom) / 2
-            struck |= (glyphs.turns == turns) & (high < level) & (level < low) & (left < middle) & (middle < right)
+            if (crossed := (high < level) & (level < low)).any():
+                struck |= crossed & (glyphs.turns == turns) & (left < middle) & (middle < right)
     if artwork.struck:
         struck |= _within(glyphs, shown(np.array(artwork.struck), page))
     return struck

@@ -54,6 +54,8 @@ class Glyphs:
     """Left, top, right and bottom, as shares of the page as it is shown."""
     text_objects: list[Any]
     """Pointers to the page's runs of text, each in one font and one ink."""
+    addresses: list[int]
+    """The same, as numbers."""
 
     def __len__(self) -> int:
         return len(self.code)
@@ -61,7 +63,7 @@ class Glyphs:
     def only(self, chosen: Flags) -> Self:
         if chosen.all():
             return self
-        return replace(self, **{field.name: getattr(self, field.name)[chosen] for field in fields(self)[:-1]})
+        return replace(self, **{field.name: getattr(self, field.name)[chosen] for field in fields(self)[:-2]})
 
 
 def read_glyphs(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> Glyphs | None:
@@ -70,14 +72,15 @@ def read_glyphs(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> Gl
     printed = PRINTED_AS[np.minimum(codes, 0x10000)]
     is_space = printed == ord(" ")
     index = np.flatnonzero(~is_space & (printed != 0))
-    objects = each("FPDFText_GetTextObject", all_of(text_page), index.tolist(), returns=ctypes.c_size_t)
+    objects = _text_objects(text_page, index)
     index, objects = index[objects != 0], objects[objects != 0]
     if not len(index):
         return None
 
     opens_run = np.r_[True, objects[1:] != objects[:-1]]
     run, firsts = np.cumsum(opens_run) - 1, index[opens_run].tolist()
-    handles = pointers(objects[opens_run].tolist())
+    addresses = objects[opens_run].tolist()
+    handles = pointers(addresses)
     crop = page.get_bbox()
     a, b, c, d, e, f = _asked("FPDFText_GetMatrix", text_page, firsts, 6).T
     font_size = each("FPDFText_GetFontSize", all_of(text_page), firsts, returns=ctypes.c_double)
@@ -105,7 +108,25 @@ def read_glyphs(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> Gl
         bold=_bold(handles)[run],
         box=_shares(boxes, page) if (turns == page.get_rotation() // 90).all() else shown(loose, page),
         text_objects=handles,
+        addresses=addresses,
     )
+
+
+def _text_objects(text_page: pypdfium2.PdfTextPage, index: Integers) -> Integers:
+    """Each character's text object. A word whose ends share one has no other, which saves most calls."""
+
+    def ask(chosen: Flags) -> Integers:
+        return each("FPDFText_GetTextObject", all_of(text_page), index[chosen].tolist(), returns=ctypes.c_size_t)
+
+    objects = np.zeros(len(index), ctypes.c_size_t)
+    first = np.diff(index, prepend=-2) > 1
+    last = np.roll(first, -1)
+    objects[first | last] = ask(first | last)
+    word = np.cumsum(first) - 1
+    mixed = (objects[first] != objects[last])[word]
+    objects = np.where(mixed, objects, objects[first][word])
+    objects[mixed & ~first & ~last] = ask(mixed & ~first & ~last)
+    return objects
 
 
 def _asked(name: str, text_page: pypdfium2.PdfTextPage, characters: list[int], fields: int) -> Floats:

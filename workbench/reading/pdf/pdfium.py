@@ -95,7 +95,7 @@ def pointers(addresses: Iterable[int]) -> list[Any]:
 
 def each(name: str, *columns: Iterable[Any], returns: Any = ctypes.c_int) -> NDArray[Any]:
     """What a PDFium function returns for each row of arguments, which are small integers or `pointers`."""
-    return np.array(list(map(_bare(name, returns), *columns)), dtype=returns)
+    return np.fromiter(map(_bare(name, returns), *columns), dtype=returns)
 
 
 def all_of(handle: Any) -> Iterable[Any]:

@@ -114,8 +114,8 @@ def _check_length(count: int, limits: ReadingSettings) -> None:
 def _read_page(source: pypdfium2.PdfPage, page_no: int, notices: Notices, *, layered: bool) -> Page | Image.Image:
     """The page's lines or, if it takes OCR to read them, its picture."""
     text_page = source.get_textpage()
-    artwork = read_artwork(source)
     glyphs = read_glyphs(source, text_page)
+    artwork = read_artwork(source, glyphs.addresses if glyphs else ())
     hides_text = False
     if glyphs is not None:
         hidden = invisible(glyphs, artwork, source, text_page, layered=layered)

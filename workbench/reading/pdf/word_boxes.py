@@ -23,7 +23,8 @@ def pack(pieces: Sequence[tuple[int, Line]]) -> bytes:
         return b""
     words = np.concatenate([_words(pieces[start : start + BATCH]) for start in range(0, len(pieces), BATCH)])
     # Neighbouring words differ little, so their differences compress well.
-    return TAG + zlib.compress(np.diff(words, axis=0, prepend=0).astype("<i4").T.tobytes(), 1)
+    packer = zlib.compressobj(strategy=zlib.Z_RLE)
+    return TAG + packer.compress(np.diff(words, axis=0, prepend=0).astype("<i4").T.tobytes()) + packer.flush()
 
 
 def _words(pieces: Sequence[tuple[int, Line]]) -> Floats:
