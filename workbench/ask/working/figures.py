@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from weakref import WeakKeyDictionary
 
 from workbench.ask.working.index import Entry, Indexed, IndexedTable
 from workbench.ask.working.query import row_span
@@ -73,13 +72,12 @@ class Figure:
         return Input(span=self.span, kind=kind, what=self.what, figure=self.place, value=self.value)
 
 
-_kept: WeakKeyDictionary[IndexedTable, list[Figure]] = WeakKeyDictionary()
-
-
 def table_figures(table: IndexedTable) -> list[Figure]:
-    if table not in _kept:
-        _kept[table] = list(_table_figures(table)) if len(table.table.rows) <= LONGEST_TABLE else []
-    return _kept[table]
+    return table.kept(_listed_figures)
+
+
+def _listed_figures(table: IndexedTable) -> list[Figure]:
+    return list(_table_figures(table)) if len(table.table.rows) <= LONGEST_TABLE else []
 
 
 def sentence_figures(entry: Entry) -> list[Figure]:

@@ -4,13 +4,16 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar, cast
 
 from workbench.ask.working.wording import Terms, terms, with_kin
 from workbench.claims.extraction import Statement, statements
 from workbench.claims.extraction.recent import kept_by_reading
 from workbench.documents import Reading, Table
+
+T = TypeVar("T")
 
 # How much a word of the same family, or a word of a heading, counts beside the word itself in the sentence.
 INDIRECT = 0.6
@@ -40,6 +43,13 @@ class Entry:
 class IndexedTable:
     document: "Indexed"
     table: Table
+    _made: dict[object, Any] = field(default_factory=dict)
+
+    def kept(self, make: Callable[["IndexedTable"], T]) -> T:
+        """What `make` gives for this table, made once."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        return cast(T, self._made[make])
 
     @cached_property
     def caption(self) -> Terms:

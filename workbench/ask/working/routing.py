@@ -3,23 +3,52 @@
 from collections.abc import Sequence
 
 from workbench.ask.working.calculation import calculate
+from workbench.ask.working.filters import from_register
 from workbench.ask.working.index import Shelf
+from workbench.ask.working.intervals import time_between
+from workbench.ask.working.listings import from_line_items, from_list
+from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.operands import pick_operands
-from workbench.ask.working.question import read_question
+from workbench.ask.working.question import Asked, read_question
+from workbench.ask.working.rates import over_a_period
+from workbench.ask.working.rules import check_rule, margin_to_limit, rules_at
 from workbench.ask.working.steps import RuleStep, Working
 from workbench.documents import DerivedStore, Reading, Span
 from workbench.models.local import LocalModels
 
+# A longer text is more than one question, and the ways to read it grow with its words.
+LONGEST_QUESTION = 400
+
 
 def work_out(question: str, readings: Sequence[Reading], models: LocalModels, derived: DerivedStore) -> Working | None:
-    """The answer with its steps. None when the question needs no working, or its inputs are not surely known."""
-    asked = read_question(question)
-    figures = asked and pick_operands(asked, Shelf(readings))
-    return calculate(asked.operation, figures) if asked and figures else None
+    """The answer with its steps. None when the question needs no working, or its inputs are not surely known.
+
+    Each stage first reads the question alone, so one that asks for no working costs no look at the documents.
+    """
+    question = " ".join(question.split())
+    if len(question) > LONGEST_QUESTION:
+        return None
+    shelf, meaning, asked = Shelf(readings), Meaning(models), read_question(question)
+    return (
+        from_line_items(question, shelf)
+        or check_rule(question, shelf, meaning)
+        or from_register(question, asked, shelf, meaning)
+        or _from_figures(asked, shelf)
+        or margin_to_limit(question, shelf, meaning)
+        or time_between(question, shelf, meaning)
+        or from_list(question, shelf)
+    )
 
 
 def rules_bearing_on(
     spans: Sequence[Span], readings: Sequence[Reading], models: LocalModels, derived: DerivedStore
 ) -> list[RuleStep]:
     """The few rules whose requirement or fact lies in the spans, violated ones first."""
-    return []
+    return rules_at(spans, Shelf(readings))
+
+
+def _from_figures(asked: Asked | None, shelf: Shelf) -> Working | None:
+    if asked is None:
+        return None
+    figures = pick_operands(asked, shelf)
+    return calculate(asked.operation, figures) if figures else over_a_period(asked, shelf)

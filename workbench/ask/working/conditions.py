@@ -1,0 +1,276 @@
+"""Reads a reviewer's words as conditions on the columns of one register."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from workbench.ask.working.meaning import Meaning
+from workbench.ask.working.register import (
+    LONGEST_VALUE,
+    WORD,
+    YES,
+    Column,
+    Holds,
+    Register,
+    UnclearError,
+    is_absent,
+    key_of,
+)
+from workbench.ask.working.verdicts import limit_in_words
+from workbench.ask.working.wording import Terms, terms, with_kin
+from workbench.text.quantities import Bound, Quantity, QuantityKind, find_quantities
+
+# A denial reaches this many words ahead: "not yet been rated as high".
+DENIAL_REACH = 6
+# A column is the one meant when it leads the next by this much, in named words or in nearness of meaning.
+LEAD_BY_NAME, LEAD_BY_MEANING = 0.1, 0.08
+
+_DENIAL = re.compile(r"not?|non|never|without|lack\w*|missing|outside|except|excluding|neither|other|\w+n['’]t")
+_MOST = re.compile(r"(?:high|larg|great|bigg|long|heavi|dear|lat|new)est|most")
+_LEAST = re.compile(r"(?:low|small|short|light|cheap|earli|few|soon)est|least")
+_HAVING = re.compile(r"\b(?:ha(?:s|ve|d)|with)\s(?:an?\s|any\s)?$")
+_DATE_CUES = {"since": Bound.AT_LEAST, "from": Bound.AT_LEAST, "until": Bound.AT_MOST}
+_UNIT_WORDS = terms("eur usd gbp chf day month year hour kg pct percent date no id")
+_MONEY = with_kin(terms("cost"))
+
+
+@dataclass
+class Word:
+    text: str
+    key: str | None
+    start: int
+    end: int
+    is_used: bool = False
+
+
+@dataclass
+class Condition:
+    column: Column
+    rows: set[int]
+    words: str
+    first: int
+    """The index of its first word in the question."""
+    is_value: bool = False
+    is_denied: bool = False
+
+
+@dataclass
+class Filter:
+    """A question as read against a register. Words that no condition or column accounts for stay unused."""
+
+    question: str
+    register: Register
+    meaning: Meaning
+    words: list[Word] = field(default_factory=list)
+    conditions: list[Condition] = field(default_factory=list)
+    named: list[Column] = field(default_factory=list)
+    """The columns that the question names, in its order."""
+    extreme: tuple[Column, Callable[..., object], str] | None = None
+
+    def read(self) -> None:
+        self.words = [Word(m[0], key_of(m[0]), *m.span()) for m in WORD.finditer(self.question)]
+        self._read_whole_values()
+        for quantity in find_quantities(self.question):
+            self._read_comparison(quantity)
+        self._read_columns()
+        self._read_extreme()
+        self.conditions.sort(key=lambda condition: condition.first)
+
+    def read_parts_of_values(self, ignored: Terms) -> None:
+        """Words that only a part of a cell has: "trays" for "Steel tray, deep"."""
+        for at, word in enumerate(self.words):
+            holders = [each for each in self.register.columns if word.key in each.rows_by_word]
+            if word.is_used or word.key in ignored or not holders:
+                continue
+            column, end = self._nearest_named(holders, at), at + 1
+            rows = set(column.rows_by_word[word.key or ""])
+            while end < len(self.words) and (more := rows & column.rows_by_word.get(self.words[end].key or "", set())):
+                rows, end = more, end + 1
+            said = self.question[word.start : self.words[end - 1].end]
+            self._add(column, rows, f"with “{said}”", at, end, is_value=True)
+        self.conditions.sort(key=lambda condition: condition.first)
+
+    @property
+    def unused(self) -> list[Word]:
+        return [word for word in self.words if word.key and not word.is_used]
+
+    def rows(self) -> tuple[list[int], str]:
+        """The matching rows, and the conditions in words. Values of one column are alternatives."""
+        groups: list[tuple[set[int], str]] = []
+        for before, condition in zip([None, *self.conditions], self.conditions, strict=False):
+            between = {word.text.lower() for word in self.words[before.first : condition.first]} if before else set()
+            same = before and before.column is condition.column and before.is_value and condition.is_value
+            if before and same and before.is_denied and not condition.is_denied:
+                groups[-1] = groups[-1][0] - condition.rows, f"{groups[-1][1]} or {condition.words}"
+            elif before and same and not condition.is_denied:
+                groups[-1] = groups[-1][0] | condition.rows, f"{groups[-1][1]} or {condition.words}"
+            elif before and self._is_alternative(condition) and "and" not in between:
+                groups[-1] = groups[-1][0] | condition.rows, f"{groups[-1][1]} or {_in_words(condition)}"
+            else:
+                groups.append((condition.rows, _in_words(condition)))
+        rows = [row for row in self.register.rows if all(row in matching for matching, _ in groups)]
+        said = [words for _, words in groups]
+        if self.extreme:
+            column, pick, word = self.extreme
+            values = {row: column.value(row) for row in rows if row in column.quantities}
+            rows = [row for row, value in values.items() if value == pick(values.values())]
+            said.append(f"the {word} {column.name}")
+        return rows, " and ".join(said)
+
+    def _is_alternative(self, condition: Condition) -> bool:
+        before = self.words[max(0, condition.first - DENIAL_REACH) : condition.first]
+        return any(word.text.lower() == "or" and not word.is_used for word in before)
+
+    def _read_whole_values(self) -> None:
+        keyed = [(at, word.key) for at, word in enumerate(self.words) if word.key]
+        for length in range(LONGEST_VALUE, 0, -1):
+            for run in zip(*(keyed[n:] for n in range(length)), strict=False):
+                keys = tuple(key for _, key in run)
+                holders = [each for each in self.register.columns if keys in each.rows_by_value]
+                first, last = run[0][0], run[-1][0]
+                is_taken = any(word.is_used for word in self.words[first : last + 1])
+                if holders and not is_taken and not (length == 1 and self._is_grammar(first)):
+                    column = self._nearest_named(holders, first)
+                    rows = column.rows_by_value[keys]
+                    self._add(column, set(rows), column.texts[min(rows)], first, last + 1, is_value=True)
+
+    def _is_grammar(self, at: int) -> bool:
+        """A bare number is read as a quantity, and "no" or "other" as a denial."""
+        text = self.words[at].text
+        return (text.isdigit() and not (at and self.words[at - 1].key in self.register.columns[0].terms)) or bool(
+            _DENIAL.fullmatch(text)
+        )
+
+    def _read_comparison(self, quantity: Quantity) -> None:
+        start, end = (
+            min(quantity.start, (quantity.cue or quantity).start),
+            max(quantity.end, (quantity.cue or quantity).end),
+        )
+        places = [at for at, word in enumerate(self.words) if start < word.end and word.start < end]
+        in_header = any(quantity.text in column.name for column in self.register.columns)
+        if quantity.weak or in_header or not places or any(self.words[at].is_used for at in places):
+            return
+        first = places[0]
+        if quantity.kind is QuantityKind.DATE and first and (cue := _DATE_CUES.get(self.words[first - 1].text.lower())):
+            quantity, first = (
+                quantity.model_copy(update={"bound": cue if quantity.upper is None else Bound.EXACT}),
+                first - 1,
+            )
+        fitting = [column for column in self.register.columns if column.like and _fits(quantity, column)]
+        same_unit = [column for column in fitting if column.like and quantity.unit and column.like.unit]
+        if quantity.bound is Bound.EXACT and quantity.upper is None and not same_unit:
+            fitting = [column for column in fitting if self._naming(column, first)]
+            if not fitting:
+                return
+        named = [column for column in fitting if self._naming(column, first)]
+        column = self._nearest_named(
+            [each for each in named if each in same_unit] or named or same_unit or fitting, first
+        )
+        rows = {row for row, cell in column.quantities.items() if _meets(cell, quantity, column)}
+        self._add(column, rows, limit_in_words(quantity), first, places[-1] + 1)
+
+    def _read_columns(self) -> None:
+        """A column that is named and not compared is asked for, or else asks whether its cell says yes."""
+        for at, word in enumerate(self.words):
+            holders = [each for each in self.register.columns if word.key in each.terms]
+            if word.is_used or not holders:
+                continue
+            said = frozenset(other.key for other in self.words if other.key)
+            shares = {each: len(each.terms & said) / len(each.terms - (_UNIT_WORDS - said)) for each in holders}
+            column = max(holders, key=lambda each: (shares[each], any(c.column is each for c in self.conditions)))
+            word.is_used = True
+            if column in self.named or sum(share == shares[column] for share in shares.values()) > 1:
+                continue
+            self.named.append(column)
+            if any(condition.column is column for condition in self.conditions):
+                continue
+            present = {row for row, text in column.texts.items() if not is_absent(text)}
+            if column.holds is Holds.ANSWERS:
+                self._add(column, {row for row in present if column.texts[row].lower() in YES}, "yes", at, at + 1)
+            elif self._denial(at) or (
+                len(present) < len(column.texts) and _HAVING.search(self.question, 0, word.start)
+            ):
+                self._add(column, present, "given", at, at + 1)
+
+    def _read_extreme(self) -> None:
+        for at, word in enumerate(self.words):
+            most, least = _MOST.fullmatch(word.text), _LEAST.fullmatch(word.text)
+            if (most or least) and not word.is_used:
+                ordered = [column for column in self.register.columns if column.like]
+                column = self._nearest_named(ordered, at)
+                self.extreme = column, max if most else min, "highest" if most else "lowest"
+                if column.holds is Holds.DATES:
+                    self.extreme = column, max if most else min, "latest" if most else "earliest"
+                word.is_used = True
+
+    def _add(self, column: Column, rows: set[int], said: str, first: int, end: int, *, is_value: bool = False) -> None:
+        for word in self.words[first:end]:
+            word.is_used = True
+        denial = self._denial(first)
+        if denial:
+            denial.is_used = True
+            # An amount that is not given is not known to fail a comparison. A date that is not given never came.
+            known = column.quantities if column.holds is Holds.AMOUNTS and said != "given" else column.texts
+            rows, said = set(known) - rows, f"not {said}"
+        self.conditions.append(Condition(column, rows, said, first, is_value, is_denied=bool(denial)))
+
+    def _denial(self, at: int) -> Word | None:
+        starts = {condition.first for condition in self.conditions}
+        for n in reversed(range(max(0, at - DENIAL_REACH), at)):
+            word = self.words[n]
+            if n in starts or word.text.lower() in ("and", "but", "or"):
+                return None
+            if _DENIAL.fullmatch(word.text.lower()) and not word.is_used:
+                return word
+        return None
+
+    def _naming(self, column: Column, at: int) -> float:
+        """How fully and how near to a word the question names a column."""
+        score = 0.0
+        for each in column.terms:
+            kin = with_kin([each])
+            nearness = [
+                (1 if word.key == each else 0.6) / (1 + 0.15 * abs(n - at))
+                for n, word in enumerate(self.words)
+                if word.key in kin
+            ]
+            score += max(nearness, default=0) * (0.3 if each in _UNIT_WORDS else 1)
+        return score / len(column.terms) ** 0.25 if column.terms else 0.0
+
+    def _nearest_named(self, columns: list[Column], at: int) -> Column:
+        if len(columns) == 1:
+            return columns[0]
+        measures: list[tuple[Callable[[Column], float], float]] = [
+            (lambda column: self._naming(column, at), LEAD_BY_NAME),
+            (lambda column: self.meaning.nearness(self.question, column.name), LEAD_BY_MEANING),
+        ]
+        for measure, lead in measures if columns else ():
+            best, second, *_ = sorted(columns, key=measure, reverse=True)
+            if measure(best) - measure(second) >= lead:
+                return best
+        raise UnclearError
+
+
+def _in_words(condition: Condition) -> str:
+    return f"{condition.column.name} {condition.words}".replace("not yes", "no").strip()
+
+
+def _fits(quantity: Quantity, column: Column) -> bool:
+    like = column.like
+    if like is None or (quantity.kind is QuantityKind.DATE) != (column.holds is Holds.DATES):
+        return False
+    if quantity.kind is QuantityKind.DATE:
+        return quantity.unit in ("day", "month", "year")
+    if quantity.kind is QuantityKind.MONEY and not like.unit:
+        return bool(column.terms & _MONEY)
+    return not quantity.unit or not like.unit or like.comparable(quantity)
+
+
+def _meets(cell: Quantity, wanted: Quantity, column: Column) -> bool:
+    like = column.like if column.like and column.like.unit else wanted
+    cell, wanted = (
+        each if each.unit else each.model_copy(update={"kind": like.kind, "unit": like.unit}) for each in (cell, wanted)
+    )
+    if cell.satisfies(wanted) == cell.excludes(wanted):
+        raise UnclearError
+    return cell.satisfies(wanted)

@@ -1,0 +1,227 @@
+"""Answers from a register: which rows match, how many do, and what a column of theirs adds up to."""
+
+import re
+from decimal import Decimal
+from enum import Enum, auto
+
+from workbench.ask.working.calculation import expression_of, listed, result_in_words
+from workbench.ask.working.conditions import Filter, Word
+from workbench.ask.working.index import Shelf
+from workbench.ask.working.meaning import Meaning
+from workbench.ask.working.question import Asked, Operation
+from workbench.ask.working.register import Column, Holds, UnclearError, register_of
+from workbench.ask.working.steps import ComputedStep, Sentence, Working
+from workbench.ask.working.wording import Terms, terms, with_kin
+from workbench.text.arithmetic import evaluate
+from workbench.text.counting import counted
+
+MOST_REGISTERS = 8
+# An answer names this many rows, and says how many more there are. Beyond it, the table is cited as a whole.
+MOST_ROWS_NAMED = 100
+# A word that no column has may still stand for one, as "expire" does for "end date".
+LEAST_NEARNESS = 0.33
+
+COUNT = re.compile(r"(?i)\bhow many\b|\b(?:what is|what's|give) the (?:total )?(?:number|count) of\b|^count\b")
+_LIST = re.compile(
+    r"""
+      \b which \b (?! \s+ (?:is|was|years?)\b ) | ^ (?: please\s )? (?: list | name | show | identify | give\sme | find ) \b
+    | ^ what \s (?= (?:\w+\s){0,2} \w+s \s (?<!\bis\s) (?<!\bwas\s) (?<!\bdoes\s) ) (?! is | was | does )
+    | ^ (?: are | is ) \s there \s any \b | ^ (?: do | does | are | is ) \s any \b
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+ENTRIES = terms("entry row record item line one piece thing position")
+# These join a thing to its value or to its register, and add no condition of their own.
+LINKING = terms(
+    """list listed show shown name named appear contain include record recorded register registered table log sheet
+    schedule spreadsheet rated marked classed classified flagged categorised located based situated carry fall
+    come still currently now already yet ever all only across overall total number count give find identify
+    according set stand due separate individual status level type either but combined together altogether add up
+    sum average mean aggregate"""
+)
+_QUANTITY = with_kin(terms("quantity")) | terms("number count")
+_DISTINCT = terms("different distinct unique")
+_MONEY = with_kin(terms("cost"))
+
+
+class Wanted(Enum):
+    ROWS = auto()
+    COUNT = auto()
+    AMOUNT = auto()
+
+
+def from_register(question: str, asked: Asked | None, shelf: Shelf, meaning: Meaning) -> Working | None:
+    adds = asked is not None and asked.operation in (Operation.SUM, Operation.AVERAGE)
+    opening = COUNT.search(question) or (None if adds else _LIST.search(question))
+    if not opening and not adds:
+        return None
+    wanted = Wanted.COUNT if COUNT.search(question) else Wanted.ROWS if opening else Wanted.AMOUNT
+    said = terms(question)
+    answers: list[tuple[int, Working]] = []
+    for table in shelf.tables(said, MOST_REGISTERS):
+        register = register_of(table)
+        if not register.is_plain or len(register.rows) < 2:
+            continue
+        reading = Filter(question, register, meaning)
+        try:
+            working = _answer(reading, wanted, asked if adds else None, opening.end() if opening else None)
+        except UnclearError:
+            continue
+        if working:
+            answers.append((len(said & table.vocabulary) + len(said & table.document.name), working))
+    best = max((score for score, _ in answers), default=0)
+    leading = [working for score, working in answers if score == best]
+    return leading[0] if len({working.computed[-1].result for working in leading}) == 1 else None
+
+
+def _answer(reading: Filter, wanted: Wanted, asked: Asked | None, head_at: int | None) -> Working | None:
+    register = reading.register
+    setting = register.indexed.caption | register.indexed.document.name
+    reading.read()
+    reading.read_parts_of_values(setting | ENTRIES | LINKING)
+    head = _head(reading.words, head_at)
+    compared = {condition.column for condition in reading.conditions}
+    free = [each for each in reading.named if each not in compared and each.holds is Holds.AMOUNTS]
+    if reading.extreme:
+        free = [each for each in free if each is not reading.extreme[0]]
+    target = _target(reading, wanted, head, free) if wanted is not Wanted.ROWS else None
+    if not _is_explained(reading, head, setting, target):
+        return None
+    rows, conditions = reading.rows()
+    picks_one = len(rows) == 1 and not reading.extreme and all(each.is_value for each in reading.conditions)
+    if picks_one and (target or any(each.column.is_distinct for each in reading.conditions)):
+        return None
+    if target:
+        is_printed = register.has_total and not conditions and not (asked and asked.is_explicit)
+        return (
+            None
+            if is_printed and (not asked or asked.cue == "total")
+            else _added(reading, target, rows, conditions, asked)
+        )
+    if wanted is Wanted.AMOUNT or (wanted is Wanted.ROWS and not conditions):
+        return None
+    if wanted is Wanted.COUNT and not _counts_rows(reading, head, setting):
+        return None
+    return _matching(reading, rows, conditions)
+
+
+def _head(words: list[Word], start: int | None) -> list[Word]:
+    """What is asked for: the words after "which" or "how many", up to a plural or a small word."""
+    head: list[Word] = []
+    for word in words if start is not None else ():
+        if word.start < (start or 0) or (not head and (not word.key or word.text == "all")):
+            continue
+        if not word.key or len(head) == 3:
+            break
+        head.append(word)
+        if word.text.endswith("s"):
+            break
+    return head
+
+
+def _target(reading: Filter, wanted: Wanted, head: list[Word], free: list[Column]) -> Column | None:
+    """The column to add up. "How many trays" asks for their quantity, and "what did they cost" for their amount."""
+    amounts = [each for each in reading.register.columns if each.holds is Holds.AMOUNTS]
+    keys = frozenset(word.key for word in head)
+    said = terms(reading.question)
+    if wanted is Wanted.COUNT:
+        if not free and (keys - ENTRIES or keys & _QUANTITY) and (reading.conditions or keys & _QUANTITY):
+            free = [each for each in amounts if each.terms & with_kin(terms("quantity")) and not each.terms & _MONEY]
+        free = [each for each in free if each.terms & keys] or free
+    elif not free or all(each.terms & terms("unit") for each in free):
+        free = [each for each in amounts if with_kin(each.terms) & said - terms("unit")]
+        if said & _MONEY or "how much" in reading.question.lower():
+            free = [
+                each
+                for each in amounts
+                if each.terms & (_MONEY | terms("total")) or (each.like and each.like.kind == "money")
+            ]
+            free = [each for each in free if not each.terms & terms("unit price rate") or each.terms <= said] or free
+    if len(free) > 1:
+        free = sorted(free, key=lambda each: len(each.terms & said), reverse=True)
+        if len(free[0].terms & said) == len(free[1].terms & said):
+            raise UnclearError
+    return free[0] if free else None
+
+
+def _is_explained(reading: Filter, head: list[Word], setting: Terms, target: Column | None) -> bool:
+    """Every word must be a condition, a column, the register's name, or near in meaning to a column that is used."""
+    used = [condition.column for condition in reading.conditions] + ([target] if target else [])
+    used += [reading.extreme[0]] if reading.extreme else []
+    known = with_kin(setting.union(*(column.terms for column in used), reading.register.columns[0].terms))
+    is_named = any(column in reading.named for column in used)
+    for word in reading.unused:
+        if word.key in known | ENTRIES | LINKING | _DISTINCT or (word in head[-1:] and is_named):
+            continue
+        names = [column.name for column in used] + ([reading.register.reading.name] if word in head else [])
+        if (
+            word.text.isdigit()
+            or not used
+            or max(reading.meaning.nearness(word.text, each) for each in names) < LEAST_NEARNESS
+        ):
+            return False
+    return True
+
+
+def _counts_rows(reading: Filter, head: list[Word], setting: Terms) -> bool:
+    """Whether the things to count are the rows. In a table of meals by month, "how many meals" are not."""
+    register = reading.register
+    keys = frozenset(word.key for word in head if word.key)
+    naming = [each for each in register.columns if each.holds is Holds.WORDS][:2]
+    if keys & ENTRIES:
+        return bool(reading.conditions or terms(reading.question) & setting)
+    for column in register.columns:
+        if column.terms and column.terms <= with_kin(keys) and column.holds is Holds.WORDS:
+            return column.is_distinct or bool(reading.conditions and _is_distinct_among(column, reading.rows()[0]))
+    is_matrix = len(register.columns) > 2 and all(each.holds is Holds.AMOUNTS for each in register.columns[1:])
+    about = setting.union(*(column.terms for column in naming))
+    return not is_matrix and bool(reading.conditions or (head and head[-1].key in with_kin(about)))
+
+
+def _is_distinct_among(column: Column, rows: list[int]) -> bool:
+    return len({column.texts[row] for row in rows}) == len(rows)
+
+
+def _matching(reading: Filter, rows: list[int], conditions: str) -> Working:
+    register = reading.register
+    by_row = bool(conditions) and 0 < len(rows) <= MOST_ROWS_NAMED
+    inputs = tuple(map(register.row_input, rows)) if by_row else (register.table_input(),)
+    everything = tuple(range(len(inputs)))
+    expression = f"Rows of {register.name}{f' with {conditions}' if conditions else ''}"
+    text = f"{register.name} has {counted(len(rows), 'row')}"
+    if conditions:
+        shown = list(
+            dict.fromkeys([*reading.named, *(each.column for each in reading.conditions if not each.is_value)])
+        )
+        shown += [reading.extreme[0]] if reading.extreme and reading.extreme[0] not in shown else []
+        labels = [register.label(row, shown) for row in rows[:MOST_ROWS_NAMED]]
+        labels += [f"{len(rows) - len(labels):,} more"] if len(rows) > len(labels) else []
+        text = f"{counted(len(rows), 'row') if rows else 'No row'} of {register.name} {'have' if rows[1:] else 'has'} {conditions}"
+        text += f": {listed(labels)}" if rows else ""
+    step = ComputedStep(expression=expression, inputs=everything, result=Decimal(len(rows)), shown=f"{len(rows):,}")
+    return Working(inputs=inputs, computed=(step,), sentences=(Sentence(text=f"{text}.", cites=everything),))
+
+
+def _added(reading: Filter, column: Column, rows: list[int], conditions: str, asked: Asked | None) -> Working | None:
+    register = reading.register
+    filled = [row for row in rows if row in column.quantities]
+    if len(filled) < 2 or column.like is None:
+        return None
+    operation = asked.operation if asked else Operation.SUM
+    expression = expression_of(operation, [column.value(row) for row in filled])
+    result = evaluate(expression)
+    shown = result_in_words(operation, result, column.like)
+    inputs = [register.row_input(row, column) for row in filled]
+    steps = tuple(range(len(inputs)))
+    cites = steps
+    if not conditions or len(filled) > MOST_ROWS_NAMED:
+        inputs, cites = [*inputs, register.table_input()], (len(inputs),)
+    lead = "total" if operation is Operation.SUM else "average"
+    text = f"The {lead} of {column.name} is {shown}, over {counted(len(filled), 'row')} of {register.name}"
+    text += f" with {conditions}" if conditions else ""
+    text += f"; {len(rows) - len(filled):,} more gave no figure" if len(filled) < len(rows) else ""
+    return Working(
+        inputs=tuple(inputs),
+        computed=(ComputedStep(expression=expression, inputs=steps, result=result, shown=shown),),
+        sentences=(Sentence(text=f"{text}.", cites=cites),),
+    )

@@ -1,0 +1,127 @@
+"""The dated events of a text, and the time that passed between two of them."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+
+import numpy as np
+from dateutil.relativedelta import relativedelta
+
+from workbench.ask.working.figures import clauses_around, place_of, shortened
+from workbench.ask.working.index import Entry
+from workbench.ask.working.steps import Input, InputKind
+from workbench.ask.working.wording import Terms, terms
+from workbench.text.quantities import Bound, Quantity, QuantityKind
+
+# Room for " CET on " between a time and its date.
+LONGEST_GAP = 14
+# A time or a day without its year takes the rest from a date this many statements back.
+LOOK_BACK = 4
+
+_NEXT_DAY = re.compile(r"(?i)\b(?:next|following) (?:day|morning|afternoon|evening)\b")
+_HOURS = {"minute": Decimal(60), "hour": Decimal(3600)}
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    entry: Entry
+    quantity: Quantity
+    day: date
+    clock: time | None
+    clause: str
+
+    @property
+    def terms(self) -> Terms:
+        return terms(self.clause)
+
+    @property
+    def instant(self) -> datetime:
+        return datetime.combine(self.day, self.clock or time())
+
+    @property
+    def in_words(self) -> str:
+        return f"{f'{self.clock:%H:%M} on ' if self.clock else ''}{self.day.day} {self.day:%B %Y}"
+
+    def as_input(self) -> Input:
+        statement = self.entry.statement
+        kind = InputKind.TABLE if statement.values else InputKind.PASSAGE
+        return Input(
+            span=statement.span, kind=kind, what=shortened(self.clause), figure=place_of(self.quantity, statement)
+        )
+
+
+def moments_of(entry: Entry) -> list[Moment]:
+    """Each day that the statement names as a fact, with its time where one is given."""
+    statement = entry.statement
+    exact = [each for each in statement.quantities if each.bound is Bound.EXACT and each.upper is None]
+    days = [each for each in exact if each.kind is QuantityKind.DATE and each.unit in ("day", "day of year")]
+    clocks = [each for each in exact if each.kind is QuantityKind.TIME]
+    paired = {
+        day: clock
+        for day in days
+        for clock in clocks
+        if max(day.start - clock.end, clock.start - day.end) <= LONGEST_GAP
+        and not re.search(
+            r"\b(?:and|to|until)\b", statement.text[min(day.end, clock.end) : max(day.start, clock.start)]
+        )
+    }
+    marks = sorted([*days, *(each for each in clocks if each not in paired.values())], key=lambda each: each.start)
+    if not marks:
+        return []
+    last = next((each.day for each in days if each.day), None) or _day_before(entry)
+    found = []
+    for mark, clause in zip(marks, clauses_around(statement.text, marks), strict=True):
+        day = mark.day or _completed(mark, last, clause)
+        if day:
+            clock = mark if mark.kind is QuantityKind.TIME else paired.get(mark)
+            minutes = int(clock.value) % (24 * 60) if clock else None
+            found.append(Moment(entry, mark, day, None if minutes is None else time(*divmod(minutes, 60)), clause))
+            last = day
+    return found
+
+
+def elapsed(start: Moment, end: Moment, unit: str) -> tuple[Quantity, Quantity]:
+    """The time between two moments as it is shown, and as all that it may be where a day's time is not known.
+
+    Working days are Monday to Friday, since no document says which public holidays apply.
+    """
+    days = (end.day - start.day).days
+    if unit in _HOURS and start.clock and end.clock:
+        seconds = Decimal(int((end.instant - start.instant).total_seconds()))
+        exact = _duration(seconds / _HOURS[unit], unit)
+        return exact, exact
+    if unit in _HOURS:
+        return _duration(days, "day"), _duration(max(days - 1, 0), "day").model_copy(
+            update={"upper": Decimal(days + 1)}
+        )
+    if unit == "working day":
+        next_day = timedelta(days=1)
+        exact = _duration(int(np.busday_count(start.day + next_day, end.day + next_day)), unit)
+        return exact, exact
+    if unit in ("month", "quarter", "year"):
+        gap = relativedelta(end.day, start.day)
+        months = _duration(gap.years * 12 + gap.months, "month")
+        if gap.days:
+            return _duration(days, "day"), months.model_copy(update={"value": months.value + Decimal("0.5")})
+        return months, months
+    return _duration(days, "day"), _duration(days, "day")
+
+
+def _duration(value: Decimal | int, unit: str) -> Quantity:
+    return Quantity(start=0, end=0, kind=QuantityKind.DURATION, value=Decimal(value), unit=unit)
+
+
+def _day_before(entry: Entry) -> date | None:
+    earlier = entry.document.entries[max(0, entry.position - LOOK_BACK) : entry.position]
+    return next((q.day for each in reversed(earlier) for q in reversed(each.statement.quantities) if q.day), None)
+
+
+def _completed(mark: Quantity, last: date | None, clause: str) -> date | None:
+    if last is None:
+        return None
+    if mark.kind is QuantityKind.TIME:
+        return last + timedelta(days=bool(_NEXT_DAY.search(clause)))
+    month, day = divmod(int(mark.value), 100)
+    near = [last + relativedelta(years=shift, month=month, day=day) for shift in (-1, 0, 1)]
+    return min(near, key=lambda each: abs(each - last))

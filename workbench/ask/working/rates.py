@@ -1,0 +1,66 @@
+"""Answers what a recurring charge comes to over a length of time."""
+
+import re
+from decimal import Decimal
+
+from workbench.ask.working.calculation import with_unit
+from workbench.ask.working.figures import Figure
+from workbench.ask.working.index import Shelf
+from workbench.ask.working.operands import figures_near, pick_figure
+from workbench.ask.working.question import Asked, Operation, subject_terms
+from workbench.ask.working.steps import ComputedStep, Sentence, Working
+from workbench.ask.working.wording import terms
+from workbench.text.arithmetic import evaluate
+from workbench.text.quantities import QuantityKind, find_quantities
+
+_OVER = re.compile(
+    r"\s(?:over|for|across|during|in)\s(?=(?:the|an?|one|its|\d+|[a-z]+)\b[^,]*\b(?:years?|months?|weeks?|term)\b)"
+)
+_PER = re.compile(r"\s?(?:per|an?|each|every|/)\s?(day|week|month|quarter|year|annum)\b")
+_EVERY = re.compile(r"(?i)\b(weekly|monthly|quarterly|yearly|annual)\s(?:\w+\s){1,4}$")
+_PERIODS = {"annum": "year", "annual": "year"}
+
+
+def over_a_period(asked: Asked, shelf: Shelf) -> Working | None:
+    over = _OVER.search(asked.subject) if asked.operation is Operation.SUM else None
+    if over is None:
+        return None
+    wanted = subject_terms(asked.subject[: over.start()]) - terms("total")
+    periods = {each: unit for each in figures_near(wanted, shelf) if (unit := _period_of(each, shelf))}
+    rate = pick_figure(wanted, list(periods))
+    if rate is None:
+        return None
+    during = asked.subject[over.end() :]
+    inputs = [rate.as_input()]
+    length = next((each for each in find_quantities(during) if each.kind is QuantityKind.DURATION), None)
+    if length is None:
+        named = subject_terms(during) - terms("whole full entire")
+        term = pick_figure(
+            named, [each for each in figures_near(named, shelf) if each.quantity.kind is QuantityKind.DURATION]
+        )
+        if term is None:
+            return None
+        length = term.quantity
+        inputs.append(term.as_input())
+    times = length.in_unit(periods[rate])
+    if times is None or times <= 1 or times != times.to_integral_value():
+        return None
+    expression = f"{rate.value:,f} × {Decimal(int(times)):,f}"
+    result = evaluate(expression)
+    shown = with_unit(result, rate.quantity.unit, rate.quantity.kind)
+    everything = tuple(range(len(inputs)))
+    text = f"The total is {shown}: {rate.quantity.text} a {periods[rate]} for {int(times):,} {periods[rate]}s."
+    return Working(
+        inputs=tuple(inputs),
+        computed=(ComputedStep(expression=expression, inputs=everything, result=result, shown=shown),),
+        sentences=(Sentence(text=text, cites=everything),),
+    )
+
+
+def _period_of(figure: Figure, shelf: Shelf) -> str | None:
+    """The unit of "£500 per month" and of "a monthly fee of £500"."""
+    if figure.quantity.kind is not QuantityKind.MONEY or figure.cell:
+        return None
+    text = next(each.reading.text for each in shelf.documents if each.reading.id == figure.span.reading_id)
+    said = _PER.match(text, figure.place.end) or _EVERY.search(text, figure.span.start, figure.place.start)
+    return _PERIODS.get(said[1].lower(), said[1].lower().removesuffix("ly")) if said else None

@@ -1,0 +1,76 @@
+"""The limits that a statement sets, and whether a quantity keeps to one."""
+
+import re
+
+from workbench.ask.working.steps import Verdict
+from workbench.claims.extraction import Statement
+from workbench.text.modality import Modality, modal_cues
+from workbench.text.quantities import Bound, Quantity, QuantityKind
+
+_BINDING = (Modality.MUST, Modality.MUST_NOT)
+_CEILING = re.compile(r"(?i)\b(?:max(?:imum)?|limit(?:ed)?|cap(?:ped)?|ceiling|latest|deadline|due|tolerance|budget)\b")
+_FLOOR = re.compile(r"(?i)\b(?:min(?:imum)?|target|guarantee[sd]?|availab\w+|uptime|insurance|cover)\b")
+_AHEAD = re.compile(r"(?i)['’]?s?\s(?:\w+\s){0,2}(?:notice|before|in advance|ahead)\b")
+_PAST = re.compile(r"\b(?:was|were|had|did|took)\b")
+_WORDS = {
+    Bound.AT_LEAST: "at least",
+    Bound.AT_MOST: "at most",
+    Bound.MORE_THAN: "more than",
+    Bound.LESS_THAN: "less than",
+}
+_DATE_WORDS = {
+    Bound.AT_LEAST: "on or after",
+    Bound.AT_MOST: "on or before",
+    Bound.MORE_THAN: "after",
+    Bound.LESS_THAN: "before",
+}
+
+
+def is_binding(statement: Statement) -> bool:
+    return statement.modality in _BINDING
+
+
+def limits_of(statement: Statement) -> list[Quantity]:
+    """What it requires, with any bound that its words imply. The threshold of a condition is no limit."""
+    text = statement.text
+    binding = is_binding(statement)
+    if not statement.quantities or (not binding and _PAST.search(text)):
+        return []
+    modal_at = modal_cues(text)[0].start if binding else 0
+    found = []
+    for limit in statement.limits:
+        opens = min(limit.start, (limit.cue or limit).start) == 0
+        narrows_subject = limit.end <= modal_at and not opens and limit.bound is not Bound.AT_MOST
+        is_weak = limit.weak and not (binding and limit.kind is QuantityKind.FREQUENCY)
+        if is_weak or narrows_subject or limit.kind in (QuantityKind.ORDINAL, QuantityKind.TIME):
+            continue
+        if any(limit.text in condition for condition in statement.conditions) and text.count(limit.text) == 1:
+            continue
+        bound = limit.bound if limit.bound is not Bound.EXACT or limit.upper is not None else _implied(limit, text)
+        if binding or limit.upper is not None or bound not in (Bound.EXACT, Bound.ABOUT):
+            found.append(limit.model_copy(update={"bound": bound}))
+    return found
+
+
+def verdict_on(fact: Quantity, limit: Quantity) -> Verdict:
+    """A fact that is itself a limit, such as a contract's term, must allow no more than the requirement does."""
+    if fact.satisfies(limit):
+        return Verdict.SATISFIED
+    is_looser = fact.bound is not Bound.EXACT and fact.bound is limit.bound and fact.compare(limit) is not None
+    strays = fact.upper is not None and fact.bound is Bound.EXACT and fact.unit == limit.unit
+    return Verdict.VIOLATED if fact.excludes(limit) or is_looser or strays else Verdict.NOT_EVALUABLE
+
+
+def limit_in_words(limit: Quantity) -> str:
+    """Such as "at most 30 days" or "before 2024"."""
+    words = _DATE_WORDS if limit.kind is QuantityKind.DATE else _WORDS
+    return f"{words.get(limit.bound, '')} {limit.text}".strip()
+
+
+def _implied(limit: Quantity, text: str) -> Bound:
+    if limit.kind is QuantityKind.FREQUENCY or (limit.kind is QuantityKind.DURATION and _AHEAD.match(text, limit.end)):
+        return Bound.AT_LEAST
+    clause = re.split(r";\s", text[: limit.start])[-1]
+    if _CEILING.search(clause):
+        return Bound.AT_MOST
+    return Bound.AT_LEAST if limit.kind is not QuantityKind.DATE and _FLOOR.search(clause) else Bound.EXACT
