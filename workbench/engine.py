@@ -1,10 +1,11 @@
 """What Claim Workbench does, verb by verb. Each runs inline, and blocks until it is done."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
+from workbench.ask import Answer, AskRequest
 from workbench.claims.extraction.extractor import BY_SETTINGS
 from workbench.claims.extraction.lookup import ClaimHits
 from workbench.claims.extraction.results import Choice, Extraction
@@ -17,7 +18,7 @@ from workbench.graph.support import with_support
 from workbench.graph.validation import validate
 from workbench.library.comparison import Comparison, compare
 from workbench.library.intake import DEFAULT_SOURCE, Filing, Upload
-from workbench.library.names import checked_language
+from workbench.library.names import checked_language, language_code
 from workbench.library.results import ResultKind
 from workbench.library.versions import Day, checked_day, day_or_today, today
 from workbench.memos.checking import check_memo
@@ -29,8 +30,11 @@ from workbench.progress import Progress, silent
 from workbench.search import SearchResult
 from workbench.settings.graph import OWN_GRAPHS, GraphSettings
 from workbench.sources.acts import find_act
+from workbench.sources.extracts import Extract, extract_of
 from workbench.sources.fetching import Fetched, fetch_act
 from workbench.sources.publications_office import PublicationsOffice
+from workbench.sources.shelf import split_reference
+from workbench.sources.source import Address
 
 
 class Workbench(Parts):
@@ -101,6 +105,22 @@ class Workbench(Parts):
     def read(self, document_id: str, *, case: str | None = None) -> Reading:
         """A version's live text and structure."""
         return self.catalogue.reading(self.document(document_id, case))
+
+    def provision(
+        self,
+        reference: str,
+        source_id: str | None = None,
+        language: str | None = None,
+        jurisdiction: str | None = None,
+        *,
+        case: str | None = None,
+        as_of: Day = None,
+    ) -> Extract:
+        """The text that a reference such as `DORA:art_19` names."""
+        name, key = split_reference(reference)
+        language = language and language_code(language)
+        address = Address(source_id=source_id, name=name, key=key, language=language, jurisdiction=jurisdiction)
+        return extract_of(self.shelf(case, day_or_today(as_of)).serve(address))
 
     def documents(self, *, case: str | None = None) -> list[Document]:
         """Every version of every document."""
@@ -200,6 +220,27 @@ class Workbench(Parts):
         kept = self.result(memo_id, ResultKind.MEMO, case)
         graph = memo_graph(self.results.body(kept, Memo), kept.title, self.catalogue, section)
         return self.open_graph(graph, case=kept.case, as_of=cast(Day, self.results.request(kept)["as_of"]))
+
+    def ask(
+        self,
+        question: str,
+        document_ids: Sequence[str] | None = None,
+        *,
+        case: str | None = None,
+        revises: str | None = None,
+        progress: Progress = silent,
+        on_text: Callable[[str], None] | None = None,
+        **options: Any,
+    ) -> Answer:
+        """Answer from the documents, with citations and a proof. `options` are the fields of `AskRequest`."""
+        asked, place = AskRequest.of(question, **options), self.cases.get(case)
+        versions = self.catalogue.scope(place, document_ids, day_or_today(asked.at_valid_time), asked.at_tx_time)
+        scope = [(version, self.catalogue.reading(version)) for version in versions]
+        answer = self.asker().ask(asked, scope, progress=progress, on_text=on_text)
+        request = asked.model_dump(mode="json", exclude_defaults=True) | {"document_ids": document_ids}
+        return self.results.keep(
+            place, ResultKind.ANSWER, answer, title=asked.question, request=request, revises=revises
+        )
 
     def claims(self, document_id: str, *, case: str | None = None) -> Extraction | None:
         """A version's stored claims, entities and defined terms. None when none were extracted."""

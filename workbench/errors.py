@@ -31,6 +31,14 @@ class ConflictError(WorkbenchError):
     """The call is well formed, but what is stored forbids it: a signed case, a name that is taken."""
 
 
+class ForbiddenError(WorkbenchError):
+    """The caller's role does not allow it."""
+
+
+class UseLimitError(WorkbenchError):
+    """An API key has been used as often as it may be."""
+
+
 def checked(record: type[Model], /, **arguments: Any) -> Model:
     """The record made of a caller's arguments, or a `WorkbenchError` that names the wrong one."""
     try:

@@ -2,21 +2,23 @@
 
 import copy
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Self
 
+from workbench.ask import Asker
 from workbench.claims.extraction.extractor import Extractor
 from workbench.claims.extraction.store import ClaimStore
 from workbench.claims.judge import Judge
 from workbench.documents import Document, Reading, Span
-from workbench.errors import NotFoundError, WorkbenchError, checked
+from workbench.errors import ForbiddenError, NotFoundError, WorkbenchError, checked
 from workbench.library.cases import Cases
 from workbench.library.catalogue import Catalogue
 from workbench.library.intake import Intake
 from workbench.library.results import Result, ResultKind, Results
 from workbench.library.upkeep import Upkeep
+from workbench.library.versions import today
 from workbench.models.chat import ChatClient
 from workbench.models.local import LocalModels
 from workbench.search import Search
@@ -35,10 +37,11 @@ class Parts:
     ) -> None:
         self.settings = settings or load_settings()
         self.home = Path(home or self.settings.home).expanduser().absolute()
-        self.database = Database.in_home(self.home)
+        address = self.settings.database_url
+        self.database = Database.at(address.get_secret_value()) if address else Database.in_home(self.home)
         self.models = LocalModels(self.settings.models)
         self._lock = threading.Lock()
-        self._tenants: dict[str, Self] = {}
+        self._tenants: dict[tuple[str, bool], Self] = {}
         self._open_tenant(tenant)
 
     def _open_tenant(self, tenant: str) -> None:
@@ -50,7 +53,7 @@ class Parts:
         self.searcher = Search(self.models, self.catalogue)
         self._chat: ChatClient | None = None
         self._claim_store: tuple[ChatSettings, ClaimStore] | None = None
-        self._tenants[tenant] = self
+        self._tenants[tenant, self.database.writable] = self
 
     def __enter__(self) -> Self:
         return self
@@ -64,12 +67,15 @@ class Parts:
                 tenant._chat.close()
         self.database.close()
 
-    def for_tenant(self, tenant: str) -> Self:
+    def for_tenant(self, tenant: str, *, writable: bool = True) -> Self:
         """Another tenant's view of the same database. It closes with this one."""
         with self._lock:
-            if tenant not in self._tenants:
-                copy.copy(self)._open_tenant(tenant)
-            return self._tenants[tenant]
+            if (tenant, writable) not in self._tenants:
+                Cases(self.database, tenant)  # Makes the tenant's shared library, which a viewer could not.
+                view = copy.copy(self)
+                view.database = self.database if writable else self.database.read_only()
+                view._open_tenant(tenant)
+            return self._tenants[tenant, writable]
 
     def chat_settings(self) -> ChatSettings:
         """The endpoint that the tenant connected, or else the operator's. A key goes only to its own endpoint."""
@@ -96,6 +102,11 @@ class Parts:
         settings = checked(JudgeSettings, strategy=strategy) if strategy else self.settings.judge
         return Judge(self.models, self.catalogue, settings, self.chat())
 
+    def asker(self) -> Asker:
+        lang = self.cases.preferences().get("lang")
+        settings = self.settings.ask.model_copy(update={"lang": lang}) if lang else self.settings.ask
+        return Asker(self.searcher, self.models, self.catalogue, self.judge(), settings, self.chat())
+
     def extractor(self) -> Extractor:
         return Extractor(self.settings.claims, self.models, self.chat())
 
@@ -106,12 +117,25 @@ class Parts:
             self._claim_store = endpoint, ClaimStore(self.extractor(), self.catalogue)
         return self._claim_store[1]
 
-    def reading_at(self, span: Span) -> Reading:
-        """The reading that a span points into, unless its document has been withheld since."""
-        document = self.catalogue.document(span.document_id)
+    def released(self, document_id: str, reading_id: str | None = None) -> Reading:
+        """A version's reading, unless its owner has withheld it."""
+        document = self.catalogue.document(document_id)
         if document.withheld:
-            raise WorkbenchError(f"“{document.name}” is restricted. Ask its owner to release it.")
-        return self.catalogue.reading(document, span.reading_id)
+            raise ForbiddenError(f"“{document.name}” is restricted. Ask its owner to release it.")
+        return self.catalogue.reading(document, reading_id)
+
+    def reading_at(self, span: Span) -> Reading:
+        return self.released(span.document_id, span.reading_id)
+
+    def case_of(self, document_ids: Iterable[str]) -> str | None:
+        """The case of the first of these documents that is in one."""
+        return next(filter(None, (self.catalogue.document(id_).case for id_ in document_ids)), None)
+
+    def compared(self, document_ids: Sequence[str] | None, case: str | None) -> list[Reading]:
+        readings = self.readings(case, document_ids, today())
+        if len(readings) < 2:
+            raise WorkbenchError("document_ids: a cross-check needs two or more different documents.")
+        return readings
 
     def document(self, document_id: str, case: str | None = None) -> Document:
         """An id alone is enough to open a document. With a case, it must be one that the case can cite."""

@@ -42,8 +42,9 @@ def settled(workbench, case="A"):
 
 
 @pytest.fixture
-def modelless(monkeypatch, tmp_path):
+def modelless(monkeypatch):
     monkeypatch.setenv("WORKBENCH_MODELS_OFFLINE", "true")
+    monkeypatch.setenv("WORKBENCH_SERVER_WORKER_SILENCE_SECONDS", "2")
     monkeypatch.setenv("WORKBENCH_MODELS_EMBEDDER", "nobody/absent-model")
     with Workbench() as workbench:
         yield workbench

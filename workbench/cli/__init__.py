@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from workbench.cli import documents, graphs, memos, serving
+from workbench.cli import access, documents, graphs, memos, serving
 from workbench.cli.terminal import Home, complain
 from workbench.errors import WorkbenchError
 
@@ -13,6 +13,8 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 for command in (
     serving.serve,
     serving.demo,
+    serving.worker,
+    serving.mcp,
     documents.add,
     documents.fetch,
     documents.search,
@@ -21,6 +23,8 @@ for command in (
     memos.verify,
 ):
     app.command()(command)
+app.add_typer(access.keys, name="key")
+app.add_typer(access.members, name="member")
 
 
 @app.callback(invoke_without_command=True)

@@ -1,33 +1,86 @@
-"""The commands that open the app and fill its demo."""
+"""The commands that run until they are stopped, and the one that fills the demo."""
 
 import os
+import signal
+import socket
 import sys
+import threading
+from collections.abc import Sequence
+from ipaddress import ip_address
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
 from workbench.cli.terminal import AsJson, Home, say, say_json
 from workbench.demo import fill
 from workbench.engine import Workbench
+from workbench.errors import WorkbenchError
+from workbench.parts import DEFAULT_TENANT
 from workbench.site import SITE
 
 LOOPBACK = "127.0.0.1"
+USUAL_PORTS = range(8501, 8521)
 
 
 def serve(
     home: Home = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501, or the next that is free.")] = None,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Beyond this machine, it needs a login.")
+    ] = LOOPBACK,
+    without_login: Annotated[
+        bool,
+        typer.Option("--without-login", help="Listen beyond this machine even though anyone can then read it all."),
+    ] = False,
     browser: Annotated[bool, typer.Option(help="Open the app in a browser.")] = True,
 ) -> None:
-    """Open the app."""
+    """Open the app, and offer the REST routes on the same port."""
     from streamlit.web import cli as streamlit
 
     with Workbench(home) as workbench:  # A home that cannot be opened is told here, not on a blank page.
-        os.environ["WORKBENCH_HOME"] = str(workbench.home)
-    options = [f"--server.address={LOOPBACK}", *([f"--server.port={port}"] if port else [])]
-    if not browser or not sys.stdout.isatty():
-        options.append("--server.headless=true")
-    streamlit.main(["run", str(SITE / "app.py"), *options], prog_name="workbench")
+        if not (_is_loopback(host) or workbench.settings.login.metadata_url or without_login):
+            raise WorkbenchError(
+                f"--host: on {host}, anyone who reaches this machine could read every document. "
+                "Set up a login (WORKBENCH_LOGIN_METADATA_URL), or accept that with --without-login."
+            )
+    port = _free_port(host, [port] if port else USUAL_PORTS)
+    os.environ["WORKBENCH_HOME"] = str(workbench.home)
+    os.environ.setdefault("WORKBENCH_SERVER_URL", f"http://{LOOPBACK if host == LOOPBACK else 'localhost'}:{port}")
+    options = {
+        "server.address": host,
+        "server.port": port,
+        "server.maxUploadSize": -(-workbench.settings.reading.max_bytes // 1024**2),
+        "server.headless": not (browser and sys.stdout.isatty()),
+        # Without it, Streamlit asks a service on the internet for this machine's public address.
+        "browser.serverAddress": urlsplit(os.environ["WORKBENCH_SERVER_URL"]).hostname,
+    }
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    streamlit.main(["run", str(SITE / "app.py"), *flags], prog_name="workbench")
+
+
+def worker(home: Home = None) -> None:
+    """Take jobs from the database's queues, until stopped."""
+    from workbench.jobs.runner import Runner
+
+    stopped = threading.Event()
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: stopped.set())
+    os.environ["WORKBENCH_SERVER_TAKES_JOBS"] = "true"
+    with Workbench(home) as workbench, Runner(workbench):
+        say("Taking jobs. Ctrl-C stops this worker, and another then takes over its work.")
+        while not stopped.wait(1):  # On Windows, a wait without a time-out cannot be interrupted.
+            pass
+
+
+def mcp(
+    tenant: Annotated[str, typer.Option(help="Whose cases the agent sees.")] = DEFAULT_TENANT, home: Home = None
+) -> None:
+    """Offer the checks to an agent, as MCP tools on standard input and output."""
+    from workbench.mcp.server import create_server
+
+    with Workbench(home, tenant=tenant) as workbench:
+        create_server(workbench).run()
 
 
 def demo(home: Home = None, as_json: AsJson = False) -> None:
@@ -39,3 +92,22 @@ def demo(home: Home = None, as_json: AsJson = False) -> None:
         say_json(results)
     else:
         say(f"The case “{case.name}” is ready, with {len(results)} checks. Run “workbench” to open it.")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _free_port(host: str, ports: Sequence[int]) -> int:
+    """Chosen here rather than by Streamlit, so that review links name it."""
+    for port in ports:
+        try:
+            socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+        except OSError as error:
+            cause = error.strerror
+        else:
+            return port
+    raise WorkbenchError(f"--port: {host} cannot listen on {ports[0]} ({cause}). Choose another port or address.")

@@ -87,11 +87,10 @@ def excerpt(text: str) -> str:
 
 def _cite(served: Served, **found: object) -> Citation:
     document, reading, provision = served.document, served.reading, served.provision
-    key = provision.key if provision else served.page_no and f"p_{served.page_no}"
     cited = served.ranges[0]
     return Citation.model_validate(
         {
-            "reference": f"{document.name}:{key}" if key else document.name,
+            "reference": served.reference,
             "source_id": document.source_id,
             "document_id": document.id,
             "name": document.name,

@@ -6,12 +6,14 @@ from typing import Any
 from uuid import uuid4
 
 from pydantic import JsonValue
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, Update, delete, func, insert, select, update
 
+from workbench.access.keys import refund
 from workbench.documents import Record
 from workbench.errors import NotFoundError
 from workbench.library.cases import Case, Cases
 from workbench.store import tables
+from workbench.store.database import Database
 
 _jobs = tables.jobs
 
@@ -71,10 +73,18 @@ class Board:
         self._cases = cases
         self._database = cases.database
 
-    def post(self, case: Case, kind: JobKind, title: str, arguments: dict[str, JsonValue], upload: bytes | None) -> Job:
+    def post(
+        self,
+        case: Case,
+        kind: JobKind,
+        title: str,
+        arguments: dict[str, JsonValue],
+        upload: bytes | None,
+        charged_key: str | None = None,
+    ) -> Job:
         job_id = f"job_{uuid4().hex}"
         start = {"state": JobState.QUEUED, "stage": "Waiting", "done": 0, "total": 0, "attempts": 0}
-        task = {"kind": kind, "title": title, "arguments": arguments, "upload": upload}
+        task = {"kind": kind, "title": title, "arguments": arguments, "upload": upload, "charged_key": charged_key}
         with self._cases.changing(case) as connection:
             connection.execute(
                 insert(_jobs).values(id=job_id, case_id=case.id, created_at=datetime.now(UTC), **start, **task)
@@ -97,14 +107,18 @@ class Board:
     def advance(self, job: Job, **values: Any) -> bool:
         """Update an unfinished job. False when it has ended meanwhile, as by being cancelled."""
         with self._database.write() as connection:
-            unfinished = update(_jobs).where(_jobs.c.id == job.id, _jobs.c.state.in_(UNFINISHED))
-            return connection.execute(unfinished.values(values)).rowcount > 0
+            return connection.execute(_if_unfinished(job).values(values)).rowcount > 0
 
     def end(self, job: Job, state: JobState, outcome: JobOutcome | None = None, error: str | None = None) -> None:
-        """The file goes now, and a completed job's arguments too: what matters of them is in its result."""
-        emptied: dict[str, JsonValue] = {"arguments": {}} if state is JobState.COMPLETED else {}
-        ended = outcome and outcome.model_dump(mode="json")
-        self.advance(job, state=state, outcome=ended, error=error, upload=None, **emptied)
+        """A job ends once. Its file goes then, and an API key gets its use back unless the job completed."""
+        ending = _if_unfinished(job).values(state=state, error=error, upload=None)
+        if outcome:  # Its arguments may be a whole memo, and are in its result.
+            kept = {name: value for name, value in job.arguments.items() if name in ("document_id", "document_ids")}
+            ending = ending.values(outcome=outcome.model_dump(mode="json"), arguments=kept)
+        with self._database.write() as connection:
+            key_id = connection.scalar(ending.returning(_jobs.c.charged_key))
+            if key_id and state is not JobState.COMPLETED:
+                refund(connection, key_id)
 
     def cancel(self, job_id: str) -> None:
         """A running job stops at its next report of progress."""
@@ -126,3 +140,13 @@ class Board:
         )
         with self._database.read() as connection:
             return [Job.model_validate(dict(row)) for row in connection.execute(query).mappings()]
+
+
+def _if_unfinished(job: Job) -> Update:
+    return update(_jobs).where(_jobs.c.id == job.id, _jobs.c.state.in_(UNFINISHED))
+
+
+def tally(database: Database) -> dict[str, int]:
+    """How many jobs are in each state, over all tenants."""
+    with database.read() as connection:
+        return dict(connection.execute(select(_jobs.c.state, func.count()).group_by(_jobs.c.state)).tuples().all())

@@ -1,6 +1,7 @@
 """Hands jobs to DBOS, which keeps its queues in our own database and resumes them after a crash."""
 
 import logging
+import sys
 import time
 from collections.abc import Sequence
 from contextvars import Context
@@ -18,6 +19,7 @@ from workbench.engine import Workbench
 from workbench.errors import NotFoundError, WorkbenchError
 from workbench.jobs.board import UNFINISHED, Board, Job, JobKind, JobOutcome, JobState
 from workbench.jobs.tasks import perform
+from workbench.jobs.watch import Watch
 from workbench.library.intake import Filing, Upload, batch_filings
 from workbench.store import tables
 
@@ -37,10 +39,16 @@ POLL_SECONDS = 0.25
 REPORT_SECONDS = 0.4
 # A job that keeps taking its process down, as by exhausting memory, must not do so at every start.
 MOST_ATTEMPTS = 3
+# A request gives up the interpreter at each query, and by default waits 5 ms to get it back from a busy job.
+SWITCH_SECONDS = 0.0002
 
 
 class _CancelledError(BaseException):
     """Not an `Exception`, so that no fallback on the way up mistakes it for a failure to recover from."""
+
+
+class _StoppingError(BaseException):
+    """The process is closing. DBOS lets it pass, and so keeps the workflow as unfinished."""
 
 
 class Jobs:
@@ -51,9 +59,16 @@ class Jobs:
         self.board = Board(workbench.cases)
 
     def submit(
-        self, kind: JobKind, title: str, *, case: str | None, upload: bytes | None = None, **arguments: JsonValue
+        self,
+        kind: JobKind,
+        title: str,
+        *,
+        case: str | None,
+        upload: bytes | None = None,
+        charged_key: str | None = None,
+        **arguments: JsonValue,
     ) -> Job:
-        job = self.board.post(self._workbench.cases.start(case), kind, title, arguments, upload)
+        job = self.board.post(self._workbench.cases.start(case), kind, title, arguments, upload, charged_key)
         _enqueue(self._workbench.cases.tenant, job.id, kind)
         return job
 
@@ -132,6 +147,9 @@ class _Reporter:
         self._stage, self._next = "", 0.0
 
     def __call__(self, stage: str, done: int, total: int, /) -> None:
+        if Runner.open is None:
+            self._board.advance(self._job, stage="Waiting", attempts=self._job.attempts)
+            raise _StoppingError
         if stage != self._stage or time.monotonic() >= self._next:
             self._stage, self._next = stage, time.monotonic() + REPORT_SECONDS
             if not self._board.advance(self._job, stage=stage, done=done, total=total):
@@ -145,28 +163,37 @@ class Runner:
 
     def __init__(self, workbench: Workbench) -> None:
         self.workbench = workbench
+        self._watch = Watch(workbench.database, workbench.settings.server.worker_silence_seconds)
 
     def __enter__(self) -> Self:
         Runner.open = self
-        url = self.workbench.database.url.render_as_string(hide_password=False)
-        # DBOS resumes only its own version's workflows, and ours can resume in any release.
+        sys.setswitchinterval(SWITCH_SECONDS)
+        self._watch.sign()
         DBOS(
             config={
                 "name": "claim-workbench",
-                "system_database_url": url,
+                "system_database_url": self.workbench.database.url.render_as_string(hide_password=False),
+                "executor_id": self._watch.id,
+                # DBOS resumes only its own version's workflows, and ours can resume in any release.
                 "application_version": "1",
                 "log_level": "WARNING",
             }
         )
+        if not self.workbench.settings.server.takes_jobs:
+            DBOS.listen_queues([])
         DBOS.launch()
         for name, at_once in QUEUES.items():
             DBOS.register_queue(name, worker_concurrency=at_once, polling_interval_sec=POLL_SECONDS)
         self._enqueue_unfinished()
+        self._watch.start()
         return self
 
     def __exit__(self, *error: object) -> None:
-        DBOS.destroy()
+        """A running job stops at its next report of progress, and the next process to look takes it over."""
         Runner.open = None
+        self._watch.stop()
+        DBOS.destroy()
+        self._watch.leave()
 
     def _enqueue_unfinished(self) -> None:
         """Covers a crash between posting a job and queueing it. DBOS ignores an id that it has."""
@@ -190,6 +217,7 @@ def _run_job(tenant: str, job_id: str) -> None:
 
 @DBOS.step(name="perform")
 def _perform_step(tenant: str, job_id: str) -> None:
-    assert Runner.open is not None
+    if Runner.open is None:
+        raise _StoppingError
     # Inside a step's context DBOS refuses to queue a workflow, and a job may queue the next.
     Context().run(Jobs(Runner.open.workbench.for_tenant(tenant)).run, job_id)

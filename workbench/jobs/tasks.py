@@ -32,4 +32,9 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
             return JobOutcome(id=workbench.verify(**arguments).id)
         case JobKind.SUPPORT:
             return JobOutcome(id=workbench.check_support(**arguments).id)
-    raise ValueError(job.kind)
+        case JobKind.ASK:
+            return JobOutcome(id=workbench.ask(**arguments).id)
+        case JobKind.CROSS_CHECK:
+            return JobOutcome(id=workbench.cross_check(**arguments).id)
+        case JobKind.CHECKLIST:
+            return JobOutcome(id=workbench.checklist(**arguments).id)

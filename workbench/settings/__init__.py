@@ -3,17 +3,20 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from workbench.errors import WorkbenchError
+from workbench.settings.ask import AskSettings
 from workbench.settings.chat import ChatSettings
 from workbench.settings.claims import ClaimSettings
+from workbench.settings.crosscheck import CrossCheckSettings
 from workbench.settings.graph import GraphSettings
 from workbench.settings.judge import JudgeSettings
 from workbench.settings.law import LawSettings
 from workbench.settings.models import ModelSettings
 from workbench.settings.reading import ReadingSettings
+from workbench.settings.server import LoginSettings, ServerSettings
 
 
 class Settings(BaseSettings):
@@ -22,13 +25,19 @@ class Settings(BaseSettings):
     )
 
     home: Path = Field(default_factory=lambda: user_data_path("claim-workbench", appauthor=False))
+    database_url: SecretStr | None = None
+    """A team's PostgreSQL database. Without it, everything is kept in the home folder."""
     graph: GraphSettings = GraphSettings()
     reading: ReadingSettings = ReadingSettings()
     law: LawSettings = LawSettings()
     models: ModelSettings = ModelSettings()
     claims: ClaimSettings = ClaimSettings()
     judge: JudgeSettings = JudgeSettings()
+    ask: AskSettings = AskSettings()
+    crosscheck: CrossCheckSettings = CrossCheckSettings()
     chat: ChatSettings = ChatSettings()
+    server: ServerSettings = ServerSettings()
+    login: LoginSettings = LoginSettings()
 
 
 def load_settings() -> Settings:

@@ -47,6 +47,12 @@ class Served:
     provision: Provision | None = None
     page_no: int | None = None
 
+    @property
+    def reference(self) -> str:
+        """The address in our own spelling."""
+        key = self.provision.key if self.provision else self.page_no and f"p_{self.page_no}"
+        return f"{self.document.name}:{key}" if key else self.document.name
+
 
 class Source(Protocol):
     """Either method may raise `OSError` or `StorageError`; the citation is then `unavailable`."""

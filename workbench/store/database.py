@@ -1,16 +1,17 @@
 """Opens the database, brings its tables up to date and hands out transactions."""
 
+import copy
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Table, create_engine, event, inspect, text
+from sqlalchemy import URL, Connection, Table, create_engine, event, inspect, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import DatabaseError, IntegrityError
+from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError
 
-from workbench.errors import StorageError
+from workbench.errors import ForbiddenError, StorageError
 
 FILE_NAME = "workbench.sqlite"
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -21,7 +22,8 @@ LOCK_WAIT_SECONDS = 60
 class Database:
     def __init__(self, url: URL) -> None:
         self.url = url
-        self.engine = create_engine(url, hide_parameters=True, pool_pre_ping=not self.is_sqlite, max_overflow=-1)
+        self.writable = True
+        self.engine = create_engine(url, hide_parameters=True, pool_pre_ping=not self.is_sqlite, max_overflow=35)
         if self.is_sqlite:
             event.listen(self.engine, "connect", _configure_sqlite)
         try:
@@ -37,6 +39,23 @@ class Database:
         except OSError as error:
             raise StorageError(f"home: {home} cannot be used ({error.strerror}). Choose another folder.") from error
         return cls(URL.create("sqlite", database=str(home / FILE_NAME)))
+
+    @classmethod
+    def at(cls, address: str) -> "Database":
+        """A PostgreSQL database. The message of a fault never repeats the address, which holds a password."""
+        try:
+            url = make_url(address)
+        except (ArgumentError, ValueError):
+            url = None
+        if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
+            raise StorageError("WORKBENCH_DATABASE_URL: give an address such as postgresql://user:password@host/name.")
+        return cls(url.set(drivername="postgresql+psycopg"))
+
+    def read_only(self) -> "Database":
+        """The same connections, for someone who may change nothing."""
+        view = copy.copy(self)
+        view.writable = False
+        return view
 
     @property
     def is_sqlite(self) -> bool:
@@ -61,6 +80,8 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction. On SQLite it takes the write lock first, so what it reads stays true until it ends."""
+        if not self.writable:
+            raise ForbiddenError("Your role is viewer, which can read but not change. Ask an admin for another role.")
         with self.read() as connection, connection.begin():
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -88,6 +109,8 @@ class Database:
             from alembic.config import Config
 
             with self.write() as connection:
+                if not self.is_sqlite:  # Several workers may start at once on an empty database.
+                    connection.execute(text("SELECT pg_advisory_xact_lock(hashtext('claim-workbench migrations'))"))
                 config = Config(attributes={"connection": connection})
                 config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
                 command.upgrade(config, "head")

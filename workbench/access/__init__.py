@@ -1,0 +1,1 @@
+"""Who may do what: API keys for programs, and roles for people."""

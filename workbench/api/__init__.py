@@ -1,0 +1,1 @@
+"""The REST routes. They translate between the wire and the engine, and hold no logic."""

@@ -1,0 +1,77 @@
+"""Takes over the jobs of processes that have died.
+
+DBOS alone resumes a workflow only when a process with the same executor id starts again, unless its hosted Conductor
+is used. So each process signs a roll, and any other queues the jobs of one that has stopped signing.
+"""
+
+import logging
+import threading
+from datetime import UTC, datetime
+from time import monotonic
+from uuid import uuid4
+
+from dbos import DBOS
+from sqlalchemy import delete, select
+
+from workbench.store import tables
+from workbench.store.database import Database, upsert
+
+log = logging.getLogger(__name__)
+
+# A busy process may miss a few rounds without being taken for dead.
+ROUNDS_OF_SILENCE = 8
+
+
+class Watch:
+    def __init__(self, database: Database, silence_seconds: float) -> None:
+        self.id = f"worker_{uuid4().hex}"
+        self._database = database
+        self._silence = silence_seconds
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._keep_watch, name="workbench-watch", daemon=True)
+        # Silence is timed on our own clock from when a signature last changed, so machines' clocks need not agree.
+        self._heard: dict[str, tuple[datetime, float]] = {}
+
+    def sign(self) -> None:
+        with self._database.write() as connection:
+            upsert(connection, tables.workers, id=self.id, seen_at=datetime.now(UTC))
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._thread.join()
+
+    def leave(self) -> None:
+        """Off the roll, its jobs are taken over at once."""
+        self._strike(self.id)
+
+    def _keep_watch(self) -> None:
+        while True:
+            try:
+                self.sign()
+                self._take_over()
+            except Exception as error:  # The database may be back by the next round.
+                log.warning("The watch over other workers missed a round: %s", type(error).__name__)
+            if self._stopping.wait(self._silence / ROUNDS_OF_SILENCE):
+                return
+
+    def _take_over(self) -> None:
+        # Listed before the roll is read, so that a process that has just started is on it.
+        running = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
+        with self._database.read() as connection:
+            roll = dict(connection.execute(select(tables.workers)).tuples().all())
+        heard = {worker: self._heard.get(worker) for worker in roll}
+        self._heard = {w: last if last and last[0] == roll[w] else (roll[w], monotonic()) for w, last in heard.items()}
+        silent = {worker for worker, (_, since) in self._heard.items() if monotonic() - since > self._silence}
+        struck = {worker for worker in silent - {self.id} if self._strike(worker)}
+        for workflow in running:
+            if workflow.executor_id in struck or workflow.executor_id not in roll:
+                log.warning("Taking over job %s from a process that has stopped", workflow.workflow_id)
+                DBOS.resume_workflow(workflow.workflow_id, queue_name=workflow.queue_name)
+
+    def _strike(self, worker: str) -> bool:
+        """True for the one process that struck it off."""
+        with self._database.write() as connection:
+            return connection.execute(delete(tables.workers).filter_by(id=worker)).rowcount > 0
