@@ -58,12 +58,13 @@ def show_marked(label: str, runs: Sequence[Run], meanings: Mapping[Marking, str]
 def show_diff(words: Sequence[DiffRun], *, removed: str, added: str, key: str, strike: Change = Change.REMOVED) -> None:
     """`removed` and `added` say whose words those are, such as "only in the source". One of the two is struck out."""
     markings = {change: Marking.REMOVED if change is strike else Marking.ADDED for change in Change}
-    runs = [
-        Run(text=_abridged(run.text))
-        if run.change is Change.SAME
-        else Run(text=run.text, markings=(markings[run.change],))
-        for run in words
-    ]
+    runs = []
+    for run in words:
+        if run.change is Change.SAME:
+            runs.append(Run(text=_abridged(run.text)))
+        else:
+            changed = run.text.rstrip()
+            runs += [Run(text=changed, markings=(markings[run.change],)), Run(text=run.text[len(changed) :])]
     meanings = {markings[Change.REMOVED]: removed, markings[Change.ADDED]: added}
     show_marked("Differences", runs, meanings, key=key, height=320)
 

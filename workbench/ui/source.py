@@ -27,7 +27,7 @@ MOST_PAGES = 3
 MOST_CELLS = 6
 
 MEANINGS = {
-    Marking.QUOTED: "quoted",
+    Marking.QUOTED: "the quoted words",
     Marking.NEAREST: "nearest text, not the quote",
     Marking.OMITTED: "left out of the quote",
     Marking.INSERTED: "tracked insertion, not yet accepted",
@@ -70,7 +70,13 @@ def show_source(
             if not marking and any(place.end - place.start > LONGEST_SHOWN for place in places):
                 st.caption("Only its beginning is shown here. The Documents page has all of its text.")
             if printed:
-                _show_pages(document, reading, places, highlighted=bool(marking), key=f"{key}-page-{number}")
+                _show_pages(
+                    document,
+                    reading,
+                    places,
+                    meaning=meanings[marking] if marking else None,
+                    key=f"{key}-page-{number}",
+                )
 
 
 def show_withheld(document: Document) -> None:
@@ -158,17 +164,25 @@ def _pages(reading: Reading, places: Sequence[Range]) -> list[int]:
     return sorted({page.page_no for page in reading.pages if any(page.overlaps(place) for place in places)})
 
 
-def _show_pages(document: Document, reading: Reading, places: Sequence[Range], *, highlighted: bool, key: str) -> None:
+def _show_pages(
+    document: Document, reading: Reading, places: Sequence[Range], *, meaning: str | None, key: str
+) -> None:
     pages = _pages(reading, places)
-    whole_page = not highlighted or st.toggle("Show the whole page", key=key)
+    whole_page = not meaning or st.toggle("Show the whole page", key=key)
     for page_no in pages[:MOST_PAGES]:
-        show_page(document, reading, page_no, places if highlighted else (), whole_page=whole_page)
+        show_page(document, reading, page_no, places if meaning else (), meaning=meaning, whole_page=whole_page)
     if len(pages) > MOST_PAGES:
         st.caption(f"It runs on to page {pages[-1]}. The Documents page shows every page.")
 
 
 def show_page(
-    document: Document, reading: Reading, page_no: int, highlights: Sequence[Range] = (), *, whole_page: bool = True
+    document: Document,
+    reading: Reading,
+    page_no: int,
+    highlights: Sequence[Range] = (),
+    *,
+    meaning: str | None = None,
+    whole_page: bool = True,
 ) -> None:
     """The image of one page of a PDF or a scan, or only the band of it that holds the highlights."""
     png = page_image(workbench().catalogue.file(document), reading, page_no, highlights)
@@ -185,5 +199,5 @@ def show_page(
         picture = picture.crop((0, max(0, top) * picture.height, picture.width, min(1, bottom) * picture.height))
         if ink := ImageOps.invert(picture).getbbox():  # Without its margins, the print is large enough to read.
             picture = picture.crop((max(0, ink[0] - MARGIN), 0, min(picture.width, ink[2] + MARGIN), picture.height))
-    described = f"Page {page_no}" + (", with the words highlighted" if words else "")
-    st.image(picture, caption=described, alt=described, width="stretch")
+    described = f"Page {page_no}" + (f". Highlighted: {meaning}" if words and meaning else "")
+    st.image(picture, caption=plain(described), alt=described, width="stretch")

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from workbench.documents import Document, Range, Reading
+from workbench.documents import Document, MarkKind, Range, Reading
 from workbench.reading.frames import column_names
 from workbench.text.counting import counted
 from workbench.ui import address
@@ -55,7 +55,7 @@ def _show_places(reading: Reading, places: list[Range], *, with_pages: bool = Fa
 def _show_provision(reading: Reading) -> None:
     names = {p.key: f"{p.label} · {shortened(p.title or p.slice(reading.text)[:200], 90)}" for p in reading.provisions}
     if provision := reading.provision(_choose("Provision", "provision", names)):
-        _show_places(reading, [provision], with_pages=True)
+        _show_places(reading, [provision], with_pages=reading.is_marked(provision, MarkKind.OCR))
         st.caption(plain(f"Cite it as {reading.name}:{provision.key}"))
 
 

@@ -10,32 +10,32 @@ from workbench.library.versions import by_document, current, today
 from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.cards import Badge, Card, Tone, show_cards
-from workbench.ui.documents import contents, upkeep, versions
+from workbench.ui.documents import claims, contents, upkeep, versions
 from workbench.ui.documents.adding import filed_as, show_what_was_read
 from workbench.ui.served import workbench
 from workbench.ui.source import show_withheld
 from workbench.ui.text import plain
 
 # The parameters that name a place in one version, and mean nothing in another.
-PLACE = ("provision", "page", "table", "against")
+PLACE = ("provision", "page", "table", "against", "claim")
 
 
 def show(case: Case, documents: Sequence[Document]) -> None:
     series = {group[0].series_id: group for group in by_document(documents)}
-    today_s = {series_id: current(group, today()) for series_id, group in series.items()}
+    applying = {series_id: current(group, today()) for series_id, group in series.items()}
     wanted = address.get("document")
     document = next((version for version in documents if version.id == wanted), None)
     if wanted and document is None:
         st.warning("The document in this link is not here. It was removed, or belongs to another case.")
-    document = document or next(iter(today_s.values()))
+    document = document or next(iter(applying.values()))
     left, right = st.columns([2, 5], gap="medium")
     with left:
         show_cards(
             "Documents",
-            [_card(version, len(series[series_id])) for series_id, version in today_s.items()],
+            [_card(version, len(series[series_id])) for series_id, version in applying.items()],
             key="documents",
             on_pick=lambda version_id: address.put(**dict.fromkeys(PLACE), document=version_id, part=None),
-            selected=today_s[document.series_id].id,
+            selected=applying[document.series_id].id,
             height=680,
         )
     with right:
@@ -66,7 +66,7 @@ def _show_document(case: Case, document: Document, group: list[Document]) -> Non
             names = {version.id: versions.name_of(version) for version in reversed(group)}
             address.choice("Version", "document", names, default=document.id, clears=PLACE, width=320)
     reading = None if document.withheld else workbench().read(document.id)
-    parts = contents.parts_of(reading) if reading else {}
+    parts = contents.parts_of(reading) | {"claims": "Claims"} if reading else {}
     if reading is None:
         show_withheld(document)
     part, panel = address.tabs("part", parts | {"versions": "Versions and dates", "manage": "Manage"})
@@ -75,5 +75,7 @@ def _show_document(case: Case, document: Document, group: list[Document]) -> Non
             versions.show(case, document, group)
         elif part == "manage":
             upkeep.show(document, len(group))
+        elif part == "claims":
+            claims.show(document)
         elif reading:
             contents.show(part, document, reading)

@@ -72,7 +72,15 @@ def _show_fields(case: Case) -> None:
         show_fault(fault)
     st.text_area("Paste the graph", height=290, placeholder="Paste the assistant’s reply here.", **kept("graph"))
     upload, sample = st.columns(2)
-    upload.file_uploader("Or upload it", ["json", "md", "txt"], key="graph-file", on_change=_load_file, args=(case,))
+    megabytes = workbench().settings.graph.max_bytes // 1024**2 + 1
+    upload.file_uploader(
+        "Or upload it",
+        ["json", "md", "txt"],
+        key="graph-file",
+        on_change=_load_file,
+        args=(case,),
+        max_upload_size=megabytes,
+    )
     sample.selectbox(
         "Or try a sample",
         [example.title for example in demo.samples()],
@@ -129,7 +137,7 @@ def _show_guide(case: Case) -> None:
             "3. Paste the reply here. You need not read it."
         )
         citable = [document for document in workbench().documents(case=case.name) if not document.withheld]
-        st.code(prompt(citable, workbench().settings.graph), language=None, wrap_lines=True, height=290)
+        st.code(prompt(citable, workbench().settings.graph), language=None, wrap_lines=True, height=200)
         st.download_button(
             "JSON Schema, for developers",
             json_schema,

@@ -11,7 +11,8 @@ from workbench.ui.review.wording import STRENGTHS
 from workbench.ui.text import shortened
 
 ROW_HEIGHT = 44
-FALL = "#d9534a"
+# Each can be seen on both the light and the dark theme.
+DECLARED, COMPUTED, FALL = "#8793a5", "#3f7bcb", "#d9534a"
 
 
 def show_chart(conclusions: Sequence[ConclusionSummary]) -> None:
@@ -26,8 +27,12 @@ def figure(conclusions: Sequence[ConclusionSummary]) -> go.Figure:
     computed = [entry.evidence_ceiling.rank for entry in conclusions]
     chart = go.Figure()
     for name, ranks, marker in (
-        ("Declared by its author", declared, {"symbol": "circle-open", "size": 22, "line": {"width": 2}}),
-        ("The most that its sources can carry", computed, {"symbol": "diamond", "size": 13}),
+        (
+            "Declared by its author",
+            declared,
+            {"symbol": "circle-open", "size": 22, "color": DECLARED, "line": {"width": 2}},
+        ),
+        ("The most that its sources can carry", computed, {"symbol": "diamond", "size": 13, "color": COMPUTED}),
     ):
         chart.add_scatter(x=ranks, y=rows, name=name, mode="markers", marker=marker, hoverinfo="skip")
     for row in rows:
@@ -48,8 +53,8 @@ def figure(conclusions: Sequence[ConclusionSummary]) -> go.Figure:
     )
     return chart.update_layout(
         height=110 + ROW_HEIGHT * len(rows),
-        margin={"t": 40, "b": 10},
-        legend={"orientation": "h", "y": 0, "yanchor": "top"},
+        margin={"t": 70, "b": 10},
+        legend={"orientation": "h", "y": 1, "yref": "container", "yanchor": "top"},
         xaxis_tickfont_size=14,
         yaxis_tickfont_size=14,
     )

@@ -21,7 +21,11 @@ LEGEND = (
 )
 WEAKER = Badge(sign="↓", words="Weaker")
 MISSING = Badge(sign="✕", words="Not in the graph", tone=Tone.RED)
-STRENGTHS = {Strength.UNVERIFIED: "Unverified", Strength.INT: "A reading", Strength.DET: "Settled by the text"}
+STRENGTHS = {
+    Strength.UNVERIFIED: "Unverified",
+    Strength.INT: "A reading",
+    Strength.DET: "Settled, if the quotes support it",
+}
 KINDS = {
     Kind.CLAUSE: "Provision",
     Kind.EVIDENCE: "Evidence",

@@ -82,7 +82,7 @@ function paint(root, { selected, chain }) {
       };
     }),
   );
-  const faint = edges.length > LINES_IN_A_CROWD ? 0.14 : 0.35;
+  const faint = edges.length > LINES_IN_A_CROWD ? 0.22 : 0.35;
   edges.update(
     edges.map(({ id, from, to }) => {
       const on = lit.has(from) && lit.has(to);

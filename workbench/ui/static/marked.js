@@ -8,7 +8,7 @@ function marked(run) {
 
 function box(className, runs) {
   const element = Object.assign(document.createElement("div"), { className });
-  element.append(...runs.map(marked));
+  element.append(...runs.filter((run) => run.text).map(marked));
   return element;
 }
 
