@@ -84,9 +84,9 @@ def _add_provision(
     rows = [[(row, place) for row in scope.rows(at, place) if scores[row] >= 0] for at, (place, _) in found.items()]
     in_turn = [entry for entries in zip_longest(*rows) for entry in entries if entry]
     chosen = in_turn if bare else sorted(in_turn, key=lambda entry: -scores[entry[0]])[:1]
-    for row, place in chosen:
+    for row, limit in chosen:
         # Two points of one passage are shown as that passage.
-        places.rows[row] = place if places.rows.get(row, place) == place else None
+        places.rows[row] = limit if places.rows.get(row, limit) == limit else None
 
 
 def _place(reading: Reading, reference: Reference) -> tuple[Range, bool] | None:

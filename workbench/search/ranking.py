@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from workbench.models.transformer import Floats
 
 # docs/search.md says how these weights were chosen.
-MEANING_WEIGHT = 0.45
+MEANING_WEIGHT = 0.5
 # A passage among others on the subject is likelier to be the one than a stray mention.
 NEIGHBOURS = 5
-NEIGHBOUR_WEIGHT = 0.2
-RERANKER_WEIGHT = 0.3
+NEIGHBOUR_WEIGHT = 0.45
+RERANKER_WEIGHT = 0.15
 # The reranker is nearly all of a search's time, which goes by these two.
 RERANKED = 15
 RERANKER_TOKENS = 256

@@ -240,7 +240,7 @@ class Endpoint:
         return " ".join(text.split())[:LONGEST_QUOTED_ERROR].rstrip(".")
 
 
-def _pause(error: Exception) -> bool | float:
+def _pause(error: BaseException) -> bool | float:
     return isinstance(error, _PassingError) and (error.retry_after or True)
 
 
