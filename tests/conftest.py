@@ -1,6 +1,8 @@
 import os
 from pathlib import Path
+from uuid import uuid4
 
+import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -11,14 +13,29 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 
 
 @pytest.fixture(autouse=True)
-def own_home(tmp_path, monkeypatch):
-    """No test sees the user's data folder or settings."""
+def own_home(request, tmp_path, monkeypatch):
+    """No test sees the user's data folder or settings. With TEST_POSTGRES_URL set, each gets a database there."""
     for name in [name for name in os.environ if name.startswith("WORKBENCH_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / "home"))
+    if POSTGRES and not request.node.get_closest_marker("sqlite"):
+        monkeypatch.setenv("WORKBENCH_DATABASE_URL", request.getfixturevalue("postgres"))
+
+
+@pytest.fixture
+def postgres():
+    """The address of an empty PostgreSQL database."""
+    if not POSTGRES:
+        pytest.skip("TEST_POSTGRES_URL is not set; .ci/with-postgres starts a server and sets it")
+    name = f"test_{uuid4().hex}"
+    with psycopg.connect(f"{POSTGRES}/postgres", autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        yield f"{POSTGRES}/{name}"
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")

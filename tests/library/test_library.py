@@ -104,7 +104,7 @@ def test_a_removed_document_leaves_only_its_hash(workbench, act, add_text):
     workbench.remove(act.id)
 
     assert workbench.documents() == []
-    for file in workbench.home.iterdir():
+    for file in workbench.home.glob("*"):
         assert b"major incidents" not in file.read_bytes(), file
     with pytest.raises(WorkbenchError, match="“ACT” was removed"):
         workbench.read(act.id)

@@ -15,6 +15,7 @@ def test_the_migrations_make_the_tables_that_the_code_expects(workbench):
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
+@pytest.mark.sqlite
 def test_a_home_from_a_newer_release_is_refused_untouched(tmp_path):
     Workbench(tmp_path).close()
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection, connection:
@@ -25,6 +26,7 @@ def test_a_home_from_a_newer_release_is_refused_untouched(tmp_path):
     assert (tmp_path / FILE_NAME).read_bytes() == before
 
 
+@pytest.mark.sqlite
 def test_a_home_that_cannot_be_used_says_so(tmp_path):
     (tmp_path / FILE_NAME).write_text("This is no database. " * 100)
     with pytest.raises(WorkbenchError, match="not a database"):
