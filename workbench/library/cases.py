@@ -1,5 +1,6 @@
 """A tenant's cases, and the shared library that every case can cite."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -14,6 +15,13 @@ from workbench.library.names import checked_name, folded_name
 from workbench.store import tables
 from workbench.store.database import Database, insert_missing, upsert
 from workbench.text.hashing import derived_id
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """PostgreSQL refuses a NUL character, and every database half a surrogate pair."""
+    return _UNSTORABLE.sub("\ufffd", text)
 
 
 class Case(Record):
@@ -88,7 +96,7 @@ class Cases:
         drafts = tables.drafts
         with self.database.write() as connection:
             if text:
-                upsert(connection, drafts, case_id=case.id, key=key, text=text)
+                upsert(connection, drafts, case_id=case.id, key=key, text=storable(text))
             else:
                 connection.execute(delete(drafts).where(drafts.c.case_id == case.id, drafts.c.key == key))
 

@@ -1,17 +1,18 @@
 """Keeps what each check was asked and what it found. A kept result never changes."""
 
-from collections.abc import Collection
+import json
+from collections.abc import Callable, Collection
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import TypeVar
 
 from pydantic import JsonValue
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, func, select
 
 from workbench.documents import Record
-from workbench.errors import NotFoundError
+from workbench.errors import NotFoundError, WorkbenchError
 from workbench.library import history
-from workbench.library.cases import Case, Cases
+from workbench.library.cases import Case, Cases, storable
 from workbench.store import tables
 from workbench.store.database import insert_missing, upsert
 from workbench.text.hashing import derived_id, digest
@@ -52,7 +53,12 @@ class Result(Record):
     created_at: datetime
     revises: str | None
     """The result that this one corrects or checks again."""
+    thread_id: str
+    """The same for all results that revise one another."""
+    number: int
+    """Its entry in the case's history."""
     sha256: str
+    """Of its body as canonical JSON."""
     blanked: bool
     """A document that it cited has been removed, and its findings with it."""
 
@@ -60,6 +66,7 @@ class Result(Record):
 class Results:
     def __init__(self, cases: Cases) -> None:
         self._cases = cases
+        self.after_keeping: Callable[[Case], None] = lambda case: None
 
     def keep(
         self,
@@ -72,22 +79,29 @@ class Results:
         revises: str | None = None,
     ) -> Body:
         """The body with its id. Keeping it twice adds nothing."""
-        if revises and self.get(revises).case != case.name:
+        revised = self.get(revises) if revises else None
+        if revised and revised.case != case.name:
             raise NotFoundError(f"revises: the result “{revises}” belongs to another case.")
+        if revised and revised.kind is not kind:
+            raise WorkbenchError(f"revises: “{revises}” is another kind of result. Name one of the same kind.")
         result_id = derived_id("res", case.id, kind, request, revises, digest(body.model_dump_json().encode()))
         body = body.model_copy(update={"id": result_id})
         stored = body.model_dump_json()
-        title = " ".join(title.split())[:LONGEST_TITLE]
+        title = " ".join(storable(title).split())[:LONGEST_TITLE]
+        facts = {"kind": kind.value, "revises": revises, "sha256": digest(json.loads(stored))}
         with self._cases.changing(case) as connection:
             kept = tables.results.c
             if connection.scalar(select(kept.id).where(kept.id == result_id, kept.body.is_not(None))):
                 return body
-            facts = {"kind": kind.value, "revises": revises, "sha256": digest(stored.encode())}
+            entry = history.append(
+                connection, case.id, "result_kept", None, result_id=result_id, request_sha256=digest(request), **facts
+            )
+            order = {"number": entry.number, "thread_id": revised.thread_id if revised else result_id, "indexed": False}
             row = {"id": result_id, "case_id": case.id, "title": title, "created_at": datetime.now(UTC)}
-            upsert(connection, tables.results, **row, **facts, request=request, body=stored)
+            upsert(connection, tables.results, **row, **facts, **order, request=request, body=stored)
             for version_id in sorted(set(body.cited_ids)):
                 insert_missing(connection, tables.citations, result_id=result_id, version_id=version_id)
-            history.append(connection, case.id, "result_kept", None, result_id=result_id, **facts)
+        self.after_keeping(case)
         return body
 
     def all(self, case: Case, *kinds: ResultKind) -> list[Result]:
@@ -95,17 +109,31 @@ class Results:
         kept = tables.results.c
         return self._where(kept.case_id == case.id, kept.kind.in_(kinds or list(ResultKind)))
 
+    def latest(self, case: Case, *kinds: ResultKind) -> list[Result]:
+        """As `all`, less the results that a later revision has replaced."""
+        kept, other = tables.results.c, tables.results.alias().c
+        last = select(func.max(other.number)).where(other.case_id == case.id).group_by(other.thread_id)
+        return self._where(kept.case_id == case.id, kept.kind.in_(kinds or list(ResultKind)), kept.number.in_(last))
+
+    def revisions(self, result: Result) -> list[Result]:
+        """The result and all that it revises or is revised by, newest first."""
+        return self._where(tables.results.c.thread_id == result.thread_id)
+
     def get(self, result_id: str) -> Result:
         if found := self._where(tables.results.c.id == result_id):
             return found[0]
         raise NotFoundError(f"id: there is no result “{result_id}”. Check the id or the link.")
 
     def body(self, result: Result, kind: type[Body]) -> Body:
+        return kind.model_validate_json(self.stored(result))
+
+    def stored(self, result: Result) -> str:
+        """The body as the JSON in which it was kept."""
         with self._cases.database.read() as connection:
-            stored = connection.scalar(select(tables.results.c.body).filter_by(id=result.id))
+            stored: str | None = connection.scalar(select(tables.results.c.body).filter_by(id=result.id))
         if stored is None:
             raise NotFoundError("This result was blanked, since a document that it cited was removed. Check it again.")
-        return kind.model_validate_json(stored)
+        return stored
 
     def request(self, result: Result) -> dict[str, JsonValue]:
         with self._cases.database.read() as connection:
@@ -117,12 +145,12 @@ class Results:
 
     def _where(self, *conditions: ColumnElement[bool]) -> list[Result]:
         kept, cases = tables.results.c, tables.cases
-        columns = kept["id", "kind", "title", "created_at", "revises", "sha256"]
+        columns = kept["id", "kind", "title", "created_at", "revises", "thread_id", "number", "sha256"]
         query = (
             select(*columns, cases.c.name.label("case"), kept.body.is_(None).label("blanked"))
             .join_from(tables.results, cases)
             .where(cases.c.tenant_id == self._cases.tenant, *conditions)
-            .order_by(kept.created_at.desc())
+            .order_by(kept.number.desc())
         )
         with self._cases.database.read() as connection:
             return [Result.model_validate(dict(row)) for row in connection.execute(query).mappings()]

@@ -3,13 +3,13 @@
 from datetime import UTC, datetime
 
 from pydantic import JsonValue
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, update
 from sqlalchemy.exc import IntegrityError
 
 from workbench.documents import Document, Edition
 from workbench.errors import ConflictError
 from workbench.library import history
-from workbench.library.blanking import blank_everywhere
+from workbench.library.blanking import blank_everywhere, cases_using
 from workbench.library.catalogue import Catalogue
 from workbench.library.names import checked_language, checked_name
 from workbench.library.readings import store_reading
@@ -81,12 +81,7 @@ class Upkeep:
         texts = [self._catalogue.reading(version).text for version in versions]
         ids = [version.id for version in versions]
         with self._cases.changing(case) as connection:
-            signed = connection.scalar(
-                select(tables.cases.c.name)
-                .select_from(tables.citations.join(tables.results).join(tables.cases))
-                .where(tables.citations.c.version_id.in_(ids), tables.cases.c.signed_at.is_not(None))
-            )
-            if signed:
+            if signed := next((using.name for using in cases_using(connection, ids) if using.signed_at), None):
                 raise ConflictError(f"“{document.name}” is cited by the signed case “{signed}”. Erase that case first.")
             blank_everywhere(connection, case, ids, texts)
             connection.execute(delete(tables.documents).filter_by(id=document.series_id))

@@ -142,7 +142,10 @@ results = Table(
     Column("kind", Text, nullable=False),
     Column("title", Text, nullable=False),
     Column("created_at", Moment, nullable=False),
+    Column("number", Integer, nullable=False),  # Its entry in the case's history. Clocks differ between machines.
     Column("revises", Text),
+    Column("thread_id", Text, nullable=False),  # The first of the results that revise one another.
+    Column("indexed", Boolean, nullable=False),  # Whether `items` has taken it in.
     Column("sha256", Text, nullable=False),
     Column("request", JSON, nullable=False),
     Column("body", Text),  # NULL once a document that it cites has been removed.
@@ -169,6 +172,44 @@ history = Table(
     Column("details_hash", Text, nullable=False),
     Column("previous_hash", Text, nullable=False),
     Column("hash", Text, nullable=False),
+    Column("note", Text),  # Only its hash is in `details`, so that a removed document's words can be blanked.
+)
+
+# The history holds each decision. This finds them by item, and by the document that they attach.
+decisions = Table(
+    "decisions",
+    metadata,
+    _owner("case_id", "cases.id", key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("item_id", Text, nullable=False, index=True),
+    Column("version_id", Text, index=True),
+)
+
+# What there is to decide in the latest revision of each result. It is derived, so that a case opens without them.
+items = Table(
+    "items",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("case_id", Text, ForeignKey("cases.id", ondelete="CASCADE"), nullable=False),
+    _owner("result_id", "results.id"),
+    Column("kind", Text, nullable=False),
+    Column("rank", Integer, nullable=False),
+    Column("age", Integer, nullable=False),  # The negated number of its result, so that the newest comes first.
+    Column("position", Integer, nullable=False),
+    Column("basis", Text, nullable=False),
+    Column("action", Text),  # Of the decision that stands.
+    Column("summary", Text, nullable=False),
+    Index(None, "case_id", "rank", "age", "position", "action"),
+)
+
+# The document versions that each item relies on. Many items share a watch, which is then looked at once.
+watches = Table(
+    "watches",
+    metadata,
+    _owner("item_id", "items.id", key=True),
+    Column("watch", Text, primary_key=True),
+    Column("case_id", Text, nullable=False),
+    Index(None, "case_id", "watch", "item_id"),
 )
 
 # What a reviewer has typed but not yet sent, so that a reload loses nothing.

@@ -65,6 +65,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("tenant_id", "source_id", name="pk_restricted_sources"),
     )
     op.create_table(
+        "decisions",
+        sa.Column("case_id", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("item_id", sa.Text(), nullable=False),
+        sa.Column("version_id", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_decisions_case_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("case_id", "number", name="pk_decisions"),
+    )
+    op.create_index("ix_decisions_item_id", "decisions", ["item_id"])
+    op.create_index("ix_decisions_version_id", "decisions", ["version_id"])
+    op.create_table(
         "documents",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("case_id", sa.Text(), nullable=False),
@@ -98,6 +109,7 @@ def upgrade() -> None:
         sa.Column("details_hash", sa.Text(), nullable=False),
         sa.Column("previous_hash", sa.Text(), nullable=False),
         sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_history_case_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("case_id", "number", name="pk_history"),
     )
@@ -129,7 +141,10 @@ def upgrade() -> None:
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("revises", sa.Text(), nullable=True),
+        sa.Column("thread_id", sa.Text(), nullable=False),
+        sa.Column("indexed", sa.Boolean(), nullable=False),
         sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("request", sa.JSON(), nullable=False),
         sa.Column("body", sa.Text(), nullable=True),
@@ -156,6 +171,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("result_id", "version_id", name="pk_citations"),
     )
     op.create_index("ix_citations_version_id", "citations", ["version_id"])
+    op.create_table(
+        "items",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("case_id", sa.Text(), nullable=False),
+        sa.Column("result_id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("rank", sa.Integer(), nullable=False),
+        sa.Column("age", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("basis", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=True),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_items_case_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["result_id"], ["results.id"], name="fk_items_result_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_items"),
+    )
+    op.create_index("ix_items_case_id", "items", ["case_id", "rank", "age", "position", "action"])
+    op.create_index("ix_items_result_id", "items", ["result_id"])
     op.create_table(
         "versions",
         sa.Column("id", sa.Text(), nullable=False),
@@ -189,6 +222,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_readings"),
     )
     op.create_index("ix_readings_version_id", "readings", ["version_id"])
+    op.create_table(
+        "watches",
+        sa.Column("item_id", sa.Text(), nullable=False),
+        sa.Column("watch", sa.Text(), nullable=False),
+        sa.Column("case_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_watches_item_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("item_id", "watch", name="pk_watches"),
+    )
+    op.create_index("ix_watches_case_id", "watches", ["case_id", "watch", "item_id"])
     op.create_table(
         "derived",
         sa.Column("reading_id", sa.Text(), nullable=False),
