@@ -3,7 +3,8 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast
 
@@ -115,13 +116,8 @@ class LocalModels:
                     f"The model {name} is not on this machine, and WORKBENCH_MODELS_OFFLINE forbids downloads. "
                     "Run `workbench models` without that setting, or set a folder that holds the model."
                 )
-            if name in _failed and time.monotonic() - _failed[name][0] < RETRY_AFTER_SECONDS:
-                raise ModelUnavailableError(_failed[name][1])
-            try:
+            with _remembering_failure(name):
                 return download.download(name, progress)
-            except ModelUnavailableError as error:
-                _failed[name] = time.monotonic(), str(error)
-                raise
 
     def catalogue(self) -> list[ModelStatus]:
         """Every model that the settings name. Makes no network call."""
@@ -156,7 +152,7 @@ class LocalModels:
         if key not in _loaded:
             folder = self.folder(name, progress)
             progress(f"Loading the model {name}", 0, 1)
-            with _loading:
+            with _loading, _remembering_failure(f"{head} of {folder}"):
                 if key not in _loaded:
                     _loaded[key] = self._load(name, folder, load)
         return cast(T, _loaded[key])
@@ -173,6 +169,17 @@ class LocalModels:
             raise ModelUnavailableError(
                 f"The model {name} could not be loaded ({cause}). Choose another, or replace its files in {folder}."
             ) from error
+
+
+@contextmanager
+def _remembering_failure(task: str) -> Iterator[None]:
+    if task in _failed and time.monotonic() - _failed[task][0] < RETRY_AFTER_SECONDS:
+        raise ModelUnavailableError(_failed[task][1])
+    try:
+        yield
+    except ModelUnavailableError as error:
+        _failed[task] = time.monotonic(), str(error)
+        raise
 
 
 def _sentence_encoder(folder: Path, device: str, dtype: Any) -> tuple[Any, threading.Lock]:

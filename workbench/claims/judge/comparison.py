@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from workbench.claims.extraction import Assertion, EntityKind, Glossary
 from workbench.claims.judge.figures import figure_differences
-from workbench.claims.judge.passages import NO_NAMES, terms, topic
+from workbench.claims.judge.passages import NO_NAMES, terms, terms_by_any_name, topic
 from workbench.claims.judge.results import Aspect, Difference
 from workbench.text.modality import ModalCue, Modality, modal_cues, negations
 from workbench.text.stems import stems
@@ -28,6 +28,7 @@ _ANY_PARTY = re.compile(r"(?:part(?:y|ies)|we|you)\b|.*\b(?:receiv|disclos)ing p
 _RESTRICTS = re.compile(r"\b(?:only|solely|exclusively)\b", re.IGNORECASE)
 _CONJUNCT = re.compile(r",?\s(?:and|as\swell\sas|plus|but\salso|along\swith)\s")
 _PHRASE_ENDS = re.compile(r"[,;()]|\s(?:before|after|within|in|on|at|by|for|from|if|when|where|unless|and|or)\s")
+_ASIDE = re.compile(r"^\s*,[^,]{1,80},")
 _OPPOSED = (
     {Modality.MUST, Modality.MUST_NOT},
     {Modality.MAY, Modality.MUST_NOT},
@@ -46,12 +47,20 @@ def compare(
     return [*figure_differences(claim, source, others), *([worded] if worded else [])]
 
 
-def additions(claim: Assertion, known: frozenset[str]) -> list[Difference]:
-    """The parts after an "and" of which no word is among the `known` stems. Synonyms look the same, so ask a model."""
+def additions(claim: Assertion, first: frozenset[str], further: Sequence[frozenset[str]]) -> list[Difference]:
+    """The phrases after an "and" whose words the passages, given by their stems, mostly lack.
+
+    A synonym looks like an addition too, so this counts only where a model also doubts the claim.
+    """
     found = []
     for part in _CONJUNCT.split(claim.text)[1:]:
         phrase = _PHRASE_ENDS.split(part, maxsplit=1)[0].rstrip(". ")
-        if (wanted := terms(phrase)) and len(wanted - known) > len(wanted) / 2:
+        wanted = terms(phrase)
+        rest = topic(claim) - wanted
+        # Beside one sentence that has all the rest, a stray word in another does not make up for the phrase.
+        restated = len(rest & first) >= SAME_WORDS * len(rest)
+        known = first.union(*(each for each in further if not restated or wanted <= each | first))
+        if len(wanted - known) > len(wanted) / 2:
             found.append(Difference(aspect=Aspect.ADDITION, claimed=phrase, stated=None, opposed=False))
     return found
 
@@ -68,11 +77,12 @@ def _party(claim: Assertion, source: Assertion, others: Sequence[Assertion], nam
     mine, theirs = claim.party, source.party
     if not mine or not theirs or not _is_actor(mine, names) or not _is_actor(theirs, names):
         return None
-    one, other = terms(names.resolve(mine, any_case=True)), terms(names.resolve(theirs, any_case=True))
-    act = topic(claim) - terms(mine)
-    if one <= other or other <= one or len(act & terms(source.text)) < SAME_ACT * len(act):
+    # Without its hyphen, a sub-processor is not taken for a kind of processor.
+    one, other = (terms(names.resolve(each, any_case=True).lower().replace("sub-", "sub")) for each in (mine, theirs))
+    act, stated = topic(claim) - terms(mine), terms_by_any_name(source.text, names)
+    if one <= other or other <= one or len(act & stated) < SAME_ACT * len(act):
         return None
-    swapped = terms(theirs) <= act and terms(mine) <= terms(source.text)
+    swapped = terms(theirs) <= act and terms(mine) <= stated
     linked = any(terms(mine) | terms(theirs) <= terms(each.text) and each.party is None for each in others)
     if not swapped and (linked or _ANY_PARTY.match(mine) or _ANY_PARTY.match(theirs)):
         return None
@@ -96,17 +106,26 @@ def _duty(claim: Assertion, source: Assertion, names: Glossary) -> Difference | 
         if pair in _OPPOSED or pair == {Modality.MUST, Modality.MAY}:
             return Difference(
                 aspect=Aspect.NEGATION if pair in _OPPOSED else Aspect.MODALITY,
-                claimed=cue.slice(claim.text),
-                stated=same[0].slice(source.text),
+                claimed=_words(cue, claim.text),
+                stated=_words(same[0], source.text),
                 opposed=pair in _OPPOSED,
             )
     return None
 
 
+def _words(cue: ModalCue, text: str) -> str:
+    """The modal word, from the "neither" or "no" before it where that is what denies it."""
+    denied_before = cue.modality is Modality.MUST_NOT and " " not in cue.slice(text)
+    denials = negations(text[: cue.start]) if denied_before else []
+    return text[denials[-1].start if denials else cue.start : cue.end]
+
+
 def _is_qualified(claim: Assertion, source: Assertion) -> bool:
-    either = (claim, source)
-    return any(each.exceptions or _RESTRICTS.search(each.text) for each in either) or (
-        ("without" in claim.text) != ("without" in source.text)
+    """Whether a ban may be a permission or a limit in other words."""
+    if ("without" in claim.text) != ("without" in source.text):
+        return True
+    return any(
+        each.exceptions or _RESTRICTS.search(each.text) or each.limits != each.quantities for each in (claim, source)
     )
 
 
@@ -114,8 +133,7 @@ def _acts(text: str) -> list[tuple[ModalCue, list[str]]]:
     """Each modal word, with the stems from its verb to the next modal word."""
     cues = modal_cues(text)
     ends = [*(cue.start for cue in cues[1:]), len(text)]
-    aside = re.compile(r"^\s*,[^,]{1,80},")
-    return [(cue, stems(aside.sub("", text[cue.end : end]))) for cue, end in zip(cues, ends, strict=False)]
+    return [(cue, stems(_ASIDE.sub("", text[cue.end : end]))) for cue, end in zip(cues, ends, strict=False)]
 
 
 def _same_act(claimed: list[str], stated: list[str], subject: str, source: Assertion) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from workbench.claims.extraction import Assertion, Glossary
+from workbench.claims.judge.attribution import as_judged
 from workbench.claims.judge.combiner import Combiner, fitted
 from workbench.claims.judge.decision import Decision, decide
 from workbench.claims.judge.llm import ask_llm
@@ -101,7 +102,7 @@ class Judge:
             founds, decisions = [], []
             for index, claim in enumerate(claims):
                 progress(STAGE, index, len(claims))
-                assertion = Assertion(text=" ".join(claim.text.split()))
+                assertion = as_judged(claim.text)
                 found = Found(assertion, {}, ()) if _unfit(assertion) else find(index, assertion)
                 founds.append(found)
                 decisions.append(self._decide(found) if local or not found.candidates else None)

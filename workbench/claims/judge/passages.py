@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from workbench.claims.extraction import Assertion, Glossary, Statement, StatementKind, glossary, statements
 from workbench.claims.extraction.recent import kept_by_reading
@@ -20,6 +21,7 @@ LONGEST_PASSAGE_WORDS = 170
 WINDOW_OVERLAP_WORDS = 40
 
 NO_NAMES = Glossary()
+_MODAL_STEMS = frozenset({"shall", "must", "may"})
 _INLINE_POINT = re.compile(r"(?<=\s)\(?(?:[a-h]|[ivx]{1,4})\)\s")
 _JOINER = re.compile(r"[;,]?\s(?:and/or|and|or)$|[;,]$")
 
@@ -45,17 +47,30 @@ class Passage:
 
     @cached_property
     def own_terms(self) -> frozenset[str]:
-        """Its stems, with those of every other name for the parties that it mentions."""
-        entities = [mention.entity for mention in self.names.mentions(self.text)]
-        return terms(" ".join([self.text, *(name for each in entities for name in (each.name, *each.aliases))]))
+        return terms_by_any_name(self.text, self.names)
 
     @cached_property
     def terms(self) -> frozenset[str]:
         return self.own_terms | terms(self.heading)
 
+    @cached_property
+    def phrases(self) -> frozenset[tuple[str, str]]:
+        return phrases(self.text)
+
 
 def terms(text: str) -> frozenset[str]:
-    return frozenset(stems(text)) - {"shall", "must", "may"}
+    return frozenset(stems(text)) - _MODAL_STEMS
+
+
+def terms_by_any_name(text: str, names: Glossary) -> frozenset[str]:
+    """A text's stems, with those of every other name for the parties that it mentions."""
+    entities = [mention.entity for mention in names.mentions(text)]
+    return terms(" ".join([text, *(name for each in entities for name in (each.name, *each.aliases))]))
+
+
+def phrases(text: str) -> frozenset[tuple[str, str]]:
+    """Each two stems that follow one another."""
+    return frozenset(pairwise(stem for stem in stems(text) if stem not in _MODAL_STEMS))
 
 
 def topic(assertion: Assertion) -> frozenset[str]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from workbench.claims.extraction import Assertion
 from workbench.claims.judge.figures import states
-from workbench.claims.judge.passages import Passage, terms, topic
+from workbench.claims.judge.passages import Passage, phrases, terms, topic
 from workbench.documents import DerivedStore
 from workbench.models.local import LocalModels
 from workbench.models.transformer import Floats
@@ -21,6 +21,8 @@ from workbench.models.transformer import Floats
 SHORTLIST = 16
 # Small, since the passage that matters most for a wrong figure is the one that has another.
 FIGURE_BONUS = 0.1
+# Puts the clause that a claim restates before a long recital that has all the same words.
+PHRASING_BONUS = 0.15
 # What the NLI model reads of several passages together. Its cost grows with length, and its accuracy falls.
 GROUP_WORDS = 130
 MOST_IN_GROUP = 5
@@ -37,6 +39,8 @@ class Candidate:
     passage: Passage
     coverage: float
     """The share of the claim's words that it has, rare words counting more."""
+    phrasing: float
+    """The share of the claim's word pairs that it has."""
     similarity: float
     """The cosine of its vector and the claim's."""
     figures: float
@@ -44,7 +48,7 @@ class Candidate:
 
     @property
     def nearness(self) -> float:
-        return (self.coverage + self.similarity) / 2 + FIGURE_BONUS * self.figures
+        return (self.coverage + self.similarity) / 2 + PHRASING_BONUS * self.phrasing + FIGURE_BONUS * self.figures
 
 
 Group = tuple[Candidate, ...]
@@ -112,10 +116,12 @@ class Retriever:
             return Found(claim, weights, ())
         similarities = self._vectors.similarities(claim.text, shortlist)
         figures = [figure for figure in claim.limits if not figure.weak]
+        pairs = phrases(claim.text)
         candidates = [
             Candidate(
                 passage,
                 coverage=sum(weight for term, weight in weights.items() if term in passage.terms),
+                phrasing=len(pairs & passage.phrases) / max(1, len(pairs)),
                 similarity=max(0.0, float(similarity)),
                 figures=sum(states(passage.assertion, figure) for figure in figures) / max(1, len(figures)),
             )

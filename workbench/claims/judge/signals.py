@@ -38,7 +38,8 @@ def trials(found: Found, nli: Nli) -> list[Trial]:
         (inference,) = nli.infer([pair(found, group)])
         differences = differences_from(found.claim, group)
         if inference.entailment < COVERS_ADDITIONS:
-            differences += additions(found.claim, _known(group))
+            first, *further = (candidate.passage.terms for candidate in group)
+            differences += additions(found.claim, first, further)
         made.append(Trial(group, inference, tuple(differences), closeness(found, group) | _opinion(inference)))
         if inference.entailment >= SURE_ENTAILMENT and not differences:
             break
