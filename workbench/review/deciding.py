@@ -1,0 +1,96 @@
+"""Records a reviewer's decision beside the machine's result."""
+
+from sqlalchemy import delete, insert, select, update
+
+from workbench.documents import Span
+from workbench.errors import ConflictError, NotFoundError, WorkbenchError
+from workbench.library import history
+from workbench.library.cases import Case, storable
+from workbench.library.names import checked_name, folded_name
+from workbench.review import index
+from workbench.review.desk import Desk
+from workbench.review.records import Action, Decision, Summary, seen_token
+from workbench.review.staleness import Versions, Watch
+from workbench.store import tables
+from workbench.text.hashing import derived_id, digest
+
+LONGEST_NOTE = 20_000
+LONGEST_PASSAGE = 20_000
+NO_SUCH_ITEM = "item: this case has no such item now. A later check may have replaced it; open the case again."
+
+
+def draft_key(item_id: str, reviewer: str) -> str:
+    """Each reviewer has their own draft of each note."""
+    return derived_id("note", item_id, folded_name(reviewer))
+
+
+def checked_note(field: str, note: str) -> str:
+    if not isinstance(note, str) or len(note) > LONGEST_NOTE:
+        raise WorkbenchError(f"{field}: give a text of at most {LONGEST_NOTE:,} characters.")
+    return storable(note).strip()
+
+
+def decide(
+    desk: Desk, case: Case, item_id: str, action: str, reviewer: str, note: str, seen: str, evidence: Span | None
+) -> Decision:
+    reviewer, note = checked_name("reviewer", reviewer), checked_note("note", note)
+    items, watches = tables.items, tables.watches
+    with desk.cases.changing(case) as connection:
+        row = connection.execute(select(items).filter_by(id=item_id, case_id=case.id)).first()
+        if row is None:
+            raise NotFoundError(NO_SUCH_ITEM)
+        last = next(iter(index.decisions_on(connection, case, [item_id])[item_id]), None)
+        if seen != seen_token(last.number if last else 0, row.basis) or index.pending(connection, case):
+            raise ConflictError(_overtaken(last, seen))
+        summary = Summary.model_validate_json(row.summary)
+        chosen = _checked_action(summary, action, note)
+        details = {
+            "item_id": item_id,
+            "kind": summary.kind.value,
+            "result_id": row.result_id,
+            "basis": row.basis,
+            "action": chosen.value,
+            "evidence": evidence and evidence.model_dump(),
+            "evidence_sha256": evidence and digest(_attached_words(desk, case, evidence)),
+        }
+        entry = history.append_noted(connection, case.id, index.DECIDED, reviewer, note, details)
+        decision = index.decision_of(entry)
+        made = {"number": entry.number, "item_id": item_id, "version_id": evidence and evidence.document_id}
+        connection.execute(insert(tables.decisions).values(case_id=case.id, **made))
+        connection.execute(update(items).filter_by(id=item_id).values(action=chosen.value))
+        for watch in connection.scalars(select(watches.c.watch).filter_by(item_id=item_id)).all():
+            if Watch.model_validate_json(watch).attached:
+                connection.execute(delete(watches).filter_by(item_id=item_id, watch=watch))
+        if evidence:
+            attached = Versions(desk.catalogue, case).watch(evidence.document_id, decision.at, attached=evidence)
+            connection.execute(insert(watches).values(index.watch_row(case, item_id, attached)))
+        connection.execute(delete(tables.drafts).filter_by(case_id=case.id, key=draft_key(item_id, reviewer)))
+    return decision
+
+
+def _overtaken(last: Decision | None, seen: str) -> str:
+    if last and not str(seen).startswith(f"{last.number}."):
+        what = f"{last.reviewer} decided this item while you had it open ({last.words.lower()})"
+    else:
+        what = "The case was checked again while you had this item open"
+    return f"{what}. Your note is kept as a draft. Look at the item again, and then decide."
+
+
+def _checked_action(summary: Summary, action: str, note: str) -> Action:
+    choice = next((choice for choice in summary.choices if choice.action == action), None)
+    if choice is None:
+        allowed = ", ".join(choice.action for choice in summary.choices)
+        raise WorkbenchError(f"action: “{action}” does not apply to this {summary.kind}. Choose one of: {allowed}.")
+    if choice.needs_reason and not any(map(str.isalnum, note)):
+        raise WorkbenchError(f"note: the check’s result is “{summary.outcome}”. Say why you accept it all the same.")
+    return choice.action
+
+
+def _attached_words(desk: Desk, case: Case, span: Span) -> str:
+    document = desk.catalogue.document(span.document_id, case)
+    if document.withheld:
+        raise WorkbenchError(f"evidence: “{document.name}” is restricted. Attach a passage of another document.")
+    text = desk.catalogue.reading(document, span.reading_id).text
+    if not 0 <= span.start < span.end <= min(len(text), span.start + LONGEST_PASSAGE):
+        raise WorkbenchError(f"evidence: choose 1 to {LONGEST_PASSAGE:,} characters within “{document.name}”.")
+    return span.slice(text)

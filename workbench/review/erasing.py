@@ -1,0 +1,66 @@
+"""Erases a case, with all that was kept for it."""
+
+from sqlalchemy import Table, delete, func, select
+
+from workbench.errors import WorkbenchError
+from workbench.library import history
+from workbench.library.cases import Case
+from workbench.library.names import checked_name
+from workbench.library.versions import by_document
+from workbench.review import signing
+from workbench.review.desk import Desk
+from workbench.review.events import CASE_ERASED
+from workbench.review.records import Erasure
+from workbench.store import tables
+from workbench.text.counting import counted
+
+
+def preview(desk: Desk, case: Case) -> Erasure:
+    if case.name is None:
+        raise WorkbenchError("case: the shared library cannot be erased. Remove its documents one by one.")
+    versions, results = desk.catalogue.versions(case, with_shared=False), desk.results.all(case)
+    documents, latest = by_document(versions), desk.results.latest(case)
+
+    def count(table: Table) -> int:
+        with desk.cases.database.read() as connection:
+            return connection.scalar(select(func.count()).select_from(table).filter_by(case_id=case.id)) or 0
+
+    lines = [
+        f"{counted(len(documents), 'document')} in {counted(len(versions), 'version')}, with their files and indexes",
+        f"{counted(len(latest), 'check')} in {counted(len(results), 'revision')}",
+        f"{counted(count(tables.decisions), 'decision')}, with their notes",
+        f"{counted(count(tables.drafts), 'unsent draft')} and {counted(count(tables.jobs), 'job')}",
+        f"The history of {counted(count(tables.history), 'event')}{', with the signature' if case.signed_at else ''}",
+    ]
+    return Erasure(
+        case=case.name,
+        signed=case.signed_at is not None,
+        documents=tuple(series[0].name for series in documents),
+        checks=tuple(result.title for result in latest),
+        lines=tuple(lines),
+    )
+
+
+def erase(desk: Desk, case: Case, reviewer: str | None) -> Erasure:
+    """The shared library's history keeps who erased a case and its last hash, but not its name."""
+    gone, reviewer = preview(desk, case), checked_name("reviewer", reviewer) if reviewer else None
+    database, shared = desk.cases.database, desk.cases.shared
+    with desk.cases.changing(shared) as connection:
+        connection.execute(select(tables.cases.c.id).filter_by(id=case.id).with_for_update())
+        ours = tables.readings.join(tables.versions).join(tables.documents)
+        query = select(tables.readings.c.id).select_from(ours).where(tables.documents.c.case_id == case.id)
+        reading_ids = connection.scalars(query).all()
+        last = history.entries(connection, case.id, tables.history.c.number >= signing.last_change(connection, case))
+        connection.execute(delete(tables.cases).filter_by(id=case.id))
+        last_hash = last[-1].hash if last else None
+        history.append(connection, shared.id, CASE_ERASED, reviewer, last_hash=last_hash, signed=gone.signed)
+    desk.catalogue.forget()
+    for reading_id in reading_ids:
+        desk.searcher.forget(reading_id)
+        desk.claim_store().forget(reading_id)
+    if database.is_sqlite:
+        # Deleted rows are overwritten, but not the copies that they left when their pages were rearranged.
+        with database.read() as connection:
+            connection.exec_driver_sql("VACUUM")
+    database.forget_deleted()
+    return gone

@@ -1,0 +1,207 @@
+"""The small index of a case's items, so that opening a case reads no result."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+
+from workbench.errors import NotFoundError
+from workbench.library import history
+from workbench.library.cases import Case, storable
+from workbench.library.results import Result, ResultKind
+from workbench.review.desk import Desk
+from workbench.review.passages import Passages, Place
+from workbench.review.records import Decision, Item, ItemKind, Summary
+from workbench.review.staleness import Versions, Watch, pinned_day
+from workbench.review.subjects import BODIES, Subject, subjects_of
+from workbench.store import tables
+from workbench.text.hashing import derived_id
+
+DECIDED = "decided"
+URGENCIES = 10  # More than any kind of result has within one concern.
+
+items, watches = tables.items, tables.watches
+WORST_FIRST = (items.c.rank, items.c.age, items.c.position)
+
+
+class Indexed(Summary):
+    places: tuple[Place, ...]
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A subject of one result."""
+
+    id: str
+    subject: Subject
+    places: list[Place]
+    basis: str
+
+
+def item_id(case: Case, result: Result, subject: Subject) -> str:
+    """A finding is the same item whichever cross-check of the case comes upon it."""
+    within = None if subject.summary.kind is ItemKind.FINDING else result.thread_id
+    return derived_id("item", case.id, within, subject.identity)
+
+
+def rank(subject: Subject) -> int:
+    return subject.summary.concern * URGENCIES + subject.urgency
+
+
+def subjects(desk: Desk, result: Result) -> list[Subject]:
+    return [] if result.blanked else subjects_of(desk.results.body(result, BODIES[result.kind]))
+
+
+def placed(desk: Desk, case: Case, result: Result, passages: Passages) -> Iterator[Placed]:
+    for subject in subjects(desk, result):
+        places = passages.places(subject)
+        yield Placed(item_id(case, result, subject), subject, places, passages.basis(subject, places))
+
+
+def decision_of(entry: history.Entry) -> Decision:
+    made = {"number": entry.number, "reviewer": entry.actor, "at": entry.at, "note": entry.note or ""}
+    return Decision.model_validate((entry.details or {}) | made)
+
+
+def decisions_on(connection: Connection, case: Case, item_ids: Iterable[str] | None) -> dict[str, list[Decision]]:
+    """The decisions on those items, or on all, newest first."""
+    made = select(tables.decisions.c.number).filter_by(case_id=case.id)
+    made = made if item_ids is None else made.where(tables.decisions.c.item_id.in_(item_ids))
+    found = defaultdict(list)
+    for entry in reversed(history.entries(connection, case.id, tables.history.c.number.in_(made))):
+        decision = decision_of(entry)
+        found[decision.item_id].append(decision)
+    return found
+
+
+def standing(decisions: Sequence[Decision], basis: str) -> Decision | None:
+    return decisions[0] if decisions and decisions[0].basis == basis else None
+
+
+def pending(connection: Connection, case: Case) -> list[tuple[str, int, bool]]:
+    """The results that the index has not taken in: each one's id, its number and whether it is blanked."""
+    kept = tables.results.c
+    query = select(kept.id, kept.number, kept.body.is_(None)).where(kept.case_id == case.id, ~kept.indexed)
+    return [tuple(row) for row in connection.execute(query.order_by(kept.number))]
+
+
+def watch_row(case: Case, item: str, watch: Watch) -> dict[str, str]:
+    return {"item_id": item, "case_id": case.id, "watch": watch.model_dump_json(exclude_defaults=True)}
+
+
+def catch_up(desk: Desk, case: Case) -> None:
+    """Take in the results that were kept or blanked since. A decision carries over where its basis still holds."""
+    while True:
+        with desk.cases.database.read() as connection:
+            if not (waiting := pending(connection, case)):
+                return
+        try:
+            _take_in(desk, case, waiting)
+        except NotFoundError:
+            with desk.cases.database.read() as connection:
+                if pending(connection, case) == waiting:  # Else a document was removed meanwhile.
+                    raise
+
+
+def _take_in(desk: Desk, case: Case, waiting: list[tuple[str, int, bool]]) -> None:
+    ids, kept = {result_id for result_id, _, _ in waiting}, tables.results.c
+    threads = {result.thread_id for result in desk.results.all(case) if result.id in ids}
+    latest = desk.results.latest(case)
+    crossing = {result.thread_id for result in latest if result.kind is ResultKind.CROSS_CHECK}
+    threads |= crossing if threads & crossing else set()  # They share findings, and the newest one has each.
+    versions = Versions(desk.catalogue, case)
+    rows: dict[str, tuple[dict[str, Any], list[Watch]]] = {}
+    for result in reversed(latest):
+        if result.thread_id in threads:
+            rows |= _rows(desk, case, result, versions)
+    with desk.cases.changing(case, even_if_signed=True) as connection:
+        if pending(connection, case) != waiting:
+            return
+        replaced = select(kept.id).where(kept.case_id == case.id, kept.thread_id.in_(threads))
+        connection.execute(delete(items).where(items.c.result_id.in_(replaced)))
+        decisions = decisions_on(connection, case, None)
+        for id_, (row, watched) in rows.items():
+            decision = standing(decisions[id_], row["basis"])
+            row["action"] = decision and decision.action.value
+            if decision and (span := decision.evidence):
+                watched.append(versions.watch(span.document_id, decision.at, attached=span))
+        if rows:
+            connection.execute(insert(items), [row for row, _ in rows.values()])
+        if watching := [watch_row(case, id_, watch) for id_, (_, watched) in rows.items() for watch in watched]:
+            connection.execute(insert(watches), watching)
+        connection.execute(update(tables.results).where(kept.id.in_(ids)).values(indexed=True))
+
+
+def _rows(desk: Desk, case: Case, result: Result, versions: Versions) -> dict[str, tuple[dict[str, Any], list[Watch]]]:
+    day, cited = pinned_day(desk.results.request(result)), desk.results.cited(result)
+    watched = {version_id: versions.watch(version_id, result.created_at, day, cited) for version_id in cited}
+    rows = {}
+    for position, found in enumerate(placed(desk, case, result, versions.passages)):
+        summary = Indexed(**dict(found.subject.summary), places=tuple(found.places))
+        row = {
+            "id": found.id,
+            "case_id": case.id,
+            "result_id": result.id,
+            "kind": summary.kind.value,
+            "rank": rank(found.subject),
+            "age": -result.number,
+            "position": position,
+            "basis": found.basis,
+            "summary": storable(summary.model_dump_json(exclude_defaults=True)),
+        }
+        used = sorted({place.span.document_id for place in found.places})
+        rows[found.id] = row, [watched.get(v) or versions.watch(v, result.created_at, day, cited) for v in used]
+    return rows
+
+
+def is_stale(case: Case, stale: Iterable[str]) -> ColumnElement[bool]:
+    return items.c.id.in_(select(watches.c.item_id).where(watches.c.case_id == case.id, watches.c.watch.in_(stale)))
+
+
+def stale_watches(connection: Connection, case: Case, versions: Versions) -> dict[str, str]:
+    """Why each stale watch is stale."""
+    stored = connection.scalars(select(watches.c.watch).filter_by(case_id=case.id).distinct()).all()
+    found = {watch: versions.staleness(Watch.model_validate_json(watch)) for watch in stored}
+    return {watch: staleness.message for watch, staleness in found.items() if staleness}
+
+
+def read(
+    connection: Connection,
+    case: Case,
+    versions: Versions,
+    *conditions: ColumnElement[bool],
+    offset: int = 0,
+    limit: int | None = None,
+) -> list[Item]:
+    """Items, the worst first."""
+    chosen = select(items.c.id).where(items.c.case_id == case.id, *conditions).order_by(*WORST_FIRST)
+    chosen = chosen.offset(offset).limit(limit)
+    kept = tables.results.c
+    query = select(items, kept.kind.label("result_kind"), kept.title).join(tables.results).where(items.c.id.in_(chosen))
+    rows = connection.execute(query.order_by(*WORST_FIRST)).all()
+    # A database takes only so many values in one query, and a whole case may have more.
+    ids = [row.id for row in rows] if limit else None
+    decisions, watched = decisions_on(connection, case, ids), defaultdict(list)
+    ours = watches.c.item_id.in_(chosen if ids is None else ids)
+    for row in connection.execute(select(watches).where(ours).order_by(watches.c.watch)):
+        watched[row.item_id].append(Watch.model_validate_json(row.watch))
+    found = []
+    for row in rows:
+        summary, decision = Indexed.model_validate_json(row.summary), standing(decisions[row.id], row.basis)
+        stale = (versions.staleness(watch, summary.places) for watch in watched[row.id])
+        found.append(
+            Item(
+                **{field: getattr(summary, field) for field in Summary.model_fields},
+                id=row.id,
+                result_id=row.result_id,
+                result_kind=row.result_kind,
+                result_title=row.title,
+                basis=row.basis,
+                decision=decision,
+                earlier=tuple(decisions[row.id][bool(decision) :]),
+                stale=tuple(staleness for staleness in stale if staleness),
+            )
+        )
+    return found

@@ -1,0 +1,123 @@
+"""The cited provisions of a subject: where they are, whether their words have changed, and what surrounds a quote."""
+
+from functools import cache
+
+from workbench.documents import Document, Range, Reading, Record, Span
+from workbench.errors import NotFoundError
+from workbench.library.catalogue import Catalogue
+from workbench.review.records import Excerpt, ItemKind
+from workbench.review.subjects import Quote, Subject
+from workbench.text.folding import DASHES, QUOTATION_MARKS
+from workbench.text.hashing import digest
+
+# Enough to show a condition or an exception beside a quote, and short enough to print hundreds.
+CONTEXT_CHARACTERS = 240
+WITHHELD = "Its owner has withheld this source, so its text is not shown."
+REMOVED = "This document has been removed."
+
+_TYPOGRAPHY = str.maketrans(dict.fromkeys(DASHES, "-") | dict.fromkeys(QUOTATION_MARKS, "'"))
+
+
+class Place(Record):
+    """A provision, or where there is none, the paragraphs around a quote."""
+
+    span: Span
+    name: str
+    key: str = ""
+    label: str = ""
+
+    @property
+    def where(self) -> str:
+        return f"{self.name}, {self.label}" if self.label else self.name
+
+
+class Passages:
+    """It remembers what it has looked up, so make one for each call."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self.document = cache(catalogue.document)
+        self._hash = cache(lambda span: digest(_letters(self.words(span))))
+        self._whole = cache(lambda version: _letters(self.current_reading(version).without_note_calls))
+
+    def reading(self, span: Span) -> Reading:
+        return self._catalogue.reading(self.document(span.document_id), span.reading_id)
+
+    def current_reading(self, version_id: str) -> Reading:
+        return self._catalogue.reading(self.document(version_id))
+
+    def words(self, span: Span) -> str:
+        """Without footnote marks, which editions number differently."""
+        return span.slice(self.reading(span).without_note_calls)
+
+    def place(self, span: Span) -> Place:
+        reading = self.reading(span)
+        innermost = reading.provision_at(span.start)
+        if innermost and innermost.holds(span):
+            whole = reading.span(innermost.start, innermost.end)
+            return Place(span=whole, name=reading.name, key=innermost.key, label=innermost.label)
+        around = _paragraphs(reading, span)
+        return Place(span=reading.span(around.start, around.end), name=reading.name)
+
+    def places(self, subject: Subject) -> list[Place]:
+        searched = (self.current_reading(version_id) for version_id in subject.searched)
+        wholes = [Place(span=reading.span(0, len(reading.text)), name=reading.name) for reading in searched]
+        return list(dict.fromkeys([*map(self.place, subject.cites), *wholes]))
+
+    def basis(self, subject: Subject, places: list[Place]) -> str:
+        """All that a decision rests on. A model's suggestion and the date of an edition are no part of it."""
+        summary = subject.summary
+        # A finding is its two quotes. Its explanation may be a model's, and differ from run to run.
+        own = subject.identity if summary.kind is ItemKind.FINDING else summary.text
+        steps = [(name, _letters(words)) for name, words in subject.steps]
+        cited = sorted({(place.name, place.key, self._hash(place.span)) for place in places})
+        return digest([summary.kind, _letters(own), summary.needs_reason, steps, subject.states, cited])
+
+    def survives(self, place: Place, version: Document) -> bool:
+        """Whether another version of the document has the same words there."""
+        reading = self.current_reading(version.id)
+        if place.key:
+            provision = reading.provision(place.key)
+            there = provision and reading.span(provision.start, provision.end)
+            return there is not None and self._hash(there) == self._hash(place.span)
+        if (place.span.start, place.span.end) == (0, len(self.reading(place.span).text)):
+            return self._hash(reading.span(0, len(reading.text))) == self._hash(place.span)
+        return _letters(self.words(place.span)) in self._whole(version.id)
+
+    def excerpt(self, quote: Quote) -> Excerpt:
+        bare = Excerpt(where=quote.reference, role=quote.role, quoted=quote.unbound, remark=quote.remark)
+        if quote.span is None:
+            return bare
+        try:
+            document = self.document(quote.span.document_id)
+        except NotFoundError:
+            return bare.model_copy(update={"remark": REMOVED})
+        if document.withheld:
+            return bare.model_copy(update={"where": document.name, "remark": WITHHELD})
+        span, reading = quote.span, self.reading(quote.span)
+        around = self.place(span).span
+        before, after = reading.text[around.start : span.start], reading.text[span.end : around.end]
+        if len(before) > CONTEXT_CHARACTERS:
+            before = f"… {before[-CONTEXT_CHARACTERS:].partition(' ')[2]}"
+        if len(after) > CONTEXT_CHARACTERS:
+            after = f"{after[:CONTEXT_CHARACTERS].rpartition(' ')[0]} …"
+        found = {"span": span, "before": before, "text": span.slice(reading.text), "after": after}
+        return bare.model_copy(update={"where": _where(reading, span), **found})
+
+
+def _letters(text: str) -> str:
+    """What two printings of the same words have in common."""
+    return "".join(text.translate(_TYPOGRAPHY).split())
+
+
+def _paragraphs(reading: Reading, span: Span) -> Range:
+    first, last = reading.block_at(span.start), reading.block_at(max(span.start, span.end - 1))
+    return Range(start=first.start if first else span.start, end=max(span.end, last.end if last else 0))
+
+
+def _where(reading: Reading, span: Span) -> str:
+    provision, page_no = reading.provision_at(span.start), reading.page_at(span.start)
+    parts = [part for part in provision.parts if part.holds(span)] if provision else []
+    pinpoint = max(parts, key=lambda part: len(part.path)).pinpoint if parts else ""
+    named = (reading.name, provision and provision.label + pinpoint, page_no and f"page {page_no}")
+    return ", ".join(str(part) for part in named if part)

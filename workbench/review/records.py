@@ -1,0 +1,320 @@
+"""What a reviewer decides on, and what they decided."""
+
+from datetime import datetime
+from enum import IntEnum, StrEnum
+
+from pydantic import Field, computed_field
+
+from workbench.documents import Record, Span
+from workbench.graph.report import Strength
+from workbench.library.results import Result, ResultKind
+from workbench.text.diffs import DiffRun
+
+
+class ItemKind(StrEnum):
+    CONCLUSION = "conclusion"
+    FACT = "fact"
+    ASSUMPTION = "assumption"
+    CLAIM = "claim"
+    ANSWER = "answer"
+    FINDING = "finding"
+    REQUIREMENT = "requirement"
+
+
+INPUTS = (ItemKind.FACT, ItemKind.ASSUMPTION)
+
+
+class Concern(IntEnum):
+    """How much a machine's result calls for attention, the worst first. None of them is a pass."""
+
+    FAILED = 0
+    DOUBTFUL = 1
+    READING = 2
+    FOUND = 3
+
+
+class Action(StrEnum):
+    ACCEPT = "accept"
+    REJECT = "reject"
+    ASK_FOR_MORE = "ask_for_more"
+    CONFIRM = "confirm"
+    DISPUTE = "dispute"
+
+
+_WORDS = {
+    Action.ACCEPT: ("Accept", "Accepted"),
+    Action.REJECT: ("Reject", "Rejected"),
+    Action.ASK_FOR_MORE: ("Ask for more", "More asked for"),
+    Action.CONFIRM: ("Confirm", "Confirmed"),
+    Action.DISPUTE: ("Dispute", "Disputed"),
+}
+
+
+def _words(kind: ItemKind, action: Action) -> tuple[str, str]:
+    return ("Dismiss", "Dismissed") if (kind, action) == (ItemKind.FINDING, Action.REJECT) else _WORDS[action]
+
+
+class Choice(Record):
+    """A button."""
+
+    action: Action
+    words: str
+    needs_reason: bool
+
+
+class Decision(Record):
+    number: int
+    """Its entry in the case's history."""
+    item_id: str
+    kind: ItemKind
+    result_id: str
+    """The revision on which it was made."""
+    basis: str
+    """The hash of the item and its cited provisions, as they then stood. It stands for as long as they do."""
+    action: Action
+    reviewer: str
+    at: datetime
+    note: str = ""
+    evidence: Span | None = None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def words(self) -> str:
+        """Such as "Accepted"."""
+        return _words(self.kind, self.action)[1]
+
+
+class Cause(StrEnum):
+    NEW_VERSION = "new_version"
+    ENDED = "ended"
+    WITHHELD = "withheld"
+    REMOVED = "removed"
+
+
+class Staleness(Record):
+    cause: Cause
+    message: str
+    """Plain text that stands alone. It holds none of a document's words."""
+    before_id: str
+    after_id: str | None = None
+    """The version that has taken its place."""
+    words_changed: bool = True
+    attached: bool = False
+    """It is about the passage attached to the decision, so it calls for a new decision rather than a re-check."""
+
+
+class Summary(Record):
+    """One thing to decide on, with the machine's result."""
+
+    key: str
+    """What its result calls it: the id of a node, claim, finding or row, or "answer"."""
+    kind: ItemKind
+    label: str
+    """Such as "Conclusion K1"."""
+    text: str
+    outcome: str
+    """The machine's result, in a few words."""
+    concern: Concern
+    ceiling: Strength | None = None
+    needs_reason: bool = False
+    """It did not bind, or no support was found, so whoever accepts it must say why."""
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        yes, no = (Action.CONFIRM, Action.DISPUTE) if self.kind in INPUTS else (Action.ACCEPT, Action.REJECT)
+        return tuple(
+            Choice(action=action, words=_words(self.kind, action)[0], needs_reason=self.needs_reason and action is yes)
+            for action in (yes, no, Action.ASK_FOR_MORE)
+        )
+
+
+class Item(Summary):
+    id: str
+    """The same in every revision of its result."""
+    result_id: str
+    result_kind: ResultKind
+    result_title: str
+    basis: str
+    decision: Decision | None
+    """The decision that stands."""
+    earlier: tuple[Decision, ...]
+    """Newest first: those that were superseded, and those made before the item or its provisions changed."""
+    stale: tuple[Staleness, ...]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def seen(self) -> str:
+        """Names the last decision and the item as shown. `Reviews.decide` takes it back."""
+        last = self.decision or next(iter(self.earlier), None)
+        return seen_token(last.number if last else 0, self.basis)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def carried_over(self) -> bool:
+        return self.decision is not None and self.decision.result_id != self.result_id
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def state(self) -> str:
+        """Such as "Accepted" or "Undecided"."""
+        return self.decision.words if self.decision else "Changed since decided" if self.earlier else "Undecided"
+
+
+def seen_token(last_decision: int, basis: str) -> str:
+    return f"{last_decision}.{basis}"
+
+
+class Showing(StrEnum):
+    ALL = "all"
+    UNDECIDED = "undecided"
+    WAITING = "waiting"
+    """More was asked for."""
+    DECIDED = "decided"
+    STALE = "stale"
+
+
+class Page(Record):
+    items: tuple[Item, ...]
+    total: int
+    number: int
+    """From 1. A page past the end gives the last."""
+    pages: int
+
+
+class Excerpt(Record):
+    """A passage in its context, or the reason why there is none."""
+
+    where: str
+    """Such as "GDPR, Article 37, page 55"."""
+    role: str
+    """What it is to the item, such as "Quote found" or "Nearest text"."""
+    span: Span | None = None
+    before: str = ""
+    text: str = ""
+    after: str = ""
+    quoted: str = ""
+    """What the author wrote, for a quote that did not bind."""
+    remark: str = ""
+
+
+class Detail(Record):
+    item: Item
+    because: tuple[str, ...]
+    suggestion: str | None
+    """What a model suggests, which is neither a found quote nor a decision."""
+    excerpts: tuple[Excerpt, ...]
+    attached: Excerpt | None
+    """The standing decision's evidence."""
+    rests_on: tuple[Item, ...]
+    """A conclusion's facts and assumptions."""
+    carries: tuple[Item, ...]
+    """The conclusions that rest on a fact or an assumption."""
+
+
+class Signature(Record):
+    number: int
+    reviewer: str
+    at: datetime
+    note: str
+    undecided: tuple[str, ...]
+    """The ids of the items that had no decision."""
+
+
+class StaleCheck(Record):
+    """A result that needs a re-check."""
+
+    result: Result
+    items: int
+    decisions: int
+    reasons: tuple[str, ...]
+
+
+class Overview(Record):
+    """Each item is undecided, waiting or decided. Any of them may be stale as well."""
+
+    total: int
+    undecided: int
+    waiting: int
+    decided: int
+    stale: int
+    stale_decisions: int
+    stale_checks: tuple[StaleCheck, ...]
+    signature: Signature | None
+    seen: int
+    """The last change to the case. `Reviews.sign` takes it back."""
+
+
+class Movement(StrEnum):
+    CHANGED = "changed"
+    ADDED = "added"
+    REMOVED = "removed"
+    SAME = "same"
+
+
+class ChangedWords(Record):
+    where: str
+    words: tuple[DiffRun, ...]
+
+
+class ItemChange(Record):
+    item_id: str
+    movement: Movement
+    before: Summary | None
+    after: Summary | None
+    words: tuple[ChangedWords, ...]
+    """In the item itself, in the steps that it rests on and in the provisions that it cites."""
+    decision: Decision | None
+    """The last one made before the later revision."""
+    carried_over: bool
+
+
+class Revision(Record):
+    """Two revisions of a result, item by item, the changed first."""
+
+    before: Result
+    after: Result
+    headline: str
+    changes: tuple[ItemChange, ...]
+
+
+class Event(Record):
+    """An entry of the history, in words."""
+
+    number: int
+    at: datetime
+    event: str
+    actor: str | None
+    words: str
+    note: str
+    item_id: str | None
+    hash: str
+
+
+class History(Record):
+    events: tuple[Event, ...]
+    """Oldest first."""
+    breaks: tuple[str, ...]
+    """Empty when the chain is whole."""
+
+
+class Erasure(Record):
+    """What goes with a case."""
+
+    case: str
+    signed: bool
+    documents: tuple[str, ...]
+    checks: tuple[str, ...]
+    lines: tuple[str, ...]
+    """Everything, counted, one kind a line."""
+
+
+class Pack(Record):
+    file_name: str
+    fingerprint: str
+    """The SHA-256 of its manifest, to be kept elsewhere."""
+    signed: bool
+    withheld: tuple[str, ...]
+    """The names of the cited sources that it leaves out."""
+    breaks: tuple[str, ...]
+    """What is wrong with the stored record. The report says so too, and the pack will not pass its check."""
+    data: bytes = Field(exclude=True, repr=False)

@@ -1,0 +1,263 @@
+"""What a reviewer does with a case once it has been checked."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from math import ceil
+from pathlib import Path
+
+from sqlalchemy import ColumnElement, Connection, func, select, tuple_
+
+from workbench.documents import Span
+from workbench.errors import ConflictError, NotFoundError, WorkbenchError
+from workbench.library.cases import Case
+from workbench.progress import Progress, silent
+from workbench.review import deciding, erasing, index, revisions, signing
+from workbench.review.desk import Desk
+from workbench.review.events import events
+from workbench.review.index import WORST_FIRST, items, watches
+from workbench.review.passages import Passages
+from workbench.review.records import (
+    Action,
+    Decision,
+    Detail,
+    Erasure,
+    History,
+    Item,
+    ItemKind,
+    Overview,
+    Pack,
+    Page,
+    Revision,
+    Showing,
+    Signature,
+    StaleCheck,
+    Summary,
+)
+from workbench.review.staleness import Versions, Watch
+from workbench.review.subjects import Quote
+from workbench.store import tables
+
+PAGE_SIZE = 25
+LARGEST_PAGE = 1000
+BLANKED = "A document that it cited has been removed, and its findings with it."
+
+
+class Reviews:
+    """One tenant's reviews. A case is given by its name, and None is the shared library."""
+
+    def __init__(self, workbench: Desk) -> None:
+        self._desk = workbench
+        workbench.results.after_keeping = lambda case: index.catch_up(workbench, case)
+
+    def overview(self, case: str | None) -> Overview:
+        """The counts for the list of cases, and the checks that need a re-check, with why."""
+        place, versions = self._open(case)
+        with self._desk.cases.database.read() as connection:
+            by_action = select(items.c.action, func.count()).filter_by(case_id=place.id).group_by(items.c.action)
+            actions: Counter[str | None] = Counter(dict(connection.execute(by_action).tuples().all()))
+            stale = index.stale_watches(connection, place, versions)
+            counted = select(func.count(), func.count(items.c.action)).where(index.is_stale(place, stale))
+            stale_items, stale_decisions = connection.execute(counted).one() if stale else (0, 0)
+            entry = signing.signing_entry(connection, place) if place.signed_at else None
+            return Overview(
+                total=actions.total(),
+                undecided=actions[None],
+                waiting=actions[Action.ASK_FOR_MORE],
+                decided=actions.total() - actions[None] - actions[Action.ASK_FOR_MORE],
+                stale=stale_items,
+                stale_decisions=stale_decisions,
+                stale_checks=self._stale_checks(connection, place, stale),
+                signature=entry and signing.signature_of(entry),
+                seen=signing.last_change(connection, place),
+            )
+
+    def items(
+        self,
+        case: str | None,
+        showing: Showing = Showing.ALL,
+        *,
+        kinds: Collection[ItemKind] = (),
+        result_id: str | None = None,
+        page: int = 1,
+        size: int = PAGE_SIZE,
+    ) -> Page:
+        """One page of the items of the latest revision of each result, the worst first."""
+        if not 1 <= size <= LARGEST_PAGE:
+            raise WorkbenchError(f"size: a page holds 1 to {LARGEST_PAGE:,} items.")
+        place, versions = self._open(case)
+        with self._desk.cases.database.read() as connection:
+            conditions = [items.c.kind.in_(kinds)] if kinds else []
+            conditions += [items.c.result_id == result_id] if result_id else []
+            conditions += _shown(showing, connection, place, versions)
+            total = connection.scalar(select(func.count()).where(items.c.case_id == place.id, *conditions)) or 0
+            pages = max(1, ceil(total / size))
+            number = min(max(1, page), pages)
+            found = index.read(connection, place, versions, *conditions, offset=(number - 1) * size, limit=size)
+        return Page(items=tuple(found), total=total, number=number, pages=pages)
+
+    def of_result(self, result_id: str) -> dict[str, Item]:
+        """A result's items by their keys, for a page that shows the result. One that was revised since has none."""
+        result = self._desk.results.get(result_id)
+        place, versions = self._open(result.case)
+        if self._desk.results.revisions(result)[0].id != result.id:
+            return {}
+        ours: ColumnElement[bool] = items.c.result_id == result.id
+        if result.kind == "cross_check":  # A later cross-check may hold the same finding.
+            ours = items.c.id.in_([index.item_id(place, result, s) for s in index.subjects(self._desk, result)])
+        return {item.key: item for item in self._read(place, versions, ours)}
+
+    def item(self, case: str | None, item_id: str) -> Item:
+        if found := self._read(*self._open(case), items.c.id == item_id, limit=1):
+            return found[0]
+        raise NotFoundError(deciding.NO_SUCH_ITEM)
+
+    def detail(self, case: str | None, item_id: str) -> Detail:
+        """An item with its reasons, its quotes in their context, and what it rests on or carries."""
+        item, passages = self.item(case, item_id), Passages(self._desk.catalogue)
+        subjects = {s.summary.key: s for s in index.subjects(self._desk, self._desk.results.get(item.result_id))}
+        subject = subjects[item.key]
+        carried = {key for key, other in subjects.items() if item.key in other.rests_on}
+        others = self.of_result(item.result_id).values() if carried or subject.rests_on else ()
+        evidence = item.decision and item.decision.evidence
+        return Detail(
+            item=item,
+            because=subject.because,
+            suggestion=subject.suggestion,
+            excerpts=tuple(map(passages.excerpt, subject.quotes)),
+            attached=evidence and passages.excerpt(Quote("Attached by the reviewer", evidence)),
+            rests_on=tuple(other for other in others if other.key in subject.rests_on),
+            carries=tuple(other for other in others if other.key in carried),
+        )
+
+    def next_undecided(self, case: str | None, after: str | None = None) -> Item | None:
+        """The worst undecided item. From one that is left undecided, the next after it, starting over at the end."""
+        place, versions = self._open(case)
+        undecided = items.c.action.is_(None)
+        with self._desk.cases.database.read() as connection:
+            here = connection.execute(select(*WORST_FIRST).where(items.c.id == (after or ""), undecided)).first()
+        later = self._read(place, versions, undecided, tuple_(*WORST_FIRST) > tuple(here), limit=1) if here else []
+        return next(iter(later or self._read(place, versions, undecided, limit=1)), None)
+
+    def decide(
+        self,
+        case: str | None,
+        item_id: str,
+        action: Action | str,
+        reviewer: str,
+        note: str = "",
+        *,
+        seen: str,
+        evidence: Span | None = None,
+    ) -> Decision:
+        """`seen` is that of the item as the reviewer saw it. If it has moved on, a `ConflictError` says how.
+
+        A decision that is returned is on disk. When one is overtaken, its note is kept as the reviewer's draft.
+        """
+        place, _ = self._open(case)
+        try:
+            return deciding.decide(self._desk, place, item_id, action, reviewer, note, seen, evidence)
+        except (ConflictError, NotFoundError):
+            if note:
+                self.keep_draft(case, item_id, reviewer, note)
+            raise
+
+    def draft(self, case: str | None, item_id: str, reviewer: str) -> str:
+        return self._desk.cases.draft(self._desk.cases.get(case), deciding.draft_key(item_id, reviewer))
+
+    def keep_draft(self, case: str | None, item_id: str, reviewer: str, note: str) -> None:
+        """Keep a half-typed note. It goes when that reviewer decides the item."""
+        self._desk.cases.keep_draft(self._desk.cases.get(case), deciding.draft_key(item_id, reviewer), note)
+
+    def recheck(self, result_id: str, progress: Progress = silent) -> Revision:
+        """Run the result's latest revision again on the versions that now apply. Only a graph needs no model."""
+        latest = self._desk.results.revisions(self._desk.results.get(result_id))[0]
+        place = self._desk.cases.get(latest.case)
+        with self._desk.cases.changing(place):  # A signed case is refused before the work, not after it.
+            pass
+        return self.changes(revisions.run_again(self._desk, place, latest, progress))
+
+    def changes(self, result_id: str) -> Revision:
+        """A result beside the one that it revises."""
+        after = self._desk.results.get(result_id)
+        if after.revises is None:
+            raise NotFoundError("This is the first revision of its check, so there is nothing to compare it with.")
+        before = self._desk.results.get(after.revises)
+        return revisions.compare(self._desk, self._desk.cases.get(after.case), before, after)
+
+    def sign(self, case: str | None, reviewer: str, note: str = "", *, seen: int | None = None) -> Signature:
+        """Freeze the case. With the `seen` of its overview, a case that has changed since is refused."""
+        return signing.sign(self._desk, self._open(case)[0], reviewer, note, seen)
+
+    def reopen(self, case: str | None, reviewer: str, reason: str) -> None:
+        signing.reopen(self._desk, self._desk.cases.get(case), reviewer, reason)
+
+    def history(self, case: str | None) -> History:
+        place, _ = self._open(case)
+        chain = self._desk.cases.history(place)
+        names = {result.id: f"“{result.title}”" for result in self._desk.results.all(place)}
+        with self._desk.cases.database.read() as connection:
+            decided = items.c.id.in_(select(tables.decisions.c.item_id).filter_by(case_id=place.id))
+            for row in connection.execute(select(*items.c["id", "result_id", "summary"]).where(decided)):
+                names[row.id] = f"{Summary.model_validate_json(row.summary).label} of {names.get(row.result_id, '')}"
+        return History(events=events(chain, names), breaks=tuple(signing.breaks(self._desk, place, chain)))
+
+    def export(self, case: str | None, out: str | Path | None = None, *, reviewer: str | None = None) -> Pack:
+        """The audit pack, which is also written to `out` where that is given. The history records its fingerprint."""
+        from workbench.review.pack.writing import export  # It loads the PDF library.
+
+        return export(self._desk, self._open(case)[0], None if out is None else Path(out), reviewer)
+
+    def preview_erasure(self, case: str) -> Erasure:
+        return erasing.preview(self._desk, self._desk.cases.get(case))
+
+    def erase(self, case: str, reviewer: str | None = None) -> Erasure:
+        """Erase a case for good, signed or not. The caller has asked for a confirmation."""
+        return erasing.erase(self._desk, self._desk.cases.get(case), reviewer)
+
+    def _open(self, case: str | None) -> tuple[Case, Versions]:
+        place = self._desk.cases.get(case)
+        index.catch_up(self._desk, place)
+        return place, Versions(self._desk.catalogue, place)
+
+    def _read(
+        self, case: Case, versions: Versions, *conditions: ColumnElement[bool], limit: int | None = None
+    ) -> list[Item]:
+        with self._desk.cases.database.read() as connection:
+            return index.read(connection, case, versions, *conditions, limit=limit)
+
+    def _stale_checks(self, connection: Connection, case: Case, stale: dict[str, str]) -> tuple[StaleCheck, ...]:
+        cited = [watch for watch in stale if not Watch.model_validate_json(watch).attached]
+        reasons: dict[str, set[str]] = defaultdict(set)
+        counts: dict[str, tuple[int, int]] = {}
+        if cited:
+            pairs = select(items.c.result_id, watches.c.watch).join(watches).distinct()
+            for result_id, watch in connection.execute(
+                pairs.where(watches.c.case_id == case.id, watches.c.watch.in_(cited))
+            ):
+                reasons[result_id].add(stale[watch])
+            tally = select(items.c.result_id, func.count(), func.count(items.c.action)).group_by(items.c.result_id)
+            counts = {id_: (n, m) for id_, n, m in connection.execute(tally.where(index.is_stale(case, cited)))}
+        return tuple(
+            StaleCheck(
+                result=result,
+                items=counts.get(result.id, (0, 0))[0],
+                decisions=counts.get(result.id, (0, 0))[1],
+                reasons=(BLANKED,) if result.blanked else tuple(sorted(reasons[result.id])),
+            )
+            for result in self._desk.results.latest(case)
+            if result.blanked or result.id in counts
+        )
+
+
+def _shown(showing: Showing, connection: Connection, case: Case, versions: Versions) -> list[ColumnElement[bool]]:
+    match Showing(showing):
+        case Showing.ALL:
+            return []
+        case Showing.UNDECIDED:
+            return [items.c.action.is_(None)]
+        case Showing.WAITING:
+            return [items.c.action == Action.ASK_FOR_MORE.value]
+        case Showing.DECIDED:
+            return [items.c.action != Action.ASK_FOR_MORE.value]
+        case Showing.STALE:
+            return [index.is_stale(case, index.stale_watches(connection, case, versions))]

@@ -1,0 +1,132 @@
+"""Checks a result again on today's documents, and sets two revisions side by side."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any
+
+from pydantic import JsonValue
+
+from workbench.library.cases import Case
+from workbench.library.results import Result, ResultKind
+from workbench.progress import Progress
+from workbench.review import index
+from workbench.review.desk import Desk
+from workbench.review.passages import Passages
+from workbench.review.records import ChangedWords, Decision, ItemChange, Movement, Revision
+from workbench.review.staleness import Versions, pinned_day
+from workbench.text.counting import counted
+from workbench.text.diffs import Change, word_diff
+
+
+def run_again(desk: Desk, case: Case, result: Result, progress: Progress) -> str:
+    """The id of the new revision. Each version that the request names gives way to the one that now applies."""
+    asked, versions = desk.results.request(result), Versions(desk.catalogue, case)
+    named = set(_strings(asked))
+    successors = {id_: now.id for id_ in named if (now := versions.current(id_, pinned_day(asked)))}
+    # A check that names two versions of one document means to compare them.
+    taken = Counter(successors.values())
+    successors = {old: new for old, new in successors.items() if taken[new] == 1}
+    request: dict[str, Any] = {field: _replaced(value, successors) for field, value in asked.items()}
+    request |= {"case": case.name, "revises": result.id}
+    match result.kind:
+        case ResultKind.GRAPH:
+            return desk.open_graph(**request).id
+        case ResultKind.MEMO:
+            return desk.verify(request.pop("text"), **request, title=result.title, progress=progress).id
+        case ResultKind.ANSWER:
+            return desk.ask(**request | {"at_tx_time": None}, progress=progress).id
+        case ResultKind.CROSS_CHECK:
+            return desk.cross_check(**request, progress=progress).id
+        case ResultKind.CHECKLIST:
+            return desk.checklist(**request, progress=progress).id
+
+
+def _strings(value: JsonValue) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings(inner)
+
+
+def _replaced(value: JsonValue, successors: dict[str, str]) -> JsonValue:
+    if isinstance(value, dict):
+        return {key: _replaced(inner, successors) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_replaced(inner, successors) for inner in value]
+    return successors.get(value, value) if isinstance(value, str) else value
+
+
+def compare(desk: Desk, case: Case, before: Result, after: Result) -> Revision:
+    passages = Passages(desk.catalogue)
+    old, new = ({p.id: p for p in index.placed(desk, case, result, passages)} for result in (before, after))
+    with desk.cases.database.read() as connection:
+        decisions = index.decisions_on(connection, case, None)
+    changes = []
+    for id_ in new | old:
+        last = next((decision for decision in decisions[id_] if decision.number < after.number), None)
+        changes.append(_change(id_, old.get(id_), new.get(id_), last, passages))
+    changes.sort(key=lambda change: list(Movement).index(change.movement))
+    return Revision(before=before, after=after, headline=_headline(changes, before), changes=tuple(changes))
+
+
+def _change(
+    item_id: str, old: index.Placed | None, new: index.Placed | None, last: Decision | None, passages: Passages
+) -> ItemChange:
+    before, after = old and old.subject.summary, new and new.subject.summary
+    words: tuple[ChangedWords, ...] = ()
+    movement = Movement.ADDED if new else Movement.REMOVED
+    if old and new and before and after:
+        same = (old.basis, before.outcome, before.ceiling) == (new.basis, after.outcome, after.ceiling)
+        movement = Movement.SAME if same else Movement.CHANGED
+        words = () if old.basis == new.basis else _changed_words(old, new, passages)
+    return ItemChange(
+        item_id=item_id,
+        movement=movement,
+        before=before,
+        after=after,
+        words=words,
+        decision=last,
+        carried_over=bool(last and new and last.basis == new.basis),
+    )
+
+
+def _changed_words(old: index.Placed, new: index.Placed, passages: Passages) -> tuple[ChangedWords, ...]:
+    before, after = _texts(old, passages), _texts(new, passages)
+    found = []
+    for where in after | before:
+        was, now = before.get(where, []), after.get(where, [])
+        if None in was + now:
+            continue
+        gone, come = [text for text in was if text not in now], [text for text in now if text not in was]
+        for old_text, new_text in zip_longest(gone, come):
+            runs = word_diff(old_text or "", new_text or "")
+            if any(run.change is not Change.SAME for run in runs):
+                found.append(ChangedWords(where=where, words=runs))
+    return tuple(found)
+
+
+def _texts(found: index.Placed, passages: Passages) -> dict[str, list[str | None]]:
+    """None stands for the words of a withheld document."""
+    summary = found.subject.summary
+    texts: dict[str, list[str | None]] = {f"The {summary.kind} itself": [summary.text]}
+    texts |= {name: [words] for name, words in found.subject.steps}
+    for place in found.places:
+        withheld = passages.document(place.span.document_id).withheld
+        texts.setdefault(place.where, []).append(None if withheld else passages.words(place.span))
+    return texts
+
+
+def _headline(changes: list[ItemChange], before: Result) -> str:
+    moved = Counter(change.movement for change in changes)
+    names = {Movement.CHANGED: "changed", Movement.ADDED: "new", Movement.REMOVED: "gone", Movement.SAME: "unchanged"}
+    tally = ", ".join(f"{moved[movement]:,} {name}" for movement, name in names.items() if moved[movement])
+    sentences = [f"{counted(len(changes), 'item')}: {tally}." if changes else "Neither revision has an item."]
+    if decided := [change for change in changes if change.decision and change.after]:
+        carried = sum(change.carried_over for change in decided)
+        again = f"; {len(decided) - carried:,} to be made again" if carried < len(decided) else ""
+        sentences.append(f"{counted(carried, 'decision')} carried over{again}.")
+    if before.blanked:
+        sentences.append("The earlier revision was blanked when a document was removed, so it cannot be shown.")
+    return " ".join(sentences)

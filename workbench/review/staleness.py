@@ -1,0 +1,126 @@
+"""Whether what an item relied on is still the text that applies."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime, timedelta
+from functools import cached_property
+
+from pydantic import JsonValue
+
+from workbench.documents import Document, ProvisionKind, Record, Span
+from workbench.library.cases import Case
+from workbench.library.catalogue import Catalogue
+from workbench.library.versions import by_document, current, today
+from workbench.review.passages import Passages, Place
+from workbench.review.records import Cause, Staleness
+from workbench.review.subjects import ENDED
+from workbench.sources.editions import Standing, edition_name, standing
+
+
+class Watch(Record):
+    """One version that an item relies on, and how things stood then."""
+
+    version_id: str
+    known_id: str
+    """The document's current version, where the check took that into account, and else the same version."""
+    day: date | None = None
+    """Set when the check was made as of one day, which a later edition does not concern."""
+    ended: bool = False
+    """The check already knew that this text no longer applied."""
+    attached: Span | None = None
+    """The passage, when it is a decision's evidence."""
+
+
+class Versions:
+    """The documents that a case can cite. It lists them once, so make one for each call."""
+
+    def __init__(self, catalogue: Catalogue, case: Case) -> None:
+        self._catalogue = catalogue
+        self._case = case
+        self.passages = Passages(catalogue)
+
+    @cached_property
+    def _series(self) -> dict[str, list[Document]]:
+        return {v.id: series for series in by_document(self._catalogue.versions(self._case)) for v in series}
+
+    def get(self, version_id: str) -> Document | None:
+        return next((version for version in self._series.get(version_id, ()) if version.id == version_id), None)
+
+    def current(self, version_id: str, day: date | None) -> Document | None:
+        """The version that speaks for the same document on that day, or today."""
+        return current(self._series[version_id], day or today()) if version_id in self._series else None
+
+    def watch(
+        self,
+        version_id: str,
+        at: datetime,
+        day: date | None = None,
+        cited: Sequence[str] = (),
+        attached: Span | None = None,
+    ) -> Watch:
+        """How things stood at that time. A check on a version that was already replaced is stale from the start,
+        unless it also cites the replacement, or cites recitals, which a consolidated act leaves out.
+        """
+        series, then = self._series.get(version_id, []), day or at.astimezone().date()
+        if not (recorded := [version for version in series if version.recorded_at <= at]):
+            return Watch(version_id=version_id, known_id=version_id, day=day, attached=attached)
+        known = current(recorded, then)
+        if known.id != version_id and not (known.id in cited or attached or self._lacks_recitals(known, version_id)):
+            known = self.get(version_id) or known
+        ended = _standing(known, then).state in ENDED
+        return Watch(version_id=version_id, known_id=known.id, day=day, ended=ended, attached=attached)
+
+    def staleness(self, watch: Watch, places: Sequence[Place] | None = None) -> Staleness | None:
+        """With an item's places, it also says whether their words changed."""
+        version, now = self.get(watch.version_id), self.current(watch.version_id, watch.day)
+
+        def because(cause: Cause, message: str, after_id: str | None = None, changed: bool = True) -> Staleness:
+            return Staleness(
+                cause=cause,
+                message=f"The attached passage: {message}" if watch.attached else message,
+                before_id=watch.version_id,
+                after_id=after_id,
+                words_changed=changed,
+                attached=watch.attached is not None,
+            )
+
+        if version is None or now is None:
+            return because(Cause.REMOVED, "Its document has been removed.")
+        if version.withheld or now.withheld:
+            return because(Cause.WITHHELD, f"{version.name} has been withheld by its owner.")
+        if now.id != watch.known_id:
+            places = [self.passages.place(watch.attached)] if watch.attached else places
+            message = f"{version.name} now stands in {edition_name(now)}."
+            if places is None:
+                return because(Cause.NEW_VERSION, message, now.id)
+            changed = self._changed([place for place in places if place.span.document_id == version.id], now)
+            if changed or not watch.attached:
+                told = f"{', '.join(changed)} changed" if changed else "The cited words are the same"
+                return because(Cause.NEW_VERSION, f"{message} {told}.", now.id, bool(changed))
+        if not watch.ended and (state := _standing(now, watch.day or today())).state in ENDED:
+            return because(Cause.ENDED, f"{version.name}: {state.doubt}.")
+        return None
+
+    def _changed(self, places: Sequence[Place], now: Document) -> list[str]:
+        recital = f"{ProvisionKind.RECITAL}_"
+        changed = [
+            place.label or "The cited text"
+            for place in places
+            if not self.passages.survives(place, now)
+            and not (place.key.startswith(recital) and self._lacks_recitals(now, place.span.document_id))
+        ]
+        return list(dict.fromkeys(changed))
+
+    def _lacks_recitals(self, later: Document, earlier_id: str) -> bool:
+        def has_recitals(version_id: str) -> bool:
+            return any(p.kind is ProvisionKind.RECITAL for p in self.passages.current_reading(version_id).provisions)
+
+        return has_recitals(earlier_id) and not has_recitals(later.id)
+
+
+def pinned_day(request: Mapping[str, JsonValue]) -> date | None:
+    day = request.get("as_of") or request.get("at_valid_time")
+    return date.fromisoformat(day) if isinstance(day, str) else None
+
+
+def _standing(version: Document, day: date) -> Standing:
+    return standing(version.edition, day, fresh_for=timedelta())
