@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from workbench.ask.answer import NOT_FOUND, Basis, Notice
 from workbench.ask.plan import Note
+from workbench.claims.extraction import claims_in
 from workbench.documents import Range
 from workbench.models.chat import Usage
 
 MARKERS = re.compile(r"\[ *S\d{1,9}(?: *[,;] *S?\d{1,9}){0,50} *\]", re.IGNORECASE)
+_TRAILING_MARKERS = re.compile(rf"(?: ?{MARKERS.pattern})+\.?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,12 @@ class Draft:
     usage: Usage = Usage()  # noqa: RUF009  It is frozen.
 
 
-def drafted(sentences: Iterable[tuple[str, Sequence[int]]], basis: Basis, separator: str = " ") -> Draft:
+def drafted(sentences: Iterable[tuple[str, Sequence[int]]], basis: Basis) -> Draft:
     """Our own sentences, each with its markers. A document's "[S7]" is put in round brackets, so that it is none."""
     text, lines = "", []
     for words, cites in sentences:
         words = defused(words)
-        text += separator if text else ""
+        text += " " if text else ""
         start, text = len(text), text + f"{words} {marked(cites)}".rstrip()
         lines.append(Line(words, Range(start=start, end=len(text)), tuple(cites)))
     every = tuple(dict.fromkeys(number for line in lines for number in line.cites))
@@ -64,3 +66,14 @@ def cited_in(text: str) -> tuple[int, ...]:
 
 def defused(text: str) -> str:
     return MARKERS.sub(lambda markers: f"({markers[0][1:-1]})", text)
+
+
+def lines_in(text: str, shift: int = 0) -> tuple[Line, ...]:
+    """Each claim with its markers, also where they stand after its full stop."""
+    lines = []
+    for claim in claims_in(text):
+        after = _TRAILING_MARKERS.match(text, claim.span.end)
+        start, end = claim.span.start, after.end() if after else claim.span.end
+        words = " ".join(MARKERS.sub("", claim.text).split())
+        lines.append(Line(words, Range(start=start + shift, end=end + shift), cited_in(text[start:end])))
+    return tuple(lines)

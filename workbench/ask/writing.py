@@ -6,12 +6,10 @@ from contextlib import closing
 from dataclasses import replace
 
 from workbench.ask.answer import NOT_FOUND, Basis, Notice, NoticeKind
-from workbench.ask.draft import MARKERS, Draft, Line, cited_in, defused, from_note
+from workbench.ask.draft import Draft, cited_in, defused, from_note, lines_in
 from workbench.ask.plan import Layer, Origin, Plan, hashed
 from workbench.ask.question import asks_for_a_list
 from workbench.ask.request import AskRequest
-from workbench.claims.extraction import claims_in
-from workbench.documents import Range
 from workbench.models.chat import ChatClient, ChatError, Message, Prompt, Reply, Role, as_data
 
 OnText = Callable[[str], None]
@@ -42,7 +40,6 @@ CONTINUE = Prompt("ask_continue", "You were cut off. Go on from exactly where yo
 _SAYS_NOT_FOUND = re.compile(
     r"\b(?:not (?:be )?found|no (?:answer|information)|(?:do|does) not (?:say|state|contain|mention|answer))\b", re.I
 )
-_TRAILING_MARKERS = re.compile(rf"(?: ?{MARKERS.pattern})+\.?", re.IGNORECASE)
 
 
 def write(chat: ChatClient, request: AskRequest, plan: Plan, language: str, on_text: OnText | None) -> Draft:
@@ -71,7 +68,7 @@ def write(chat: ChatClient, request: AskRequest, plan: Plan, language: str, on_t
     body, cites = writer.text, cited_in(writer.text)
     if truncated:
         writer.tell(f"\n\n{CUT_OFF}")
-    lines = _lines(body, len(opening))
+    lines = lines_in(body, len(opening))
     declines = not cites and len(lines) <= 1 and not truncated and _SAYS_NOT_FOUND.search(body)
     notices = [Notice(kind=NoticeKind.TRUNCATED, message=CUT_OFF)] if truncated else []
     if not declines and (ungrounded or not cites):
@@ -189,14 +186,3 @@ def _sources(plan: Plan) -> str:
     if worked := [from_note(note).text for note in plan.notes if note.tokens]:
         blocks.append("Worked out by code:\n" + as_data("\n".join(worked), "results"))
     return "\n\n".join(blocks)
-
-
-def _lines(text: str, shift: int) -> tuple[Line, ...]:
-    """Each claim with its markers, also where they stand after its full stop."""
-    lines = []
-    for claim in claims_in(text):
-        after = _TRAILING_MARKERS.match(text, claim.span.end)
-        start, end = claim.span.start, after.end() if after else claim.span.end
-        words = " ".join(MARKERS.sub("", claim.text).split())
-        lines.append(Line(words, Range(start=start + shift, end=end + shift), cited_in(text[start:end])))
-    return tuple(lines)
