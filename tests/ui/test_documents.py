@@ -1,0 +1,131 @@
+from datetime import date
+
+import pytest
+
+from tests.ui.pages import components, field, finish_jobs, marked, open_page, press, words
+from workbench.documents import Edition
+from workbench.jobs.board import Board, JobKind, JobState
+
+TERMS = "1. The fee is due within thirty days.\n\n2. Either party may end this agreement."
+
+
+def upload(workbench, app, *files):
+    app.file_uploader[0].set_value([(name, text.encode(), "text/plain") for name, text in files]).run()
+    finish_jobs(workbench, "acme")
+    return app.run()
+
+
+@pytest.mark.parametrize("page", ["review", "documents"])
+def test_an_empty_page_offers_the_demo(workbench, page):
+    assert "Open the demo" in [button.label for button in open_page(page, case="acme").button]
+
+
+def test_an_unknown_case_is_named_and_not_made(workbench):
+    assert "There is no case “acne”" in words(open_page("documents", case="acne"))
+    assert workbench.cases.find("acne") is None
+
+
+def test_the_cases_page_says_what_each_holds(workbench, add):
+    add("terms.md", TERMS)
+    add("terms.md", TERMS + " Amended.")
+    assert "1 document · 0 checks" in words(open_page("cases", case="acme"))
+
+
+def test_each_file_gets_a_receipt_and_a_bad_one_fails_alone(workbench):
+    app = upload(workbench, open_page("documents", case="acme"), ("terms.md", TERMS), ("old.doc", "x"))
+    assert "2 provisions" in words(app)
+    assert "Save it as .docx" in app.error[0].value
+    assert [document.name for document in workbench.documents(case="acme")] == ["terms"]
+
+
+def test_two_files_of_one_batch_are_two_documents(workbench):
+    upload(workbench, open_page("documents", case="acme"), ("terms.md", TERMS), ("terms.txt", "Other terms apply."))
+    assert sorted(document.name for document in workbench.documents(case="acme")) == ["terms", "terms (2)"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "names"),
+    [
+        ("A new version or translation", ["terms", "terms"]),
+        ("Another document", ["terms", "terms (2)"]),
+        ("Do not add it", ["terms"]),
+    ],
+)
+def test_a_taken_name_is_asked_about_also_after_a_reload(workbench, add, answer, names):
+    add("terms.md", TERMS)
+    upload(workbench, open_page("documents", case="acme", view="add"), ("terms.md", TERMS.replace("thirty", "ten")))
+    assert len(workbench.documents(case="acme")) == 1
+    app = press(open_page("documents", case="acme", view="add"), answer)
+    finish_jobs(workbench, "acme")
+    assert sorted(document.name for document in workbench.documents(case="acme")) == names
+    assert "Needs your answer" not in words(app)
+
+
+def test_a_waiting_job_can_be_cancelled(workbench):
+    board = Board(workbench.cases)
+    job = board.post(workbench.cases.get("acme"), JobKind.ADD, "long.pdf", {}, b"")
+    assert "Cancelled" in words(press(open_page("documents", case="acme"), "Cancel"))
+    assert board.get(job.id).state is JobState.CANCELLED
+
+
+def test_an_unknown_act_is_refused_before_anything_is_sent(workbench):
+    app = press(open_page("documents", case="acme"), "Fetch")
+    assert "CELEX" in app.error[0].value
+    assert Board(workbench.cases).all(workbench.cases.shared) == []
+
+
+def test_a_link_opens_a_provision(workbench, add):
+    app = open_page("documents", case="acme", document=add("terms.md", TERMS).id, provision="cl_2")
+    assert [run["text"] for run in components(app, "marked")[0]["runs"]] == ["2. Either party may end this agreement."]
+
+
+def test_tables_and_line_items_show_as_displayed(workbench, add):
+    add("invoice.csv", "Description,Quantity,Unit price,Amount\nHosting,2,10.50,21.00\nTotal,,,25.00\n")
+    assert open_page("documents", case="acme", part="tables").dataframe[0].value.loc["A2–D2", "Amount"] == "21.00"
+    assert "stated total is 25" in open_page("documents", case="acme", part="line-items").warning[0].value
+
+
+def test_search_works_on_keywords_says_so_and_queues_the_vectors(workbench, add):
+    add("terms.md", TERMS)
+    app = open_page("documents", case="acme", view="search", q="fee due")
+    assert "thirty days" in marked(app, "quoted")[0]
+    assert "keyword" in words(app)
+    assert [job.title for job in Board(workbench.cases).all(workbench.cases.get("acme"), JobKind.EMBED)] == ["terms"]
+
+
+def test_versions_are_compared_and_an_edition_is_confirmed(workbench, add):
+    add("terms.md", TERMS, edition=Edition(valid_from=date(2020, 1, 1)))
+    later = add("terms.md", TERMS.replace("thirty", "ten"), edition=Edition(valid_from=date(2021, 1, 1)))
+    app = open_page("documents", case="acme", part="versions")
+    assert (marked(app, "removed"), marked(app, "added")) == (["thirty"], ["ten"])
+    assert "Nobody has verified" in words(app)
+    field(app.text_input, "Your name").set_value("Policy owner")
+    assert "Nobody has verified" not in words(press(app, "Confirm this edition"))
+    assert workbench.document(later.id).edition.confirmed_by == "Policy owner"
+
+
+def test_a_restricted_version_is_neither_shown_nor_compared(workbench, add):
+    add("terms.md", TERMS)
+    later = add("terms.md", TERMS.replace("thirty", "ninety"))
+    press(open_page("documents", case="acme", part="manage"), "Restrict this version")
+    assert workbench.document(later.id).restricted
+    for part in ("provisions", "text", "versions"):
+        assert "ninety" not in words(open_page("documents", case="acme", part=part))
+
+
+def test_the_language_can_be_corrected_and_removal_asks_first(workbench, add):
+    document = add("terms.md", TERMS)
+    app = open_page("documents", case="acme", part="manage")
+    field(app.selectbox, "Language").select("de")
+    assert "cannot be undone" in words(press(press(app, "Correct the language"), "Remove…"))
+    assert workbench.document(document.id).language == "de"
+
+
+def test_claims_are_rebuilt_as_a_job_and_shown_beside_their_words(workbench, add):
+    add("terms.md", TERMS)
+    app = open_page("documents", case="acme", part="claims")
+    next(button for button in app.button if button.label in ("Rebuild", "Extract claims")).click().run()
+    finish_jobs(workbench, "acme")
+    assert [job.state for job in Board(workbench.cases).all(workbench.cases.get("acme"))] == [JobState.COMPLETED]
+    assert "2 claims" in words(app.run())
+    assert marked(app, "quoted") == ["The fee is due within thirty days."]

@@ -1,0 +1,121 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import chromium, served, visit
+from tests.ui.pages import AWKWARD, graph
+from workbench.engine import Workbench
+from workbench.library.intake import Filing, Upload
+from workbench.ui.text import WORD_JOINER
+
+pytestmark = pytest.mark.browser
+
+TERMS = f"1. The fee is due within thirty days.\n\n2. Straße 😀 İ ﬁ. Either party may leave.\n\n3. {AWKWARD}.\n"
+REWRITTEN = "1. a -> b -- c >= d :smile: :material/home: :streamlit: www.example.org a@example.org ![x](/x.png) &amp;"
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    with Workbench(home) as workbench:
+        for case in ("acme", "leaving", AWKWARD):
+            workbench.add_upload(Upload(file_name="terms.txt", data=TERMS.encode()), Filing(language="en"), case=case)
+        workbench.validate(graph(f"{AWKWARD}.", "terms:cl_3", REWRITTEN, question=AWKWARD), case=AWKWARD)
+        workbench.validate(graph("Back-ups are kept for a year.", "Annex"), case="lacking")
+    return home
+
+
+@pytest.fixture(scope="module")
+def running(home):
+    with served(home, WORKBENCH_MODELS_EMBEDDER=str(home / "absent")) as app, chromium() as browser:
+        yield browser, app
+
+
+@pytest.fixture
+def visitor(running):
+    with visit(*running) as visitor:
+        yield visitor
+        expect(visitor.page.get_by_test_id("stException")).to_have_count(0)
+        assert visitor.outside_requests == []
+        assert visitor.errors == []
+
+
+def test_from_paste_through_a_click_on_a_node_to_the_highlighted_source(visitor):
+    page, quoted = visitor.page, visitor.page.locator(".passage mark.quoted")
+    written = graph("The fee is due within thirty days.")
+    clause, conclusion = graph("Either party may leave.", "terms:cl_2")["nodes"]
+    written["nodes"] += [clause | {"id": "C2"}, conclusion | {"id": "K2", "depends_on": ["C2"]}]
+    visitor.open("review", case="acme")
+    page.get_by_role("textbox", name="Paste the graph").fill(f"```json\n{json.dumps(written)}\n```")
+    page.get_by_role("button", name="Check the graph").click()
+    expect(quoted).to_have_text("The fee is due within thirty days.")
+
+    visitor.click_node("C2")
+    expect(quoted).to_have_text("Either party may leave.")
+    assert visitor.parameters["node"] == "C2"
+    page.reload()
+    expect(quoted).to_have_text("Either party may leave.")
+
+    page.get_by_role("combobox", name="Go to a step").press_sequentially("C1")
+    expect(page.get_by_role("option").first).to_contain_text("C1")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(quoted).to_have_text("The fee is due within thirty days.")
+    page.get_by_role("button", name=re.compile("^K2")).press("Enter")
+    expect(quoted).to_have_text("Either party may leave.")
+
+    page.get_by_role("button", name="Download").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Full report as JSON").click()
+    assert json.loads(download.value.path().read_bytes())["id"] == visitor.parameters["result"]
+
+
+def test_upload_switch_page_and_reload_lose_nothing_and_removal_asks_first(visitor):
+    page = visitor.page
+    visitor.open("documents", case="leaving", view="add")
+    file = {"name": "annex.txt", "mimeType": "text/plain", "buffer": b"Back-ups are kept for a year."}
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_role("button", name=re.compile("Cancel|Dismiss")).first).to_be_visible()
+    page.get_by_role("link", name="Settings").click()
+    expect(page).to_have_url(re.compile(r"/settings\?case=leaving"))
+    page.reload()
+    page.get_by_role("link", name="Documents").click()
+    expect(page.locator(".passage")).to_have_text("Back-ups are kept for a year.")
+
+    page.get_by_role("tab", name="Manage").click()
+    page.get_by_role("button", name="Remove…").click()
+    page.get_by_role("button", name="Remove it for good").click()
+    expect(page.locator(".passage")).to_contain_text("The fee is due")
+    expect(page.get_by_role("button", name="annex")).to_have_count(0)
+
+
+def test_a_missing_document_is_added_from_the_report_and_the_graph_checked_again(visitor):
+    page = visitor.page
+    visitor.open("review", case="lacking")
+    page.get_by_role("button", name="Add Annex").click()
+    expect(page.get_by_role("textbox", name="Name", exact=True)).to_have_value("Annex")
+    file = {"name": "scan-0042.txt", "mimeType": "text/plain", "buffer": b"Back-ups are kept for a year."}
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_text("Kept as “Annex”")).to_be_visible()
+    page.get_by_role("button", name="Check the graph again").click()
+    expect(page.locator(".passage mark.quoted")).to_have_text("Back-ups are kept for a year.")
+
+
+def test_users_text_shows_literally(visitor):
+    page = visitor.page
+    visitor.open("review", case=AWKWARD)
+    expect(page.locator(".passage mark.quoted")).to_have_text(f"{AWKWARD}.")
+    expect(page.get_by_role("group", name="Steps")).to_contain_text(AWKWARD)
+    statement = page.locator("strong", has_text="example")
+    assert statement.text_content().replace(WORD_JOINER, "") == REWRITTEN
+    expect(statement.locator("*")).to_have_count(0)
+    visitor.click_node("C1")
+    expect(page.locator(".vis-tooltip")).to_contain_text(AWKWARD)
+    page.get_by_role("combobox", name="Check", exact=True).click()
+    expect(page.get_by_role("option", name=AWKWARD)).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Cases").click()
+    expect(page.get_by_role("heading", name=AWKWARD)).to_be_visible()
+    expect(page.get_by_role("button", name=AWKWARD)).to_be_visible()
