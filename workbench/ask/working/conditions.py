@@ -17,7 +17,7 @@ from workbench.ask.working.register import (
     key_of,
 )
 from workbench.ask.working.verdicts import limit_in_words
-from workbench.ask.working.wording import Terms, terms, with_kin
+from workbench.ask.working.wording import LEAST, MOST, Terms, terms, with_kin
 from workbench.text.quantities import Bound, Quantity, QuantityKind, find_quantities
 
 # A denial reaches this many words ahead: "not yet been rated as high".
@@ -25,12 +25,11 @@ DENIAL_REACH = 6
 # A column is the one meant when it leads the next by this much, in named words or in nearness of meaning.
 LEAD_BY_NAME, LEAD_BY_MEANING = 0.1, 0.08
 
-_DENIAL = re.compile(r"not?|non|never|without|lack\w*|missing|outside|except|excluding|neither|other|\w+n['’]t")
-_MOST = re.compile(r"(?:high|larg|great|bigg|long|heavi|dear|lat|new)est|most")
-_LEAST = re.compile(r"(?:low|small|short|light|cheap|earli|few|soon)est|least")
+_DENIAL = re.compile(r"not?|never|without|lack\w*|missing|outside|except|excluding|neither|other|\w+n['’]t")
 _HAVING = re.compile(r"\b(?:ha(?:s|ve|d)|with)\s(?:an?\s|any\s)?$")
 _DATE_CUES = {"since": Bound.AT_LEAST, "from": Bound.AT_LEAST, "until": Bound.AT_MOST}
 _UNIT_WORDS = terms("eur usd gbp chf day month year hour kg pct percent date no id")
+_MEASURES = terms("score rating value amount figure level")
 _MONEY = with_kin(terms("cost"))
 
 
@@ -67,6 +66,9 @@ class Filter:
     """The columns that the question names, in its order."""
     extreme: tuple[Column, Callable[..., object], str] | None = None
 
+    expected: int | None = None
+    """How many rows the question says there are: "the three valve lines"."""
+
     def read(self) -> None:
         self.words = [Word(m[0], key_of(m[0]), *m.span()) for m in WORD.finditer(self.question)]
         self._read_whole_values()
@@ -80,7 +82,7 @@ class Filter:
         """Words that only a part of a cell has: "trays" for "Steel tray, deep"."""
         for at, word in enumerate(self.words):
             holders = [each for each in self.register.columns if word.key in each.rows_by_word]
-            if word.is_used or word.key in ignored or not holders:
+            if word.is_used or word.key in ignored or not holders or self._ends_a_column_name(at):
                 continue
             column, end = self._nearest_named(holders, at), at + 1
             rows = set(column.rows_by_word[word.key or ""])
@@ -100,6 +102,13 @@ class Filter:
         for before, condition in zip([None, *self.conditions], self.conditions, strict=False):
             between = {word.text.lower() for word in self.words[before.first : condition.first]} if before else set()
             same = before and before.column is condition.column and before.is_value and condition.is_value
+            is_listed = (
+                between & {"or", "and", "nor"}
+                or "," in self.question[self.words[before.first].end : self.words[condition.first].start]
+                if before
+                else False
+            )
+            same = same and is_listed
             if before and same and before.is_denied and not condition.is_denied:
                 groups[-1] = groups[-1][0] - condition.rows, f"{groups[-1][1]} or {condition.words}"
             elif before and same and not condition.is_denied:
@@ -115,11 +124,22 @@ class Filter:
             values = {row: column.value(row) for row in rows if row in column.quantities}
             rows = [row for row, value in values.items() if value == pick(values.values())]
             said.append(f"the {word} {column.name}")
+        if self.expected not in (None, len(rows)):
+            raise UnclearError
         return rows, " and ".join(said)
 
+    def _ends_a_column_name(self, at: int) -> bool:
+        """Whether the word only rounds off a column that is compared, as "score" does "risk" in "a risk score of 9"."""
+        compared = [each.column for each in self.conditions if not each.is_value]
+        before = self.words[at - 1].key if at else None
+        self.words[at].is_used = bool(compared) and (
+            self.words[at].key in _MEASURES or any(before in column.terms for column in compared)
+        )
+        return self.words[at].is_used
+
     def _is_alternative(self, condition: Condition) -> bool:
-        before = self.words[max(0, condition.first - DENIAL_REACH) : condition.first]
-        return any(word.text.lower() == "or" and not word.is_used for word in before)
+        previous = max(each.first for each in self.conditions if each.first < condition.first)
+        return any(word.text.lower() == "or" and not word.is_used for word in self.words[previous : condition.first])
 
     def _read_whole_values(self) -> None:
         keyed = [(at, word.key) for at, word in enumerate(self.words) if word.key]
@@ -159,8 +179,10 @@ class Filter:
         fitting = [column for column in self.register.columns if column.like and _fits(quantity, column)]
         same_unit = [column for column in fitting if column.like and quantity.unit and column.like.unit]
         if quantity.bound is Bound.EXACT and quantity.upper is None and not same_unit:
-            fitting = [column for column in fitting if self._naming(column, first)]
+            counts_rows = first and self.words[first - 1].text in ("the", "all")
+            fitting = [column for column in fitting if self._naming(column, first) and not counts_rows]
             if not fitting:
+                self._read_expected_count(quantity, places)
                 return
         named = [column for column in fitting if self._naming(column, first)]
         column = self._nearest_named(
@@ -168,6 +190,12 @@ class Filter:
         )
         rows = {row for row, cell in column.quantities.items() if _meets(cell, quantity, column)}
         self._add(column, rows, limit_in_words(quantity), first, places[-1] + 1)
+
+    def _read_expected_count(self, quantity: Quantity, places: list[int]) -> None:
+        if quantity.kind is QuantityKind.NUMBER and places[0] and self.words[places[0] - 1].text in ("the", "all"):
+            self.expected = int(quantity.value)
+            for at in places:
+                self.words[at].is_used = True
 
     def _read_columns(self) -> None:
         """A column that is named and not compared is asked for, or else asks whether its cell says yes."""
@@ -194,7 +222,7 @@ class Filter:
 
     def _read_extreme(self) -> None:
         for at, word in enumerate(self.words):
-            most, least = _MOST.fullmatch(word.text), _LEAST.fullmatch(word.text)
+            most, least = MOST.fullmatch(word.text), LEAST.fullmatch(word.text)
             if (most or least) and not word.is_used:
                 ordered = [column for column in self.register.columns if column.like]
                 column = self._nearest_named(ordered, at)

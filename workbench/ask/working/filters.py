@@ -11,7 +11,7 @@ from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.question import Asked, Operation
 from workbench.ask.working.register import Column, Holds, UnclearError, register_of
 from workbench.ask.working.steps import ComputedStep, Sentence, Working
-from workbench.ask.working.wording import Terms, terms, with_kin
+from workbench.ask.working.wording import Terms, terms, with_kin, without_years
 from workbench.text.arithmetic import evaluate
 from workbench.text.counting import counted
 
@@ -39,6 +39,7 @@ LINKING = terms(
     according set stand due separate individual status level type either but combined together altogether add up
     sum average mean aggregate"""
 )
+_PRICED = re.compile(r"(?i)\bhow much\b|\b(?:comes? to|adds? up|sum of|total (?:for|of))\b")
 _QUANTITY = with_kin(terms("quantity")) | terms("number count")
 _DISTINCT = terms("different distinct unique")
 _MONEY = with_kin(terms("cost"))
@@ -91,6 +92,8 @@ def _answer(reading: Filter, wanted: Wanted, asked: Asked | None, head_at: int |
     picks_one = len(rows) == 1 and not reading.extreme and all(each.is_value for each in reading.conditions)
     if picks_one and (target or any(each.column.is_distinct for each in reading.conditions)):
         return None
+    if target and not conditions and not (without_years(target.terms) or (asked and asked.is_explicit)):
+        return None
     if target:
         is_printed = register.has_total and not conditions and not (asked and asked.is_explicit)
         return (
@@ -130,7 +133,7 @@ def _target(reading: Filter, wanted: Wanted, head: list[Word], free: list[Column
         free = [each for each in free if each.terms & keys] or free
     elif not free or all(each.terms & terms("unit") for each in free):
         free = [each for each in amounts if with_kin(each.terms) & said - terms("unit")]
-        if said & _MONEY or "how much" in reading.question.lower():
+        if said & _MONEY or _PRICED.search(reading.question):
             free = [
                 each
                 for each in amounts

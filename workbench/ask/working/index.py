@@ -6,17 +6,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, TypeVar, cast
 
 from workbench.ask.working.wording import Terms, terms, with_kin
 from workbench.claims.extraction import Statement, statements
 from workbench.claims.extraction.recent import kept_by_reading
 from workbench.documents import Reading, Table
+from workbench.text.stems import words
 
 T = TypeVar("T")
 
 # How much a word of the same family, or a word of a heading, counts beside the word itself in the sentence.
 INDIRECT = 0.6
+# About twenty pages.
+FEW_STATEMENTS = 600
 
 
 @dataclass(eq=False)
@@ -71,7 +75,7 @@ class IndexedTable:
 class Indexed:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
-        self.name = terms(f"{reading.name} {reading.title}")
+        self.name = terms(f"{reading.name} {reading.title}") | _initials(reading.name) | _initials(reading.title)
         self.tables = [IndexedTable(self, table) for table in reading.tables if table.rows]
 
     @cached_property
@@ -87,6 +91,12 @@ class Indexed:
         return dict(found)
 
 
+def _initials(name: str) -> Terms:
+    """People call a purchase order "the PO"."""
+    letters = "".join(word[0] for word in takewhile(str.isalpha, words(name.replace("_", " "))))
+    return terms(letters) if len(letters) > 1 else frozenset()
+
+
 @kept_by_reading
 def _indexed(reading: Reading) -> Indexed:
     return Indexed(reading)
@@ -99,18 +109,16 @@ class Shelf:
         self.documents = [_indexed(reading) for reading in readings]
         self._weights: dict[str, float] = {}
 
+    @cached_property
+    def size(self) -> int:
+        return sum(len(document.entries) for document in self.documents)
+
     def weight(self, term: str) -> float:
         """Higher for a rarer term. One that no document has weighs as much as the rarest."""
         if term not in self._weights:
-            size = sum(len(document.entries) for document in self.documents)
             uses = sum(len(document.postings.get(term, ())) for document in self.documents)
-            self._weights[term] = math.log(2 + size / max(uses, 2))
+            self._weights[term] = math.log(2 + self.size / max(uses, 2))
         return self._weights[term]
-
-    def knows(self, term: str) -> bool:
-        """Whether any document has the term, or one of its family."""
-        kin = with_kin([term])
-        return any(each in document.postings or each in document.name for document in self.documents for each in kin)
 
     def coverage(self, wanted: Terms, own: Terms, around: Terms = frozenset()) -> float:
         """The share of `wanted`, by weight, that `own` holds. Its kin and `around` count in part."""
@@ -128,6 +136,13 @@ class Shelf:
                 for entry in document.postings.get(each, ()):
                     scores[entry] += weight
         return [entry for entry in heapq.nlargest(most * 5, scores, key=scores.__getitem__) if keep(entry)][:most]
+
+    def widely(self, wanted: Terms, most: int, keep: Callable[[Entry], object]) -> list[Entry]:
+        """Like `nearest`; among few statements, those that share no word follow, to be judged by their meaning."""
+        found = self.nearest(wanted, most, keep)
+        if self.size <= FEW_STATEMENTS:
+            found += [entry for document in self.documents for entry in document.entries if keep(entry)]
+        return list(dict.fromkeys(found))[:most]
 
     def tables(self, wanted: Terms, most: int) -> list[IndexedTable]:
         """The tables that hold most of the terms."""

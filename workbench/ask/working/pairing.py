@@ -2,26 +2,31 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, cmp_to_key, partial
 
-from workbench.ask.working.figures import clauses_around
+from workbench.ask.working.figures import LONGEST_TABLE, clauses_around
 from workbench.ask.working.index import Entry, Shelf
 from workbench.ask.working.moments import Moment, elapsed, moments_of
 from workbench.ask.working.steps import Verdict
 from workbench.ask.working.verdicts import is_binding, limits_of, verdict_on
-from workbench.ask.working.wording import Terms, terms, with_kin
+from workbench.ask.working.wording import LEAST, MOST, Terms, terms, with_kin
+from workbench.documents import Table
+from workbench.text.stems import words
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 
-MOST_FACTS = 10
+MOST_FACTS = 14
 # Two events of one story stand this many statements apart at most, unless the rule names the first.
 STORY_REACH = 2
 # The share of a rule's starting event ("of the invoice date") that a moment elsewhere must name.
 LEAST_ANCHOR = 0.5
+# What it costs two moments to come from different stories.
+APART = 0.35
 
 _ANCHOR = re.compile(
     r"['’]?s?\s(?:\w+\s){0,2}?(?P<word>of|after|from|following|before|prior to|ahead of)\s(?P<event>[^,;.]+)"
 )
+_WORST_FIRST = (Verdict.VIOLATED, Verdict.NOT_EVALUABLE, Verdict.SATISFIED)
 _RULE_WORDS = terms("within least most later no not more less exceed maximum minimum day hour month year week")
 
 
@@ -37,6 +42,10 @@ class Pairing:
     between: tuple[Moment, Moment] | None = None
     shown: Quantity | None = None
     """The time between the two moments."""
+    among: int = 1
+    """How many rows of a table the fact was picked from."""
+    extreme: bool | None = None
+    """True where the highest row was asked for, False the lowest; else the worst row was picked."""
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -61,20 +70,68 @@ def topic(entry: Entry) -> Terms:
     return frozenset(each for each in entry.terms - _RULE_WORDS if not each[0].isdigit())
 
 
-def pairings(requirement: Entry, said: Terms, shelf: Shelf) -> Iterator[Pairing]:
+def extreme_in(question: str) -> bool | None:
+    """True for "the heaviest", False for "the lightest"."""
+    said = words(question.lower().replace("at least", "").replace("at most", ""))
+    return True if any(map(MOST.fullmatch, said)) else False if any(map(LEAST.fullmatch, said)) else None
+
+
+def pairings(requirement: Entry, said: Terms, shelf: Shelf, extreme: bool | None = None) -> Iterator[Pairing]:
     """Every fact near in wording that one of the requirement's limits could be held against."""
     limits = limits_of(requirement.statement)
     wanted = said | topic(requirement)
     for limit, clause in zip(limits, clauses_around(requirement.statement.text, limits), strict=True):
         about = (terms(clause) - _RULE_WORDS) | said
-        for fact in shelf.nearest(wanted, MOST_FACTS, lambda entry, limit=limit: _figures(entry, limit)):  # type: ignore[misc]
+        named = shelf.coverage(said | terms(limit.text), terms(f"{clause} {limit.text}")) if limits[1:] else None
+        columns: dict[tuple[int, str], Pairing] = {}
+        for fact in shelf.widely(wanted, MOST_FACTS, partial(_figures, limit=limit)):
             figures = _figures(fact, limit) if fact is not requirement else []
-            for found, words in zip(figures, _clauses(fact, figures), strict=True):
-                own = terms(words)
-                fit = (shelf.coverage(about, own) + shelf.coverage(said, terms(clause))) / 2
-                yield Pairing(requirement, limit, fact, found, fit)
+            for found, own in zip(figures, _clauses(fact, figures), strict=True):
+                fit = (
+                    shelf.coverage(about, terms(own))
+                    + (shelf.coverage(said, requirement.terms) if named is None else named)
+                ) / 2
+                pairing = Pairing(requirement, limit, fact, found, fit)
+                if len(fact.statement.values) > 2 and said:
+                    columns.setdefault((id(_table_of(fact)), _column_of(fact, found)), pairing)
+                else:
+                    yield pairing
+        for pairing in columns.values():
+            yield from _picked_row(pairing, said, shelf, extreme)
         if limit.kind in (QuantityKind.DURATION, QuantityKind.FREQUENCY):
             yield from _intervals(requirement, limit, said, shelf)
+
+
+def _table_of(row: Entry) -> Table | None:
+    return next((each for each in row.document.reading.tables if each.overlaps(row.statement.span)), None)
+
+
+def _column_of(row: Entry, quantity: Quantity) -> str:
+    return next((cell.column for cell in row.statement.values if cell.start <= quantity.start < cell.end), "")
+
+
+def _picked_row(pairing: Pairing, said: Terms, shelf: Shelf, extreme: bool | None) -> Iterator[Pairing]:
+    """Of the rows that fit the question equally, the one asked for or else the worst, since a rule binds them all."""
+    table, column = _table_of(pairing.fact), _column_of(pairing.fact, pairing.found)
+    rows = [each for each in pairing.fact.document.entries if table and table.holds(each.statement.span)]
+    fits = {row: shelf.coverage(said, row.terms) for row in rows}
+    fitting = (
+        [
+            replace(pairing, fact=row, found=found)
+            for row in rows
+            if fits[row] >= max(fits.values()) - 1e-9
+            for found in _figures(row, pairing.limit)
+            if _column_of(row, found) == column
+        ]
+        if len(rows) <= LONGEST_TABLE
+        else []
+    )
+    if fitting:
+        upward = pairing.limit.bound not in (Bound.AT_LEAST, Bound.MORE_THAN) if extreme is None else extreme
+        fitting.sort(key=cmp_to_key(lambda one, other: one.found.compare(other.found) or 0), reverse=upward)
+        if extreme is None:
+            fitting.sort(key=lambda each: _WORST_FIRST.index(each.verdict))
+        yield replace(fitting[0], among=len(fitting), extreme=extreme)
 
 
 def _figures(entry: Entry, limit: Quantity) -> list[Quantity]:
@@ -99,17 +156,8 @@ def _figures(entry: Entry, limit: Quantity) -> list[Quantity]:
 def _clauses(entry: Entry, figures: list[Quantity]) -> list[str]:
     cells = entry.statement.values
     if len(cells) > 2:
-        return [
-            next(
-                (
-                    f"{cell.column} {cells[0].slice(entry.statement.text)}"
-                    for cell in cells
-                    if cell.start <= each.start < cell.end
-                ),
-                "",
-            )
-            for each in figures
-        ]
+        names = " ".join(cell.slice(entry.statement.text) for cell in cells[:2])
+        return [f"{_column_of(entry, each)} {names}" for each in figures]
     return clauses_around(entry.statement.text, figures) if figures else []
 
 
@@ -123,7 +171,7 @@ def _intervals(requirement: Entry, limit: Quantity, said: Terms, shelf: Shelf) -
         limit = limit.model_copy(update=longest)
     anchor = _ANCHOR.match(text, limit.end)
     event = terms(anchor["event"]) if anchor else frozenset()
-    act = (terms(text[: limit.start]) - _RULE_WORDS) | (said - event)
+    act = (terms(text[: anchor.start("word") if anchor else len(text)]) - _RULE_WORDS) | (said - event)
     looks_ahead = limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN) and not recurs
     entries = shelf.nearest(said | topic(requirement), MOST_FACTS, moments_of) + shelf.nearest(event, 3, moments_of)
     near = dict.fromkeys(each for entry in entries for each in entry.neighbours(1) if not is_binding(each.statement))
@@ -134,7 +182,11 @@ def _intervals(requirement: Entry, limit: Quantity, said: Terms, shelf: Shelf) -
         for end in (each for each in moments if each.instant >= start.instant and each is not start):
             anchored, acted = (end, start) if looks_ahead else (start, end)
             one_story = end.entry in start.entry.neighbours(STORY_REACH)
-            if one_story or (anchors[anchored] >= LEAST_ANCHOR and acts[acted]):
+            is_told = acts[acted] or anchors[acted]
+            if (one_story and is_told) or (anchors[anchored] >= LEAST_ANCHOR and acts[acted] > acts[anchored]):
                 shown, found = elapsed(start, end, limit.unit)
-                fit = (anchors[anchored] + acts[acted]) / 2 if event else acts[acted]
-                yield Pairing(requirement, limit, acted.entry, found, fit - 0.1 * (not one_story), (start, end), shown)
+                on_topic = min(shelf.coverage(topic(requirement) | said, each.entry.terms) for each in (start, end))
+                fit = ((anchors[anchored] + acts[acted]) / 2 if event else acts[acted]) + on_topic
+                yield Pairing(
+                    requirement, limit, acted.entry, found, fit - APART * (not one_story), (start, end), shown
+                )

@@ -11,11 +11,11 @@ from workbench.ask.working.figures import TOTAL_ROW, cell_amount
 from workbench.ask.working.index import IndexedTable
 from workbench.ask.working.query import row_span
 from workbench.ask.working.steps import Input, InputKind
-from workbench.ask.working.wording import FILLER, Terms, term, terms
+from workbench.ask.working.wording import FILLER, Terms, spelt_out, term, terms
 from workbench.documents import Cell, Reading
 from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 
-WORD = re.compile(r"[^\W_]+(?:[-/.][0-9]+)*(?:n['’]t)?")
+WORD = re.compile(r"(?:[Nn]on-)?[^\W_]+(?:[-/.][0-9]+)*(?:n['’]t)?")
 YES = frozenset({"yes", "y", "true", "✓", "x"})
 _ABSENT = re.compile(r"(?i)[-–—]*|no?|false|n/?a|nil|tb[cd]|missing|(?:none|never|not?)\b.*")
 _IDENTIFIER = re.compile(r"\S*\d\S*")
@@ -37,7 +37,7 @@ class Holds(Enum):
 
 def key_of(word: str) -> str | None:
     """A word as it is matched with a cell's. In capitals, "US" and "IT" are values and not filler."""
-    return None if word.lower() in FILLER and not (word.isupper() and word != "I") else term(word.lower())
+    return None if word.lower() in FILLER and not (word.isupper() and word != "I") else term(spelt_out(word))
 
 
 def is_absent(words: str) -> bool:

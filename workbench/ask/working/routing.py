@@ -11,6 +11,7 @@ from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.operands import pick_operands
 from workbench.ask.working.question import Asked, read_question
 from workbench.ask.working.rates import over_a_period
+from workbench.ask.working.remainders import remainder
 from workbench.ask.working.rules import check_rule, margin_to_limit, rules_at
 from workbench.ask.working.steps import RuleStep, Working
 from workbench.documents import DerivedStore, Reading, Span
@@ -36,6 +37,7 @@ def work_out(question: str, readings: Sequence[Reading], models: LocalModels, de
         or _from_figures(asked, shelf)
         or margin_to_limit(question, shelf, meaning)
         or time_between(question, shelf, meaning)
+        or remainder(question, shelf)
         or from_list(question, shelf)
     )
 

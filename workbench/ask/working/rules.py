@@ -10,7 +10,7 @@ from workbench.ask.working.figures import place_of
 from workbench.ask.working.index import Entry, Shelf
 from workbench.ask.working.intervals import interval_step, weekdays_note
 from workbench.ask.working.meaning import Meaning
-from workbench.ask.working.pairing import Pairing, pairings, topic
+from workbench.ask.working.pairing import Pairing, extreme_in, pairings, topic
 from workbench.ask.working.question import Operation
 from workbench.ask.working.steps import ComputedStep, Input, InputKind, RuleStep, Sentence, Verdict, Working
 from workbench.ask.working.verdicts import is_binding, limit_in_words, limits_of
@@ -19,17 +19,19 @@ from workbench.documents import Span
 from workbench.text.arithmetic import evaluate
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 
-MOST_REQUIREMENTS = 6
+MOST_CANDIDATES, MOST_REQUIREMENTS = 40, 5
 # Of the pairings that share most words, so many are also compared by meaning.
-MOST_PAIRINGS = 24
+MOST_PAIRINGS = 30
 # The share of the question's words that requirement and fact must hold between them.
-LEAST_COVERAGE = 0.5
+LEAST_COVERAGE = 0.4
 # How far each side must be about the question, and both about one thing: shared words plus nearness of meaning.
-LEAST_RELEVANCE, LEAST_LINK = 0.4, 0.4
+LEAST_RELEVANCE, LEAST_LINK = 0.35, 0.25
 # A pairing with another verdict must trail by this much.
 LEAD = 0.1
 # A fact that is itself a rule, or stands beside the requirement, is less often the one that is meant.
 RULE_AS_FACT, SAME_DOCUMENT = 0.35, 0.15
+# "The heaviest" is one of a table's rows.
+PICKED_ROW = 0.5
 # Unasked, a rule is shown only when its fact repeats this share of its words.
 LEAST_UNASKED = 0.45
 MOST_UNASKED = 4
@@ -43,16 +45,18 @@ _KEEPING = """time timely late early deadline within meet comply compliance comp
     above below inside outside range window target overdue schedule rule obligation"""
 _KEEPING_TERMS = terms(_KEEPING)
 _FRAME = _KEEPING_TERMS | terms(
-    "period set stay remain go keep long often whether check condition actual actually term"
+    "period set stay remain go keep long often whether check condition actual actually term promise commitment standard stated all any"
 )
 _ASKS_WHAT_IS_REQUIRED = re.compile(
     r"^(?:is|are)\sthere\b|\b(?:required|allowed|permitted|obliged|ha(?:ve|s)|need)\sto\b|^(?:does|do)\b.*\b(?:require|allow|permit|set|specify|state)\s"
 )
 _MARGIN = re.compile(
     r"""
-      \b (?: by\show\s(?:much|many) | how\s(?:far|much|many) | what\s(?:is|was)\sthe\s(?:excess|shortfall|overrun) ) \b
-      (?= .* \b (?: late | early | overdue | exceed\w* | over | under | above | below | short | beyond | miss\w* | past | than | excess | shortfall | overrun) \b )
-    | \b how\slate \b
+      \b by \s how \s (?: much | many ) \b | \b how \s (?: far | late | early ) \b
+    | \b how \s (?: much | many ) \s (?: \w+ \s ){0,2}? (?<!was\s) (?<!is\s)
+      (?: late | early | overdue | over | under | above | below | short | beyond | past | ahead | headroom | margin ) \b
+    | \b how \s many \s (?: \w+ \s ){1,2} (?: before | after ) \s the \s (?: \w+ \s )? deadline \b
+    | \b the \s (?: excess | shortfall | overrun | headroom ) \b
     """,
     re.VERBOSE,
 )
@@ -140,7 +144,17 @@ def _best_pairing(
     question: str, shelf: Shelf, meaning: Meaning, *, by_value: bool = False, in_time: bool = False
 ) -> Pairing | None:
     said = terms(question) - _FRAME
-    requirements = shelf.nearest(said, MOST_REQUIREMENTS, lambda entry: limits_of(entry.statement))
+    requirements = shelf.widely(said, MOST_CANDIDATES, lambda entry: limits_of(entry.statement))
+    if not said or not any(said & with_kin(entry.terms) for entry in shelf.nearest(said, 1)):
+        return None
+    meaning.prepare([question, *(entry.statement.text for entry in requirements)])
+    requirements.sort(
+        key=lambda entry: (
+            shelf.coverage(said, entry.terms, entry.setting) + meaning.nearness(question, entry.statement.text)
+        ),
+        reverse=True,
+    )
+    del requirements[MOST_REQUIREMENTS:]
     # The question may share words with the fact alone, which then leads to its requirement.
     for fact in shelf.nearest(said, 2, lambda entry: entry.statement.quantities):
         requirements += shelf.nearest(topic(fact), 2, _is_rule)
@@ -151,7 +165,7 @@ def _best_pairing(
     by_words = {
         each: _by_words(said, each, shelf) + 0.2 * bool(source & requirement.document.name - each.fact.document.name)
         for requirement in dict.fromkeys(requirements)
-        for each in pairings(requirement, said, shelf)
+        for each in pairings(requirement, said, shelf, extreme_in(question))
         if (each.limit.kind in timed or not in_time) and _has_names(question, each)
     }
     leading = sorted(by_words, key=by_words.__getitem__, reverse=True)[:MOST_PAIRINGS]
@@ -195,6 +209,7 @@ def _coverage(said: Terms, pairing: Pairing, shelf: Shelf) -> float:
 def _by_words(said: Terms, pairing: Pairing, shelf: Shelf) -> float:
     rule = pairing.requirement
     score = sum(_shared(said, pairing, shelf)) / 2 + _coverage(said, pairing, shelf) + pairing.fit
+    score += PICKED_ROW * (pairing.among > 1 and pairing.extreme is not None)
     is_rule = not pairing.between and (is_binding(pairing.fact.statement) or pairing.found.bound is not Bound.EXACT)
     score -= RULE_AS_FACT * is_rule + SAME_DOCUMENT * (rule.document is pairing.fact.document)
     return score - RULE_AS_FACT / 2 * (
@@ -240,6 +255,8 @@ def _inputs(pairing: Pairing) -> tuple[tuple[Input, ...], tuple[ComputedStep, ..
 def _rule_step(pairing: Pairing) -> RuleStep:
     rule, fact = pairing.requirement, pairing.fact
     shows = f"{fact.document.reading.name} shows {limit_in_words(pairing.found)}"
+    if pairing.among > 1:
+        shows += f", the {'worst' if pairing.extreme is None else 'highest' if pairing.extreme else 'lowest'} of {pairing.among:,} rows"
     if pairing.between and (length := pairing.shown):
         start, end = pairing.between
         shows = f"it is {with_unit(length.value, length.unit, length.kind)} from {start.in_words} to {end.in_words}"

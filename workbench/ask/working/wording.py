@@ -28,11 +28,12 @@ _FAMILIES = """cost price fee charge amount value spend expense expenditure wort
     ; delete erase destroy remove purge wipe ; deliver arrive receive reach ; ship dispatch load depart leave
     ; begin start commence open opening ; end close closing expire finish complete terminate
     ; answer reply respond ; supplier vendor provider contractor ; customer client buyer purchaser
-    ; staff employee worker personnel headcount ; weigh heavy heavier light lighter mass ; age old older
+    ; staff employee worker personnel headcount ; weigh heavy heavier heaviest light lighter lightest mass ; age old older
     ; revenue sale turnover ; aware learn discover detect identify ; incident breach event outage
     ; quantity unit piece ; location country region site place ; score rating rate rank ; test exercise drill
     ; limit cap maximum ceiling threshold allow permit ; require minimum need ; year annual yearly annually
-    ; order purchase buy ; contract agreement ; fix repair remedy resolve restore ; availability uptime"""
+    ; order purchase buy ; contract contractual agreement agreed ; fix repair remedy resolve restore recover recovery 
+    ; availability uptime ; high height tall taller ; warranty warrant guarantee ; insurance cover insure"""
 
 _PERIOD = re.compile(
     r"""
@@ -44,6 +45,8 @@ _PERIOD = re.compile(
     """,
     re.VERBOSE,
 )
+MOST = re.compile(r"(?:high|larg|great|bigg|long|heavi|tall|dear|lat|new)est|most")
+LEAST = re.compile(r"(?:low|small|short|light|cheap|earli|few|soon)est|least")
 _QUARTERS = ("first", "second", "third", "fourth")
 YEAR = re.compile(r"(?<![0-9$€£])(?<![0-9][.,])(?:19[5-9]|20[0-9])[0-9](?![0-9]|[.,][0-9]{3})")
 
