@@ -29,6 +29,7 @@ class JobKind(StrEnum):
     ASK = "ask"
     CROSS_CHECK = "cross_check"
     CHECKLIST = "checklist"
+    RECHECK = "recheck"
 
 
 class JobState(StrEnum):

@@ -8,6 +8,9 @@ from workbench.jobs.board import Job, JobKind, JobOutcome
 from workbench.library.intake import Filing, Upload
 from workbench.progress import Progress
 
+WRITING: dict[str, str] = {}
+"""What an LLM has written so far, by job. It is unchecked, so it stays in this process's memory."""
+
 
 def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -> JobOutcome:
     """A job's arguments are the keywords of the verb that it runs."""
@@ -33,8 +36,24 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
         case JobKind.SUPPORT:
             return JobOutcome(id=workbench.check_support(**arguments).id)
         case JobKind.ASK:
-            return JobOutcome(id=workbench.ask(**arguments).id)
+            return _ask(workbench, job, arguments, progress)
         case JobKind.CROSS_CHECK:
             return JobOutcome(id=workbench.cross_check(**arguments).id)
         case JobKind.CHECKLIST:
             return JobOutcome(id=workbench.checklist(**arguments).id)
+        case JobKind.RECHECK:
+            latest = workbench.results.revisions(workbench.results.get(arguments["result_id"]))[0]
+            if latest.id != arguments["result_id"]:  # An earlier attempt, or another reviewer, has done it.
+                return JobOutcome(id=latest.id)
+            return JobOutcome(id=workbench.reviews.recheck(latest.id, progress).after.id)
+
+
+def _ask(workbench: Workbench, job: Job, arguments: dict[str, Any], progress: Progress) -> JobOutcome:
+    def on_text(piece: str) -> None:
+        WRITING[job.id] = WRITING.get(job.id, "") + piece
+        progress("Writing the answer", 0, 1)  # This is also where a job learns that it was cancelled.
+
+    try:
+        return JobOutcome(id=workbench.ask(**arguments, on_text=on_text).id)
+    finally:
+        WRITING.pop(job.id, None)

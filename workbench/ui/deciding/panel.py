@@ -1,0 +1,186 @@
+"""The panel in which a reviewer decides on one item."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from workbench.errors import ConflictError, NotFoundError, WorkbenchError
+from workbench.review.records import INPUTS, Choice, Decision, Item, ItemKind
+from workbench.search.results import Hit
+from workbench.text.hashing import derived_id
+from workbench.ui import address
+from workbench.ui.deciding import states
+from workbench.ui.deciding.evidence import choose_passage, place_of
+from workbench.ui.deciding.notes import drop_note, note_input
+from workbench.ui.deciding.reviewer import named_reviewer, reviewer, show_name
+from workbench.ui.served import visitor, workbench
+from workbench.ui.source import show_source
+from workbench.ui.text import faults_shown, moment, plain, sentence, shortened, show_fault
+
+MOST_RELATED = 6
+
+
+@st.fragment
+def show_decision(result_id: str, key: str) -> None:
+    """`key` is one of `Reviews.of_result`. Nothing is drawn for any other."""
+    with faults_shown():
+        result = workbench().results.get(result_id)
+        if (item := workbench().reviews.of_result(result_id).get(key)) is None:
+            latest = workbench().results.revisions(result)[0]
+            if latest.id != result.id and st.button("Decide on the latest revision", key=f"latest-{result.id}-{key}"):
+                states.open_result(latest, item=key)
+            return
+        case = workbench().cases.get(result.case)
+        with st.container(border=True, gap="xsmall"):
+            _show_heading(case.name, item)
+            with st.container(gap="xsmall"):
+                _show_record(case.name, item)
+            if case.signed_at:
+                st.caption("The case is signed. To decide again, reopen it on the Cases page.")
+            elif visitor().may_change:
+                _Form(case.name, item).show()
+            if item.earlier:
+                with st.expander(f"Earlier decisions ({len(item.earlier)})", type="compact"):
+                    for decision in item.earlier:
+                        _show_made(decision, "superseded" if decision.basis == item.basis else "before it changed")
+
+
+def _show_heading(case: str | None, item: Item) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        badges = states.inline(states.state_badge(item), *[states.STALE] * bool(item.stale))
+        st.markdown(f":gray[:small[**DECISION**]] {badges}", width="stretch")
+        onward = st.button(
+            "Next undecided",
+            key=f"next-{item.id}",
+            type="tertiary",
+            icon=":material/arrow_forward:",
+            icon_position="right",
+        )
+    if not onward:
+        return
+    following = workbench().reviews.next_undecided(case, after=item.id)
+    if following is None:
+        address.go("cases", case=case or "", part="sign")
+    elif following.id == item.id:
+        st.toast("This is the last undecided item.")
+    else:
+        states.open_item(case, following)
+
+
+def _show_record(case: str | None, item: Item) -> None:
+    if item.decision:
+        _show_made(item.decision, "carried over from an earlier check" if item.carried_over else "")
+    for why in item.stale:
+        st.markdown(f":orange[:material/update:] {plain(why.message)}")
+    if item.kind in (ItemKind.CONCLUSION, *INPUTS):
+        detail = workbench().reviews.detail(case, item.id)
+        _show_related("It rests on these, which no check can confirm", case, item, detail.rests_on)
+        _show_related("These conclusions rest on it", case, item, detail.carries)
+
+
+def _show_made(decision: Decision, remark: str) -> None:
+    when = " · ".join(filter(None, [moment(decision.at), remark]))
+    st.markdown(f"{states.ICONS[decision.action]} **{decision.words}** by {plain(decision.reviewer)} :gray[· {when}]")
+    if decision.note:
+        st.text(decision.note)
+    if decision.evidence:
+        key = f"attached-{decision.item_id}-{decision.number}"
+        with st.popover("Attached passage", icon=":material/attach_file:", type="tertiary"), st.container(width=560):
+            show_source(decision.evidence, meaning="the attached passage", key=key, height=260, with_pages=False)
+
+
+def _show_related(title: str, case: str | None, item: Item, others: Sequence[Item]) -> None:
+    if not others:
+        return
+    with st.container(gap=None):
+        st.caption(title)
+        for other in others[:MOST_RELATED]:
+            label = (
+                f"**{plain(other.key)}** {plain(shortened(other.text, 70))} {states.inline(states.state_badge(other))}"
+            )
+            if st.button(label, key=f"related-{item.id}-{other.id}", type="tertiary"):
+                states.open_item(case, other)
+        if rest := others[MOST_RELATED:]:
+            st.caption(plain(f"And {', '.join(other.key for other in rest)}."))
+
+
+class _Form:
+    """It remembers the item as it was when the reviewer opened it, so that nobody overrules a decision unseen."""
+
+    def __init__(self, case: str | None, item: Item) -> None:
+        self._case = case
+        self._item = item
+        self._key = derived_id("decide", item.id, item.result_id)
+        self._opened, self._evidence, self._refusal = (f"{self._key}-{part}" for part in ("seen", "passage", "refusal"))
+        # Streamlit forgets a field that is no longer drawn, which tells that the reviewer has been elsewhere.
+        if self._opened not in st.session_state or self._note_key not in st.session_state:
+            st.session_state[self._opened] = item
+
+    @property
+    def _note_key(self) -> str:
+        return derived_id("note", self._key, st.session_state[self._opened].seen)
+
+    def show(self) -> None:
+        refusal = st.session_state.pop(self._refusal, None)
+        if st.session_state[self._opened].decision:
+            begun = bool(refusal or workbench().reviews.draft(self._case, self._item.id, reviewer()))
+            unfolded = st.session_state.setdefault(f"{self._note_key}-unfolded", begun)
+            fields = st.expander("Decide again", expanded=unfolded, type="compact").container(gap="xsmall")
+        else:
+            fields = st.container(gap="xsmall")
+        with fields:
+            self._show_fields(refusal)
+
+    def _show_fields(self, refusal: str | None) -> None:
+        item = self._item
+        hint = "A note. To accept this all the same, say why." if item.needs_reason else "A note, if you wish"
+        note = note_input("Note", self._case, item.id, key=self._note_key, placeholder=hint)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+            show_name(self._key)
+            if st.button("Attach a passage", key=f"{self._key}-attach", icon=":material/attach_file:", type="tertiary"):
+                choose_passage(self._case, item.text, self._evidence)
+        evidence: Hit | None = st.session_state.get(self._evidence)
+        if evidence:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                words = f"**{plain(place_of(evidence))}** :gray[{plain(shortened(evidence.text, 140))}]"
+                st.markdown(f":material/attach_file: {words}", width="stretch")
+                st.button(
+                    "Remove",
+                    key=f"{self._key}-detach",
+                    type="tertiary",
+                    on_click=st.session_state.pop,
+                    args=(self._evidence, None),
+                )
+        with st.container(horizontal=True, gap="xsmall"):
+            pressed = [
+                choice
+                for choice in item.choices
+                if st.button(choice.words, key=f"{self._key}-{choice.action}", icon=states.ICONS[choice.action])
+            ]
+        if pressed:
+            self._decide(pressed[0], note, evidence)
+        elif refusal:
+            st.warning(plain(refusal), icon=":material/group:")
+
+    def _decide(self, choice: Choice, note: str, evidence: Hit | None) -> None:
+        seen, span = st.session_state[self._opened].seen, evidence and evidence.span
+        try:
+            workbench().reviews.decide(
+                self._case, self._item.id, choice.action, named_reviewer(), note, seen=seen, evidence=span
+            )
+        except (ConflictError, NotFoundError) as error:
+            st.session_state[self._refusal] = told(error)
+        except WorkbenchError as error:
+            show_fault(told(error))
+            return
+        else:
+            drop_note(self._case, self._item.id, self._note_key)
+            st.session_state.pop(self._evidence, None)
+        del st.session_state[self._opened]
+        st.rerun()
+
+
+def told(error: WorkbenchError) -> str:
+    """The message without the name of the argument, which only a programmer needs."""
+    field, colon, rest = str(error).partition(": ")
+    return sentence(rest if colon and field.isidentifier() and field.islower() else str(error))

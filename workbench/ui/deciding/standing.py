@@ -1,0 +1,106 @@
+"""How a result stands: signed, replaced by a later revision, stale, or changed since the revision before."""
+
+import streamlit as st
+
+from workbench.jobs.board import JobKind
+from workbench.library.cases import Case
+from workbench.library.results import Result, ResultKind
+from workbench.review.records import Signature, StaleCheck
+from workbench.text.counting import counted
+from workbench.ui import address
+from workbench.ui.deciding.changes import show_changes
+from workbench.ui.deciding.states import open_result
+from workbench.ui.job_panel import show_jobs
+from workbench.ui.served import jobs, visitor, workbench
+from workbench.ui.text import faults_shown, moment, plain
+
+_AWAITED = "awaited-recheck"
+
+
+def show_standing(result_id: str) -> None:
+    """Draws nothing for a first revision that is fresh and unsigned. `changes=open` in the URL unfolds the changes."""
+    with faults_shown():
+        result = workbench().results.get(result_id)
+        case, latest = workbench().cases.get(result.case), workbench().results.revisions(result)[0]
+        overview = workbench().reviews.overview(case.name)
+        if overview.signature:
+            show_signature(overview.signature)
+        if latest.id != result.id:
+            _show_replaced(latest)
+        for check in overview.stale_checks:
+            if check.result.id == result.id:
+                show_stale(case, check)
+                show_jobs([case], JobKind.RECHECK)
+        if result.revises:
+            unfolded = st.expander(
+                "Before and after: what changed since the last check",
+                expanded=address.get("changes") == "open",
+                key=f"changes-of-{result.id}",
+                icon=":material/difference:",
+                on_change=lambda: address.put(changes="open" if st.session_state[f"changes-of-{result.id}"] else None),
+            )
+            if unfolded.open:
+                with unfolded:
+                    show_changes(result)
+
+
+def show_signature(signature: Signature) -> None:
+    left = f" It had {counted(len(signature.undecided), 'undecided item')}." if signature.undecided else ""
+    st.info(
+        f"**Signed by {plain(signature.reviewer)}** on {moment(signature.at)}.{left} "
+        "Nothing in the case can change until it is reopened.",
+        icon=":material/lock:",
+    )
+
+
+def _show_replaced(latest: Result) -> None:
+    if st.session_state.get(_AWAITED) == latest.revises:
+        del st.session_state[_AWAITED]
+        open_result(latest, changes="open")
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f":material/history: **This is an earlier revision.** It was checked again on {moment(latest.created_at)}, "
+            "and decisions are made there.",
+            width="stretch",
+        )
+        if st.button("Open the latest", key=f"latest-{latest.id}"):
+            open_result(latest, item=address.get("item"))
+
+
+def show_stale(case: Case, check: StaleCheck, *, titled: bool = False) -> None:
+    """Why a check is stale, with the button that runs it again."""
+    result = check.result
+    decisions = f" and {counted(check.decisions, 'decision')}" if check.decisions else ""
+    affected = f"This concerns {counted(check.items, 'item')}{decisions}." if check.items else ""
+    title = plain(result.title) if titled else "Its sources have changed since it was checked"
+    with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
+        why = " ".join(map(plain, [*check.reasons, affected]))
+        st.markdown(f":orange-badge[↻ Stale] **{title}**  \n{why}", width="stretch")
+        if not visitor().may_change:
+            return
+        running = any(
+            job.arguments.get("result_id") == result.id and not job.finished
+            for job in jobs().board.all(case, JobKind.RECHECK)
+        )
+        pressed = st.button(
+            "Re-check",
+            key=f"recheck-{result.id}",
+            type="primary",
+            icon=":material/refresh:",
+            disabled=running or case.signed_at is not None,
+            help="Reopen the case first." if case.signed_at else None,
+        )
+    if pressed:
+        with faults_shown():
+            _recheck(result)
+
+
+def _recheck(result: Result) -> None:
+    """A graph needs no model, so it is checked at once."""
+    if result.kind is ResultKind.GRAPH:
+        with st.spinner("Checking the quotes"):
+            revision = workbench().reviews.recheck(result.id)
+        open_result(revision.after, changes="open")
+    jobs().submit(JobKind.RECHECK, f"Checking again: {result.title}", case=result.case, result_id=result.id)
+    st.session_state[_AWAITED] = result.id
+    st.rerun()

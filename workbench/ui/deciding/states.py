@@ -1,0 +1,61 @@
+"""An item's state in a few words, and the way to it."""
+
+from typing import NoReturn
+
+from workbench.library.results import Result
+from workbench.links import PAGE_OF
+from workbench.review.records import Action, Concern, Item, Summary
+from workbench.ui import address
+from workbench.ui.cards import Badge, Tone
+from workbench.ui.served import workbench
+from workbench.ui.text import plain
+
+STALE = Badge(sign="↻", words="Stale", tone=Tone.ORANGE)
+_CONCERNS = {
+    Concern.FAILED: ("✕", Tone.RED),
+    Concern.DOUBTFUL: ("?", Tone.ORANGE),
+    Concern.READING: ("≈", Tone.VIOLET),
+    Concern.FOUND: ("=", Tone.BLUE),
+}
+ICONS = {
+    Action.ACCEPT: ":material/check:",
+    Action.CONFIRM: ":material/check:",
+    Action.REJECT: ":material/close:",
+    Action.DISPUTE: ":material/close:",
+    Action.ASK_FOR_MORE: ":material/help:",
+}
+
+
+def outcome_badge(summary: Summary) -> Badge:
+    sign, tone = _CONCERNS[summary.concern]
+    return Badge(sign=sign, words=summary.outcome, tone=tone)
+
+
+def state_badge(item: Item) -> Badge:
+    """A decision has no colour and is signed with a pen, so that it is never taken for the machine's result."""
+    if item.decision:
+        return Badge(sign="✎", words=item.state)
+    return Badge(words=item.state, tone=Tone.ORANGE if item.earlier else Tone.GRAY)
+
+
+def inline(*badges: Badge) -> str:
+    """The badges as Markdown."""
+    return " ".join(f":{badge.tone}-badge[{plain(f'{badge.sign} {badge.words}')}]" for badge in badges)
+
+
+def decision_marks(result_id: str) -> dict[str, str]:
+    """Such as "Accepted" or "Stale", by key. An item that is undecided and not stale has no mark."""
+    marks = {}
+    for key, item in workbench().reviews.of_result(result_id).items():
+        state = [item.state] if item.decision or item.earlier else []
+        if words := " · ".join(state + [STALE.words] * bool(item.stale)):
+            marks[key] = words
+    return marks
+
+
+def open_item(case: str | None, item: Item) -> NoReturn:
+    address.go(PAGE_OF[item.result_kind], case=case or "", result=item.result_id, item=item.key)
+
+
+def open_result(result: Result, **parameters: str | None) -> NoReturn:
+    address.go(PAGE_OF[result.kind], case=result.case or "", result=result.id, **parameters)
