@@ -3,13 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from workbench.ask import Answer, AskRequest
 from workbench.claims.extraction.extractor import BY_SETTINGS
 from workbench.claims.extraction.lookup import ClaimHits
 from workbench.claims.extraction.results import Choice, Extraction
 from workbench.claims.extraction.store import Rebuilt
+from workbench.crosscheck.results import Checklist, CrossCheck
 from workbench.documents import Document, Edition, Reading
 from workbench.errors import checked
 from workbench.graph.parsing import checked_answer, parse_graph
@@ -22,11 +23,13 @@ from workbench.library.names import checked_language, language_code
 from workbench.library.results import ResultKind
 from workbench.library.versions import Day, checked_day, day_or_today, today
 from workbench.memos.checking import check_memo
-from workbench.memos.graphing import as_graph as memo_graph
 from workbench.memos.intake import claims_brought
 from workbench.memos.results import Memo
+from workbench.opening import graph_of
 from workbench.parts import Parts
 from workbench.progress import Progress, silent
+from workbench.requirements import requirements_at
+from workbench.review import Reviews
 from workbench.search import SearchResult
 from workbench.settings.graph import OWN_GRAPHS, GraphSettings
 from workbench.sources.acts import find_act
@@ -42,6 +45,13 @@ class Workbench(Parts):
 
     Without `case`, a verb works on the shared library. With it, on that case and the shared library.
     """
+
+    reviews: Reviews
+    """Decisions, re-checks, sign-off and the audit pack."""
+
+    def _open_tenant(self, tenant: str) -> None:
+        super()._open_tenant(tenant)
+        self.reviews = Reviews(self)
 
     def add(
         self,
@@ -215,12 +225,6 @@ class Workbench(Parts):
             place, ResultKind.MEMO, memo, title=title or brought.title, request=request, revises=revises
         )
 
-    def memo_as_graph(self, memo_id: str, section: str | None = None, *, case: str | None = None) -> Report:
-        """Open a checked memo, or one section of it, as a claim graph."""
-        kept = self.result(memo_id, ResultKind.MEMO, case)
-        graph = memo_graph(self.results.body(kept, Memo), kept.title, self.catalogue, section)
-        return self.open_graph(graph, case=kept.case, as_of=cast(Day, self.results.request(kept)["as_of"]))
-
     def ask(
         self,
         question: str,
@@ -241,6 +245,49 @@ class Workbench(Parts):
         return self.results.keep(
             place, ResultKind.ANSWER, answer, title=asked.question, request=request, revises=revises
         )
+
+    def cross_check(
+        self,
+        document_ids: Sequence[str] | None,
+        *,
+        case: str | None = None,
+        lang: str | None = None,
+        revises: str | None = None,
+        progress: Progress = silent,
+    ) -> CrossCheck:
+        """Find where the documents contradict one another, and where one shows that another's obligation was met."""
+        readings = self.compared(document_ids, case)
+        check = self.cross_checker().check(readings, lang=lang, progress=progress)
+        request: dict[str, Any] = {"document_ids": document_ids, "lang": lang}
+        title = ", ".join(reading.name for reading in readings)
+        return self.results.keep(
+            self.cases.get(case), ResultKind.CROSS_CHECK, check, title=title, request=request, revises=revises
+        )
+
+    def checklist(
+        self,
+        requirements: str | Sequence[str],
+        document_ids: Sequence[str],
+        *,
+        case: str | None = None,
+        revises: str | None = None,
+        progress: Progress = silent,
+    ) -> Checklist:
+        """Hold each document against requirements: a reference such as `DORA:art_30(2)`, a document, or sentences."""
+        wanted, readings = requirements_at(self, requirements, case), self.readings(case, document_ids, today())
+        checklist = self.cross_checker().checklist(wanted, readings, progress=progress)
+        request: dict[str, Any] = {"requirements": requirements, "document_ids": document_ids}
+        source = wanted[0].source.document_name if wanted[0].source else "a typed list"
+        title = f"{', '.join(reading.name for reading in readings)} against {source}"
+        return self.results.keep(
+            self.cases.get(case), ResultKind.CHECKLIST, checklist, title=title, request=request, revises=revises
+        )
+
+    def as_graph(self, result_id: str, part: str | None = None) -> Report:
+        """Open a memo or one section of it, an answer, or one finding of a cross-check as a claim graph."""
+        kept = self.results.get(result_id)
+        graph, as_of = graph_of(self, kept, part)
+        return self.open_graph(graph, case=kept.case, as_of=as_of)
 
     def claims(self, document_id: str, *, case: str | None = None) -> Extraction | None:
         """A version's stored claims, entities and defined terms. None when none were extracted."""

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.graphs import DUTY, citing, clause, conclusion, fact, graph, node
-from workbench import Workbench, WorkbenchError
+from workbench import WorkbenchError
 from workbench.graph.editing import Row, rows_of, with_rows
 from workbench.library.intake import Upload
 from workbench.library.versions import today
@@ -93,18 +93,14 @@ def test_a_memo_is_marked_claim_by_claim_and_opens_as_a_graph(workbench, act):
     assert "it cites Article 2(2) ACT" in wrong_article.rationale
     assert workbench.results.body(workbench.results.get(memo.id), Memo) == memo
 
-    whole, section = workbench.memo_as_graph(memo.id), workbench.memo_as_graph(memo.id, "Citations")
+    whole, section = workbench.as_graph(memo.id), workbench.as_graph(memo.id, "Citations")
     assert [entry.outcome_code for entry in whole.summary.conclusions] == ["reading"] + ["not_established"] * 4
     assert [found.status for found in section.nodes if found.kind == "clause"] == ["quote_mismatch"]
 
 
 @pytest.fixture
-def without_models(monkeypatch):
-    monkeypatch.setenv("WORKBENCH_MODELS_OFFLINE", "true")
-    for role in ("NLI", "EMBEDDER"):
-        monkeypatch.setenv(f"WORKBENCH_MODELS_{role}", "nobody/absent-model")
-    with Workbench() as workbench:
-        yield workbench
+def without_models(no_models, workbench):
+    return workbench
 
 
 def test_without_a_model_nothing_is_supported_and_quotes_are_still_bound(without_models):
@@ -126,7 +122,7 @@ def test_a_memo_without_claims_is_no_success(without_models):
 
 def test_a_long_memo_opens_whole(without_models):
     memo = without_models.verify([f"Firm {number} “shall report major incidents”." for number in range(120)])
-    assert len(without_models.memo_as_graph(memo.id).conclusions) == 120
+    assert len(without_models.as_graph(memo.id).conclusions) == 120
 
 
 @pytest.mark.models

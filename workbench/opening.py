@@ -1,0 +1,28 @@
+"""Everything can be opened as a claim graph: a memo, an answer and a finding."""
+
+from typing import Any
+
+from workbench import ask, crosscheck
+from workbench.errors import NotFoundError, WorkbenchError
+from workbench.library.results import Result, ResultKind
+from workbench.memos.graphing import as_graph as memo_graph
+from workbench.memos.results import Memo
+from workbench.parts import Parts
+
+
+def graph_of(parts: Parts, kept: Result, part: str | None) -> tuple[dict[str, Any], Any]:
+    """The graph, and the day as of which its result was checked. `part` is a memo's section or a finding's id."""
+    results, catalogue, request = parts.results, parts.catalogue, parts.results.request(kept)
+    match kept.kind:
+        case ResultKind.MEMO:
+            return memo_graph(results.body(kept, Memo), kept.title, catalogue, part), request["as_of"]
+        case ResultKind.ANSWER:
+            answer = results.body(kept, ask.Answer)
+            versions = [(catalogue.document(id_), parts.released(id_)) for id_ in answer.cited_ids]
+            return ask.as_graph(answer, versions), request.get("at_valid_time")
+        case ResultKind.CROSS_CHECK:
+            check = results.body(kept, crosscheck.CrossCheck)
+            if finding := next((found for found in (*check.findings, *check.leads) if found.id == part), None):
+                return crosscheck.as_graph(finding, catalogue), None
+            raise NotFoundError(f"part: this cross-check has no finding “{part}”. Give a finding's id.")
+    raise WorkbenchError("result_id: only a memo, an answer or a cross-check's finding can be opened as a graph.")
