@@ -1,6 +1,17 @@
 import streamlit as st
+from starlette.middleware import Middleware
 
-from workbench.ui.served import lifespan
+from workbench.api.app import routes
+from workbench.settings import load_settings
+from workbench.ui import login
+from workbench.ui.gate import LoginGate
+from workbench.ui.served import lifespan, opened
 from workbench.ui.shell import show
 
-app = st.App(show, lifespan=lifespan)
+app = st.App(
+    show,
+    lifespan=lifespan,
+    routes=routes(opened),
+    middleware=[Middleware(LoginGate)],
+    secrets=login.secrets(load_settings()),
+)

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.graphs import ACT
+from tests.no_models import NO_MODELS
 from workbench import Workbench
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -44,6 +45,13 @@ def public_data():
     if not PUBLIC_DATA.is_dir():
         pytest.skip("the public texts and data sets are not beside this checkout")
     return PUBLIC_DATA
+
+
+@pytest.fixture
+def no_models(monkeypatch):
+    """Ask for it before `workbench`."""
+    for name, value in NO_MODELS.items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture

@@ -42,10 +42,8 @@ def settled(workbench, case="A"):
 
 
 @pytest.fixture
-def modelless(monkeypatch):
-    monkeypatch.setenv("WORKBENCH_MODELS_OFFLINE", "true")
+def modelless(no_models, monkeypatch):
     monkeypatch.setenv("WORKBENCH_SERVER_WORKER_SILENCE_SECONDS", "2")
-    monkeypatch.setenv("WORKBENCH_MODELS_EMBEDDER", "nobody/absent-model")
     with Workbench() as workbench:
         yield workbench
 

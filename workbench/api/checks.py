@@ -9,6 +9,7 @@ from pydantic import AliasChoices, Field
 from workbench.api.faults import Fault
 from workbench.api.gate import Calling
 from workbench.api.wire import Scoped, Sent, Text
+from workbench.claims.judge import Status
 from workbench.crosscheck.results import CrossCheck, Finding, Stats
 from workbench.documents import Record
 from workbench.engine import Workbench
@@ -104,6 +105,8 @@ def verify(sent: MemoToCheck, caller: Calling) -> LinkedMemo:
             mode=sent.claim_extractor,
             strategy=sent.claim_verifier,
         )
+    if memo.status is Status.UNAVAILABLE:
+        caller.refund()
     return LinkedMemo(**dict(memo), review_url=review_url(workbench, memo.id))
 
 

@@ -34,13 +34,15 @@ class Caller:
     @contextmanager
     def charged(self) -> Iterator[None]:
         """Counts one use of the key, unless the work fails."""
-        keys = Keys(self.workbench.database)
-        keys.charge(self.key)
+        Keys(self.workbench.database).charge(self.key)
         try:
             yield
         except BaseException:
-            keys.refund(self.key)
+            self.refund()
             raise
+
+    def refund(self) -> None:
+        Keys(self.workbench.database).refund(self.key)
 
 
 class Gate:

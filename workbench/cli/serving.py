@@ -56,13 +56,23 @@ def serve(
         "browser.serverAddress": urlsplit(os.environ["WORKBENCH_SERVER_URL"]).hostname,
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
+    if _is_loopback(host):  # A web page elsewhere must not get in by pointing its own name at this machine.
+        flags += [f"--server.allowedHosts={name}" for name in (host, "localhost", options["browser.serverAddress"])]
     streamlit.main(["run", str(SITE / "app.py"), *flags], prog_name="workbench")
 
 
-def worker(home: Home = None) -> None:
+def worker(
+    home: Home = None,
+    metrics_port: Annotated[int | None, typer.Option(min=1, max=65535, help="Offer Prometheus metrics here.")] = None,
+    metrics_host: Annotated[str, typer.Option(help="The address on which to offer them.")] = LOOPBACK,
+) -> None:
     """Take jobs from the database's queues, until stopped."""
+    from prometheus_client import start_http_server
+
     from workbench.jobs.runner import Runner
 
+    if metrics_port:
+        start_http_server(_free_port(metrics_host, [metrics_port]), metrics_host)
     stopped = threading.Event()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: stopped.set())
@@ -110,4 +120,4 @@ def _free_port(host: str, ports: Sequence[int]) -> int:
             cause = error.strerror
         else:
             return port
-    raise WorkbenchError(f"--port: {host} cannot listen on {ports[0]} ({cause}). Choose another port or address.")
+    raise WorkbenchError(f"port: {host} cannot listen on {ports[0]} ({cause}). Choose another port or address.")

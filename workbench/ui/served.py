@@ -1,9 +1,12 @@
-"""The workbench and the job runner that live as long as the server."""
+"""The workbench and the job runner that live as long as the server, and each visitor's view of them."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 
+import streamlit as st
+
+from workbench.access.members import OWNER, Members, Visitor
 from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
 from workbench.jobs.runner import Jobs, Runner
@@ -12,21 +15,34 @@ from workbench.jobs.runner import Jobs, Runner
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     """Opened when the server starts, so that unfinished jobs resume with no visitor."""
-    with Workbench() as opened:
+    with Workbench() as home:
         running = ExitStack()
         # DBOS refuses to be started from an event loop.
-        await asyncio.to_thread(running.enter_context, Runner(opened))
+        await asyncio.to_thread(running.enter_context, Runner(home))
         try:
             yield
         finally:
             await asyncio.to_thread(running.close)
 
 
-def workbench() -> Workbench:
-    """The visitor's workbench. Pages get it nowhere else."""
+def opened() -> Workbench:
+    """The process's own workbench, which is no visitor's."""
     if Runner.open is None:
         raise WorkbenchError("The app is not fully started. Start it with “workbench serve”.")
     return Runner.open.workbench
+
+
+def visitor() -> Visitor:
+    """Looked up at each call, so that a change of role holds from the next click."""
+    if not opened().settings.login.metadata_url:
+        return OWNER
+    return Members(opened().database).visitor(st.user.to_dict())
+
+
+def workbench() -> Workbench:
+    """The visitor's workbench. Pages get it nowhere else."""
+    who = visitor()
+    return opened() if who.tenant is None else opened().for_tenant(who.tenant, writable=who.may_change)
 
 
 def jobs() -> Jobs:

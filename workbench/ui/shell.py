@@ -4,7 +4,7 @@ import streamlit as st
 
 from workbench import demo
 from workbench.library.cases import Case
-from workbench.ui import address
+from workbench.ui import address, login
 from workbench.ui.components import STATIC
 from workbench.ui.served import workbench
 from workbench.ui.text import faults_shown, plain
@@ -15,6 +15,8 @@ PAGES = {
     "cases": ("Cases", "folder_open"),
     "review": ("Review", "account_tree"),
     "documents": ("Documents", "description"),
+    "ask": ("Ask", "quiz"),
+    "cross-check": ("Cross-check", "compare_arrows"),
     "settings": ("Settings", "settings"),
 }
 
@@ -22,15 +24,23 @@ PAGES = {
 def show() -> None:
     st.set_page_config(page_icon=STATIC / "logo.svg", layout="wide")
     st.logo(STATIC / "wordmark.svg", size="large")
-    pages = [
-        st.Page(address.script(name), title=title, icon=f":material/{icon}:", default=number == 0)
-        for number, (name, (title, icon)) in enumerate(PAGES.items())
-    ]
-    page = st.navigation(pages, position="top")
+    if not login.admits():
+        # Every page stays known, so that a deep link is kept rather than "not found".
+        st.navigation(_pages(), position="hidden")
+        return
+    page = st.navigation(_pages(), position="top")
     st.set_page_config(page_title=f"{page.title} · Claim Workbench")
     with faults_shown():
         _keep_case()
         page.run()
+
+
+def _pages() -> list[st.Page]:
+    return [
+        st.Page(address.script(name), title=title, icon=f":material/{icon}:", default=number == 0)
+        for number, (name, (title, icon)) in enumerate(PAGES.items())
+        if address.script(name).exists()
+    ]
 
 
 def _keep_case() -> None:
@@ -62,6 +72,7 @@ def start_page(title: str) -> Case:
             icon=":material/folder_open:",
             width=280,
         )
+        login.show_account()
     if case is None:
         show_empty(f"There is no case “{address.case_name()}”", "Choose a case above, or start one on the Cases page.")
         st.stop()

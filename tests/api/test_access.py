@@ -1,0 +1,138 @@
+"""Keys, tenants and limits. None of it needs a model."""
+
+import re
+
+import pytest
+from starlette.testclient import TestClient
+
+from tests.graphs import ACT, DUTY, citing
+from workbench import Workbench
+from workbench.access.keys import Keys
+from workbench.api.app import create_api
+from workbench.jobs.runner import Runner
+from workbench.store import tables
+
+
+@pytest.fixture
+def workbench(no_models, monkeypatch):
+    monkeypatch.setenv("WORKBENCH_SERVER_TAKES_JOBS", "false")
+    monkeypatch.setenv("WORKBENCH_SERVER_REQUESTS_PER_MINUTE", "60")
+    monkeypatch.setenv("WORKBENCH_SERVER_MAX_BODY_BYTES", "5000")
+    with Workbench() as opened:
+        yield opened
+
+
+@pytest.fixture
+def connect(workbench):
+    api = create_api(lambda: workbench)
+
+    def connect(tenant="north", use_limit=None):
+        _, secret = Keys(workbench.database).create("agent", tenant, use_limit)
+        return TestClient(api, headers={"x-api-key": secret})
+
+    return connect
+
+
+def upload(client, text=ACT, name="ACT", **fields):
+    form = {"name": name, "source_id": "law", "language": "en"} | fields
+    return client.post("/v1/documents", files={"file": (f"{name}.md", text.encode())}, data=form)
+
+
+def fault(reply):
+    assert set(reply.json()) == {"error"} and reply.json()["error"]["message"]
+    return reply.status_code, reply.json()["error"]["code"]
+
+
+def guarded_routes(client):
+    paths = client.get("/openapi.json").json()["paths"]
+    return {(method.upper(), path) for path in paths for method in paths[path] if path.startswith(("/v1", "/api"))}
+
+
+def test_every_route_wants_a_key(connect):
+    client = connect()
+    for method, path in guarded_routes(client):
+        for key in ("", "cw_guessed"):
+            reply = client.request(method, re.sub("{.+?}", "x", path), headers={"x-api-key": key})
+            assert fault(reply) == (401, "UNAUTHORIZED"), path
+
+
+def test_a_key_comes_in_either_header_is_stored_as_a_hash_and_can_be_revoked(workbench, connect):
+    client, keys = connect(), Keys(workbench.database)
+    secret = client.headers.pop("x-api-key")
+    with workbench.database.read() as connection:
+        assert secret not in repr(connection.execute(tables.api_keys.select()).all())
+    for headers in ({"x-api-key": secret}, {"Authorization": f"bearer {secret}"}):
+        assert client.get("/v1/cases", headers=headers).status_code == 200
+    keys.revoke(keys.all("north")[0].id)
+    assert client.get("/v1/cases", headers={"x-api-key": secret}).status_code == 401
+
+
+def test_another_tenant_finds_nothing_on_any_route(workbench, connect):
+    ours, theirs = connect("north"), connect("south")
+    with Runner(workbench):
+        document = upload(ours, case="merger").json()["id"]
+        pair = [document, upload(ours, "Reports are due within 30 days.", "policy", case="merger").json()["id"]]
+        report = ours.post("/v1/validate", json={"graph": citing(), "case": "merger"}).json()["id"]
+        trace = ours.post("/v1/ask", json={"query": "Who is the authority?", "case": "merger"}).json()["trace_id"]
+        job = ours.post("/v1/cross-check", json={"document_ids": pair}).json()["id"]
+        ids = {"document_id": document, "media_id": document, "job_id": job, "trace_id": trace, "name": "merger"}
+        in_case, of_document = {"params": {"case": "merger"}}, {"document_id": document}
+        by_id = {
+            ("POST", "/v1/validate"): {"json": {"graph": citing(), "revises": report}},
+            ("POST", "/v1/verify"): {"json": {"text": DUTY} | of_document},
+            ("POST", "/v1/search"): {"json": {"query": "report"} | of_document},
+            ("POST", "/v1/ask"): {"json": {"query": "Who reports?", "batch_id": "merger"}},
+            ("POST", "/v1/generate"): {"json": {"question": "Who reports?", "stream": True} | of_document},
+            ("POST", "/v1/cross-check"): {"json": {"document_ids": pair}},
+            ("GET", "/v1/documents"): in_case,
+            ("POST", "/api/v1/claims/rebuild/all"): in_case,
+            ("POST", "/api/v1/claims/rebuild_fts"): in_case,
+        }
+        without_id = {("GET", "/v1/cases"), ("POST", "/v1/cases"), ("POST", "/v1/documents")}
+        for method, path in sorted(guarded_routes(ours) - without_id):
+            assert "{" in path or (method, path) in by_id, f"say how {path} names a tenant's things"
+            sent = by_id.get((method, path), {"params": {"start": 0, "end": 5}})
+            assert fault(theirs.request(method, path.format(**ids), **sent)) == (404, "NOT_FOUND"), path
+
+    assert theirs.get("/v1/cases").json() == []
+    assert theirs.post("/v1/cases", json={"name": "merger"}).status_code == 200
+    assert theirs.get("/v1/cases/merger").json()["documents"] == []
+    checked = theirs.post("/v1/validate", json={"graph": citing(), "case": "merger"}).json()
+    assert checked["nodes"][0]["status"] == "not_served"
+    assert upload(theirs, case="merger").json()["id"] != document
+    assert ours.get(f"/v1/documents/{document}").status_code == 200
+
+
+def test_uses_are_counted_up_to_the_limit_and_a_failed_call_is_free(workbench, connect):
+    client = connect(use_limit=2)
+    assert upload(client).status_code == 200
+    assert fault(upload(client, "", "empty")) == (422, "UNPROCESSABLE")
+    assert fault(client.post("/v1/validate", json={"graph": "{"})) == (400, "BAD_REQUEST")
+    assert client.post("/v1/verify", json={"text": DUTY}).json()["status"] == "unavailable"
+    assert client.post("/v1/validate", json={"graph": citing()}).status_code == 200
+    assert fault(client.post("/v1/validate", json={"graph": citing()})) == (402, "insufficient_credit")
+    assert client.get("/v1/documents").status_code == 200
+    assert [key.uses for key in Keys(workbench.database).all("north")] == [2]
+
+
+def test_a_large_body_is_refused_whether_or_not_it_says_its_length(connect):
+    client, body = connect(), b'{"query": "' + b"fee " * 2000 + b'"}'
+    for content in (body, iter([body[:4000], body[4000:]])):
+        reply = client.post("/v1/search", content=content, headers={"content-type": "application/json"})
+        assert fault(reply) == (413, "TOO_LARGE")
+
+
+def test_a_key_that_calls_too_often_is_told_how_long_to_wait(connect):
+    hasty, other = connect(), connect()
+    refused = next(reply for reply in (hasty.get("/v1/cases") for _ in range(600)) if reply.status_code != 200)
+    assert fault(refused) == (429, "RATE_LIMITED")
+    assert 1 <= int(refused.headers["Retry-After"]) <= 60
+    assert other.get("/v1/cases").status_code == 200
+
+
+def test_a_restricted_document_gives_no_text(connect):
+    client = connect()
+    document = upload(client, restricted="true").json()["id"]
+    for path in (f"/v1/documents/{document}", f"/v1/documents/{document}/slice?start=0&end=9"):
+        assert fault(client.get(path)) == (403, "FORBIDDEN")
+    assert "fourteen" not in client.post("/v1/search", json={"query": "report major incidents"}).text

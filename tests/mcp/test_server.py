@@ -1,0 +1,52 @@
+"""`workbench mcp`, driven by the SDK's own client."""
+
+import asyncio
+import os
+import sys
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from tests.graphs import DUTY, citing
+
+
+def talk(conversation):
+    async def run():
+        command = StdioServerParameters(
+            command=sys.executable, args=["-m", "workbench.cli", "mcp"], env=dict(os.environ)
+        )
+        async with Client(command) as client:
+            await conversation(client)
+
+    asyncio.run(run())
+
+
+@pytest.mark.models
+def test_an_agent_finds_a_provision_quotes_it_and_checks_itself(act, add_text):
+    add_text(DUTY.replace("fourteen", "thirty"), "policy.md", case="A")
+
+    async def conversation(client):
+        async def call(tool, **arguments):
+            result = await client.call_tool(tool, arguments)
+            assert not result.is_error, result.content
+            return result.structured_content
+
+        offered = [tool.name for tool in (await client.list_tools()).tools]
+        assert offered == ["validate_claim", "search", "get_provision", "verify", "ask", "cross_check"]
+
+        hit = (await call("search", query="reporting major incidents"))["hits"][0]
+        assert (hit["canonical_ref"], hit["source_id"]) == ("ACT:art_1", "law")
+        assert DUTY in (await call("get_provision", canonical_ref=hit["canonical_ref"]))["text"]
+        report = await call("validate_claim", graph=citing(), case="A")
+        assert report["nodes"][0]["status"] == "bound"
+        assert report["review_url"] == f"http://localhost:8501/review?case=A&result={report['id']}"
+
+        assert (await call("verify", text=[DUTY]))["claims"][0]["label"] == "supported"
+        assert "central bank" in (await call("ask", question="Who is the competent authority?"))["answer"]
+        check = await call("cross_check", case="A")
+        assert check["findings"][0]["kind"] == "contradiction" and "/cross-check?" in check["review_url"]
+
+        refused = await client.call_tool("get_provision", {"canonical_ref": "ACT:art_9"})
+        assert refused.is_error and "ACT has no article 9" in refused.content[0].text
+
+    talk(conversation)

@@ -1,0 +1,105 @@
+"""Signing in, in Chromium, against a local OpenID Connect provider."""
+
+from contextlib import contextmanager
+
+import httpx
+import pytest
+from oidc_provider_mock import User, run_server_in_thread
+from playwright.sync_api import expect
+
+from tests.browser import LOOPBACK, chromium, served, visit
+from tests.graphs import DUTY, citing
+from tests.no_models import NO_MODELS
+from tests.reading.pdf.printing import drawn, lines_at
+from workbench import Workbench
+from workbench.access.members import Members, Role
+from workbench.library.intake import Filing, Upload
+
+pytestmark = pytest.mark.browser
+
+MEMBERS = {"viewer": "north", "reviewer": "north", "admin": "south"}
+QUESTION = "Must we report?"
+
+
+@pytest.fixture(scope="module")
+def team(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    users = [User(sub=who, claims={"email": f"{who}@example.org", "name": who.title()}) for who in (*MEMBERS, "guest")]
+    with Workbench(home, tenant="north") as north, run_server_in_thread(user_claims=users) as provider:
+        for role, tenant in MEMBERS.items():
+            Members(north.database).admit(f"{role}@example.org", tenant, Role(role))
+        upload = Upload(file_name="ACT.pdf", data=drawn(lines_at(700, DUTY)))
+        north.add_upload(upload, Filing(source_id="law", language="en"), case="merger")
+        report = north.validate(citing(ref="ACT:p_1"), case="merger")
+        login = {
+            "METADATA_URL": f"http://{LOOPBACK}:{provider.server_port}/.well-known/openid-configuration",
+            "CLIENT_ID": "workbench",
+            "CLIENT_SECRET": "secret",
+            "COOKIE_SECRET": "c" * 32,
+        }
+        variables = {f"WORKBENCH_LOGIN_{name}": value for name, value in login.items()}
+        with served(home, **NO_MODELS, **variables) as app, chromium() as browser:
+
+            @contextmanager
+            def signed_in(who):
+                """Comes by a link to the report, and signs in from there."""
+                with visit(browser, app) as visitor:
+                    # The mock's own page asks a CDN for its looks.
+                    visitor.page.route(lambda url: LOOPBACK not in url, lambda route: route.abort())
+                    visitor.open("review", case="merger", result=report.id, item="K1")
+                    expect(visitor.page.get_by_text(QUESTION)).to_have_count(0)
+                    visitor.page.get_by_role("button", name="Sign in").click()
+                    visitor.page.get_by_role("button", name=who, exact=True).click()
+                    visitor.page.wait_for_url(f"{app.url}/review?**")
+                    visitor.settle()
+                    yield visitor
+
+            yield signed_in, north
+
+
+def test_a_deep_link_a_page_image_and_a_download_are_behind_the_login(team):
+    signed_in, north = team
+    with signed_in("reviewer") as visitor:
+        page = visitor.page
+        expect(page.get_by_text(QUESTION).first).to_be_visible()
+        picture = page.locator("img[src*='/media/']:not([data-testid*=Logo])").first.evaluate("image => image.src")
+        page.get_by_role("button", name="Download").click()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="JSON").click()
+        for address in (picture, download.value.url):
+            assert page.request.get(address).status == 200
+            assert httpx.get(address, trust_env=False).status_code == 401
+        page.keyboard.press("Escape")
+
+        page.get_by_role("button", name="Accept").click()
+        expect(page.get_by_text("Reviewer (reviewer@").first).to_be_visible()
+        [decided] = north.reviews.items("merger", "decided").items
+        assert decided.decision.reviewer == "Reviewer (reviewer@example.org)"
+
+        Members(north.database).remove("reviewer@example.org")
+        assert page.request.get(picture).status == 401
+
+
+def test_a_viewer_reads_everything_and_changes_nothing(team):
+    with team[0]("viewer") as visitor:
+        expect(visitor.page.get_by_text(QUESTION).first).to_be_visible()
+        expect(visitor.page.locator("button:enabled", has_text="Accept")).to_have_count(0)
+        for page in ("", "documents", "ask", "cross-check", "settings"):
+            visitor.open(page, case="merger")
+            expect(visitor.page.locator("[data-testid=stException], [data-testid=stAlertContentError]")).to_have_count(
+                0
+            )
+        expect(visitor.page.locator("button:enabled", has_text="Connect")).to_have_count(0)
+
+
+def test_an_admin_changes_settings_but_sees_no_other_tenant(team):
+    with team[0]("admin") as visitor:
+        expect(visitor.page.get_by_text("There is no case “merger”")).to_be_visible()
+        visitor.open("settings")
+        expect(visitor.page.locator("button:enabled", has_text="Connect")).to_have_count(1)
+
+
+def test_someone_who_is_no_member_is_told_so(team):
+    with team[0]("guest") as visitor:
+        expect(visitor.page.get_by_text("has no access yet")).to_be_visible()
+        expect(visitor.page.get_by_text(QUESTION)).to_have_count(0)
