@@ -1,5 +1,4 @@
-from workbench.ui import cases, shell
+from workbench.ui import shell
+from workbench.ui.cases import page
 
-shell.start_page("Cases")
-cases.show_start()
-cases.show_all()
+page.show(shell.start_page("Cases"))

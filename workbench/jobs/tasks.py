@@ -3,7 +3,9 @@
 from typing import Any
 
 from workbench.claims.extraction.results import Choice
+from workbench.crosscheck.results import Status
 from workbench.engine import Workbench
+from workbench.errors import ModelUnavailableError
 from workbench.jobs.board import Job, JobKind, JobOutcome
 from workbench.library.intake import Filing, Upload
 from workbench.progress import Progress
@@ -38,7 +40,10 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
         case JobKind.ASK:
             return _ask(workbench, job, arguments, progress)
         case JobKind.CROSS_CHECK:
-            return JobOutcome(id=workbench.cross_check(**arguments).id)
+            check = workbench.cross_check(**arguments)
+            if check.status is Status.UNAVAILABLE:  # A job that fails says so, and costs an API key no use.
+                raise ModelUnavailableError(check.reason)
+            return JobOutcome(id=check.id)
         case JobKind.CHECKLIST:
             return JobOutcome(id=workbench.checklist(**arguments).id)
         case JobKind.RECHECK:

@@ -12,10 +12,11 @@ from workbench.ui import address
 from workbench.ui.deciding import states
 from workbench.ui.deciding.evidence import choose_passage, place_of
 from workbench.ui.deciding.notes import drop_note, note_input
+from workbench.ui.deciding.refusals import told
 from workbench.ui.deciding.reviewer import named_reviewer, reviewer, show_name
 from workbench.ui.served import visitor, workbench
 from workbench.ui.source import show_source
-from workbench.ui.text import faults_shown, moment, plain, sentence, shortened, show_fault
+from workbench.ui.text import faults_shown, moment, plain, shortened, show_fault
 
 MOST_RELATED = 6
 
@@ -178,9 +179,3 @@ class _Form:
             st.session_state.pop(self._evidence, None)
         del st.session_state[self._opened]
         st.rerun()
-
-
-def told(error: WorkbenchError) -> str:
-    """The message without the name of the argument, which only a programmer needs."""
-    field, colon, rest = str(error).partition(": ")
-    return sentence(rest if colon and field.isidentifier() and field.islower() else str(error))

@@ -6,9 +6,8 @@ from workbench.library.results import Result
 from workbench.links import PAGE_OF
 from workbench.review.records import Action, Concern, Item, Summary
 from workbench.ui import address
-from workbench.ui.cards import Badge, Tone
+from workbench.ui.cards import Badge, Tone, badge
 from workbench.ui.served import workbench
-from workbench.ui.text import plain
 
 STALE = Badge(sign="↻", words="Stale", tone=Tone.ORANGE)
 _CONCERNS = {
@@ -40,7 +39,7 @@ def state_badge(item: Item) -> Badge:
 
 def inline(*badges: Badge) -> str:
     """The badges as Markdown."""
-    return " ".join(f":{badge.tone}-badge[{plain(f'{badge.sign} {badge.words}')}]" for badge in badges)
+    return " ".join(map(badge, badges))
 
 
 def decision_marks(result_id: str) -> dict[str, str]:

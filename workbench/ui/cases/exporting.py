@@ -1,0 +1,54 @@
+"""The audit pack: making it, its fingerprint, and the download."""
+
+import streamlit as st
+
+from workbench.library.cases import Case
+from workbench.review.records import Overview, Pack
+from workbench.ui.deciding.refusals import refusals_shown
+from workbench.ui.deciding.reviewer import reviewer
+from workbench.ui.served import visitor, workbench
+from workbench.ui.text import plain
+
+EXPORTED = "exported-pack"
+
+
+def show_export(case: Case, overview: Overview) -> None:
+    st.subheader("Audit pack", anchor=False)
+    st.markdown(
+        ":gray[One ZIP file for a reader who has never seen this app: the report as PDF and as a web page, "
+        "a workbook, the cited sources and the history.]"
+    )
+    if not visitor().may_change:
+        st.caption("An export is recorded in the history, so a viewer cannot make one. Ask a reviewer for the pack.")
+        return
+    # A pack is offered only for as long as the case stands as it was packed.
+    packed = case.id, overview.seen, overview.stale
+    if st.session_state.get(EXPORTED, (None,))[0] == packed:
+        _show_pack(st.session_state[EXPORTED][1])
+        return
+    signed = overview.signature is not None
+    if not signed:
+        st.markdown(":blue[:material/info:] It says DRAFT until the case is signed.")
+    label = "Export the signed pack" if signed else "Export a draft"
+    if st.button(label, type="primary" if signed else "secondary", icon=":material/folder_zip:"):
+        with refusals_shown(), st.spinner("Writing the report and packing the sources"):
+            st.session_state[EXPORTED] = packed, workbench().reviews.export(case.name, reviewer=reviewer() or None)
+            st.rerun()
+
+
+def _show_pack(pack: Pack) -> None:
+    for broken in pack.breaks:
+        st.error(f"{plain(broken)} The pack says so too, and will not pass its check.", icon=":material/link_off:")
+    st.download_button(
+        f"Download {plain(pack.file_name)}",
+        pack.data,
+        pack.file_name,
+        "application/zip",
+        type="primary",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+    st.markdown("**Its fingerprint.** Keep it apart from the pack: it shows later that this is the same pack.")
+    st.code(pack.fingerprint, language=None, wrap_lines=True)
+    if pack.withheld:
+        st.caption(plain(f"Left out, because their owner restricted them: {', '.join(pack.withheld)}."))

@@ -1,0 +1,47 @@
+"""A case's history, newest first, and whether its chain holds."""
+
+import streamlit as st
+
+from workbench.library.cases import Case
+from workbench.review.records import Event
+from workbench.text.counting import counted
+from workbench.ui.cases.items import page_asked, show_pager
+from workbench.ui.served import workbench
+from workbench.ui.text import moment, plain
+
+EVENTS_A_PAGE = 20
+MOST_BREAKS = 5
+
+
+def show_history(case: Case) -> None:
+    history = workbench().reviews.history(case.name)
+    events, breaks = history.events[::-1], history.breaks
+    if breaks:
+        lines = [*breaks[:MOST_BREAKS], *[f"And {len(breaks) - MOST_BREAKS:,} more."] * (len(breaks) > MOST_BREAKS)]
+        st.error(
+            "  \n".join(
+                ["**The chain is broken: the stored history was altered.** Restore a backup.", *map(plain, lines)]
+            ),
+            icon=":material/link_off:",
+        )
+    else:
+        st.markdown(
+            f":blue-badge[:material/link: The chain holds] over {counted(len(events), 'event')}. "
+            ":gray[Each is sealed with the one before, so a change to any shows. Whoever can write to the database "
+            "could still rewrite them all: only a pack’s fingerprint, kept elsewhere, rules that out.]"
+        )
+    pages = max(1, -(-len(events) // EVENTS_A_PAGE))
+    number = min(page_asked(), pages)
+    rows = [_row(event) for event in events[(number - 1) * EVENTS_A_PAGE : number * EVENTS_A_PAGE]]
+    st.table(rows, border="horizontal", hide_index=True)
+    show_pager(number, pages)
+
+
+def _row(event: Event) -> dict[str, str]:
+    note = f"  \n:gray[“{plain(event.note)}”]" if event.note else ""
+    return {
+        "No.": f":gray[{event.number}]",
+        "When": moment(event.at).replace(" ", "\u00a0"),
+        "Who": plain(event.actor or ""),
+        "What": plain(event.words) + note,
+    }

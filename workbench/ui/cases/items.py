@@ -1,0 +1,102 @@
+"""The open case's items and checks, each one click from its page."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from workbench.library.cases import Case
+from workbench.library.results import Result
+from workbench.review.events import CHECKS
+from workbench.review.records import Item, Overview, Showing
+from workbench.ui import address
+from workbench.ui.cards import Badge, Card, show_cards
+from workbench.ui.deciding import states
+from workbench.ui.served import workbench
+from workbench.ui.text import moment, shortened
+
+ITEMS_A_PAGE = 10
+CHECKS_A_PAGE = 10
+# A page of cards is shown whole: only the window scrolls.
+UNBOUNDED = 100_000
+LONGEST_TEXT = 400
+
+
+def show_items(case: Case, overview: Overview) -> None:
+    counts = {
+        Showing.ALL: ("All", overview.total),
+        Showing.UNDECIDED: ("Undecided", overview.undecided),
+        Showing.STALE: ("Stale", overview.stale),
+        Showing.WAITING: ("More asked for", overview.waiting),
+        Showing.DECIDED: ("Decided", overview.decided),
+    }
+    showing = st.session_state["showing"] = next((s for s in counts if s == address.get("showing")), Showing.ALL)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.segmented_control(
+            "Show",
+            list(counts),
+            format_func=lambda option: counts[option][0],
+            key="showing",
+            required=True,
+            on_change=lambda: address.put(showing=st.session_state["showing"], page=None),
+            label_visibility="collapsed",
+        )
+        st.caption(f"{counts[showing][1]:,} of {overview.total:,}, the worst first", text_alignment="right")
+    show_page(case, showing, ITEMS_A_PAGE)
+
+
+def show_page(case: Case, showing: Showing, size: int) -> None:
+    page = workbench().reviews.items(case.name, showing, page=page_asked(), size=size)
+    if not page.items:
+        st.caption("There is no such item in this case.")
+    elif picked := _pick("Items, worst first", [_card(item) for item in page.items], key="items"):
+        states.open_item(case.name, next(item for item in page.items if item.id == picked))
+    show_pager(page.number, page.pages)
+
+
+def _card(item: Item) -> Card:
+    badges = (states.outcome_badge(item), *[states.STALE] * bool(item.stale), states.state_badge(item))
+    notes = [why.message for why in item.stale]
+    if made := item.decision:
+        note = f": {shortened(made.note, 160)}" if made.note else ""
+        notes.append(f"{made.words} by {made.reviewer}, {moment(made.at)}{note}")
+    heading = f"{item.label} · {shortened(item.result_title, 80)}"
+    return Card(id=item.id, heading=heading, text=shortened(item.text, LONGEST_TEXT), badges=badges, notes=tuple(notes))
+
+
+def show_checks(checks: Sequence[Result], overview: Overview) -> None:
+    stale = {check.result.id for check in overview.stale_checks}
+    pages = -(-len(checks) // CHECKS_A_PAGE)
+    number = min(page_asked(), pages)
+    shown = {check.id: check for check in checks[(number - 1) * CHECKS_A_PAGE : number * CHECKS_A_PAGE]}
+    cards = [
+        Card(
+            id=check.id,
+            heading=check.title,
+            badges=(*[states.STALE] * (check.id in stale), Badge(words=CHECKS[check.kind])),
+            notes=(f"Checked {'again ' * bool(check.revises)}on {moment(check.created_at)}",),
+        )
+        for check in shown.values()
+    ]
+    if picked := _pick("Checks, newest first", cards, key="checks"):
+        states.open_result(shown[picked])
+    show_pager(number, pages)
+
+
+def _pick(label: str, cards: Sequence[Card], *, key: str) -> str | None:
+    """The card that was just clicked, if it is still among these."""
+    picked = f"{key}-picked"
+    show_cards(label, cards, key=key, on_pick=lambda id_: st.session_state.update({picked: id_}), height=UNBOUNDED)
+    wanted = st.session_state.pop(picked, None)
+    return next((card.id for card in cards if card.id == wanted), None)
+
+
+def page_asked() -> int:
+    asked = address.get("page") or ""
+    return max(1, int(asked)) if asked.isdecimal() and len(asked) < 10 else 1
+
+
+def show_pager(number: int, pages: int) -> None:
+    """Kept in the URL's `page`."""
+    if pages > 1:
+        st.session_state["page"] = number
+        st.pagination(pages, key="page", on_change=lambda: address.put(page=str(st.session_state["page"])))
