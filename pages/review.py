@@ -1,4 +1,4 @@
 from workbench.ui import shell
-from workbench.ui.review import stored
+from workbench.ui.review import page
 
-stored.show(shell.start_page("Review"))
+page.show(shell.start_page("Review"))

@@ -34,10 +34,17 @@ class App:
 @contextmanager
 def served(home, **environment):
     """`workbench serve` on that home. It downloads no model unless the environment says otherwise."""
+    with running(["workbench.cli", "serve", f"--home={home}", "--no-browser", "--port"], **environment) as app:
+        yield app
+
+
+@contextmanager
+def running(module, **environment):
+    """A Streamlit server: a module with its arguments, the last of which takes the port."""
     with socket.socket() as probe:
         probe.bind((LOOPBACK, 0))
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "workbench.cli", "serve", f"--home={home}", f"--port={port}", "--no-browser"]
+    command = [sys.executable, "-m", *module, str(port)]
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("WORKBENCH_")}
     with tempfile.TemporaryFile("w+") as log:
         variables = inherited | {"WORKBENCH_MODELS_OFFLINE": "true"} | environment

@@ -17,8 +17,8 @@ def test_every_node_and_part_of_every_sample_can_be_shown(workbench):
     case = demo.fill(workbench)
     for result in workbench.results.all(case):
         report = workbench.results.body(result, Report)
-        for node in {(node.status, node.kind): node for node in report.nodes}.values():
-            app = open_page("review", case="demo", result=result.id, node=node.id)
+        for node in {(node.status, node.kind): node for node in report.nodes if node.kind != "conclusion"}.values():
+            app = open_page("review", case="demo", result=result.id, item=node.id)
             assert components(app, "graph")[0]["selected"] == node.id
             assert "passed" not in words(app).lower()
         findings = components(open_page("review", case="demo", result=result.id, part="findings"), "cards")
@@ -43,7 +43,7 @@ def test_drawing_a_report_checks_nothing_again(workbench, add, monkeypatch):
     add("terms.md", TERMS)
     workbench.validate(graph("The fee is due within thirty days."), case="acme")
     monkeypatch.setattr("workbench.engine.validate", lambda *arguments: pytest.fail("checked again"))
-    assert marked(open_page("review", case="acme", node="C1"), "quoted") == ["The fee is due within thirty days."]
+    assert marked(open_page("review", case="acme", item="C1"), "quoted") == ["The fee is due within thirty days."]
     assert "(claim support)" in words(open_page("review", case="acme", part="coverage"))
 
 

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Sequence
 from enum import StrEnum
 
+import streamlit as st
+
 from workbench.documents import Record
 from workbench.ui.components import mount
+from workbench.ui.text import plain
 
 
 class Tone(StrEnum):
@@ -23,6 +26,11 @@ class Badge(Record):
     sign: str = ""
     words: str
     tone: Tone = Tone.GRAY
+
+
+def badge(shown: Badge) -> str:
+    """The badge as Markdown."""
+    return f":{shown.tone}-badge[{plain(f'{shown.sign} {shown.words}')}]"
 
 
 class Card(Record):
@@ -53,3 +61,12 @@ def show_cards(
 ) -> None:
     """`label` names the list for a screen reader. Past `height` pixels, it scrolls."""
     mount("cards", _Cards(label=label, cards=tuple(cards), selected=selected, height=height), key=key, on_pick=on_pick)
+
+
+def page_around(ids: Sequence[str], selected: str, size: int, *, key: str, on_pick: Callable[[str], None]) -> slice:
+    """The page of a long list that holds the selected id. Turning to another page picks its first."""
+    page = ids.index(selected) // size
+    if len(ids) > size:
+        st.session_state[key] = page + 1
+        st.pagination(-(-len(ids) // size), key=key, on_change=lambda: on_pick(ids[(st.session_state[key] - 1) * size]))
+    return slice(page * size, (page + 1) * size)

@@ -11,9 +11,7 @@ from workbench.documents import Record
 STATIC = Path(__file__).parent / "static"
 
 
-def mount(
-    name: str, data: Record, *, key: str, on_pick: Callable[[str], None] | None = None, library: Path | None = None
-) -> None:
+def mount(name: str, data: Record, *, key: str, on_pick: Callable[[str], None] | None = None) -> None:
     """Draw `static/NAME.js` with the data. `on_pick` is told the id of what the reviewer clicks."""
 
     def picked() -> None:
@@ -25,9 +23,18 @@ def mount(
         f"workbench_{name}",
         html="<div class='root'>\n</div>",
         css=_joined(STATIC / "tones.css", STATIC / f"{name}.css"),
-        js=_joined(*filter(None, [library]), STATIC / f"{name}.js"),
+        js=_joined(STATIC / f"{name}.js"),
     )
     component(key=key, data=data.model_dump(mode="json"), on_picked_change=picked)
+
+
+def load_library(script: Path) -> None:
+    """Runs a script, and then tells the page with the event `library`.
+
+    It is a component of its own with no data, since Streamlit sends a large element again only when it has changed.
+    """
+    announce = "\nexport default () => void dispatchEvent(new Event('library'));"
+    st.components.v2.component("workbench_library", js=_joined(script) + announce)(key=f"library-{script.stem}")
 
 
 @cache

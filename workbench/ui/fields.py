@@ -1,4 +1,4 @@
-"""Input fields that several pages need."""
+"""Input fields that several pages need, and when they are locked."""
 
 from datetime import date
 from typing import Any
@@ -6,11 +6,15 @@ from typing import Any
 import streamlit as st
 from babel import Locale
 
+from workbench.library.cases import Case
+from workbench.ui.served import visitor
+
 _LANGUAGES = {
     code: str(name) for code, name in sorted(Locale("en").languages.items(), key=lambda item: item[1]) if len(code) == 2
 }
 # Streamlit's date fields reach back only ten years unless told otherwise.
 EARLIEST, LATEST = date(1900, 1, 1), date(2200, 1, 1)
+ADMINS_ONLY = "Only an admin can change this."
 
 
 def language_name(code: str | None) -> str:
@@ -28,3 +32,16 @@ def day_input(label: str, *, value: date | None = None, **style: Any) -> date | 
         st.session_state.setdefault(style["key"], value)
     day: date | None = st.date_input(label, None, EARLIEST, LATEST, format="YYYY-MM-DD", **style)
     return day
+
+
+def why_locked(case: Case) -> str | None:
+    """Why the visitor can change nothing in the case, if that is so."""
+    if not visitor().may_change:
+        return "Your role is viewer, which can read but not change."
+    return "This case is signed. Reopen it on the Cases page to change it." if case.signed_at else None
+
+
+def locking(case: Case, about: str | None = None) -> dict[str, Any]:
+    """The keywords of a button that changes the case. `about` is its tooltip while it can be pressed."""
+    locked = why_locked(case)
+    return {"disabled": bool(locked), "help": locked or about}

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from workbench.errors import NotFoundError
 from workbench.jobs.board import Job, JobKind, JobState
 from workbench.library.cases import Case
-from workbench.ui.served import jobs
+from workbench.ui import address
+from workbench.ui.served import jobs, visitor
 from workbench.ui.text import plain, show_fault
 
 POLL_SECONDS = 1
@@ -23,25 +25,35 @@ def show_jobs(cases: Sequence[Case], *kinds: JobKind, completed: Callable[[Job, 
         unique = {case.id: case for case in cases}.values()
         return sorted((job for case in unique for job in jobs().board.all(case, *kinds)), key=_worst_first)
 
-    unfinished = {job.id for job in listed() if not job.finished}
+    def is_shown(job: Job) -> bool:
+        return job.state is not JobState.COMPLETED or bool(_warnings(job) or (completed and _made(job)))
+
+    key = "-".join(kinds)
+    listed_now = [job for job in listed() if is_shown(job)]
+    unfinished = {job.id for job in listed_now if not job.finished}
 
     @st.fragment(run_every=POLL_SECONDS if unfinished else None)
     def panel() -> None:
         now = listed()
         if {job.id for job in now if not job.finished} != unfinished:
             st.rerun()
-        shown = [
-            job for job in now if job.state is not JobState.COMPLETED or _warnings(job) or (completed and _made(job))
-        ]
+        shown = [job for job in now if is_shown(job)]
         for job in shown:
-            _show_job(job, completed)
+            _show_job(job, completed, key=f"{key}-{job.id}")
         ended = [job for job in shown if job.finished]
-        if len(ended) > 1:
-            st.button(
-                "Dismiss all", key=f"dismiss-{'-'.join(kinds)}", type="tertiary", on_click=_dismiss, args=tuple(ended)
-            )
+        if len(ended) > 1 and visitor().may_change:
+            st.button("Dismiss all", key=f"dismiss-{key}", type="tertiary", on_click=_dismiss, args=tuple(ended))
 
-    panel()
+    if listed_now:
+        panel()
+
+
+def awaited() -> str | None:
+    """The id of what the job in the URL's `job` has made, once it has."""
+    try:
+        return _made(jobs().board.get(job_id)) if (job_id := address.get("job")) else None
+    except NotFoundError:
+        return None
 
 
 def _worst_first(job: Job) -> tuple[bool, bool, bool, float]:
@@ -62,7 +74,7 @@ def _dismiss(*ended: Job) -> None:
         jobs().board.dismiss(job.id)
 
 
-def _show_job(job: Job, completed: Callable[[Job, str], None] | None) -> None:
+def _show_job(job: Job, completed: Callable[[Job, str], None] | None, *, key: str) -> None:
     title = f"Preparing “{job.title}” for search by meaning" if job.kind is JobKind.EMBED else job.title
     with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(gap="xsmall"):
@@ -84,7 +96,9 @@ def _show_job(job: Job, completed: Callable[[Job, str], None] | None) -> None:
                 st.markdown(f"**{plain(title)}** :gray-badge[Finished]")
             for warning in _warnings(job):
                 st.warning(plain(warning), icon=":material/warning:")
+        if not visitor().may_change:
+            return
         if job.finished:
-            st.button("Dismiss", key=f"dismiss-{job.id}", type="tertiary", on_click=_dismiss, args=(job,))
+            st.button("Dismiss", key=f"dismiss-{key}", type="tertiary", on_click=_dismiss, args=(job,))
         else:
-            st.button("Cancel", key=f"cancel-{job.id}", on_click=jobs().board.cancel, args=(job.id,))
+            st.button("Cancel", key=f"cancel-{key}", on_click=jobs().board.cancel, args=(job.id,))

@@ -18,6 +18,7 @@ class Marking(StrEnum):
     OMITTED = "omitted"
     INSERTED = "inserted"
     HEADING = "heading"
+    MARKUP = "markup"
     NOTE_CALL = "note-call"
     REMOVED = "removed"
     ADDED = "added"

@@ -10,8 +10,9 @@ from workbench.library.versions import by_document
 from workbench.settings.chat import ChatSettings
 from workbench.text.counting import counted
 from workbench.ui.documents.upkeep import show_source_restriction
+from workbench.ui.fields import ADMINS_ONLY
 from workbench.ui.job_panel import show_jobs
-from workbench.ui.served import jobs, workbench
+from workbench.ui.served import jobs, visitor, workbench
 from workbench.ui.shell import show_empty
 from workbench.ui.text import faults_shown, plain, show_fault
 
@@ -32,7 +33,8 @@ def show_models() -> None:
         for model in models
     ]
     st.table(rows, border="horizontal", hide_index=True)
-    if st.button("Get them all now", icon=":material/download:", disabled=all(model.present for model in models)):
+    needless = all(model.present for model in models)
+    if st.button("Get them all now", icon=":material/download:", disabled=needless or not visitor().is_admin):
         jobs().submit(JobKind.MODELS, "Downloading the models", case=None)
     show_jobs([workbench().cases.shared], JobKind.MODELS)
 
@@ -54,11 +56,15 @@ def show_llm() -> None:
     chat = workbench().chat_settings()
     form, state = st.columns(2, gap="large")
     with form:
-        _show_connecting(chat)
+        st.markdown("An LLM is optional. Any service that speaks OpenAI’s chat protocol will do, such as Ollama.")
+        if visitor().is_admin:
+            _show_connecting(chat)
+        else:
+            st.info(ADMINS_ONLY, icon=":material/lock:")
     with state, st.container(border=True):
         st.subheader("What leaves this machine", anchor=False)
         _show_what_leaves(chat)
-        if client := workbench().chat():
+        if visitor().is_admin and (client := workbench().chat()):
             with st.container(horizontal=True):
                 tested = st.button("Test the connection", help="Sends one fixed sentence, and none of your text.")
                 if st.button("Disconnect"):
@@ -93,7 +99,6 @@ def _show_what_leaves(chat: ChatSettings) -> None:
 
 
 def _show_connecting(chat: ChatSettings) -> None:
-    st.markdown("An LLM is optional. Any service that speaks OpenAI’s chat protocol will do, such as Ollama.")
     # A new key for each connection empties the field, so that the browser does not keep the key either.
     connections = st.session_state.get("connections", 0)
     with st.form(f"llm-{connections}", border=False):

@@ -1,12 +1,13 @@
 """The one source viewer: the words at some spans, in their provision and on their page."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import streamlit as st
 from PIL import Image, ImageOps
 
 from workbench.documents import BlockKind, Document, MarkKind, Range, Reading, Span
+from workbench.errors import NotFoundError
 from workbench.reading.frames import column_names
 from workbench.reading.pdf import page_image
 from workbench.reading.pdf.word_boxes import boxes_of
@@ -25,6 +26,7 @@ PAGE_CONTEXT = 0.09
 MARGIN = 24
 MOST_PAGES = 3
 MOST_CELLS = 6
+PICTURES_CACHED = 64
 
 MEANINGS = {
     Marking.QUOTED: "the quoted words",
@@ -77,6 +79,14 @@ def show_source(
                     meaning=meanings[marking] if marking else None,
                     key=f"{key}-page-{number}",
                 )
+
+
+def may_show(document_ids: Iterable[str]) -> bool:
+    """A document can be restricted after a check, whose diffs and reasons still hold its words."""
+    try:
+        return not any(workbench().document(document_id).withheld for document_id in set(document_ids))
+    except NotFoundError:
+        return False
 
 
 def show_withheld(document: Document) -> None:
@@ -185,19 +195,37 @@ def show_page(
     whole_page: bool = True,
 ) -> None:
     """The image of one page of a PDF or a scan, or only the band of it that holds the highlights."""
-    png = page_image(workbench().catalogue.file(document), reading, page_no, highlights)
+    places = tuple((place.start, place.end) for place in highlights)
+    picture, marked = _page_picture(reading.id, page_no, places, whole_page, document, reading)
+    described = f"Page {page_no}" + (f". Highlighted: {meaning}" if marked and meaning else "")
+    st.image(picture, caption=plain(described), alt=described, width="stretch")
+
+
+@st.cache_resource(max_entries=PICTURES_CACHED, ttl="10m", show_spinner=False)
+def _page_picture(
+    reading_id: str,
+    page_no: int,
+    places: tuple[tuple[int, int], ...],
+    whole_page: bool,
+    _document: Document,
+    _reading: Reading,
+) -> tuple[bytes, bool]:
+    """A JPEG, and whether any words on it are highlighted."""
+    highlights = [Range(start=start, end=end) for start, end in places]
+    png = page_image(workbench().catalogue.file(_document), _reading, page_no, highlights)
     picture: Image.Image = Image.open(io.BytesIO(png))
     on_page = [
         Range(start=max(place.start, page.start), end=min(place.end, page.end))
-        for page in reading.pages
+        for page in _reading.pages
         for place in highlights
         if page.page_no == page_no and page.overlaps(place)
     ]
-    words = [box for boxes in boxes_of(reading.boxes, on_page) for box in boxes.tolist()]
+    words = [box for boxes in boxes_of(_reading.boxes, on_page) for box in boxes.tolist()]
     if words and not whole_page:
         top, bottom = min(box[1] for box in words) - PAGE_CONTEXT, max(box[3] for box in words) + PAGE_CONTEXT
         picture = picture.crop((0, max(0, top) * picture.height, picture.width, min(1, bottom) * picture.height))
         if ink := ImageOps.invert(picture).getbbox():  # Without its margins, the print is large enough to read.
             picture = picture.crop((max(0, ink[0] - MARGIN), 0, min(picture.width, ink[2] + MARGIN), picture.height))
-    described = f"Page {page_no}" + (f". Highlighted: {meaning}" if words and meaning else "")
-    st.image(picture, caption=plain(described), alt=described, width="stretch")
+    jpeg = io.BytesIO()
+    picture.save(jpeg, "JPEG", quality=92)
+    return jpeg.getvalue(), bool(words)

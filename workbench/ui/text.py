@@ -52,6 +52,11 @@ def show_fault(message: str) -> None:
     st.error("  \n".join(map(plain, message.splitlines())), icon=":material/error:")
 
 
+def show_caution(message: str) -> None:
+    """A warning that is too small, or one of too many, for a box of its own."""
+    st.markdown(f":orange[:material/warning:] {plain(sentence(message))}")
+
+
 @contextmanager
 def faults_shown() -> Iterator[None]:
     """Shows a refusal where it happened, and lets the rest of the page be drawn."""

@@ -15,7 +15,9 @@ from workbench.ui import address
 from workbench.ui.fields import day_input, language_input, language_name
 from workbench.ui.served import jobs, workbench
 from workbench.ui.shell import SHARED_LIBRARY
-from workbench.ui.text import faults_shown, plain, sentence, show_fault
+from workbench.ui.text import faults_shown, plain, sentence, show_caution, show_fault
+
+_EXTRACTING = {"As the settings say": None, "Yes": True, "No": False}
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Question:
     upload: Upload
     filing: Filing
     place: str | None
+    claims: bool | None
     taken: str
 
 
@@ -50,7 +53,7 @@ def show_upload(case: Case) -> None:
         key="filing-source",
         help="A group of documents, which citations name too. EU acts go under eu-regulations.",
     )
-    with st.expander("Shared library, language, dates and restriction", type="compact"):
+    with st.expander("Shared library, language, dates, claims and restriction", type="compact"):
         place, language = st.columns(2)
         places = ["This case", SHARED_LIBRARY] if case.name else [SHARED_LIBRARY]
         place.selectbox("Keep in", places, key="filing-place", help="Every case can cite the shared library.")
@@ -61,6 +64,7 @@ def show_upload(case: Case) -> None:
             day_input("Applies from", key="filing-from")
         with last:
             day_input("Applies until", key="filing-to")
+        st.selectbox("Extract its claims", _EXTRACTING, key="filing-claims", help="They are listed under Browse.")
         st.checkbox("Restricted: no check may use or show its text", key="filing-restricted")
     # A new key empties the field, once its files are safely with their jobs.
     key = f"files-{st.session_state.get('batches', 0)}"
@@ -91,13 +95,14 @@ def _filing() -> Filing:
 def _add_files(case: Case, key: str) -> None:
     uploads = [Upload(file_name=file.name, data=file.getvalue()) for file in st.session_state[key]]
     place = workbench().cases.shared if st.session_state["filing-place"] == SHARED_LIBRARY else case
+    claims = _EXTRACTING[st.session_state["filing-claims"]]
     faults = st.session_state["upload-faults"] = []
     for upload, filing in zip(uploads, batch_filings(uploads, _filing()), strict=True):
         try:
             if not filing.separate and (namesakes := workbench().intake.namesakes(place, upload, filing)):
-                _questions(case.id)[uuid4().hex] = Question(upload, filing, place.name, namesakes[0].name)
+                _questions(case.id)[uuid4().hex] = Question(upload, filing, place.name, claims, namesakes[0].name)
             else:  # A file that is still being read may take the name first, and nobody said this is its new version.
-                jobs().add([upload], filing.model_copy(update={"separate": True}), case=place.name)
+                jobs().add([upload], filing.model_copy(update={"separate": True}), case=place.name, claims=claims)
         except WorkbenchError as error:
             faults.append(f"{upload.file_name} was not added. {error}")
     st.session_state["batches"] = st.session_state.get("batches", 0) + 1
@@ -118,7 +123,7 @@ def show_questions(case: Case) -> None:
                 dropped = st.button("Do not add it", key=f"drop-{key}", type="tertiary")
             if version or another:
                 filing = question.filing.model_copy(update={"separate": another})
-                jobs().add([question.upload], filing, case=question.place)
+                jobs().add([question.upload], filing, case=question.place, claims=question.claims)
             if version or another or dropped:
                 questions.pop(key, None)
                 st.rerun()
@@ -166,4 +171,4 @@ def filed_as(document: Document) -> str:
 def show_what_was_read(document: Document) -> None:
     st.markdown(plain(sentence(document.receipt.in_words)))
     for warning in () if document.withheld else document.receipt.warnings:
-        st.markdown(f":orange[:material/warning:] {plain(warning)}")
+        show_caution(warning)

@@ -1,23 +1,34 @@
 """The claims that were extracted from a document, each beside the words that it came from."""
 
+from collections.abc import Sequence
+
+import pandas as pd
 import streamlit as st
 
 from workbench.claims.extraction.results import Alignment, Claim
 from workbench.claims.extraction.store import ClaimState
+from workbench.claims.extraction.terms import Glossary
 from workbench.documents import Document, Span
 from workbench.jobs.board import JobKind
+from workbench.library.cases import Case
 from workbench.text.counting import counted
 from workbench.ui import address
-from workbench.ui.cards import Badge, Card, Tone, show_cards
+from workbench.ui.cards import Badge, Card, Tone, page_around, show_cards
+from workbench.ui.fields import locking
 from workbench.ui.job_panel import show_jobs
 from workbench.ui.served import jobs, workbench
 from workbench.ui.source import show_source
 from workbench.ui.text import faults_shown, plain
 
 CLAIMS_A_PAGE = 50
+_POLICIES = {
+    "missing": "All documents that have no claims",
+    "stale": "All documents whose claims are out of date",
+    "all": "All documents",
+}
 
 
-def show(document: Document) -> None:
+def show(case: Case, document: Document) -> None:
     extraction = workbench().claims(document.id)
     with st.container(horizontal=True, vertical_alignment="center"):
         found = counted(len(extraction.claims), "claim") if extraction else "No claims have been extracted yet"
@@ -27,46 +38,67 @@ def show(document: Document) -> None:
             ":gray[A claim is one statement, made to stand alone. Only the document’s own words are evidence.]",
             width="stretch",
         )
-        rebuild = st.button("Rebuild" if extraction else "Extract claims", icon=":material/refresh:")
-    if rebuild:
-        with faults_shown():
+        _offer_rebuilding(case, document, "Rebuild" if extraction else "Extract claims")
+    show_jobs([case], JobKind.CLAIMS)
+    if extraction is None:
+        return
+    for fallback in extraction.receipt.fallbacks:
+        used = f"Simple rules were used for {counted(fallback.passages, 'passage')}: {fallback.reason}"
+        st.warning(plain(used), icon=":material/warning:")
+    if extraction.claims:
+        _show_claims(case, document, extraction.claims)
+    _show_glossary(extraction.glossary)
+
+
+def _offer_rebuilding(case: Case, document: Document, label: str) -> None:
+    with st.popover(label, icon=":material/refresh:", **locking(case)), faults_shown():
+        if st.button("This document", type="tertiary"):
             title = f"Extracting the claims of {document.name}"
-            jobs().submit(JobKind.CLAIMS, title, case=document.case, policy="all", document_ids=[document.id])
-    show_jobs([workbench().cases.get(document.case)], JobKind.CLAIMS)
-    if extraction:
-        for fallback in extraction.receipt.fallbacks:
-            used = f"Simple rules were used for {counted(fallback.passages, 'passage')}: {fallback.reason}"
-            st.warning(plain(used), icon=":material/warning:")
-        if extraction.claims:
-            _show_claims(document, extraction.claims)
+            jobs().submit(JobKind.CLAIMS, title, case=case.name, policy="all", document_ids=[document.id])
+        for policy, which in _POLICIES.items():
+            if st.button(which, type="tertiary"):
+                jobs().submit(JobKind.CLAIMS, f"Extracting claims: {which.lower()}", case=case.name, policy=policy)
 
 
-def _show_claims(document: Document, claims: tuple[Claim, ...]) -> None:
-    linked = next((index for index, claim in enumerate(claims) if claim.id == address.get("claim")), 0)
+def _show_claims(case: Case, document: Document, claims: Sequence[Claim]) -> None:
+    def pick(claim_id: str) -> None:
+        address.put(claim=claim_id)
+
     left, right = st.columns(2, gap="medium")
     with left:
-        pages, page = -(-len(claims) // CLAIMS_A_PAGE), linked // CLAIMS_A_PAGE + 1
-        if pages > 1:
-            key = f"claims-{document.id}"
-            st.session_state[key] = page
-            st.pagination(
-                pages,
-                key=key,
-                on_change=lambda: address.put(claim=claims[(st.session_state[key] - 1) * CLAIMS_A_PAGE].id),
-            )
-        show_cards(
-            "Claims",
-            [_card(claim) for claim in claims[(page - 1) * CLAIMS_A_PAGE : page * CLAIMS_A_PAGE]],
-            key="claims",
-            on_pick=lambda claim_id: address.put(claim=claim_id),
-            selected=claims[linked].id,
-            height=460,
+        st.session_state["claim-words"] = words = address.get("words") or ""
+        st.text_input(
+            "Find a claim",
+            key="claim-words",
+            on_change=lambda: address.put(words=st.session_state["claim-words"].strip() or None, claim=None),
+            placeholder="Find a claim by its words",
+            label_visibility="collapsed",
+            icon=":material/search:",
         )
+        if words.strip():
+            hits = workbench().search_claims(words, CLAIMS_A_PAGE, [document.id], case=case.name).hits
+            claims = [hit.claim for hit in hits]
+        if not claims:
+            st.markdown("No claim of this document has those words.")
+            return
+        opened = next((claim for claim in claims if claim.id == address.get("claim")), claims[0])
+        page = page_around([claim.id for claim in claims], opened.id, CLAIMS_A_PAGE, key="claims-page", on_pick=pick)
+        show_cards("Claims", list(map(_card, claims[page])), key="claims", on_pick=pick, selected=opened.id, height=420)
     with right:
-        if isinstance(span := claims[linked].span, Span):
-            show_source([*claims[linked].context, span], meaning="the words behind the claim", key="claim")
+        if isinstance(opened.span, Span):
+            show_source([*opened.context, opened.span], meaning="the words behind the claim", key="claim")
         else:
             st.warning("This claim was not traced to words of the document, so it is no evidence.")
+
+
+def _show_glossary(glossary: Glossary) -> None:
+    rows = [(entity.name, entity.kind.capitalize(), ", ".join(entity.aliases)) for entity in glossary.entities]
+    rows += [(term.term, "Defined term", term.meaning) for term in glossary.terms]
+    if rows:
+        unfolded = st.expander(f"Parties, names and defined terms ({len(rows)})", key="glossary", on_change="rerun")
+        if unfolded.open:
+            frame = pd.DataFrame(rows, columns=["Name", "Kind", "Also called, or defined as"])
+            unfolded.dataframe(frame, hide_index=True, alt="The document’s names and defined terms")
 
 
 def _card(claim: Claim) -> Card:

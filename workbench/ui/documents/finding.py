@@ -8,7 +8,7 @@ from workbench.library.versions import today
 from workbench.search.results import FoundBy, Hit, SearchResult
 from workbench.ui import address
 from workbench.ui.cards import Badge, Card, Tone, show_cards
-from workbench.ui.served import jobs, workbench
+from workbench.ui.served import jobs, visitor, workbench
 from workbench.ui.source import show_source
 from workbench.ui.text import faults_shown, plain
 
@@ -58,7 +58,8 @@ def _search(case: Case, query: str, scope: list[Document], page: int | None, *, 
         ids = None if everywhere else [version.id for version in scope]
         with st.spinner("Searching"):
             result = workbench().search(query, MOST_HITS, ids, case=case.name, page=page, embed=False)
-        jobs().embed_later(scope)
+        if visitor().may_change:
+            jobs().embed_later(scope)
         st.session_state["searched"] = asked, result
     kept: SearchResult = st.session_state["searched"][1]
     return kept

@@ -12,12 +12,12 @@ from workbench.ui import address
 from workbench.ui.cards import Badge, Card, Tone, show_cards
 from workbench.ui.documents import claims, contents, upkeep, versions
 from workbench.ui.documents.adding import filed_as, show_what_was_read
-from workbench.ui.served import workbench
+from workbench.ui.served import visitor, workbench
 from workbench.ui.source import show_withheld
 from workbench.ui.text import plain
 
 # The parameters that name a place in one version, and mean nothing in another.
-PLACE = ("provision", "page", "table", "against", "claim")
+PLACE = ("provision", "page", "table", "against", "claim", "words")
 
 
 def show(case: Case, documents: Sequence[Document]) -> None:
@@ -69,13 +69,14 @@ def _show_document(case: Case, document: Document, group: list[Document]) -> Non
     parts = contents.parts_of(reading) | {"claims": "Claims"} if reading else {}
     if reading is None:
         show_withheld(document)
-    part, panel = address.tabs("part", parts | {"versions": "Versions and dates", "manage": "Manage"})
+    parts |= {"versions": "Versions and dates"} | ({"manage": "Manage"} if visitor().may_change else {})
+    part, panel = address.tabs("part", parts)
     with panel:
         if part == "versions":
             versions.show(case, document, group)
         elif part == "manage":
             upkeep.show(document, len(group))
         elif part == "claims":
-            claims.show(document)
+            claims.show(case, document)
         elif reading:
             contents.show(part, document, reading)

@@ -5,8 +5,8 @@ import streamlit as st
 from workbench.documents import Document
 from workbench.text.counting import counted
 from workbench.ui import address
-from workbench.ui.fields import language_input
-from workbench.ui.served import workbench
+from workbench.ui.fields import ADMINS_ONLY, language_input
+from workbench.ui.served import visitor, workbench
 from workbench.ui.text import faults_shown, plain
 
 
@@ -34,16 +34,16 @@ def show(document: Document, version_count: int) -> None:
 
 def show_source_restriction(source_id: str, about: str, restricted: bool) -> None:
     title, verb = f"The source “{source_id}”{' (restricted)' * restricted}", "Release" if restricted else "Restrict"
-    if _action(title, about, f"{verb} the source"):
+    if _action(title, about, f"{verb} the source", disabled=not visitor().is_admin):
         with faults_shown():
             workbench().upkeep.restrict_source(source_id, not restricted)
             st.rerun()
 
 
-def _action(title: str, about: str, label: str) -> bool:
+def _action(title: str, about: str, label: str, *, disabled: bool = False) -> bool:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(title)}**  \n:gray[{plain(about)}]", width="stretch")
-        return st.button(label, key=f"action-{title}")
+        return st.button(label, key=f"action-{title}", disabled=disabled, help=ADMINS_ONLY if disabled else None)
 
 
 @st.dialog("Remove this document?")

@@ -11,9 +11,10 @@ from workbench.library.versions import today
 from workbench.sources.editions import EditionState, edition_name, standing
 from workbench.text.counting import counted
 from workbench.ui import address
+from workbench.ui.deciding.reviewer import reviewer
 from workbench.ui.fields import day_input
 from workbench.ui.marked import show_diff
-from workbench.ui.served import workbench
+from workbench.ui.served import visitor, workbench
 from workbench.ui.text import faults_shown, moment, plain, sentence
 
 CHANGES_A_PAGE = 10
@@ -31,11 +32,12 @@ def name_of(version: Document) -> str:
 def show(case: Case, document: Document, group: list[Document]) -> None:
     """`group` is all the document's versions, oldest first."""
     _show_standing(document)
-    dates, vouching = st.columns(2)
-    with dates:
-        _show_dates(document)
-    with vouching:
-        _show_confirming(document)
+    if visitor().may_change:
+        dates, vouching = st.columns(2)
+        with dates:
+            _show_dates(document)
+        with vouching:
+            _show_confirming(document)
     if len(group) > 1:
         _show_comparison(case, document, group)
     else:
@@ -71,11 +73,12 @@ def _show_dates(document: Document) -> None:
 
 def _show_confirming(document: Document) -> None:
     with st.form(f"confirm-{document.id}"), st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        reviewer = st.text_input("Your name", help="You vouch that this text applies between its dates.")
+        vouch = "You vouch that this text applies between its dates."
+        name = st.text_input("Your name", reviewer(), help=vouch, disabled=bool(visitor().name))
         confirmed = st.form_submit_button("Confirm this edition")
     if confirmed:
         with faults_shown():
-            workbench().upkeep.confirm_edition(document, reviewer)
+            workbench().upkeep.confirm_edition(document, visitor().name or name)
             st.rerun()
 
 

@@ -6,13 +6,14 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 import pyvis
+import streamlit as st
 from pyvis.network import Network
 
 from workbench.documents import Record
 from workbench.graph.report import NodeResult
 from workbench.graph.schema import Kind
 from workbench.ui.cards import Badge
-from workbench.ui.components import mount
+from workbench.ui.components import load_library, mount
 from workbench.ui.review.selection import Selection
 from workbench.ui.review.wording import LEGEND, name_of
 from workbench.ui.text import shortened
@@ -32,6 +33,7 @@ MOST_NAMED = 24
 # The boxes in a row, and its height.
 NAMED_ROW = 9, 50
 COMPACT_ROW = 20, 32
+PICTURES_CACHED = 8
 
 
 class Layer(Record):
@@ -63,8 +65,16 @@ class _Shown(Record):
 
 def show_graph(selection: Selection, *, key: str) -> None:
     chain = (selection.conclusion.id, *selection.chain) if selection.conclusion else ()
-    shown = _Shown(picture=picture(selection), selected=selection.node and selection.node.id, chain=chain)
-    mount("graph", shown, key=key, on_pick=selection.pick, library=VIS_NETWORK)
+    drawn = _kept_picture(selection.report.id, selection)
+    shown = _Shown(picture=drawn, selected=selection.node and selection.node.id, chain=chain)
+    with st.container(gap=None):
+        mount("graph", shown, key=key, on_pick=selection.pick)
+        load_library(VIS_NETWORK)
+
+
+@st.cache_resource(max_entries=PICTURES_CACHED, ttl="10m", show_spinner=False)
+def _kept_picture(report_id: str, _selection: Selection) -> Picture:
+    return picture(_selection)
 
 
 def picture(selection: Selection) -> Picture:

@@ -1,41 +1,35 @@
 """The one view of a report, whether it came from a graph, a memo, an answer or a finding."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from workbench.graph.report import ConclusionSummary, Coverage, Report, Severity
+from workbench.graph.report import Coverage, Report, Severity
 from workbench.graph.summary import CAVEAT
 from workbench.sources.editions import spelled
 from workbench.ui import address
-from workbench.ui.cards import Badge, Card, show_cards
+from workbench.ui.cards import Card, show_cards
+from workbench.ui.deciding import decision_marks
 from workbench.ui.review import wording
 from workbench.ui.review.chart import show_chart
 from workbench.ui.review.graph import show_graph
 from workbench.ui.review.selection import Selection
 from workbench.ui.review.steps import show_conclusion
-from workbench.ui.text import plain, sentence, shortened
+from workbench.ui.text import plain, sentence, shortened, show_caution
 
 
-def show_report(
-    report: Report,
-    *,
-    badges: Callable[[ConclusionSummary], Sequence[Badge]] = lambda entry: (),
-    beside: Callable[[ConclusionSummary], None] | None = None,
-) -> None:
-    """It only draws, and keeps its selection in the URL's `conclusion`, `node` and `part`.
-
-    A model's suggestion and a reviewer's decision stay apart from what was found: `badges` adds theirs to a
-    conclusion's card, and `beside` draws them under the open conclusion's outcome.
-    """
-    selection = Selection(report, address.get("conclusion"), address.get("node"))
+def show_report(report: Report) -> None:
+    """It only draws, and keeps its selection in the URL's `item`, `under` and `part`."""
+    selection = Selection.in_address(report)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             st.markdown(f"**{plain(report.summary.headline)}** :gray[As of {spelled(report.as_of)}.]")
             st.markdown(f":gray[:small[{CAVEAT}]]")
         _show_step_chooser(selection)
-    for limit in report.summary.limits:
-        st.warning(plain(sentence(limit)), icon=":material/warning:")
+    for limit in (*report.summary.limits, *(report.support.notices if report.support else ())):
+        show_caution(limit)
+    if report.support and report.support.reason:
+        st.warning(plain(f"Support was not checked. {report.support.reason}"), icon=":material/warning:")
     show_graph(selection, key="graph")
     parts = {
         "conclusions": f"Conclusions ({len(selection.conclusions)})",
@@ -46,11 +40,12 @@ def show_report(
     part, panel = address.tabs("part", parts | ({"answer": "Prose answer"} if report.answer else {}))
     with panel:
         if part == "conclusions":
+            decisions = decision_marks(report.id)
             left, right = st.columns([1, 3], gap="medium")
             with left:
-                _show_conclusions(selection, badges)
+                _show_conclusions(selection, decisions)
             with right:
-                show_conclusion(selection, beside)
+                show_conclusion(selection, decisions)
         elif part == "findings":
             _show_findings(selection)
         elif part == "strength":
@@ -85,13 +80,18 @@ def _show_step_chooser(selection: Selection) -> None:
     )
 
 
-def _show_conclusions(selection: Selection, badges: Callable[[ConclusionSummary], Sequence[Badge]]) -> None:
+def _show_conclusions(selection: Selection, decisions: Mapping[str, str]) -> None:
     cards = [
         Card(
             id=entry.id,
             heading=entry.id,
             text=entry.statement,
-            badges=(wording.OUTCOMES[entry.outcome_code], *[wording.WEAKER] * entry.came_back_weaker, *badges(entry)),
+            badges=(
+                wording.OUTCOMES[entry.outcome_code],
+                *[wording.WEAKER] * entry.came_back_weaker,
+                *wording.decided(decisions, entry.id),
+            ),
+            notes=(f"Suggested: {entry.suggestion}",) if entry.suggestion else (),
         )
         for entry in selection.conclusions
     ]

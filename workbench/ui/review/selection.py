@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
+from workbench.claims.judge import JudgedClaim
 from workbench.graph.report import ConclusionSummary, Finding, Link, NodeResult, Report
 from workbench.ui import address
 from workbench.ui.cards import Badge
@@ -16,6 +18,14 @@ class Selection:
     report: Report
     conclusion_id: str | None = None
     node_id: str | None = None
+
+    @classmethod
+    def in_address(cls, report: Report) -> Self:
+        """`item` is a conclusion, or any other step. With a step, `under` says which conclusion is open."""
+        item = address.get("item")
+        if any(conclusion.id == item for conclusion in report.conclusions):
+            return cls(report, item)
+        return cls(report, address.get("under"), item)
 
     @cached_property
     def nodes(self) -> dict[str, NodeResult]:
@@ -58,14 +68,23 @@ class Selection:
         return not node.reasons, node.reasons[0].outcome.urgency if node.reasons else 0, not self.findings(node)
 
     def findings(self, node: NodeResult) -> list[Finding]:
-        return [finding for finding in self.report.findings if finding.node_id == node.id]
+        return self._findings.get(node.id, [])
+
+    @cached_property
+    def _findings(self) -> dict[str | None, list[Finding]]:
+        by_node: dict[str | None, list[Finding]] = {}
+        for finding in self.report.findings:
+            by_node.setdefault(finding.node_id, []).append(finding)
+        return by_node
 
     def badge(self, node: NodeResult) -> Badge:
         return badge_of(node, flagged=bool(self.findings(node)))
 
+    def suggestion(self, conclusion_id: str) -> JudgedClaim | None:
+        judged = self.report.support.claims if self.report.support else ()
+        return next((claim for claim in judged if claim.id == conclusion_id), None)
+
     def pick(self, node_id: str | None) -> None:
         """Select any node. The open conclusion stays open if it rests on that node."""
-        if node_id in self.chains:
-            address.put(conclusion=node_id, node=None, part=None)
-        else:
-            address.put(conclusion=self.conclusion and self.conclusion.id, node=node_id, part=None)
+        under = self.conclusion.id if self.conclusion and node_id not in self.chains else None
+        address.put(item=node_id, under=under, part=None)

@@ -1,33 +1,29 @@
 """The open conclusion: its outcome, its chain step by step, and the selected step beside its source."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 
 import streamlit as st
 
-from workbench.errors import NotFoundError
 from workbench.graph.refetch import address_of
-from workbench.graph.report import Citation, ConclusionSummary, NodeResult, Report
-from workbench.graph.schema import Citing, Graph
+from workbench.graph.report import ConclusionSummary, NodeResult, Report
+from workbench.graph.schema import Citing, Graph, Kind
 from workbench.graph.summary import WEAKER
-from workbench.text.diffs import Change
 from workbench.ui import address
-from workbench.ui.cards import Badge, Card, show_cards
-from workbench.ui.marked import Marking, show_diff
+from workbench.ui.cards import Card, badge, show_cards
+from workbench.ui.deciding import show_decision
 from workbench.ui.review import wording
+from workbench.ui.review.citation import show_citation
 from workbench.ui.review.selection import Selection
-from workbench.ui.served import workbench
-from workbench.ui.source import show_source
-from workbench.ui.text import plain, sentence
+from workbench.ui.served import visitor
+from workbench.ui.suggestion import show_suggestion
+from workbench.ui.text import plain, sentence, show_caution
 
 # Deeper steps are indented no further, or they would have no room.
 MOST_INDENTS = 3
 
 
-def badge(shown: Badge) -> str:
-    return f":{shown.tone}-badge[{plain(f'{shown.sign} {shown.words}')}]"
-
-
-def show_conclusion(selection: Selection, beside: Callable[[ConclusionSummary], None] | None) -> None:
+def show_conclusion(selection: Selection, decisions: Mapping[str, str]) -> None:
+    """What was found, what a model suggests and what a reviewer decided each have a place of their own."""
     entry = selection.conclusion
     if entry is None:
         st.info("No conclusion rests on this step." if selection.node else "This graph draws no conclusion.")
@@ -36,39 +32,32 @@ def show_conclusion(selection: Selection, beside: Callable[[ConclusionSummary], 
     chain, step = st.columns([4, 5], gap="medium")
     with chain, st.container(gap="xsmall"):
         _show_outcome(selection, entry)
-        if beside:
-            beside(entry)
+        if suggestion := selection.suggestion(entry.id):
+            show_suggestion(suggestion)
         st.markdown(":gray[:small[**WHAT IT RESTS ON**]]")
-        if cards := list(_chain(selection, entry.id, 0)):
+        if cards := list(_chain(selection, decisions, entry.id, 0)):
             selected = selection.node and selection.node.id
-            show_cards(
-                "Steps",
-                cards,
-                key="chain",
-                on_pick=lambda node_id: address.put(conclusion=entry.id, node=node_id),
-                selected=selected,
-                height=520,
-            )
+            show_cards("Steps", cards, key="chain", on_pick=selection.pick, selected=selected, height=340)
         else:
             st.caption("Nothing: its author names no step beneath it.")
+        show_decision(selection.report.id, entry.id)
     with step:
         _show_step(selection)
 
 
 def _show_outcome(selection: Selection, entry: ConclusionSummary) -> None:
     outcome = wording.OUTCOMES[entry.outcome_code]
-    said = [] if entry.outcome == outcome.words.lower() else [entry.outcome]
+    # The outcome's long form says that support was not checked, which a suggestion beneath it would belie.
+    said = [] if entry.outcome == outcome.words.lower() or entry.suggestion else [entry.outcome]
     said.append(WEAKER if entry.came_back_weaker else f"its author declared it {entry.declared_by_agent}")
-    with st.container(gap="xsmall"):
-        st.markdown(f"**{plain(entry.statement)}**")
-        st.markdown(f"{badge(outcome)} {' '.join(map(sentence, said))}")
-        for reason in wording.own_reasons(selection.nodes[entry.id]):
-            if reason.code != "reading":
-                st.markdown(f":orange[:material/warning:] {plain(sentence(reason.message))}")
-        st.markdown(f":material/arrow_forward: **What to do next:** {plain(entry.next_step)}")
+    st.markdown(f"**{plain(entry.statement)}**\n\n{badge(outcome)} {' '.join(map(sentence, said))}")
+    for reason in wording.own_reasons(selection.nodes[entry.id]):
+        if reason.code != "reading":
+            show_caution(reason.message)
+    st.markdown(f":material/arrow_forward: **What to do next:** {plain(entry.next_step)}")
 
 
-def _chain(selection: Selection, needed_by: str, depth: int) -> Iterator[Card]:
+def _chain(selection: Selection, decisions: Mapping[str, str], needed_by: str, depth: int) -> Iterator[Card]:
     """Each step once, beneath the one that needs it, worst first."""
     beneath = [link.node_id for link in selection.chain.values() if link.needed_by == needed_by]
     indent = min(depth, MOST_INDENTS)
@@ -76,10 +65,10 @@ def _chain(selection: Selection, needed_by: str, depth: int) -> Iterator[Card]:
         if node_id not in selection.nodes:
             yield Card(id=node_id, heading=node_id, badges=(wording.MISSING,), depth=indent)
     for node in sorted((selection.nodes[i] for i in beneath if i in selection.nodes), key=selection.urgency):
-        heading = f"{node.id} · {wording.name_of(node)}"
-        yield Card(id=node.id, heading=heading, text=node.text, badges=(selection.badge(node),), depth=indent)
+        heading, badges = f"{node.id} · {wording.name_of(node)}", wording.decided(decisions, node.id)
+        yield Card(id=node.id, heading=heading, text=node.text, badges=(selection.badge(node), *badges), depth=indent)
         if selection.conclusion and node.id != selection.conclusion.id:  # In a circle, it rests on itself.
-            yield from _chain(selection, node.id, depth + 1)
+            yield from _chain(selection, decisions, node.id, depth + 1)
 
 
 def _show_step(selection: Selection) -> None:
@@ -92,36 +81,19 @@ def _show_step(selection: Selection) -> None:
         if node.span is None and node.text and not (node.citation and node.citation.diff):
             st.text(f"“{node.text}”" if node.reference else node.text)
         for message in dict.fromkeys(messages):
-            st.markdown(f":orange[:material/warning:] {plain(sentence(message))}")
+            show_caution(message)
         told = selection.conclusion and selection.conclusion.next_step
         for next_step in dict.fromkeys(reason.next_step for reason in reasons if reason.next_step != told):
             st.markdown(f":material/arrow_forward: {plain(next_step)}")
-        if any(reason.code == "no_document" for reason in reasons):
+        if any(reason.code == "no_document" for reason in reasons) and visitor().may_change:
             _offer_to_add(selection.report, node)
         if node.citation:
-            _show_citation(node.citation)
-    with st.expander("Codes and details", type="compact"):
-        st.json(node.model_dump(mode="json", exclude={"citation", "text"}), expanded=1)
-
-
-def _show_citation(cited: Citation) -> None:
-    if cited.diff and cited.nearest and _may_show(cited.nearest.document_id):
-        show_diff(cited.diff, removed="the source says", added="the quote says", strike=Change.ADDED, key="misquote")
-    if cited.pieces:
-        show_source(cited.pieces, omitted=cited.omitted, key="source")
-    elif cited.nearest:
-        meaning = "where the quote really stands" if cited.found_in else None
-        show_source(cited.nearest, marking=Marking.NEAREST, meaning=meaning, key="source")
-    else:
-        show_source(cited.served, marking=None, key="source")
-
-
-def _may_show(document_id: str) -> bool:
-    """A document can be restricted after the check, and a diff holds its words."""
-    try:
-        return not workbench().document(document_id).withheld
-    except NotFoundError:
-        return False
+            show_citation(node.citation)
+        if node.kind in (Kind.FACT, Kind.ASSUMPTION):
+            show_decision(selection.report.id, node.id)
+    details = st.expander("Codes and details", type="compact", key="details", on_change="rerun")
+    if details.open:
+        details.json(node.model_dump(mode="json", exclude={"citation", "text"}), expanded=1)
 
 
 def _offer_to_add(report: Report, node: NodeResult) -> None:

@@ -1,7 +1,10 @@
 """A report's codes in a reviewer's words. None of them says that a conclusion holds."""
 
+from collections.abc import Mapping
+
 from workbench.graph.report import Check, NodeResult, Outcome, Reason, Severity, Status, Strength
 from workbench.graph.schema import Kind
+from workbench.memos.results import Quote
 from workbench.ui.cards import Badge, Tone
 
 OUTCOMES = {
@@ -63,6 +66,8 @@ _STATUSES = {
     Status.RESOLVED_EVIDENCE: Badge(sign="!", words="Found, not assessed", tone=Tone.ORANGE),
     Status.UNCONFIRMED: Badge(sign="?", words="Unconfirmed", tone=Tone.ORANGE),
 }
+_FOUND = Badge(sign="=", words="Quote found", tone=Tone.BLUE)
+_CAVEAT = Badge(sign="!", words="Found, with a caveat", tone=Tone.ORANGE)
 
 
 def own_reasons(node: NodeResult) -> list[Reason]:
@@ -76,9 +81,18 @@ def badge_of(node: NodeResult, *, flagged: bool) -> Badge:
     outcome = node.reasons[0].outcome if node.reasons else Outcome.MATCHED
     if node.status is not Status.BOUND or outcome is Outcome.NOT_ESTABLISHED:
         return OUTCOMES[outcome]
-    if flagged or node.reasons:
-        return Badge(sign="!", words="Found, with a caveat", tone=Tone.ORANGE)
-    return Badge(sign="=", words="Quote found", tone=Tone.BLUE)
+    return _CAVEAT if flagged or node.reasons else _FOUND
+
+
+def badge_of_quote(quote: Quote) -> Badge:
+    if quote.status is not Status.BOUND:
+        return _STATUSES[quote.status] if quote.citation else Badge(sign="✕", words="Quote not found", tone=Tone.RED)
+    return _CAVEAT if quote.problem or quote.warnings else _FOUND
+
+
+def decided(decisions: Mapping[str, str], key: str) -> list[Badge]:
+    """A reviewer's decision has no colour, so that it is not taken for a finding."""
+    return [Badge(sign="✎", words=decisions[key])] if key in decisions else []
 
 
 def name_of(node: NodeResult) -> str:

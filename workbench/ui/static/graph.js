@@ -1,6 +1,9 @@
 const GUTTER = 110;
 const ZOOM_STEP = 1.4;
 const LINES_IN_A_CROWD = 60;
+const HINT = "Click a box to see its source.";
+const KEYS = "Arrow keys move between the boxes, and Enter opens one.";
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -10,7 +13,8 @@ function element(tag, properties, ...children) {
 
 function build(root, picture) {
   const height = picture.layers.at(-1).bottom;
-  const box = element("div", { className: "graph", role: "img", ariaLabel: "The claim graph. “Go to a step” lists its nodes." });
+  const box = element("div", { className: "graph", role: "application", ariaLabel: `The claim graph. ${KEYS}`, tabIndex: 0 });
+  const hint = element("span", { className: "hint", ariaLive: "polite" }, HINT);
   const bar = element("div", { className: "bar" });
   box.style.height = `${height}px`;
   root.replaceChildren(element("div", { className: "frame" }, box, bar));
@@ -34,7 +38,7 @@ function build(root, picture) {
   const zoom = (factor) => () => network.moveTo({ scale: network.getScale() * factor });
   bar.append(
     ...picture.legend.map((key) => element("span", { className: `key ${key.tone}` }, `${key.sign} ${key.words}`)),
-    element("span", { className: "hint" }, "Click a box to see its source."),
+    hint,
     element("button", { ariaLabel: "Zoom out", onclick: zoom(1 / ZOOM_STEP) }, "−"),
     element("button", { ariaLabel: "Zoom in", onclick: zoom(ZOOM_STEP) }, "+"),
     element("button", { onclick: fit }, "Fit"),
@@ -44,9 +48,50 @@ function build(root, picture) {
   network.on("hoverNode", () => (box.style.cursor = "pointer"));
   network.on("blurNode", () => (box.style.cursor = ""));
   network.on("beforeDrawing", (pen) => drawLayers(pen, network, box, picture.layers));
+  steer(root, box, network, picture.nodes, hint);
   box.network = network;
   fit();
   return { network, ...data };
+}
+
+// The nearest box in that direction: in the same row for left and right, and in the next row for up and down.
+function neighbour(nodes, from, [across, down]) {
+  const ahead = nodes.filter(({ x, y }) => (down ? (y - from.y) * down > 0 : y === from.y && (x - from.x) * across > 0));
+  const apart = (node, axis) => Math.abs(node[axis] - from[axis]);
+  return ahead.sort((a, b) => apart(a, "y") - apart(b, "y") || apart(a, "x") - apart(b, "x"))[0] ?? from;
+}
+
+function steer(root, box, network, nodes, hint) {
+  let at = null;
+  const moveTo = (node) => {
+    at = node;
+    hint.textContent = node ? node.title.replace("\n", ": ") : HINT;
+    const { x, y } = node ? network.canvasToDOM(node) : { x: 0, y: 0 };
+    if (x < 0 || y < 0 || x > box.clientWidth || y > box.clientHeight) network.moveTo({ position: { x: node.x, y: node.y } });
+    network.redraw();
+  };
+  const selected = () => nodes.find(({ id }) => id === root.selected) ?? nodes[0];
+  box.querySelector(".vis-network").removeAttribute("tabindex");
+  box.onfocus = () => {
+    if (!box.matches(":focus-visible")) return;
+    moveTo(selected());
+    hint.textContent = KEYS;
+  };
+  box.onblur = () => moveTo(null);
+  box.onkeydown = (event) => {
+    if (event.key in DIRECTIONS) moveTo(neighbour(nodes, at ?? selected(), DIRECTIONS[event.key]));
+    else if (at && (event.key === "Enter" || event.key === " ")) root.pick(at.id);
+    else return;
+    event.preventDefault();
+  };
+  network.on("afterDrawing", (pen) => {
+    if (!at) return;
+    const { left, top, right, bottom } = network.getBoundingBox(at.id);
+    Object.assign(pen, { strokeStyle: theme(box)("text-color"), lineWidth: 2 });
+    pen.beginPath();
+    pen.roundRect(left, top, right - left, bottom - top, 8);
+    pen.stroke();
+  });
 }
 
 function theme(inside) {
@@ -91,9 +136,7 @@ function paint(root, { selected, chain }) {
   );
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
-  const root = parentElement.querySelector(".root");
-  root.pick = (id) => setTriggerValue("picked", id);
+function draw(root, data) {
   // The same picture is only repainted, so that a click keeps the reviewer's zoom.
   const picture = JSON.stringify(data.picture);
   if (root.picture !== picture) {
@@ -101,8 +144,15 @@ export default function ({ data, parentElement, setTriggerValue }) {
     Object.assign(root, { picture, drawn: build(root, data.picture) });
   }
   paint(root, data);
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".root");
+  Object.assign(root, { selected: data.selected, pick: (id) => setTriggerValue("picked", id) });
+  if (globalThis.vis) draw(root, data);
+  else addEventListener("library", () => draw(root, data), { once: true });
   return () => {
-    root.drawn.network.destroy();
+    root.drawn?.network.destroy();
     Object.assign(root, { picture: null, drawn: null });
   };
 }

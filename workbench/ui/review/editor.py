@@ -1,0 +1,95 @@
+"""A graph as a table, for correcting it without JSON."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from pydantic import TypeAdapter
+
+from workbench.errors import WorkbenchError
+from workbench.graph.editing import Row, rows_of, with_rows
+from workbench.graph.report import Report
+from workbench.library.cases import Case
+from workbench.library.results import Result
+from workbench.ui import address
+from workbench.ui.review.drafts import Draft
+from workbench.ui.review.wording import KINDS
+from workbench.ui.served import workbench
+from workbench.ui.text import plain, show_fault
+
+_ROWS = TypeAdapter(list[Row])
+_KIND_NAMED = {name: kind for kind, name in KINDS.items()}
+# Room for three lines of a quote.
+ROW_HEIGHT = 64
+ROWS_IN_VIEW = 7
+
+
+def show(case: Case, result: Result, report: Report) -> None:
+    draft, key = Draft(case, f"table.{result.id}", ("rows",)), f"table-{result.id}"
+    st.subheader(f"Edit: {plain(result.title)}", anchor=False)
+    st.markdown(
+        ":gray[Double-click a cell to change it. Add a step in the last row, or tick a row and press Delete. "
+        "The result is a new revision, and this one is kept.]"
+    )
+    # The table holds its edits against the rows that it started with, so those must not move while it is shown.
+    if key not in st.session_state:
+        st.session_state["table-start"] = _ROWS.validate_json(draft["rows"]) if draft["rows"] else rows_of(report.graph)
+    start: list[Row] = st.session_state["table-start"]
+    sources = {document.source_id for document in workbench().documents(case=case.name)}
+    edited = st.data_editor(
+        pd.DataFrame([dict(row) | {"kind": KINDS[row.kind]} for row in start]),
+        key=key,
+        num_rows="dynamic",
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height=ROW_HEIGHT * min(ROWS_IN_VIEW, len(start) + 1) + 38,
+        column_config=_columns(sorted(sources | {row.source for row in start} - {""})),
+        placeholder="",
+        alt="The graph’s steps",
+    )
+    rows = [_row(cells) for cells in edited.to_dict("records")]
+    if rows != start or draft["rows"]:
+        draft.keep(rows=_ROWS.dump_json(rows).decode())
+    with st.container(horizontal=True):
+        checked = st.button("Check the changes", type="primary", icon=":material/fact_check:")
+        discarded = st.button("Discard them")
+    opened = result.id
+    if checked and rows != rows_of(report.graph):
+        try:
+            opened = _check(result, report, rows).id
+        except WorkbenchError as error:
+            show_fault(str(error))
+            return
+    if checked or discarded:
+        draft.start_over()
+        address.go("review", result=opened, item=address.get("item"))
+
+
+def _check(result: Result, report: Report, rows: list[Row]) -> Report:
+    as_of: Any = workbench().results.request(result)["as_of"]
+    with st.spinner("Checking the quotes"):
+        return workbench().open_graph(
+            with_rows(report.graph, rows), report.answer, case=result.case, as_of=as_of, revises=result.id
+        )
+
+
+def _row(cells: dict[Any, Any]) -> Row:
+    filled = {name: value for name, value in cells.items() if not pd.isna(value)}
+    return Row.model_validate(filled | {"kind": _KIND_NAMED.get(filled.get("kind", ""), Row().kind)})
+
+
+def _columns(sources: list[str]) -> dict[str, Any]:
+    text, choice = st.column_config.TextColumn, st.column_config.SelectboxColumn
+    return {
+        "id": text("Name", width=75, help="Short, and used once, such as K3."),
+        "kind": choice("Kind", options=list(_KIND_NAMED), default=KINDS[Row().kind], width=110),
+        "text": text("Statement or quote", width=400, help="A quote must be exact. Mark an omission with [...]."),
+        "rests_on": text("Rests on", width=90, help="The names of the steps beneath it, such as C1, F1."),
+        "settled": st.column_config.CheckboxColumn(
+            "Settled", width=85, default=False, help="The quotes settle it. Otherwise it is a reading."
+        ),
+        "reference": text("Cites", width=180, help="Such as DORA:art_19. The Documents page gives each reference."),
+        "source": choice("Source", options=sources, width=110),
+        "pinpoint": text("Paragraph", width=100, help="Such as (1)(c)."),
+        "language": text("Language", width=95, help="The quote’s language, such as en."),
+    }

@@ -1,0 +1,39 @@
+"""What the judge says of a claim. It is drawn apart from what was found, and from what a reviewer decided."""
+
+import streamlit as st
+
+from workbench.claims.judge import JudgedBy, JudgedClaim, Wording
+from workbench.ui.cards import Badge, Tone, badge
+from workbench.ui.source import may_show
+from workbench.ui.text import plain
+
+SUGGESTIONS = {
+    wording: Badge(sign=sign, words=wording.capitalize(), tone=tone)
+    for wording, sign, tone in (
+        (Wording.NOT_CHECKED, "–", Tone.GRAY),
+        (Wording.CONTRADICTED, "✕", Tone.RED),
+        (Wording.NOT_FOUND, "?", Tone.ORANGE),
+        (Wording.PARTLY, "!", Tone.ORANGE),
+        (Wording.POSSIBLY, "≈", Tone.VIOLET),
+        (Wording.LIKELY, "+", Tone.BLUE),
+    )
+}
+_RESTRICTED = "Its reasons are not shown, since a source has been restricted."
+_SPEAKERS = {
+    JudgedBy.NLI: "A model suggests",
+    JudgedBy.LLM: "The connected LLM suggests",
+    JudgedBy.RULES: "Fixed rules suggest",
+    JudgedBy.NOBODY: "Support",
+}
+
+
+def show_suggestion(claim: JudgedClaim) -> None:
+    confidence = {
+        JudgedBy.NLI: f"confidence {claim.confidence:.0%}",
+        JudgedBy.LLM: f"{claim.confidence:.0%} sure, by its own word",
+    }.get(claim.judged_by)
+    head = f"**{_SPEAKERS[claim.judged_by]}:** {badge(SUGGESTIONS[claim.wording])}"
+    head += f" :gray[:small[{confidence}]]" if confidence else ""
+    told = may_show(piece.span.document_id for piece in claim.evidence if piece.span)
+    with st.container(border=True):
+        st.markdown(f":material/smart_toy: {head}  \n{plain(claim.rationale) if told else _RESTRICTED}")
