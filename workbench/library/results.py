@@ -1,10 +1,11 @@
 """Keeps what each check was asked and what it found. A kept result never changes."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import JsonValue
 from sqlalchemy import ColumnElement, func, select
@@ -18,6 +19,7 @@ from workbench.store.database import insert_missing, upsert
 from workbench.text.hashing import derived_id, digest
 
 LONGEST_TITLE = 200
+KEPT = "result_kept"
 
 
 class ResultKind(StrEnum):
@@ -63,6 +65,44 @@ class Result(Record):
     """A document that it cited has been removed, and its findings with it."""
 
 
+class Filed(Record):
+    """A kept result in full, as plain JSON. The history holds a hash of each part."""
+
+    id: str
+    kind: str
+    title: str
+    revises: str | None
+    request: Any
+    body: Any
+    """None once it is blanked."""
+
+
+def alterations(chain: Sequence[history.Entry], results: Iterable[Filed]) -> list[str]:
+    """Each way in which a case's results are not those that its history recorded."""
+    recorded: dict[str, tuple[int, dict[str, JsonValue]]] = {}
+    blanked: set[str] = set()
+    for entry in chain:
+        details = entry.details or {}
+        if entry.event == KEPT:
+            recorded[str(details.get("result_id"))] = entry.number, details
+            blanked.discard(str(details.get("result_id")))
+        elif entry.event == history.WORDS_BLANKED and isinstance(ids := details.get("results"), list):
+            blanked.update(map(str, ids))
+    found = []
+    for result in results:
+        if result.id not in recorded:
+            found.append(f"The result {result.id} is not in the history.")
+            continue
+        number, details = recorded.pop(result.id)
+        facts: dict[str, JsonValue] = {"kind": result.kind, "revises": result.revises}
+        if result.id not in blanked or result.body is not None:
+            parts = {"sha256": result.body, "request_sha256": result.request, "title_sha256": result.title}
+            facts |= {name: digest(part) for name, part in parts.items()}
+        if any(details.get(name) != fact for name, fact in facts.items()):
+            found.append(f"The result {result.id} is not the one that history entry {number} recorded.")
+    return found + [f"The result {id_} of history entry {number} is missing." for id_, (number, _) in recorded.items()]
+
+
 class Results:
     def __init__(self, cases: Cases) -> None:
         self._cases = cases
@@ -93,9 +133,8 @@ class Results:
             kept = tables.results.c
             if connection.scalar(select(kept.id).where(kept.id == result_id, kept.body.is_not(None))):
                 return body
-            entry = history.append(
-                connection, case.id, "result_kept", None, result_id=result_id, request_sha256=digest(request), **facts
-            )
+            hashes = {"request_sha256": digest(request), "title_sha256": digest(title)}
+            entry = history.append(connection, case.id, KEPT, None, result_id=result_id, **hashes, **facts)
             order = {"number": entry.number, "thread_id": revised.thread_id if revised else result_id, "indexed": False}
             row = {"id": result_id, "case_id": case.id, "title": title, "created_at": datetime.now(UTC)}
             upsert(connection, tables.results, **row, **facts, **order, request=request, body=stored)
@@ -134,6 +173,15 @@ class Results:
         if stored is None:
             raise NotFoundError("This result was blanked, since a document that it cited was removed. Check it again.")
         return stored
+
+    def filed(self, result: Result) -> Filed:
+        with self._cases.database.read() as connection:
+            request, body = connection.execute(
+                select(*tables.results.c["request", "body"]).filter_by(id=result.id)
+            ).one()
+        with suppress(ValueError):  # It was altered, which `alterations` will say.
+            body = body and json.loads(body)
+        return Filed(**result.model_dump(include=set(Filed.model_fields)), request=request, body=body)
 
     def request(self, result: Result) -> dict[str, JsonValue]:
         with self._cases.database.read() as connection:

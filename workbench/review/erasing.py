@@ -44,7 +44,7 @@ def preview(desk: Desk, case: Case) -> Erasure:
 def erase(desk: Desk, case: Case, reviewer: str | None) -> Erasure:
     """The shared library's history keeps who erased a case and its last hash, but not its name."""
     gone, reviewer = preview(desk, case), checked_name("reviewer", reviewer) if reviewer else None
-    database, shared = desk.cases.database, desk.cases.shared
+    shared = desk.cases.shared
     with desk.cases.changing(shared) as connection:
         connection.execute(select(tables.cases.c.id).filter_by(id=case.id).with_for_update())
         ours = tables.readings.join(tables.versions).join(tables.documents)
@@ -58,9 +58,5 @@ def erase(desk: Desk, case: Case, reviewer: str | None) -> Erasure:
     for reading_id in reading_ids:
         desk.searcher.forget(reading_id)
         desk.claim_store().forget(reading_id)
-    if database.is_sqlite:
-        # Deleted rows are overwritten, but not the copies that they left when their pages were rearranged.
-        with database.read() as connection:
-            connection.exec_driver_sql("VACUUM")
-    database.forget_deleted()
+    desk.cases.database.forget_deleted()
     return gone

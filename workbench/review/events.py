@@ -4,10 +4,15 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
+from sqlalchemy import select
+
 from workbench.library import history
+from workbench.library.cases import Case
 from workbench.library.results import ResultKind
 from workbench.review import index, signing
-from workbench.review.records import Event
+from workbench.review.desk import Desk
+from workbench.review.records import Event, Summary
+from workbench.store import tables
 from workbench.text.counting import counted
 
 CASE_ERASED = "case_erased"
@@ -20,14 +25,12 @@ CHECKS = {
 }
 
 
-def events(chain: Sequence[history.Entry], names: Mapping[str, str]) -> tuple[Event, ...]:
-    """`names` has what to call each result and item, by id."""
-    added = [entry.details for entry in chain if entry.event == "document_added" and entry.details]
-    names = {**{str(details.get("document_id")): str(details.get("name")) for details in added}, **names}
+def events(desk: Desk, case: Case, chain: Sequence[history.Entry]) -> tuple[Event, ...]:
+    names = _names(desk, case, chain)
     return tuple(
         Event(
             number=entry.number,
-            at=datetime.fromisoformat(entry.at),
+            at=_moment(entry, case),
             event=entry.event,
             actor=entry.actor,
             words=_words(entry, names),
@@ -37,6 +40,25 @@ def events(chain: Sequence[history.Entry], names: Mapping[str, str]) -> tuple[Ev
         )
         for entry in chain
     )
+
+
+def _names(desk: Desk, case: Case, chain: Sequence[history.Entry]) -> dict[str, str]:
+    """What to call each document, result and decided item, by id."""
+    added = [entry.details for entry in chain if entry.event == "document_added" and entry.details]
+    names = {str(details.get("document_id")): str(details.get("name")) for details in added}
+    names |= {result.id: f"“{result.title}”" for result in desk.results.all(case)}
+    decided = tables.items.c.id.in_(select(tables.decisions.c.item_id).filter_by(case_id=case.id))
+    with desk.cases.database.read() as connection:
+        for row in connection.execute(select(*tables.items.c["id", "result_id", "summary"]).where(decided)):
+            names[row.id] = f"{Summary.model_validate_json(row.summary).label} of {names.get(row.result_id, '')}"
+    return names
+
+
+def _moment(entry: history.Entry, case: Case) -> datetime:
+    try:
+        return datetime.fromisoformat(entry.at)
+    except ValueError:  # It was altered, and the chain says so.
+        return case.created_at
 
 
 def _words(entry: history.Entry, names: Mapping[str, str]) -> str:
@@ -69,7 +91,7 @@ def _told(entry: history.Entry, details: dict[str, Any], names: Mapping[str, str
             return f"{CHECKS[details['kind']]} {what}: {names.get(details['result_id'], details['result_id'])}"
         case index.DECIDED:
             decision = index.decision_of(entry)
-            gone = f"{decision.kind} of an earlier revision"
+            gone = f"a former {decision.kind} of {names.get(decision.result_id, 'a check')}"
             return f"{decision.words}: {names.get(decision.item_id, gone)}"
         case history.WORDS_BLANKED:
             blanked = f"{counted(len(details['results']), 'result')} and {counted(len(details['notes']), 'note')}"

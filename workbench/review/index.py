@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from workbench.errors import NotFoundError
@@ -71,8 +73,9 @@ def decisions_on(connection: Connection, case: Case, item_ids: Iterable[str] | N
     made = made if item_ids is None else made.where(tables.decisions.c.item_id.in_(item_ids))
     found = defaultdict(list)
     for entry in reversed(history.entries(connection, case.id, tables.history.c.number.in_(made))):
-        decision = decision_of(entry)
-        found[decision.item_id].append(decision)
+        with suppress(ValidationError):  # It was altered. The history says so, and the case must still open.
+            decision = decision_of(entry)
+            found[decision.item_id].append(decision)
     return found
 
 
@@ -93,7 +96,7 @@ def watch_row(case: Case, item: str, watch: Watch) -> dict[str, str]:
 
 def catch_up(desk: Desk, case: Case) -> None:
     """Take in the results that were kept or blanked since. A decision carries over where its basis still holds."""
-    while True:
+    while desk.cases.database.writable:  # A viewer sees the index as it stands.
         with desk.cases.database.read() as connection:
             if not (waiting := pending(connection, case)):
                 return

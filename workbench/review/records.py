@@ -157,7 +157,11 @@ class Item(Summary):
     @property
     def state(self) -> str:
         """Such as "Accepted" or "Undecided"."""
-        return self.decision.words if self.decision else "Changed since decided" if self.earlier else "Undecided"
+        return state_in_words(self.decision, self.earlier)
+
+
+def state_in_words(decision: Decision | None, earlier: tuple[Decision, ...]) -> str:
+    return decision.words if decision else "Changed since decided" if earlier else "Undecided"
 
 
 def seen_token(last_decision: int, basis: str) -> str:
@@ -314,7 +318,7 @@ class Pack(Record):
     """The SHA-256 of its manifest, to be kept elsewhere."""
     signed: bool
     withheld: tuple[str, ...]
-    """The names of the cited sources that it leaves out."""
+    """The names of the sources that it leaves out."""
     breaks: tuple[str, ...]
     """What is wrong with the stored record. The report says so too, and the pack will not pass its check."""
     data: bytes = Field(exclude=True, repr=False)

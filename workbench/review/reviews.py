@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, func, select, tuple_
 from workbench.documents import Span
 from workbench.errors import ConflictError, NotFoundError, WorkbenchError
 from workbench.library.cases import Case
+from workbench.library.history import Entry
 from workbench.progress import Progress, silent
 from workbench.review import deciding, erasing, index, revisions, signing
 from workbench.review.desk import Desk
@@ -31,11 +32,9 @@ from workbench.review.records import (
     Showing,
     Signature,
     StaleCheck,
-    Summary,
 )
 from workbench.review.staleness import Versions, Watch
 from workbench.review.subjects import Quote
-from workbench.store import tables
 
 PAGE_SIZE = 25
 LARGEST_PAGE = 1000
@@ -192,14 +191,13 @@ class Reviews:
         signing.reopen(self._desk, self._desk.cases.get(case), reviewer, reason)
 
     def history(self, case: str | None) -> History:
-        place, _ = self._open(case)
-        chain = self._desk.cases.history(place)
-        names = {result.id: f"“{result.title}”" for result in self._desk.results.all(place)}
-        with self._desk.cases.database.read() as connection:
-            decided = items.c.id.in_(select(tables.decisions.c.item_id).filter_by(case_id=place.id))
-            for row in connection.execute(select(*items.c["id", "result_id", "summary"]).where(decided)):
-                names[row.id] = f"{Summary.model_validate_json(row.summary).label} of {names.get(row.result_id, '')}"
-        return History(events=events(chain, names), breaks=tuple(signing.breaks(self._desk, place, chain)))
+        """Every event in words, and each way in which the stored record is not as it was written."""
+
+        def told(place: Case, chain: list[Entry]) -> History:
+            broken = signing.breaks(self._desk, place, chain)
+            return History(events=events(self._desk, place, chain), breaks=tuple(broken))
+
+        return signing.steadily(self._desk, self._open(case)[0], told)
 
     def export(self, case: str | None, out: str | Path | None = None, *, reviewer: str | None = None) -> Pack:
         """The audit pack, which is also written to `out` where that is given. The history records its fingerprint."""

@@ -1,25 +1,30 @@
 """Signs a case, which freezes it, and reopens it."""
 
-import json
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from importlib.metadata import version
+from typing import Any, TypeVar
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, Row, func, select, update
 
 from workbench.documents import Document, Record
 from workbench.errors import ConflictError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.names import checked_name
+from workbench.library.results import alterations
 from workbench.review import index
 from workbench.review.deciding import checked_note
 from workbench.review.desk import Desk
 from workbench.review.records import Signature
 from workbench.review.staleness import Versions
 from workbench.store import tables
-from workbench.text.hashing import digest
+from workbench.text.hashing import derived_id, digest
 
 SIGNED, REOPENED, EXPORTED = "signed", "reopened", "exported"
+MOST_READS = 4
+
+Read = TypeVar("Read")
 
 
 class State(Record):
@@ -32,8 +37,6 @@ class State(Record):
     documents: tuple[Document, ...]
     """The case's own versions, and the shared ones that it cites."""
     cited: tuple[str, ...]
-    texts: dict[str, dict[str, str]]
-    """The hash of each stored text of each cited version, by the ids of the version and the reading."""
     standing: dict[str, int]
     """The number of the decision that stands, by item."""
     undecided: tuple[str, ...]
@@ -46,18 +49,12 @@ def state_of(desk: Desk, connection: Connection, case: Case) -> State:
     attached = select(tables.decisions.c.version_id).filter_by(case_id=case.id)
     used = set(connection.scalars(citations.union(attached)))
     documents = [d for d in desk.catalogue.versions(case) if d.id in used or (case.name and d.case == case.name)]
-    cited = [document for document in documents if document.id in used]
-    texts = {}
-    for document in cited:
-        ids = connection.scalars(select(tables.readings.c.id).filter_by(version_id=document.id)).all()
-        texts[document.id] = {id_: digest(desk.catalogue.reading(document, id_).text.encode()) for id_ in sorted(ids)}
     return State(
         case=case.name,
         release=version("claim-workbench"),
         latest=tuple(result.id for result in desk.results.latest(case)),
         documents=tuple(documents),
-        cited=tuple(document.id for document in cited),
-        texts=texts,
+        cited=tuple(document.id for document in documents if document.id in used),
         standing={item.id: item.decision.number for item in found if item.decision},
         undecided=tuple(item.id for item in found if not item.decision),
         stale={item.id: tuple(why.message for why in item.stale) for item in found if item.stale},
@@ -74,8 +71,14 @@ def signing_entry(connection: Connection, case: Case) -> history.Entry | None:
     """The signature that stands."""
     entries = tables.history.c
     last = select(func.max(entries.number)).where(entries.case_id == case.id, entries.event.in_((SIGNED, REOPENED)))
-    found = history.entries(connection, case.id, entries.number == last.correlate(None).scalar_subquery())
-    return next((entry for entry in found if entry.event == SIGNED), None)
+    return standing_signature(
+        history.entries(connection, case.id, entries.number == last.correlate(None).scalar_subquery())
+    )
+
+
+def standing_signature(chain: Sequence[history.Entry]) -> history.Entry | None:
+    last = next((entry for entry in reversed(chain) if entry.event in (SIGNED, REOPENED)), None)
+    return last if last and last.event == SIGNED else None
 
 
 def signature_of(entry: history.Entry) -> Signature:
@@ -83,29 +86,44 @@ def signature_of(entry: history.Entry) -> Signature:
     return Signature.model_validate((entry.details or {}) | signed)
 
 
+def steadily(desk: Desk, case: Case, read: Callable[[Case, list[history.Entry]], Read]) -> Read:
+    """What `read` makes of the case and its history, taken while nobody changed it. It holds up no other reviewer."""
+    for _ in range(MOST_READS):
+        chain = desk.cases.history(case)
+        result = read(desk.cases.get(case.name), chain)
+        with desk.cases.database.read() as connection:
+            if last_change(connection, case) <= (chain[-1].number if chain else 0):
+                return result
+    raise ConflictError("The case kept changing while it was being read. Try again when its checks have ended.")
+
+
 def breaks(desk: Desk, case: Case, chain: list[history.Entry]) -> list[str]:
-    """The chain's own breaks, and each way in which what is stored beside it disagrees with it."""
+    """The chain's own breaks, and each way in which the signature, decisions and results disagree with it."""
     found = history.breaks(case.id, chain)
-    marks = [entry.event for entry in chain if entry.event in (SIGNED, REOPENED)]
-    if (marks[-1:] == [SIGNED]) != bool(case.signed_at):
+    if bool(standing_signature(chain)) != bool(case.signed_at):
         found.append("The history and the case disagree on whether it is signed.")
-    head = chain[-1].number if chain else 0
     with desk.cases.database.read() as connection:
         numbers = set(connection.scalars(select(tables.decisions.c.number).filter_by(case_id=case.id)))
-        whole = last_change(connection, case) <= head  # Else another reviewer has added to it since it was read.
     decided = {entry.number for entry in chain if entry.event == index.DECIDED}
-    if whole:
-        found += [f"The decision of history entry {number} is missing." for number in sorted(numbers ^ decided)]
+    found += [f"The decision of history entry {number} is missing." for number in sorted(numbers ^ decided)]
+    return found + alterations(chain, map(desk.results.filed, desk.results.all(case)))
+
+
+def stored_readings(connection: Connection, document: Document) -> list[Row[str, int, str]]:
+    """The id, reader's version and stored JSON of each."""
+    readings = tables.readings.c
+    query = select(readings.id, readings.reader_version, readings.content).filter_by(version_id=document.id)
+    return list(connection.execute(query.order_by(readings.id)))
+
+
+def source_breaks(document: Document, file: bytes, readings: Iterable[Sequence[Any]]) -> list[str]:
+    """Ids are made from content, and results name them, so the chain reaches each cited file and stored text."""
+    found = []
+    if digest(file) != document.sha256 or derived_id("doc", document.series_id, document.sha256) != document.id:
+        found.append(f"The file of “{document.name}” is not the one that was added.")
+    if any(derived_id("rd", document.id, reader, digest(stored.encode())) != id_ for id_, reader, stored in readings):
+        found.append(f"The stored text of “{document.name}” is not the one that was checked.")
     return found
-
-
-def _changed_results(desk: Desk, case: Case, chain: list[history.Entry]) -> list[str]:
-    kept = {entry.number: (entry.details or {}).get("sha256") for entry in chain}
-    return [
-        f"The result of history entry {result.number} was changed."
-        for result in desk.results.all(case)
-        if not result.blanked and digest(json.loads(desk.results.stored(result))) != kept.get(result.number)
-    ]
 
 
 def sign(desk: Desk, case: Case, reviewer: str, note: str, seen: int | None) -> Signature:
@@ -116,15 +134,21 @@ def sign(desk: Desk, case: Case, reviewer: str, note: str, seen: int | None) -> 
         if index.pending(connection, case) or seen not in (None, last_change(connection, case)):
             raise ConflictError("The case changed while you were looking at it. Look at it again, and then sign.")
         chain = history.entries(connection, case.id)
-        if broken := breaks(desk, case, chain) + _changed_results(desk, case, chain):
-            raise ConflictError(f"{broken[0]} A case whose record was altered cannot be signed. Restore a backup.")
+        _refuse(breaks(desk, desk.cases.get(case.name), chain))
         state = state_of(desk, connection, case)
+        for document in (document for document in state.documents if document.id in state.cited):
+            _refuse(source_breaks(document, desk.catalogue.file(document), stored_readings(connection, document)))
         if not state.latest:
             raise WorkbenchError("case: nothing in it has been checked, so there is nothing to sign. Run a check.")
         entry = history.append_noted(connection, case.id, SIGNED, reviewer, note, state.model_dump(mode="json"))
         signed_at = datetime.fromisoformat(entry.at)
         connection.execute(update(tables.cases).filter_by(id=case.id).values(signed_at=signed_at))
     return signature_of(entry)
+
+
+def _refuse(broken: list[str]) -> None:
+    if broken:
+        raise ConflictError(f"{broken[0]} A case whose record was altered cannot be signed. Restore a backup.")
 
 
 def reopen(desk: Desk, case: Case, reviewer: str, reason: str) -> None:

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from sqlalchemy import URL, Connection, Table, create_engine, event, inspect, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
@@ -17,6 +17,10 @@ FILE_NAME = "workbench.sqlite"
 MIGRATIONS = Path(__file__).with_name("migrations")
 # Storing a large scan holds the write lock for a while, and others should wait rather than fail.
 LOCK_WAIT_SECONDS = 60
+
+
+class NewerReleaseError(StorageError):
+    """The database has tables that this release does not know."""
 
 
 class Database:
@@ -61,6 +65,12 @@ class Database:
     def is_sqlite(self) -> bool:
         return self.url.get_backend_name() == "sqlite"
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -78,6 +88,16 @@ class Database:
             ) from error
 
     @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Every query sees the same moment, and no writer waits."""
+        with self.read() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction. On SQLite it takes the write lock first, so what it reads stays true until it ends."""
         if not self.writable:
@@ -88,17 +108,28 @@ class Database:
             yield connection
 
     def forget_deleted(self) -> None:
-        """Empty SQLite's write-ahead log, which still holds rows that the main file has already overwritten."""
-        if self.is_sqlite:
-            with self.read() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        """SQLite overwrites a deleted row, but not the copies in its log, nor those left when pages were rearranged."""
+        if not self.is_sqlite:
+            return
+        try:
+            with self.engine.connect() as connection:
+                connection.exec_driver_sql("VACUUM")
+                busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+                cause = "another program, such as a backup, is reading it" if busy else None
+        except DatabaseError as error:
+            cause = str(error.orig)
+        if cause:
+            raise StorageError(
+                f"It has been deleted, but its text may still lie in unused parts of the database file ({cause}). "
+                "Once that is put right, run `workbench erase --leftovers`."
+            )
 
     def _migrate(self) -> None:
         known = sorted(script.name.partition("_")[0] for script in MIGRATIONS.glob("versions/[0-9]*.py"))
         with self.read() as connection:
             revision = _revision(connection)
             if revision is not None and revision not in known:
-                raise StorageError(
+                raise NewerReleaseError(
                     "home: it was written by a newer release of Claim Workbench, and has been left untouched. "
                     "Upgrade Claim Workbench to open it."
                 )
