@@ -126,14 +126,21 @@ def test_batches_hold_each_text_once_and_stay_small():
 
 @pytest.mark.models
 @pytest.mark.parametrize(
-    ("has_it", "forced", "dtype"), [(True, False, "bfloat16"), (True, True, "float32"), (False, False, "float32")]
+    ("features", "forced", "dtype"),
+    [
+        ({"cpu_name": "AMD EPYC", "avx512_bf16": True}, False, "bfloat16"),
+        ({"cpu_name": "AMD EPYC", "avx512_bf16": True}, True, "float32"),
+        ({"cpu_name": "AMD EPYC"}, False, "float32"),
+        ({"cpu_name": "Intel Xeon", "avx512_bf16": True}, False, "float32"),
+        ({"cpu_name": "Intel Xeon", "avx512_bf16": True, "amx_bf16": True}, False, "bfloat16"),
+    ],
 )
-def test_bfloat16_is_used_only_where_the_processor_has_it(monkeypatch, has_it, forced, dtype):
+def test_bfloat16_is_used_only_where_it_is_faster(monkeypatch, features, forced, dtype):
     import torch
 
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": has_it})
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features)
     assert device_and_dtype(forced) == ("cpu", getattr(torch, dtype))
 
 

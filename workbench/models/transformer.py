@@ -20,7 +20,7 @@ LEAST_FILL = 0.8
 
 
 def device_and_dtype(float32: bool) -> tuple[str, Any]:
-    """The GPU when there is one; bfloat16 only where the hardware has it, since emulating it is slower."""
+    """The GPU when there is one; bfloat16 only where it is faster than float32."""
     import torch
 
     if torch.cuda.is_available():
@@ -29,7 +29,9 @@ def device_and_dtype(float32: bool) -> tuple[str, Any]:
         device, has_bfloat16 = "mps", False
     else:
         features = torch.cpu.get_capabilities()
-        device, has_bfloat16 = "cpu", features.get("avx512_bf16") or features.get("amx_bf16")
+        # AMD's bfloat16 instruction doubles the speed. Intel's is a third slower than float32, unless AMX does the work.
+        on_amd = "AMD" in features.get("cpu_name", "") or features.get("sse4a")
+        device, has_bfloat16 = "cpu", features.get("amx_bf16") or (features.get("avx512_bf16") and on_amd)
     return device, torch.bfloat16 if has_bfloat16 and not float32 else torch.float32
 
 
