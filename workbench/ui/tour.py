@@ -105,13 +105,13 @@ STOPS = {
 }
 
 
-def show_offer() -> None:
+def show_offer(*, primary: bool = False) -> None:
     """A viewer can take the tour only where somebody has filled the demo."""
     if _stop() or not (visitor().may_change or workbench().cases.find(demo.CASE)):
         return
     with st.container(border=True, gap="xsmall"):
         st.markdown("**The five-minute tour**  \n:gray[From a misquote to a signed pack, in a fictional bank’s case.]")
-        if st.button("Take the tour", icon=":material/play_circle:", width="stretch"):
+        if st.button("Take the tour", type="primary" if primary else "secondary", icon=":material/play_circle:"):
             _go("1")
 
 

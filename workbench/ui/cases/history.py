@@ -6,24 +6,19 @@ from workbench.library.cases import Case
 from workbench.review.records import Event
 from workbench.text.counting import counted
 from workbench.ui.cases.items import page_asked, show_pager
+from workbench.ui.deciding.refusals import listed
 from workbench.ui.served import workbench
 from workbench.ui.text import moment, plain
 
 EVENTS_A_PAGE = 20
-MOST_BREAKS = 5
 
 
 def show_history(case: Case) -> None:
     history = workbench().reviews.history(case.name)
     events, breaks = history.events[::-1], history.breaks
     if breaks:
-        lines = [*breaks[:MOST_BREAKS], *[f"And {len(breaks) - MOST_BREAKS:,} more."] * (len(breaks) > MOST_BREAKS)]
-        st.error(
-            "  \n".join(
-                ["**The chain is broken: the stored history was altered.** Restore a backup.", *map(plain, lines)]
-            ),
-            icon=":material/link_off:",
-        )
+        altered = "The chain is broken: the stored history was altered. Restore a backup."
+        st.error(listed(altered, breaks), icon=":material/link_off:")
     else:
         st.markdown(
             f":blue-badge[:material/link: The chain holds] over {counted(len(events), 'event')}. "

@@ -18,7 +18,7 @@ ITEMS_A_PAGE = 10
 CHECKS_A_PAGE = 10
 # A page of cards is shown whole: only the window scrolls.
 UNBOUNDED = 100_000
-LONGEST_TEXT = 400
+LONGEST_TEXT = 220
 
 
 def show_items(case: Case, overview: Overview) -> None:
@@ -37,7 +37,7 @@ def show_items(case: Case, overview: Overview) -> None:
             format_func=lambda option: counts[option][0],
             key="showing",
             required=True,
-            on_change=lambda: address.put(showing=st.session_state["showing"], page=None),
+            on_change=lambda: address.put(showing=st.session_state["showing"], on=None),
             label_visibility="collapsed",
         )
         st.caption(f"{counts[showing][1]:,} of {overview.total:,}, the worst first", text_alignment="right")
@@ -55,12 +55,11 @@ def show_page(case: Case, showing: Showing, size: int) -> None:
 
 def _card(item: Item) -> Card:
     badges = (states.outcome_badge(item), *[states.STALE] * bool(item.stale), states.state_badge(item))
-    notes = [why.message for why in item.stale]
+    notes = [f"{item.label} · {shortened(item.result_title, 120)}", *(why.message for why in item.stale)]
     if made := item.decision:
         note = f": {shortened(made.note, 160)}" if made.note else ""
         notes.append(f"{made.words} by {made.reviewer}, {moment(made.at)}{note}")
-    heading = f"{item.label} · {shortened(item.result_title, 80)}"
-    return Card(id=item.id, heading=heading, text=shortened(item.text, LONGEST_TEXT), badges=badges, notes=tuple(notes))
+    return Card(id=item.id, heading=shortened(item.text, LONGEST_TEXT), badges=badges, notes=tuple(notes))
 
 
 def show_checks(checks: Sequence[Result], overview: Overview) -> None:
@@ -91,12 +90,15 @@ def _pick(label: str, cards: Sequence[Card], *, key: str) -> str | None:
 
 
 def page_asked() -> int:
-    asked = address.get("page") or ""
+    asked = address.get("on") or ""
     return max(1, int(asked)) if asked.isdecimal() and len(asked) < 10 else 1
 
 
 def show_pager(number: int, pages: int) -> None:
-    """Kept in the URL's `page`."""
+    """Kept in the URL's `on`."""
     if pages > 1:
-        st.session_state["page"] = number
-        st.pagination(pages, key="page", on_change=lambda: address.put(page=str(st.session_state["page"])))
+        if st.session_state.get("page", number) != number:
+            st.session_state["page"] = number
+        st.pagination(
+            pages, default=number, key="page", on_change=lambda: address.put(on=str(st.session_state["page"]))
+        )

@@ -11,7 +11,7 @@ from workbench.library.versions import by_document
 from workbench.review.records import Overview
 from workbench.text.counting import counted
 from workbench.ui import address, tour
-from workbench.ui.cases import erasing, exporting, history, items, listing, signing
+from workbench.ui.cases import erasing, exporting, history, items, listing, pack_check, signing, welcome
 from workbench.ui.deciding.standing import show_signature, show_stale
 from workbench.ui.deciding.states import open_item, open_result
 from workbench.ui.job_panel import show_jobs
@@ -27,11 +27,15 @@ def show(case: Case) -> None:
     if address.get("erased"):
         address.put(erased=None)
         st.toast("The case has been erased.", icon=":material/delete_forever:")
+    if not (case.name or checks or workbench().cases.all() or address.get("part")):
+        welcome.show_welcome()
+        return
     left, right = st.columns([1, 3], gap="large")
     with left:
         listing.show_start()
         listing.show_cases(case, overview)
         tour.show_offer()
+        pack_check.show_offer()
     with right:
         _show_heading(case, overview, checks)
         if overview.total:
@@ -94,7 +98,7 @@ def _show_parts(case: Case, overview: Overview, checks: Sequence[Result]) -> Non
     # The parts share one pager, and each begins on its first page.
     if st.session_state.setdefault("cases-part", part) != part:
         st.session_state["cases-part"] = part
-        address.put(page=None)
+        address.put(on=None)
     with panel:
         if part == "history":
             history.show_history(case)
@@ -120,11 +124,4 @@ def _show_beginning(case: Case) -> None:
         show_empty("Nothing to decide yet", "Add the case’s documents, then check a memo or ask a question.")
     else:
         show_empty("Nothing to decide here", "Start a case on the left, one for each matter, such as a supplier.")
-    stages = (
-        ("upload_file", "Add the documents", "Contracts, policies and law. They stay on this machine."),
-        ("fact_check", "Check", "An AI’s conclusions, a memo or an answer, against the very words that they cite."),
-        ("gavel", "Decide", "The worst comes first. Each decision stands beside the result, named and dated."),
-        ("signature", "Sign and export", "One pack, which an auditor can check a year later without this app’s data."),
-    )
-    for column, (icon, title, words) in zip(st.columns(len(stages), border=True), stages, strict=True):
-        column.markdown(f"### :primary[:material/{icon}:]\n**{title}**  \n:gray[{words}]")
+    welcome.show_stages()

@@ -24,7 +24,7 @@ def reviewer() -> str:
     if name := visitor().name:
         return name
     if _TYPED not in st.session_state:
-        st.session_state[_TYPED] = unquote(st.context.cookies.get(COOKIE, ""))[:LONGEST_NAME]
+        st.session_state[_TYPED] = unquote(st.context.cookies.to_dict().get(COOKIE, ""))[:LONGEST_NAME]
     return str(st.session_state[_TYPED])
 
 
