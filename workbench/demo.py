@@ -1,16 +1,30 @@
-"""The demo case: a fictional bank's cloud outsourcing, and sample graphs about it. It needs no network."""
+"""The demo case: a fictional bank's cloud outsourcing, and sample graphs about it. Nothing here downloads."""
 
 import json
+from contextlib import suppress
 from datetime import date
 
 from workbench.documents import Record
 from workbench.engine import Workbench
+from workbench.errors import NotFoundError
 from workbench.library.cases import Case
+from workbench.library.results import ResultKind
+from workbench.library.versions import today
+from workbench.models.download import find
+from workbench.progress import Progress, silent
 from workbench.site import SITE
 
 CASE = "demo"
 SAMPLES = SITE / "sample_graphs"
 DOCUMENTS = SAMPLES / "documents"
+
+LOOKUP = "How quickly must a security incident be reported?"
+SUM = "What is the total annual cost in the risk register?"
+RULE = "Does Nimbrel's cyber liability cover meet the policy?"
+FILTER = "Which arrangements have a residual risk of 15 or higher?"
+QUESTIONS = (LOOKUP, SUM, RULE, FILTER)
+# The policy's required contract terms, and the document that is to meet them.
+REQUIREMENTS, CONTRACT = "outsourcing-policy:cl_3", "cloud-agreement"
 
 
 class Sample(Record):
@@ -30,9 +44,9 @@ def samples() -> list[Sample]:
 
 
 def fill(workbench: Workbench) -> Case:
-    """Add the demo's documents and check its graphs. A demo that is filled already is left as it is."""
+    """Add the demo's documents and check its graphs, which needs no model. A filled demo is left as it is."""
     case = workbench.cases.start(CASE)
-    if case.signed_at or len(workbench.results.all(case)) >= len(samples()):
+    if case.signed_at or len(workbench.results.all(case, ResultKind.GRAPH)) >= len(samples()):
         return case
     for name in ("cloud-agreement.md", "audit-summary.md", "risk-register.csv"):
         workbench.add(DOCUMENTS / name, language="en", case=CASE)
@@ -53,3 +67,26 @@ def fill(workbench: Workbench) -> Case:
     for sample in reversed(samples()):  # Results are listed newest first.
         workbench.validate(sample.graph, sample.answer, case=CASE)
     return case
+
+
+def cross_check(workbench: Workbench, progress: Progress = silent) -> str | None:
+    """Cross-check the filled demo and run its checklist, once. Where models are missing, says what awaits them."""
+    case = workbench.cases.get(CASE)
+    made = {result.kind for result in workbench.results.all(case)}
+    documents = [d for d in workbench.catalogue.scope(case, None, today()) if d.case == CASE]
+    if case.signed_at or ResultKind.CROSS_CHECK in made or len(documents) < 2:
+        return None
+    if missing := [name for name in comparing_models(workbench) if find(name) is None]:
+        return (
+            f"Its cross-check awaits a download of {' and '.join(missing)}. "
+            "Start it on the Cross-check page, or run “workbench models” and then “workbench demo” again."
+        )
+    workbench.cross_check([document.id for document in documents], case=CASE, progress=progress)
+    if ResultKind.CHECKLIST not in made and (contracts := [d.id for d in documents if d.name == CONTRACT]):
+        with suppress(NotFoundError):  # The reviewer may have removed the policy.
+            workbench.checklist(REQUIREMENTS, contracts, case=CASE, progress=progress)
+    return None
+
+
+def comparing_models(workbench: Workbench) -> tuple[str, ...]:
+    return workbench.settings.models.embedder, workbench.settings.models.nli

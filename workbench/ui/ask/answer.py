@@ -1,0 +1,118 @@
+"""One answer: its sentences and notices, the source beside them, and the proof and the trace beneath."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from workbench.ask.answer import Answer, AnswerSentence, Lead
+from workbench.documents import Record
+from workbench.library.cases import Case
+from workbench.ui import address, checks
+from workbench.ui.ask import wording
+from workbench.ui.ask.focus import focuses, pick, show_focus
+from workbench.ui.ask.proof import show_proof
+from workbench.ui.ask.trace import show_trace
+from workbench.ui.ask.uncited import chosen_passage, show_uncited
+from workbench.ui.cards import Badge, Card, Tone, show_cards
+from workbench.ui.components import mount
+from workbench.ui.deciding import show_decision
+from workbench.ui.suggestion import SUGGESTIONS
+from workbench.ui.text import plain
+
+# A sum may cite a hundred rows. The proof lists them all.
+MOST_SOURCES = 4
+
+
+class _Source(Record):
+    id: str
+    marker: str
+    label: str
+
+
+class _Sentence(Record):
+    id: str
+    text: str
+    badges: tuple[Badge, ...]
+    sources: tuple[_Source, ...]
+    remark: str
+
+
+class _Sentences(Record):
+    sentences: tuple[_Sentence, ...]
+    selected: str | None
+
+
+def show_answer(case: Case, answer: Answer) -> None:
+    wanted = address.get("item") or ""
+    known = focuses(answer) | chosen_passage(answer, wanted)
+    first = next((item for item in known if item.startswith(("sentence", "lead"))), None)
+    item = wanted if wanted in known else first
+    left, right = st.columns(2, gap="medium")
+    with left, st.container(gap="xsmall"):
+        st.subheader(plain(answer.question), anchor=False)
+        if answer.sentences:
+            _show_sentences(answer, item)
+        else:
+            st.info(plain(answer.answer), icon=":material/search_off:")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(wording.BASES[answer.sentences[0].basis] if answer.sentences else "", width="stretch")
+            checks.show_graph_button(case, answer.id)
+        _show_notices(answer, item)
+        _show_grounds(answer, item)
+    with right:
+        if item:
+            show_focus(known[item])
+        show_decision(answer.id, "answer")
+
+
+def _show_sentences(answer: Answer, item: str | None) -> None:
+    sentences = tuple(_sentence(answer, number, each) for number, each in enumerate(answer.sentences, 1))
+    mount("answer", _Sentences(sentences=sentences, selected=item), key="answer", on_pick=pick)
+
+
+def _sentence(answer: Answer, number: int, sentence: AnswerSentence) -> _Sentence:
+    invented = [Badge(sign="✕", words=f"No source {marker}", tone=Tone.RED) for marker in sentence.unknown_markers]
+    cited = [citation for citation in answer.citations if citation.source_no in sentence.source_nos]
+    more = len(cited) - MOST_SOURCES
+    return _Sentence(
+        id=f"sentence-{number}",
+        text=sentence.text,
+        badges=(SUGGESTIONS[sentence.wording], *invented),
+        sources=tuple(_Source(id=each.marker, marker=each.marker, label=each.label) for each in cited[:MOST_SOURCES]),
+        remark=f"and {more} more" if more > 0 else "",
+    )
+
+
+def _show_notices(answer: Answer, item: str | None) -> None:
+    cards = [
+        Card(
+            id=f"notice-{number}" if notice.places else "",
+            heading="Notice",
+            badges=(wording.NOTICES[notice.kind],),
+            notes=(notice.message,),
+        )
+        for number, notice in enumerate(answer.notices, 1)
+    ]
+    if cards:
+        show_cards("Notices, worst first", cards, key="notices", on_pick=pick, selected=item)
+
+
+def _show_grounds(answer: Answer, item: str | None) -> None:
+    parts = {"proof": f"Proof ({len(answer.proof.steps)})"} if answer.proof else {}
+    parts |= {"leads": f"Nearest passages ({len(answer.leads)})"} if answer.leads else {}
+    part, panel = address.tabs("part", parts | {"uncited": "Why was a passage not cited?", "trace": "Trace"})
+    with panel, st.container(gap="xsmall"):
+        if part == "proof" and answer.proof:
+            show_proof(answer, answer.proof, item)
+        elif part == "leads":
+            _show_leads(answer.leads, item)
+        elif part == "uncited":
+            show_uncited(answer, item)
+        else:
+            show_trace(answer, item)
+
+
+def _show_leads(leads: Sequence[Lead], item: str | None) -> None:
+    st.caption("These came closest to the question. None of them is offered as an answer.")
+    cards = [Card(id=f"lead-{no}", heading=lead.label, text=lead.quote) for no, lead in enumerate(leads, 1)]
+    show_cards("Nearest passages", cards, key="leads", on_pick=pick, selected=item)

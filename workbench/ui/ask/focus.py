@@ -1,0 +1,92 @@
+"""What each part of an answer points to in the documents. The URL's `item` names the part that is open."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+from workbench.ask.answer import Answer, AnswerSentence, Basis, Computed, Observed, Ruled
+from workbench.claims.judge import Verdict, Wording
+from workbench.documents import Span
+from workbench.ui import address
+from workbench.ui.marked import Marking
+from workbench.ui.source import show_source
+from workbench.ui.text import plain
+
+# Shared between the documents that are shown together.
+SOURCE_HEIGHT = 380
+LEAST_HEIGHT = 170
+
+
+@dataclass(frozen=True)
+class Focus:
+    title: str
+    spans: Sequence[Span]
+    meaning: str
+    """The legend of the marked words."""
+    remark: str = ""
+    marking: Marking = Marking.QUOTED
+
+
+def pick(item: str) -> None:
+    address.put(item=item)
+
+
+def passage_item(span: Span) -> str:
+    return f"{span.reading_id}.{span.start}.{span.end}"
+
+
+def focuses(answer: Answer) -> dict[str, Focus]:
+    """By item, the one to open first at the front."""
+    found = {f"sentence-{no}": _of_sentence(answer, no, each) for no, each in enumerate(answer.sentences, 1)}
+    for no, lead in enumerate(answer.leads, 1):
+        found[f"lead-{no}"] = Focus(f"Nearest passage {no}", [lead.span], "near, but no answer", "", Marking.NEAREST)
+    for source in answer.trace.plan.spans:
+        found[f"S{source.source_no}"] = Focus(f"Source S{source.source_no}", [source.span], "the evidence")
+    for no, notice in enumerate(answer.notices, 1):
+        if notice.places:
+            spans = [place.span for place in notice.places]
+            found[f"notice-{no}"] = Focus("Behind the notice", spans, "what the notice is about")
+    for step in answer.proof.steps if answer.proof else ():
+        remark = "" if isinstance(step, Observed) else step.statement
+        found[f"step-{step.no}"] = Focus(f"Step {step.no}", _read_by(answer, step), "what the step reads", remark)
+    return found
+
+
+def show_focus(focus: Focus) -> None:
+    with st.container(gap="xsmall"):
+        st.markdown(f":gray[:small[**{plain(focus.title.upper())}**]]")
+        if focus.remark:
+            st.markdown(plain(focus.remark))
+        if documents := len({span.reading_id for span in focus.spans}):
+            height = max(LEAST_HEIGHT, SOURCE_HEIGHT // documents)
+            show_source(focus.spans, marking=focus.marking, meaning=focus.meaning, key="source", height=height)
+        else:
+            st.warning("Nothing in the documents stands behind this.", icon=":material/link_off:")
+
+
+def _of_sentence(answer: Answer, number: int, sentence: AnswerSentence) -> Focus:
+    title = "Behind the answer" if len(answer.sentences) == 1 else f"Behind sentence {number}"
+    cited = _spans(answer, sentence.source_nos)
+    if sentence.basis is not Basis.WRITTEN:
+        return Focus(title, cited, "the cited words", sentence.rationale)
+    spans = [sentence.evidence] if sentence.evidence else cited
+    if sentence.wording is Wording.CONTRADICTED:
+        return Focus(title, spans, "what the source says", sentence.rationale)
+    if sentence.verdict is Verdict.SUPPORTED:
+        return Focus(title, spans, "the words that it was checked against", sentence.rationale)
+    return Focus(title, spans, "cited, but not confirmed as support", sentence.rationale, Marking.NEAREST)
+
+
+def _read_by(answer: Answer, step: Observed | Computed | Ruled) -> list[Span]:
+    if isinstance(step, Observed):
+        return [step.span]
+    if isinstance(step, Ruled):
+        return [span for span in (step.requirement, step.fact) if span]
+    steps = answer.proof.steps if answer.proof else ()
+    figures = [other.span for other in steps if isinstance(other, Observed) and other.source_no in step.source_nos]
+    return figures or _spans(answer, step.source_nos)
+
+
+def _spans(answer: Answer, source_nos: Iterable[int]) -> list[Span]:
+    return [source.span for number in source_nos if (source := answer.trace.plan.source(number))]

@@ -1,0 +1,161 @@
+"""Asking a question, and the questions that a case keeps."""
+
+from collections.abc import Collection, Sequence
+
+import streamlit as st
+
+from workbench import demo
+from workbench.ask import Answer, AskRequest
+from workbench.documents import Document
+from workbench.errors import WorkbenchError
+from workbench.jobs import tasks
+from workbench.jobs.board import Job, JobKind
+from workbench.library.cases import Case
+from workbench.library.results import Result, ResultKind
+from workbench.review.records import Item, ItemKind
+from workbench.review.reviews import LARGEST_PAGE
+from workbench.ui import checks
+from workbench.ui.ask.answer import show_answer
+from workbench.ui.cards import Badge, Card, show_cards
+from workbench.ui.deciding import show_standing
+from workbench.ui.deciding.panel import told
+from workbench.ui.deciding.states import STALE, outcome_badge, state_badge
+from workbench.ui.fields import locking
+from workbench.ui.job_panel import show_jobs
+from workbench.ui.served import workbench
+from workbench.ui.shell import show_empty
+from workbench.ui.text import moment, plain, show_fault
+
+STREAM_SECONDS = 0.3
+
+
+def show(case: Case) -> None:
+    job, documents = checks.awaited_job(), checks.usable(case).values()
+    asked = workbench().results.latest(case, ResultKind.ANSWER)
+    if not documents:
+        show_empty("There is no document to ask", "Add some on the Documents page.")
+    else:
+        _show_form(case, documents)
+        _show_suggestions(case, asked)
+    if not asked:
+        show_jobs([case], JobKind.ASK)
+        if job:
+            _show_writing(job)
+        elif documents:
+            _show_introduction(case)
+        return
+    result = None if job else checks.opened(workbench().results.all(case, ResultKind.ANSWER))
+    questions, panel = st.columns([1, 4], gap="medium")
+    with questions:
+        _show_questions(case, asked, result)
+    with panel:
+        show_jobs([case], JobKind.ASK)
+        if job:
+            _show_writing(job)
+        elif result is None:
+            st.warning("This case has no such answer. Choose a question, or open the case that the link came from.")
+        else:
+            show_standing(result.id)
+            if answer := checks.body_of(result, Answer):
+                show_answer(case, answer)
+
+
+def _show_form(case: Case, documents: Collection[Document]) -> None:
+    with st.form("ask", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        question = st.text_input(
+            "Your question",
+            placeholder="Ask in your own words",
+            key=f"question-{case.id}",
+            label_visibility="collapsed",
+            icon=":material/quiz:",
+        )
+        chosen = checks.documents_input(
+            "In",
+            documents,
+            key=f"ask-in-{case.id}",
+            placeholder="All documents",
+            label_visibility="collapsed",
+            width=340,
+        )
+        sent = st.form_submit_button("Ask", type="primary", width=90, **locking(case))
+    if sent:
+        _ask(case, question, chosen)
+
+
+def _ask(case: Case, question: str, chosen: Sequence[str] = ()) -> None:
+    try:
+        question = AskRequest.of(question).question
+    except WorkbenchError as error:
+        show_fault(told(error))
+        return
+    checks.start(JobKind.ASK, question, case, question=question, document_ids=list(chosen) or None)
+
+
+def _show_suggestions(case: Case, asked: Sequence[Result]) -> None:
+    titles = {result.title for result in asked}
+    if case.name != demo.CASE or not (waiting := [question for question in demo.QUESTIONS if question not in titles]):
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Try:", width="content")
+        pressed = [question for question in waiting if st.button(f":small[{plain(question)}]", **locking(case))]
+    if pressed:
+        _ask(case, pressed[0])
+
+
+def _show_introduction(case: Case) -> None:
+    settings = workbench().settings
+    if case.name != demo.CASE:
+        show_empty("Nothing has been asked here yet", "Ask above. Every question is kept with its answer.")
+    for column, (icon, title, words) in zip(
+        st.columns(3, border=True),
+        (
+            ("format_quote", "Look something up", "Each sentence of the answer opens its source, highlighted."),
+            (
+                "calculate",
+                "Add up, filter or compare",
+                "Code does the sums and applies the rules, and shows its steps.",
+            ),
+            (
+                "search_off",
+                "Learn what is not there",
+                "With no answer in the documents, it says so and shows the nearest.",
+            ),
+        ),
+        strict=True,
+    ):
+        column.markdown(f":blue[:material/{icon}:] **{title}**  \n:gray[{words}]")
+    checks.show_downloads_needed(settings.ask.embedder, settings.models.reranker, settings.models.nli)
+
+
+def _show_writing(job: Job) -> None:
+    """An LLM's text as it arrives. A job that another process runs shows only its progress."""
+
+    @st.fragment(run_every=STREAM_SECONDS)
+    def draft() -> None:
+        if text := tasks.WRITING.get(job.id):
+            with st.container(border=True, gap="xsmall"):
+                st.markdown(":orange-badge[! Being written, and not checked yet]")
+                st.text(text)
+
+    if not job.finished and workbench().chat_settings().base_url:
+        draft()
+
+
+def _show_questions(case: Case, asked: Sequence[Result], opened: Result | None) -> None:
+    page = workbench().reviews.items(case.name, kinds=[ItemKind.ANSWER], size=LARGEST_PAGE)
+    items = {item.result_id: item for item in page.items}
+    show_cards(
+        "Questions, newest first",
+        [_card(result, items.get(result.id)) for result in asked],
+        key="questions",
+        on_pick=lambda result_id: st.query_params.from_dict({"case": case.name or "", "result": result_id}),
+        selected=opened and opened.id,
+        height=680,
+    )
+
+
+def _card(result: Result, item: Item | None) -> Card:
+    badges = [Badge(words="Blanked")] * result.blanked
+    if item:
+        badges += [outcome_badge(item), *[state_badge(item)] * bool(item.decision), *[STALE] * bool(item.stale)]
+    return Card(id=result.id, heading=result.title, badges=tuple(badges), notes=(moment(result.created_at),))

@@ -1,0 +1,31 @@
+"""An answer's proof, as numbered steps."""
+
+import streamlit as st
+
+from workbench.ask.answer import Answer, Computed, Ground, Observed, Proof, Ruled
+from workbench.ui.ask import wording
+from workbench.ui.ask.focus import pick
+from workbench.ui.cards import Card, badge, show_cards
+from workbench.ui.text import show_caution
+
+
+def show_proof(answer: Answer, proof: Proof, item: str | None) -> None:
+    verdict, meaning = wording.PROOFS[proof.verdict]
+    st.markdown(f"{badge(verdict)} :gray[:small[{meaning}]]")
+    if proof.holes:
+        show_caution(f"In none of the sources: {'; '.join(proof.holes)}")
+    cards = [_card(answer, step) for step in proof.steps]
+    show_cards("Steps of the proof", cards, key="proof", on_pick=pick, selected=item, height=420)
+
+
+def _card(answer: Answer, step: Observed | Computed | Ruled) -> Card:
+    ground = wording.GROUNDS[step.ground]
+    if isinstance(step, Observed):
+        source = answer.trace.plan.spans[step.source_no - 1]
+        action = f"Read in {source.label} (S{source.source_no})"
+    elif isinstance(step, Computed):
+        action = "Calculate"
+        ground = wording.CALCULATED if step.ground in (Ground.EXACT, Ground.TOLERANT) else ground
+    else:
+        action, ground = "Hold the fact against the rule", wording.RULES[step.verdict]
+    return Card(id=f"step-{step.no}", heading=f"{step.no}. {action}", text=step.statement, badges=(ground,))

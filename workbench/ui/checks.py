@@ -1,0 +1,92 @@
+"""What the pages share that run a check as a job: choosing documents, awaiting the result, and opening it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from workbench.documents import Document
+from workbench.errors import NotFoundError
+from workbench.jobs.board import Job, JobKind
+from workbench.library.cases import Case
+from workbench.library.results import Body, Result
+from workbench.library.versions import today
+from workbench.models.download import find
+from workbench.text.counting import counted
+from workbench.ui import address
+from workbench.ui.fields import locking
+from workbench.ui.job_panel import awaited
+from workbench.ui.served import jobs, workbench
+from workbench.ui.source import show_withheld
+from workbench.ui.text import faults_shown
+
+
+def usable(case: Case) -> dict[str, Document]:
+    """The versions that apply today, in the case and the shared library, less the restricted ones."""
+    return {version.id: version for version in workbench().catalogue.scope(case, None, today())}
+
+
+def names_of(documents: Iterable[Document]) -> dict[str, str]:
+    return address.distinct({d.id: d.name if d.case else f"{d.name} (shared library)" for d in documents})
+
+
+def documents_input(label: str, documents: Collection[Document], chosen: Sequence[str] = (), **style: Any) -> list[str]:
+    names = names_of(documents)
+    return st.multiselect(label, list(names), [id_ for id_ in chosen if id_ in names], names.__getitem__, **style)
+
+
+def start(kind: JobKind, title: str, case: Case, **arguments: Any) -> None:
+    """Submit the job and name it in the URL, so that its result opens when it ends, also after a reload."""
+    with faults_shown():
+        job = jobs().submit(kind, title, case=case.name, **arguments)
+        st.query_params.from_dict({"case": case.name or "", "job": job.id})
+        st.rerun()
+
+
+def awaited_job() -> Job | None:
+    """The job that the URL names, until it has a result. Then the URL names that instead."""
+    if made := awaited():
+        address.put(job=None, result=made)
+    try:
+        return jobs().board.get(job_id) if (job_id := address.get("job")) else None
+    except NotFoundError:
+        return None
+
+
+def opened(results: Sequence[Result]) -> Result | None:
+    """The result that the URL names, or else the newest, which it then names. None for one that is not among them."""
+    if not address.get("result") and results:
+        address.put(result=results[0].id)
+    return next((result for result in results if result.id == address.get("result")), None)
+
+
+def body_of(result: Result, kind: type[Body]) -> Body | None:
+    """None, after saying why, where it holds words that may no longer be shown."""
+    if result.blanked:
+        st.warning(
+            "This result was blanked, because a document that it drew on has been removed.",
+            icon=":material/visibility_off:",
+        )
+        return None
+    body = workbench().results.body(result, kind)
+    withheld = [document for id_ in body.cited_ids if (document := workbench().document(id_)).withheld]
+    for document in withheld:
+        show_withheld(document)
+    return None if withheld else body
+
+
+def show_graph_button(case: Case, result_id: str, part: str | None = None) -> None:
+    if st.button("Open as a claim graph", icon=":material/account_tree:", type="tertiary", **locking(case)):
+        with faults_shown():
+            address.go("review", result=workbench().as_graph(result_id, part).id)
+
+
+def show_downloads_needed(*models: str) -> None:
+    """Tells beforehand that the first check will wait for a download, or cannot have one."""
+    if not (missing := [name for name in models if find(name) is None]):
+        return
+    needs = f"This needs {counted(len(missing), 'model')} that this machine does not have yet."
+    if workbench().settings.models.offline:
+        st.warning(f"{needs} Downloads are turned off; see Settings.", icon=":material/cloud_off:")
+    else:
+        st.caption(f":material/download: {needs} The first check downloads what is missing. None of your text is sent.")

@@ -1,0 +1,55 @@
+"""How much a cross-check or a checklist examined, and what it did not."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from workbench.crosscheck import Checklist, CrossCheck, Stats
+from workbench.text.counting import counted
+from workbench.ui.text import plain, show_caution
+
+# More would push the findings off the screen. All are under "What was examined".
+MOST_CAUTIONS = 3
+
+
+def show_summary(body: CrossCheck | Checklist, beside: Callable[[], None] = lambda: None) -> None:
+    with st.container(gap="xxsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{plain(body.summary)}**", width="stretch")
+            with st.popover("What was examined", type="tertiary", icon=":material/rule:"), st.container(width=520):
+                _show_examined(body)
+            beside()
+        for left_out in body.not_examined[:MOST_CAUTIONS]:
+            show_caution(left_out)
+        if (more := len(body.not_examined) - MOST_CAUTIONS) > 0:
+            st.caption(f"And {more} more, under “What was examined”.")
+
+
+def _show_examined(body: CrossCheck | Checklist) -> None:
+    rows = [
+        {"Document": plain(each.label), "Statements examined": f"{each.examined:,} of {each.statements:,}"}
+        for each in body.documents
+    ]
+    st.table(rows, border="horizontal", hide_index=True)
+    if isinstance(body, CrossCheck):
+        st.markdown(_pairs(body.stats))
+    for left_out in body.not_examined:
+        show_caution(left_out)
+    if body.models:
+        st.caption(f"Models: {plain(', '.join(body.models))}")
+
+
+def _pairs(stats: Stats) -> str:
+    channels = {
+        "near in meaning": stats.embedding_candidates,
+        "with a telling word in common": stats.token_candidates,
+        "about the same party or thing": stats.entity_candidates,
+        "a rule and a fact": stats.rule_candidates,
+        "picked by the LLM": stats.llm_candidates,
+    }
+    found = "; ".join(f"{how}: {count:,}" for how, count in channels.items() if count)
+    said = [f"{counted(stats.candidates, 'pair')} seemed worth comparing{f' ({found})' if found else ''}."]
+    said.append(f"Compared: {stats.judged:,}. Left out by the budget: {stats.not_judged:,}.")
+    if stats.repeated:
+        said.append(f"Not held against a document that has them word for word: {counted(stats.repeated, 'statement')}.")
+    return " ".join(said)

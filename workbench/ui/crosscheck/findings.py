@@ -1,0 +1,145 @@
+"""One cross-check: the heat map, the pairs that it leads to, and the open pair side by side."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+from workbench.crosscheck import CrossCheck, Finding, FindingKind
+from workbench.library.cases import Case
+from workbench.text.counting import counted
+from workbench.ui import address, checks
+from workbench.ui.cards import Badge, Card, Tone, badge, page_around, show_cards
+from workbench.ui.crosscheck.coverage import show_summary
+from workbench.ui.crosscheck.heat_map import Pair, pair_of, show_heat_map
+from workbench.ui.crosscheck.sides import basis_in_words, show_side
+from workbench.ui.deciding import decision_marks, show_decision
+from workbench.ui.review.wording import decided
+from workbench.ui.text import plain
+
+PAIRS_A_PAGE = 50
+KINDS = {
+    FindingKind.CONTRADICTION: Badge(sign="✕", words="Possible contradiction", tone=Tone.RED),
+    FindingKind.SUPPORT: Badge(sign="=", words="Possible support", tone=Tone.BLUE),
+}
+LEADS = {
+    FindingKind.CONTRADICTION: Badge(sign="?", words="Doubtful contradiction", tone=Tone.ORANGE),
+    FindingKind.SUPPORT: Badge(sign="?", words="Doubtful support", tone=Tone.ORANGE),
+}
+
+
+@dataclass(frozen=True)
+class _Group:
+    title: str
+    noun: str
+    tone: Tone
+    badges: Mapping[FindingKind, Badge]
+    findings: Sequence[Finding]
+
+
+def show_findings(case: Case, check: CrossCheck) -> None:
+    names = address.distinct({document.document_id: document.label for document in check.documents})
+    order, decisions = list(names), decision_marks(check.id)
+    show_summary(check)
+    left, right = st.columns([2, 3], gap="large")
+    with left, st.container(gap="xsmall"):
+        group = _choose_group(check)
+        counts = Counter(pair_of(finding, order) for finding in group.findings)
+        between = [id_ for id_ in order if id_ in (address.get("between") or "").split(",")]
+        pair = (between[0], between[1]) if len(between) == 2 else None
+        show_heat_map(names, counts, group.tone, selected=pair, on_pick=lambda cell: _narrow(cell, pair))
+        _choose_documents(names, counts, between)
+        shown = {each.id: each for each in group.findings if set(between) <= set(pair_of(each, order))}
+        opened = shown.get(address.get("item") or "") or next(iter(shown.values()), None)
+        if opened:
+            page = page_around(list(shown), opened.id, PAIRS_A_PAGE, key="page-of-pairs", on_pick=_pick)
+            cards = [_card(finding, group, decisions) for finding in list(shown.values())[page]]
+            show_cards(group.title, cards, key="pairs", on_pick=_pick, selected=opened.id, height=420)
+    with right:
+        if opened:
+            _show_pair(case, check, opened, [group.badges[opened.kind], *decided(decisions, opened.id)])
+        else:
+            where = f" in {' against '.join(names[id_] for id_ in between)}" if between else ""
+            st.info(
+                f"**No {group.noun} was found{plain(where)}.** In all, {counted(check.stats.judged, 'pair')} among "
+                f"{counted(check.stats.claims, 'statement')} were compared. That does not show that there is none.",
+                icon=":material/search_off:",
+            )
+
+
+def _pick(finding_id: str) -> None:
+    address.put(item=finding_id)
+
+
+def _narrow(cell: Pair, selected: Pair | None) -> None:
+    """A second click on a cell shows all again."""
+    address.put(between=None if cell == selected else ",".join(cell), item=None)
+
+
+def _choose_group(check: CrossCheck) -> _Group:
+    """That of the finding that the URL names, so that a link to a finding needs no more."""
+    of_kind = {kind: [finding for finding in check.findings if finding.kind is kind] for kind in FindingKind}
+    groups = {
+        "contradictions": _Group(
+            "Contradictions", "contradiction", Tone.RED, KINDS, of_kind[FindingKind.CONTRADICTION]
+        ),
+        "support": _Group("Support", "sign of an obligation met", Tone.BLUE, KINDS, of_kind[FindingKind.SUPPORT]),
+        "leads": _Group("Leads", "doubtful pair", Tone.ORANGE, LEADS, check.leads),
+    }
+    holding = [name for name, group in groups.items() if any(f.id == address.get("item") for f in group.findings)]
+    chosen = st.session_state["group"] = next(n for n in (*holding, address.get("show"), *groups) if n and n in groups)
+    if chosen != (address.get("show") or next(iter(groups))):
+        address.put(show=chosen)
+    st.segmented_control(
+        "Show",
+        list(groups),
+        format_func=lambda name: f"{groups[name].title} ({len(groups[name].findings)})",
+        required=True,
+        key="group",
+        on_change=lambda: address.put(show=st.session_state["group"], item=None),
+        label_visibility="collapsed",
+        width="stretch",
+    )
+    return groups[chosen]
+
+
+def _choose_documents(names: Mapping[str, str], counts: Counter[Pair], between: Sequence[str]) -> None:
+    """The keyboard's way to all that the heat map offers."""
+    options = {"all": f"Between any documents ({counts.total()})"}
+    pairs = [pair for pair, _ in counts.most_common()] + ([(between[0], between[1])] if len(between) == 2 else [])
+    options |= {f"{a},{b}": f"{names[a]} and {names[b]} ({counts[a, b]})" for a, b in pairs}
+    for id_, name in names.items():
+        options[id_] = f"{name} and any other ({sum(count for pair, count in counts.items() if id_ in pair)})"
+    address.choice("Between", "between", options, default="all", clears=["item"], label_visibility="collapsed")
+
+
+def _card(finding: Finding, group: _Group, decisions: Mapping[str, str]) -> Card:
+    """A dismissed finding loses its colour."""
+    badges = [group.badges[finding.kind], *decided(decisions, finding.id)]
+    dismissed = decisions.get(finding.id, "").startswith("Dismissed")
+    return Card(
+        id=finding.id,
+        heading=" · ".join(dict.fromkeys(side.document_name for side in (finding.a, finding.b))),
+        text=finding.explanation,
+        badges=tuple(badges[1:] if dismissed else badges),
+    )
+
+
+def _show_pair(case: Case, check: CrossCheck, finding: Finding, badges: Sequence[Badge]) -> None:
+    supports = finding.kind is FindingKind.SUPPORT
+    with st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(" ".join(map(badge, badges)), width="stretch")
+            checks.show_graph_button(case, check.id, finding.id)
+        st.subheader(plain(finding.explanation), anchor=False)
+        for column, side, role in zip(st.columns(2), (finding.a, finding.b), ("OBLIGATION", "EVIDENCE"), strict=True):
+            with column, st.container(gap=None):
+                if supports:
+                    st.markdown(f":gray[:small[**{role}**]]")
+                show_side(side, key=role, meaning="what was compared" if supports else "the words that differ")
+        st.caption(basis_in_words(finding.basis, finding.confidence))
+    if finding in check.leads:
+        st.caption("A lead is too doubtful to count as a finding, so it needs no decision.")
+    else:
+        show_decision(check.id, finding.id)

@@ -1,0 +1,101 @@
+"""How many pairs lie between each two documents."""
+
+import html
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from workbench.crosscheck import Finding
+from workbench.ui.cards import Tone
+from workbench.ui.text import shortened
+
+Pair = tuple[str, str]
+
+ROW_HEIGHT, LEAST_ROW_HEIGHT, MOST_HEIGHT = 44, 20, 360
+# Translucent, so that the theme's own text can be read on each, in the light and in the dark.
+_COLOURS = {Tone.RED: "217, 83, 74", Tone.BLUE: "63, 123, 203", Tone.ORANGE: "222, 150, 40"}
+_EMPTY, _OUTLINE = "rgba(135, 147, 165, 0.12)", "#8793a5"
+
+
+def pair_of(finding: Finding, order: Sequence[str]) -> Pair:
+    first, second = sorted((finding.a.document_id, finding.b.document_id), key=order.index)
+    return first, second
+
+
+def show_heat_map(
+    names: Mapping[str, str],
+    counts: Counter[Pair],
+    tone: Tone,
+    *,
+    selected: Pair | None,
+    on_pick: Callable[[Pair], None],
+) -> None:
+    """`names` has each document by its id."""
+    # A chart keeps its last click, and would ignore the same one again. A new key makes it forget.
+    key = f"heat-map-{st.session_state.setdefault('heat-map-clicks', 0)}"
+
+    def picked() -> None:
+        st.session_state["heat-map-clicks"] += 1
+        for point in st.session_state[key].selection.points[:1]:
+            on_pick((point["customdata"][0], point["customdata"][1]))
+
+    st.plotly_chart(
+        figure(names, counts, tone, selected),
+        key=key,
+        on_select=picked,
+        selection_mode="points",
+        config={"displayModeBar": False},
+        alt="Heat map of document against document. The list “Between” has the same numbers.",
+    )
+
+
+def figure(names: Mapping[str, str], counts: Counter[Pair], tone: Tone, selected: Pair | None) -> go.Figure:
+    """Each two documents once. A document meets itself only where something was found within one."""
+    ids, skipped = list(names), 0 if any(first == second for first, second in counts) else 1
+    columns, rows = ids[: len(ids) - skipped], ids[skipped:]
+    cells = {(x, y): (columns[x], rows[y]) for y in range(len(rows)) for x in range(y + 1)}
+    # Plotly reads tags and entities in labels.
+    labels = {id_: html.escape(shortened(name, 22), quote=False) for id_, name in names.items()}
+    row_height = max(LEAST_ROW_HEIGHT, min(ROW_HEIGHT, MOST_HEIGHT // len(rows)))
+    most, colour = max(counts.values(), default=1), _COLOURS[tone]
+    chart = go.Figure()
+    chart.add_heatmap(
+        z=[[counts[cells[x, y]] if x <= y else None for x in range(len(columns))] for y in range(len(rows))],
+        zmin=0,
+        zmax=most,
+        colorscale=[[0, _EMPTY], [0.001, f"rgba({colour}, 0.16)"], [1, f"rgba({colour}, 0.62)"]],
+        showscale=False,
+        xgap=4,
+        ygap=4,
+        hoverinfo="skip",
+    )
+    # Streamlit reports no click on a heat map, so an unseen marker lies on each cell.
+    chart.add_scatter(
+        x=[x for x, _ in cells],
+        y=[y for _, y in cells],
+        customdata=list(cells.values()),
+        text=[f"<b>{counts[pair]}</b>" if counts[pair] else "0" for pair in cells.values()],
+        hovertext=[
+            f"{labels[first]} and {labels[second]}: {counts[first, second]}" for first, second in cells.values()
+        ],
+        hoverinfo="text",
+        mode="markers+text",
+        marker={"symbol": "square", "size": row_height - 4, "opacity": 0},
+        textfont_size=15,
+    )
+    for (x, y), pair in cells.items():
+        if pair == selected:
+            chart.add_shape(x0=x - 0.49, x1=x + 0.49, y0=y - 0.47, y1=y + 0.47, line={"color": _OUTLINE, "width": 3})
+    axis = {"fixedrange": True, "showgrid": False, "zeroline": False, "automargin": True, "tickfont_size": 13}
+    for update, shown, edges in (
+        (chart.update_xaxes, columns, [-0.5, len(columns) - 0.5]),
+        (chart.update_yaxes, rows, [len(rows) - 0.5, -0.5]),
+    ):
+        update(tickvals=list(range(len(shown))), ticktext=[labels[id_] for id_ in shown], range=edges, **axis)
+    return chart.update_layout(
+        height=row_height * len(rows) + (30 if len(columns) <= 3 else 100),
+        margin={"t": 2, "b": 2, "l": 2, "r": 2},
+        hoverdistance=60,
+    )
