@@ -7,11 +7,11 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Self
 
-from workbench import crosscheck
 from workbench.ask import Asker
 from workbench.claims.extraction.extractor import Extractor
 from workbench.claims.extraction.store import ClaimStore
 from workbench.claims.judge import Judge
+from workbench.crosscheck import CrossChecker
 from workbench.documents import Document, Reading, Span
 from workbench.errors import ForbiddenError, NotFoundError, WorkbenchError, checked
 from workbench.library.cases import Cases
@@ -108,8 +108,8 @@ class Parts:
         settings = self.settings.ask.model_copy(update={"lang": lang}) if lang else self.settings.ask
         return Asker(self.searcher, self.models, self.catalogue, self.judge(), settings, self.chat())
 
-    def cross_checker(self) -> "crosscheck.CrossChecker":
-        return crosscheck.CrossChecker(self.models, self.catalogue, self.judge(), self.settings.crosscheck, self.chat())
+    def cross_checker(self) -> CrossChecker:
+        return CrossChecker(self.models, self.catalogue, self.judge(), self.settings.crosscheck, self.chat())
 
     def extractor(self) -> Extractor:
         return Extractor(self.settings.claims, self.models, self.chat())

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from workbench.cli import access, documents, graphs, memos, serving
+from workbench.cli import access, comparing, documents, graphs, memos, questions, review, serving
 from workbench.cli.terminal import Home, complain
 from workbench.errors import WorkbenchError
 
@@ -21,6 +21,14 @@ for command in (
     documents.models,
     graphs.validate,
     memos.verify,
+    questions.ask,
+    comparing.cross_check,
+    comparing.checklist,
+    review.export,
+    review.check_pack,
+    review.backup,
+    review.restore,
+    review.erase,
 ):
     app.command()(command)
 app.add_typer(access.keys, name="key")

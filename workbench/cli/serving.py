@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 import typer
 
-from workbench.cli.terminal import AsJson, Home, say, say_json
-from workbench.demo import fill
+from workbench.cli.terminal import AsJson, Home, complain, progress_bar, say, say_json
+from workbench.demo import cross_check, fill
 from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
 from workbench.parts import DEFAULT_TENANT
@@ -95,13 +95,16 @@ def mcp(
 
 def demo(home: Home = None, as_json: AsJson = False) -> None:
     """Fill the case "demo" with a fictional bank's documents and sample graphs."""
-    with Workbench(home) as workbench:
+    with Workbench(home) as workbench, progress_bar() as progress:
         case = fill(workbench)
+        awaited = cross_check(workbench, progress)
         results = workbench.results.all(case)
     if as_json:
         say_json(results)
     else:
         say(f"The case “{case.name}” is ready, with {len(results)} checks. Run “workbench” to open it.")
+    if awaited:
+        complain(awaited)
 
 
 def _is_loopback(host: str) -> bool:

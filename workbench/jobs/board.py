@@ -150,4 +150,4 @@ def _if_unfinished(job: Job) -> Update:
 def tally(database: Database) -> dict[str, int]:
     """How many jobs are in each state, over all tenants."""
     with database.read() as connection:
-        return dict(connection.execute(select(_jobs.c.state, func.count()).group_by(_jobs.c.state)).tuples().all())
+        return dict(connection.execute(select(_jobs.c.state, func.count()).group_by(_jobs.c.state)).all())

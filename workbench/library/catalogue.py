@@ -133,6 +133,8 @@ class Catalogue:
             return connection.execute(query).scalar()
 
     def put(self, reading_id: str, key: str, data: bytes) -> None:
+        if not self._database.writable:
+            return  # A viewer's search works it out, and leaves the keeping to the next reviewer.
         try:
             with self._database.write() as connection:
                 upsert(connection, tables.derived, reading_id=reading_id, key=key, data=data)

@@ -17,4 +17,7 @@ class ModelSettings(Record):
         "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", description="Judges whether a text supports a claim"
     )
     ner: str = Field("dslim/bert-base-NER", description="Finds names of people, firms and places")
-    reader: str = Field("deepset/roberta-base-squad2", description="Finds the answer in a passage")
+    question_embedder: str = Field(
+        "sentence-transformers/all-mpnet-base-v2", description="Finds the sentences nearest to a question"
+    )
+    reader: str = Field("google/flan-t5-large", description="Points to the answer among sentences, or declines")

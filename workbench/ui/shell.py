@@ -4,7 +4,7 @@ import streamlit as st
 
 from workbench import demo
 from workbench.library.cases import Case
-from workbench.ui import address, login
+from workbench.ui import address, login, tour
 from workbench.ui.components import STATIC
 from workbench.ui.served import workbench
 from workbench.ui.text import faults_shown, plain
@@ -32,6 +32,7 @@ def show() -> None:
     st.set_page_config(page_title=f"{page.title} · Claim Workbench")
     with faults_shown():
         _keep_case()
+        tour.show_step()
         page.run()
 
 
@@ -39,7 +40,6 @@ def _pages() -> list[st.Page]:
     return [
         st.Page(address.script(name), title=title, icon=f":material/{icon}:", default=number == 0)
         for number, (name, (title, icon)) in enumerate(PAGES.items())
-        if address.script(name).exists()
     ]
 
 
@@ -79,8 +79,8 @@ def start_page(title: str) -> Case:
     return case
 
 
-def show_empty(title: str, advice: str) -> None:
-    """Stands in for what is not there yet: it says what to do next, and offers the demo."""
+def show_empty(title: str, advice: str, then: str = "review") -> None:
+    """Stands in for what is not there yet: it says what to do next, and offers the demo on the page `then`."""
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap="xxsmall"):
             st.markdown(f"**{plain(title)}**")
@@ -88,4 +88,4 @@ def show_empty(title: str, advice: str) -> None:
         if st.button("Open the demo", icon=":material/play_circle:"):
             with st.spinner("Filling the demo case"):
                 case = demo.fill(workbench())
-            address.go("review", case=case.name)
+            address.go(then, case=case.name)
