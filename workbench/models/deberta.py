@@ -2,14 +2,20 @@
 
 The library projects all 512 relative positions again in every layer of every call, which costs as much as reading
 85 tokens, and it finishes every token in the last layer although only the first is classified. Here the projections
-are made once, and only the positions that a text can reach are scored. The logits are the library's own.
+are made once, and only the positions that a text can reach are scored.
+In floats, the logits are the library's own.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import torch
 from torch.nn.functional import scaled_dot_product_attention
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
+
+from workbench.models.int8 import Int8Linear
+
+Linear = Callable[[torch.Tensor], torch.Tensor]
 
 
 def is_deberta_v3(model: Any) -> bool:
@@ -24,37 +30,55 @@ def is_deberta_v3(model: Any) -> bool:
     )
 
 
+class _Layer(NamedTuple):
+    position_queries: torch.Tensor
+    position_keys: torch.Tensor
+    query_key_value: Linear
+    attended: Linear
+    widened: Linear
+    narrowed: Linear
+
+
 class QuickDeberta:
     """Wraps a `DebertaV2ForSequenceClassification` for which `is_deberta_v3` holds."""
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, *, int8: bool) -> None:
         self._model = model
         self._encoder = model.deberta.encoder
         self._heads = model.config.num_attention_heads
+        linear = Int8Linear if int8 else _side_by_side
         with torch.inference_mode():
             positions = self._encoder.get_rel_embedding()
-            attentions = [layer.attention.self for layer in self._encoder.layer]
-            self._positions = [
-                (self._by_head(a.query_proj(positions)), self._by_head(a.key_proj(positions))) for a in attentions
+            self._layers = [
+                _Layer(
+                    self._by_head(attention.query_proj(positions)),
+                    self._by_head(attention.key_proj(positions)),
+                    linear(attention.query_proj, attention.key_proj, attention.value_proj),
+                    linear(layer.attention.output.dense),
+                    linear(layer.intermediate.dense),
+                    linear(layer.output.dense),
+                )
+                for layer in self._encoder.layer
+                for attention in [layer.attention.self]
             ]
 
     def logits(self, token_ids: torch.Tensor) -> torch.Tensor:
         """The class logits of one unpadded sequence."""
         hidden = self._model.deberta.embeddings(input_ids=token_ids[None])[0]
         reach, buckets = self._buckets(len(token_ids), token_ids.device)
-        for layer, (position_queries, position_keys) in zip(self._encoder.layer, self._positions, strict=True):
-            attention = layer.attention.self
-            wanted = hidden[:1] if layer is self._encoder.layer[-1] else hidden
-            queries = self._by_head(attention.query_proj(wanted))
-            keys, values = self._by_head(attention.key_proj(hidden)), self._by_head(attention.value_proj(hidden))
-            index = buckets[: len(wanted)].expand(self._heads, -1, -1)
-            to_position = (queries @ position_keys[:, reach].mT).gather(2, index)
-            from_position = (position_queries[:, reach] @ keys.mT).gather(1, index)
+        for stock, layer in zip(self._encoder.layer, self._layers, strict=True):
+            queries, keys, values = map(self._by_head, layer.query_key_value(hidden).chunk(3, -1))
+            if layer is self._layers[-1]:
+                hidden, queries = hidden[:1], queries[:, :1]
+            index = buckets[: len(hidden)].expand(self._heads, -1, -1)
+            to_position = (queries @ layer.position_keys[:, reach].mT).gather(2, index)
+            from_position = (layer.position_queries[:, reach] @ keys.mT).gather(1, index)
             scale = (3 * queries.shape[-1]) ** -0.5
-            bias = (to_position + from_position) * scale
+            bias = to_position.add_(from_position).mul_(scale)
             mixed = scaled_dot_product_attention(queries[None], keys[None], values[None], bias[None], scale=scale)
-            attended = layer.attention.output(mixed[0].transpose(0, 1).flatten(1), wanted)
-            hidden = layer.output(layer.intermediate(attended), attended)
+            hidden = stock.attention.output.LayerNorm(layer.attended(mixed[0].transpose(0, 1).flatten(1)) + hidden)
+            widened = stock.intermediate.intermediate_act_fn(layer.widened(hidden))
+            hidden = stock.output.LayerNorm(layer.narrowed(widened) + hidden)
         logits: torch.Tensor = self._model.classifier(self._model.pooler(hidden[None]))[0]
         return logits
 
@@ -69,3 +93,7 @@ class QuickDeberta:
         buckets = (distances.long() + count).clamp(0, 2 * count - 1)
         first = int(buckets.min())
         return slice(first, int(buckets.max()) + 1), buckets - first
+
+
+def _side_by_side(*layers: torch.nn.Linear) -> Linear:
+    return layers[0] if len(layers) == 1 else lambda rows: torch.cat([layer(rows) for layer in layers], -1)

@@ -64,7 +64,7 @@ class Nli:
         transformer = self._models.transformer(self._models.settings.nli, progress=progress)
         columns = _columns(transformer.name, transformer.labels)
         with transformer.lock, torch.inference_mode():
-            if quick := _quick(transformer.model):
+            if quick := _quick(transformer.model, self._models.settings.float32):
                 ids = transformer.tokenizer(*pair, truncation=True, max_length=MAX_TOKENS)["input_ids"]
                 logits = quick.logits(torch.tensor(ids, device=transformer.model.device)).float().cpu().numpy()
             else:
@@ -75,10 +75,11 @@ class Nli:
 
 
 @cache
-def _quick(model: Any) -> Any:
+def _quick(model: Any, float32: bool) -> Any:
+    from workbench.models import int8
     from workbench.models.deberta import QuickDeberta, is_deberta_v3
 
-    return QuickDeberta(model) if is_deberta_v3(model) else None
+    return QuickDeberta(model, int8=not float32 and int8.is_faster(model.device)) if is_deberta_v3(model) else None
 
 
 def _columns(name: str, labels: list[str]) -> list[int]:
