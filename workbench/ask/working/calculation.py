@@ -24,9 +24,13 @@ MOST_PLACES = 4
 _ROUNDING = Context(prec=80, rounding=ROUND_HALF_UP)
 
 
-def calculate(operation: Operation, figures: Sequence[Figure]) -> Working | None:
-    """None where it would divide by zero."""
+def calculate(operation: Operation, figures: Sequence[Figure], unit: str | None = None) -> Working | None:
+    """In `unit`, if one is asked for. None where the figures cannot be put in it, or it would divide by zero."""
     like = next((figure.quantity for figure in figures if figure.quantity.unit), figures[0].quantity)
+    if unit and like.unit:
+        if like.in_unit(unit) is None:
+            return None
+        like = like.model_copy(update={"unit": unit})
     scale = figures[0].scale if len({figure.scale for figure in figures}) == 1 else ""
     values = {figure: _value(figure, like, scale) for figure in figures}
     if operation is Operation.DIFFERENCE:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
+from workbench.ask.working.degrees import MEASURES, compared, extreme
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.register import (
     LONGEST_VALUE,
@@ -17,20 +19,25 @@ from workbench.ask.working.register import (
     key_of,
 )
 from workbench.ask.working.verdicts import limit_in_words
-from workbench.ask.working.wording import LEAST, MOST, Terms, terms, with_kin
+from workbench.ask.working.wording import Terms, money_terms, terms, with_kin
 from workbench.text.quantities import Bound, Quantity, QuantityKind, find_quantities
 
 # A denial reaches this many words ahead: "not yet been rated as high".
 DENIAL_REACH = 6
+# A word of the register's own name names a column only with this share of the column's name.
+LEAST_OF_NAME = 0.5
+# A column's name stands this many words before its comparison at most.
+NAME_REACH = 3
 # A column is the one meant when it leads the next by this much, in named words or in nearness of meaning.
 LEAD_BY_NAME, LEAD_BY_MEANING = 0.1, 0.08
 
 _DENIAL = re.compile(r"not?|never|without|lack\w*|missing|outside|except|excluding|neither|other|\w+n['’]t")
 _HAVING = re.compile(r"\b(?:ha(?:s|ve|d)|with)\s(?:an?\s|any\s)?$")
+_LISTING = re.compile(r"(?i),|\b(?:and|n?or)\b")
+_KINDS_OF_REGISTER = terms("register log table list sheet tracker schedule inventory")
 _DATE_CUES = {"since": Bound.AT_LEAST, "from": Bound.AT_LEAST, "until": Bound.AT_MOST}
 _UNIT_WORDS = terms("eur usd gbp chf day month year hour kg pct percent date no id")
-_MEASURES = terms("score rating value amount figure level")
-_MONEY = with_kin(terms("cost"))
+_MONEY = money_terms()
 
 
 @dataclass
@@ -51,6 +58,10 @@ class Condition:
     """The index of its first word in the question."""
     is_value: bool = False
     is_denied: bool = False
+    is_whole: bool = False
+    """Whether the question names a cell's whole value."""
+    mentioned: frozenset[int] = frozenset()
+    """Rows whose cell is not the value, but has it among other words."""
 
 
 @dataclass
@@ -66,14 +77,18 @@ class Filter:
     """The columns that the question names, in its order."""
     extreme: tuple[Column, Callable[..., object], str] | None = None
 
+    spreads: bool = False
+    """Whether a second extreme is named, as in "from the lowest to the highest"."""
     expected: int | None = None
-    """How many rows the question says there are: "the three valve lines"."""
+    """How many rows the question says there are: "the four open findings"."""
 
     def read(self) -> None:
         self.words = [Word(m[0], key_of(m[0]), *m.span()) for m in WORD.finditer(self.question)]
-        self._read_whole_values()
+        self._read_name()
+        self._read_whole_values(lambda keys: len(keys) > 1 or not keys[0].isalpha())
         for quantity in find_quantities(self.question):
-            self._read_comparison(quantity)
+            self._read_comparison(compared(quantity, self.question))
+        self._read_whole_values(lambda keys: True)
         self._read_columns()
         self._read_extreme()
         self.conditions.sort(key=lambda condition: condition.first)
@@ -101,14 +116,7 @@ class Filter:
         groups: list[tuple[set[int], str]] = []
         for before, condition in zip([None, *self.conditions], self.conditions, strict=False):
             between = {word.text.lower() for word in self.words[before.first : condition.first]} if before else set()
-            same = before and before.column is condition.column and before.is_value and condition.is_value
-            is_listed = (
-                between & {"or", "and", "nor"}
-                or "," in self.question[self.words[before.first].end : self.words[condition.first].start]
-                if before
-                else False
-            )
-            same = same and is_listed
+            same = before is not None and self._are_listed(before, condition)
             if before and same and before.is_denied and not condition.is_denied:
                 groups[-1] = groups[-1][0] - condition.rows, f"{groups[-1][1]} or {condition.words}"
             elif before and same and not condition.is_denied:
@@ -119,7 +127,7 @@ class Filter:
                 groups.append((condition.rows, _in_words(condition)))
         rows = [row for row in self.register.rows if all(row in matching for matching, _ in groups)]
         said = [words for _, words in groups]
-        if self.extreme:
+        if self.extreme and not self.spreads:
             column, pick, word = self.extreme
             values = {row: column.value(row) for row in rows if row in column.quantities}
             rows = [row for row, value in values.items() if value == pick(values.values())]
@@ -128,20 +136,29 @@ class Filter:
             raise UnclearError
         return rows, " and ".join(said)
 
+    def _are_listed(self, first: Condition, second: Condition) -> bool:
+        """Whether they are two values of one column, as in "red or amber"."""
+        gap = self.question[self.words[first.first].end : self.words[second.first].start]
+        return first.column is second.column and first.is_value and second.is_value and bool(_LISTING.search(gap))
+
     def _ends_a_column_name(self, at: int) -> bool:
-        """Whether the word only rounds off a column that is compared, as "score" does "risk" in "a risk score of 9"."""
-        compared = [each.column for each in self.conditions if not each.is_value]
+        """Whether the word only rounds off the name of a column that is compared, as in "an age limit of 9"."""
         before = self.words[at - 1].key if at else None
-        self.words[at].is_used = bool(compared) and (
-            self.words[at].key in _MEASURES or any(before in column.terms for column in compared)
-        )
+        self.words[at].is_used = any(before in each.column.terms for each in self.conditions if not each.is_value)
         return self.words[at].is_used
+
+    def _read_name(self) -> None:
+        """In "the claims log", "claims" names no column."""
+        names = self.register.indexed.document.name | terms(self.register.indexed.table.name)
+        for word, following in pairwise(self.words):
+            if word.key in names and following.key in _KINDS_OF_REGISTER:
+                word.is_used = following.is_used = True
 
     def _is_alternative(self, condition: Condition) -> bool:
         previous = max(each.first for each in self.conditions if each.first < condition.first)
         return any(word.text.lower() == "or" and not word.is_used for word in self.words[previous : condition.first])
 
-    def _read_whole_values(self) -> None:
+    def _read_whole_values(self, is_due: Callable[[tuple[str, ...]], bool]) -> None:
         keyed = [(at, word.key) for at, word in enumerate(self.words) if word.key]
         for length in range(LONGEST_VALUE, 0, -1):
             for run in zip(*(keyed[n:] for n in range(length)), strict=False):
@@ -149,10 +166,16 @@ class Filter:
                 holders = [each for each in self.register.columns if keys in each.rows_by_value]
                 first, last = run[0][0], run[-1][0]
                 is_taken = any(word.is_used for word in self.words[first : last + 1])
-                if holders and not is_taken and not (length == 1 and self._is_grammar(first)):
+                if holders and is_due(keys) and not is_taken and not (length == 1 and self._is_grammar(first)):
                     column = self._nearest_named(holders, first)
                     rows = column.rows_by_value[keys]
-                    self._add(column, set(rows), column.texts[min(rows)], first, last + 1, is_value=True)
+                    others = column.mentioning(keys)
+                    # A code in a list of codes is the value. A word among words may be denied or qualified there.
+                    is_code = length == 1 and not keys[0].isalpha()
+                    said = self.words[first].text if is_code else column.texts[min(rows)]
+                    self._add(column, rows | others if is_code else set(rows), said, first, last + 1, is_value=True)
+                    self.conditions[-1].is_whole = True
+                    self.conditions[-1].mentioned = frozenset(others)
 
     def _is_grammar(self, at: int) -> bool:
         """A bare number is read as a quantity, and "no" or "other" as a denial."""
@@ -190,6 +213,11 @@ class Filter:
         )
         rows = {row for row, cell in column.quantities.items() if _meets(cell, quantity, column)}
         self._add(column, rows, limit_in_words(quantity), first, places[-1] + 1)
+        # In "leases that end in May", "end" names the column and is not the status "Ended".
+        for word in self.words[max(0, first - NAME_REACH) : first]:
+            if word.key in column.terms and not word.is_used:
+                word.is_used = True
+                self.named += [] if column in self.named else [column]
 
     def _read_expected_count(self, quantity: Quantity, places: list[int]) -> None:
         if quantity.kind is QuantityKind.NUMBER and places[0] and self.words[places[0] - 1].text in ("the", "all"):
@@ -207,10 +235,13 @@ class Filter:
             shares = {each: len(each.terms & said) / len(each.terms - (_UNIT_WORDS - said)) for each in holders}
             column = max(holders, key=lambda each: (shares[each], any(c.column is each for c in self.conditions)))
             word.is_used = True
-            if column in self.named or sum(share == shares[column] for share in shares.values()) > 1:
+            if word.key in self.register.indexed.caption and shares[column] < LEAST_OF_NAME:
+                continue
+            is_compared = any(condition.column is column for condition in self.conditions)
+            if column in self.named or (not is_compared and list(shares.values()).count(shares[column]) > 1):
                 continue
             self.named.append(column)
-            if any(condition.column is column for condition in self.conditions):
+            if is_compared:
                 continue
             present = {row for row, text in column.texts.items() if not is_absent(text)}
             if column.holds is Holds.ANSWERS:
@@ -222,14 +253,18 @@ class Filter:
 
     def _read_extreme(self) -> None:
         for at, word in enumerate(self.words):
-            most, least = MOST.fullmatch(word.text), LEAST.fullmatch(word.text)
-            if (most or least) and not word.is_used:
-                ordered = [column for column in self.register.columns if column.like]
-                column = self._nearest_named(ordered, at)
-                self.extreme = column, max if most else min, "highest" if most else "lowest"
-                if column.holds is Holds.DATES:
-                    self.extreme = column, max if most else min, "latest" if most else "earliest"
-                word.is_used = True
+            upward = extreme(word.text)
+            if upward is None or word.is_used:
+                continue
+            if self.extreme:
+                word.is_used = self.spreads = True
+                continue
+            column = self._nearest_named([column for column in self.register.columns if column.like], at)
+            is_dated = column.holds is Holds.DATES
+            # The oldest has the highest age, and the earliest date.
+            upward ^= is_dated and word.text.lower() in MEASURES["age"]
+            names = ("earliest", "latest") if is_dated else ("lowest", "highest")
+            self.extreme, word.is_used = (column, max if upward else min, names[upward]), True
 
     def _add(self, column: Column, rows: set[int], said: str, first: int, end: int, *, is_value: bool = False) -> None:
         for word in self.words[first:end]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 
 from workbench.ask.working.index import Entry, Indexed, IndexedTable
 from workbench.ask.working.query import row_span
@@ -20,6 +21,8 @@ AMOUNTS = (QuantityKind.MONEY, QuantityKind.NUMBER, QuantityKind.PERCENT, Quanti
 TOTAL_ROW = re.compile(r"(?i)\W*(?:sub-?\s?|grand\s)?totals?\b")
 NOTHING: Terms = frozenset()
 
+# Any sum of money is what something costs.
+_COST = terms("cost")
 _ASIDE = re.compile(r"\([^()]*\)|\bnote\s+\d+\w?|(?<=[a-z]{3})\d\b", re.IGNORECASE)
 _NIL = re.compile(r"[$€£]?\s?[-–—]{1,2}\s?%?")
 _CLAUSE_BREAK = re.compile(r"[;,]\s|\s(?:and|but|while|whereas|against|versus|plus|compared\s(?:to|with))\s")
@@ -103,7 +106,7 @@ def sentence_figures(entry: Entry) -> list[Figure]:
                 place=place_of(quantity, statement),
                 label=without_years(terms(clause)),
                 column=NOTHING,
-                beside=without_years(entry.terms),
+                beside=without_years(entry.terms) | (_COST if quantity.kind is QuantityKind.MONEY else NOTHING),
                 setting=entry.setting,
                 year=year,
                 holder=statement.span.start,
@@ -120,7 +123,7 @@ def is_amount(quantity: Quantity) -> bool:
 def clauses_around(text: str, quantities: list[Quantity]) -> list[str]:
     """For each quantity, the words that are nearer to it than to another, parted at a comma or a conjunction."""
     cuts = [0]
-    for left, right in zip(quantities, quantities[1:], strict=False):
+    for left, right in pairwise(quantities):
         pause = _CLAUSE_BREAK.search(text, left.end, right.start)
         cuts.append(pause.start() if pause else left.end)
     cuts.append(len(text))

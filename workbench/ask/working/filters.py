@@ -5,13 +5,14 @@ from decimal import Decimal
 from enum import Enum, auto
 
 from workbench.ask.working.calculation import expression_of, listed, result_in_words
-from workbench.ask.working.conditions import Filter, Word
+from workbench.ask.working.conditions import Condition, Filter, Word
+from workbench.ask.working.degrees import extreme
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.question import Asked, Operation
-from workbench.ask.working.register import Column, Holds, UnclearError, register_of
+from workbench.ask.working.register import WORD, Column, Holds, UnclearError, register_of
 from workbench.ask.working.steps import ComputedStep, Sentence, Working
-from workbench.ask.working.wording import Terms, terms, with_kin, without_years
+from workbench.ask.working.wording import Terms, money_terms, terms, with_kin, without_years
 from workbench.text.arithmetic import evaluate
 from workbench.text.counting import counted
 
@@ -21,12 +22,14 @@ MOST_ROWS_NAMED = 100
 # A word that no column has may still stand for one, as "expire" does for "end date".
 LEAST_NEARNESS = 0.33
 
-COUNT = re.compile(r"(?i)\bhow many\b|\b(?:what is|what's|give) the (?:total )?(?:number|count) of\b|^count\b")
+COUNT = re.compile(
+    r"(?i)\bhow many\b|\b(?:what is|what's|give) the (?:total )?(?:number|count) of\b|^(?:count|number of)\b"
+)
 _LIST = re.compile(
     r"""
       \b which \b (?! \s+ (?:is|was|years?)\b ) | ^ (?: please\s )? (?: list | name | show | identify | give\sme | find ) \b
     | ^ what \s (?= (?:\w+\s){0,2} \w+s \s (?<!\bis\s) (?<!\bwas\s) (?<!\bdoes\s) ) (?! is | was | does )
-    | ^ (?: are | is ) \s there \s any \b | ^ (?: do | does | are | is ) \s any \b
+    | ^ any \b | ^ (?: are | is ) \s there \s any \b | ^ (?: do | does | are | is ) \s any \b
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -37,26 +40,31 @@ LINKING = terms(
     schedule spreadsheet rated marked classed classified flagged categorised located based situated carry fall
     come still currently now already yet ever all only across overall total number count give find identify
     according set stand due separate individual status level type either but combined together altogether add up
-    sum average mean aggregate"""
+    sum average mean aggregate put get go make done take out look after under relate concern cover involve belong
+    refer apply difference use handle itemized itemised"""
 )
 _PRICED = re.compile(r"(?i)\bhow much\b|\b(?:comes? to|adds? up|sum of|total (?:for|of))\b")
 _QUANTITY = with_kin(terms("quantity")) | terms("number count")
 _DISTINCT = terms("different distinct unique")
-_MONEY = with_kin(terms("cost"))
+_MONEY = money_terms()
 
 
 class Wanted(Enum):
     ROWS = auto()
     COUNT = auto()
     AMOUNT = auto()
+    SPREAD = auto()
 
 
 def from_register(question: str, asked: Asked | None, shelf: Shelf, meaning: Meaning) -> Working | None:
     adds = asked is not None and asked.operation in (Operation.SUM, Operation.AVERAGE)
     opening = COUNT.search(question) or (None if adds else _LIST.search(question))
-    if not opening and not adds:
+    if asked and asked.operation is Operation.DIFFERENCE and {True, False} <= set(map(extreme, WORD.findall(question))):
+        wanted, opening = Wanted.SPREAD, None
+    elif opening or adds:
+        wanted = Wanted.COUNT if COUNT.search(question) else Wanted.ROWS if opening else Wanted.AMOUNT
+    else:
         return None
-    wanted = Wanted.COUNT if COUNT.search(question) else Wanted.ROWS if opening else Wanted.AMOUNT
     said = terms(question)
     answers: list[tuple[int, Working]] = []
     for table in shelf.tables(said, MOST_REGISTERS):
@@ -65,7 +73,7 @@ def from_register(question: str, asked: Asked | None, shelf: Shelf, meaning: Mea
             continue
         reading = Filter(question, register, meaning)
         try:
-            working = _answer(reading, wanted, asked if adds else None, opening.end() if opening else None)
+            working = _answer(reading, wanted, asked if adds else None, opening.end() if opening else None, shelf)
         except UnclearError:
             continue
         if working:
@@ -75,37 +83,48 @@ def from_register(question: str, asked: Asked | None, shelf: Shelf, meaning: Mea
     return leading[0] if len({working.computed[-1].result for working in leading}) == 1 else None
 
 
-def _answer(reading: Filter, wanted: Wanted, asked: Asked | None, head_at: int | None) -> Working | None:
+def _answer(reading: Filter, wanted: Wanted, asked: Asked | None, head_at: int | None, shelf: Shelf) -> Working | None:
     register = reading.register
     setting = register.indexed.caption | register.indexed.document.name
     reading.read()
     reading.read_parts_of_values(setting | ENTRIES | LINKING)
     head = _head(reading.words, head_at)
+    setting |= _called(reading, shelf)
     compared = {condition.column for condition in reading.conditions}
     free = [each for each in reading.named if each not in compared and each.holds is Holds.AMOUNTS]
     if reading.extreme:
         free = [each for each in free if each is not reading.extreme[0]]
-    target = _target(reading, wanted, head, free) if wanted is not Wanted.ROWS else None
+    target = _target(reading, wanted, head, free) if wanted in (Wanted.COUNT, Wanted.AMOUNT) else None
     if not _is_explained(reading, head, setting, target):
         return None
     rows, conditions = reading.rows()
+    if reading.spreads or wanted is Wanted.SPREAD:
+        return _spread(reading, rows) if reading.spreads and wanted is Wanted.SPREAD else None
+    if any(_is_asked_for(each, reading, head) for each in reading.conditions):
+        return None
     picks_one = len(rows) == 1 and not reading.extreme and all(each.is_value for each in reading.conditions)
     if picks_one and (target or any(each.column.is_distinct for each in reading.conditions)):
         return None
     if target and not conditions and not (without_years(target.terms) or (asked and asked.is_explicit)):
         return None
     if target:
-        is_printed = register.has_total and not conditions and not (asked and asked.is_explicit)
-        return (
-            None
-            if is_printed and (not asked or asked.cue == "total")
-            else _added(reading, target, rows, conditions, asked)
-        )
+        totals = register.reading.line_item_totals
+        has_total = register.has_total or (totals is not None and totals.stated_total is not None)
+        is_printed = has_total and not conditions and not (asked and (asked.is_explicit or asked.cue != "total"))
+        return None if is_printed or not target.name else _added(reading, target, rows, conditions, asked)
     if wanted is Wanted.AMOUNT or (wanted is Wanted.ROWS and not conditions):
         return None
     if wanted is Wanted.COUNT and not _counts_rows(reading, head, setting):
         return None
     return _matching(reading, rows, conditions)
+
+
+def _called(reading: Filter, shelf: Shelf) -> Terms:
+    """The question's unused words that a sentence about the register has too: "the log lists each spill"."""
+    name = terms(reading.register.reading.name)
+    unused = frozenset(word.key for word in reading.unused if word.key)
+    about = shelf.nearest(name, 3, lambda entry: name <= entry.terms and not entry.statement.values) if unused else []
+    return unused & frozenset().union(*(entry.terms for entry in about))
 
 
 def _head(words: list[Word], start: int | None) -> list[Word]:
@@ -128,7 +147,13 @@ def _target(reading: Filter, wanted: Wanted, head: list[Word], free: list[Column
     keys = frozenset(word.key for word in head)
     said = terms(reading.question)
     if wanted is Wanted.COUNT:
-        if not free and (keys - ENTRIES or keys & _QUANTITY) and (reading.conditions or keys & _QUANTITY):
+        is_row = bool(head) and head[-1].key in ENTRIES - _QUANTITY
+        if (
+            not free
+            and not is_row
+            and (keys - ENTRIES or keys & _QUANTITY)
+            and (reading.conditions or keys & _QUANTITY)
+        ):
             free = [each for each in amounts if each.terms & with_kin(terms("quantity")) and not each.terms & _MONEY]
         free = [each for each in free if each.terms & keys] or free
     elif not free or all(each.terms & terms("unit") for each in free):
@@ -166,6 +191,37 @@ def _is_explained(reading: Filter, head: list[Word], setting: Terms, target: Col
     return True
 
 
+def _is_asked_for(condition: Condition, reading: Filter, head: list[Word]) -> bool:
+    """In "which board approves…", a board is asked for, and not the rows that mention one in passing."""
+    naming = [each for each in reading.register.columns if each.holds is Holds.WORDS]
+    return (
+        not condition.is_whole
+        and condition.column not in naming[:2]
+        and condition.is_value
+        and reading.words[condition.first] in head[-1:]
+    )
+
+
+def _spread(reading: Filter, rows: list[int]) -> Working | None:
+    """The highest less the lowest."""
+    column = reading.extreme[0] if reading.extreme else None
+    if column is None or column.like is None or column.holds is not Holds.AMOUNTS:
+        return None
+    ordered = sorted((row for row in rows if row in column.quantities), key=column.value)
+    if len(ordered) < 2:
+        return None
+    inputs = tuple(reading.register.row_input(row, column) for row in (ordered[0], ordered[-1]))
+    expression = expression_of(Operation.DIFFERENCE, [column.value(ordered[0]), column.value(ordered[-1])])
+    result = evaluate(expression)
+    shown = result_in_words(Operation.DIFFERENCE, result, column.like)
+    low, high = (reading.register.label(row, [column]) for row in (ordered[0], ordered[-1]))
+    return Working(
+        inputs=inputs,
+        computed=(ComputedStep(expression=expression, inputs=(0, 1), result=result, shown=shown),),
+        sentences=(Sentence(text=f"The difference is {shown}: {high} less {low}.", cites=(0, 1)),),
+    )
+
+
 def _counts_rows(reading: Filter, head: list[Word], setting: Terms) -> bool:
     """Whether the things to count are the rows. In a table of meals by month, "how many meals" are not."""
     register = reading.register
@@ -175,7 +231,12 @@ def _counts_rows(reading: Filter, head: list[Word], setting: Terms) -> bool:
         return bool(reading.conditions or terms(reading.question) & setting)
     for column in register.columns:
         if column.terms and column.terms <= with_kin(keys) and column.holds is Holds.WORDS:
-            return column.is_distinct or bool(reading.conditions and _is_distinct_among(column, reading.rows()[0]))
+            is_first = column.index == 0 and len(set(column.texts.values())) * 2 > len(column.texts)
+            return (
+                column.is_distinct
+                or (is_first and not terms(reading.question) & _DISTINCT and bool(terms(reading.question) & setting))
+                or bool(reading.conditions and _is_distinct_among(column, reading.rows()[0]))
+            )
     is_matrix = len(register.columns) > 2 and all(each.holds is Holds.AMOUNTS for each in register.columns[1:])
     about = setting.union(*(column.terms for column in naming))
     return not is_matrix and bool(reading.conditions or (head and head[-1].key in with_kin(about)))
@@ -196,13 +257,28 @@ def _matching(reading: Filter, rows: list[int], conditions: str) -> Working:
         shown = list(
             dict.fromkeys([*reading.named, *(each.column for each in reading.conditions if not each.is_value)])
         )
+        shown = [
+            each
+            for each in shown
+            if each not in {c.column for c in reading.conditions if c.is_whole and not c.is_denied}
+        ]
         shown += [reading.extreme[0]] if reading.extreme and reading.extreme[0] not in shown else []
         labels = [register.label(row, shown) for row in rows[:MOST_ROWS_NAMED]]
         labels += [f"{len(rows) - len(labels):,} more"] if len(rows) > len(labels) else []
         text = f"{counted(len(rows), 'row') if rows else 'No row'} of {register.name} {'have' if rows[1:] else 'has'} {conditions}"
         text += f": {listed(labels)}" if rows else ""
     step = ComputedStep(expression=expression, inputs=everything, result=Decimal(len(rows)), shown=f"{len(rows):,}")
-    return Working(inputs=inputs, computed=(step,), sentences=(Sentence(text=f"{text}.", cites=everything),))
+    sentences = [Sentence(text=f"{text}.", cites=everything)]
+    for condition in reading.conditions:
+        if (
+            others := condition.mentioned - set(rows)
+            if len(reading.conditions) == 1 and not condition.is_denied
+            else None
+        ):
+            note = f"Not counted: {counted(len(others), 'row')} whose {condition.column.name} has “{condition.words}” among other words."
+            sentences.append(Sentence(text=note, cites=(len(inputs),)))
+            inputs += (register.table_input(),)
+    return Working(inputs=inputs, computed=(step,), sentences=tuple(sentences))
 
 
 def _added(reading: Filter, column: Column, rows: list[int], conditions: str, asked: Asked | None) -> Working | None:

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,15 +13,20 @@ from typing import Any, TypeVar, cast
 from workbench.ask.working.wording import Terms, terms, with_kin
 from workbench.claims.extraction import Statement, statements
 from workbench.claims.extraction.recent import kept_by_reading
-from workbench.documents import Reading, Table
+from workbench.documents import Range, Reading, Table
 from workbench.text.stems import words
 
 T = TypeVar("T")
 
 # How much a word of the same family, or a word of a heading, counts beside the word itself in the sentence.
 INDIRECT = 0.6
+# Stems that begin with the same letters, this many, are taken as of one family: "recover" and "recoveri".
+ROOT = 6
 # About twenty pages.
 FEW_STATEMENTS = 600
+
+
+_KINDS = terms("contract agreement invoice bill")
 
 
 @dataclass(eq=False)
@@ -36,6 +42,13 @@ class Entry:
     def setting(self) -> Terms:
         """The terms of its headings and of its document's name."""
         return terms(" ".join(self.statement.headings)) | self.document.name
+
+    @property
+    def paragraph(self) -> list["Entry"]:
+        """The statements of its paragraph, point or row, itself included."""
+        return self.document.entries_at(
+            self.document.reading.block_at(self.statement.span.start) or self.statement.span
+        )
 
     def neighbours(self, reach: int) -> list["Entry"]:
         """The statements up to `reach` away under the same heading, itself included."""
@@ -75,12 +88,18 @@ class IndexedTable:
 class Indexed:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
-        self.name = terms(f"{reading.name} {reading.title}") | _initials(reading.name) | _initials(reading.title)
+        self.short_name = terms(reading.name) | _initials(reading.name)
+        self.short_name |= with_kin(self.short_name & _KINDS)
+        self.name = self.short_name | terms(reading.title) | _initials(reading.title)
         self.tables = [IndexedTable(self, table) for table in reading.tables if table.rows]
 
     @cached_property
     def entries(self) -> list[Entry]:
         return [Entry(self, n, each, terms(each.text)) for n, each in enumerate(statements(self.reading))]
+
+    def entries_at(self, place: Range) -> list[Entry]:
+        first = bisect_right(self.entries, place.start, key=lambda entry: entry.statement.span.end)
+        return self.entries[first : bisect_left(self.entries, place.end, key=lambda entry: entry.statement.span.start)]
 
     @cached_property
     def postings(self) -> dict[str, list[Entry]]:
@@ -92,7 +111,7 @@ class Indexed:
 
 
 def _initials(name: str) -> Terms:
-    """People call a purchase order "the PO"."""
+    """People call a service level agreement "the SLA"."""
     letters = "".join(word[0] for word in takewhile(str.isalpha, words(name.replace("_", " "))))
     return terms(letters) if len(letters) > 1 else frozenset()
 
@@ -113,6 +132,11 @@ class Shelf:
     def size(self) -> int:
         return sum(len(document.entries) for document in self.documents)
 
+    @cached_property
+    def names(self) -> Terms:
+        """The terms by which a question may name one of the documents."""
+        return frozenset().union(*(document.short_name for document in self.documents))
+
     def weight(self, term: str) -> float:
         """Higher for a rarer term. One that no document has weighs as much as the rarest."""
         if term not in self._weights:
@@ -122,8 +146,10 @@ class Shelf:
 
     def coverage(self, wanted: Terms, own: Terms, around: Terms = frozenset()) -> float:
         """The share of `wanted`, by weight, that `own` holds. Its kin and `around` count in part."""
-        indirect = with_kin(own) | around
-        held = sum(self.weight(each) * (1 if each in own else INDIRECT * (each in indirect)) for each in sorted(wanted))
+        indirect = {each[:ROOT] for each in with_kin(own) | around}
+        held = sum(
+            self.weight(each) * (1 if each in own else INDIRECT * (each[:ROOT] in indirect)) for each in sorted(wanted)
+        )
         return held / sum(map(self.weight, sorted(wanted))) if wanted else 0.0
 
     def nearest(self, wanted: Iterable[str], most: int, keep: Callable[[Entry], object] = bool) -> list[Entry]:

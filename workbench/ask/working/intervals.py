@@ -77,6 +77,8 @@ def time_between(question: str, shelf: Shelf, meaning: Meaning) -> Working | Non
     timed = start.clock and end.clock and (end.day - start.day).days < 7
     unit = (opening["unit"] or ("hour" if timed else "day")).replace("business", "working")
     shown, _ = elapsed(start, end, unit)
+    if opening["unit"] and unit in ("hour", "minute") and shown.unit != unit:
+        return None
     if unit == "week" and shown.value % 7 == 0:
         shown = shown.model_copy(update={"value": shown.value / 7, "unit": unit})
     step = interval_step(start, end, shown, (0, 1))

@@ -19,8 +19,9 @@ from workbench.text.quantities import find_quantities
 LEAST_COVERAGE = 0.7
 MOST_LEAD_INS = 8
 
-_LINES = re.compile(r"(?i)\b(?:lines?|items|positions)\b")
-_ADDS = re.compile(r"(?i)\b(?:add(?:s|ed)? up|sum|total|come to|together|altogether)\b")
+_LINES = re.compile(r"(?i)\b(?:lines?|items|positions|itemi[sz]ed)\b")
+_ADDS_UP = re.compile(r"(?i)\b(?:add(?:s|ed)? up|sum of)\b")
+_ADDS = re.compile(r"(?i)\b(?:add(?:s|ed)? up|sum|(?:sub)?total|come to|together|altogether)\b")
 _CHECKS = re.compile(r"(?i)^(?:do|does|is|are|did)\b.*\b(?:add up|match|equal|agree|correct|right|tally)")
 _ABOUT_LINES = terms(
     """amount value net stated printed match equal agree correct right tally billed invoiced ordered charged
@@ -32,13 +33,13 @@ _HEAD = re.compile(r"(?i)(?:how many|number of)\s(?:(?:different|separate)\s)?((
 def from_line_items(question: str, shelf: Shelf) -> Working | None:
     """For a question about all the lines of one document. One about some of them is a filter over its table."""
     counts, checks = COUNT.search(question), _CHECKS.search(question)
-    if not (checks or (_LINES.search(question) and (counts or _ADDS.search(question)))):
+    if not (checks or _ADDS_UP.search(question) or (_LINES.search(question) and (counts or _ADDS.search(question)))):
         return None
     said = terms(question)
     listing = [each for each in shelf.documents if each.reading.line_item_totals and each.reading.line_items]
     rest = said - ENTRIES - LINKING - _ABOUT_LINES
     fitting = [each for each in listing if rest <= each.name | _opening_terms(each)]
-    best = max((len(said & each.name) for each in fitting), default=0)
+    best = max((len(said & each.name) for each in shelf.documents), default=0)
     fitting = [each for each in fitting if len(said & each.name) == best]
     if len(fitting) != 1 or (checks and not _ADDS.search(question)):
         return None

@@ -5,22 +5,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, cmp_to_key, partial
 
-from workbench.ask.working.figures import LONGEST_TABLE, clauses_around
+from workbench.ask.working.figures import LONGEST_TABLE, TOTAL_ROW, clauses_around
 from workbench.ask.working.index import Entry, Shelf
 from workbench.ask.working.moments import Moment, elapsed, moments_of
 from workbench.ask.working.steps import Verdict
-from workbench.ask.working.verdicts import is_binding, limits_of, verdict_on
-from workbench.ask.working.wording import LEAST, MOST, Terms, terms, with_kin
+from workbench.ask.working.verdicts import is_binding, recurs, verdict_on
+from workbench.ask.working.wording import Terms, terms, with_kin
 from workbench.documents import Table
-from workbench.text.stems import words
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 
-MOST_FACTS = 14
-# Two events of one story stand this many statements apart at most, unless the rule names the first.
-STORY_REACH = 2
+MOST_FACTS = 20
+# What it costs a cell that the question names another column of its row better.
+NAMED_COLUMN = 0.6
 # The share of a rule's starting event ("of the invoice date") that a moment elsewhere must name.
 LEAST_ANCHOR = 0.5
-# What it costs two moments to come from different stories.
+# The share of the rule's act that the other moment must name, when the two stand in different paragraphs.
+LEAST_ACT = 0.2
+# What it costs two moments to come from different paragraphs.
 APART = 0.35
 
 _ANCHOR = re.compile(
@@ -49,7 +50,12 @@ class Pairing:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return verdict_on(self.found, self.limit)
+        return verdict_on(self.found, self.limit, self.requirement.statement)
+
+    @property
+    def fact_is_rule(self) -> bool:
+        """Whether the fact says what must or may be, and not what was."""
+        return not self.between and (is_binding(self.fact.statement) or self.found.bound is not Bound.EXACT)
 
     @property
     def entries(self) -> list[Entry]:
@@ -70,27 +76,20 @@ def topic(entry: Entry) -> Terms:
     return frozenset(each for each in entry.terms - _RULE_WORDS if not each[0].isdigit())
 
 
-def extreme_in(question: str) -> bool | None:
-    """True for "the heaviest", False for "the lightest"."""
-    said = words(question.lower().replace("at least", "").replace("at most", ""))
-    return True if any(map(MOST.fullmatch, said)) else False if any(map(LEAST.fullmatch, said)) else None
-
-
-def pairings(requirement: Entry, said: Terms, shelf: Shelf, extreme: bool | None = None) -> Iterator[Pairing]:
+def pairings(
+    requirement: Entry, limits: list[Quantity], said: Terms, shelf: Shelf, extreme: bool | None = None
+) -> Iterator[Pairing]:
     """Every fact near in wording that one of the requirement's limits could be held against."""
-    limits = limits_of(requirement.statement)
     wanted = said | topic(requirement)
     for limit, clause in zip(limits, clauses_around(requirement.statement.text, limits), strict=True):
         about = (terms(clause) - _RULE_WORDS) | said
-        named = shelf.coverage(said | terms(limit.text), terms(f"{clause} {limit.text}")) if limits[1:] else None
+        named = shelf.coverage(said, terms(f"{clause} {limit.text}") if limits[1:] else requirement.terms)
         columns: dict[tuple[int, str], Pairing] = {}
         for fact in shelf.widely(wanted, MOST_FACTS, partial(_figures, limit=limit)):
             figures = _figures(fact, limit) if fact is not requirement else []
             for found, own in zip(figures, _clauses(fact, figures), strict=True):
-                fit = (
-                    shelf.coverage(about, terms(own))
-                    + (shelf.coverage(said, requirement.terms) if named is None else named)
-                ) / 2
+                fit = (shelf.coverage(about, terms(own)) + named) / 2
+                fit += (_column_fit(fact, found, said) + _column_fit(requirement, limit, said)) * NAMED_COLUMN
                 pairing = Pairing(requirement, limit, fact, found, fit)
                 if len(fact.statement.values) > 2 and said:
                     columns.setdefault((id(_table_of(fact)), _column_of(fact, found)), pairing)
@@ -110,22 +109,32 @@ def _column_of(row: Entry, quantity: Quantity) -> str:
     return next((cell.column for cell in row.statement.values if cell.start <= quantity.start < cell.end), "")
 
 
+def _column_fit(row: Entry, quantity: Quantity, said: Terms) -> float:
+    """How far the question names the figure's column, less how far it names the best of the row's others."""
+    shares = {
+        each: (len(name & with_kin(said)) / len(name)) / 2 + len(name & said)
+        for each in row.statement.quantities
+        if (name := terms(_column_of(row, each)))
+    }
+    own = next((share for each, share in shares.items() if each.start == quantity.start), 0)
+    return own - max(shares.values(), default=0)
+
+
 def _picked_row(pairing: Pairing, said: Terms, shelf: Shelf, extreme: bool | None) -> Iterator[Pairing]:
     """Of the rows that fit the question equally, the one asked for or else the worst, since a rule binds them all."""
     table, column = _table_of(pairing.fact), _column_of(pairing.fact, pairing.found)
-    rows = [each for each in pairing.fact.document.entries if table and table.holds(each.statement.span)]
+    if table is None or len(table.rows) > LONGEST_TABLE:
+        return
+    rows = [each for each in pairing.fact.document.entries_at(table) if not TOTAL_ROW.match(each.statement.quote)]
     fits = {row: shelf.coverage(said, row.terms) for row in rows}
-    fitting = (
-        [
-            replace(pairing, fact=row, found=found)
-            for row in rows
-            if fits[row] >= max(fits.values()) - 1e-9
-            for found in _figures(row, pairing.limit)
-            if _column_of(row, found) == column
-        ]
-        if len(rows) <= LONGEST_TABLE
-        else []
-    )
+    best = max(fits.values(), default=0)
+    fitting = [
+        replace(pairing, fact=row, found=found)
+        for row in rows
+        if fits[row] == best
+        for found in _figures(row, pairing.limit)
+        if _column_of(row, found) == column
+    ]
     if fitting:
         upward = pairing.limit.bound not in (Bound.AT_LEAST, Bound.MORE_THAN) if extreme is None else extreme
         fitting.sort(key=cmp_to_key(lambda one, other: one.found.compare(other.found) or 0), reverse=upward)
@@ -135,7 +144,11 @@ def _picked_row(pairing: Pairing, said: Terms, shelf: Shelf, extreme: bool | Non
 
 
 def _figures(entry: Entry, limit: Quantity) -> list[Quantity]:
-    found = [each for each in entry.statement.limits if not each.weak or each.kind is QuantityKind.FREQUENCY]
+    found = [
+        each
+        for each in entry.statement.limits
+        if (recurs(each, entry.statement) if each.kind is QuantityKind.FREQUENCY else not each.weak)
+    ]
     if limit.kind is QuantityKind.DATE:
         days = [
             each.quantity.model_copy(update={"value": int(f"{each.day:%Y%m%d}"), "unit": "day"})
@@ -163,8 +176,8 @@ def _clauses(entry: Entry, figures: list[Quantity]) -> list[str]:
 
 def _intervals(requirement: Entry, limit: Quantity, said: Terms, shelf: Shelf) -> Iterator[Pairing]:
     text = requirement.statement.text
-    recurs = limit.kind is QuantityKind.FREQUENCY
-    if recurs:
+    repeats = limit.kind is QuantityKind.FREQUENCY
+    if repeats:
         longest = {"kind": QuantityKind.DURATION, "value": limit.period / (limit.value or 1), "bound": Bound.AT_MOST}
         if limit.value != 1 or limit.bound is not Bound.AT_LEAST:
             return
@@ -172,18 +185,24 @@ def _intervals(requirement: Entry, limit: Quantity, said: Terms, shelf: Shelf) -
     anchor = _ANCHOR.match(text, limit.end)
     event = terms(anchor["event"]) if anchor else frozenset()
     act = (terms(text[: anchor.start("word") if anchor else len(text)]) - _RULE_WORDS) | (said - event)
-    looks_ahead = limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN) and not recurs
+    looks_ahead = limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN) and not repeats
     entries = shelf.nearest(said | topic(requirement), MOST_FACTS, moments_of) + shelf.nearest(event, 3, moments_of)
     near = dict.fromkeys(each for entry in entries for each in entry.neighbours(1) if not is_binding(each.statement))
     moments = [moment for entry in near for moment in moments_of(entry)]
     anchors = {each: shelf.coverage(event, each.terms, each.entry.setting) for each in moments}
     acts = {each: shelf.coverage(act, each.terms, each.entry.terms) for each in moments}
+    paragraphs = {entry: entry.paragraph for entry in near}
     for start in moments:
         for end in (each for each in moments if each.instant >= start.instant and each is not start):
             anchored, acted = (end, start) if looks_ahead else (start, end)
-            one_story = end.entry in start.entry.neighbours(STORY_REACH)
-            is_told = acts[acted] or anchors[acted]
-            if (one_story and is_told) or (anchors[anchored] >= LEAST_ANCHOR and acts[acted] > acts[anchored]):
+            one_story = end.entry in paragraphs[start.entry] and not start.entry.statement.values
+            is_anchored = anchors[anchored] >= LEAST_ANCHOR and acts[acted] > acts[anchored]
+            is_same_thing = start.entry is end.entry or not (
+                start.entry.statement.values and end.entry.statement.values
+            )
+            if (one_story and (acts[acted] or anchors[acted])) or (
+                is_anchored and is_same_thing and acts[acted] >= LEAST_ACT
+            ):
                 shown, found = elapsed(start, end, limit.unit)
                 on_topic = min(shelf.coverage(topic(requirement) | said, each.entry.terms) for each in (start, end))
                 fit = ((anchors[anchored] + acts[acted]) / 2 if event else acts[acted]) + on_topic

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import combinations
 
+from workbench.ask.working.degrees import COMPARATIVE
 from workbench.ask.working.wording import YEAR, Terms, spelt_out, terms, without_years, years
 
 
@@ -62,27 +63,29 @@ _MOVES = r"""(?: chang(?:e[sd]?) | increased? | decreased? | gr[oe]w(?:th|n)? | 
 _MOVE = rf"{_MOVES} (?: \s? (?:/|or) \s? \(? {_MOVES} \)? | \s \( {_MOVES} \) )?"
 _PERCENT = r"(?: percent(?:age)? | per\scent | % )"
 _PART = rf"(?: {_PERCENT} | proportion | share | fraction | portion )"
-_MORE = """(?: more | less | fewer | higher | lower | greater | larger | smaller | bigger | longer | shorter | heavier
-    | lighter | cheaper | dearer | extra | additional )"""
+_MORE = rf"(?: {COMPARATIVE} | extra | additional )"
 _CUES = {
     Operation.PERCENT_CHANGE: rf"""(?: {_PERCENT} | relative ) \s (?: {_MOVE} | difference ) | growth\srate
-        | (?: by\swhat | how\smany ) \s {_PERCENT} (?!\spoint) | {_MOVE} \s \(? (?:in\s)? {_PERCENT} \)? \s (?=in|of\s\D+from)""",
+        | (?: by\swhat | how\smany ) \s {_PERCENT} (?!\spoint) | {_MOVE} \s \(? (?:in\s)? {_PERCENT} \)? \s (?=in|for|of\s\D+from)""",
     Operation.SHARE: rf"""as \s an? \s {_PART} \s of | (?<=what\s) {_PART} \s of
         | (?<=the\s) {_PART} (?: \s\w+ | ,\sin\spercentage, )? \s of""",
     Operation.RATIO: r"as\san?\sratio\s(?:of|to) | ratio (?=\s(?:of|between))",
     Operation.CHANGE: _MOVE,
     Operation.DIFFERENCE: rf"""differ(?:ence|s)? | gap | discrepancy | variance | shortfall | by\show\s(?:much|many)
-        | how \s (?: much | many ) \s (?:\w+\s)? {_MORE} | how\sfar""",
+        | how \s (?: much | many ) \s (?:\w+\s){{0,2}} {_MORE} | how\sfar""",
     Operation.AVERAGE: r"average | (?<=the\s) mean",
-    Operation.SUM: r"""sum | combined | (?:al)?together | adds?\sup(?:\sto)? | added\sup | in\s(?:total|all) | comes?\sto
-        | aggregate | cumulative | plus""",
+    Operation.SUM: r"""sum | combined | (?:al)?together | adds?\sup(?:\sto)? | added\sup | in\s(?:total|all) | (?:comes?|amount)\sto
+        | aggregate | cumulative | plus | (?:over|across|for)\sboth""",
 }
 _CUE_PATTERNS = {name: re.compile(rf"(?<!\w)(?:{cue})(?!\w)", re.VERBOSE) for name, cue in _CUES.items()}
+_UNIT = re.compile(
+    r"how many (?:more |fewer |extra |calendar |full )?((?:working |business )?day|minute|hour|week|month|year)s"
+)
 _TOTAL = re.compile(r"\btotal\b")
 _NO_FIGURE = re.compile(
     r"""
       \b (?: why | who | whom | reasons? | caus(?:e[sd]?|ing) | led\sto | dr[io]ve[ns]? | factors? | explain | describe
-           | respective(?:ly)? | components? | attribut\w+ | mean\? )  (?!\w)
+           | respective(?:ly)? | components? | attribut\w+ | mean\? | over\show\smany )  (?!\w)
     | ^ (?: (?:in|for|from|during|at) \s )? (?: which | when | where | what\syears? ) \b
     | \b how \s (?: is | are | was | were ) \b | ^ how \s (?: do | does ) \b
     | ^ (?: is | are | was | were | do | does | did | has | have | must | may ) \b
@@ -109,6 +112,12 @@ _FRAME = terms(
 )
 # Left unmatched, one of these means a second calculation inside the first.
 NESTED = terms("average change percentage ratio proportion difference increase decrease excluding without except")
+
+
+def unit_asked(question: str) -> str | None:
+    """ "Working day" for "how many more business days…"."""
+    asked = _UNIT.search(question.lower())
+    return asked[1].replace("business", "working") if asked else None
 
 
 def subject_terms(text: str) -> Terms:

@@ -7,30 +7,37 @@ from workbench.ask.working.calculation import with_unit
 from workbench.ask.working.figures import Figure
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.operands import figures_near, pick_figure
-from workbench.ask.working.question import Asked, Operation, subject_terms
+from workbench.ask.working.question import subject_terms
 from workbench.ask.working.steps import ComputedStep, Sentence, Working
 from workbench.ask.working.wording import terms
 from workbench.text.arithmetic import evaluate
 from workbench.text.quantities import QuantityKind, find_quantities
 
+_COSTS = re.compile(r"\b(?:total|costs?|(?:come|amount|add)s?\s(?:up\s)?to|altogether|how\smuch|in\sall)\b")
 _OVER = re.compile(
-    r"\s(?:over|for|across|during|in)\s(?=(?:the|an?|one|its|\d+|[a-z]+)\b[^,]*\b(?:years?|months?|weeks?|term)\b)"
+    r"""
+      \s (?: over | for | across | during | in ) \s (?P<after> (?: [\w-]+ \s ){1,4}? (?: years? | months? | weeks? | term ) ) \b
+    | (?<= \s ) (?P<before> \w+ \s (?: year | month | week ) s? ) (?: \sof | ['’]s? ) \s
+    """,
+    re.VERBOSE,
 )
+_FRAME = terms("total cost come amount add up altogether all worth")
 _PER = re.compile(r"\s?(?:per|an?|each|every|/)\s?(day|week|month|quarter|year|annum)\b")
 _EVERY = re.compile(r"(?i)\b(weekly|monthly|quarterly|yearly|annual)\s(?:\w+\s){1,4}$")
 _PERIODS = {"annum": "year", "annual": "year"}
 
 
-def over_a_period(asked: Asked, shelf: Shelf) -> Working | None:
-    over = _OVER.search(asked.subject) if asked.operation is Operation.SUM else None
+def over_a_period(question: str, shelf: Shelf) -> Working | None:
+    text = question.lower()
+    over = _OVER.search(text) if _COSTS.search(text) else None
     if over is None:
         return None
-    wanted = subject_terms(asked.subject[: over.start()]) - terms("total")
+    wanted = subject_terms(f"{text[: over.start()]} {text[over.end() :]}") - _FRAME
     periods = {each: unit for each in figures_near(wanted, shelf) if (unit := _period_of(each, shelf))}
     rate = pick_figure(wanted, list(periods))
     if rate is None:
         return None
-    during = asked.subject[over.end() :]
+    during = re.sub(r"^an? (?:full |whole )?", "1 ", over["after"] or over["before"])
     inputs = [rate.as_input()]
     length = next((each for each in find_quantities(during) if each.kind is QuantityKind.DURATION), None)
     if length is None:

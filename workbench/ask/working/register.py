@@ -15,7 +15,7 @@ from workbench.ask.working.wording import FILLER, Terms, spelt_out, term, terms
 from workbench.documents import Cell, Reading
 from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 
-WORD = re.compile(r"(?:[Nn]on-)?[^\W_]+(?:[-/.][0-9]+)*(?:n['’]t)?")
+WORD = re.compile(r"(?:[Nn]on-)?[^\W_]+(?:[-/.][0-9]+)*(?:(?<=n)['’]t)?")
 YES = frozenset({"yes", "y", "true", "✓", "x"})
 _ABSENT = re.compile(r"(?i)[-–—]*|no?|false|n/?a|nil|tb[cd]|missing|(?:none|never|not?)\b.*")
 _IDENTIFIER = re.compile(r"\S*\d\S*")
@@ -37,7 +37,9 @@ class Holds(Enum):
 
 def key_of(word: str) -> str | None:
     """A word as it is matched with a cell's. In capitals, "US" and "IT" are values and not filler."""
-    return None if word.lower() in FILLER and not (word.isupper() and word != "I") else term(spelt_out(word))
+    if word.lower() in FILLER and not (word.isupper() and word != "I"):
+        return None
+    return term(spelt_out(word)) if word.replace("-", "").isalpha() else word.lower()
 
 
 def is_absent(words: str) -> bool:
@@ -105,6 +107,13 @@ class Column:
             for key in keys if len(keys) <= LONGEST_VALUE else ():
                 found[key] |= rows
         return dict(found)
+
+    def mentioning(self, keys: tuple[str, ...]) -> set[int]:
+        """The rows whose cell has these words in a run, and others beside them."""
+        runs = {value: rows for value, rows in self.rows_by_value.items() if value != keys and keys[0] in value}
+        return set().union(
+            *(rows for value, rows in runs.items() if any(value[n : n + len(keys)] == keys for n in range(len(value))))
+        )
 
     def value(self, row: int) -> Decimal:
         """In the unit of `like`."""

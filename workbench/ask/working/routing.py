@@ -7,12 +7,13 @@ from workbench.ask.working.filters import from_register
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.intervals import time_between
 from workbench.ask.working.listings import from_line_items, from_list
+from workbench.ask.working.margins import asks_for_margin, margin
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.operands import pick_operands
-from workbench.ask.working.question import Asked, read_question
+from workbench.ask.working.question import Asked, read_question, unit_asked
 from workbench.ask.working.rates import over_a_period
 from workbench.ask.working.remainders import remainder
-from workbench.ask.working.rules import check_rule, margin_to_limit, rules_at
+from workbench.ask.working.rules import check_rule, rules_at
 from workbench.ask.working.steps import RuleStep, Working
 from workbench.documents import DerivedStore, Reading, Span
 from workbench.models.local import LocalModels
@@ -34,9 +35,10 @@ def work_out(question: str, readings: Sequence[Reading], models: LocalModels, de
         from_line_items(question, shelf)
         or check_rule(question, shelf, meaning)
         or from_register(question, asked, shelf, meaning)
-        or _from_figures(asked, shelf)
-        or margin_to_limit(question, shelf, meaning)
-        or time_between(question, shelf, meaning)
+        or _from_figures(asked, unit_asked(question), shelf)
+        or over_a_period(question, shelf)
+        or margin(question, shelf, meaning)
+        or (None if asks_for_margin(question) else time_between(question, shelf, meaning))
         or remainder(question, shelf)
         or from_list(question, shelf)
     )
@@ -49,8 +51,6 @@ def rules_bearing_on(
     return rules_at(spans, Shelf(readings))
 
 
-def _from_figures(asked: Asked | None, shelf: Shelf) -> Working | None:
-    if asked is None:
-        return None
-    figures = pick_operands(asked, shelf)
-    return calculate(asked.operation, figures) if figures else over_a_period(asked, shelf)
+def _from_figures(asked: Asked | None, unit: str | None, shelf: Shelf) -> Working | None:
+    figures = pick_operands(asked, shelf) if asked else None
+    return calculate(asked.operation, figures, unit) if asked and figures else None

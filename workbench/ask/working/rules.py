@@ -2,67 +2,34 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
-from decimal import Decimal
 
-from workbench.ask.working.calculation import expression_of, result_in_words, with_unit
+from workbench.ask.working.calculation import with_unit
 from workbench.ask.working.figures import place_of
 from workbench.ask.working.index import Entry, Shelf
 from workbench.ask.working.intervals import interval_step, weekdays_note
+from workbench.ask.working.matching import MOST_PAIRINGS, Matcher, clear_best
 from workbench.ask.working.meaning import Meaning
-from workbench.ask.working.pairing import Pairing, extreme_in, pairings, topic
-from workbench.ask.working.question import Operation
+from workbench.ask.working.pairing import Pairing, pairings, topic
+from workbench.ask.working.sides import asks_of_a_rule, read_sides
 from workbench.ask.working.steps import ComputedStep, Input, InputKind, RuleStep, Sentence, Verdict, Working
-from workbench.ask.working.verdicts import is_binding, limit_in_words, limits_of
-from workbench.ask.working.wording import Terms, terms, with_kin
+from workbench.ask.working.verdicts import is_binding, is_rule, limit_in_words, limits_of
 from workbench.documents import Span
-from workbench.text.arithmetic import evaluate
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 
-MOST_CANDIDATES, MOST_REQUIREMENTS = 40, 5
-# Of the pairings that share most words, so many are also compared by meaning.
-MOST_PAIRINGS = 30
-# The share of the question's words that requirement and fact must hold between them.
-LEAST_COVERAGE = 0.4
-# How far each side must be about the question, and both about one thing: shared words plus nearness of meaning.
-LEAST_RELEVANCE, LEAST_LINK = 0.35, 0.25
-# A pairing with another verdict must trail by this much.
-LEAD = 0.1
-# A fact that is itself a rule, or stands beside the requirement, is less often the one that is meant.
-RULE_AS_FACT, SAME_DOCUMENT = 0.35, 0.15
-# "The heaviest" is one of a table's rows.
-PICKED_ROW = 0.5
 # Unasked, a rule is shown only when its fact repeats this share of its words.
 LEAST_UNASKED = 0.45
 MOST_UNASKED = 4
-# Parties are introduced in a document's first statements.
-OPENING = 5
+# With no fact, a requirement is given only if it holds this share of the question, and no other statement does.
+LEAST_ALONE = 0.55
 
 _YES_OR_NO = re.compile(r"(?:^|[,:]\s)(?:is|are|was|were|do|does|did|has|have|had|will|would)(?:n['’]t)?\s|\bwhether\b")
-_KEEPING = """time timely late early deadline within meet comply compliance compliant conform satisfy fulfil breach
-    violate exceed enough sufficient adequate require requirement allow permit limit cap maximum minimum threshold
-    respect honour observe line accordance consistent acceptable agreed promptly quickly soon fast too over under
-    above below inside outside range window target overdue schedule rule obligation"""
-_KEEPING_TERMS = terms(_KEEPING)
-_FRAME = _KEEPING_TERMS | terms(
-    "period set stay remain go keep long often whether check condition actual actually term promise commitment standard stated all any"
-)
 _ASKS_WHAT_IS_REQUIRED = re.compile(
-    r"^(?:is|are)\sthere\b|\b(?:required|allowed|permitted|obliged|ha(?:ve|s)|need)\sto\b|^(?:does|do)\b.*\b(?:require|allow|permit|set|specify|state)\s"
-)
-_MARGIN = re.compile(
     r"""
-      \b by \s how \s (?: much | many ) \b | \b how \s (?: far | late | early ) \b
-    | \b how \s (?: much | many ) \s (?: \w+ \s ){0,2}? (?<!was\s) (?<!is\s)
-      (?: late | early | overdue | over | under | above | below | short | beyond | past | ahead | headroom | margin ) \b
-    | \b how \s many \s (?: \w+ \s ){1,2} (?: before | after ) \s the \s (?: \w+ \s )? deadline \b
-    | \b the \s (?: excess | shortfall | overrun | headroom ) \b
+      ^ (?: is | are ) \s there \b | \b (?: required | allowed | permitted | obliged | ha(?:ve|s) | need ) \s to \b
+    | ^ does \s the \s (?: [\w-]+ \s ){1,3} (?: require | allow | permit | set | specify | state ) \s
     """,
     re.VERBOSE,
 )
-_MARGIN_UNIT = re.compile(r"how many (?:\w+ )?(minute|hour|day|week|month|year)s")
-_NAME = re.compile(r"(?<=\s)(?:[A-Z][\w-]*|\w+-\d[\w-]*)")
-_AGAINST = re.compile(r"\b(?:meets?|compl\w+|satisf\w+|within|in line with|consistent with|conform\w*|under|by)\s(.*)")
 _OUTCOMES = {
     Verdict.SATISFIED: "The requirement is met",
     Verdict.VIOLATED: "The requirement is not met",
@@ -72,217 +39,106 @@ _OUTCOMES = {
 
 def check_rule(question: str, shelf: Shelf, meaning: Meaning) -> Working | None:
     """For "was it in time?" and its like. The verdict is on the requirement, whichever way the question is put."""
-    text = question.lower().strip()
-    if not _YES_OR_NO.search(text) or not terms(text) & _KEEPING_TERMS or _ASKS_WHAT_IS_REQUIRED.search(text):
+    text = question.lower()
+    if not _YES_OR_NO.search(text) or not asks_of_a_rule(text) or _ASKS_WHAT_IS_REQUIRED.search(text):
         return None
-    pairing = _best_pairing(question, shelf, meaning)
+    matcher = Matcher(read_sides(question), shelf, meaning)
+    pairing = matcher.best(matcher.limits, lambda each: each.verdict)
     if pairing is None:
-        return None
-    inputs, steps = _inputs(pairing)
-    rule = _rule_step(pairing)
+        return _without_fact(matcher)
+    inputs, steps = inputs_of(pairing)
+    rule = rule_step(pairing)
     sentence = Sentence(text=rule.reason, cites=tuple(range(len(inputs))))
     return Working(inputs=inputs, computed=steps, rules=(rule,), sentences=(sentence,))
 
 
-def margin_to_limit(question: str, shelf: Shelf, meaning: Meaning) -> Working | None:
-    """For "how many days late?" and "by how much is it over the limit?"."""
-    text = question.lower()
-    if not _MARGIN.search(text) or re.search(r"\b(?:must|shall|may|can)\b", text):
-        return None
-    unit = _MARGIN_UNIT.search(text)
-    subject = question[unit.end() :] if unit else question
-    pairing = _best_pairing(subject, shelf, meaning, by_value=True, in_time=bool(unit))
-    margin = pairing and _margin(pairing, unit[1] if unit else None)
-    if pairing is None or not margin:
-        return None
-    inputs, steps = _inputs(pairing)
-    expression, result, shown = margin
-    everything = tuple(range(len(inputs)))
-    step = ComputedStep(expression=expression, inputs=everything, result=result, shown=shown)
-    rule = _rule_step(pairing)
-    sentences = (
-        Sentence(text=f"The difference is {shown}.", cites=everything),
-        Sentence(text=rule.reason, cites=everything),
-    )
-    return Working(inputs=inputs, computed=(*steps, step), rules=(rule,), sentences=sentences)
-
-
 def rules_at(spans: Sequence[Span], shelf: Shelf) -> list[RuleStep]:
     """By shared words alone, and only where one fact stands out: nobody asked, so a false alarm costs more."""
+
+    def sets_a_limit(entry: Entry) -> bool:
+        return is_rule(entry.statement)
+
     cited = [
         entry
         for document in shelf.documents
         for span in spans
         if span.reading_id == document.reading.id
-        for entry in document.entries
-        if entry.statement.span.overlaps(span) and entry.statement.quantities
+        for entry in document.entries_at(span)
+        if entry.statement.quantities
     ][:MOST_PAIRINGS]
     requirements = dict.fromkeys(
-        each for entry in cited for each in ([entry] if _is_rule(entry) else shelf.nearest(topic(entry), 2, _is_rule))
+        each
+        for entry in cited
+        for each in ([entry] if sets_a_limit(entry) else shelf.nearest(topic(entry), 2, sets_a_limit))
     )
     found = []
     for requirement in requirements:
         about = topic(requirement)
         scored = [
             (shelf.coverage(about, each.terms) + each.fit / 2, each)
-            for each in pairings(requirement, frozenset(), shelf)
-            if each.found.bound is Bound.EXACT and each.limit.bound is not Bound.EXACT or each.limit.upper is not None
-            if not any(is_binding(entry.statement) for entry in each.entries) and len(about & each.terms) > 1
+            for each in pairings(requirement, limits_of(requirement.statement), frozenset(), shelf)
+            if not each.fact_is_rule and len(about & each.terms) > 1
             if shelf.coverage(about, each.terms) >= LEAST_UNASKED
         ]
-        best = _clear_best(scored, by_value=False)
+        best = clear_best(scored, lambda each: each.verdict)
         if best and best.verdict is not Verdict.NOT_EVALUABLE and {requirement, *best.entries} & set(cited):
-            found.append(_rule_step(best))
+            found.append(rule_step(best))
     return sorted(found, key=lambda rule: rule.verdict is not Verdict.VIOLATED)[:MOST_UNASKED]
 
 
-def _is_rule(entry: Entry) -> bool:
-    return is_binding(entry.statement) and bool(limits_of(entry.statement))
-
-
-def _best_pairing(
-    question: str, shelf: Shelf, meaning: Meaning, *, by_value: bool = False, in_time: bool = False
-) -> Pairing | None:
-    said = terms(question) - _FRAME
-    requirements = shelf.widely(said, MOST_CANDIDATES, lambda entry: limits_of(entry.statement))
-    if not said or not any(said & with_kin(entry.terms) for entry in shelf.nearest(said, 1)):
-        return None
-    meaning.prepare([question, *(entry.statement.text for entry in requirements)])
-    requirements.sort(
-        key=lambda entry: (
-            shelf.coverage(said, entry.terms, entry.setting) + meaning.nearness(question, entry.statement.text)
-        ),
-        reverse=True,
-    )
-    del requirements[MOST_REQUIREMENTS:]
-    # The question may share words with the fact alone, which then leads to its requirement.
-    for fact in shelf.nearest(said, 2, lambda entry: entry.statement.quantities):
-        requirements += shelf.nearest(topic(fact), 2, _is_rule)
-    timed = (QuantityKind.DURATION, QuantityKind.DATE, QuantityKind.FREQUENCY)
-    in_time = in_time or bool(re.search(r"(?i)\b(?:(?:in|on) time|late|deadline|timely|overdue|promptly)\b", question))
-    against = _AGAINST.search(question.lower())
-    source = terms(against[1]) if against else frozenset()
-    by_words = {
-        each: _by_words(said, each, shelf) + 0.2 * bool(source & requirement.document.name - each.fact.document.name)
-        for requirement in dict.fromkeys(requirements)
-        for each in pairings(requirement, said, shelf, extreme_in(question))
-        if (each.limit.kind in timed or not in_time) and _has_names(question, each)
-    }
-    leading = sorted(by_words, key=by_words.__getitem__, reverse=True)[:MOST_PAIRINGS]
-    leading = [each for each in leading if _coverage(said, each, shelf) >= LEAST_COVERAGE]
-    meaning.prepare(
-        [question, *(text for each in leading for text in (each.requirement.statement.text, each.text))]
-        if leading
-        else []
-    )
-    scored = []
-    for each in leading:
-        rule = each.requirement.statement.text
-        near = (
-            meaning.nearness(question, rule),
-            meaning.nearness(question, each.text),
-            meaning.nearness(rule, each.text),
-        )
-        shared = _shared(said, each, shelf)
-        sums = [a + b for a, b in zip(near, shared, strict=True)]
-        if min(sums[:2]) >= LEAST_RELEVANCE and sums[2] >= LEAST_LINK:
-            scored.append((by_words[each] + sum(near), each))
-    return _clear_best(scored, by_value=by_value)
-
-
-def _shared(said: Terms, pairing: Pairing, shelf: Shelf) -> tuple[float, float, float]:
-    """The words shared by question and requirement, by question and fact, and by requirement and fact."""
-    rule, fact = pairing.requirement, pairing.fact
-    return (
-        shelf.coverage(said, rule.terms, rule.setting),
-        shelf.coverage(said, pairing.terms, fact.setting),
-        shelf.coverage(topic(rule), pairing.terms, fact.setting),
-    )
-
-
-def _coverage(said: Terms, pairing: Pairing, shelf: Shelf) -> float:
-    around = pairing.requirement.setting | pairing.fact.setting
-    around = around.union(*(each.terms for each in pairing.fact.neighbours(1)))
-    return shelf.coverage(said, pairing.requirement.terms | pairing.terms, around)
-
-
-def _by_words(said: Terms, pairing: Pairing, shelf: Shelf) -> float:
-    rule = pairing.requirement
-    score = sum(_shared(said, pairing, shelf)) / 2 + _coverage(said, pairing, shelf) + pairing.fit
-    score += PICKED_ROW * (pairing.among > 1 and pairing.extreme is not None)
-    is_rule = not pairing.between and (is_binding(pairing.fact.statement) or pairing.found.bound is not Bound.EXACT)
-    score -= RULE_AS_FACT * is_rule + SAME_DOCUMENT * (rule.document is pairing.fact.document)
-    return score - RULE_AS_FACT / 2 * (
-        (not is_binding(rule.statement)) + (pairing.limit.bound is Bound.EXACT and pairing.limit.upper is None)
-    )
-
-
-def _has_names(question: str, pairing: Pairing) -> bool:
-    """A fact about one site or invoice says nothing of another that its document also names."""
-    document = pairing.fact.document
-    near = [pairing.requirement, *document.entries[:OPENING], *pairing.requirement.document.entries[:OPENING]]
-    near += [each for entry in pairing.entries for each in entry.neighbours(0 if entry.statement.values else 1)]
-    known = pairing.fact.setting.union(pairing.requirement.setting, *(entry.terms for entry in near))
-    missing = terms(" ".join(_NAME.findall(question))) - with_kin(known)
-    return not any(each in document.postings or each.isdigit() for each in missing)
-
-
-def _clear_best(scored: list[tuple[float, Pairing]], *, by_value: bool) -> Pairing | None:
-    def outcome(pairing: Pairing) -> object:
-        return frozenset((pairing.limit.value, pairing.found.value)) if by_value else pairing.verdict
-
-    if not scored:
-        return None
-    top, best = max(scored, key=lambda each: each[0])
-    return None if any(top - score < LEAD and outcome(each) != outcome(best) for score, each in scored) else best
-
-
-def _inputs(pairing: Pairing) -> tuple[tuple[Input, ...], tuple[ComputedStep, ...]]:
-    def read(entry: Entry, quantity: Quantity, kind: InputKind, what: str) -> Input:
-        value = None if quantity.kind is QuantityKind.DATE else quantity.value
-        return Input(
-            span=entry.statement.span, kind=kind, what=what, figure=place_of(quantity, entry.statement), value=value
-        )
-
-    rule = read(pairing.requirement, pairing.limit, InputKind.RULE, "The requirement")
+def inputs_of(pairing: Pairing) -> tuple[tuple[Input, ...], tuple[ComputedStep, ...]]:
+    rule = _input(pairing.requirement, pairing.limit, InputKind.RULE, "The requirement")
     if pairing.between and pairing.shown:
         start, end = pairing.between
         return (rule, start.as_input(), end.as_input()), (interval_step(start, end, pairing.shown, (1, 2)),)
     kind = InputKind.TABLE if pairing.fact.statement.values else InputKind.PASSAGE
-    return (rule, read(pairing.fact, pairing.found, kind, "The fact")), ()
+    return (rule, _input(pairing.fact, pairing.found, kind, "The fact")), ()
 
 
-def _rule_step(pairing: Pairing) -> RuleStep:
+def rule_step(pairing: Pairing) -> RuleStep:
     rule, fact = pairing.requirement, pairing.fact
-    shows = f"{fact.document.reading.name} shows {limit_in_words(pairing.found)}"
+    shows = (
+        f"{fact.document.reading.name} {'allows' if pairing.fact_is_rule else 'shows'} {limit_in_words(pairing.found)}"
+    )
     if pairing.among > 1:
-        shows += f", the {'worst' if pairing.extreme is None else 'highest' if pairing.extreme else 'lowest'} of {pairing.among:,} rows"
+        picked = {None: "worst", True: "highest", False: "lowest"}[pairing.extreme]
+        shows += f", the {picked} of {pairing.among:,} rows"
     if pairing.between and (length := pairing.shown):
         start, end = pairing.between
         shows = f"it is {with_unit(length.value, length.unit, length.kind)} from {start.in_words} to {end.in_words}"
         shows += weekdays_note(length)
-    reason = f"{_OUTCOMES[pairing.verdict]}: {rule.document.reading.name} requires {limit_in_words(pairing.limit)}, and {shows}."
+    reason = f"{_OUTCOMES[pairing.verdict]}: {_requires(rule, pairing.limit)}, and {shows}."
+    if pairing.verdict is Verdict.NOT_EVALUABLE and pairing.limit.bound is Bound.EXACT and pairing.limit.upper is None:
+        reason += " The requirement does not say whether more or less is allowed."
     return RuleStep(requirement=rule.statement.span, fact=fact.statement.span, verdict=pairing.verdict, reason=reason)
 
 
-def _margin(pairing: Pairing, unit: str | None) -> tuple[str, Decimal, str] | None:
-    limit, found = pairing.limit, pairing.shown or pairing.found
-    if limit.kind is QuantityKind.DATE:
-        days: list[date] = sorted(day for day in (limit.day, found.day) if day)
-        if len(days) < 2 or unit not in (None, "day"):
-            return None
-        result = Decimal((days[1] - days[0]).days)
-        return (
-            f"Time from {days[0]:%d %B %Y} to {days[1]:%d %B %Y}",
-            result,
-            with_unit(result, "day", QuantityKind.DURATION),
-        )
-    if limit.upper is not None and (value := found.in_unit(limit.unit)) is not None and value > limit.upper:
-        limit = limit.model_copy(update={"value": limit.upper})
-    common = unit if unit and limit.in_unit(unit) is not None else found.unit
-    values = [value for value in (limit.in_unit(common), found.in_unit(common)) if value is not None]
-    if len(values) < 2 or found.upper is not None:
+def _without_fact(matcher: Matcher) -> Working | None:
+    """The requirement alone, where nothing else in the documents speaks of its subject."""
+    sides, shelf = matcher.sides, matcher.shelf
+    if not sides.asks_for_event or sides.are_apart:
         return None
-    expression = expression_of(Operation.DIFFERENCE, sorted(values))
-    result = evaluate(expression)
-    return expression, result, result_in_words(Operation.DIFFERENCE, result, found.model_copy(update={"unit": common}))
+    about = [
+        entry
+        for entry in shelf.nearest(sides.said, MOST_PAIRINGS)
+        if shelf.coverage(sides.said, entry.terms, entry.setting) >= LEAST_ALONE
+    ]
+    limits = matcher.limits(about[0]) if len(about) == 1 and is_binding(about[0].statement) else []
+    if len(limits) != 1 or not matcher.accounts_for_naming(about):
+        return None
+    reason = f"{_OUTCOMES[Verdict.NOT_EVALUABLE]}: {_requires(about[0], limits[0])}, and no fact was found to hold against it."
+    return Working(
+        inputs=(_input(about[0], limits[0], InputKind.RULE, "The requirement"),),
+        rules=(RuleStep(requirement=about[0].statement.span, fact=None, verdict=Verdict.NOT_EVALUABLE, reason=reason),),
+        sentences=(Sentence(text=reason, cites=(0,)),),
+    )
+
+
+def _requires(entry: Entry, limit: Quantity) -> str:
+    return f"{entry.document.reading.name} requires {limit_in_words(limit)}"
+
+
+def _input(entry: Entry, quantity: Quantity, kind: InputKind, what: str) -> Input:
+    value = None if quantity.kind is QuantityKind.DATE else quantity.value
+    figure = place_of(quantity, entry.statement)
+    return Input(span=entry.statement.span, kind=kind, what=what, figure=figure, value=value)

@@ -2,6 +2,7 @@
 
 import re
 
+from workbench.ask.working.degrees import compared
 from workbench.ask.working.steps import Verdict
 from workbench.claims.extraction import Statement
 from workbench.text.modality import Modality, modal_cues
@@ -9,7 +10,8 @@ from workbench.text.quantities import Bound, Quantity, QuantityKind
 
 _BINDING = (Modality.MUST, Modality.MUST_NOT)
 _CEILING = re.compile(r"(?i)\b(?:max(?:imum)?|limit(?:ed)?|cap(?:ped)?|ceiling|latest|deadline|due|tolerance|budget)\b")
-_FLOOR = re.compile(r"(?i)\b(?:min(?:imum)?|target|guarantee[sd]?|availab\w+|uptime|insurance|cover)\b")
+_FLOOR = re.compile(r"(?i)\b(?:min(?:imum)?|floor)\b")
+_FIXED = re.compile(r"(?i)\b(?:fixed|exactly|equal)\b")
 _AHEAD = re.compile(r"(?i)['’]?s?\s(?:\w+\s){0,2}(?:notice|before|in advance|ahead)\b")
 _PAST = re.compile(r"\b(?:was|were|had|did|took)\b")
 _WORDS = {
@@ -30,32 +32,47 @@ def is_binding(statement: Statement) -> bool:
     return statement.modality in _BINDING
 
 
-def limits_of(statement: Statement) -> list[Quantity]:
-    """What it requires, with any bound that its words imply. The threshold of a condition is no limit."""
+def recurs(quantity: Quantity, statement: Statement) -> bool:
+    """Whether it says how often something is done. In "2% for each week", the week belongs to a rate."""
+    is_rate = any(each.kind in (QuantityKind.MONEY, QuantityKind.PERCENT) for each in statement.quantities)
+    return quantity.kind is QuantityKind.FREQUENCY and not is_rate
+
+
+def is_rule(statement: Statement) -> bool:
+    return is_binding(statement) and bool(limits_of(statement))
+
+
+def limits_of(statement: Statement, otherwise: Bound = Bound.EXACT) -> list[Quantity]:
+    """What it requires, with the bound that its words imply, or else `otherwise`. A condition's threshold is none."""
     text = statement.text
     binding = is_binding(statement)
     if not statement.quantities or (not binding and _PAST.search(text)):
         return []
     modal_at = modal_cues(text)[0].start if binding else 0
     found = []
-    for limit in statement.limits:
+    for limit in _bounded(statement):
         opens = min(limit.start, (limit.cue or limit).start) == 0
         narrows_subject = limit.end <= modal_at and not opens and limit.bound is not Bound.AT_MOST
-        is_weak = limit.weak and not (binding and limit.kind is QuantityKind.FREQUENCY)
+        is_weak = not recurs(limit, statement) if limit.kind is QuantityKind.FREQUENCY else limit.weak
+        is_weak |= limit.weak and not binding
         if is_weak or narrows_subject or limit.kind in (QuantityKind.ORDINAL, QuantityKind.TIME):
             continue
         if any(limit.text in condition for condition in statement.conditions) and text.count(limit.text) == 1:
             continue
         bound = limit.bound if limit.bound is not Bound.EXACT or limit.upper is not None else _implied(limit, text)
         if binding or limit.upper is not None or bound not in (Bound.EXACT, Bound.ABOUT):
-            found.append(limit.model_copy(update={"bound": bound}))
+            is_open = bound is Bound.EXACT and limit.upper is None and not _FIXED.search(text)
+            found.append(limit.model_copy(update={"bound": otherwise if is_open else bound}))
     return found
 
 
-def verdict_on(fact: Quantity, limit: Quantity) -> Verdict:
+def verdict_on(fact: Quantity, limit: Quantity, requirement: Statement) -> Verdict:
     """A fact that is itself a limit, such as a contract's term, must allow no more than the requirement does."""
     if fact.satisfies(limit):
         return Verdict.SATISFIED
+    if limit.bound is Bound.EXACT and limit.upper is None and not _FIXED.search(requirement.text):
+        # "Cover shall be £1 million" may be a floor, and "notice is 30 days" a ceiling.
+        return Verdict.NOT_EVALUABLE
     is_looser = fact.bound is not Bound.EXACT and fact.bound is limit.bound and fact.compare(limit) is not None
     strays = fact.upper is not None and fact.bound is Bound.EXACT and fact.unit == limit.unit
     return Verdict.VIOLATED if fact.excludes(limit) or is_looser or strays else Verdict.NOT_EVALUABLE
@@ -65,6 +82,19 @@ def limit_in_words(limit: Quantity) -> str:
     """Such as "at most 30 days" or "before 2024"."""
     words = _DATE_WORDS if limit.kind is QuantityKind.DATE else _WORDS
     return f"{words.get(limit.bound, '')} {limit.text}".strip()
+
+
+def _bounded(statement: Statement) -> list[Quantity]:
+    found = []
+    for limit in statement.limits:
+        bounded = compared(limit, statement.text)
+        is_forbidden = bounded.bound is not limit.bound and statement.modality is Modality.MUST_NOT
+        # "Every six months or less" bounds the period, so the frequency is bounded the other way.
+        of_period = limit.kind is QuantityKind.FREQUENCY and limit.cue and limit.cue.start >= limit.end
+        if of_period and limit.text.lower().startswith("every") and limit.bound is Bound.AT_MOST:
+            bounded = limit.model_copy(update={"bound": Bound.AT_LEAST})
+        found.append(bounded.negated() if is_forbidden else bounded)
+    return found
 
 
 def _implied(limit: Quantity, text: str) -> Bound:

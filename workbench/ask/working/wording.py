@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
+from workbench.ask.working.degrees import MEASURES
 from workbench.text.stems import stems, words
 
 Terms = frozenset[str]
@@ -23,17 +24,14 @@ _IRREGULAR = """paid:pay payment:pay sent:send held:hold kept:keep told:tell gav
     4th:fourth people:person children:child"""
 _BASE_FORMS = dict(pair.split(":") for pair in _IRREGULAR.split())
 # Words that business prose uses for one another. A match within a family counts for less than the word itself.
-_FAMILIES = """cost price fee charge amount value spend expense expenditure worth pay bill invoice settle
-    ; notify notice tell inform report alert announce warn disclose send ; keep retain store hold preserve carry
-    ; delete erase destroy remove purge wipe ; deliver arrive receive reach ; ship dispatch load depart leave
-    ; begin start commence open opening ; end close closing expire finish complete terminate
-    ; answer reply respond ; supplier vendor provider contractor ; customer client buyer purchaser
-    ; staff employee worker personnel headcount ; weigh heavy heavier heaviest light lighter lightest mass ; age old older
-    ; revenue sale turnover ; aware learn discover detect identify ; incident breach event outage
-    ; quantity unit piece ; location country region site place ; score rating rate rank ; test exercise drill
+_FAMILIES = """cost price fee charge amount value spend expense expenditure worth ; pay settle ; bill invoice
+    ; notify notice tell inform report alert announce warn disclose send ; keep retain store hold preserve
+    ; delete erase destroy remove purge wipe ; deliver arrive receive reach ; begin start commence open opening
+    ; end close closing expire finish complete terminate ; answer reply respond ; fix repair remedy resolve
+    ; supplier vendor provider contractor ; customer client buyer purchaser ; staff employee worker personnel headcount
+    ; revenue sale turnover ; quantity unit piece ; location country region site place ; order purchase buy
     ; limit cap maximum ceiling threshold allow permit ; require minimum need ; year annual yearly annually
-    ; order purchase buy ; contract contractual agreement agreed ; fix repair remedy resolve restore recover recovery 
-    ; availability uptime ; high height tall taller ; warranty warrant guarantee ; insurance cover insure"""
+    ; contract agreement"""
 
 _PERIOD = re.compile(
     r"""
@@ -45,8 +43,6 @@ _PERIOD = re.compile(
     """,
     re.VERBOSE,
 )
-MOST = re.compile(r"(?:high|larg|great|bigg|long|heavi|tall|dear|lat|new)est|most")
-LEAST = re.compile(r"(?:low|small|short|light|cheap|earli|few|soon)est|least")
 _QUARTERS = ("first", "second", "third", "fourth")
 YEAR = re.compile(r"(?<![0-9$€£])(?<![0-9][.,])(?:19[5-9]|20[0-9])[0-9](?![0-9]|[.,][0-9]{3})")
 
@@ -78,7 +74,8 @@ def term_list(text: str) -> list[str]:
 @lru_cache(maxsize=100_000)
 def term(word: str) -> str:
     word = _BASE_FORMS.get(word) or _BASE_FORMS.get(word.removesuffix("s"), word)
-    return next(iter(stems(word)), word)
+    # The stemmer leaves "-ual" on: "conceptual" is to match "concept".
+    return next(iter(stems(re.sub(r"(?<=\w{5}t)ual(?:ly)?$", "", word))), word)
 
 
 def years(text: str) -> list[int]:
@@ -90,6 +87,11 @@ def without_years(found: Terms) -> Terms:
     return frozenset(each for each in found if not YEAR.fullmatch(each))
 
 
+@cache
+def money_terms() -> Terms:
+    return with_kin(terms("cost pay bill"))
+
+
 def with_kin(found: Iterable[str]) -> Terms:
     """The terms, and those that may stand for them."""
     return frozenset(kin for each in found for kin in _kin().get(each, (each,)))
@@ -97,5 +99,10 @@ def with_kin(found: Iterable[str]) -> Terms:
 
 @cache
 def _kin() -> dict[str, Terms]:
-    families = [frozenset(map(term, family.split())) for family in _FAMILIES.split(";")]
-    return {each: family for family in families for each in family}
+    families = [family.split() for family in _FAMILIES.split(";")] + [
+        [name, *forms] for name, forms in MEASURES.items()
+    ]
+    kin: dict[str, Terms] = {}
+    for family in (frozenset(map(term, each)) for each in families):
+        kin |= {each: kin.get(each, family) | family for each in family}
+    return kin
