@@ -16,6 +16,7 @@ from workbench.library.cases import Case
 from workbench.library.results import Result, ResultKind
 from workbench.links import PAGE_OF
 from workbench.ui import address
+from workbench.ui.checks import usable
 from workbench.ui.deciding.refusals import refusals_shown
 from workbench.ui.deciding.states import open_result
 from workbench.ui.served import jobs, visitor, workbench
@@ -44,15 +45,15 @@ def _to_graph(sample: str, item: str, case: Case, number: str) -> NoReturn:
 
 
 def _to_answer(case: Case, number: str) -> NoReturn:
-    if found := _latest(case, ResultKind.ANSWER, demo.SUM_QUESTION):
+    if found := _latest(case, ResultKind.ANSWER, demo.SUM):
         open_result(found, tour=number)
-    _to_job(case, number, ResultKind.ANSWER, JobKind.ASK, demo.SUM_QUESTION, question=demo.SUM_QUESTION)
+    _to_job(case, number, ResultKind.ANSWER, JobKind.ASK, demo.SUM, question=demo.SUM)
 
 
 def _to_contradiction(case: Case, number: str) -> NoReturn:
     if found := _latest(case, ResultKind.CROSS_CHECK):
         open_result(found, tour=number)
-    ids: list[JsonValue] = list(demo.compared(workbench()))
+    ids: list[JsonValue] = [version.id for version in usable(case).values() if version.case]
     _to_job(case, number, ResultKind.CROSS_CHECK, JobKind.CROSS_CHECK, "Cross-check of the demo", document_ids=ids)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from workbench.errors import ConflictError, NotFoundError, WorkbenchError
 from workbench.review.records import INPUTS, Choice, Decision, Item, ItemKind
@@ -16,9 +17,10 @@ from workbench.ui.deciding.refusals import told
 from workbench.ui.deciding.reviewer import named_reviewer, reviewer, show_name
 from workbench.ui.served import visitor, workbench
 from workbench.ui.source import show_source
-from workbench.ui.text import faults_shown, moment, plain, shortened, show_fault
+from workbench.ui.text import faults_shown, moment, plain, shortened
 
 MOST_RELATED = 6
+IN_GRAPHS = (ItemKind.CONCLUSION, *INPUTS)
 
 
 @st.fragment
@@ -49,7 +51,8 @@ def show_decision(result_id: str, key: str) -> None:
 def _show_heading(case: str | None, item: Item) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         badges = states.inline(states.state_badge(item), *[states.STALE] * bool(item.stale))
-        st.markdown(f":gray[:small[**DECISION**]] {badges}", width="stretch")
+        on = f" ON {plain(shortened(item.key, 20))}" if item.kind in IN_GRAPHS else ""
+        st.markdown(f":gray[:small[**DECISION{on}**]] {badges}", width="stretch")
         onward = st.button(
             "Next undecided",
             key=f"next-{item.id}",
@@ -73,7 +76,7 @@ def _show_record(case: str | None, item: Item) -> None:
         _show_made(item.decision, "carried over from an earlier check" if item.carried_over else "")
     for why in item.stale:
         st.markdown(f":orange[:material/update:] {plain(why.message)}")
-    if item.kind in (ItemKind.CONCLUSION, *INPUTS):
+    if item.kind in IN_GRAPHS:
         detail = workbench().reviews.detail(case, item.id)
         _show_related("It rests on these, which no check can confirm", case, item, detail.rests_on)
         _show_related("These conclusions rest on it", case, item, detail.carries)
@@ -114,26 +117,31 @@ class _Form:
         self._key = derived_id("decide", item.id, item.result_id)
         self._opened, self._evidence, self._refusal = (f"{self._key}-{part}" for part in ("seen", "passage", "refusal"))
         # Streamlit forgets a field that is no longer drawn, which tells that the reviewer has been elsewhere.
-        if self._opened not in st.session_state or self._note_key not in st.session_state:
-            st.session_state[self._opened] = item
+        if self._opened in st.session_state and self._note_key not in st.session_state:
+            del st.session_state[self._opened]
+            st.session_state.pop(self._refusal, None)
+        st.session_state.setdefault(self._opened, item)
 
     @property
     def _note_key(self) -> str:
         return derived_id("note", self._key, st.session_state[self._opened].seen)
 
     def show(self) -> None:
-        refusal = st.session_state.pop(self._refusal, None)
         if st.session_state[self._opened].decision:
-            begun = bool(refusal or workbench().reviews.draft(self._case, self._item.id, reviewer()))
+            begun = self._refusal in st.session_state or bool(
+                workbench().reviews.draft(self._case, self._item.id, reviewer())
+            )
             unfolded = st.session_state.setdefault(f"{self._note_key}-unfolded", begun)
-            fields = st.expander("Decide again", expanded=unfolded, type="compact").container(gap="xsmall")
+            again = st.expander("Decide again", expanded=unfolded, key=f"{self._note_key}-again", type="compact")
+            fields = again.container(gap="xsmall")
         else:
             fields = st.container(gap="xsmall")
         with fields:
-            self._show_fields(refusal)
+            self._show_fields()
 
-    def _show_fields(self, refusal: str | None) -> None:
-        item = self._item
+    def _show_fields(self) -> None:
+        item, told_here = self._item, st.empty()
+        self._show_refusal(told_here)
         hint = "A note. To accept this all the same, say why." if item.needs_reason else "A note, if you wish"
         note = note_input("Note", self._case, item.id, key=self._note_key, placeholder=hint)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
@@ -160,8 +168,12 @@ class _Form:
             ]
         if pressed:
             self._decide(pressed[0], note, evidence)
-        elif refusal:
-            st.warning(plain(refusal), icon=":material/group:")
+            self._show_refusal(told_here)
+
+    def _show_refusal(self, place: DeltaGenerator) -> None:
+        """It stays until the next attempt, or the buttons would move between the press of one and its release."""
+        if refusal := st.session_state.get(self._refusal):
+            place.warning(plain(refusal), icon=":material/warning:")
 
     def _decide(self, choice: Choice, note: str, evidence: Hit | None) -> None:
         seen, span = st.session_state[self._opened].seen, evidence and evidence.span
@@ -169,13 +181,13 @@ class _Form:
             workbench().reviews.decide(
                 self._case, self._item.id, choice.action, named_reviewer(), note, seen=seen, evidence=span
             )
-        except (ConflictError, NotFoundError) as error:
-            st.session_state[self._refusal] = told(error)
         except WorkbenchError as error:
-            show_fault(told(error))
-            return
+            st.session_state[self._refusal] = told(error)
+            if not isinstance(error, ConflictError | NotFoundError):
+                return
         else:
             drop_note(self._case, self._item.id, self._note_key)
             st.session_state.pop(self._evidence, None)
+            st.session_state.pop(self._refusal, None)
         del st.session_state[self._opened]
         st.rerun()

@@ -6,7 +6,7 @@ export default function ({ data, setTriggerValue }) {
   const typed = ({ target }) => {
     if (!target.matches(`.st-key-${data.field} textarea`)) return;
     clearTimeout(timer);
-    timer = setTimeout(() => target.isConnected && setTriggerValue("picked", target.value), PAUSE_MS);
+    timer = setTimeout(() => target.matches(":focus") && setTriggerValue("picked", target.value), PAUSE_MS);
   };
   document.addEventListener("input", typed);
   return () => document.removeEventListener("input", typed);

@@ -1,0 +1,125 @@
+import re
+
+import pytest
+from sqlalchemy import update
+
+from tests.graphs import clause, conclusion, graph
+from tests.ui import test_deciding
+from tests.ui.pages import AWKWARD, components, field, open_page, press, words
+from tests.ui.test_deciding import TERMS, decided
+from workbench.access.members import Role
+from workbench.store import tables
+from workbench.ui.text import plain
+
+report, signed_in = test_deciding.report, test_deciding.signed_in
+pytestmark = pytest.mark.usefixtures("report")
+
+
+def cards(app, label):
+    return next(mounted["cards"] for mounted in components(app, "cards") if mounted["label"].startswith(label))
+
+
+def badges(card):
+    return [badge["words"] for badge in card["badges"]]
+
+
+def confirm(app, opener, button, **typed):
+    """`AppTest` reruns the whole page, and not the dialog alone, so its opener has to be pressed along."""
+    for label, text in typed.items():
+        field([*app.text_input, *app.text_area], label.replace("_", " ")).set_value(text)
+    next(widget for widget in app.button if widget.label == opener).click()
+    return press(app, button)
+
+
+def test_each_case_shows_what_is_undecided_and_stale(workbench, report, add):
+    workbench.cases.start(AWKWARD)
+    decided(workbench, report, "K1")
+    add("terms.txt", TERMS.replace("thirty", "ten"))
+    app = open_page("cases", case="acme")
+    assert {card["heading"]: badges(card) for card in cards(app, "Cases")} == {
+        AWKWARD: [],
+        "acme": ["2 stale", "2 undecided"],
+        "Shared library": [],
+    }
+    assert [metric.value for metric in app.metric] == ["2", "0", "1 of 3", "2"]
+    worst, second, _ = cards(app, "Items")
+    assert badges(worst) == ["Not established", "Stale", "Undecided"]
+    assert "The cited words are the same" in worst["notes"][1]
+    assert "Clause 1 changed" in second["notes"][1]
+    assert "Re-check" in [button.label for button in app.button]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "shown"),
+    [
+        ({}, 10),
+        ({"on": "2"}, 5),
+        ({"on": "99"}, 5),
+        ({"on": "²", "showing": "?"}, 10),
+        ({"showing": "decided"}, 1),
+    ],
+)
+def test_items_are_filtered_and_paged_by_the_url(workbench, report, parameters, shown):
+    quote = clause("C1", "Either party may leave.", "terms:cl_2", "documents")
+    workbench.validate(graph(quote, *(conclusion(f"K{n}", "C1") for n in range(12))), case="acme")
+    decided(workbench, report, "K1")
+    assert len(cards(open_page("cases", case="acme", **parameters), "Items")) == shown
+
+
+def test_signing_lists_the_undecided_and_reopening_needs_a_reason(workbench, report):
+    decided(workbench, report, "K1")
+    app = open_page("cases", case="acme", part="sign")
+    assert [card["heading"] for card in cards(app, "Items")] == ["We are bound.", "An invoice was sent."]
+    confirm(press(app, "Sign…"), "Sign…", "Sign the case", Your_name="Reviewer A", Note="Good enough")
+    signature = workbench.reviews.overview("acme").signature
+    assert (signature.reviewer, signature.note, len(signature.undecided)) == ("Reviewer A", "Good enough", 2)
+
+    assert "Say why the case is reopened" in words(confirm(press(app, "Reopen…"), "Reopen…", "Reopen the case"))
+    confirm(app, "Reopen…", "Reopen the case", Reason=AWKWARD)
+    assert workbench.cases.get("acme").signed_at is None
+    newest = open_page("cases", case="acme", part="history").table[0].value.iloc[0]
+    assert newest["Who"] == "Reviewer A"
+    assert newest["What"].startswith("Case reopened")
+    assert plain(AWKWARD) in newest["What"]
+
+
+def test_an_altered_history_is_called_broken(workbench, report):
+    decided(workbench, report, "K1")
+    assert "The chain holds" in words(open_page("cases", case="acme", part="history"))
+    with workbench.database.write() as connection:
+        ours = {"case_id": workbench.cases.get("acme").id, "event": "decided"}
+        connection.execute(update(tables.history).filter_by(**ours).values(actor="Reviewer B"))
+    said = words(open_page("cases", case="acme", part="history"))
+    assert "The chain is broken" in said
+    assert "The chain holds" not in said
+
+
+def test_a_pack_shows_its_fingerprint_until_the_case_changes(workbench, report):
+    app = press(open_page("cases", case="acme", part="sign"), "Export a draft")
+    assert re.fullmatch("[0-9a-f]{64}", app.code[0].value)
+    assert app.code[0].value in workbench.reviews.history("acme").events[-1].words
+    decided(workbench, report, "K1")
+    assert not app.run().code
+
+
+def test_erasing_lists_what_will_go_and_wants_the_name(workbench):
+    app = press(open_page("cases", case="acme", part="erase"), "Erase this case…")
+    assert "1 document in 1 version" in words(app)
+    assert "**Documents:** terms" in words(app)
+    confirm(app, "Erase this case…", "Erase it for good", To_confirm="acne")
+    assert "nothing was erased" in words(app)
+    assert workbench.cases.find("acme")
+    confirm(app, "Erase this case…", "Erase it for good", To_confirm=" Acme ")
+    assert workbench.cases.find("acme") is None
+
+
+@pytest.mark.parametrize(
+    ("role", "offered"),
+    [(Role.VIEWER, set()), (Role.REVIEWER, {"Start", "Sign…", "Export a draft"})],
+)
+def test_a_role_is_offered_only_what_it_may_do(signed_in, role, offered):
+    signed_in(role)
+    pages = [open_page("cases", case="acme", part=part) for part in ("sign", "erase", "history")]
+    labels = {button.label for app in pages for button in app.button}
+    assert labels & {"Start", "Sign…", "Export a draft", "Erase this case…"} == offered
+    assert not any(app.error for app in pages)
