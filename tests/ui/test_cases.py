@@ -5,7 +5,7 @@ from sqlalchemy import update
 
 from tests.graphs import clause, conclusion, graph
 from tests.ui import test_deciding
-from tests.ui.pages import AWKWARD, components, field, open_page, press, words
+from tests.ui.pages import AWKWARD, components, field, finish_jobs, open_page, press, words
 from tests.ui.test_deciding import TERMS, decided
 from workbench.access.members import Role
 from workbench.store import tables
@@ -46,7 +46,18 @@ def test_each_case_shows_what_is_undecided_and_stale(workbench, report, add):
     assert badges(worst) == ["Not established", "Stale", "Undecided"]
     assert "The cited words are the same" in worst["notes"][1]
     assert "Clause 1 changed" in second["notes"][1]
-    assert "Re-check" in [button.label for button in app.button]
+    assert "**1 check to run again.** This concerns 2 items and 1 decision." in words(app)
+
+
+def test_one_button_rechecks_all_that_is_stale(workbench, add):
+    workbench.validate(
+        graph(clause("C1", "Either party", "terms:cl_2", "documents"), conclusion("K1", "C1")), case="acme"
+    )
+    add("terms.txt", TERMS.replace("thirty", "ten"))
+    app = press(open_page("cases", case="acme"), "Re-check all")
+    finish_jobs(workbench, "acme")
+    assert [button.label for button in app.run().button].count("Before and after") == 2
+    assert "No check is stale" in words(app)
 
 
 @pytest.mark.parametrize(

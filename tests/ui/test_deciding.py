@@ -116,7 +116,8 @@ def test_a_viewer_sees_decisions_and_staleness_and_can_change_neither(workbench,
     panel, standing = draw(show_decision, report.id, "K1"), draw(show_standing, report.id)
     assert "**Rejected** by Reviewer A" in words(panel)
     assert "Stale" in words(standing)
-    assert (len(panel.text_area), len(standing.button)) == (0, 0)
+    assert not panel.text_area
+    assert [button.disabled for button in standing.button] == [True]
 
 
 def test_a_signed_case_takes_no_decision(workbench, report):
@@ -142,7 +143,7 @@ def test_a_new_version_makes_it_stale_and_the_recheck_shows_the_changed_words(wo
     app.query_params["changes"] = "open"
     app.run()
     assert (marked(app, "removed"), marked(app, "added")) == (["thirty"], ["ten"])
-    for said in ("Rests on an assumption", "Not established", "Ceiling: unverified", "has to be decided again"):
+    for said in ("Rests on an assumption", "Not established", "at most: unverified", "has to be decided again"):
         assert said in words(app)
     assert decision_marks(after.id) == {"K1": "Changed since decided", "K2": "Rejected"}
     assert "earlier revision" in words(draw(show_standing, report.id))

@@ -59,7 +59,7 @@ def _card(item: Item) -> Card:
     if made := item.decision:
         note = f": {shortened(made.note, 160)}" if made.note else ""
         notes.append(f"{made.words} by {made.reviewer}, {moment(made.at)}{note}")
-    return Card(id=item.id, heading=shortened(item.text, LONGEST_TEXT), badges=badges, notes=tuple(notes))
+    return Card(id=item.id, heading=shortened(states.shown_text(item), LONGEST_TEXT), badges=badges, notes=tuple(notes))
 
 
 def show_checks(checks: Sequence[Result], overview: Overview) -> None:

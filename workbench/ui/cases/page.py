@@ -4,22 +4,26 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.library.versions import by_document
 from workbench.review.records import Overview
 from workbench.text.counting import counted
 from workbench.ui import address, tour
-from workbench.ui.cases import erasing, exporting, history, items, listing, pack_check, signing, welcome
-from workbench.ui.deciding.standing import show_signature, show_stale
-from workbench.ui.deciding.states import open_item, open_result
-from workbench.ui.job_panel import show_jobs
+from workbench.ui.cases import erasing, exporting, history, items, listing, pack_check, rechecking, signing, welcome
+from workbench.ui.deciding.states import open_item
 from workbench.ui.served import visitor, workbench
 from workbench.ui.shell import SHARED_LIBRARY, show_empty
-from workbench.ui.text import plain
+from workbench.ui.text import moment, plain
 
-MOST_STALE_SHOWN = 3
+PARTS = {
+    "items": "To decide",
+    "checks": "Checks",
+    "recheck": "Re-check",
+    "sign": "Sign and export",
+    "history": "History",
+    "erase": "Erase",
+}
 
 
 def show(case: Case) -> None:
@@ -40,7 +44,7 @@ def show(case: Case) -> None:
         _show_heading(case, overview, checks)
         if overview.total:
             _show_counts(overview)
-        _show_standing(case, overview)
+        rechecking.show_summary(case, overview)
         _show_parts(case, overview, checks)
 
 
@@ -49,7 +53,10 @@ def _show_heading(case: Case, overview: Overview, checks: Sequence[Result]) -> N
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             st.header(plain(case.name or SHARED_LIBRARY), anchor=False)
-            st.markdown(f":gray[{counted(len(documents), 'document')} · {counted(len(checks), 'check')}]")
+            about = f":gray[{counted(len(documents), 'document')} · {counted(len(checks), 'check')}]"
+            if signed := overview.signature:
+                about += f" · :blue[:material/lock: **Signed by {plain(signed.reviewer)}** on {moment(signed.at)}]"
+            st.markdown(about)
         if overview.signature or not visitor().may_change:
             return
         if st.button("Add documents", icon=":material/upload_file:"):
@@ -71,30 +78,9 @@ def _show_counts(overview: Overview) -> None:
         st.progress(overview.decided / overview.total)
 
 
-def _show_standing(case: Case, overview: Overview) -> None:
-    with st.container(gap="xsmall"):
-        if overview.signature:
-            show_signature(overview.signature)
-        for check in overview.stale_checks[:MOST_STALE_SHOWN]:
-            show_stale(case, check, titled=True)
-        if rest := overview.stale_checks[MOST_STALE_SHOWN:]:
-            with st.expander(f"{counted(len(rest), 'more stale check')}", type="compact"):
-                for check in rest:
-                    show_stale(case, check, titled=True)
-        show_jobs([case], JobKind.RECHECK, completed=lambda job, result_id: _show_rechecked(job.id, result_id))
-
-
-def _show_rechecked(job_id: str, result_id: str) -> None:
-    result = workbench().results.get(result_id)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{plain(result.title)}** :blue-badge[Checked again]", width="stretch")
-        if st.button("Before and after", key=f"changes-{job_id}"):
-            open_result(result, changes="open")
-
-
 def _show_parts(case: Case, overview: Overview, checks: Sequence[Result]) -> None:
-    parts = {"items": "To decide", "checks": "Checks", "sign": "Sign and export"} if checks else {"items": "To decide"}
-    part, panel = address.tabs("part", parts | {"history": "History"} | ({"erase": "Erase"} if case.name else {}))
+    idle = (() if checks else ("checks", "recheck", "sign")) + (() if case.name else ("erase",))
+    part, panel = address.tabs("part", {name: title for name, title in PARTS.items() if name not in idle})
     # The parts share one pager, and each begins on its first page.
     if st.session_state.setdefault("cases-part", part) != part:
         st.session_state["cases-part"] = part
@@ -106,6 +92,8 @@ def _show_parts(case: Case, overview: Overview, checks: Sequence[Result]) -> Non
             erasing.show_erasing(case.name)
         elif part == "checks":
             items.show_checks(checks, overview)
+        elif part == "recheck":
+            rechecking.show_rechecks(case, overview)
         elif part == "sign":
             sign, export = st.columns(2, border=True)
             with sign:

@@ -21,7 +21,8 @@ def show_signing(case: Case, overview: Overview) -> None:
     if case.name is None:
         st.markdown("The shared library cannot be signed. Start a case, and run the checks there.")
     elif signature:
-        st.markdown(f"By **{plain(signature.reviewer)}** on {moment(signature.at)}.")
+        left = f", with {counted(len(signature.undecided), 'item')} undecided" if signature.undecided else ""
+        st.markdown(f"By **{plain(signature.reviewer)}** on {moment(signature.at)}{left}.")
         if signature.note:
             st.text(signature.note)
         st.markdown(":gray[To change anything, reopen the case. The signature stays in the history, with your reason.]")

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from workbench.graph.report import Strength
 from workbench.library.results import Result
+from workbench.review.pack.cards import CEILINGS
 from workbench.review.records import ItemChange, Movement, Summary
 from workbench.ui.deciding import states
 from workbench.ui.marked import show_diff
@@ -12,11 +12,6 @@ from workbench.ui.text import moment, plain, shortened
 
 CHANGES_A_PAGE = 5
 _MOVEMENTS = {Movement.CHANGED: "changed", Movement.ADDED: "is new", Movement.REMOVED: "is gone"}
-_CEILINGS = {
-    Strength.UNVERIFIED: "unverified",
-    Strength.INT: "at most a reading",
-    Strength.DET: "settled, if the quotes support it",
-}
 
 
 def show_changes(result: Result) -> None:
@@ -24,6 +19,12 @@ def show_changes(result: Result) -> None:
     st.markdown(
         f"**{plain(revision.headline)}** :gray[Compared with the check of {moment(revision.before.created_at)}.]"
     )
+    cited = {id_ for side in (revision.before, result) for id_ in workbench().results.cited(side)}
+    if result.kind not in states.WRITTEN_BY_AUTHORS and any(
+        d.withheld for d in workbench().documents(case=result.case) if d.id in cited
+    ):
+        st.caption("One of the two checks draws on a restricted document, so their words are not shown.")
+        return
     moved = [change for change in revision.changes if change.movement is not Movement.SAME]
     pages = -(-len(moved) // CHANGES_A_PAGE)
     page = st.pagination(pages, key=f"changes-{result.id}") if pages > 1 else 1
@@ -46,9 +47,11 @@ def _show_change(change: ItemChange) -> None:
     with words.container(gap="xsmall"):
         for number, changed in enumerate(change.words):
             st.markdown(f":material/description: **{plain(changed.where)}**")
-            show_diff(changed.words, removed="before", added="after", key=f"changed-{change.item_id}-{number}")
+            show_diff(
+                changed.words, removed="only before", added="only after", key=f"changed-{change.item_id}-{number}"
+            )
 
 
 def _outcome(summary: Summary) -> str:
-    ceiling = f" :gray[:small[Ceiling: {_CEILINGS[summary.ceiling]}]]" if summary.ceiling else ""
+    ceiling = f" :gray[:small[Strength at most: {CEILINGS[summary.ceiling]}]]" if summary.ceiling else ""
     return states.inline(states.outcome_badge(summary)) + ceiling

@@ -8,12 +8,16 @@ from workbench.library.results import Result, ResultKind
 from workbench.review.records import Signature, StaleCheck
 from workbench.text.counting import counted
 from workbench.ui import address
+from workbench.ui.cards import badge
 from workbench.ui.deciding.changes import show_changes
-from workbench.ui.deciding.states import open_result
+from workbench.ui.deciding.refusals import refusals_shown
+from workbench.ui.deciding.states import STALE, open_result
+from workbench.ui.fields import locking
 from workbench.ui.job_panel import show_jobs
-from workbench.ui.served import jobs, visitor, workbench
+from workbench.ui.served import jobs, workbench
 from workbench.ui.text import faults_shown, moment, plain
 
+STALE_BADGE = badge(STALE)
 _AWAITED = "awaited-recheck"
 
 
@@ -24,13 +28,16 @@ def show_standing(result_id: str) -> None:
         case, latest = workbench().cases.get(result.case), workbench().results.revisions(result)[0]
         overview = workbench().reviews.overview(case.name)
         if overview.signature:
-            show_signature(overview.signature)
+            _show_signature(overview.signature)
         if latest.id != result.id:
             _show_replaced(latest)
         for check in overview.stale_checks:
             if check.result.id == result.id:
-                show_stale(case, check)
+                if result.id not in being_rechecked(case):
+                    show_stale(case, check, title="Its sources have changed since it was checked")
                 show_jobs([case], JobKind.RECHECK)
+                if workbench().results.revisions(result)[0].id != latest.id:
+                    st.rerun()  # Its job ended while the page was being drawn, so the job panel will not redraw it.
         if result.revises:
             unfolded = st.expander(
                 "Before and after: what changed since the last check",
@@ -44,7 +51,7 @@ def show_standing(result_id: str) -> None:
                     show_changes(result)
 
 
-def show_signature(signature: Signature) -> None:
+def _show_signature(signature: Signature) -> None:
     left = f" It had {counted(len(signature.undecided), 'undecided item')}." if signature.undecided else ""
     st.info(
         f"**Signed by {plain(signature.reviewer)}** on {moment(signature.at)}.{left} "
@@ -67,40 +74,34 @@ def _show_replaced(latest: Result) -> None:
             open_result(latest, item=address.get("item"))
 
 
-def show_stale(case: Case, check: StaleCheck, *, titled: bool = False) -> None:
+def show_stale(case: Case, check: StaleCheck, *, title: str) -> None:
     """Why a check is stale, with the button that runs it again."""
     result = check.result
-    decisions = f" and {counted(check.decisions, 'decision')}" if check.decisions else ""
-    affected = f"This concerns {counted(check.items, 'item')}{decisions}." if check.items else ""
-    title = plain(result.title) if titled else "Its sources have changed since it was checked"
     with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
-        why = " ".join(map(plain, [*check.reasons, affected]))
-        st.markdown(f":orange-badge[↻ Stale] **{title}**  \n{why}", width="stretch")
-        if not visitor().may_change:
-            return
-        running = any(
-            job.arguments.get("result_id") == result.id and not job.finished
-            for job in jobs().board.all(case, JobKind.RECHECK)
-        )
-        pressed = st.button(
-            "Re-check",
-            key=f"recheck-{result.id}",
-            type="primary",
-            icon=":material/refresh:",
-            disabled=running or case.signed_at is not None,
-            help="Reopen the case first." if case.signed_at else None,
-        )
-    if pressed:
-        with faults_shown():
-            _recheck(result)
+        why = " ".join([*map(plain, check.reasons), concerned(check.items, check.decisions)])
+        st.markdown(f"{STALE_BADGE} **{plain(title)}**  \n{why}", width="stretch")
+        pressed = st.button("Re-check", key=f"recheck-{result.id}", icon=":material/refresh:", **locking(case))
+    if not pressed:
+        return
+    with refusals_shown():
+        if result.kind is ResultKind.GRAPH:  # It needs no model, so there is nothing to wait for.
+            with st.spinner("Checking the quotes"):
+                revision = workbench().reviews.recheck(result.id)
+            open_result(revision.after, changes="open")
+        submit_recheck(result)
+        st.session_state[_AWAITED] = result.id
+        st.rerun()
 
 
-def _recheck(result: Result) -> None:
-    """A graph needs no model, so it is checked at once."""
-    if result.kind is ResultKind.GRAPH:
-        with st.spinner("Checking the quotes"):
-            revision = workbench().reviews.recheck(result.id)
-        open_result(revision.after, changes="open")
+def concerned(items: int, decisions: int) -> str:
+    decided = f" and {counted(decisions, 'decision')}" if decisions else ""
+    return f"This concerns {counted(items, 'item')}{decided}." if items else ""
+
+
+def submit_recheck(result: Result) -> None:
     jobs().submit(JobKind.RECHECK, f"Checking again: {result.title}", case=result.case, result_id=result.id)
-    st.session_state[_AWAITED] = result.id
-    st.rerun()
+
+
+def being_rechecked(case: Case) -> set[str]:
+    """The ids of the results."""
+    return {str(job.arguments["result_id"]) for job in jobs().board.all(case, JobKind.RECHECK) if not job.finished}

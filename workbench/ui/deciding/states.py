@@ -2,14 +2,15 @@
 
 from typing import NoReturn
 
-from workbench.library.results import Result
+from workbench.library.results import Result, ResultKind
 from workbench.links import PAGE_OF
-from workbench.review.records import Action, Concern, Item, Summary
+from workbench.review.records import Action, Cause, Concern, Item, Summary
 from workbench.ui import address
 from workbench.ui.cards import Badge, Tone, badge
 from workbench.ui.served import workbench
 
 STALE = Badge(sign="↻", words="Stale", tone=Tone.ORANGE)
+WRITTEN_BY_AUTHORS = (ResultKind.GRAPH, ResultKind.MEMO)
 _CONCERNS = {
     Concern.FAILED: ("✕", Tone.RED),
     Concern.DOUBTFUL: ("?", Tone.ORANGE),
@@ -50,6 +51,19 @@ def decision_marks(result_id: str) -> dict[str, str]:
         if words := " · ".join(state + [STALE.words] * bool(item.stale)):
             marks[key] = words
     return marks
+
+
+def mark_badges(mark: str | None) -> list[Badge]:
+    """One of `decision_marks`, for a card."""
+    parts = mark.split(" · ") if mark else []
+    return [STALE if words == STALE.words else Badge(sign="✎", words=words) for words in parts]
+
+
+def shown_text(item: Item) -> str:
+    """What the engine wrote may hold the words of a document that has been restricted since."""
+    if item.result_kind not in WRITTEN_BY_AUTHORS and any(why.cause is Cause.WITHHELD for why in item.stale):
+        return f"This {item.kind} draws on a restricted document, so it is not shown."
+    return item.text
 
 
 def open_item(case: str | None, item: Item) -> NoReturn:
