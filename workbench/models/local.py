@@ -30,7 +30,9 @@ LICENCES = {
     "cross-encoder/ms-marco-MiniLM-L6-v2": "Apache-2.0",
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "MIT",
     "dslim/bert-base-NER": "MIT",
-    "deepset/roberta-base-squad2": "CC-BY-4.0",
+    "google/flan-t5-base": "Apache-2.0",
+    "google/flan-t5-large": "Apache-2.0",
+    "sentence-transformers/all-mpnet-base-v2": "Apache-2.0",
 }
 
 _loaded: dict[tuple[str, str, bool], Any] = {}
