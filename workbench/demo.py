@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from datetime import date
 
+from workbench.crosscheck.results import Comparing, Status
 from workbench.documents import Record
 from workbench.engine import Workbench
 from workbench.errors import NotFoundError
@@ -70,22 +71,29 @@ def fill(workbench: Workbench) -> Case:
 
 
 def cross_check(workbench: Workbench, progress: Progress = silent) -> str | None:
-    """Cross-check the filled demo and run its checklist, once. Where models are missing, says what awaits them."""
+    """Cross-check the filled demo and run its checklist, once. Where that cannot be done yet, says why."""
     case = workbench.cases.get(CASE)
-    made = {result.kind for result in workbench.results.all(case)}
     documents = [d for d in workbench.catalogue.scope(case, None, today()) if d.case == CASE]
-    if case.signed_at or ResultKind.CROSS_CHECK in made or len(documents) < 2:
+    if case.signed_at or len(documents) < 2 or _has_run(workbench, case, ResultKind.CROSS_CHECK):
         return None
     if missing := [name for name in comparing_models(workbench) if find(name) is None]:
         return (
-            f"Its cross-check awaits a download of {' and '.join(missing)}. "
+            f"The demo’s cross-check awaits a download of {' and '.join(dict.fromkeys(missing))}. "
             "Start it on the Cross-check page, or run “workbench models” and then “workbench demo” again."
         )
-    workbench.cross_check([document.id for document in documents], case=CASE, progress=progress)
-    if ResultKind.CHECKLIST not in made and (contracts := [d.id for d in documents if d.name == CONTRACT]):
-        with suppress(NotFoundError):  # The reviewer may have removed the policy.
+    check = workbench.cross_check([document.id for document in documents], case=CASE, progress=progress)
+    if check.status is Status.UNAVAILABLE:
+        return f"The demo’s cross-check could not run. {check.reason}"
+    contracts = [document.id for document in documents if document.name == CONTRACT]
+    if contracts and not _has_run(workbench, case, ResultKind.CHECKLIST):
+        with suppress(NotFoundError):  # The reviewer may have removed or restricted the policy.
             workbench.checklist(REQUIREMENTS, contracts, case=CASE, progress=progress)
     return None
+
+
+def _has_run(workbench: Workbench, case: Case, kind: ResultKind) -> bool:
+    results = workbench.results
+    return any(r.blanked or results.body(r, Comparing).status is Status.COMPLETED for r in results.all(case, kind))
 
 
 def comparing_models(workbench: Workbench) -> tuple[str, ...]:

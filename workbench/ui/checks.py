@@ -15,7 +15,7 @@ from workbench.models.download import find
 from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.fields import locking
-from workbench.ui.job_panel import awaited
+from workbench.ui.job_panel import awaited, show_jobs
 from workbench.ui.served import jobs, workbench
 from workbench.ui.source import show_withheld
 from workbench.ui.text import faults_shown
@@ -39,18 +39,29 @@ def start(kind: JobKind, title: str, case: Case, **arguments: Any) -> None:
     """Submit the job and name it in the URL, so that its result opens when it ends, also after a reload."""
     with faults_shown():
         job = jobs().submit(kind, title, case=case.name, **arguments)
-        st.query_params.from_dict({"case": case.name or "", "job": job.id})
+        address.put(**dict.fromkeys(st.query_params.keys() - {"case", "view"}), job=job.id)
         st.rerun()
 
 
-def awaited_job() -> Job | None:
-    """The job that the URL names, until it has a result. Then the URL names that instead."""
+def awaited_job(case: Case, kind: JobKind) -> Job | None:
+    """The job that the URL names, until it has a result. Then the URL names that instead.
+
+    A reviewer who comes back from another page has lost the URL, and gets the newest job that is still at work.
+    """
     if made := awaited():
         address.put(job=None, result=made)
+    elif st.query_params.keys() <= {"case", "view"}:
+        address.put(job=next((job.id for job in reversed(jobs().board.all(case, kind)) if not job.finished), None))
     try:
         return jobs().board.get(job_id) if (job_id := address.get("job")) else None
     except NotFoundError:
         return None
+
+
+def show_work(case: Case, *kinds: JobKind) -> None:
+    show_jobs([case], *kinds)
+    if awaited():  # It ended while the page was being drawn, so the panel is not watching it.
+        st.rerun()
 
 
 def opened(results: Sequence[Result]) -> Result | None:
@@ -83,10 +94,10 @@ def show_graph_button(case: Case, result_id: str, part: str | None = None) -> No
 
 def show_downloads_needed(*models: str) -> None:
     """Tells beforehand that the first check will wait for a download, or cannot have one."""
-    if not (missing := [name for name in models if find(name) is None]):
+    if not (missing := {name for name in models if find(name) is None}):
         return
     needs = f"This needs {counted(len(missing), 'model')} that this machine does not have yet."
     if workbench().settings.models.offline:
         st.warning(f"{needs} Downloads are turned off; see Settings.", icon=":material/cloud_off:")
     else:
-        st.caption(f":material/download: {needs} The first check downloads what is missing. None of your text is sent.")
+        st.caption(f":material/download: {needs} The first check waits for the download. None of your text is sent.")

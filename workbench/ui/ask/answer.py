@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from workbench.ask.answer import Answer, AnswerSentence, Lead
+from workbench.ask.answer import Answer, AnswerSentence, Basis, Lead
 from workbench.documents import Record
 from workbench.library.cases import Case
 from workbench.ui import address, checks
@@ -54,20 +54,25 @@ def show_answer(case: Case, answer: Answer) -> None:
             _show_sentences(answer, item)
         else:
             st.info(plain(answer.answer), icon=":material/search_off:")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(wording.BASES[answer.sentences[0].basis] if answer.sentences else "", width="stretch")
-            checks.show_graph_button(case, answer.id)
         _show_notices(answer, item)
         _show_grounds(answer, item)
     with right:
-        if item:
-            show_focus(known[item])
+        with st.container(gap="xsmall"):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f":gray[:small[**{known[item].title.upper()}**]]" if item else "", width="stretch")
+                checks.show_graph_button(case, answer.id)
+            if item:
+                show_focus(known[item])
         show_decision(answer.id, "answer")
 
 
 def _show_sentences(answer: Answer, item: str | None) -> None:
     sentences = tuple(_sentence(answer, number, each) for number, each in enumerate(answer.sentences, 1))
     mount("answer", _Sentences(sentences=sentences, selected=item), key="answer", on_pick=pick)
+    basis = answer.sentences[0].basis
+    chosen = basis is Basis.QUOTED and answer.confidence is not None
+    chance = f" Models put the chance that they answer the question at {answer.confidence:.0%}." if chosen else ""
+    st.caption(wording.BASES[basis] + chance)
 
 
 def _sentence(answer: Answer, number: int, sentence: AnswerSentence) -> _Sentence:

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import streamlit as st
 
 from workbench.ask.answer import Answer, AnswerSentence, Basis, Computed, Observed, Ruled
-from workbench.claims.judge import Verdict, Wording
+from workbench.claims.judge import JudgedClaim, Verdict, Wording
 from workbench.documents import Span
 from workbench.ui import address
 from workbench.ui.marked import Marking
 from workbench.ui.source import show_source
+from workbench.ui.suggestion import show_suggestion
 from workbench.ui.text import plain
 
 # Shared between the documents that are shown together.
-SOURCE_HEIGHT = 380
+SOURCE_HEIGHT = 300
 LEAST_HEIGHT = 170
 
 
@@ -26,6 +27,8 @@ class Focus:
     """The legend of the marked words."""
     remark: str = ""
     marking: Marking = Marking.QUOTED
+    claim: JudgedClaim | None = None
+    """What the judge said of the sentence."""
 
 
 def pick(item: str) -> None:
@@ -54,28 +57,30 @@ def focuses(answer: Answer) -> dict[str, Focus]:
 
 
 def show_focus(focus: Focus) -> None:
-    with st.container(gap="xsmall"):
-        st.markdown(f":gray[:small[**{plain(focus.title.upper())}**]]")
-        if focus.remark:
-            st.markdown(plain(focus.remark))
-        if documents := len({span.reading_id for span in focus.spans}):
-            height = max(LEAST_HEIGHT, SOURCE_HEIGHT // documents)
-            show_source(focus.spans, marking=focus.marking, meaning=focus.meaning, key="source", height=height)
-        else:
-            st.warning("Nothing in the documents stands behind this.", icon=":material/link_off:")
+    if focus.claim:
+        show_suggestion(focus.claim)
+    elif focus.remark:
+        st.markdown(plain(focus.remark))
+    if documents := len({span.reading_id for span in focus.spans}):
+        height = max(LEAST_HEIGHT, SOURCE_HEIGHT // documents)
+        show_source(focus.spans, marking=focus.marking, meaning=focus.meaning, key="source", height=height)
+    else:
+        st.warning("Nothing in the documents stands behind this.", icon=":material/link_off:")
 
 
 def _of_sentence(answer: Answer, number: int, sentence: AnswerSentence) -> Focus:
     title = "Behind the answer" if len(answer.sentences) == 1 else f"Behind sentence {number}"
-    cited = _spans(answer, sentence.source_nos)
-    if sentence.basis is not Basis.WRITTEN:
-        return Focus(title, cited, "the cited words", sentence.rationale)
-    spans = [sentence.evidence] if sentence.evidence else cited
-    if sentence.wording is Wording.CONTRADICTED:
-        return Focus(title, spans, "what the source says", sentence.rationale)
-    if sentence.verdict is Verdict.SUPPORTED:
-        return Focus(title, spans, "the words that it was checked against", sentence.rationale)
-    return Focus(title, spans, "cited, but not confirmed as support", sentence.rationale, Marking.NEAREST)
+    spans, meaning, marking = _spans(answer, sentence.source_nos), "the cited words", Marking.QUOTED
+    if sentence.basis is Basis.WORKED_OUT:
+        return Focus(title, spans, meaning, sentence.rationale)
+    if sentence.basis is Basis.WRITTEN:
+        spans = [sentence.evidence] if sentence.evidence else spans
+        if sentence.verdict is Verdict.SUPPORTED or sentence.wording is Wording.CONTRADICTED:
+            meaning = "the words that it was checked against"
+        else:
+            meaning, marking = "cited, but not confirmed as support", Marking.NEAREST
+    claim = next((claim for claim in answer.verification.claims if claim.span == sentence.span), None)
+    return Focus(title, spans, meaning, sentence.rationale, marking, claim)
 
 
 def _read_by(answer: Answer, step: Observed | Computed | Ruled) -> list[Span]:

@@ -14,31 +14,33 @@ from workbench.library.cases import Case
 from workbench.library.results import Result, ResultKind
 from workbench.review.records import Item, ItemKind
 from workbench.review.reviews import LARGEST_PAGE
-from workbench.ui import checks
+from workbench.ui import address, checks
 from workbench.ui.ask.answer import show_answer
 from workbench.ui.cards import Badge, Card, show_cards
 from workbench.ui.deciding import show_standing
-from workbench.ui.deciding.panel import told
+from workbench.ui.deciding.refusals import told
 from workbench.ui.deciding.states import STALE, outcome_badge, state_badge
 from workbench.ui.fields import locking
-from workbench.ui.job_panel import show_jobs
 from workbench.ui.served import workbench
 from workbench.ui.shell import show_empty
+from workbench.ui.suggestion import SUGGESTIONS
 from workbench.ui.text import moment, plain, show_fault
 
 STREAM_SECONDS = 0.3
 
 
 def show(case: Case) -> None:
-    job, documents = checks.awaited_job(), checks.usable(case).values()
+    job, documents = checks.awaited_job(case, JobKind.ASK), checks.usable(case).values()
     asked = workbench().results.latest(case, ResultKind.ANSWER)
     if not documents:
-        show_empty("There is no document to ask", "Add some on the Documents page.")
+        show_empty("There is no document to ask", "Add some on the Documents page.", "ask")
     else:
         _show_form(case, documents)
         _show_suggestions(case, asked)
-    if not asked:
-        show_jobs([case], JobKind.ASK)
+        models = workbench().settings.models
+        checks.show_downloads_needed(models.question_embedder, models.reranker, models.reader, models.nli)
+    if not asked and not address.get("result"):
+        checks.show_work(case, JobKind.ASK)
         if job:
             _show_writing(job)
         elif documents:
@@ -49,7 +51,7 @@ def show(case: Case) -> None:
     with questions:
         _show_questions(case, asked, result)
     with panel:
-        show_jobs([case], JobKind.ASK)
+        checks.show_work(case, JobKind.ASK)
         if job:
             _show_writing(job)
         elif result is None:
@@ -103,9 +105,8 @@ def _show_suggestions(case: Case, asked: Sequence[Result]) -> None:
 
 
 def _show_introduction(case: Case) -> None:
-    settings = workbench().settings
     if case.name != demo.CASE:
-        show_empty("Nothing has been asked here yet", "Ask above. Every question is kept with its answer.")
+        show_empty("Nothing has been asked here yet", "Ask above. Every question is kept with its answer.", "ask")
     for column, (icon, title, words) in zip(
         st.columns(3, border=True),
         (
@@ -124,7 +125,6 @@ def _show_introduction(case: Case) -> None:
         strict=True,
     ):
         column.markdown(f":blue[:material/{icon}:] **{title}**  \n:gray[{words}]")
-    checks.show_downloads_needed(settings.ask.embedder, settings.models.reranker, settings.models.nli)
 
 
 def _show_writing(job: Job) -> None:
@@ -150,12 +150,13 @@ def _show_questions(case: Case, asked: Sequence[Result], opened: Result | None) 
         key="questions",
         on_pick=lambda result_id: st.query_params.from_dict({"case": case.name or "", "result": result_id}),
         selected=opened and opened.id,
-        height=680,
+        height=620,
     )
 
 
 def _card(result: Result, item: Item | None) -> Card:
     badges = [Badge(words="Blanked")] * result.blanked
     if item:
-        badges += [outcome_badge(item), *[state_badge(item)] * bool(item.decision), *[STALE] * bool(item.stale)]
+        outcome = next((each for each in SUGGESTIONS.values() if each.words == item.outcome), outcome_badge(item))
+        badges += [outcome, *[state_badge(item)] * bool(item.decision), *[STALE] * bool(item.stale)]
     return Card(id=result.id, heading=result.title, badges=tuple(badges), notes=(moment(result.created_at),))

@@ -6,7 +6,7 @@ from workbench.ask.working import Verdict
 from workbench.ui.cards import Badge, Tone
 
 BASES = {
-    Basis.QUOTED: "The document’s own words, chosen by models on this machine.",
+    Basis.QUOTED: "The document’s own words.",
     Basis.WORKED_OUT: "Worked out by code from the documents.",
     Basis.WRITTEN: "Written by an LLM, then checked sentence by sentence.",
 }

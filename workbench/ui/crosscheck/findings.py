@@ -16,9 +16,11 @@ from workbench.ui.crosscheck.heat_map import Pair, pair_of, show_heat_map
 from workbench.ui.crosscheck.sides import basis_in_words, show_side
 from workbench.ui.deciding import decision_marks, show_decision
 from workbench.ui.review.wording import decided
-from workbench.ui.text import plain
+from workbench.ui.text import plain, sentence, shortened
 
 PAIRS_A_PAGE = 50
+# Enough to tell what a pair is about.
+QUOTE_CHARACTERS = 140
 KINDS = {
     FindingKind.CONTRADICTION: Badge(sign="✕", words="Possible contradiction", tone=Tone.RED),
     FindingKind.SUPPORT: Badge(sign="=", words="Possible support", tone=Tone.BLUE),
@@ -55,7 +57,7 @@ def show_findings(case: Case, check: CrossCheck) -> None:
         if opened:
             page = page_around(list(shown), opened.id, PAIRS_A_PAGE, key="page-of-pairs", on_pick=_pick)
             cards = [_card(finding, group, decisions) for finding in list(shown.values())[page]]
-            show_cards(group.title, cards, key="pairs", on_pick=_pick, selected=opened.id, height=420)
+            show_cards(group.title, cards, key="pairs", on_pick=_pick, selected=opened.id, height=380)
     with right:
         if opened:
             _show_pair(case, check, opened, [group.badges[opened.kind], *decided(decisions, opened.id)])
@@ -114,6 +116,12 @@ def _choose_documents(names: Mapping[str, str], counts: Counter[Pair], between: 
     address.choice("Between", "between", options, default="all", clears=["item"], label_visibility="collapsed")
 
 
+def _headline(finding: Finding) -> str:
+    """A document's name keeps its small first letter."""
+    named = finding.explanation.startswith((finding.a.document_name, finding.b.document_name))
+    return finding.explanation if named else sentence(finding.explanation)
+
+
 def _card(finding: Finding, group: _Group, decisions: Mapping[str, str]) -> Card:
     """A dismissed finding loses its colour."""
     badges = [group.badges[finding.kind], *decided(decisions, finding.id)]
@@ -121,7 +129,8 @@ def _card(finding: Finding, group: _Group, decisions: Mapping[str, str]) -> Card
     return Card(
         id=finding.id,
         heading=" · ".join(dict.fromkeys(side.document_name for side in (finding.a, finding.b))),
-        text=finding.explanation,
+        text=_headline(finding),
+        notes=(f"“{shortened(finding.a.quote, QUOTE_CHARACTERS)}”",),
         badges=tuple(badges[1:] if dismissed else badges),
     )
 
@@ -132,7 +141,7 @@ def _show_pair(case: Case, check: CrossCheck, finding: Finding, badges: Sequence
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(" ".join(map(badge, badges)), width="stretch")
             checks.show_graph_button(case, check.id, finding.id)
-        st.subheader(plain(finding.explanation), anchor=False)
+        st.subheader(plain(_headline(finding)), anchor=False)
         for column, side, role in zip(st.columns(2), (finding.a, finding.b), ("OBLIGATION", "EVIDENCE"), strict=True):
             with column, st.container(gap=None):
                 if supports:

@@ -15,7 +15,7 @@ from workbench.requirements import requirements_at
 from workbench.text.counting import counted
 from workbench.ui import address, checks
 from workbench.ui.cards import Card, show_cards
-from workbench.ui.deciding.panel import told
+from workbench.ui.deciding.refusals import told
 from workbench.ui.fields import locking, why_locked
 from workbench.ui.served import workbench
 from workbench.ui.shell import show_empty
@@ -29,7 +29,11 @@ _TYPED_DRAFT = "checklist.requirements"
 def show_cross_check(case: Case) -> None:
     documents = checks.usable(case)
     if len(documents) < 2:
-        show_empty("A cross-check needs two documents", "Add a contract and a policy, say, on the Documents page.")
+        show_empty(
+            "A cross-check needs two documents",
+            "Add a contract and a policy, say, on the Documents page.",
+            "cross-check",
+        )
         return
     form, guide = st.columns([3, 2], gap="large")
     with form:
@@ -57,7 +61,7 @@ def show_cross_check(case: Case) -> None:
 def show_checklist(case: Case) -> None:
     documents = checks.usable(case)
     if not documents:
-        show_empty("There is no document to check", "Add a contract, say, on the Documents page.")
+        show_empty("There is no document to check", "Add a contract, say, on the Documents page.", "cross-check")
         return
     form, preview = st.columns([3, 2], gap="large")
     with form:
@@ -109,7 +113,7 @@ def _in_spreadsheet(case: Case, documents: Mapping[str, Document]) -> str | None
                 added = workbench().add_upload(upload, Filing(separate=True), case=case.name, claims=False)
                 st.session_state[key] = added.id
             except WorkbenchError as error:
-                st.session_state[fault] = told(error)
+                st.session_state[fault] = str(error)
 
     names = checks.names_of(document for document in documents.values() if document.receipt.tables)
     kept, new = st.columns(2)

@@ -65,7 +65,7 @@ def figure(names: Mapping[str, str], counts: Counter[Pair], tone: Tone, selected
         z=[[counts[cells[x, y]] if x <= y else None for x in range(len(columns))] for y in range(len(rows))],
         zmin=0,
         zmax=most,
-        colorscale=[[0, _EMPTY], [0.001, f"rgba({colour}, 0.16)"], [1, f"rgba({colour}, 0.62)"]],
+        colorscale=[[0, _EMPTY], [0.001, f"rgba({colour}, 0.16)"], [1, f"rgba({colour}, 0.5)"]],
         showscale=False,
         xgap=4,
         ygap=4,
@@ -88,7 +88,14 @@ def figure(names: Mapping[str, str], counts: Counter[Pair], tone: Tone, selected
     for (x, y), pair in cells.items():
         if pair == selected:
             chart.add_shape(x0=x - 0.49, x1=x + 0.49, y0=y - 0.47, y1=y + 0.47, line={"color": _OUTLINE, "width": 3})
-    axis = {"fixedrange": True, "showgrid": False, "zeroline": False, "automargin": True, "tickfont_size": 13}
+    axis = {
+        "fixedrange": True,
+        "showgrid": False,
+        "zeroline": False,
+        "ticks": "",
+        "automargin": True,
+        "tickfont_size": 13,
+    }
     for update, shown, edges in (
         (chart.update_xaxes, columns, [-0.5, len(columns) - 0.5]),
         (chart.update_yaxes, rows, [len(rows) - 0.5, -0.5]),
@@ -97,5 +104,5 @@ def figure(names: Mapping[str, str], counts: Counter[Pair], tone: Tone, selected
     return chart.update_layout(
         height=row_height * len(rows) + (30 if len(columns) <= 3 else 100),
         margin={"t": 2, "b": 2, "l": 2, "r": 2},
-        hoverdistance=60,
+        hoverdistance=-1,
     )

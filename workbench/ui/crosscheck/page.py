@@ -14,7 +14,6 @@ from workbench.ui.crosscheck.findings import show_findings
 from workbench.ui.crosscheck.grid import show_checklist
 from workbench.ui.deciding import show_standing
 from workbench.ui.fields import locking
-from workbench.ui.job_panel import show_jobs
 from workbench.ui.served import workbench
 from workbench.ui.text import moment, plain, shortened
 
@@ -25,17 +24,20 @@ PLACE = ("item", "show", "between", "document", "changes")
 
 
 def show(case: Case) -> None:
-    job, results = checks.awaited_job(), workbench().results.all(case, *VIEWS)
-    named = next((result for result in results if result.id == address.get("result")), None)
-    implied = job.kind if job else named.kind if named else None
-    view, panel = address.tabs("view", {kind.value: title for kind, title in VIEWS.items()}, default=implied)
-    kind = ResultKind(view)
-    if implied and implied != view:
-        address.put(**dict.fromkeys(("result", "job", "new", *PLACE)))
-        job = None
-    results = [result for result in results if result.kind is kind]
+    results = workbench().results.all(case, *VIEWS)
+    linked = next((result.kind for result in results if result.id == address.get("result")), None)
+    view, panel = address.tabs("view", {kind.value: title for kind, title in VIEWS.items()}, default=linked)
+    if view != ResultKind.CROSS_CHECK:  # So that the tab stays open when its result leaves the URL.
+        address.put(view=view)
+    if linked and linked != view:
+        address.put(**dict.fromkeys(("result", "new", *PLACE)))
+    kind, job = ResultKind(view), checks.awaited_job(case, JobKind(view))
+    if job and job.kind in VIEWS and job.kind != view:
+        address.put(job=None)
+        st.rerun()
+    results = workbench().results.all(case, kind)
     with panel:
-        show_jobs([case], JobKind(view))
+        checks.show_work(case, JobKind(view), *([job.kind] if job else []))
         if job and not job.finished:
             st.caption("The work goes on if you leave this page. Its result opens here.")
         elif address.get("new") or job or not (results or address.get("result")):
@@ -75,8 +77,7 @@ def _show_result(case: Case, kind: ResultKind, results: Sequence[Result]) -> Non
         st.warning(f"This case has no such {NOUNS[kind]}. Choose one above, or open the case that the link came from.")
         return
     if again:
-        request = workbench().results.request(result)
-        checks.start(JobKind(kind), f"Checking again: {result.title}", case, revises=result.id, **request)
+        checks.start(JobKind.RECHECK, f"Checking again: {result.title}", case, result_id=result.id)
     show_standing(result.id)
     if kind is ResultKind.CROSS_CHECK:
         if (check := checks.body_of(result, CrossCheck)) and _ran(check):

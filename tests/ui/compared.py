@@ -1,0 +1,84 @@
+"""A cross-check and a checklist over three small documents, made without a model."""
+
+from tests.ui.pages import AWKWARD
+from workbench.claims.extraction import statements
+from workbench.crosscheck import (
+    CheckedDocument,
+    Checklist,
+    ChecklistCell,
+    ChecklistRow,
+    CrossCheck,
+    Finding,
+    Requirement,
+    Side,
+    Stats,
+)
+from workbench.documents import Range
+from workbench.library.intake import Filing, Upload
+from workbench.library.results import ResultKind
+
+TEXTS = {
+    "policy": "1. Straße 😀 invoices must be paid within 30 days.\n\n2. Staff must be trained every year.",
+    "contract": f"1. Invoices shall be paid within 45 days.\n\n2. {AWKWARD} is due.",
+    "audit": "1. Staff were trained every two years.\n\n2. All invoices were paid within 20 days.",
+}
+
+
+class Compared:
+    def __init__(self, workbench, case="acme"):
+        self._workbench, self._case = workbench, workbench.cases.start(case)
+        self.ids = {
+            name: workbench.add_upload(
+                Upload(file_name=f"{name}.txt", data=text.encode()), Filing(language="en"), case=case
+            ).id
+            for name, text in TEXTS.items()
+        }
+        self._documents = [
+            CheckedDocument(document_id=id_, label=name, statements=2, examined=2) for name, id_ in self.ids.items()
+        ]
+
+    def side(self, name, words):
+        statement = next(each for each in statements(self._workbench.read(self.ids[name])) if words in each.quote)
+        start = statement.quote.index(words)
+        return Side.of(statement, name, [Range(start=start, end=start + len(words))])
+
+    def finding(self, id_, kind, a, b):
+        explanation, sides = f"{a[1]} here, {b[1]} there.", {"a": self.side(*a), "b": self.side(*b)}
+        return Finding(id=id_, kind=kind, explanation=explanation, basis="values", confidence=0.8, **sides)
+
+    def cross_check(self, **changes):
+        fields = {
+            "findings": [
+                self.finding("late", "contradiction", ("policy", "30 days"), ("contract", "45 days")),
+                self.finding("rare", "contradiction", ("audit", "every two years"), ("policy", "every year")),
+                self.finding("paid", "support", ("policy", "30 days"), ("audit", "20 days")),
+            ],
+            "leads": [self.finding("odd", "contradiction", ("contract", AWKWARD), ("audit", "20 days"))],
+            "stats": Stats(claims=6, candidates=9, judged=9),
+        }
+        return self._keep(ResultKind.CROSS_CHECK, CrossCheck, fields | changes)
+
+    def checklist(self):
+        contract, audit = self.ids["contract"], self.ids["audit"]
+        source = self.side("policy", "30 days")
+        nothing = {"outcome": "nothing found", "explanation": "No statement bears this out."}
+        conflict = {"outcome": "conflict", "explanation": "It is later.", "quotes": [self.side("contract", "45 days")]}
+        found = {"outcome": "evidence found", "explanation": "It agrees.", "quotes": [self.side("audit", "20 days")]}
+        rows = [
+            ChecklistRow(
+                id="typed",
+                requirement=Requirement(text=AWKWARD),
+                cells=[ChecklistCell(document_id=id_, **nothing) for id_ in (contract, audit)],
+            ),
+            ChecklistRow(
+                id="payment",
+                requirement=Requirement(text=source.quote, label="Clause 1", source=source),
+                cells=[ChecklistCell(document_id=contract, **conflict), ChecklistCell(document_id=audit, **found)],
+            ),
+        ]
+        return self._keep(ResultKind.CHECKLIST, Checklist, {"rows": rows, "documents": self._documents[1:]})
+
+    def _keep(self, kind, body, fields):
+        made = body(**{"status": "completed", "documents": self._documents} | fields)
+        request = {"document_ids": list(self.ids.values())}
+        return self._workbench.results.keep(self._case, kind, made, title="Three documents", request=request)

@@ -1,0 +1,146 @@
+from collections import Counter
+
+import pytest
+
+from tests.ui.compared import Compared
+from tests.ui.pages import AWKWARD, components, field, finish_jobs, marked, open_page, press, words
+from workbench.jobs.board import Board
+from workbench.ui.cards import Tone
+from workbench.ui.crosscheck.heat_map import figure
+
+
+@pytest.fixture
+def compared(workbench):
+    return Compared(workbench)
+
+
+def page(**parameters):
+    return open_page("cross-check", case="acme", **parameters)
+
+
+def listed(app):
+    return [card["id"] for cards in components(app, "cards") for card in cards["cards"]]
+
+
+def previewed(app):
+    return [card["text"] for card in components(app, "cards")[0]["cards"]]
+
+
+def test_one_document_is_too_few(workbench, add):
+    add("terms.md", "The fee is due.")
+    assert "needs two documents" in words(page())
+
+
+def test_a_missing_model_is_told_before_the_job_and_as_its_failure(workbench, compared):
+    app = page()
+    assert "Downloads are turned off" in words(app)
+    field(app.multiselect, "Documents").set_value([compared.ids["policy"]])
+    assert "two documents or more" in press(app, "Cross-check them").error[0].value
+    field(app.multiselect, "Documents").select(compared.ids["audit"])
+    press(app, "Cross-check them")
+    finish_jobs(workbench, "acme")
+    assert "Failed" in words(app.run())
+    assert "model" in app.error[0].value
+    assert "Nothing was compared" in words(page())
+
+
+def test_pairs_stand_side_by_side_and_are_filtered_by_kind_and_document(compared):
+    compared.cross_check()
+    app = page()
+    assert (listed(app), marked(app, "quoted")) == (["late", "rare"], ["30 days", "45 days"])
+    field(app.selectbox, "Between").select(f"{compared.ids['policy']},{compared.ids['audit']}").run()
+    assert (listed(app), marked(app, "quoted")) == (["rare"], ["every two years", "every year"])
+    assert listed(page(between=compared.ids["contract"])) == ["late"]
+    assert listed(page(show="support")) == ["paid"]
+    assert listed(page(show="nonsense", between="nonsense", item="nonsense")) == ["late", "rare"]
+
+
+def test_a_link_to_a_lead_opens_it_apart_from_the_findings(compared):
+    app = page(result=compared.cross_check().id, item="odd")
+    assert (listed(app), marked(app, "quoted")) == (["odd"], [AWKWARD, "20 days"])
+    assert "Accept" not in [button.label for button in app.button]
+
+
+def test_an_empty_result_says_how_much_was_compared_and_what_was_not(compared):
+    compared.cross_check(findings=[], leads=[], not_examined=["The budget left out 7 pairs."])
+    app = page()
+    assert "No contradiction was found" in app.info[0].value
+    assert "9 pairs among 6 statements" in app.info[0].value
+    assert "The budget left out 7 pairs." in words(app)
+
+
+def test_a_dismissed_finding_shows_as_such(workbench, compared):
+    item = workbench.reviews.of_result(compared.cross_check().id)["rare"]
+    workbench.reviews.decide("acme", item.id, "reject", "Reviewer A", "Other staff.", seen=item.seen)
+    late, rare = components(page(), "cards")[0]["cards"]
+    assert [badge["words"] for badge in late["badges"]] == ["Possible contradiction"]
+    assert [(badge["words"], badge["tone"]) for badge in rare["badges"]] == [("Dismissed", "gray")]
+
+
+def test_a_restricted_documents_words_leave_the_page(workbench, compared):
+    results = compared.cross_check(), compared.checklist()
+    workbench.upkeep.restrict(workbench.document(compared.ids["contract"]))
+    for result in results:
+        said = words(page(result=result.id))
+        assert "restricted" in said
+        assert "45 days" not in said
+
+
+def test_the_heat_map_has_each_pair_once_and_names_as_text():
+    names = {"a": "<b>x</b>", "b": "contract", "c": "audit"}
+    chart = figure(names, Counter({("a", "b"): 2, ("b", "c"): 1}), Tone.RED, None)
+    assert [list(row) for row in chart.data[0].z] == [[2, None], [0, 1]]
+    assert chart.layout.xaxis.ticktext == ("&lt;b&gt;x&lt;/b&gt;", "contract")
+    within = figure(names, Counter({("c", "c"): 3}), Tone.RED, None)
+    assert list(within.data[0].z[2]) == [0, 0, 3]
+
+
+def test_a_checklist_opens_at_its_worst_cell_and_any_other_can_be_linked(compared):
+    compared.cross_check()
+    checklist = compared.checklist()
+    app = page(result=checklist.id)
+    [grid] = components(app, "grid")
+    assert grid["columns"] == ["Requirement", "contract", "audit"]
+    assert [cell["badge"]["words"] for cell in grid["rows"][1]["cells"]] == ["Conflict", "Evidence found"]
+    assert marked(app, "quoted") == ["30 days", "45 days"]
+    linked = page(result=checklist.id, item="payment", document=compared.ids["audit"])
+    assert marked(linked, "quoted") == ["30 days", "20 days"]
+    assert listed(page(result=checklist.id, view="cross_check")) == ["late", "rare"]
+
+
+def test_requirements_come_from_a_provision_a_spreadsheet_or_typing(workbench, compared):
+    app = page(view="checklist")
+    assert "Give the requirements first" in press(app, "Run the checklist").error[0].value
+    field(app.selectbox, "Document").select(compared.ids["policy"]).run()
+    assert len(previewed(app)) == 2
+    field(app.selectbox, "Provision").select("cl_2").run()
+    assert previewed(app) == ["Staff must be trained every year."]
+
+    app.radio[0].set_value("A spreadsheet").run()
+    sheet = b"Ref;Requirement\nA1;Keys must be kept in a safe.\nA2;Visitors must sign in.\n"
+    app.file_uploader[0].set_value(("controls.csv", sheet, "text/csv")).run()
+    assert previewed(app) == ["Keys must be kept in a safe.", "Visitors must sign in."]
+    app.file_uploader[0].set_value(("broken.xlsx", b"PK\x03\x04 no workbook", "application/zip")).run()
+    assert "broken.xlsx" in app.error[0].value
+
+    app.radio[0].set_value("Typed in").run()
+    app.text_area[0].set_value("Doors must be locked.\n\n Logs must be kept. ").run()
+    reloaded = page(view="checklist")
+    reloaded.radio[0].set_value("Typed in").run()
+    assert previewed(reloaded) == ["Doors must be locked.", "Logs must be kept."]
+    field(reloaded.multiselect, "Documents to check").select(compared.ids["contract"])
+    press(reloaded, "Run the checklist")
+    finish_jobs(workbench, "acme")
+    [job] = Board(workbench.cases).all(workbench.cases.get("acme"))
+    assert (job.title, job.arguments["document_ids"]) == (
+        "Checking 2 requirements against 1 document",
+        [compared.ids["contract"]],
+    )
+
+
+def test_a_signed_case_can_be_read_and_not_checked_again(workbench, compared):
+    compared.cross_check()
+    workbench.reviews.sign("acme", "Reviewer A", "Signed with items open.")
+    app = page()
+    assert listed(app) == ["late", "rare"]
+    assert all(field(app.button, label).disabled for label in ("Check again", "New cross-check", "Open as a claim"))
