@@ -23,6 +23,7 @@ WINDOW_OVERLAP_WORDS = 40
 NO_NAMES = Glossary()
 _MODAL_STEMS = frozenset({"shall", "must", "may"})
 _INLINE_POINT = re.compile(r"(?<=\s)\(?(?:[a-h]|[ivx]{1,4})\)\s")
+_ROLE = re.compile(r"(?:[Tt]he )?[A-Z]\w+ing Party(?:['’]s)? ?")
 _JOINER = re.compile(r"[;,]?\s(?:and/or|and|or)$|[;,]$")
 
 
@@ -80,6 +81,12 @@ def topic(assertion: Assertion) -> frozenset[str]:
     for place in (*figures, *modal_cues(assertion.text)):
         letters[place.start : place.end] = " " * (place.end - place.start)
     return terms("".join(letters)) or terms(assertion.text)
+
+
+def without_roles(claim: Assertion) -> Assertion:
+    """ "The Indemnifying Party" is whichever side a contract means, under any name, so its words find nothing."""
+    text = _ROLE.sub("", claim.text)
+    return Assertion(text=text) if text != claim.text and terms(text) else claim
 
 
 @kept_by_reading

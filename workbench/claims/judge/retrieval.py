@@ -12,7 +12,7 @@ import numpy as np
 
 from workbench.claims.extraction import Assertion
 from workbench.claims.judge.figures import states
-from workbench.claims.judge.passages import Passage, phrases, terms, topic
+from workbench.claims.judge.passages import Passage, phrases, terms, topic, without_roles
 from workbench.documents import DerivedStore
 from workbench.models.local import LocalModels
 from workbench.models.transformer import Floats
@@ -110,13 +110,14 @@ class Retriever:
                 self._holders[term].append(index)
 
     def find(self, claim: Assertion) -> Found:
-        weights = self._weights(topic(claim))
-        shortlist = self._shortlist(claim)
+        sought = without_roles(claim)
+        weights = self._weights(topic(sought))
+        shortlist = self._shortlist(sought)
         if not shortlist:
             return Found(claim, weights, ())
-        similarities = self._vectors.similarities(claim.text, shortlist)
+        similarities = self._vectors.similarities(sought.text, shortlist)
         figures = [figure for figure in claim.limits if not figure.weak]
-        pairs = phrases(claim.text)
+        pairs = phrases(sought.text)
         candidates = [
             Candidate(
                 passage,
