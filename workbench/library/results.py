@@ -107,6 +107,7 @@ class Results:
     def __init__(self, cases: Cases) -> None:
         self._cases = cases
         self.after_keeping: Callable[[Case], None] = lambda case: None
+        self.before_revising: Callable[[Result, Keepable], None] = lambda revised, body: None
 
     def keep(
         self,
@@ -124,6 +125,8 @@ class Results:
             raise NotFoundError(f"revises: the result “{revises}” belongs to another case.")
         if revised and revised.kind is not kind:
             raise WorkbenchError(f"revises: “{revises}” is another kind of result. Name one of the same kind.")
+        if revised:
+            self.before_revising(revised, body)
         result_id = derived_id("res", case.id, kind, request, revises, digest(body.model_dump_json().encode()))
         body = body.model_copy(update={"id": result_id})
         stored = body.model_dump_json()

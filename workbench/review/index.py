@@ -23,6 +23,7 @@ from workbench.text.hashing import derived_id
 
 DECIDED = "decided"
 URGENCIES = 10  # More than any kind of result has within one concern.
+MOST_VALUES = 5000  # A database takes only so many in one query, and a whole case may have more items.
 
 items, watches = tables.items, tables.watches
 WORST_FIRST = (items.c.rank, items.c.age, items.c.position)
@@ -184,8 +185,7 @@ def read(
     kept = tables.results.c
     query = select(items, kept.kind.label("result_kind"), kept.title).join(tables.results).where(items.c.id.in_(chosen))
     rows = connection.execute(query.order_by(*WORST_FIRST)).all()
-    # A database takes only so many values in one query, and a whole case may have more.
-    ids = [row.id for row in rows] if limit else None
+    ids = [row.id for row in rows] if len(rows) <= MOST_VALUES else None
     decisions, watched = decisions_on(connection, case, ids), defaultdict(list)
     ours = watches.c.item_id.in_(chosen if ids is None else ids)
     for row in connection.execute(select(watches).where(ours).order_by(watches.c.watch)):

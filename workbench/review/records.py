@@ -201,7 +201,14 @@ class Excerpt(Record):
     remark: str = ""
 
 
-class Detail(Record):
+class Related(Record):
+    rests_on: tuple[Item, ...]
+    """A conclusion's facts and assumptions."""
+    carries: tuple[Item, ...]
+    """The conclusions that rest on a fact or an assumption."""
+
+
+class Detail(Related):
     item: Item
     because: tuple[str, ...]
     suggestion: str | None
@@ -209,10 +216,6 @@ class Detail(Record):
     excerpts: tuple[Excerpt, ...]
     attached: Excerpt | None
     """The standing decision's evidence."""
-    rests_on: tuple[Item, ...]
-    """A conclusion's facts and assumptions."""
-    carries: tuple[Item, ...]
-    """The conclusions that rest on a fact or an assumption."""
 
 
 class Signature(Record):

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from functools import lru_cache, partial
 from math import ceil
 from pathlib import Path
 
@@ -28,6 +29,7 @@ from workbench.review.records import (
     Overview,
     Pack,
     Page,
+    Related,
     Revision,
     Showing,
     Signature,
@@ -38,6 +40,7 @@ from workbench.review.subjects import Quote
 
 PAGE_SIZE = 25
 LARGEST_PAGE = 1000
+CACHED_RESULTS = 16
 BLANKED = "A document that it cited has been removed, and its findings with it."
 
 
@@ -47,13 +50,18 @@ class Reviews:
     def __init__(self, workbench: Desk) -> None:
         self._desk = workbench
         workbench.results.after_keeping = lambda case: index.catch_up(workbench, case)
+        workbench.results.before_revising = partial(revisions.refuse_empty_revision, workbench)
+        # A result never changes, and one that is blanked is another key.
+        self._subjects = lru_cache(CACHED_RESULTS)(
+            lambda kept: {s.summary.key: s for s in index.subjects(workbench, kept)}
+        )
 
     def overview(self, case: str | None) -> Overview:
         """The counts for the list of cases, and the checks that need a re-check, with why."""
         place, versions = self._open(case)
         with self._desk.cases.database.read() as connection:
             by_action = select(items.c.action, func.count()).filter_by(case_id=place.id).group_by(items.c.action)
-            actions: Counter[str | None] = Counter(dict(connection.execute(by_action).tuples().all()))
+            actions: Counter[str | None] = Counter(dict(connection.execute(by_action).all()))
             stale = index.stale_watches(connection, place, versions)
             counted = select(func.count(), func.count(items.c.action)).where(index.is_stale(place, stale))
             stale_items, stale_decisions = connection.execute(counted).one() if stale else (0, 0)
@@ -102,7 +110,7 @@ class Reviews:
             return {}
         ours: ColumnElement[bool] = items.c.result_id == result.id
         if result.kind == "cross_check":  # A later cross-check may hold the same finding.
-            ours = items.c.id.in_([index.item_id(place, result, s) for s in index.subjects(self._desk, result)])
+            ours = items.c.id.in_([index.item_id(place, result, s) for s in self._subjects(result).values()])
         return {item.key: item for item in self._read(place, versions, ours)}
 
     def item(self, case: str | None, item_id: str) -> Item:
@@ -113,10 +121,7 @@ class Reviews:
     def detail(self, case: str | None, item_id: str) -> Detail:
         """An item with its reasons, its quotes in their context, and what it rests on or carries."""
         item, passages = self.item(case, item_id), Passages(self._desk.catalogue)
-        subjects = {s.summary.key: s for s in index.subjects(self._desk, self._desk.results.get(item.result_id))}
-        subject = subjects[item.key]
-        carried = {key for key, other in subjects.items() if item.key in other.rests_on}
-        others = self.of_result(item.result_id).values() if carried or subject.rests_on else ()
+        subject = self._subjects(self._desk.results.get(item.result_id))[item.key]
         evidence = item.decision and item.decision.evidence
         return Detail(
             item=item,
@@ -124,8 +129,22 @@ class Reviews:
             suggestion=subject.suggestion,
             excerpts=tuple(map(passages.excerpt, subject.quotes)),
             attached=evidence and passages.excerpt(Quote("Attached by the reviewer", evidence)),
-            rests_on=tuple(other for other in others if other.key in subject.rests_on),
-            carries=tuple(other for other in others if other.key in carried),
+            **dict(self.related(item)),
+        )
+
+    def related(self, item: Item) -> Related:
+        """What the item rests on, and what rests on it."""
+        result = self._desk.results.get(item.result_id)
+        subjects = self._subjects(result)
+        beneath = subjects[item.key].rests_on if item.key in subjects else ()
+        keys = [key for key, other in subjects.items() if key in beneath or item.key in other.rests_on]
+        if not keys:
+            return Related(rests_on=(), carries=())
+        place, versions = self._open(result.case)
+        others = self._read(place, versions, items.c.id.in_([index.item_id(place, result, subjects[k]) for k in keys]))
+        return Related(
+            rests_on=tuple(other for other in others if other.key in beneath),
+            carries=tuple(other for other in others if other.key not in beneath),
         )
 
     def next_undecided(self, case: str | None, after: str | None = None) -> Item | None:
@@ -210,6 +229,7 @@ class Reviews:
 
     def erase(self, case: str, reviewer: str | None = None) -> Erasure:
         """Erase a case for good, signed or not. The caller has asked for a confirmation."""
+        self._subjects.cache_clear()
         return erasing.erase(self._desk, self._desk.cases.get(case), reviewer)
 
     def _open(self, case: str | None) -> tuple[Case, Versions]:

@@ -7,8 +7,11 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from workbench.crosscheck.results import Comparing
+from workbench.errors import ModelUnavailableError
 from workbench.library.cases import Case
-from workbench.library.results import Result, ResultKind
+from workbench.library.results import Keepable, Result, ResultKind
+from workbench.memos.results import Memo
 from workbench.progress import Progress
 from workbench.review import index
 from workbench.review.desk import Desk
@@ -40,6 +43,17 @@ def run_again(desk: Desk, case: Case, result: Result, progress: Progress) -> str
             return desk.cross_check(**request, progress=progress).id
         case ResultKind.CHECKLIST:
             return desk.checklist(**request, progress=progress).id
+
+
+def refuse_empty_revision(desk: Desk, revised: Result, body: Keepable) -> None:
+    """A check that could not run must not take the place of one that did, and of its decisions."""
+    reason = _why_not_run(body)
+    if reason and not revised.blanked and not _why_not_run(desk.results.body(revised, type(body))):
+        raise ModelUnavailableError(f"It could not be checked again, so the last result stays. {reason}")
+
+
+def _why_not_run(body: Keepable) -> str | None:
+    return body.reason if isinstance(body, Memo | Comparing) and body.status == "unavailable" else None
 
 
 def _strings(value: JsonValue) -> Iterator[str]:

@@ -22,6 +22,7 @@ from workbench.store import tables
 from workbench.text.hashing import derived_id, digest
 
 SIGNED, REOPENED, EXPORTED = "signed", "reopened", "exported"
+DISAGREE = "The history and the case disagree on whether it is signed."
 MOST_READS = 4
 
 Read = TypeVar("Read")
@@ -101,7 +102,7 @@ def breaks(desk: Desk, case: Case, chain: list[history.Entry]) -> list[str]:
     """The chain's own breaks, and each way in which the signature, decisions and results disagree with it."""
     found = history.breaks(case.id, chain)
     if bool(standing_signature(chain)) != bool(case.signed_at):
-        found.append("The history and the case disagree on whether it is signed.")
+        found.append(DISAGREE)
     with desk.cases.database.read() as connection:
         numbers = set(connection.scalars(select(tables.decisions.c.number).filter_by(case_id=case.id)))
     decided = {entry.number for entry in chain if entry.event == index.DECIDED}

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from pydantic import ConfigDict, Field, ValidationError
 from sqlalchemy import Connection, LargeBinary, Table, delete, func, insert, select, text
+from sqlalchemy.exc import IntegrityError
 
 from workbench.documents import Record
 from workbench.errors import ConflictError, StorageError, UnreadableFileError, WorkbenchError
@@ -105,7 +106,12 @@ def restore(database: Database, path: Path, *, replace: bool = False) -> Backup:
                     "Restore into an empty home, or add --replace."
                 )
             target.execute(delete(tables.tenants))
-            _copy_rows(source, target)
+            try:
+                _copy_rows(source, target)
+            except IntegrityError as error:
+                raise UnreadableFileError(
+                    f"{path.name} has rows that do not fit together. Nothing was changed. Use another backup."
+                ) from error
     if not held.empty:
         database.forget_deleted()
     return backup

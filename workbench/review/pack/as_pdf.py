@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from functools import cache
 from io import BytesIO
+from itertools import pairwise
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -20,7 +21,6 @@ from workbench.review.pack import blocks
 from workbench.review.pack.blocks import Block, Heading, Paper, Run, Style, Table, Text, code_of, faint, strong, text
 from workbench.review.pack.cards import shortened
 from workbench.text.counting import counted
-from workbench.text.workbook import Tone
 
 REGULAR, BOLD = "Roboto", "RobotoBold"
 MARGIN, FRAME_PADDING = 18 * mm, 6
@@ -28,9 +28,11 @@ WIDTH = A4[0] - 2 * MARGIN
 LONGEST_RUNNING_TITLE = 60
 # ReportLab lays out all the rest of a table again at each page break, so a long one is drawn as several.
 ROWS_AT_ONCE = 200
-# A heading needs this much room below it, or it moves to the next page.
-ROOM = {1: 55 * mm, 2: 60 * mm}
+LARGEST_GAP = 90 * mm
+# A heading needs this much room, or it moves to the next page. A check's heading must stay with its first card.
+ROOM = {1: 55 * mm, 2: LARGEST_GAP + 30 * mm}
 
+_CARD = "card"
 _BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9.5, leading=13.5, textColor=blocks.INK, spaceAfter=7)
 _CELL = ParagraphStyle("cell", _BODY, fontSize=8.5, leading=11.8, spaceAfter=0)
 _TITLE = ParagraphStyle("title", _BODY, fontName=BOLD, fontSize=24, leading=29, spaceAfter=4)
@@ -46,6 +48,7 @@ _MARKUP = {
     Style.REMOVED: f'<font color="{blocks.STRUCK}"><strike>{{}}</strike></font>',
     Style.ADDED: f'<font color="{blocks.INSERTED}"><u>{{}}</u></font>',
 }
+_ARROWS = str.maketrans({"→": "->", "←": "<-"})
 _one_at_a_time = threading.Lock()  # A font is shared, and is read from its file while a document is saved.
 
 
@@ -75,13 +78,13 @@ class _Setter:
             self._paragraph(text(faint(paper.subtitle)), _BODY),
             platypus.HRFlowable(width="100%", thickness=1.5, color=blocks.ACCENT, spaceAfter=10),
         ]
-        story = [flowable for block in paper.blocks for flowable in self._flowables(block)]
+        story = [flowable for pair in pairwise([*paper.blocks, None]) for flowable in self._flowables(*pair)]
         if self._coded:
             notice = (
                 f"This PDF’s font lacks {counted(len(self._coded), 'character')} of the text. Each stands as its "
                 f"Unicode number, such as {code_of(min(self._coded))}. The file report.html shows them as written."
             )
-            head += self._flowables(text(notice, tone=Tone.DOUBTFUL))
+            head.append(self._paragraph(text(faint(notice)), ParagraphStyle("notice", _CELL, spaceAfter=8)))
         margins = dict.fromkeys(("leftMargin", "rightMargin"), MARGIN - FRAME_PADDING)
         document = _Outlined(
             file,
@@ -100,7 +103,7 @@ class _Setter:
         return file.getvalue()
 
     def _plain(self, run: Run) -> str:
-        shown = run.shown
+        shown = run.shown.translate(_ARROWS)
         missing = set(shown) - self._drawable
         self._coded |= missing
         return shown.translate({ord(character): code_of(character) for character in missing})
@@ -109,12 +112,13 @@ class _Setter:
         runs = (_MARKUP[run.style].format(escape(self._plain(run)).replace("\n", "<br/>")) for run in given.runs)
         return platypus.Paragraph("".join(runs), style)
 
-    def _flowables(self, block: Block) -> Iterator[Any]:
+    def _flowables(self, block: Block, following: Block | None) -> Iterator[Any]:
         match block:
             case Heading():
                 heading = self._paragraph(text(block.words), _HEADINGS[block.level])
                 heading.outline = block
-                yield from (platypus.CondPageBreak(ROOM[block.level]), heading)
+                room = ROOM[following.level] + 15 * mm if isinstance(following, Heading) else ROOM[block.level]
+                yield from (platypus.CondPageBreak(room), heading)
             case Text(tone=None):
                 yield self._paragraph(block, _BODY)
             case Text():
@@ -122,9 +126,9 @@ class _Setter:
                 yield platypus.Table([[self._paragraph(block, _BODY)]], [WIDTH], style=box, splitInRow=1, spaceAfter=8)
             case Table():
                 for first in range(0, len(block.rows), ROWS_AT_ONCE):
-                    yield from self._table(block, first)
+                    yield self._table(block, first)
 
-    def _table(self, table: Table, first: int) -> Iterator[Any]:
+    def _table(self, table: Table, first: int) -> Any:
         rows = [table.head, *table.rows[first : first + ROWS_AT_ONCE]]
         style = [
             ("VALIGN", (0, 0), (-1, -1), "TOP"),
@@ -136,13 +140,14 @@ class _Setter:
         ]
         for y, row in enumerate(rows):
             style += [("BACKGROUND", (x, y), (x, y), f"#{cell.tone}") for x, cell in enumerate(row) if cell.tone]
-        yield _Table(
+        return _Table(
             [[self._paragraph(cell, _CELL) for cell in row] for row in rows],
             [WIDTH * share / 100 for share in table.widths],
             style=style,
             repeatRows=1,
             spaceBefore=3,
             spaceAfter=9,
+            ident=_CARD if table.card else None,
         )
 
     def _frame(self, canvas: Canvas, document: Any) -> None:
@@ -166,10 +171,13 @@ def _padding(across: int, down: int) -> list[tuple[Any, ...]]:
 
 
 class _Table(platypus.Table):  # type: ignore[misc]
-    """Breaks between rows, and within one only when it would not fit on a page of its own."""
+    """A card moves to the next page rather than break, and a row does too, unless that would leave a large gap."""
 
     def split(self, availWidth: float, availHeight: float) -> Any:
-        self.splitInRow = int(availHeight > 0.8 * (A4[1] - 2 * MARGIN))
+        roomy = availHeight > LARGEST_GAP
+        if self.ident == _CARD and not roomy:
+            return []
+        self.splitInRow = int(roomy)
         return super().split(availWidth, availHeight)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from workbench.review.pack import report
 from workbench.review.pack.cards import CEILINGS, decided, decision_tone, found, outcome_tone
-from workbench.review.pack.dossier import Check, Dossier, Line
+from workbench.review.pack.dossier import Check, Dossier, Line, document_marks
 from workbench.text.diffs import Change
 from workbench.text.workbook import Sheet, Tone, Toned, Value, workbook
 
@@ -124,8 +124,10 @@ def _check(check: Check) -> Row:
 
 
 def _documents(dossier: Dossier) -> Iterator[Row]:
+    marks = document_marks(dossier.state)
     for document in dossier.state.documents:
         yield {
+            "No.": marks[document.id],
             "Document": document.name,
             "File": document.file_name,
             "Language": document.language,

@@ -92,8 +92,8 @@ def _excerpt(excerpt: Excerpt) -> Text:
     if excerpt.text:
         cut = len(excerpt.text) - LONGEST_QUOTE
         rest = f" [and {cut:,} more characters, in this pack’s sources]" if cut > 0 else excerpt.after
-        runs += ["\nThe source says: " if excerpt.quoted else "\n", faint(excerpt.before)]
-        runs += [Run(excerpt.text[:LONGEST_QUOTE], Style.MARKED), faint(rest)]
+        runs += ["\nNearest text: " if excerpt.quoted else "\n", faint(excerpt.before)]
+        runs += [Run(excerpt.text[:LONGEST_QUOTE], Style.PLAIN if excerpt.quoted else Style.MARKED), faint(rest)]
     return text(*runs, f"\n{excerpt.remark}" * bool(excerpt.remark))
 
 

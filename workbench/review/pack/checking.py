@@ -213,7 +213,7 @@ class _Check:
 
 def _against_signature(case: PackedCase, chain: list[history.Entry], signature: history.Entry | None) -> Iterator[str]:
     if case.signature != (signature and signature.number):
-        yield "The history and the case disagree on whether it is signed."
+        yield signing.DISAGREE
     elif signature:
         if case.state != signature.details:
             yield f"{layout.CASE} is not what was signed."

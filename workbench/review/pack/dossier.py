@@ -9,6 +9,7 @@ from workbench.claims.judge import Verification
 from workbench.crosscheck.results import Checklist, Comparing, CrossCheck
 from workbench.documents import Document
 from workbench.graph.report import Report
+from workbench.graph.summary import MOST_REASONS_SHOWN
 from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.results import Keepable, Result
@@ -103,7 +104,7 @@ class Dossier:
     def use_of(self, document: Document) -> str:
         if document.id in self.packed.withheld:
             return "Withheld"
-        return "Cited, and in this pack" if document.id in self.state.cited else "Not cited"
+        return "Cited; enclosed" if document.id in self.state.cited else "Not cited"
 
 
 def moment(at: datetime) -> str:
@@ -112,53 +113,83 @@ def moment(at: datetime) -> str:
 
 
 def dossier_of(desk: Desk, case: Case, chain: list[history.Entry], packed: PackedCase, now: signing.State) -> Dossier:
-    state, passages = signing.State.model_validate(packed.state), Passages(desk.catalogue)
-    with desk.cases.database.read() as connection:
-        decisions = index.decisions_on(connection, case, None)
-    latest = [result for result in desk.results.all(case) if result.id in state.latest]
-    checks, told = [], set()
-    for number, result in enumerate(latest, 1):
-        if result.blanked:
-            gone = "All of this check: a document that it cited was removed, and its findings with it."
-            checks.append(Check(number, result, about=(gone,), not_checked=(gone,)))
-            continue
-        body = desk.results.body(result, BODIES[result.kind])
-        revision = result.revises and revisions.compare(desk, case, desk.results.get(result.revises), result)
-        changes = {change.item_id: change for change in revision.changes} if revision else {}
-        lines: dict[str, Line] = {}
-        subjects = {index.item_id(case, result, s): s for s in sorted(subjects_of(body), key=index.rank)}
-        for id_, subject in subjects.items():
-            if id_ in told:  # A later cross-check came upon the same finding.
-                continue
-            standing = next((made for made in decisions[id_] if made.number == state.standing.get(id_)), None)
-            evidence = standing and standing.evidence
-            lines[subject.summary.key] = Line(
-                number=f"{number}.{len(lines) + 1}",
-                id=id_,
-                subject=subject,
-                excerpts=tuple(map(passages.excerpt, subject.quotes)),
-                decision=standing,
-                attached=evidence and passages.excerpt(Quote("Attached by the reviewer", evidence)),
-                earlier=tuple(made for made in decisions[id_] if made is not standing),
-                stale=state.stale.get(id_, ()),
-                change=changes.get(id_),
-            )
-        told |= set(subjects)
-        about = [_about(body), *([f"Against the revision before it, {revision.headline}"] if revision else [])]
-        if again := len(subjects) - len(lines):
-            about.append(f"{counted(again, 'finding')} came up again in a later cross-check, and will be found there.")
-        limits = tuple(dict.fromkeys(map(_sentence, _not_checked(body))))
-        checks.append(Check(number, result, tuple(about), _warnings(body), limits, _models(body), lines))
+    state, results = signing.State.model_validate(packed.state), desk.results.all(case)
+    # Numbered by when each was first run, so that a re-check does not renumber the report.
+    threads = list(dict.fromkeys(result.thread_id for result in reversed(results)))
+    reader = _Reader(desk, case, state)
+    checks = [reader.check(threads.index(r.thread_id) + 1, r) for r in results if r.id in state.latest]
     signature = signing.standing_signature(chain)
     moved_on = (why for id_, reasons in now.stale.items() for why in reasons if why not in state.stale.get(id_, ()))
     return Dossier(
         packed=packed,
         state=state,
         signature=signature and signing.signature_of(signature),
-        checks=tuple(checks),
+        checks=tuple(sorted(checks, key=lambda check: check.number)),
         events=events(desk, case, chain),
         since_signing=tuple(dict.fromkeys(moved_on)),
     )
+
+
+class _Reader:
+    """Takes the results newest first, since the newest cross-check that comes upon a finding has it."""
+
+    def __init__(self, desk: Desk, case: Case, state: signing.State) -> None:
+        self._desk, self._case, self._state = desk, case, state
+        self._passages, self._marks = Passages(desk.catalogue), document_marks(state)
+        self._told: set[str] = set()
+        with desk.cases.database.read() as connection:
+            self._decisions = index.decisions_on(connection, case, None)
+
+    def check(self, number: int, result: Result) -> Check:
+        if result.blanked:
+            gone = "All of this check: a document that it cited was removed, and its findings with it."
+            return Check(number, result, warnings=("A document that it cited was removed.",), not_checked=(gone,))
+        desk, body = self._desk, self._desk.results.body(result, BODIES[result.kind])
+        about, changes = [_about(body)], {}
+        if result.revises:
+            revision = revisions.compare(desk, self._case, desk.results.get(result.revises), result)
+            changes = {change.item_id: change for change in revision.changes}
+            about.append(f"Compared with its previous run: {revision.headline}")
+        subjects = {index.item_id(self._case, result, s): s for s in sorted(subjects_of(body), key=index.rank)}
+        ours = [id_ for id_ in subjects if id_ not in self._told]
+        self._told.update(ours)
+        if again := len(subjects) - len(ours):
+            about.append(f"{counted(again, 'finding')} came up again in a later cross-check, and will be found there.")
+        lines = [self._line(f"{number}.{n}", id_, subjects[id_], changes.get(id_)) for n, id_ in enumerate(ours, 1)]
+        return Check(
+            number=number,
+            result=result,
+            about=tuple(about),
+            warnings=_warnings(body),
+            not_checked=tuple(dict.fromkeys(map(_sentence, _not_checked(body)))),
+            models=_models(body),
+            lines={line.subject.summary.key: line for line in lines},
+        )
+
+    def _line(self, number: str, item_id: str, subject: Subject, change: ItemChange | None) -> Line:
+        made = self._decisions[item_id]
+        standing = next((decision for decision in made if decision.number == self._state.standing.get(item_id)), None)
+        evidence = standing and standing.evidence
+        return Line(
+            number=number,
+            id=item_id,
+            subject=subject,
+            excerpts=tuple(map(self._excerpt, subject.quotes)),
+            decision=standing,
+            attached=evidence and self._excerpt(Quote("Attached by the reviewer", evidence)),
+            earlier=tuple(decision for decision in made if decision is not standing),
+            stale=self._state.stale.get(item_id, ()),
+            change=change,
+        )
+
+    def _excerpt(self, quote: Quote) -> Excerpt:
+        excerpt, mark = self._passages.excerpt(quote), quote.span and self._marks.get(quote.span.document_id)
+        return excerpt.model_copy(update={"where": f"{excerpt.where} [{mark}]"}) if mark else excerpt
+
+
+def document_marks(state: signing.State) -> dict[str, str]:
+    """Such as "D2", by id. Two versions of one document have the same name."""
+    return {document.id: f"D{number}" for number, document in enumerate(state.documents, 1)}
 
 
 def _sentence(words: str) -> str:
@@ -179,9 +210,14 @@ def _about(body: Keepable) -> str:
 
 
 def _warnings(body: Keepable) -> tuple[str, ...]:
+    """Those that no item's own reasons give."""
     match body:
         case Report():
-            return tuple(": ".join(filter(None, (found.node_id, found.message))) for found in body.summary.attention)
+            concluding = {conclusion.id for conclusion in body.conclusions}
+            shown = (node.reasons[:MOST_REASONS_SHOWN] for node in body.nodes if node.id in concluding)
+            told = {(reason.node_id, reason.message) for reasons in shown for reason in reasons}
+            further = [found for found in body.summary.attention if (found.node_id, found.message) not in told]
+            return tuple(_sentence(": ".join(filter(None, (found.node_id, found.message)))) for found in further)
         case Memo():
             return tuple(warning for claim in body.claims for quote in claim.quotes for warning in quote.warnings)
     return ()

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from workbench.documents import Document
 from workbench.review.pack.blocks import Block, Heading, Paper, Run, Table, Text, faint, strong, text
 from workbench.review.pack.cards import card, decision_tone, outcome_tone, shortened
-from workbench.review.pack.dossier import Check, Dossier, Line, moment
+from workbench.review.pack.dossier import Check, Dossier, Line, document_marks, moment
 from workbench.review.records import Action
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted
@@ -94,11 +94,11 @@ def _summary(dossier: Dossier) -> Iterator[Block]:
     )
     points = [(words, tone, found) for words, tone, found in _points(dossier) if found]
     yield from _table(
-        {"Needs attention": 48, "Count": 9, "Items": 43},
+        {"Needs attention": 48, "Count": 9, "Where": 43},
         ((text(words, tone=tone), f"{len(found):,}", ", ".join(found)) for words, tone, found in points),
     )
     yield from _table(
-        {"Item": 7, "Statement": 55, "The check found": 21, "Decision": 17},
+        {"Item": 7, "Statement": 51, "The check found": 21, "Decision": 21},
         (
             (
                 line.number,
@@ -124,6 +124,7 @@ def _points(dossier: Dossier) -> Iterator[tuple[str, Tone, list[str]]]:
     yield "Stale: a source changed after the check", Tone.BAD, numbers(line for line in lines if line.stale)
     yield "No decision", Tone.DOUBTFUL, numbers(line for line in lines if not line.decision)
     yield "More was asked for", Tone.DOUBTFUL, numbers(line for line in lines if line.action is Action.ASK_FOR_MORE)
+    yield "Checks with further warnings", Tone.DOUBTFUL, [f"check {c.number}" for c in dossier.checks if c.warnings]
 
 
 def _key(dossier: Dossier) -> Iterator[Block]:
@@ -135,7 +136,12 @@ def _key(dossier: Dossier) -> Iterator[Block]:
         "the opinion of a language model, which can be wrong. ",
         strong("A reviewer decided: "),
         "a person’s judgement, with a name and a time. A decision never changes what the check found, and no result "
-        "of a check says that a statement is true. Quoted words are highlighted, with the text around them in grey.",
+        "of a check says that a statement is true.",
+    )
+    yield text(
+        "Cited words are highlighted, with the text around them in grey; a mark such as [D1] names the document’s "
+        "version under Scope. Labels such as C1 and K1 are the author’s own, for the steps of their reasoning. A "
+        "conclusion’s evidence ceiling is the most that its sources could carry, whatever its author declared."
     )
     lines = sorted(dossier.lines, key=lambda line: line.subject.summary.concern)
     tones = {line.subject.summary.outcome: outcome_tone(line) for line in lines}
@@ -161,6 +167,7 @@ def validity(document: Document) -> str:
 
 
 def _scope(dossier: Dossier) -> Iterator[Block]:
+    marks = document_marks(dossier.state)
     yield from _table(
         {"Check": 8, "Subject": 53, "Kind": 14, "Run on": 18, "Items": 7},
         (
@@ -169,10 +176,11 @@ def _scope(dossier: Dossier) -> Iterator[Block]:
         ),
     )
     yield from _table(
-        {"Document": 37, "Edition": 25, "What was read": 21, "Use": 17},
+        {"No.": 6, "Document": 33, "Edition": 25, "What was read": 21, "Use": 15},
         (
             (
-                text(strong(d.name), faint(f"\n{d.file_name}, added on {spelled(d.recorded_at.date())}")),
+                marks[d.id],
+                text(strong(d.name), faint(f"\n{d.file_name}\nAdded {moment(d.recorded_at)}")),
                 validity(d),
                 d.receipt.in_words,
                 text(dossier.use_of(d), tone=Tone.DOUBTFUL if d.id in dossier.packed.withheld else None),
@@ -185,9 +193,10 @@ def _scope(dossier: Dossier) -> Iterator[Block]:
 def _check(check: Check) -> Iterator[Block]:
     yield Heading(2, Run(f"Check {check.number}: {check.result.title}"))
     yield text(faint(" ".join([f"{check.kind}, run on {moment(check.result.created_at)}.", *check.about])))
-    if check.warnings:
-        yield text(strong("Warnings\n"), "\n".join(f"• {words}" for words in check.warnings), tone=Tone.DOUBTFUL)
     yield from (card(check, line) for line in check.lines.values())
+    yield from _table(
+        {f"Further warnings on check {check.number}": 100}, ([text(w, tone=Tone.DOUBTFUL)] for w in check.warnings)
+    )
 
 
 def _in_checks(found: Iterable[tuple[str, Check]], dossier: Dossier) -> list[tuple[str, str]]:
@@ -228,10 +237,17 @@ def _models(dossier: Dossier) -> Iterator[Block]:
 
 
 def _history(dossier: Dossier) -> list[Table]:
+    numbers = {line.id: line.number for line in dossier.lines}
     return _table(
-        {"No.": 6, "Time (UTC)": 17, "By": 16, "Event": 61},
+        {"No.": 6, "Time (UTC)": 17, "By": 15, "Item": 7, "Event": 55},
         (
-            (str(e.number), f"{e.at:%Y-%m-%d %H:%M}", e.actor or "", text(e.words, faint(f"\n{e.note}" * bool(e.note))))
+            (
+                str(e.number),
+                f"{e.at:%Y-%m-%d %H:%M}",
+                e.actor or "",
+                numbers.get(e.item_id or "", ""),
+                text(e.words, faint(f"\n{e.note}" * bool(e.note))),
+            )
             for e in dossier.events
         ),
     )

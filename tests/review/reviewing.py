@@ -1,0 +1,69 @@
+"""A small case to decide on, and ways to take its pack apart."""
+
+import zipfile
+from io import BytesIO
+
+from tests.graphs import DUTY, assumption, clause, conclusion, fact, graph
+from workbench.crosscheck.results import (
+    Basis,
+    CheckedDocument,
+    CrossCheck,
+    Finding,
+    FindingKind,
+    Side,
+    Status,
+)
+from workbench.library.results import ResultKind
+
+CASE = "Supplier A"
+BANK = "The central bank is the competent authority."
+GRAPH = graph(
+    clause("C1"),
+    clause("C2", BANK, "ACT:art_2"),
+    clause("C3", DUTY.replace("fourteen", "thirty")),
+    fact("F1"),
+    assumption("A1"),
+    conclusion("K1", "C1", statement="We must report major incidents."),
+    conclusion("K2", "C2", statement="We answer to the central bank."),
+    conclusion("K3", "C3", statement="We have a month."),
+    conclusion("K4", "C1", "F1", "A1", statement="We must report this one."),
+)
+
+
+def by_key(workbench, case=CASE):
+    return {item.key: item for item in workbench.reviews.items(case).items}
+
+
+def decide(workbench, key, action="accept", note="", reviewer="Reviewer A", case=CASE, **options):
+    item = by_key(workbench, case)[key]
+    return workbench.reviews.decide(case, item.id, action, reviewer, note, seen=item.seen, **options)
+
+
+def side(workbench, document, quote):
+    reading = workbench.read(document.id)
+    start = reading.text.index(quote)
+    place = {"node_id": "n", "page_no": None, "section": "", "span": reading.span(start, start + len(quote))}
+    return Side(document_id=document.id, document_name=document.name, statement=quote, quote=quote, **place)
+
+
+def keep_cross_check(workbench, a, b, documents, explanation="The periods differ."):
+    """A cross-check with one finding, kept as the engine keeps it but with no model."""
+    finding = Finding(
+        id="fnd_1", kind=FindingKind.CONTRADICTION, explanation=explanation, basis=Basis.NLI, confidence=0.9, a=a, b=b
+    )
+    checked = [CheckedDocument(document_id=d.id, label=d.name, statements=1, examined=1) for d in documents]
+    body = CrossCheck(status=Status.COMPLETED, documents=checked, findings=[finding], models=["a/judge"])
+    request = {"document_ids": [document.id for document in documents]}
+    return workbench.results.keep(workbench.cases.get(CASE), ResultKind.CROSS_CHECK, body, title="X", request=request)
+
+
+def unzipped(data):
+    with zipfile.ZipFile(BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def zipped(path, files, method=zipfile.ZIP_STORED):
+    with zipfile.ZipFile(path, "w", method) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return path

@@ -1,0 +1,41 @@
+import pytest
+
+from tests.review.reviewing import CASE
+from workbench.review.pack.checking import check_pack
+
+CONTRACT = """\
+1. The Supplier shall delete all Customer Data within 30 days after the end of the contract.
+
+2. The Supplier shall store Customer Data in Ireland.
+"""
+POLICY = "1. The Supplier shall delete all Customer Data within 10 days after the end of the contract.\n"
+MEMO = 'The contract says that the Supplier must "store Customer Data in Ireland". Data is deleted within 90 days.'
+
+
+@pytest.mark.models
+def test_memos_answers_findings_and_checklist_rows_are_decided_rechecked_and_packed(workbench, add_text, tmp_path):
+    contract, policy = add_text(CONTRACT, "contract.md", case=CASE), add_text(POLICY, "policy.md", case=CASE)
+    workbench.verify(MEMO, [contract.id], case=CASE)
+    workbench.ask("Where must the Supplier store Customer Data?", [contract.id], case=CASE)
+    workbench.cross_check([contract.id, policy.id], case=CASE)
+    workbench.checklist(policy.id, [contract.id], case=CASE)
+    reviews = workbench.reviews
+    items = reviews.items(CASE).items
+    assert {item.kind for item in items} == {"claim", "answer", "finding", "requirement"}
+    for item in items:
+        assert any(excerpt.text for excerpt in reviews.detail(CASE, item.id).excerpts)
+        reviews.decide(CASE, item.id, "reject", "Reviewer A", seen=item.seen)
+
+    add_text(CONTRACT.replace("Ireland", "Iceland"), "contract.md", case=CASE)
+    stale = reviews.overview(CASE).stale_checks
+    assert len(stale) == 4
+    for check in stale:
+        reviews.recheck(check.result.id)
+    states = {item.kind: item.state for item in reviews.items(CASE).items}
+    assert (states["finding"], states["answer"]) == ("Dismissed", "Changed since decided")
+    assert reviews.overview(CASE).stale == 0
+
+    reviews.sign(CASE, "Reviewer B")
+    reviews.export(CASE, tmp_path / "pack.zip")
+    check = check_pack(tmp_path / "pack.zip")
+    assert (check.problems, check.unchecked, check.quotes >= 2 * len(items)) == ((), (), True)
