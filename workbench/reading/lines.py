@@ -59,7 +59,7 @@ def add_lines(draft: Draft, lines: Sequence[str], words_of: Callable[[str], Word
     """Append lines that no empty line parts, as one block or several."""
     for source in _unwrapped(lines):
         label, rest = split_label(source, after=draft.last_clause)
-        if _is_initial(label, draft):
+        if is_initial(label, draft):
             label, rest = "", source
         words = words_of(rest)
         if not label and not source.lstrip().startswith(words.text[:1]):  # Markup hid the label: "**5.1** Fees".
@@ -69,7 +69,7 @@ def add_lines(draft: Draft, lines: Sequence[str], words_of: Callable[[str], Word
             draft.add(BlockKind.PARAGRAPH, words.text, label=label, depth=indent if label else 0, marks=words.marks)
 
 
-def _is_initial(label: str, draft: Draft) -> bool:
+def is_initial(label: str, draft: Draft) -> bool:
     """ "J. Smith" opens with an initial, unless a list has reached "I."."""
     if len(label) != 2 or not label[0].isupper() or label[1] != ".":
         return False

@@ -7,8 +7,7 @@ from itertools import groupby
 from workbench.documents import BlockKind, Content, Mark, MarkKind, PageRange
 from workbench.reading.draft import CELL_BREAK, Draft
 from workbench.reading.labels import split_label
-from workbench.reading.lines import _is_initial as is_initial
-from workbench.reading.lines import finish
+from workbench.reading.lines import finish, is_initial
 from workbench.reading.pdf import word_boxes
 from workbench.reading.pdf.contents import contents_entries
 from workbench.reading.pdf.grids import Grid
