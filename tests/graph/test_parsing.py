@@ -94,3 +94,7 @@ def test_the_published_schema_takes_the_samples_and_the_prompts_example(workbenc
     assert 'NAME "ACT", SOURCE "law"' in instructions
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(graph({"id": "F1", "kind": "fact"}), schema)
+
+
+def test_a_kind_may_be_typed_in_any_letter_case(workbench, act):
+    assert workbench.validate(citing(kind=" Clause ")).nodes[0].status == "bound"

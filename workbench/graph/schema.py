@@ -17,6 +17,10 @@ def _upper(value: Any) -> Any:
     return value.strip().upper() if isinstance(value, str) else value
 
 
+def _with_lower_kind(node: Any) -> Any:
+    return node | {"kind": _lower(node["kind"])} if isinstance(node, dict) and "kind" in node else node
+
+
 Words = Annotated[str, StringConstraints(pattern=r"\S")]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 NodeId = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
@@ -111,7 +115,7 @@ class Graph(Written):
 
     schema_id: Literal["ansvar.claim-graph.v1", "ansvar.claim-graph.v2"] = Field(alias="schema")
     question: Words
-    nodes: list[Annotated[Node, Field(discriminator="kind")]] = Field(min_length=1)
+    nodes: list[Annotated[Node, Field(discriminator="kind"), BeforeValidator(_with_lower_kind)]] = Field(min_length=1)
     variables: Notes | None = Field(None, description="What the reasoning turns on.")
     gaps: Notes | None = Field(None, description="What the author knows it left open.")
     constraints: Notes | None = Field(None, description="Logical constraints. They are kept, not solved.")
