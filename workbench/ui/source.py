@@ -4,13 +4,11 @@ import io
 from collections.abc import Iterable, Sequence
 
 import streamlit as st
-from PIL import Image, ImageOps
 
 from workbench.documents import BlockKind, Document, MarkKind, Range, Reading, Span
 from workbench.errors import NotFoundError
 from workbench.reading.frames import column_names
 from workbench.reading.pdf import page_image
-from workbench.reading.pdf.word_boxes import boxes_of
 from workbench.sources.editions import edition_name
 from workbench.ui.marked import Marking, Run, runs_of, show_marked
 from workbench.ui.served import workbench
@@ -21,9 +19,6 @@ PROVISION_CONTEXT = 12_000
 LOOSE_CONTEXT = 700
 # Evidence can cite a whole document, which may be a thousand pages.
 LONGEST_SHOWN = 60_000
-# The share of the page's height that stays above and below the marked words.
-PAGE_CONTEXT = 0.09
-MARGIN = 24
 MOST_PAGES = 3
 MOST_CELLS = 6
 PICTURES_CACHED = 64
@@ -212,20 +207,7 @@ def _page_picture(
 ) -> tuple[bytes, bool]:
     """A JPEG, and whether any words on it are highlighted."""
     highlights = [Range(start=start, end=end) for start, end in places]
-    png = page_image(workbench().catalogue.file(_document), _reading, page_no, highlights)
-    picture: Image.Image = Image.open(io.BytesIO(png))
-    on_page = [
-        Range(start=max(place.start, page.start), end=min(place.end, page.end))
-        for page in _reading.pages
-        for place in highlights
-        if page.page_no == page_no and page.overlaps(place)
-    ]
-    words = [box for boxes in boxes_of(_reading.boxes, on_page) for box in boxes.tolist()]
-    if words and not whole_page:
-        top, bottom = min(box[1] for box in words) - PAGE_CONTEXT, max(box[3] for box in words) + PAGE_CONTEXT
-        picture = picture.crop((0, max(0, top) * picture.height, picture.width, min(1, bottom) * picture.height))
-        if ink := ImageOps.invert(picture).getbbox():  # Without its margins, the print is large enough to read.
-            picture = picture.crop((max(0, ink[0] - MARGIN), 0, min(picture.width, ink[2] + MARGIN), picture.height))
+    drawn = page_image(workbench().catalogue.file(_document), _reading, page_no, highlights, whole=whole_page)
     jpeg = io.BytesIO()
-    picture.save(jpeg, "JPEG", quality=92)
-    return jpeg.getvalue(), bool(words)
+    drawn.picture.save(jpeg, "JPEG", quality=92)
+    return jpeg.getvalue(), drawn.highlighted

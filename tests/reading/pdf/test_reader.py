@@ -58,17 +58,20 @@ def test_many_threads_read_and_draw_at_once():
     def work(number):
         pdf = drawn(*[lines_at(400, f"Fee {number}.")] * 3)
         content = read(pdf)
-        return content.text.count(f"Fee {number}."), page_image(pdf, content, 1, [])[:4] if number < 2 else b"\x89PNG"
+        return content.text.count(f"Fee {number}."), page_image(
+            pdf, content, 1, []
+        ).picture.mode if number < 2 else "RGB"
 
     with ThreadPoolExecutor(8) as pool:
-        assert set(pool.map(work, range(24))) == {(3, b"\x89PNG")}
+        assert set(pool.map(work, range(24))) == {(3, "RGB")}
 
 
-def highlight(data, content, words, page_no=1):
+def highlight(data, content, words, page_no=1, **band):
     """The highlight's left, top, right and bottom, as shares of the picture."""
     start = content.text.index(words)
-    png = page_image(data, content, page_no, [Range(start=start, end=start + len(words))])
-    pixels = np.asarray(Image.open(io.BytesIO(png)))
+    pixels = np.asarray(
+        page_image(data, content, page_no, [Range(start=start, end=start + len(words))], **band).picture
+    )
     ys, xs = np.nonzero((pixels == MARKER).all(axis=2))
     return np.array([xs.min(), ys.min(), xs.max(), ys.max()]) / (pixels.shape[1::-1] * 2) if len(xs) else None
 
@@ -91,6 +94,12 @@ def test_the_highlight_covers_just_the_words_on_a_cropped_and_rotated_page(rotat
     expected = turned((left / 400, 91 / 300, right / 400, 102 / 300), rotation // 90)
 
     assert highlight(pdf, read(pdf), "shall report") == pytest.approx(expected, abs=0.008)
+
+
+def test_a_band_has_the_words_at_its_middle_and_no_margins():
+    pdf = drawn(lines_at(700, SENTENCE))
+    left, top, right, bottom = highlight(pdf, read(pdf), SENTENCE, whole=False)
+    assert (left, (top + bottom) / 2, right) == pytest.approx((0, 0.5, 1), abs=0.05)
 
 
 def test_a_landscape_table_page_is_read_along_its_lines():
