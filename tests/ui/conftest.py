@@ -1,13 +1,15 @@
+import os
 from uuid import uuid4
 
 import pytest
+import streamlit as st
 from streamlit.components.v2.component_manager import BidiComponentManager
 
+from tests.no_models import NO_MODELS
 from workbench.engine import Workbench
 from workbench.jobs.runner import Runner
 from workbench.library.intake import Filing, Upload
-from workbench.settings import Settings
-from workbench.settings.models import ModelSettings
+from workbench.settings import load_settings
 
 
 @pytest.fixture(autouse=True)
@@ -16,11 +18,27 @@ def no_search_for_components(monkeypatch):
     monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *arguments, **keywords: None)
 
 
+@pytest.fixture
+def on_one_page(monkeypatch):
+    """`AppTest` has no navigation, so going somewhere changes only the URL's parameters."""
+
+    def switch_page(page, query_params):
+        st.query_params.from_dict(query_params)
+        st.rerun()
+
+    monkeypatch.setattr(st, "switch_page", switch_page)
+
+
 @pytest.fixture(scope="module")
 def runner(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
-    no_models = ModelSettings(offline=True, embedder=str(home / "absent"))
-    with Workbench(home, settings=Settings(models=no_models)) as opened, Runner(opened) as running:
+    with pytest.MonkeyPatch.context() as environment:
+        for name in [name for name in os.environ if name.startswith("WORKBENCH_")]:
+            environment.delenv(name)
+        for name, value in NO_MODELS.items():
+            environment.setenv(name, value)
+        settings = load_settings()
+    with Workbench(home, settings=settings) as opened, Runner(opened) as running:
         yield running
 
 

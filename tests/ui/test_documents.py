@@ -25,12 +25,6 @@ def test_an_unknown_case_is_named_and_not_made(workbench):
     assert workbench.cases.find("acne") is None
 
 
-def test_the_cases_page_says_what_each_holds(workbench, add):
-    add("terms.md", TERMS)
-    add("terms.md", TERMS + " Amended.")
-    assert "1 document · 0 checks" in words(open_page("cases", case="acme"))
-
-
 def test_each_file_gets_a_receipt_and_a_bad_one_fails_alone(workbench):
     app = upload(workbench, open_page("documents", case="acme"), ("terms.md", TERMS), ("old.doc", "x"))
     assert "2 provisions" in words(app)
@@ -124,8 +118,20 @@ def test_the_language_can_be_corrected_and_removal_asks_first(workbench, add):
 def test_claims_are_rebuilt_as_a_job_and_shown_beside_their_words(workbench, add):
     add("terms.md", TERMS)
     app = open_page("documents", case="acme", part="claims")
-    next(button for button in app.button if button.label in ("Rebuild", "Extract claims")).click().run()
+    press(app, "This document")
     finish_jobs(workbench, "acme")
     assert [job.state for job in Board(workbench.cases).all(workbench.cases.get("acme"))] == [JobState.COMPLETED]
     assert "2 claims" in words(app.run())
     assert marked(app, "quoted") == ["The fee is due within thirty days."]
+    field(app.text_input, "Find a claim").set_value("ending the agreement").run()
+    assert marked(app, "quoted") == ["Either party may end this agreement."]
+
+
+def test_an_upload_can_skip_its_claims_and_the_missing_ones_are_made_later(workbench):
+    app = open_page("documents", case="acme", view="add")
+    upload(workbench, field(app.selectbox, "Extract its claims").select("No").run(), ("terms.md", TERMS))
+    app = open_page("documents", case="acme", part="claims")
+    assert "No claims have been extracted" in words(app)
+    press(app, "All documents that have no claims")
+    finish_jobs(workbench, "acme")
+    assert "2 claims" in words(app.run())

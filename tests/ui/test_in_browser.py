@@ -1,10 +1,12 @@
 import json
 import re
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser import chromium, served, visit
+from tests.no_models import NO_MODELS
 from tests.ui.pages import AWKWARD, graph
 from workbench.engine import Workbench
 from workbench.library.intake import Filing, Upload
@@ -13,23 +15,24 @@ from workbench.ui.text import WORD_JOINER
 pytestmark = pytest.mark.browser
 
 TERMS = f"1. The fee is due within thirty days.\n\n2. Straße 😀 İ ﬁ. Either party may leave.\n\n3. {AWKWARD}.\n"
-REWRITTEN = "1. a -> b -- c >= d :smile: :material/home: :streamlit: www.example.org a@example.org ![x](/x.png) &amp;"
+REWRITTEN = "1. a -> b -- c >= d :red :smile: :material/home: :streamlit: www.example.org a@b.org ![x](/x.png) &amp;"
 
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     with Workbench(home) as workbench:
-        for case in ("acme", "leaving", AWKWARD):
+        for case in ("acme", "leaving", "memo", "table", AWKWARD):
             workbench.add_upload(Upload(file_name="terms.txt", data=TERMS.encode()), Filing(language="en"), case=case)
         workbench.validate(graph(f"{AWKWARD}.", "terms:cl_3", REWRITTEN, question=AWKWARD), case=AWKWARD)
         workbench.validate(graph("Back-ups are kept for a year.", "Annex"), case="lacking")
+        workbench.validate(graph("The fee is due within sixty days."), case="table")
     return home
 
 
 @pytest.fixture(scope="module")
 def running(home):
-    with served(home, WORKBENCH_MODELS_EMBEDDER=str(home / "absent")) as app, chromium() as browser:
+    with served(home, **NO_MODELS) as app, chromium() as browser:
         yield browser, app
 
 
@@ -40,6 +43,44 @@ def visitor(running):
         expect(visitor.page.get_by_test_id("stException")).to_have_count(0)
         assert visitor.outside_requests == []
         assert visitor.errors == []
+
+
+def test_the_first_pages_draw_before_any_model_loads(visitor, running):
+    visitor.open("", case="table")
+    visitor.open("review", case="table")
+    expect(visitor.page.locator(".passage del")).to_have_text("sixty")
+    libraries = [mapped.path for mapped in psutil.Process(running[1].process.pid).memory_maps()]
+    assert [path for path in libraries if "pydantic_core" in path]
+    assert not [path for path in libraries if "libtorch" in path or "onnxruntime" in path]
+
+
+def test_a_misquote_is_corrected_in_the_table_across_a_reload(visitor):
+    page = visitor.page
+    visitor.open("review", case="table")
+    page.get_by_role("button", name="Edit").click()
+    cell = {"x": 400, "y": 70}
+    page.locator(".dvn-scroller").dblclick(position=cell, delay=100)
+    page.locator("textarea.gdg-input").fill("The fee is due within thirty days.")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Your changes are kept")).to_be_visible()
+    page.reload()
+    page.get_by_role("button", name="Check the changes").click()
+    expect(page.locator(".passage mark.quoted")).to_have_text("The fee is due within thirty days.")
+
+
+def test_a_pasted_memo_opens_with_each_claim_leading_to_its_source(visitor):
+    page = visitor.page
+    visitor.open("review", case="memo", kind="memo")
+    page.get_by_role("textbox", name="Paste the memo").fill(
+        f"Straße 😀. {AWKWARD} is owed. Clause 1 says that “the fee is due within thirty days”."
+    )
+    page.get_by_role("button", name="Check the memo").click()
+    memo = page.get_by_role("region", name="The memo")
+    expect(memo.get_by_role("button", name="is owed")).to_contain_text(AWKWARD)
+    memo.get_by_role("button", name="Clause 1 says").press("Enter")
+    expect(page.locator(".passage mark.quoted")).to_contain_text("The fee is due within thirty days")
+    page.get_by_role("button", name="Open as a graph").click()
+    expect(page.get_by_role("application", name="The claim graph")).to_be_visible()
 
 
 def test_from_paste_through_a_click_on_a_node_to_the_highlighted_source(visitor):
@@ -54,7 +95,7 @@ def test_from_paste_through_a_click_on_a_node_to_the_highlighted_source(visitor)
 
     visitor.click_node("C2")
     expect(quoted).to_have_text("Either party may leave.")
-    assert visitor.parameters["node"] == "C2"
+    assert visitor.parameters["item"] == "C2"
     page.reload()
     expect(quoted).to_have_text("Either party may leave.")
 
@@ -65,8 +106,13 @@ def test_from_paste_through_a_click_on_a_node_to_the_highlighted_source(visitor)
     expect(quoted).to_have_text("The fee is due within thirty days.")
     page.get_by_role("button", name=re.compile("^K2")).press("Enter")
     expect(quoted).to_have_text("Either party may leave.")
+    picture = page.get_by_role("application", name="The claim graph")
+    picture.press("ArrowLeft")
+    expect(page.locator(".bar .hint")).to_contain_text("C1 · terms, Clause 1 · Quote found")
+    picture.press("Enter")
+    expect(quoted).to_have_text("The fee is due within thirty days.")
 
-    page.get_by_role("button", name="Download").click()
+    page.get_by_role("button", name="More", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Full report as JSON").click()
     assert json.loads(download.value.path().read_bytes())["id"] == visitor.parameters["result"]
@@ -117,5 +163,6 @@ def test_users_text_shows_literally(visitor):
     expect(page.get_by_role("option", name=AWKWARD)).to_be_visible()
     page.keyboard.press("Escape")
     page.get_by_role("link", name="Cases").click()
-    expect(page.get_by_role("heading", name=AWKWARD)).to_be_visible()
-    expect(page.get_by_role("button", name=AWKWARD)).to_be_visible()
+    heading = page.get_by_role("heading", name="Fee $5,000")
+    assert heading.text_content().replace(WORD_JOINER, "") == AWKWARD
+    expect(page.get_by_role("button", name=AWKWARD).first).to_be_visible()

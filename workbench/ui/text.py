@@ -20,6 +20,8 @@ WORD_JOINER = "\u2060"
 _REWRITTEN = re.compile(
     r"""
       (?<= : ) (?= [\w+-]{1,60} : | // | material/ )   # :smile:  https://  :material/home:
+    | (?<= : ) (?= (?: red | orange | yellow | green | blue | violet | gr[ae]y | rainbow
+                     | primary | small | color | shimmer ) \b )     # :red is a directive even without its brackets
     | (?<= www ) (?= \. ) | (?<= @ )                   # www.example.org  name@example.org
     | (?<= [<-] ) (?= [->] ) | (?<= [<>~] ) (?= = )    # ->  <-  --  >=  <=  ~=
     | ^ (?= \d+ [.)] )                                 # 1. starts a list

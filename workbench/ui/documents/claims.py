@@ -14,7 +14,7 @@ from workbench.library.cases import Case
 from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.cards import Badge, Card, Tone, page_around, show_cards
-from workbench.ui.fields import locking
+from workbench.ui.fields import why_locked
 from workbench.ui.job_panel import show_jobs
 from workbench.ui.served import jobs, workbench
 from workbench.ui.source import show_source
@@ -51,7 +51,9 @@ def show(case: Case, document: Document) -> None:
 
 
 def _offer_rebuilding(case: Case, document: Document, label: str) -> None:
-    with st.popover(label, icon=":material/refresh:", **locking(case)), faults_shown():
+    if why_locked(case):
+        return
+    with st.popover(label, icon=":material/refresh:"), faults_shown():
         if st.button("This document", type="tertiary"):
             title = f"Extracting the claims of {document.name}"
             jobs().submit(JobKind.CLAIMS, title, case=case.name, policy="all", document_ids=[document.id])

@@ -4,10 +4,10 @@ import streamlit as st
 
 from workbench.documents import Document
 from workbench.library.cases import Case
-from workbench.library.versions import today
 from workbench.search.results import FoundBy, Hit, SearchResult
 from workbench.ui import address
 from workbench.ui.cards import Badge, Card, Tone, show_cards
+from workbench.ui.checks import usable
 from workbench.ui.served import jobs, visitor, workbench
 from workbench.ui.source import show_source
 from workbench.ui.text import faults_shown, plain
@@ -21,7 +21,7 @@ _FOUND_BY = {
 
 
 def show(case: Case) -> None:
-    searchable = {version.id: version for version in workbench().catalogue.scope(case, None, today())}
+    searchable = usable(case)
     query = address.get("q") or ""
     within = [id_ for id_ in (address.get("in") or "").split(",") if id_ in searchable]
     page = int(on) if (on := address.get("on") or "").isdecimal() and 0 < len(on) < 7 and int(on) else None

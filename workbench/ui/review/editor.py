@@ -50,11 +50,14 @@ def show(case: Case, result: Result, report: Report) -> None:
     rows = [_row(cells) for cells in edited.to_dict("records")]
     if rows != start or draft["rows"]:
         draft.keep(rows=_ROWS.dump_json(rows).decode())
-    with st.container(horizontal=True):
+    changed = rows != rows_of(report.graph)
+    with st.container(horizontal=True, vertical_alignment="center"):
         checked = st.button("Check the changes", type="primary", icon=":material/fact_check:")
-        discarded = st.button("Discard them")
+        discarded = st.button("Discard them" if changed else "Back to the report", key="discard")
+        if changed:
+            st.caption("Your changes are kept until you check or discard them.")
     opened = result.id
-    if checked and rows != rows_of(report.graph):
+    if checked and changed:
         try:
             opened = _check(result, report, rows).id
         except WorkbenchError as error:

@@ -10,6 +10,7 @@ from workbench.library.versions import day_or_today
 from workbench.memos.intake import memo_text
 from workbench.text.counting import counted
 from workbench.ui import address
+from workbench.ui.checks import documents_input, show_downloads_needed
 from workbench.ui.review.drafts import Draft
 from workbench.ui.served import jobs, workbench
 from workbench.ui.text import shortened
@@ -37,18 +38,14 @@ def show(case: Case) -> None:
         with day:
             draft.show_as_of()
         scope = workbench().catalogue.scope(case, None, day_or_today(draft.given("as_of")))
-        names = address.distinct({document.id: document.name for document in scope})
-        against = st.multiselect(
-            "Check it against",
-            names,
-            format_func=names.__getitem__,
-            placeholder=f"All that this case can cite ({counted(len(names), 'document')})",
-        )
+        everything = f"All that this case can cite ({counted(len(scope), 'document')})"
+        against = documents_input("Check it against", scope, placeholder=everything)
         running = any(job.id == address.get("job") and not job.finished for job in jobs().board.all(case))
         with st.container(horizontal=True):
             if st.button("Check the memo", type="primary", icon=":material/fact_check:", disabled=running or not scope):
                 _check(draft, against)
             st.button("Clear", key="clear-memo", on_click=draft.start_over)
+        show_downloads_needed(workbench().settings.models.nli, workbench().settings.models.embedder)
         if not scope:
             st.warning("There is nothing to check it against yet. What you paste is kept while you add documents.")
     with guide, st.container(border=True):

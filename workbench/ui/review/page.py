@@ -8,16 +8,17 @@ from workbench.library.cases import Case
 from workbench.library.results import Result, ResultKind
 from workbench.memos.results import Memo
 from workbench.ui import address
+from workbench.ui.checks import opened
 from workbench.ui.deciding import show_standing
 from workbench.ui.fields import locking, why_locked
 from workbench.ui.job_panel import awaited, show_jobs
 from workbench.ui.review import editor, graph_form, memo_form
 from workbench.ui.review.memo import show_memo
 from workbench.ui.review.report import show_report
-from workbench.ui.review.toolbar import show_actions
+from workbench.ui.review.toolbar import run_pressed, show_actions
 from workbench.ui.served import workbench
 from workbench.ui.shell import show_empty
-from workbench.ui.text import faults_shown, moment, plain
+from workbench.ui.text import moment, plain
 
 # The parameters that name a place in one result, and mean nothing in another.
 PLACE = ("item", "under", "part", "cited", "job", "changes")
@@ -30,27 +31,24 @@ def show(case: Case) -> None:
         if address.get("kind") == "memo":  # It came from the form.
             memo_form.draft_of(case).start_over()
         address.go("review", result=made, item=address.get("item"))
-    results = {result.id: result for result in workbench().results.all(case, ResultKind.GRAPH, ResultKind.MEMO)}
+    results = workbench().results.all(case, ResultKind.GRAPH, ResultKind.MEMO)
     if not results and not address.get("job"):
         show_empty("Nothing has been checked here yet", "Bring a claim graph or a memo.")
     if not results or address.get("view") == "new":
         _show_forms(case, can_go_back=bool(results))
         return
-    if not address.get("result"):  # The newest check changes, so the URL must name the one that is open.
-        address.put(result=next(iter(results)))
-    result = results.get(address.get("result") or "")
+    result = opened(results)
     body = _body(result.id, result) if result and not result.blanked else None
     if result and isinstance(body, Report) and address.get("view") == "edit" and not why_locked(case):
         editor.show(case, result, body)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         _show_chooser(results, result)
-        pressed = result and show_actions(case, result, body)
+        if result:
+            show_actions(case, result, body)
         if st.button("New check", type="primary", icon=":material/add:", **locking(case)):
             address.go("review", view="new")
-    if pressed:
-        with faults_shown():
-            pressed()
+    run_pressed()
     if result is None:
         st.warning("This case has no such check. Choose one above, or open the case that the link came from.")
         return
@@ -85,21 +83,21 @@ def _show_forms(case: Case, *, can_go_back: bool) -> None:
         address.go("review")
 
 
-def _show_chooser(results: dict[str, Result], opened: Result | None) -> None:
+def _show_chooser(results: list[Result], shown: Result | None) -> None:
     """The latest revision of each check, and beneath the open one its earlier revisions."""
     threads: dict[str, list[Result]] = {}
-    for result in results.values():
+    for result in results:
         threads.setdefault(result.thread_id, []).append(result)
     titles = {}
     for latest, *earlier in threads.values():
         titles[latest.id] = _title(latest)
-        if opened and opened.thread_id == latest.thread_id:
+        if shown and shown.thread_id == latest.thread_id:
             titles |= {result.id: f"↳ Earlier: {_title(result)}" for result in earlier}
     address.choice(
         "Check",
         "result",
         titles,
-        default=opened and opened.id,
+        default=shown and shown.id,
         clears=PLACE,
         label_visibility="collapsed",
         placeholder="Choose a check",

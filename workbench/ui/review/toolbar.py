@@ -17,16 +17,15 @@ from workbench.ui.fields import locking
 from workbench.ui.review import graph_form, memo_form
 from workbench.ui.served import jobs, workbench
 from workbench.ui.source import may_show
-from workbench.ui.text import plain, shortened
+from workbench.ui.text import faults_shown, plain, shortened
 
 
-def show_actions(case: Case, result: Result, body: Report | Memo | None) -> Callable[[], None] | None:
-    """Draws the buttons, and gives the work of the one that was pressed. `body` is None for a blanked result."""
-    pressed: list[Callable[[], None]] = []
+def show_actions(case: Case, result: Result, body: Report | Memo | None) -> None:
+    """The buttons. `run_pressed` does their work, below them. `body` is None for a blanked result."""
 
     def offer(label: str, icon: str, work: Callable[[], None], about: str | None = None, **style: Any) -> None:
-        if st.button(label, icon=f":material/{icon}:", **locking(case, about), **style):
-            pressed.append(work)
+        pressed = partial(st.session_state.update, more=False, pressed=work)
+        st.button(label, icon=f":material/{icon}:", on_click=pressed, **locking(case, about), **style)
 
     in_menu: dict[str, Any] = {"type": "tertiary"}
     if isinstance(body, Report):
@@ -49,7 +48,12 @@ def show_actions(case: Case, result: Result, body: Report | Memo | None) -> Call
                     offer(label or "Before the first heading", "account_tree", work, key=f"part-{number}", **in_menu)
             if body:
                 _show_downloads(body)
-    return next(iter(pressed), None)
+
+
+def run_pressed() -> None:
+    if work := st.session_state.pop("pressed", None):
+        with faults_shown():
+            work()
 
 
 def check_again(result: Result) -> None:

@@ -6,6 +6,7 @@ from workbench.graph.report import Check, NodeResult, Outcome, Reason, Severity,
 from workbench.graph.schema import Kind
 from workbench.memos.results import Quote
 from workbench.ui.cards import Badge, Tone
+from workbench.ui.deciding.states import mark_badges
 
 OUTCOMES = {
     Outcome.NOT_ESTABLISHED: Badge(sign="✕", words="Not established", tone=Tone.RED),
@@ -91,8 +92,7 @@ def badge_of_quote(quote: Quote) -> Badge:
 
 
 def decided(decisions: Mapping[str, str], key: str) -> list[Badge]:
-    """A reviewer's decision has no colour, so that it is not taken for a finding."""
-    return [Badge(sign="✎", words=decisions[key])] if key in decisions else []
+    return mark_badges(decisions.get(key))
 
 
 def name_of(node: NodeResult) -> str:

@@ -1,0 +1,59 @@
+"""A viewer, a reviewer who is no admin, and a signed case are offered nothing that would be refused."""
+
+import pytest
+
+from tests.ui.pages import components, graph, marked, open_page, words
+from workbench.access.members import Role, Visitor
+
+TERMS = "1. The fee is due within thirty days.\n\n2. Either party may leave."
+
+
+@pytest.fixture
+def as_role(workbench, monkeypatch):
+    def become(role):
+        visitor = Visitor(name="Reviewer A", tenant=workbench.cases.tenant, role=role)
+        monkeypatch.setattr("workbench.ui.served.OWNER", visitor)
+
+    return become
+
+
+def offered(app):
+    return {button.label for button in app.button if not button.disabled} - {"Sign out"}
+
+
+def test_a_viewer_reads_everything_and_is_offered_no_change(workbench, add, as_role):
+    add("terms.md", TERMS)
+    workbench.validate(graph("The fee is due within thirty days."), case="acme")
+    as_role(Role.VIEWER)
+    app = open_page("review", case="acme", view="edit")
+    assert marked(app, "quoted") == ["The fee is due within thirty days."]
+    assert offered(app) <= {"Next undecided"}
+    for page, view in (("review", "new"), ("documents", "add")):
+        app = open_page(page, case="acme", view=view)
+        assert "viewer" in app.info[0].value
+        assert not app.file_uploader
+    for part in ("claims", "versions", "manage"):
+        assert offered(open_page("documents", case="acme", part=part)) == set()
+    assert components(open_page("documents", case="acme", view="search", q="fee"), "cards")
+
+
+def test_a_signed_case_takes_nothing_new(workbench, add):
+    add("terms.md", TERMS)
+    workbench.validate(graph("The fee is due within thirty days."), case="acme")
+    workbench.reviews.sign("acme", "Reviewer A", "Seen.")
+    assert offered(open_page("review", case="acme")) <= {"Next undecided"}
+    assert "signed" in words(open_page("documents", case="acme", view="add"))
+
+
+def test_only_an_admin_changes_settings(workbench, add, as_role):
+    add("terms.md", TERMS)
+    workbench.connect_chat("http://localhost:1/v1")
+    as_role(Role.REVIEWER)
+    for view in ("models", "llm", "sources"):
+        assert offered(open_page("settings", view=view)) == set()
+
+
+def test_each_reviewer_has_their_own_draft(workbench, as_role):
+    open_page("review", case="acme").text_area[0].set_value("Half a graph").run()
+    as_role(Role.REVIEWER)
+    assert open_page("review", case="acme").text_area[0].value == ""
