@@ -1,7 +1,8 @@
-"""Measures the answers that code works out, on TAT-QA or on bundles of documents with labelled questions.
+"""Measures the answers that code works out, on TAT-QA or on bundles with labelled questions, and the parser's speed.
 
     python benchmarks/arithmetic.py tatqa --data FOLDER [--part tuning|report] [--misses]
     python benchmarks/arithmetic.py bundles --data FOLDER [--misses]
+    python benchmarks/arithmetic.py parser
 
 TAT-QA (Zhu et al., 2021; CC BY 4.0) is read from `documents.jsonl` and `cases.jsonl`. Each kind of case is sorted by
 the SHA-256 of its id; the first 300 are for reporting, and the rest for tuning.
@@ -22,19 +23,12 @@ from workbench.models.local import LocalModels
 from workbench.reading.files import read_file
 from workbench.settings.models import ModelSettings
 from workbench.settings.reading import ReadingSettings
+from workbench.text.arithmetic import find_calculations
 
 Case = dict[str, Any]
 REPORTED = 300
 # The labels are rounded to one or two places.
 TOLERANCE = 0.051
-
-
-class NothingKept:
-    def get(self, reading_id: str, key: str) -> bytes | None:
-        return None
-
-    def put(self, reading_id: str, key: str, data: bytes) -> None:
-        pass
 
 
 def lines(path: Path) -> list[Case]:
@@ -79,9 +73,7 @@ def tatqa(folder: Path, part: str, models: LocalModels, show_misses: bool) -> No
         chosen = chosen[:REPORTED] if part == "report" else chosen[REPORTED:]
         started, worked, right = time.process_time(), 0, 0
         for case in chosen:
-            working = work_out(
-                case["question"], [documents[key] for key in case["document_ids"]], models, NothingKept()
-            )
+            working = work_out(case["question"], [documents[key] for key in case["document_ids"]], models)
             fits = working is not None and fits_tatqa(working, case)
             worked, right = worked + (working is not None), right + fits
             if show_misses and not fits and (working or name == "arithmetic"):
@@ -115,7 +107,7 @@ def bundles(folder: Path, models: LocalModels, show_misses: bool) -> None:
         readings = [read(path.read_bytes(), path.name, str(path)) for path in files]
         tally: Counter[str] = Counter()
         for case in lines(bundle / "questions.jsonl"):
-            working = work_out(case["question"], readings, models, NothingKept())
+            working = work_out(case["question"], readings, models)
             fits = fits_bundle(working, case)
             if case["type"] in ("lookup", "unanswerable"):
                 tally["others left alone" if fits else "others worked out"] += 1
@@ -126,15 +118,29 @@ def bundles(folder: Path, models: LocalModels, show_misses: bool) -> None:
         print(f"{bundle.name}:", ", ".join(f"{count} {outcome}" for outcome, count in sorted(tally.items())))
 
 
+def parser_speed() -> None:
+    for unit in ("1", "1,", "1+", "1+1=", "1+1=2 ", "1=", "(1+", "(a", "[S1,", "a-", " "):
+        seconds = []
+        for length in (25_000, 100_000):
+            started = time.process_time()
+            find_calculations(unit * (length // len(unit)) + "1=2")
+            seconds.append(time.process_time() - started)
+        print(f"{unit!r}: {seconds[0]:.3f} CPU s for 25,000 characters, {seconds[1]:.3f} for 100,000")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("set", choices=("tatqa", "bundles"))
-    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("set", choices=("tatqa", "bundles", "parser"))
+    parser.add_argument("--data", type=Path)
     parser.add_argument("--part", choices=("tuning", "report"), default="report")
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
     models = LocalModels(ModelSettings())
-    if options.set == "tatqa":
+    if options.set == "parser":
+        parser_speed()
+    elif options.data is None:
+        parser.error("--data is required for this set")
+    elif options.set == "tatqa":
         tatqa(options.data, options.part, models, options.misses)
     else:
         bundles(options.data, models, options.misses)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Context, Decimal, DecimalException, DivisionByZero, InvalidOperation, Overflow
+from itertools import pairwise
 from typing import NamedTuple
 
 from workbench.documents import Range
@@ -13,6 +14,8 @@ from workbench.text.numbers import CURRENCY_SIGNS, NumberStyle, parse_digits
 _DECIMALS = Context(prec=34, Emax=999, Emin=-999, traps=[DivisionByZero, InvalidOperation, Overflow])
 # "30 working days of notice + …" is a term with its label. More words than this are a sentence between two figures.
 LONGEST_LABEL = 4
+# A longer run of digits is a code, and no amount.
+LONGEST_NUMBER = 60
 
 _SCALES = {"thousand": 3, "k": 3, "million": 6, "m": 6, "mn": 6, "billion": 9, "bn": 9, "trillion": 12}
 _SIGNS = {"−": "-", "–": "-", "×": "*", "x": "*", "·": "*", "÷": "/", "≈": "=", "[": "(", "]": ")"}
@@ -107,7 +110,7 @@ def find_calculations(text: str, style: NumberStyle = NumberStyle.ENGLISH) -> li
                 sides[-1].append(token)
         # In "a - b = c / d = e", the middle is working: the first side is held against the first plain result.
         terms = None
-        for side, following in zip(sides, sides[1:], strict=False):
+        for side, following in pairwise(sides):
             terms = terms or _terms(side)
             if terms and (result := _result(following)):
                 found += _checked(text, terms, result)
@@ -118,7 +121,7 @@ def find_calculations(text: str, style: NumberStyle = NumberStyle.ENGLISH) -> li
 def _tokens(text: str, style: NumberStyle) -> Iterator[_Token]:
     for match in _TOKEN.finditer(text):
         if match["number"]:
-            digits = parse_digits(match["digits"], style)
+            digits = parse_digits(match["digits"], style) if len(match["digits"]) <= LONGEST_NUMBER else None
             power = -2 if match["percent"] else _SCALES.get((match["scale"] or "").strip(), 0)
             yield _Token("other", *match.span()) if digits is None else _Token("number", *match.span(), digits, power)
         elif match["sign"]:

@@ -105,6 +105,10 @@ class Filter:
                 rows, end = more, end + 1
             said = self.question[word.start : self.words[end - 1].end]
             self._add(column, rows, f"with “{said}”", at, end, is_value=True)
+        # In "the highest rate to the dollar", what trails the superlative describes the measure and picks no rows.
+        marks = [at for at, word in enumerate(self.words) if self.extreme and extreme(word.text) is not None]
+        if marks and any(each.is_value and not each.is_whole and each.first > marks[0] + 2 for each in self.conditions):
+            raise UnclearError
         self.conditions.sort(key=lambda condition: condition.first)
 
     @property
@@ -244,11 +248,12 @@ class Filter:
             if is_compared:
                 continue
             present = {row for row, text in column.texts.items() if not is_absent(text)}
-            if column.holds is Holds.ANSWERS:
+            is_had = self._denial(at) or _HAVING.search(self.question, 0, word.start)
+            if column.holds is Holds.AMOUNTS and is_had:
+                self._add(column, {row for row, cell in column.quantities.items() if cell.value}, "above 0", at, at + 1)
+            elif column.holds is Holds.ANSWERS:
                 self._add(column, {row for row in present if column.texts[row].lower() in YES}, "yes", at, at + 1)
-            elif self._denial(at) or (
-                len(present) < len(column.texts) and _HAVING.search(self.question, 0, word.start)
-            ):
+            elif self._denial(at) or (is_had and len(present) < len(column.texts)):
                 self._add(column, present, "given", at, at + 1)
 
     def _read_extreme(self) -> None:

@@ -1,24 +1,19 @@
 """Answers from a register: which rows match, how many do, and what a column of theirs adds up to."""
 
 import re
-from decimal import Decimal
 from enum import Enum, auto
 
-from workbench.ask.working.calculation import expression_of, listed, result_in_words
 from workbench.ask.working.conditions import Condition, Filter, Word
-from workbench.ask.working.degrees import extreme
+from workbench.ask.working.degrees import extreme, points_up
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.question import Asked, Operation
 from workbench.ask.working.register import WORD, Column, Holds, UnclearError, register_of
-from workbench.ask.working.steps import ComputedStep, Sentence, Working
+from workbench.ask.working.steps import Working
+from workbench.ask.working.tallies import column_total, distinct_values, matching_rows, spread
 from workbench.ask.working.wording import Terms, money_terms, terms, with_kin, without_years
-from workbench.text.arithmetic import evaluate
-from workbench.text.counting import counted
 
 MOST_REGISTERS = 8
-# An answer names this many rows, and says how many more there are. Beyond it, the table is cited as a whole.
-MOST_ROWS_NAMED = 100
 # A word that no column has may still stand for one, as "expire" does for "end date".
 LEAST_NEARNESS = 0.33
 
@@ -27,7 +22,8 @@ COUNT = re.compile(
 )
 _LIST = re.compile(
     r"""
-      \b which \b (?! \s+ (?:is|was|years?)\b ) | ^ (?: please\s )? (?: list | name | show | identify | give\sme | find ) \b
+      \b which \b (?! \s+ (?:is|was|years?)\b )
+    | ^ (?: please\s )? (?: list | name | show | identify | give\sme | find ) \b
     | ^ what \s (?= (?:\w+\s){0,2} \w+s \s (?<!\bis\s) (?<!\bwas\s) (?<!\bdoes\s) ) (?! is | was | does )
     | ^ any \b | ^ (?: are | is ) \s there \s any \b | ^ (?: do | does | are | is ) \s any \b
     """,
@@ -44,6 +40,7 @@ LINKING = terms(
     refer apply difference use handle itemized itemised"""
 )
 _PRICED = re.compile(r"(?i)\bhow much\b|\b(?:comes? to|adds? up|sum of|total (?:for|of))\b")
+_ALSO_ASKS = re.compile(r"(?i)\b(?:and|with) (?:what|how|their|its)\b")
 _QUANTITY = with_kin(terms("quantity")) | terms("number count")
 _DISTINCT = terms("different distinct unique")
 _MONEY = money_terms()
@@ -99,8 +96,13 @@ def _answer(reading: Filter, wanted: Wanted, asked: Asked | None, head_at: int |
         return None
     rows, conditions = reading.rows()
     if reading.spreads or wanted is Wanted.SPREAD:
-        return _spread(reading, rows) if reading.spreads and wanted is Wanted.SPREAD else None
-    if any(_is_asked_for(each, reading, head) for each in reading.conditions):
+        return spread(reading, rows) if reading.spreads and wanted is Wanted.SPREAD else None
+    if wanted is Wanted.COUNT and terms(reading.question) & _DISTINCT:
+        return distinct_values(reading, head, rows, conditions)
+    # An amount that is named and not compared, as in "high-value orders", is a condition that was not understood.
+    if (free and not target and not _ALSO_ASKS.search(reading.question)) or any(
+        _is_asked_for(each, reading, head) for each in reading.conditions
+    ):
         return None
     picks_one = len(rows) == 1 and not reading.extreme and all(each.is_value for each in reading.conditions)
     if picks_one and (target or any(each.column.is_distinct for each in reading.conditions)):
@@ -111,12 +113,12 @@ def _answer(reading: Filter, wanted: Wanted, asked: Asked | None, head_at: int |
         totals = register.reading.line_item_totals
         has_total = register.has_total or (totals is not None and totals.stated_total is not None)
         is_printed = has_total and not conditions and not (asked and (asked.is_explicit or asked.cue != "total"))
-        return None if is_printed or not target.name else _added(reading, target, rows, conditions, asked)
+        return None if is_printed or not target.name else column_total(reading, target, rows, conditions, asked)
     if wanted is Wanted.AMOUNT or (wanted is Wanted.ROWS and not conditions):
         return None
     if wanted is Wanted.COUNT and not _counts_rows(reading, head, setting):
         return None
-    return _matching(reading, rows, conditions)
+    return matching_rows(reading, rows, conditions)
 
 
 def _called(reading: Filter, shelf: Shelf) -> Terms:
@@ -181,6 +183,8 @@ def _is_explained(reading: Filter, head: list[Word], setting: Terms, target: Col
     for word in reading.unused:
         if word.key in known | ENTRIES | LINKING | _DISTINCT or (word in head[-1:] and is_named):
             continue
+        if reading.spreads and points_up(word.text) is not None:
+            continue
         names = [column.name for column in used] + ([reading.register.reading.name] if word in head else [])
         if (
             word.text.isdigit()
@@ -202,26 +206,6 @@ def _is_asked_for(condition: Condition, reading: Filter, head: list[Word]) -> bo
     )
 
 
-def _spread(reading: Filter, rows: list[int]) -> Working | None:
-    """The highest less the lowest."""
-    column = reading.extreme[0] if reading.extreme else None
-    if column is None or column.like is None or column.holds is not Holds.AMOUNTS:
-        return None
-    ordered = sorted((row for row in rows if row in column.quantities), key=column.value)
-    if len(ordered) < 2:
-        return None
-    inputs = tuple(reading.register.row_input(row, column) for row in (ordered[0], ordered[-1]))
-    expression = expression_of(Operation.DIFFERENCE, [column.value(ordered[0]), column.value(ordered[-1])])
-    result = evaluate(expression)
-    shown = result_in_words(Operation.DIFFERENCE, result, column.like)
-    low, high = (reading.register.label(row, [column]) for row in (ordered[0], ordered[-1]))
-    return Working(
-        inputs=inputs,
-        computed=(ComputedStep(expression=expression, inputs=(0, 1), result=result, shown=shown),),
-        sentences=(Sentence(text=f"The difference is {shown}: {high} less {low}.", cites=(0, 1)),),
-    )
-
-
 def _counts_rows(reading: Filter, head: list[Word], setting: Terms) -> bool:
     """Whether the things to count are the rows. In a table of meals by month, "how many meals" are not."""
     register = reading.register
@@ -232,10 +216,11 @@ def _counts_rows(reading: Filter, head: list[Word], setting: Terms) -> bool:
     for column in register.columns:
         if column.terms and column.terms <= with_kin(keys) and column.holds is Holds.WORDS:
             is_first = column.index == 0 and len(set(column.texts.values())) * 2 > len(column.texts)
-            return (
+            is_whole_list = is_first and terms(reading.question) & setting
+            return bool(
                 column.is_distinct
-                or (is_first and not terms(reading.question) & _DISTINCT and bool(terms(reading.question) & setting))
-                or bool(reading.conditions and _is_distinct_among(column, reading.rows()[0]))
+                or is_whole_list
+                or (reading.conditions and _is_distinct_among(column, reading.rows()[0]))
             )
     is_matrix = len(register.columns) > 2 and all(each.holds is Holds.AMOUNTS for each in register.columns[1:])
     about = setting.union(*(column.terms for column in naming))
@@ -244,63 +229,3 @@ def _counts_rows(reading: Filter, head: list[Word], setting: Terms) -> bool:
 
 def _is_distinct_among(column: Column, rows: list[int]) -> bool:
     return len({column.texts[row] for row in rows}) == len(rows)
-
-
-def _matching(reading: Filter, rows: list[int], conditions: str) -> Working:
-    register = reading.register
-    by_row = bool(conditions) and 0 < len(rows) <= MOST_ROWS_NAMED
-    inputs = tuple(map(register.row_input, rows)) if by_row else (register.table_input(),)
-    everything = tuple(range(len(inputs)))
-    expression = f"Rows of {register.name}{f' with {conditions}' if conditions else ''}"
-    text = f"{register.name} has {counted(len(rows), 'row')}"
-    if conditions:
-        shown = list(
-            dict.fromkeys([*reading.named, *(each.column for each in reading.conditions if not each.is_value)])
-        )
-        shown = [
-            each
-            for each in shown
-            if each not in {c.column for c in reading.conditions if c.is_whole and not c.is_denied}
-        ]
-        shown += [reading.extreme[0]] if reading.extreme and reading.extreme[0] not in shown else []
-        labels = [register.label(row, shown) for row in rows[:MOST_ROWS_NAMED]]
-        labels += [f"{len(rows) - len(labels):,} more"] if len(rows) > len(labels) else []
-        text = f"{counted(len(rows), 'row') if rows else 'No row'} of {register.name} {'have' if rows[1:] else 'has'} {conditions}"
-        text += f": {listed(labels)}" if rows else ""
-    step = ComputedStep(expression=expression, inputs=everything, result=Decimal(len(rows)), shown=f"{len(rows):,}")
-    sentences = [Sentence(text=f"{text}.", cites=everything)]
-    for condition in reading.conditions:
-        if (
-            others := condition.mentioned - set(rows)
-            if len(reading.conditions) == 1 and not condition.is_denied
-            else None
-        ):
-            note = f"Not counted: {counted(len(others), 'row')} whose {condition.column.name} has “{condition.words}” among other words."
-            sentences.append(Sentence(text=note, cites=(len(inputs),)))
-            inputs += (register.table_input(),)
-    return Working(inputs=inputs, computed=(step,), sentences=tuple(sentences))
-
-
-def _added(reading: Filter, column: Column, rows: list[int], conditions: str, asked: Asked | None) -> Working | None:
-    register = reading.register
-    filled = [row for row in rows if row in column.quantities]
-    if len(filled) < 2 or column.like is None:
-        return None
-    operation = asked.operation if asked else Operation.SUM
-    expression = expression_of(operation, [column.value(row) for row in filled])
-    result = evaluate(expression)
-    shown = result_in_words(operation, result, column.like)
-    inputs = [register.row_input(row, column) for row in filled]
-    steps = tuple(range(len(inputs)))
-    cites = steps
-    if not conditions or len(filled) > MOST_ROWS_NAMED:
-        inputs, cites = [*inputs, register.table_input()], (len(inputs),)
-    lead = "total" if operation is Operation.SUM else "average"
-    text = f"The {lead} of {column.name} is {shown}, over {counted(len(filled), 'row')} of {register.name}"
-    text += f" with {conditions}" if conditions else ""
-    text += f"; {len(rows) - len(filled):,} more gave no figure" if len(filled) < len(rows) else ""
-    return Working(
-        inputs=tuple(inputs),
-        computed=(ComputedStep(expression=expression, inputs=steps, result=result, shown=shown),),
-        sentences=(Sentence(text=f"{text}.", cites=cites),),
-    )

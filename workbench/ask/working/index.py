@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 from workbench.ask.working.wording import Terms, terms, with_kin
 from workbench.claims.extraction import Statement, statements
 from workbench.claims.extraction.recent import kept_by_reading
-from workbench.documents import Range, Reading, Table
+from workbench.documents import Range, Reading, Span, Table
 from workbench.text.stems import words
 
 T = TypeVar("T")
@@ -136,6 +136,10 @@ class Shelf:
     def names(self) -> Terms:
         """The terms by which a question may name one of the documents."""
         return frozenset().union(*(document.short_name for document in self.documents))
+
+    def text_of(self, span: Span) -> str:
+        """The whole text that the span points into."""
+        return next(each.reading.text for each in self.documents if each.reading.id == span.reading_id)
 
     def weight(self, term: str) -> float:
         """Higher for a rarer term. One that no document has weighs as much as the rarest."""

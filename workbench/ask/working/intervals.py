@@ -16,7 +16,8 @@ LEAST_COVERAGE, LEAD = 0.55, 0.05
 
 _OPENING = re.compile(
     r"""
-      \b how \s many \s (?:calendar\s|full\s)? (?P<unit> (?:working\s|business\s)? day | hour | minute | week | month ) s \b
+      \b how \s many \s (?:calendar\s|full\s)?
+      (?P<unit> (?:working\s|business\s)? day | hour | minute | week | month ) s \b
     | \b how \s (?: long | much\stime | soon | quickly ) \b
     """,
     re.VERBOSE,

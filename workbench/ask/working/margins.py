@@ -19,13 +19,14 @@ from workbench.text.quantities import Quantity, QuantityKind
 
 _OFF = r"""(?: late | early | overdue | over | under | above | below | short | beyond | past | ahead | headroom | margin
     | too\s\w+ | to\sspare | inside | outside )"""
-_OPENING = re.compile(r"(?i)\b(?:by\s)?how\s(?:much|far|many\s(?:more\s|fewer\s)?(?:(?:working|business)\s)?\w+)")
+_OPENING = re.compile(r"(?i)\b(?:by\s)?how\s(?:much|far|many(?:\s(?:\w+\s)?(?:minute|hour|day|week|month|year)s)?)")
 _TO_A_LIMIT = re.compile(
     rf"""
       \b by \s how \s (?: much | many ) \b | \b how \s (?: far | late | early ) \b
     | \b how \s (?: much | many \s (?: (?:working|business)\s )? \w+ ) \s {_OFF} \b
     | \b how \s many \s (?: minute | hour | day | week | month | year ) s \b .* \s {_OFF} \W* $
-    | \b how \s (?: much | many ) \b .* \b (?: before | after | than ) \s the \s (?: \w+ \s ){{0,2}} (?: deadline | limit ) \b
+    | \b how \s (?: much | many ) \b .* \b (?: before | after | than ) \s the \s (?: \w+ \s ){{0,2}}
+      (?: deadline | limit | minimum | maximum | cap | target | threshold ) \b
     | \b the \s (?: excess | shortfall | overrun | headroom ) \b
     """,
     re.VERBOSE,
@@ -44,6 +45,7 @@ def margin(question: str, shelf: Shelf, meaning: Meaning) -> Working | None:
     if not to_a_limit and not _COMPARISON.search(question.lower()):
         return None
     unit = unit_asked(question)
+    counts_things = unit is None and "how many" in question.lower()
     matcher = Matcher(read_sides(question, _OPENING.sub("", question, count=1)), shelf, meaning)
     if not to_a_limit and not matcher.sides.are_apart:
         return None
@@ -51,7 +53,12 @@ def margin(question: str, shelf: Shelf, meaning: Meaning) -> Working | None:
     def gap(pairing: Pairing) -> Decimal | None:
         is_named = matcher.sides.rule & pairing.requirement.document.short_name
         is_apart = is_named and pairing.requirement.document is not pairing.fact.document and not pairing.between
-        step = _gap(pairing, unit) if to_a_limit or is_apart else None
+        fits = not counts_things or pairing.limit.kind in (
+            QuantityKind.NUMBER,
+            QuantityKind.MEASURE,
+            QuantityKind.PERCENT,
+        )
+        step = _gap(pairing, unit) if fits and (to_a_limit or is_apart) else None
         return step.result if step else None
 
     pairing = matcher.best(matcher.limits if to_a_limit else _amounts, gap)

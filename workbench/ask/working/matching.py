@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from workbench.ask.working.figures import is_amount
 from workbench.ask.working.index import Entry, Indexed, Shelf
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.pairing import Pairing, pairings, topic
@@ -98,7 +99,7 @@ class Matcher:
     def _is_possible(self, pairing: Pairing) -> bool:
         """Whether it agrees with the figures that the question gives, and with the documents that it names."""
         sides = self.sides
-        if sides.asks_for_event and pairing.fact_is_rule:
+        if pairing.fact_is_rule and (sides.asks_for_event or pairing.fact.document is pairing.requirement.document):
             return False
         if (
             sides.extreme is not None
@@ -144,9 +145,9 @@ class Matcher:
         return near(question, rule), near(question, pairing.text), near(rule, pairing.text)
 
     def _is_relevant(self, pairing: Pairing) -> bool:
-        """A document's name says where to look, and so is no sign that a statement is about the question."""
+        """The name of a document or a party says where to look, and not what a statement must be about."""
         sides, rule, fact = self.sides, pairing.requirement, pairing.fact
-        names = self.shelf.names
+        names = self.shelf.names | self._parties(pairing)
         whole = sides.said - names or sides.said
         to_rule, to_fact, between = self._nearness(pairing)
         of_rule = self.shelf.coverage(sides.rule - names or whole, rule.terms, rule.setting) + to_rule
@@ -157,6 +158,10 @@ class Matcher:
             of_fact += between / 2 * (sides.fact <= names)
         is_linked = self._link(pairing) + between >= LEAST_LINK
         return min(of_rule, of_fact) >= (LEAST_RELEVANCE if is_linked else WELL_NAMED)
+
+    def _parties(self, pairing: Pairing) -> Terms:
+        named = terms(" ".join(_NAME.findall(self.sides.question)))
+        return named & (_opening(pairing.requirement.document) | _opening(pairing.fact.document))
 
     def _has_names(self, pairing: Pairing) -> bool:
         """A fact about one site or invoice says nothing of another that its document also names."""
@@ -175,10 +180,24 @@ def clear_best(scored: list[tuple[float, Pairing]], outcome: Callable[[Pairing],
 def _around(entries: list[Entry]) -> Terms:
     """Their terms, with those of their headings, their paragraphs and their documents' openings."""
     near = [each for entry in entries for each in entry.paragraph]
-    near += [each for entry in entries for each in entry.document.entries[:OPENING] if not each.statement.limits]
-    return frozenset().union(*(each.terms for each in near), *(entry.setting for entry in entries))
+    return frozenset().union(
+        *(each.terms for each in near), *(entry.setting | _opening(entry.document) for entry in entries)
+    )
+
+
+def _opening(document: Indexed) -> Terms:
+    """The terms of the statements that introduce the parties."""
+    first = document.entries[:OPENING]
+    return frozenset().union(
+        *(
+            each.terms
+            for each in first
+            if not any(map(is_amount, each.statement.quantities)) and not each.statement.values
+        )
+    )
 
 
 def _naming(said: Terms, own: Indexed, other: Indexed) -> float:
     """Whether one side of the question names this side's document, or else the other's."""
-    return NAMED_DOCUMENT * (1 if said & own.short_name else -1 if said & other.short_name else 0)
+    mine, theirs = len(said & own.short_name), len(said & other.short_name)
+    return NAMED_DOCUMENT * (-1 if mine < theirs else 1 if mine else 0)

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from workbench.ask.working.figures import Figure, sentence_figures, table_figures
 from workbench.ask.working.index import Shelf
@@ -48,7 +49,7 @@ def pick_operands(asked: Asked, shelf: Shelf) -> tuple[Figure, ...] | None:
     pool = figures_near(asked.terms, shelf)
     choices = [choice for operands in operand_lists(asked) for choice in _choices(operands, pool, asked)]
     if not asked.years:
-        choices += _over_all_years(asked, pool)
+        choices += [*_over_all_years(asked, pool), *_from_and_to(asked, pool, shelf)]
     if len(asked.years) < 2:
         choices += _along_a_line(asked, pool)
     best = _clear_best(choices, ordered=asked.operation not in (Operation.SUM, Operation.AVERAGE, Operation.DIFFERENCE))
@@ -204,6 +205,21 @@ def _over_all_years(asked: Asked, pool: Sequence[Figure]) -> Iterator[_Choice]:
             yield _Choice(fits[anchor] + IN_LINE / 2, tuple(series))
 
 
+def _from_and_to(asked: Asked, pool: Sequence[Figure], shelf: Shelf) -> Iterator[_Choice]:
+    """A sentence that gives both ends of a change: "rose from 40 to 55"."""
+    if asked.operation not in (Operation.CHANGE, Operation.PERCENT_CHANGE):
+        return
+    operand = Operand(asked.terms, frozenset(), None)
+    for first, second in pairwise(each for each in pool if not each.cell):
+        if first.shares_holder(second) and _go_together(first, second, asked.operation):
+            text = shelf.text_of(first.span)
+            is_from = (
+                text.endswith("from ", 0, first.place.start) and text[first.place.end : second.place.start] == " to "
+            )
+            if is_from and _is_named(operand, first):
+                yield _Choice(_fit(operand, first), (first, second))
+
+
 def _along_a_line(asked: Asked, pool: Sequence[Figure]) -> Iterator[_Choice]:
     """All the amounts of one sentence, or of one row whose columns go unnamed: "meals at Ashby, in all"."""
     if asked.operation not in (Operation.SUM, Operation.AVERAGE) or not asked.is_explicit:
@@ -242,12 +258,8 @@ def _is_printed(asked: Asked, figures: Sequence[Figure], pool: Sequence[Figure])
     """Whether the cue is a part of a label ("Total assets", "Average price"), so that nothing is to be worked out."""
     cue = terms(asked.cue)
     if len(asked.years) > 1:
-        listed = "respective" in asked.subject
-        return listed or (
-            asked.operation is Operation.AVERAGE
-            and all(cue <= figure.label for figure in figures)
-            and "average" not in asked.subject
-        )
+        is_averaged = asked.operation is Operation.AVERAGE and all(cue <= figure.label for figure in figures)
+        return is_averaged and "average" not in asked.subject
     wanted = telling(asked.terms) & frozenset().union(*(figure.terms for figure in figures))
     percent = asked.operation in (Operation.SHARE, Operation.PERCENT_CHANGE)
     if asked.operation is Operation.SHARE and any(each.quantity.kind is QuantityKind.PERCENT for each in figures):

@@ -66,7 +66,8 @@ _PART = rf"(?: {_PERCENT} | proportion | share | fraction | portion )"
 _MORE = rf"(?: {COMPARATIVE} | extra | additional )"
 _CUES = {
     Operation.PERCENT_CHANGE: rf"""(?: {_PERCENT} | relative ) \s (?: {_MOVE} | difference ) | growth\srate
-        | (?: by\swhat | how\smany ) \s {_PERCENT} (?!\spoint) | {_MOVE} \s \(? (?:in\s)? {_PERCENT} \)? \s (?=in|for|of\s\D+from)""",
+        | (?: by\swhat | how\smany ) \s {_PERCENT} (?!\spoint)
+        | {_MOVE} \s \(? (?:in\s)? {_PERCENT} \)? \s (?=in|for|of\s\D+from)""",
     Operation.SHARE: rf"""as \s an? \s {_PART} \s of | (?<=what\s) {_PART} \s of
         | (?<=the\s) {_PART} (?: \s\w+ | ,\sin\spercentage, )? \s of""",
     Operation.RATIO: r"as\san?\sratio\s(?:of|to) | ratio (?=\s(?:of|between))",
@@ -74,8 +75,8 @@ _CUES = {
     Operation.DIFFERENCE: rf"""differ(?:ence|s)? | gap | discrepancy | variance | shortfall | by\show\s(?:much|many)
         | how \s (?: much | many ) \s (?:\w+\s){{0,2}} {_MORE} | how\sfar""",
     Operation.AVERAGE: r"average | (?<=the\s) mean",
-    Operation.SUM: r"""sum | combined | (?:al)?together | adds?\sup(?:\sto)? | added\sup | in\s(?:total|all) | (?:comes?|amount)\sto
-        | aggregate | cumulative | plus | (?:over|across|for)\sboth""",
+    Operation.SUM: r"""sum | combined | (?:al)?together | adds?\sup(?:\sto)? | added\sup | in\s(?:total|all)
+        | (?:comes?|amount)\sto | between\sthem | aggregate | cumulative | plus | (?:over|across|for)\sboth""",
 }
 _CUE_PATTERNS = {name: re.compile(rf"(?<!\w)(?:{cue})(?!\w)", re.VERBOSE) for name, cue in _CUES.items()}
 _UNIT = re.compile(
@@ -84,8 +85,8 @@ _UNIT = re.compile(
 _TOTAL = re.compile(r"\btotal\b")
 _NO_FIGURE = re.compile(
     r"""
-      \b (?: why | who | whom | reasons? | caus(?:e[sd]?|ing) | led\sto | dr[io]ve[ns]? | factors? | explain | describe
-           | respective(?:ly)? | components? | attribut\w+ | mean\? | over\show\smany )  (?!\w)
+      \b (?: why | who | whom | reasons? | caus(?:e[sd]?|ing) | led\sto | dr[io]ve[ns]? | factors? | explain
+           | describe | respective(?:ly)? | components? | attribut\w+ | mean\? | over\show\smany )  (?!\w)
     | ^ (?: (?:in|for|from|during|at) \s )? (?: which | when | where | what\syears? ) \b
     | \b how \s (?: is | are | was | were ) \b | ^ how \s (?: do | does ) \b
     | ^ (?: is | are | was | were | do | does | did | has | have | must | may ) \b

@@ -16,7 +16,8 @@ from workbench.text.quantities import QuantityKind, find_quantities
 _COSTS = re.compile(r"\b(?:total|costs?|(?:come|amount|add)s?\s(?:up\s)?to|altogether|how\smuch|in\sall)\b")
 _OVER = re.compile(
     r"""
-      \s (?: over | for | across | during | in ) \s (?P<after> (?: [\w-]+ \s ){1,4}? (?: years? | months? | weeks? | term ) ) \b
+      \s (?: over | for | across | during | in ) \s
+      (?P<after> (?: [\w-]+ \s ){1,4}? (?: years? | months? | weeks? | term ) ) \b
     | (?<= \s ) (?P<before> \w+ \s (?: year | month | week ) s? ) (?: \sof | ['’]s? ) \s
     """,
     re.VERBOSE,
@@ -68,6 +69,6 @@ def _period_of(figure: Figure, shelf: Shelf) -> str | None:
     """The unit of "£500 per month" and of "a monthly fee of £500"."""
     if figure.quantity.kind is not QuantityKind.MONEY or figure.cell:
         return None
-    text = next(each.reading.text for each in shelf.documents if each.reading.id == figure.span.reading_id)
+    text = shelf.text_of(figure.span)
     said = _PER.match(text, figure.place.end) or _EVERY.search(text, figure.span.start, figure.place.start)
     return _PERIODS.get(said[1].lower(), said[1].lower().removesuffix("ly")) if said else None

@@ -15,14 +15,16 @@ from workbench.ask.working.rates import over_a_period
 from workbench.ask.working.remainders import remainder
 from workbench.ask.working.rules import check_rule, rules_at
 from workbench.ask.working.steps import RuleStep, Working
-from workbench.documents import DerivedStore, Reading, Span
+from workbench.documents import Reading, Span
 from workbench.models.local import LocalModels
 
 # A longer text is more than one question, and the ways to read it grow with its words.
 LONGEST_QUESTION = 400
 
 
-def work_out(question: str, readings: Sequence[Reading], models: LocalModels, derived: DerivedStore) -> Working | None:
+def work_out(
+    question: str, readings: Sequence[Reading], models: LocalModels | None, derived: object = None
+) -> Working | None:
     """The answer with its steps. None when the question needs no working, or its inputs are not surely known.
 
     Each stage first reads the question alone, so one that asks for no working costs no look at the documents.
@@ -44,9 +46,7 @@ def work_out(question: str, readings: Sequence[Reading], models: LocalModels, de
     )
 
 
-def rules_bearing_on(
-    spans: Sequence[Span], readings: Sequence[Reading], models: LocalModels, derived: DerivedStore
-) -> list[RuleStep]:
+def rules_bearing_on(spans: Sequence[Span], readings: Sequence[Reading], *unused: object) -> list[RuleStep]:
     """The few rules whose requirement or fact lies in the spans, violated ones first."""
     return rules_at(spans, Shelf(readings))
 

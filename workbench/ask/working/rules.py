@@ -126,7 +126,8 @@ def _without_fact(matcher: Matcher) -> Working | None:
     limits = matcher.limits(about[0]) if len(about) == 1 and is_binding(about[0].statement) else []
     if len(limits) != 1 or not matcher.accounts_for_naming(about):
         return None
-    reason = f"{_OUTCOMES[Verdict.NOT_EVALUABLE]}: {_requires(about[0], limits[0])}, and no fact was found to hold against it."
+    requires = _requires(about[0], limits[0])
+    reason = f"{_OUTCOMES[Verdict.NOT_EVALUABLE]}: {requires}, and no fact was found to hold against it."
     return Working(
         inputs=(_input(about[0], limits[0], InputKind.RULE, "The requirement"),),
         rules=(RuleStep(requirement=about[0].statement.span, fact=None, verdict=Verdict.NOT_EVALUABLE, reason=reason),),

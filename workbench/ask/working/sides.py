@@ -14,7 +14,7 @@ from workbench.text.stems import words
 KEEPING = terms(
     """time timely late early deadline within meet comply compliance compliant conform satisfy fulfil breach
     violate exceed enough sufficient adequate require requirement allow permit limit cap maximum minimum threshold
-    respect honour observe line accordance consistent acceptable promptly quickly soon fast too over under
+    ceiling    respect honour observe line accordance consistent acceptable promptly quickly soon fast too over under
     above below inside outside range window target overdue rule obligation agreed"""
 )
 # They say that there is a rule, and nothing of its subject. "Breach" may well be the subject.
@@ -26,9 +26,10 @@ _FRAME = (KEEPING - terms("breach")) | terms(
 _OBJECT = r"(?= (?: the | an? | its | our | their | what | that ) \s | [A-Z0-9] )"
 _MET_BY = re.compile(r"\s(?:met|satisfied|fulfilled|honou?red|respected|kept|breached|observed)\s(?:by|in(?!\stime))\s")
 _MEETS = re.compile(
-    rf"""(?: ^ | \s ) (?: meets? | met | satisf(?:y|ies) | fulfill? | (?: compl\w+ | consistent | line | accordance ) \s with
+    rf"""(?: ^ | \s ) (?: meets? | met | satisf(?:y|ies) | fulfill?
+        | (?: compl\w+ | consistent | line | accordance ) \s with
         | conforms?\sto | within | inside | under | below | above | over | beyond | before | after | exceeds? | breach
-        | violate | respect | honou?r | (?:short|ahead)\sof | than ) \s {_OBJECT}""",
+        | violate | respect | honou?r | (?:short|ahead)\sof | than | as\s\w+\sas ) \s {_OBJECT}""",
     re.VERBOSE,
 )
 _VERB = re.compile(r"\s(?:is|are|was|were|do|does|did|has|have|had)\s")

@@ -1,0 +1,114 @@
+import re
+from decimal import Decimal
+
+import pytest
+
+from tests.ask.working.shelves import by_words, read, read_path, said
+
+LEASES = read(
+    """id,town,status,ends_on,rent_eur,height_cm,insured,damage_cost
+L-1,Leeds,Live,2027-03-31,900,250,yes,0
+L-2,York,Ended,2025-01-31,400,310,no,120
+L-3,Leeds,Live,2027-09-30,1500,280,no,0
+L-4,Hull,Live - disputed,2028-01-31,700,240,yes,30
+""",
+    "rent-register.csv",
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "ids"),
+    [
+        ("Which entries have a rent of 900 or more?", "L-1 L-3"),
+        ("Which entries have a rent between 500 and 1,000?", "L-1 L-4"),
+        ("Which entries are taller than 280 cm?", "L-2"),
+        ("Which entries end in 2027?", "L-1 L-3"),
+        ("Which entries are in York or Hull?", "L-2 L-4"),
+        ("Which entries aren't in Leeds?", "L-2 L-4"),
+        ("Which Leeds entries are not insured?", "L-3"),
+        ("Which entries have damage?", "L-2 L-4"),
+        ("Which entry has the lowest rent?", "L-2"),
+        ("Which entries have a rent above 9,000?", ""),
+    ],
+)
+def test_exactly_the_matching_rows_are_named(question, ids):
+    working = by_words(question, LEASES)
+    assert re.findall(r"L-\d", said(working)) == ids.split()
+    assert working.computed[-1].result == len(ids.split())
+
+
+@pytest.mark.parametrize(
+    ("question", "result"),
+    [
+        ("How many entries are in the rent register?", 4),
+        ("How many different towns are there?", 3),
+        ("What is the total rent in Leeds?", 2400),
+        ("What is the rent of L-1 and L-2 together?", 1300),
+        ("What is the average rent?", 875),
+        ("How much more is the highest rent than the lowest?", 1100),
+    ],
+)
+def test_counts_and_totals(question, result):
+    assert by_words(question, LEASES).computed[-1].result == result
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Which Leeds entries are furnished?",
+        "Which Leeds entries are high rent?",
+        "What is the total rent of the three Leeds entries?",
+        "Which entries are in Paris?",
+    ],
+)
+def test_a_condition_that_is_not_understood_is_never_dropped(question):
+    assert by_words(question, LEASES) is None
+
+
+def test_rows_that_have_the_value_among_other_words_are_told_apart():
+    text = said(by_words("Which entries are live?", LEASES))
+    assert re.findall(r"L-\d", text) == ["L-1", "L-3"]
+    assert text.endswith("Not counted: 1 row whose status has “Live” among other words.")
+
+
+@pytest.mark.parametrize(
+    ("question", "count"),
+    [
+        ("How many deliverables are there?", 19),
+        ("How many deliverables are due monthly?", 4),
+        ("Which activities is the 3PAO responsible for?", 4),
+        ("Which activities relate to control CA-08?", 4),
+    ],
+)
+def test_a_real_register(public_data, question, count):
+    register = read_path(public_data / "files" / "fedramp-conmon-register.xlsx")
+    assert by_words(question, register).computed[-1].result == count
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "total", "relation"),
+    [
+        ("aws-invoice.pdf", "invoice", "4.11", "matches the stated total of 4.11"),
+        ("zugferd-invoice-discounts.pdf", "invoice", "202.70", "matches the stated total of 202.70"),
+        pytest.param(
+            "purchase-order-scan.jpg",
+            "purchase order",
+            "240.00",
+            "is 100.00 more than the stated total of 140.00",
+            marks=pytest.mark.models,
+        ),
+    ],
+)
+def test_real_line_items_are_added_and_held_against_the_stated_total(public_data, file, name, total, relation):
+    document = read_path(public_data / "files" / file)
+    working = by_words(f"What does the {name} add up to?", document)
+    assert working.computed[-1].result == Decimal(total)
+    assert relation in said(working)
+    verdict = by_words(f"Does the {name} add up?", document).rules[0].verdict
+    assert verdict == ("satisfied" if "matches" in relation else "violated")
+
+
+def test_of_two_invoices_the_question_must_name_one(public_data):
+    both = [read_path(public_data / "files" / name) for name in ("aws-invoice.pdf", "zugferd-invoice-discounts.pdf")]
+    assert by_words("What does the invoice add up to?", *both) is None
+    assert by_words("What does the AWS invoice add up to?", *both).computed[-1].result == Decimal("4.11")

@@ -1,0 +1,70 @@
+import pytest
+
+from tests.ask.working.shelves import MODELS, bundle, read, said
+from workbench.ask.working import rules_bearing_on, work_out
+
+pytestmark = pytest.mark.models
+
+
+def ask(question, rule, fact):
+    return work_out(question, [read(rule, "lease.md"), read(fact, "survey.md")], MODELS)
+
+
+RENT = "The rent must be paid within 30 days of the invoice date."
+RENT_PAID = "The rent invoice was dated 1 March 2025. The rent was paid on {}."
+COLD = "The cellar must not be warmer than 12 °C."
+SPILL = "A spill must be reported within 24 hours of its discovery."
+
+
+@pytest.mark.parametrize(
+    ("question", "rule", "fact", "verdict"),
+    [
+        ("Was the rent paid on time?", RENT, RENT_PAID.format("31 March 2025"), "satisfied"),
+        ("Was the rent paid on time?", RENT, RENT_PAID.format("1 April 2025"), "violated"),
+        ("Was the rent paid late?", RENT, RENT_PAID.format("1 April 2025"), "violated"),
+        ("Is the cellar cold enough?", COLD, "The cellar measured 9 °C.", "satisfied"),
+        ("Is the cellar cold enough?", COLD, "The cellar measured 14 °C.", "violated"),
+        ("Is the deposit sufficient?", "The deposit shall be £900.", "The deposit held is £950.", "satisfied"),
+        ("Is the deposit compliant?", "The deposit shall be £900.", "The deposit held is £950.", "not_evaluable"),
+        (
+            "Was the spill reported in time?",
+            SPILL,
+            "The spill was discovered on 3 May 2025. It was reported on 4 May 2025.",
+            "not_evaluable",
+        ),
+    ],
+)
+def test_verdict(question, rule, fact, verdict):
+    assert ask(question, rule, fact).rules[0].verdict == verdict
+
+
+def test_a_requirement_without_a_fact_says_so():
+    working = ask("Was the spill reported in time?", SPILL, "The roof was repaired in two hours.")
+    assert (working.rules[0].verdict, working.rules[0].fact) == ("not_evaluable", None)
+    assert "no fact was found" in said(working)
+
+
+def test_a_promise_is_not_taken_for_what_happened():
+    assert ask("Was the spill reported in time?", SPILL, "We shall report any spill within 12 hours.") is None
+
+
+@pytest.mark.parametrize(
+    ("name", "question"),
+    [
+        ("trial", "Was the annual safety report sent by the deadline?"),
+        ("grant", "Was the annual report submitted by the deadline?"),
+        ("grant", "Did the heating outage at Heron Walk stay within the permitted time?"),
+        ("grant", "Did the interim report meet the 10-day limit?"),
+    ],
+)
+def test_a_fact_about_another_thing_gives_no_verdict(name, question):
+    assert work_out(question, bundle(name), MODELS) is None
+
+
+def test_a_violated_rule_is_found_from_its_fact_alone():
+    readings = bundle("depot")
+    report = next(each for each in readings if each.name == "term-report")
+    start = report.text.index("Only 84%")
+    [rule] = rules_bearing_on([report.span(start, start + 20)], readings)
+    assert rule.verdict == "violated"
+    assert "at least 90%" in rule.reason
