@@ -75,7 +75,7 @@ def test_an_assumption_is_confirmed_or_disputed_and_names_what_rests_on_it(repor
     labels = [button.label for button in app.button]
     assert {"Confirm", "Dispute"} <= set(labels)
     assert "Accept" not in labels
-    assert [label[:6] for label in labels if label.startswith("**")] == ["**K1**"]
+    assert [label.split("**")[1] for label in labels if "**" in label] == ["K1"]
 
     decide(app, "Dispute")
     resting = draw(show_decision, report.id, "K1")

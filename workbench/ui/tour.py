@@ -4,17 +4,16 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import streamlit as st
-from pydantic import JsonValue
 
 from workbench import demo
 from workbench.errors import NotFoundError
-from workbench.jobs.board import JobKind
+from workbench.jobs.board import Job, JobKind
 from workbench.library.cases import Case
 from workbench.library.results import Result, ResultKind
-from workbench.links import PAGE_OF
+from workbench.models.download import find
 from workbench.ui import address
 from workbench.ui.checks import usable
 from workbench.ui.deciding.refusals import refusals_shown
@@ -47,25 +46,24 @@ def _to_graph(sample: str, item: str, case: Case, number: str) -> NoReturn:
 def _to_answer(case: Case, number: str) -> NoReturn:
     if found := _latest(case, ResultKind.ANSWER, demo.SUM):
         open_result(found, tour=number)
-    _to_job(case, number, ResultKind.ANSWER, JobKind.ASK, demo.SUM, question=demo.SUM)
+    address.go("ask", case=case.name, job=_job(case, JobKind.ASK, demo.SUM, question=demo.SUM).id, tour=number)
 
 
 def _to_contradiction(case: Case, number: str) -> NoReturn:
     if found := _latest(case, ResultKind.CROSS_CHECK):
         open_result(found, tour=number)
-    ids: list[JsonValue] = [version.id for version in usable(case).values() if version.case]
-    _to_job(case, number, ResultKind.CROSS_CHECK, JobKind.CROSS_CHECK, "Cross-check of the demo", document_ids=ids)
+    address.go("cross-check", case=case.name, job=_cross_check(case).id, tour=number)
 
 
-def _to_job(case: Case, number: str, makes: ResultKind, kind: JobKind, title: str, **arguments: JsonValue) -> NoReturn:
-    """What needs models is run only when its stop is reached."""
+def _cross_check(case: Case) -> Job:
+    ids = [version.id for version in usable(case).values() if version.case]
+    return _job(case, JobKind.CROSS_CHECK, "Cross-check of the demo", document_ids=ids)
+
+
+def _job(case: Case, kind: JobKind, title: str, **arguments: Any) -> Job:
+    """The one that is under way, or else a new one."""
     running = [job for job in jobs().board.all(case, kind) if job.title == title and not job.finished]
-    job = (
-        running[0]
-        if running
-        else jobs().submit(kind, title, case=case.name, upload=None, charged_key=None, **arguments)
-    )
-    address.go(PAGE_OF[makes], case=case.name, job=job.id, tour=number)
+    return running[0] if running else jobs().submit(kind, title, case=case.name, **arguments)
 
 
 def _to_pack(case: Case, number: str) -> NoReturn:
@@ -82,7 +80,7 @@ STOPS = {
     "2": Stop(
         "An overclaim",
         "Here the quote is real, and the AI declared its conclusion settled. **But it also rests on an assumption "
-        "that nobody has confirmed,** so it comes back weaker. Decide on it: your name and the time are recorded.",
+        "that nobody has confirmed,** so it comes back weaker. Scroll down to decide on it.",
         partial(_to_graph, "1-contract-review.json", "K3"),
     ),
     "3": Stop(
@@ -153,8 +151,17 @@ def _show_banner(number: str) -> None:
 def _go(number: str) -> None:
     with refusals_shown():
         with st.spinner("Filling the demo case"):
-            case = demo.fill(workbench()) if visitor().may_change else workbench().cases.get(demo.CASE)
+            case = _prepared() if visitor().may_change else workbench().cases.get(demo.CASE)
         STOPS[number].go(case, number)
+
+
+def _prepared() -> Case:
+    """The cross-check is slow, so it gets a head start, unless that would begin a download that nobody sees."""
+    case = demo.fill(workbench())
+    begun = _latest(case, ResultKind.CROSS_CHECK) or jobs().board.all(case, JobKind.CROSS_CHECK)
+    if not (begun or case.signed_at) and all(map(find, demo.comparing_models(workbench()))):
+        _cross_check(case)
+    return case
 
 
 def _end() -> None:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
 from workbench.review.records import Overview, Showing
 from workbench.text.counting import counted
@@ -9,7 +10,7 @@ from workbench.ui.cases.items import show_page
 from workbench.ui.deciding.notes import drop_note, note_input
 from workbench.ui.deciding.refusals import refusals_shown
 from workbench.ui.deciding.reviewer import named_reviewer, show_name
-from workbench.ui.served import visitor, workbench
+from workbench.ui.served import jobs, visitor, workbench
 from workbench.ui.text import moment, plain
 
 UNDECIDED_A_PAGE = 5
@@ -30,7 +31,7 @@ def show_signing(case: Case, overview: Overview) -> None:
             _confirm_reopening(case)
     else:
         st.markdown(":gray[Signing freezes the documents, the checks and the decisions as they now stand.]")
-        _show_left_open(overview)
+        _show_left_open(case, overview)
         if visitor().may_change and st.button("Sign…", type="primary", icon=":material/signature:"):
             _confirm_signing(case, overview)
 
@@ -41,14 +42,17 @@ def show_undecided(case: Case, overview: Overview) -> None:
         show_page(case, Showing.UNDECIDED, UNDECIDED_A_PAGE)
 
 
-def _show_left_open(overview: Overview) -> None:
-    stale = counted(overview.stale, "item") if overview.stale else counted(len(overview.stale_checks), "check")
-    lines = [
-        *[f"**{counted(overview.undecided, 'item')} undecided**, which the signature will list"]
-        * bool(overview.undecided),
-        *[f"**{counted(overview.waiting, 'item')}** on which more was asked for"] * bool(overview.waiting),
-        *[f"**{stale} stale**, since the sources have changed"] * bool(overview.stale or overview.stale_checks),
-    ]
+def _show_left_open(case: Case, overview: Overview) -> None:
+    lines = []
+    if overview.undecided:
+        lines.append(f"**{counted(overview.undecided, 'item')} undecided**, which the signature will list")
+    if overview.waiting:
+        lines.append(f"**{counted(overview.waiting, 'item')}** on which more was asked for")
+    if overview.stale or overview.stale_checks:
+        stale = counted(overview.stale, "item") if overview.stale else counted(len(overview.stale_checks), "check")
+        lines.append(f"**{stale} stale**, since the sources have changed")
+    if running := [job for job in jobs().board.all(case) if not job.finished and job.kind is not JobKind.EMBED]:
+        lines.append(f"**{counted(len(running), 'task')} still running**, which a signed case can no longer take in")
     settled = ":blue[:material/done_all:] Every item is decided, and none is stale."
     nothing = ":blue[:material/info:] The checks found no item to decide on."
     st.markdown(
@@ -60,7 +64,7 @@ def _show_left_open(overview: Overview) -> None:
 def _confirm_signing(case: Case, overview: Overview) -> None:
     """A dialog keeps its arguments, so `overview` is what the reviewer saw, whatever others do meanwhile."""
     st.markdown(f"**{plain(case.name or '')}** has {counted(overview.total, 'item')}, {overview.decided:,} decided.")
-    _show_left_open(overview)
+    _show_left_open(case, overview)
     key = f"sign-{case.id}"
     note = note_input("Note", case.name, "signature", key=key, placeholder="A note for the pack, if you wish")
     show_name("sign")

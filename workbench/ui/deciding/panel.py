@@ -111,10 +111,9 @@ def _show_related(title: str, case: str | None, item: Item, others: Sequence[Ite
     with st.container(gap=None):
         st.caption(title)
         for other in others[:MOST_RELATED]:
-            label = (
-                f"**{plain(other.key)}** {plain(shortened(other.text, 70))} {states.inline(states.state_badge(other))}"
-            )
-            if st.button(label, key=f"related-{item.id}-{other.id}", type="tertiary"):
+            state = states.inline(states.state_badge(other))
+            label = f"{state} **{plain(other.key)}** {plain(shortened(other.text, 120))}"
+            if st.button(label, key=f"related-{item.id}-{other.id}", type="tertiary", wrap=False):
                 states.open_item(case, other)
         if rest := others[MOST_RELATED:]:
             st.caption(plain(f"And {', '.join(other.key for other in rest)}."))
