@@ -96,10 +96,10 @@ def test_the_highlight_covers_just_the_words_on_a_cropped_and_rotated_page(rotat
     assert highlight(pdf, read(pdf), "shall report") == pytest.approx(expected, abs=0.008)
 
 
-def test_a_band_has_the_words_at_its_middle_and_no_margins():
+def test_a_band_has_the_words_at_its_middle_and_narrow_margins():
     pdf = drawn(lines_at(700, SENTENCE))
     left, top, right, bottom = highlight(pdf, read(pdf), SENTENCE, whole=False)
-    assert (left, (top + bottom) / 2, right) == pytest.approx((0, 0.5, 1), abs=0.05)
+    assert (left, (top + bottom) / 2, right) == pytest.approx((0.05, 0.5, 0.95), abs=0.02)
 
 
 def test_a_landscape_table_page_is_read_along_its_lines():
