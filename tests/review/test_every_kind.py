@@ -4,12 +4,12 @@ from tests.review.reviewing import CASE
 from workbench.review.pack.checking import check_pack
 
 CONTRACT = """\
-1. The Supplier shall delete all Customer Data within 30 days after the end of the contract.
+1. The Supplier may use subcontractors without the consent of the Customer.
 
 2. The Supplier shall store Customer Data in Ireland.
 """
-POLICY = "1. The Supplier shall delete all Customer Data within 10 days after the end of the contract.\n"
-MEMO = 'The contract says that the Supplier must "store Customer Data in Ireland". Data is deleted within 90 days.'
+POLICY = "1. The Supplier must not use subcontractors without the consent of the Customer.\n"
+MEMO = 'The contract says that the Supplier must "store Customer Data in Ireland". Subcontractors need consent.'
 
 
 @pytest.mark.models

@@ -64,6 +64,13 @@ def test_users_text_stays_text_and_what_the_font_lacks_is_shown_and_explained(wo
     assert page.xpath("//script | //img | //link | //*[@src] | //a[not(starts-with(@href, '#'))]") == []
 
 
+def test_a_quote_that_leaves_words_out_is_shown_as_its_author_wrote_it(workbench, act):
+    workbench.validate(citing("A firm shall … disclose the report"), case=CASE)
+    for text in read(workbench.reviews.export(CASE))[0].values():
+        assert "A firm shall not disclose the report" in text
+        assert "quoted: “A firm shall … disclose the report”" in text
+
+
 def test_a_note_longer_than_a_page_is_printed_whole(workbench, reviews):
     decide(workbench, "K1", note=f"{'Lengthy words here. ' * 450}{'x' * 400} The end.")
     texts, _, _ = read(reviews.export(CASE))

@@ -88,7 +88,7 @@ def pending(connection: Connection, case: Case) -> list[tuple[str, int, bool]]:
     """The results that the index has not taken in: each one's id, its number and whether it is blanked."""
     kept = tables.results.c
     query = select(kept.id, kept.number, kept.body.is_(None)).where(kept.case_id == case.id, ~kept.indexed)
-    return [tuple(row) for row in connection.execute(query.order_by(kept.number))]
+    return [(id_, number, blanked) for id_, number, blanked in connection.execute(query.order_by(kept.number))]
 
 
 def watch_row(case: Case, item: str, watch: Watch) -> dict[str, str]:

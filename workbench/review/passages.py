@@ -9,6 +9,7 @@ from workbench.review.records import Excerpt, ItemKind
 from workbench.review.subjects import Quote, Subject
 from workbench.text.folding import DASHES, QUOTATION_MARKS
 from workbench.text.hashing import digest
+from workbench.text.quotes import Quotation
 
 # Enough to show a condition or an exception beside a quote, and short enough to print hundreds.
 CONTEXT_CHARACTERS = 240
@@ -102,6 +103,8 @@ class Passages:
         if len(after) > CONTEXT_CHARACTERS:
             after = f"{after[:CONTEXT_CHARACTERS].rpartition(' ')[0]} …"
         found = {"span": span, "before": before, "text": span.slice(reading.text), "after": after}
+        if quote.written and len(Quotation.parse(quote.text).pieces) > 1:  # The span covers what was left out too.
+            found["remark"] = f"Its author left words out, and quoted: “{quote.text}” {quote.remark}".strip()
         return bare.model_copy(update={"where": _where(reading, span), **found})
 
 

@@ -93,7 +93,7 @@ class Reviews:
             raise WorkbenchError(f"size: a page holds 1 to {LARGEST_PAGE:,} items.")
         place, versions = self._open(case)
         with self._desk.cases.database.read() as connection:
-            conditions = [items.c.kind.in_(kinds)] if kinds else []
+            conditions: list[ColumnElement[bool]] = [items.c.kind.in_(kinds)] if kinds else []
             conditions += [items.c.result_id == result_id] if result_id else []
             conditions += _shown(showing, connection, place, versions)
             total = connection.scalar(select(func.count()).where(items.c.case_id == place.id, *conditions)) or 0

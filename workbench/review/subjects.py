@@ -147,7 +147,7 @@ def _node_quote(node: NodeResult) -> Quote:
         return Quote(f"{node.id}, quote found", node.span, node.text, written=True, reference=reference)
     if node.status is Status.RESOLVED_EVIDENCE:
         return Quote(f"{node.id}, document found", None, reference=reference, remark="Nothing is quoted from it.")
-    nearest = node.citation and node.citation.nearest
+    nearest = node.citation.nearest if node.citation else None
     return Quote(f"{node.id}, not confirmed", nearest, unbound=node.text, reference=reference)
 
 
@@ -191,7 +191,8 @@ def _memo_quotes(claim: MemoClaim) -> Iterator[Quote]:
         if quote.span:
             yield Quote("Quote found", quote.span, quote.text, written=True, remark=quote.problem or "")
         else:
-            yield Quote("Quote not confirmed", quote.citation and quote.citation.nearest, unbound=quote.text)
+            nearest = quote.citation.nearest if quote.citation else None
+            yield Quote("Quote not confirmed", nearest, unbound=quote.text)
 
 
 def _evidence(claim: JudgedClaim) -> Iterator[Quote]:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from functools import cache
 from io import BytesIO
-from itertools import pairwise
+from itertools import zip_longest
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -78,7 +78,8 @@ class _Setter:
             self._paragraph(text(faint(paper.subtitle)), _BODY),
             platypus.HRFlowable(width="100%", thickness=1.5, color=blocks.ACCENT, spaceAfter=10),
         ]
-        story = [flowable for pair in pairwise([*paper.blocks, None]) for flowable in self._flowables(*pair)]
+        pairs = zip_longest(paper.blocks, paper.blocks[1:])
+        story = [flowable for pair in pairs for flowable in self._flowables(*pair)]
         if self._coded:
             notice = (
                 f"This PDF’s font lacks {counted(len(self._coded), 'character')} of the text. Each stands as its "

@@ -14,7 +14,7 @@ _DIFF = {Change.SAME: "{}", Change.REMOVED: "[removed: {}] ", Change.ADDED: "[ad
 
 def as_xlsx(dossier: Dossier, standing: str) -> bytes:
     lines = dossier.lines
-    sheets = {
+    sheets: dict[str, list[Row]] = {
         "Case": [{"About": about, "This case": value} for about, value in _case(dossier, standing)],
         "Items": [_item(check, line) for check in dossier.checks for line in check.lines.values()],
         "Quotes": [row for line in lines for row in _quotes(line)],
@@ -39,11 +39,14 @@ def _case(dossier: Dossier, standing: str) -> Iterator[tuple[str, Value | Toned]
     yield "Standing", _toned(standing, None if signature and not packed.breaks else Tone.DOUBTFUL)
     yield from (("Altered", Toned(broken, Tone.BAD)) for broken in packed.breaks)
     if signature:
-        yield from {"Signed by": signature.reviewer, "Signed (UTC)": signature.at, "Note": signature.note}.items()
+        yield "Signed by", signature.reviewer
+        yield "Signed (UTC)", signature.at
+        yield "Note", signature.note
     yield from (("Since it was signed", why) for why in dossier.since_signing)
     yield "Items", len(dossier.lines)
     yield "Without a decision", sum(line.decision is None for line in dossier.lines)
-    yield from {"Exported (UTC)": packed.exported_at, "Exported by": packed.exported_by}.items()
+    yield "Exported (UTC)", packed.exported_at
+    yield "Exported by", packed.exported_by
     yield "Written with", f"Claim Workbench {packed.release}"
     yield "How to read it", "No result of a check says that a statement is true. The file report.pdf explains each."
 
@@ -61,9 +64,9 @@ def _item(check: Check, line: Line) -> Row:
         "A model suggests": line.subject.suggestion,
         "Rests on items": ", ".join(other.number for other in check.rests_on(line)),
         "Decision": _toned(line.state, decision_tone(line)),
-        "Reviewer": decision and decision.reviewer,
-        "Decided (UTC)": decision and decision.at,
-        "Note": decision and decision.note,
+        "Reviewer": decision.reviewer if decision else None,
+        "Decided (UTC)": decision.at if decision else None,
+        "Note": decision.note if decision else None,
         "Stale": "\n".join(line.stale),
     }
 
@@ -80,9 +83,9 @@ def _quotes(line: Line) -> Iterator[Row]:
             "After": excerpt.after,
             "Quoted as, and not confirmed": excerpt.quoted,
             "Remark": excerpt.remark,
-            "Stored text": span and span.reading_id,
-            "From": span and span.start,
-            "To": span and span.end,
+            "Stored text": span.reading_id if span else None,
+            "From": span.start if span else None,
+            "To": span.end if span else None,
         }
 
 
@@ -98,12 +101,12 @@ def _decisions(line: Line) -> Iterator[Row]:
 
 
 def _changes(line: Line) -> Iterator[Row]:
-    before = line.change and line.change.before
+    before = line.change.before if line.change else None
     for changed in line.changed_words:
         words = (_DIFF[run.change].format(run.text) for run in changed.words)
         yield {
             "Item": line.number,
-            "Found before": before and found(before),
+            "Found before": found(before) if before else None,
             "Found now": found(line.subject.summary),
             "Where": changed.where,
             "Words": "".join(words),

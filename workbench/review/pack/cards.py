@@ -56,6 +56,9 @@ def _rows(check: Check, line: Line) -> Iterator[tuple[str, Text]]:
     yield "The check found", text(outcome, found(summary).removeprefix(outcome.text), because, tone=outcome_tone(line))
     if subject.suggestion:
         yield "A model suggests", text(subject.suggestion)
+    for name, words in subject.steps:
+        if name.startswith("Interpretation") and words not in because:
+            yield name, text(words)
     for excerpt in line.excerpts:
         yield excerpt.role, _excerpt(excerpt)
     if inputs := check.rests_on(line):

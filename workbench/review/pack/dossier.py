@@ -57,7 +57,7 @@ class Line:
 
     @property
     def action(self) -> Action | None:
-        return self.decision and self.decision.action
+        return self.decision.action if self.decision else None
 
     @property
     def changed_words(self) -> tuple[ChangedWords, ...]:
@@ -123,7 +123,7 @@ def dossier_of(desk: Desk, case: Case, chain: list[history.Entry], packed: Packe
     return Dossier(
         packed=packed,
         state=state,
-        signature=signature and signing.signature_of(signature),
+        signature=signing.signature_of(signature) if signature else None,
         checks=tuple(sorted(checks, key=lambda check: check.number)),
         events=events(desk, case, chain),
         since_signing=tuple(dict.fromkeys(moved_on)),
@@ -149,7 +149,7 @@ class _Reader:
         if result.revises:
             revision = revisions.compare(desk, self._case, desk.results.get(result.revises), result)
             changes = {change.item_id: change for change in revision.changes}
-            about.append(f"Compared with its previous run: {revision.headline}")
+            about.append(f"Compared with its previous run — {revision.headline}")
         subjects = {index.item_id(self._case, result, s): s for s in sorted(subjects_of(body), key=index.rank)}
         ours = [id_ for id_ in subjects if id_ not in self._told]
         self._told.update(ours)
@@ -169,14 +169,14 @@ class _Reader:
     def _line(self, number: str, item_id: str, subject: Subject, change: ItemChange | None) -> Line:
         made = self._decisions[item_id]
         standing = next((decision for decision in made if decision.number == self._state.standing.get(item_id)), None)
-        evidence = standing and standing.evidence
+        evidence = standing.evidence if standing else None
         return Line(
             number=number,
             id=item_id,
             subject=subject,
             excerpts=tuple(map(self._excerpt, subject.quotes)),
             decision=standing,
-            attached=evidence and self._excerpt(Quote("Attached by the reviewer", evidence)),
+            attached=self._excerpt(Quote("Attached by the reviewer", evidence)) if evidence else None,
             earlier=tuple(decision for decision in made if decision is not standing),
             stale=self._state.stale.get(item_id, ()),
             change=change,
@@ -193,7 +193,7 @@ def document_marks(state: signing.State) -> dict[str, str]:
 
 
 def _sentence(words: str) -> str:
-    return f"{words[:1].upper()}{words[1:].removesuffix('.')}."
+    return f"{words[:1].upper()}{words[1:]}{'' if words.endswith(('.', '.”')) else '.'}"
 
 
 def _about(body: Keepable) -> str:
