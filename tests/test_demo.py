@@ -56,6 +56,6 @@ def test_with_models_it_finds_real_conflicts_once(filled):
 def test_each_suggested_question_is_answered_rightly(filled):
     lookup, total, rule, rows = (filled.ask(question, case=demo.CASE) for question in demo.QUESTIONS)
     assert "within 48 hours" in lookup.answer
-    assert Decimal(total.proof.steps[-1].recomputed) == 4_750_000
+    assert Decimal(total.proof.steps[-1].recomputed) == 4_330_000
     assert rule.proof.steps[-1].verdict is Verdict.VIOLATED
     assert [citation.quote[:6] for citation in rows.citations] == ["OR-101", "OR-106", "OR-108"]

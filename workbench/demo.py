@@ -20,7 +20,7 @@ SAMPLES = SITE / "sample_graphs"
 DOCUMENTS = SAMPLES / "documents"
 
 LOOKUP = "How quickly must a security incident be reported?"
-SUM = "What is the total annual cost in the risk register?"
+SUM = "What is the total annual cost of the Material arrangements?"
 RULE = "Does Nimbrel's cyber liability cover meet the policy?"
 FILTER = "Which arrangements have a residual risk of 15 or higher?"
 QUESTIONS = (LOOKUP, SUM, RULE, FILTER)

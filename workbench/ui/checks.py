@@ -18,7 +18,7 @@ from workbench.ui.fields import locking
 from workbench.ui.job_panel import awaited, show_jobs
 from workbench.ui.served import jobs, workbench
 from workbench.ui.source import show_withheld
-from workbench.ui.text import faults_shown
+from workbench.ui.text import faults_shown, show_caution
 
 
 def usable(case: Case) -> dict[str, Document]:
@@ -31,7 +31,7 @@ def names_of(documents: Iterable[Document]) -> dict[str, str]:
 
 
 def documents_input(label: str, documents: Collection[Document], chosen: Sequence[str] = (), **style: Any) -> list[str]:
-    names = names_of(documents)
+    names, style = names_of(documents), {"placeholder": "Choose documents"} | style
     return st.multiselect(label, list(names), [id_ for id_ in chosen if id_ in names], names.__getitem__, **style)
 
 
@@ -96,8 +96,8 @@ def show_downloads_needed(*models: str) -> None:
     """Tells beforehand that the first check will wait for a download, or cannot have one."""
     if not (missing := {name for name in models if find(name) is None}):
         return
-    needs = f"This needs {counted(len(missing), 'model')} that this machine does not have yet."
+    needs = f"This machine still lacks {counted(len(missing), 'model')} for this page."
     if workbench().settings.models.offline:
-        st.warning(f"{needs} Downloads are turned off; see Settings.", icon=":material/cloud_off:")
+        show_caution(f"{needs} Downloads are turned off; see Settings.")
     else:
         st.caption(f":material/download: {needs} The first check waits for the download. None of your text is sent.")

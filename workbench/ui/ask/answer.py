@@ -20,13 +20,13 @@ from workbench.ui.suggestion import SUGGESTIONS
 from workbench.ui.text import plain
 
 # A sum may cite a hundred rows. The proof lists them all.
-MOST_SOURCES = 4
+MOST_SOURCES = 8
 
 
 class _Source(Record):
-    id: str
     marker: str
     label: str
+    """Empty where it would repeat the one before."""
 
 
 class _Sentence(Record):
@@ -78,12 +78,16 @@ def _show_sentences(answer: Answer, item: str | None) -> None:
 def _sentence(answer: Answer, number: int, sentence: AnswerSentence) -> _Sentence:
     invented = [Badge(sign="✕", words=f"No source {marker}", tone=Tone.RED) for marker in sentence.unknown_markers]
     cited = [citation for citation in answer.citations if citation.source_no in sentence.source_nos]
+    sources = [
+        _Source(marker=each.marker, label="" if no and cited[no - 1].label == each.label else each.label)
+        for no, each in enumerate(cited[:MOST_SOURCES])
+    ]
     more = len(cited) - MOST_SOURCES
     return _Sentence(
         id=f"sentence-{number}",
         text=sentence.text,
         badges=(SUGGESTIONS[sentence.wording], *invented),
-        sources=tuple(_Source(id=each.marker, marker=each.marker, label=each.label) for each in cited[:MOST_SOURCES]),
+        sources=tuple(sources),
         remark=f"and {more} more" if more > 0 else "",
     )
 

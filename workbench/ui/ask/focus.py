@@ -35,10 +35,6 @@ def pick(item: str) -> None:
     address.put(item=item)
 
 
-def passage_item(span: Span) -> str:
-    return f"{span.reading_id}.{span.start}.{span.end}"
-
-
 def focuses(answer: Answer) -> dict[str, Focus]:
     """By item, the one to open first at the front."""
     found = {f"sentence-{no}": _of_sentence(answer, no, each) for no, each in enumerate(answer.sentences, 1)}

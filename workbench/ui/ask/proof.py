@@ -15,7 +15,7 @@ def show_proof(answer: Answer, proof: Proof, item: str | None) -> None:
     if proof.holes:
         show_caution(f"In none of the sources: {'; '.join(proof.holes)}")
     cards = [_card(answer, step) for step in proof.steps]
-    show_cards("Steps of the proof", cards, key="proof", on_pick=pick, selected=item, height=420)
+    show_cards("Steps of the proof", cards, key="proof", on_pick=pick, selected=item, height=380)
 
 
 def _card(answer: Answer, step: Observed | Computed | Ruled) -> Card:

@@ -1,6 +1,7 @@
 """“Why was this passage not cited?”, answered from the trace."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 import streamlit as st
@@ -8,16 +9,17 @@ import streamlit as st
 from workbench.ask import Answer, why_not_cited
 from workbench.ask.scope import overlap
 from workbench.claims.extraction import statements
-from workbench.documents import Reading, Span
+from workbench.documents import Document, Span
 from workbench.search.hits import section
-from workbench.text.folding import fold
 from workbench.ui import address
-from workbench.ui.ask.focus import Focus, passage_item, pick
+from workbench.ui.ask.focus import Focus, pick
 from workbench.ui.cards import Card, show_cards
+from workbench.ui.checks import usable
 from workbench.ui.marked import Marking
 from workbench.ui.served import workbench
 
 MOST_PASSAGES = 12
+_PASSAGE = re.compile(r"(?P<reading>\w+)\.(?P<start>\d{1,10})\.(?P<end>\d{1,10})")
 
 
 def show_uncited(answer: Answer, item: str | None) -> None:
@@ -30,62 +32,64 @@ def show_uncited(answer: Answer, item: str | None) -> None:
         label_visibility="collapsed",
         icon=":material/search:",
     )
-    readings = _readings(answer)
-    spans = list(islice(_with_words(readings, words) if words else _passed_over(answer, readings), MOST_PASSAGES + 1))
+    versions = _versions(answer)
+    spans = list(islice(_with_words(versions, words) if words else _passed_over(answer, versions), MOST_PASSAGES + 1))
     if not spans:
-        st.caption("No sentence or row of the case’s documents has all of those words." if words else "")
+        st.caption("No sentence or row has all of those words." if words else "All that was looked at was cited.")
         return
     if not words:
         st.caption("These were looked at and not cited.")
     elif len(spans) > MOST_PASSAGES:
         st.caption(f"The first {MOST_PASSAGES} passages with those words. Add a word to narrow them down.")
-    cards = [_card(answer, readings[span.reading_id], span) for span in spans[:MOST_PASSAGES]]
+    cards = [_card(answer, span) for span in spans[:MOST_PASSAGES]]
     show_cards("Passages", cards, key="uncited", on_pick=pick, selected=item, height=400)
 
 
 def chosen_passage(answer: Answer, item: str) -> dict[str, Focus]:
-    """The focus of an item that `passage_item` made, or nothing for any other."""
-    reading_id, *edges = item.split(".")
-    if len(edges) != 2 or not all(edge.isdecimal() and len(edge) < 12 for edge in edges):
+    """The focus of an item that names a passage, or nothing for any other."""
+    if not (named := _PASSAGE.fullmatch(item)) or not (version := _versions(answer).get(named["reading"])):
         return {}
-    reading, (start, end) = _readings(answer).get(reading_id), map(int, edges)
-    if reading is None or not start < end <= len(reading.text):
+    reading, start, end = workbench().catalogue.reading(version), int(named["start"]), int(named["end"])
+    if not start < end <= len(reading.text):
         return {}
     span = reading.span(start, end)
     return {item: Focus("Why was this not cited?", [span], "the passage", why_not_cited(answer, span), Marking.NEAREST)}
 
 
-def _readings(answer: Answer) -> dict[str, Reading]:
-    """Those that the question was put to come first. A passage of any other has a reason too."""
-    versions = workbench().documents(case=workbench().results.get(answer.id).case)
-    asked = sorted(versions, key=lambda version: version.reading_id not in answer.trace.plan.reading_ids)
-    return {version.reading_id: workbench().catalogue.reading(version) for version in asked if not version.withheld}
+def _versions(answer: Answer) -> dict[str, Document]:
+    """By reading. Those that the question was put to come first, and then the case's other documents."""
+    case = workbench().cases.get(workbench().results.get(answer.id).case)
+    asked = [
+        version
+        for version in workbench().documents(case=case.name)
+        if version.reading_id in answer.trace.plan.reading_ids
+    ]
+    return {version.reading_id: version for version in (*asked, *usable(case).values()) if not version.withheld}
 
 
-def _passed_over(answer: Answer, readings: dict[str, Reading]) -> Iterator[Span]:
+def _passed_over(answer: Answer, versions: Mapping[str, Document]) -> Iterator[Span]:
     trace, shown = answer.trace, [citation.span for citation in answer.citations]
-    for each in (*trace.considered, *trace.plan.spans, *trace.plan.rejections):
-        if each.span.reading_id in readings and not any(overlap(each.span, other) for other in shown):
-            shown.append(each.span)
-            yield each.span
+    for span in [each.span for group in (trace.considered, trace.plan.spans, trace.plan.rejections) for each in group]:
+        if span.reading_id in versions and not any(overlap(span, other) for other in shown):
+            shown.append(span)
+            yield span
 
 
-def _with_words(readings: dict[str, Reading], words: str) -> Iterator[Span]:
-    wanted = [_folded(word) for word in words.split()]
-    for reading in readings.values():
-        for statement in statements(reading):
-            said = _folded(f"{statement.section} {statement.text}")
+def _with_words(versions: Mapping[str, Document], words: str) -> Iterator[Span]:
+    wanted = re.findall(r"\w+", words.casefold())
+    for version in versions.values():
+        for statement in statements(workbench().catalogue.reading(version)):
+            said = f"{statement.section} {statement.text}".casefold()
             if all(word in said for word in wanted):
                 yield statement.span
 
 
-def _folded(text: str) -> str:
-    return text.translate({ord(character): fold(character) for character in set(text)}).casefold()
-
-
-def _card(answer: Answer, reading: Reading, span: Span) -> Card:
+def _card(answer: Answer, span: Span) -> Card:
+    reading = workbench().reading_at(span)
     page = reading.page_at(span.start)
-    where = ", ".join(filter(None, [reading.name, section(reading, span), page and f"page {page}"]))
     return Card(
-        id=passage_item(span), heading=where, text=span.slice(reading.text), notes=(why_not_cited(answer, span),)
+        id=f"{span.reading_id}.{span.start}.{span.end}",
+        heading=", ".join(filter(None, [reading.name, section(reading, span), page and f"page {page}"])),
+        text=span.slice(reading.text),
+        notes=(why_not_cited(answer, span),),
     )

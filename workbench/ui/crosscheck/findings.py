@@ -142,7 +142,8 @@ def _show_pair(case: Case, check: CrossCheck, finding: Finding, badges: Sequence
             st.markdown(" ".join(map(badge, badges)), width="stretch")
             checks.show_graph_button(case, check.id, finding.id)
         st.subheader(plain(_headline(finding)), anchor=False)
-        for column, side, role in zip(st.columns(2), (finding.a, finding.b), ("OBLIGATION", "EVIDENCE"), strict=True):
+        columns = st.columns(2, gap="medium")
+        for column, side, role in zip(columns, (finding.a, finding.b), ("OBLIGATION", "EVIDENCE"), strict=True):
             with column, st.container(gap=None):
                 if supports:
                     st.markdown(f":gray[:small[**{role}**]]")

@@ -13,7 +13,11 @@ from workbench.ui.text import shortened
 
 Pair = tuple[str, str]
 
-ROW_HEIGHT, LEAST_ROW_HEIGHT, MOST_HEIGHT = 44, 20, 360
+ROW_HEIGHT, LEAST_ROW_HEIGHT, MOST_HEIGHT = 44, 24, 190
+# Beyond this, a cell is too narrow for its number.
+MOST_DOCUMENTS = 12
+# The room for names along the lower edge, in characters. Past it, they are slanted.
+LEVEL_CHARACTERS = 56
 # Translucent, so that the theme's own text can be read on each, in the light and in the dark.
 _COLOURS = {Tone.RED: "217, 83, 74", Tone.BLUE: "63, 123, 203", Tone.ORANGE: "222, 150, 40"}
 _EMPTY, _OUTLINE = "rgba(135, 147, 165, 0.12)", "#8793a5"
@@ -41,8 +45,12 @@ def show_heat_map(
         for point in st.session_state[key].selection.points[:1]:
             on_pick((point["customdata"][0], point["customdata"][1]))
 
+    involved = Counter(id_ for pair in counts.elements() for id_ in pair)
+    busiest = sorted(names, key=lambda id_: -involved[id_])[:MOST_DOCUMENTS]
+    if len(busiest) < len(names):
+        st.caption(f"The map shows the {MOST_DOCUMENTS} documents with the most pairs. The list below has all.")
     st.plotly_chart(
-        figure(names, counts, tone, selected),
+        figure({id_: name for id_, name in names.items() if id_ in busiest}, counts, tone, selected),
         key=key,
         on_select=picked,
         selection_mode="points",
@@ -101,8 +109,10 @@ def figure(names: Mapping[str, str], counts: Counter[Pair], tone: Tone, selected
         (chart.update_yaxes, rows, [len(rows) - 0.5, -0.5]),
     ):
         update(tickvals=list(range(len(shown))), ticktext=[labels[id_] for id_ in shown], range=edges, **axis)
+    slanted = len(columns) * max(len(labels[id_]) for id_ in columns) > LEVEL_CHARACTERS
+    chart.update_xaxes(tickangle=-35 if slanted else 0, ticklabeloverflow="allow")
     return chart.update_layout(
-        height=row_height * len(rows) + (30 if len(columns) <= 3 else 100),
+        height=row_height * len(rows) + (95 if slanted else 30),
         margin={"t": 2, "b": 2, "l": 2, "r": 2},
         hoverdistance=-1,
     )

@@ -13,7 +13,7 @@ function button(className, id, root, ...children) {
 
 function sentence({ id, text, badges, sources, remark }, root) {
   const marks = badges.map((badge) => element("span", `badge ${badge.tone}`, `${badge.sign} ${badge.words}`.trim()));
-  const cited = sources.map((source) => button("source", source.id, root, element("b", "", source.marker), source.label));
+  const cited = sources.map(({ marker, label }) => button("source", marker, root, element("b", "", marker), ` ${label}`));
   const foot = element("div", "foot", ...marks, ...cited, element("span", "remark", remark));
   return element("div", `sentence ${badges[0].tone}`, button("words", id, root, text), foot);
 }
