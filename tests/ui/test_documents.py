@@ -94,7 +94,7 @@ def test_versions_are_compared_and_an_edition_is_confirmed(workbench, add):
     assert (marked(app, "removed"), marked(app, "added")) == (["thirty"], ["ten"])
     assert "Nobody has verified" in words(app)
     field(app.text_input, "Your name").set_value("Policy owner")
-    assert "Nobody has verified" not in words(press(app, "Confirm this edition"))
+    assert "Nobody has verified" not in words(press(app, "Confirm"))
     assert workbench.document(later.id).edition.confirmed_by == "Policy owner"
 
 

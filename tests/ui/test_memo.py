@@ -72,7 +72,7 @@ def test_an_empty_memo_starts_no_job(workbench, terms):
 
 
 @pytest.mark.models
-def test_claims_are_marked_in_the_text_and_the_worst_opens_at_its_evidence(workbench, terms, agreeable_llm):
+def test_claims_are_marked_in_the_text_and_each_opens_its_evidence(workbench, terms, agreeable_llm):
     workbench.verify(MEMO, case="acme")
     app = open_page("review", case="acme")
     [drawn] = components(app, "memo")
@@ -89,11 +89,13 @@ def test_claims_are_marked_in_the_text_and_the_worst_opens_at_its_evidence(workb
 
 def test_without_a_model_nothing_is_called_supported_and_citations_are_still_looked_up(workbench, terms):
     workbench.verify(MEMO, case="acme")
-    app = open_page("review", case="acme", item="c3")
+    app = open_page("review", case="acme")
+    remarks = {s["id"]: r["words"] for s in components(app, "memo")[0]["stretches"] for r in s["remarks"]}
+    assert remarks == {"c3": "Quote at fault", "c4": "Reference not found"}
     assert "Support was not checked" in app.warning[0].value
     assert {s["badge"]["words"] for s in components(app, "memo")[0]["stretches"] if s["id"]} == {"Not checked"}
     assert (marked(app, "removed"), marked(app, "added")) == (["must"], ["may"])
-    assert "Reference not found" in words(open_page("review", case="acme", item="c4"))
+    assert "Clause 9: " in words(open_page("review", case="acme", item="c4"))
 
 
 def test_no_claims_is_not_a_success(workbench, terms):

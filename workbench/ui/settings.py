@@ -19,7 +19,7 @@ from workbench.ui.text import faults_shown, plain, show_fault
 
 def show_models() -> None:
     st.markdown(
-        "Checking a claim graph needs no model. Search and the other checks use these small ones, which run on this "
+        "Checking a claim graph needs no model. Search and the other checks use these, which run on this "
         "machine. Each is downloaded from Hugging Face when it is first needed; none of your text is sent."
     )
     models = workbench().models.catalogue()

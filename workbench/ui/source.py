@@ -12,7 +12,7 @@ from workbench.reading.pdf import page_image
 from workbench.sources.editions import edition_name
 from workbench.ui.marked import Marking, Run, runs_of, show_marked
 from workbench.ui.served import workbench
-from workbench.ui.text import faults_shown, plain
+from workbench.ui.text import faults_shown, plain, show_caution
 
 # Characters shown on each side of a quote: all of any ordinary article, and little around words in no provision.
 PROVISION_CONTEXT = 12_000
@@ -101,12 +101,9 @@ def _show_place(document: Document, reading: Reading, places: Sequence[Range], w
     remark = "".join(f" :gray[· {plain(words)}]" for words in remarks if words)
     st.markdown(f":material/description: **{plain(' · '.join(where))}**{remark}")
     if any(reading.is_marked(place, MarkKind.OCR) for place in places):
-        st.warning(
-            "Read from a scan by OCR, which can misread. Compare it with the page image.",
-            icon=":material/document_scanner:",
-        )
+        show_caution("Read from a scan by OCR, which can misread. Compare it with the page image.")
     if any(reading.is_marked(place, MarkKind.PENDING_INSERTION) for place in places):
-        st.warning("These words include a tracked insertion that nobody has accepted.", icon=":material/edit_note:")
+        show_caution("These words include a tracked insertion that nobody has accepted.")
 
 
 def _cells(reading: Reading, places: Sequence[Range]) -> list[str]:

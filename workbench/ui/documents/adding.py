@@ -69,7 +69,7 @@ def show_upload(case: Case) -> None:
     # A new key empties the field, once its files are safely with their jobs.
     key = f"files-{st.session_state.get('batches', 0)}"
     st.file_uploader(
-        "Files are read as soon as you drop them here: PDF, scans, Word, Excel, CSV, e-mail, web pages and text",
+        "Files are read as you drop them: PDF, scans, Word, Excel, CSV, e-mail, HTML, text",
         accept_multiple_files=True,
         key=key,
         on_change=_add_files,

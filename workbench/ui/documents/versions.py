@@ -33,7 +33,7 @@ def show(case: Case, document: Document, group: list[Document]) -> None:
     """`group` is all the document's versions, oldest first."""
     _show_standing(document)
     if visitor().may_change:
-        dates, vouching = st.columns(2)
+        dates, vouching = st.columns([3, 2])
         with dates:
             _show_dates(document)
         with vouching:
@@ -74,8 +74,8 @@ def _show_dates(document: Document) -> None:
 def _show_confirming(document: Document) -> None:
     with st.form(f"confirm-{document.id}"), st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         vouch = "You vouch that this text applies between its dates."
-        name = st.text_input("Your name", reviewer(), help=vouch, disabled=bool(visitor().name))
-        confirmed = st.form_submit_button("Confirm this edition")
+        name = st.text_input("Your name, to confirm it", reviewer(), help=vouch, disabled=bool(visitor().name))
+        confirmed = st.form_submit_button("Confirm")
     if confirmed:
         with faults_shown():
             workbench().upkeep.confirm_edition(document, visitor().name or name)

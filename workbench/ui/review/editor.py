@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from workbench.errors import WorkbenchError
 from workbench.graph.editing import Row, rows_of, with_rows
@@ -33,7 +33,7 @@ def show(case: Case, result: Result, report: Report) -> None:
     )
     # The table holds its edits against the rows that it started with, so those must not move while it is shown.
     if key not in st.session_state:
-        st.session_state["table-start"] = _ROWS.validate_json(draft["rows"]) if draft["rows"] else rows_of(report.graph)
+        st.session_state["table-start"] = _kept_rows(draft, report)
     start: list[Row] = st.session_state["table-start"]
     sources = {document.source_id for document in workbench().documents(case=case.name)}
     edited = st.data_editor(
@@ -66,6 +66,13 @@ def show(case: Case, result: Result, report: Report) -> None:
     if checked or discarded:
         draft.start_over()
         address.go("review", result=opened, item=address.get("item"))
+
+
+def _kept_rows(draft: Draft, report: Report) -> list[Row]:
+    try:
+        return _ROWS.validate_json(draft["rows"])
+    except ValidationError:  # There is no draft, or it was blanked along with a removed document.
+        return rows_of(report.graph)
 
 
 def _check(result: Result, report: Report, rows: list[Row]) -> Report:

@@ -14,7 +14,7 @@ from workbench.ui.deciding import decision_marks, show_decision
 from workbench.ui.marked import Marking
 from workbench.ui.review import wording
 from workbench.ui.review.citation import show_citation
-from workbench.ui.review.memo_text import show_text
+from workbench.ui.review.memo_text import show_text, urgency
 from workbench.ui.source import show_source
 from workbench.ui.suggestion import SUGGESTIONS, show_suggestion
 from workbench.ui.text import plain, sentence, shortened, show_caution
@@ -29,7 +29,7 @@ def show_memo(memo: Memo) -> None:
     if not memo.claims:
         st.info("No claim was found in this text, so nothing was checked. Headings and questions are not claims.")
         return
-    worst_first = sorted(memo.claims, key=lambda claim: list(SUGGESTIONS).index(claim.wording))
+    worst_first = sorted(memo.claims, key=urgency)
     claim = next((claim for claim in memo.claims if claim.id == address.get("item")), worst_first[0])
     left, right = st.columns(2, gap="medium")
     with left:
@@ -43,15 +43,12 @@ def show_memo(memo: Memo) -> None:
 
 
 def _show_tally(memo: Memo) -> None:
-    counts = Counter(claim.wording for claim in memo.claims)
-    tally = [
-        badge(shown.model_copy(update={"words": f"{shown.words}: {counts[said]}"}))
-        for said, shown in SUGGESTIONS.items()
-        if counts[said]
-    ]
+    counts = Counter(fault for claim in memo.claims for fault in wording.faults_of(claim))
+    counts.update(shown for said, shown in SUGGESTIONS.items() for claim in memo.claims if claim.wording is said)
+    tally = [badge(shown.model_copy(update={"words": f"{shown.words}: {count}"})) for shown, count in counts.items()]
     st.markdown(
         f"**{counted(len(memo.claims), 'claim')}** &nbsp; {' '.join(tally)}  \n:gray[:small[As of "
-        f"{spelled(memo.as_of)}. These are suggestions, and can be wrong either way. Read the evidence.]]"
+        f"{spelled(memo.as_of)}. Support is only suggested, and a suggestion can be wrong. Read the evidence.]]"
     )
     if memo.reason:
         st.warning(plain(f"Support was not checked. {memo.reason}"), icon=":material/warning:")
@@ -83,7 +80,7 @@ def _show_claims(memo: Memo, worst_first: list[MemoClaim], selected: str) -> Non
                 id=claim.id,
                 heading=_place(memo, claim),
                 text=claim.text,
-                badges=(SUGGESTIONS[claim.wording], *wording.decided(decisions, claim.id)),
+                badges=(SUGGESTIONS[claim.wording], *wording.faults_of(claim), *wording.decided(decisions, claim.id)),
             )
             for claim in claims[page]
         ]

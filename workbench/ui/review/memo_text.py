@@ -9,6 +9,7 @@ from workbench.memos.results import Memo, MemoClaim
 from workbench.ui.cards import Badge
 from workbench.ui.components import mount
 from workbench.ui.marked import Marking, Run, runs_of
+from workbench.ui.review.wording import decided, faults_of
 from workbench.ui.suggestion import SUGGESTIONS
 
 # Assistants write Markdown. Its headings and bold words are drawn as such, and all else stays as it was typed.
@@ -21,13 +22,18 @@ class Stretch(Record):
     runs: tuple[Run, ...]
     id: str | None = None
     badge: Badge | None = None
-    decision: str | None = None
+    remarks: tuple[Badge, ...] = ()
+    """A citation that failed, and a reviewer's decision."""
 
 
 class _Shown(Record):
     stretches: tuple[Stretch, ...]
     selected: str
     height: int
+
+
+def urgency(claim: MemoClaim) -> tuple[int, bool]:
+    return list(SUGGESTIONS).index(claim.wording), not faults_of(claim)
 
 
 def show_text(
@@ -44,13 +50,14 @@ def show_text(
 def stretches(text: str, window: Range, claims: Sequence[MemoClaim], decisions: Mapping[str, str]) -> Iterator[Stretch]:
     """Where claims overlap, as when an LLM made several of one sentence, the words show the worst of them."""
     places = [(claim, claim.span) for claim in claims if claim.span]
-    places.sort(key=lambda place: list(SUGGESTIONS).index(place[0].wording))
+    places.sort(key=lambda place: urgency(place[0]))
     edges = {edge for _, span in places for edge in (span.start, span.end) if window.start < edge < window.end}
     styles = _styles(text, window)
     for start, end in pairwise([window.start, *sorted(edges), window.end]):
         runs = tuple(runs_of(text, Range(start=start, end=end), styles))
         if claim := next((claim for claim, span in places if span.start <= start < span.end), None):
-            yield Stretch(runs=runs, id=claim.id, badge=SUGGESTIONS[claim.wording], decision=decisions.get(claim.id))
+            remarks = (*faults_of(claim), *decided(decisions, claim.id))
+            yield Stretch(runs=runs, id=claim.id, badge=SUGGESTIONS[claim.wording], remarks=remarks)
         else:
             yield Stretch(runs=runs)
 

@@ -36,7 +36,7 @@ def show_actions(case: Case, result: Result, body: Report | Memo | None) -> None
         if body and body.claims:
             offer("Open as a graph", "account_tree", lambda: _open_as_graph(result, None))
         offer("Edit", "edit", lambda: _revise(case, result))
-    with st.popover("More", key="more", on_change="rerun") as menu:
+    with st.popover("More", key="more", on_change="rerun") as menu, st.container(gap="xxsmall"):
         if menu.open:
             offer("Check again", "refresh", lambda: check_again(result), **in_menu)
             if isinstance(body, Report):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from workbench.graph.report import Check, NodeResult, Outcome, Reason, Severity, Status, Strength
 from workbench.graph.schema import Kind
-from workbench.memos.results import Quote
+from workbench.memos.results import MemoClaim, Quote
 from workbench.ui.cards import Badge, Tone
 from workbench.ui.deciding.states import mark_badges
 
@@ -89,6 +89,15 @@ def badge_of_quote(quote: Quote) -> Badge:
     if quote.status is not Status.BOUND:
         return _STATUSES[quote.status] if quote.citation else Badge(sign="✕", words="Quote not found", tone=Tone.RED)
     return _CAVEAT if quote.problem or quote.warnings else _FOUND
+
+
+def faults_of(claim: MemoClaim) -> list[Badge]:
+    """What code found wrong with a claim's citations. It shows even where no model could be asked."""
+    return [
+        Badge(sign="✕", words=words, tone=Tone.RED)
+        for words, cited in (("Quote at fault", claim.quotes), ("Reference not found", claim.references))
+        if any(citation.problem for citation in cited)
+    ]
 
 
 def decided(decisions: Mapping[str, str], key: str) -> list[Badge]:

@@ -1,6 +1,8 @@
 const GUTTER = 110;
 const ZOOM_STEP = 1.4;
 const LINES_IN_A_CROWD = 60;
+// On a small screen the page scrolls, or a click would seem to do nothing.
+const ROOM_FOR_SOURCE = 300;
 const HINT = "Click a box to see its source.";
 const KEYS = "Arrow keys move between the boxes, and Enter opens one.";
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -148,7 +150,11 @@ function draw(root, data) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".root");
-  Object.assign(root, { selected: data.selected, pick: (id) => setTriggerValue("picked", id) });
+  root.selected = data.selected;
+  root.pick = (id) => {
+    setTriggerValue("picked", id);
+    if (innerHeight - root.getBoundingClientRect().bottom < ROOM_FOR_SOURCE) root.scrollIntoView({ behavior: "smooth" });
+  };
   if (globalThis.vis) draw(root, data);
   else addEventListener("library", () => draw(root, data), { once: true });
   return () => {

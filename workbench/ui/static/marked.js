@@ -1,5 +1,5 @@
 const TAGS = { quoted: "mark", nearest: "mark", removed: "del", added: "ins" };
-const LINES_ABOVE = 2.15;
+const LINES_ABOVE = 2.05;
 
 function marked(run) {
   const element = document.createElement(run.markings.map((marking) => TAGS[marking]).find(Boolean) ?? "span");

@@ -4,7 +4,7 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-function stretch({ runs, id, badge, decision }, pick) {
+function stretch({ runs, id, badge, remarks }, pick) {
   const words = runs
     .filter((run) => !run.markings.includes("markup"))
     .map((run) => element(run.markings.includes("heading") ? "strong" : "span", {}, run.text));
@@ -12,7 +12,7 @@ function stretch({ runs, id, badge, decision }, pick) {
   const sign = element("span", { className: "sign", role: "img", ariaLabel: `${badge.words}:` }, badge.sign);
   // A real button cannot wrap with the text around it.
   const claim = element("span", { className: `claim ${badge.tone}`, role: "button", tabIndex: 0, title: badge.words }, sign, ...words);
-  if (decision) claim.append(element("span", { className: "decision" }, decision));
+  claim.append(...remarks.map((remark) => element("span", { className: `remark ${remark.tone}` }, `${remark.sign} ${remark.words}`)));
   claim.dataset.id = id;
   claim.onclick = () => pick(id);
   claim.onkeydown = (event) => {
