@@ -94,6 +94,19 @@ def test_signing_lists_the_undecided_and_reopening_needs_a_reason(workbench, rep
     assert plain(AWKWARD) in newest["What"]
 
 
+def test_an_answer_is_not_listed_in_its_words_once_its_document_is_restricted(workbench, add):
+    register = add("fees.csv", "supplier,annual fee\nAlpha,1200\nBeta,3400\n")
+    answer = workbench.ask("What is the total annual fee?", [register.id], case="acme")
+
+    def listed():
+        shown = cards(open_page("cases", case="acme"), "Items")
+        return next(card["heading"] for card in shown if card["notes"][0].startswith("Answer"))
+
+    assert listed()[:20] == answer.answer[:20]
+    workbench.upkeep.restrict(register, True)
+    assert listed() == "This answer draws on a restricted document, so it is not shown."
+
+
 def test_an_altered_history_is_called_broken(workbench, report):
     decided(workbench, report, "K1")
     assert "The chain holds" in words(open_page("cases", case="acme", part="history"))
@@ -108,7 +121,8 @@ def test_an_altered_history_is_called_broken(workbench, report):
 def test_a_pack_shows_its_fingerprint_until_the_case_changes(workbench, report):
     app = press(open_page("cases", case="acme", part="sign"), "Export a draft")
     assert re.fullmatch("[0-9a-f]{64}", app.code[0].value)
-    assert app.code[0].value in workbench.reviews.history("acme").events[-1].words
+    newest = open_page("cases", case="acme", part="history").table[0].value.iloc[0]
+    assert "".join(newest["What"].split()[-2:]) == app.code[0].value
     decided(workbench, report, "K1")
     assert not app.run().code
 

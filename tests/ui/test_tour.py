@@ -60,3 +60,14 @@ def test_the_banner_stays_through_the_demo_until_the_tour_is_ended(workbench):
     app.query_params["case"] = demo.CASE
     assert words(press(app.run(), "End the tour")) == ""
     assert words(banner(case=demo.CASE, tour="6")) == ""
+
+
+def test_the_cross_check_gets_one_head_start_where_its_models_are_at_hand(workbench, visited, monkeypatch):
+    def begun():
+        press(draw(tour.show_offer), "Take the tour")
+        finish_jobs(workbench, demo.CASE)
+        return len(Board(workbench.cases).all(workbench.cases.get(demo.CASE), JobKind.CROSS_CHECK))
+
+    assert begun() == 0
+    monkeypatch.setattr(tour, "find", lambda name: f"/models/{name}")
+    assert (begun(), begun()) == (1, 1)

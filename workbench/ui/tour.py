@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 import streamlit as st
 
 from workbench import demo
+from workbench.crosscheck.results import CrossCheck, FindingKind
 from workbench.errors import NotFoundError
 from workbench.jobs.board import Job, JobKind
 from workbench.library.cases import Case
@@ -51,8 +52,16 @@ def _to_answer(case: Case, number: str) -> NoReturn:
 
 def _to_contradiction(case: Case, number: str) -> NoReturn:
     if found := _latest(case, ResultKind.CROSS_CHECK):
-        open_result(found, tour=number)
+        open_result(found, item=_on_subcontracting(found), tour=number)
     address.go("cross-check", case=case.name, job=_cross_check(case).id, tour=number)
+
+
+def _on_subcontracting(result: Result) -> str | None:
+    """The finding on the clause that the tour began with, if the cross-check came upon it."""
+    for finding in () if result.blanked else workbench().results.body(result, CrossCheck).findings:
+        if finding.kind is FindingKind.CONTRADICTION and "subcontractors" in finding.a.quote + finding.b.quote:
+            return finding.id
+    return None
 
 
 def _cross_check(case: Case) -> Job:

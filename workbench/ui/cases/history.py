@@ -1,5 +1,7 @@
 """A case's history, newest first, and whether its chain holds."""
 
+import re
+
 import streamlit as st
 
 from workbench.library.cases import Case
@@ -11,6 +13,8 @@ from workbench.ui.served import workbench
 from workbench.ui.text import moment, plain
 
 EVENTS_A_PAGE = 20
+# In one piece it would be cut off at the cell's edge. The check of a pack ignores the space.
+_FINGERPRINT = re.compile(r"\b([0-9a-f]{32})([0-9a-f]{32})$")
 
 
 def show_history(case: Case) -> None:
@@ -38,5 +42,5 @@ def _row(event: Event) -> dict[str, str]:
         "No.": f":gray[{event.number}]",
         "When": moment(event.at).replace(" ", "\u00a0"),
         "Who": plain(event.actor or ""),
-        "What": plain(event.words) + note,
+        "What": plain(_FINGERPRINT.sub(r"\1 \2", event.words)) + note,
     }

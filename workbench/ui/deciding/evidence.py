@@ -13,7 +13,7 @@ LONGEST_FIRST_QUERY = 200
 
 
 def place_of(hit: Hit) -> str:
-    return " · ".join(filter(None, [hit.document_name, hit.section, hit.page_no and f"page {hit.page_no}"]))
+    return " · ".join(filter(None, [hit.document_name, hit.section, f"page {hit.page_no}" if hit.page_no else None]))
 
 
 @st.dialog("Attach a passage as evidence", width="large")

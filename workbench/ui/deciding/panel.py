@@ -1,13 +1,11 @@
 """The panel in which a reviewer decides on one item."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from workbench.errors import ConflictError, NotFoundError, WorkbenchError
-from workbench.library.results import Result
-from workbench.review import index
 from workbench.review.records import INPUTS, Choice, Decision, Item, ItemKind
 from workbench.search.results import Hit
 from workbench.text.hashing import derived_id
@@ -22,7 +20,6 @@ from workbench.ui.source import show_source
 from workbench.ui.text import faults_shown, moment, plain, shortened
 
 MOST_RELATED = 6
-RESULTS_CACHED = 32
 IN_GRAPHS = (ItemKind.CONCLUSION, *INPUTS)
 
 
@@ -31,8 +28,7 @@ def show_decision(result_id: str, key: str) -> None:
     """`key` is one of `Reviews.of_result`. Nothing is drawn for any other."""
     with faults_shown():
         result = workbench().results.get(result_id)
-        items = workbench().reviews.of_result(result_id)
-        if (item := items.get(key)) is None:
+        if (item := workbench().reviews.of_result(result_id).get(key)) is None:
             latest = workbench().results.revisions(result)[0]
             if latest.id != result.id and st.button("Decide on the latest revision", key=f"latest-{result.id}-{key}"):
                 states.open_result(latest, item=key)
@@ -41,7 +37,7 @@ def show_decision(result_id: str, key: str) -> None:
         with st.container(border=True, gap="xsmall"):
             _show_heading(case.name, item)
             with st.container(gap="xsmall"):
-                _show_record(result, item, items)
+                _show_record(case.name, item)
             if case.signed_at:
                 st.caption("The case is signed. To decide again, reopen it on the Cases page.")
             elif visitor().may_change:
@@ -75,23 +71,15 @@ def _show_heading(case: str | None, item: Item) -> None:
         states.open_item(case, following)
 
 
-def _show_record(result: Result, item: Item, items: Mapping[str, Item]) -> None:
+def _show_record(case: str | None, item: Item) -> None:
     if item.decision:
         _show_made(item.decision, "carried over from an earlier check" if item.carried_over else "")
     for why in item.stale:
         st.markdown(f":orange[:material/update:] {plain(why.message)}")
     if item.kind in IN_GRAPHS:
-        inputs = _inputs(result.id, result)
-        beneath = [other for key, other in items.items() if key in inputs[item.key]]
-        above = [other for key, other in items.items() if item.key in inputs[key]]
-        _show_related("It rests on what only you can confirm", result.case, item, beneath)
-        _show_related("These conclusions rest on it", result.case, item, above)
-
-
-@st.cache_resource(max_entries=RESULTS_CACHED, show_spinner=False)
-def _inputs(result_id: str, _result: Result) -> dict[str, tuple[str, ...]]:
-    """The facts and assumptions beneath each item. A kept result never changes, so a click need not read it again."""
-    return {subject.summary.key: subject.rests_on for subject in index.subjects(workbench(), _result)}
+        related = workbench().reviews.related(item)
+        _show_related("It rests on what only you can confirm", case, item, related.rests_on)
+        _show_related("These conclusions rest on it", case, item, related.carries)
 
 
 def _show_made(decision: Decision, remark: str) -> None:
@@ -187,7 +175,7 @@ class _Form:
             place.warning(plain(refusal), icon=":material/warning:")
 
     def _decide(self, choice: Choice, note: str, evidence: Hit | None) -> None:
-        seen, span = st.session_state[self._opened].seen, evidence and evidence.span
+        seen, span = st.session_state[self._opened].seen, evidence.span if evidence else None
         try:
             workbench().reviews.decide(
                 self._case, self._item.id, choice.action, named_reviewer(), note, seen=seen, evidence=span
