@@ -109,13 +109,27 @@ def test_a_withheld_source_is_left_out_and_listed_as_unchecked(workbench, add_ac
     assert "1 quote from it could not be compared" in check.unchecked[0]
 
 
+def test_words_that_a_check_copied_from_a_source_go_when_it_is_withheld(workbench, act, add_text, tmp_path):
+    opinion = add_text("Counsel doubts the Zanzibar clause.", "opinion.md", case=CASE)
+    sides = side(workbench, act, DUTY), side(workbench, opinion, "Zanzibar clause")
+    keep_cross_check(workbench, *sides, [act, opinion], "One doubts the Zanzibar clause.")
+    workbench.upkeep.restrict(opinion)
+    [item] = workbench.reviews.items(CASE).items
+    assert "Zanzibar" not in workbench.reviews.detail(CASE, item.id).model_dump_json()
+    pack = workbench.reviews.export(CASE, tmp_path / "pack.zip")
+    assert not any(b"Zanzibar" in data for data in unzipped(pack.data).values())
+    assert not any("Zanzibar" in text for text in read(pack)[0].values())
+    check = check_pack(tmp_path / "pack.zip")
+    assert (check.problems, check.unchecked[1]) == ((), "The result “X” is left out: a document it cites was withheld.")
+
+
 def test_a_signed_pack_shows_what_was_signed_and_says_that_the_law_has_moved_on(workbench, add_act, tmp_path):
     add_act(case=None)
     workbench.validate(citing(), case=CASE)
     workbench.reviews.sign(CASE, "Reviewer A")
     add_act(ACT.replace("fourteen", "seven"), case=None)
     text = read(workbench.reviews.export(CASE, tmp_path / "pack.zip"))[0]["html"]
-    assert ("Since it was signed: ACT now stands in" in text, "seven" in text) == (True, False)
+    assert ("Since it was signed: “ACT” has a new version" in text, "seven" in text) == (True, False)
     assert check_pack(tmp_path / "pack.zip").intact
 
 

@@ -21,7 +21,7 @@ def test_a_new_version_makes_items_stale_and_a_recheck_carries_over_what_did_not
     overview, items = reviews.overview(CASE), by_key(workbench)
     [stale] = overview.stale_checks
     assert (overview.stale, overview.stale_decisions, stale.items, stale.decisions) == (4, 2, 4, 2)
-    assert "ACT now stands in" in stale.reasons[0]
+    assert "“ACT” has a new version" in stale.reasons[0]
     assert items["K1"].stale[0].message.endswith("Article 1 changed.")
     assert items["K2"].stale[0].message.endswith("The cited words are the same.")
 

@@ -77,8 +77,11 @@ class Filed(Record):
     """None once it is blanked."""
 
 
-def alterations(chain: Sequence[history.Entry], results: Iterable[Filed]) -> list[str]:
-    """Each way in which a case's results are not those that its history recorded."""
+def alterations(chain: Sequence[history.Entry], results: Iterable[Filed], left_out: Collection[str] = ()) -> list[str]:
+    """Each way in which a case's results are not those that its history recorded.
+
+    `left_out` names those that may come without their body.
+    """
     recorded: dict[str, tuple[int, dict[str, JsonValue]]] = {}
     blanked: set[str] = set()
     for entry in chain:
@@ -98,6 +101,8 @@ def alterations(chain: Sequence[history.Entry], results: Iterable[Filed]) -> lis
         if result.id not in blanked or result.body is not None:
             parts = {"sha256": result.body, "request_sha256": result.request, "title_sha256": result.title}
             facts |= {name: digest(part) for name, part in parts.items()}
+        if result.id in left_out and result.body is None:
+            facts.pop("sha256", None)
         if any(details.get(name) != fact for name, fact in facts.items()):
             found.append(f"The result {result.id} is not the one that history entry {number} recorded.")
     return found + [f"The result {id_} of history entry {number} is missing." for id_, (number, _) in recorded.items()]

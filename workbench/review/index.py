@@ -14,8 +14,8 @@ from workbench.library import history
 from workbench.library.cases import Case, storable
 from workbench.library.results import Result, ResultKind
 from workbench.review.desk import Desk
-from workbench.review.passages import Passages, Place
-from workbench.review.records import Decision, Item, ItemKind, Summary
+from workbench.review.passages import Passages, Place, without_copied_words
+from workbench.review.records import Cause, Decision, Item, ItemKind, Summary
 from workbench.review.staleness import Versions, Watch, pinned_day
 from workbench.review.subjects import BODIES, Subject, subjects_of
 from workbench.store import tables
@@ -193,10 +193,12 @@ def read(
     found = []
     for row in rows:
         summary, decision = Indexed.model_validate_json(row.summary), standing(decisions[row.id], row.basis)
-        stale = (versions.staleness(watch, summary.places) for watch in watched[row.id])
+        stale = [why for watch in watched[row.id] if (why := versions.staleness(watch, summary.places))]
+        withheld = any(why.cause is Cause.WITHHELD and not why.attached for why in stale)
+        shown = without_copied_words(summary) if withheld else summary
         found.append(
             Item(
-                **{field: getattr(summary, field) for field in Summary.model_fields},
+                **{field: getattr(shown, field) for field in Summary.model_fields},
                 id=row.id,
                 result_id=row.result_id,
                 result_kind=row.result_kind,
@@ -204,7 +206,7 @@ def read(
                 basis=row.basis,
                 decision=decision,
                 earlier=tuple(decisions[row.id][bool(decision) :]),
-                stale=tuple(staleness for staleness in stale if staleness),
+                stale=tuple(stale),
             )
         )
     return found

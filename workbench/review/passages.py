@@ -1,11 +1,12 @@
 """The cited provisions of a subject: where they are, whether their words have changed, and what surrounds a quote."""
 
+from dataclasses import replace
 from functools import cache
 
 from workbench.documents import Document, Range, Reading, Record, Span
 from workbench.errors import NotFoundError
 from workbench.library.catalogue import Catalogue
-from workbench.review.records import Excerpt, ItemKind
+from workbench.review.records import Excerpt, ItemKind, Summary
 from workbench.review.subjects import Quote, Subject
 from workbench.text.folding import DASHES, QUOTATION_MARKS
 from workbench.text.hashing import digest
@@ -14,6 +15,7 @@ from workbench.text.quotes import Quotation
 # Enough to show a condition or an exception beside a quote, and short enough to print hundreds.
 CONTEXT_CHARACTERS = 240
 WITHHELD = "Its owner has withheld this source, so its text is not shown."
+DRAWN_FROM_WITHHELD = "It draws on a source that its owner has withheld, so its words are not shown."
 REMOVED = "This document has been removed."
 
 _TYPOGRAPHY = str.maketrans(dict.fromkeys(DASHES, "-") | dict.fromkeys(QUOTATION_MARKS, "'"))
@@ -85,6 +87,13 @@ class Passages:
             return self._hash(reading.span(0, len(reading.text))) == self._hash(place.span)
         return _letters(self.words(place.span)) in self._whole(version.id)
 
+    def guarded(self, subject: Subject) -> Subject:
+        """Less the words that a check copied from a document that has since been withheld."""
+        summary = subject.summary
+        if summary.kind is ItemKind.CONCLUSION or not any(self.document(s.document_id).withheld for s in subject.cites):
+            return subject
+        return replace(subject, summary=without_copied_words(summary), because=())
+
     def excerpt(self, quote: Quote) -> Excerpt:
         bare = Excerpt(where=quote.reference, role=quote.role, quoted=quote.unbound, remark=quote.remark)
         if quote.span is None:
@@ -106,6 +115,12 @@ class Passages:
         if quote.written and len(Quotation.parse(quote.text).pieces) > 1:  # The span covers what was left out too.
             found["remark"] = f"Its author left words out, and quoted: “{quote.text}” {quote.remark}".strip()
         return bare.model_copy(update={"where": _where(reading, span), **found})
+
+
+def without_copied_words(summary: Summary) -> Summary:
+    """A conclusion, a claim, a fact and an assumption are their author's own words."""
+    copied = summary.kind in (ItemKind.ANSWER, ItemKind.FINDING, ItemKind.REQUIREMENT)
+    return summary.model_copy(update={"text": DRAWN_FROM_WITHHELD}) if copied else summary
 
 
 def _letters(text: str) -> str:

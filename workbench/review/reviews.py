@@ -125,7 +125,7 @@ class Reviews:
         evidence = item.decision and item.decision.evidence
         return Detail(
             item=item,
-            because=subject.because,
+            because=passages.guarded(subject).because,
             suggestion=subject.suggestion,
             excerpts=tuple(map(passages.excerpt, subject.quotes)),
             attached=evidence and passages.excerpt(Quote("Attached by the reviewer", evidence)),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -74,7 +75,10 @@ def _replaced(value: JsonValue, successors: dict[str, str]) -> JsonValue:
 
 def compare(desk: Desk, case: Case, before: Result, after: Result) -> Revision:
     passages = Passages(desk.catalogue)
-    old, new = ({p.id: p for p in index.placed(desk, case, result, passages)} for result in (before, after))
+    old, new = (
+        {p.id: replace(p, subject=passages.guarded(p.subject)) for p in index.placed(desk, case, result, passages)}
+        for result in (before, after)
+    )
     with desk.cases.database.read() as connection:
         decisions = index.decisions_on(connection, case, None)
     changes = []

@@ -13,7 +13,7 @@ from workbench.library.versions import by_document, current, today
 from workbench.review.passages import Passages, Place
 from workbench.review.records import Cause, Staleness
 from workbench.review.subjects import ENDED
-from workbench.sources.editions import Standing, edition_name, standing
+from workbench.sources.editions import Standing, spelled, standing
 
 
 class Watch(Record):
@@ -86,10 +86,10 @@ class Versions:
         if version is None or now is None:
             return because(Cause.REMOVED, "Its document has been removed.")
         if version.withheld or now.withheld:
-            return because(Cause.WITHHELD, f"{version.name} has been withheld by its owner.")
+            return because(Cause.WITHHELD, f"“{version.name}” has been withheld by its owner.")
         if now.id != watch.known_id:
             places = [self.passages.place(watch.attached)] if watch.attached else places
-            message = f"{version.name} now stands in {edition_name(now)}."
+            message = f"“{version.name}” {_replaced_by(now)}."
             if places is None:
                 return because(Cause.NEW_VERSION, message, now.id)
             changed = self._changed([place for place in places if place.span.document_id == version.id], now)
@@ -97,7 +97,7 @@ class Versions:
                 told = f"{', '.join(changed)} changed" if changed else "The cited words are the same"
                 return because(Cause.NEW_VERSION, f"{message} {told}.", now.id, bool(changed))
         if not watch.ended and (state := _standing(now, watch.day or today())).state in ENDED:
-            return because(Cause.ENDED, f"{version.name}: {state.doubt}.")
+            return because(Cause.ENDED, f"“{version.name}”: {state.doubt}.")
         return None
 
     def _changed(self, places: Sequence[Place], now: Document) -> list[str]:
@@ -120,6 +120,12 @@ class Versions:
 def pinned_day(request: Mapping[str, JsonValue]) -> date | None:
     day = request.get("as_of") or request.get("at_valid_time")
     return date.fromisoformat(day) if isinstance(day, str) else None
+
+
+def _replaced_by(version: Document) -> str:
+    if version.edition and version.edition.valid_from:
+        return f"has a new edition, of {spelled(version.edition.valid_from)}"
+    return f"has a new version, added on {spelled(version.recorded_at.date())}"
 
 
 def _standing(version: Document, day: date) -> Standing:

@@ -104,7 +104,7 @@ def _diff(runs: Sequence[DiffRun]) -> Iterator[Run]:
     for position, run in enumerate(runs):
         if run.change is not Change.SAME:
             yield Run(run.text.rstrip(), Style.REMOVED if run.change is Change.REMOVED else Style.ADDED)
-            yield Run(" ")
+            yield Run(" " * (run.change is Change.REMOVED or run.text[-1:].isspace()))
         elif len(run.text) <= 2 * AROUND_A_CHANGE:
             yield faint(run.text)
         else:

@@ -182,9 +182,9 @@ class _Check:
         ]
         names = sorted(name for name in self._names if name.startswith(layout.RESULTS))
         results = [result for name in names if (result := self._parsed(name, Filed))]
-        self._problems += alterations(chain, results)
+        self._problems += alterations(chain, results, case.withheld_results if case.withheld else ())
         quotes = Quotes(readings, documents, case.withheld)
-        quotes.check(results, chain)
+        quotes.check(results, chain, case.withheld_results)
         self._problems += quotes.problems
         return {
             "case": case.state["case"],

@@ -1,6 +1,6 @@
 """All that the report and the workbook say of a case, taken from its results and its chained history."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -12,13 +12,13 @@ from workbench.graph.report import Report
 from workbench.graph.summary import MOST_REASONS_SHOWN
 from workbench.library import history
 from workbench.library.cases import Case
-from workbench.library.results import Keepable, Result
+from workbench.library.results import LONGEST_TITLE, Keepable, Result
 from workbench.memos.results import Memo
 from workbench.review import index, revisions, signing
 from workbench.review.desk import Desk
 from workbench.review.events import CHECKS, events
 from workbench.review.pack.layout import PackedCase
-from workbench.review.passages import Passages
+from workbench.review.passages import DRAWN_FROM_WITHHELD, Passages
 from workbench.review.records import (
     Action,
     ChangedWords,
@@ -116,7 +116,7 @@ def dossier_of(desk: Desk, case: Case, chain: list[history.Entry], packed: Packe
     state, results = signing.State.model_validate(packed.state), desk.results.all(case)
     # Numbered by when each was first run, so that a re-check does not renumber the report.
     threads = list(dict.fromkeys(result.thread_id for result in reversed(results)))
-    reader = _Reader(desk, case, state)
+    reader = _Reader(desk, case, state, packed.withheld_results)
     checks = [reader.check(threads.index(r.thread_id) + 1, r) for r in results if r.id in state.latest]
     signature = signing.standing_signature(chain)
     moved_on = (why for id_, reasons in now.stale.items() for why in reasons if why not in state.stale.get(id_, ()))
@@ -133,8 +133,8 @@ def dossier_of(desk: Desk, case: Case, chain: list[history.Entry], packed: Packe
 class _Reader:
     """Takes the results newest first, since the newest cross-check that comes upon a finding has it."""
 
-    def __init__(self, desk: Desk, case: Case, state: signing.State) -> None:
-        self._desk, self._case, self._state = desk, case, state
+    def __init__(self, desk: Desk, case: Case, state: signing.State, withheld: Collection[str]) -> None:
+        self._desk, self._case, self._state, self._withheld = desk, case, state, withheld
         self._passages, self._marks = Passages(desk.catalogue), document_marks(state)
         self._told: set[str] = set()
         with desk.cases.database.read() as connection:
@@ -159,8 +159,8 @@ class _Reader:
         return Check(
             number=number,
             result=result,
-            about=tuple(about),
-            warnings=_warnings(body),
+            about=tuple(filter(None, about)),
+            warnings=(DRAWN_FROM_WITHHELD,) if result.id in self._withheld and _warnings(body) else _warnings(body),
             not_checked=tuple(dict.fromkeys(map(_sentence, _not_checked(body)))),
             models=_models(body),
             lines={line.subject.summary.key: line for line in lines},
@@ -173,7 +173,7 @@ class _Reader:
         return Line(
             number=number,
             id=item_id,
-            subject=subject,
+            subject=self._passages.guarded(subject),
             excerpts=tuple(map(self._excerpt, subject.quotes)),
             decision=standing,
             attached=self._excerpt(Quote("Attached by the reviewer", evidence)) if evidence else None,
@@ -205,7 +205,7 @@ def _about(body: Keepable) -> str:
         case CrossCheck() | Checklist():
             return body.summary
         case Answer():
-            return f"The question: {body.question}"
+            return f"The question: {body.question}" * (len(body.question) > LONGEST_TITLE)
     raise TypeError(type(body))
 
 

@@ -50,6 +50,8 @@ class PackedCase(Record):
     sources: tuple[PackedSource, ...]
     withheld: tuple[str, ...]
     """The ids of the versions that are left out."""
+    withheld_results: tuple[str, ...]
+    """Those whose body is left out, since it copies passages of such a version. A graph's holds only its quotes."""
     breaks: tuple[str, ...]
     """What was wrong with the stored record when it was exported."""
 

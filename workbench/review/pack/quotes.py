@@ -30,10 +30,11 @@ class Quotes:
         self._withheld = Counter(dict.fromkeys(withheld, 0))
         self._beyond_reach: list[str] = []
 
-    def check(self, results: Iterable[Filed], chain: Iterable[history.Entry]) -> None:
+    def check(self, results: Iterable[Filed], chain: Iterable[history.Entry], left_out: Collection[str]) -> None:
         for result in results:
             if result.body is None:
-                self._beyond_reach.append(f"“{result.title}” was blanked when a document that it cited was removed.")
+                why = "withheld" if result.id in left_out else "removed"
+                self._beyond_reach.append(f"The result “{result.title}” is left out: a document it cites was {why}.")
             for holder in _objects(result.body):
                 self._quote(holder, f"the result {result.id}")
         for entry in chain:

@@ -7,7 +7,7 @@ from workbench.documents import Document
 from workbench.review.pack.blocks import Block, Heading, Paper, Run, Table, Text, faint, strong, text
 from workbench.review.pack.cards import card, decision_tone, outcome_tone, shortened
 from workbench.review.pack.dossier import Check, Dossier, Line, document_marks, moment
-from workbench.review.records import Action
+from workbench.review.records import Action, ItemKind, Summary
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted
 from workbench.text.workbook import Tone
@@ -102,13 +102,18 @@ def _summary(dossier: Dossier) -> Iterator[Block]:
         (
             (
                 line.number,
-                shortened(line.subject.summary.text, LONGEST_IN_A_LIST),
+                shortened(_statement(line.subject.summary), LONGEST_IN_A_LIST),
                 text(line.subject.summary.outcome, tone=outcome_tone(line)),
                 text(line.state, " (stale)" * bool(line.stale), tone=decision_tone(line)),
             )
             for line in lines
         ),
     )
+
+
+def _statement(summary: Summary) -> str:
+    """A finding's explanation does not say which documents it is about."""
+    return f"{summary.label}. {summary.text}" if summary.kind is ItemKind.FINDING else summary.text
 
 
 def _points(dossier: Dossier) -> Iterator[tuple[str, Tone, list[str]]]:

@@ -14,6 +14,7 @@ from workbench.errors import ConflictError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.names import checked_name
+from workbench.library.results import ResultKind
 from workbench.review import signing
 from workbench.review.desk import Desk
 from workbench.review.pack import layout
@@ -59,6 +60,7 @@ def export(desk: Desk, case: Case, out: Path | None, reviewer: str | None) -> Pa
 
 def _gather(desk: Desk, reviewer: str | None, case: Case, chain: list[history.Entry]) -> tuple[Dossier, Files]:
     breaks, signature = signing.breaks(desk, case, chain), signing.standing_signature(chain)
+    results = desk.results.all(case)
     files: Files = {}
     try:
         with desk.cases.database.read() as connection:
@@ -66,6 +68,8 @@ def _gather(desk: Desk, reviewer: str | None, case: Case, chain: list[history.En
         state: dict[str, Any] = (signature and signature.details) or now.model_dump(mode="json")
         cited = [d for d in now.documents if d.id in now.cited and not d.withheld]
         sources = tuple(_source(desk, document, files, breaks) for document in cited)
+        withheld = [document.id for document in now.documents if document.withheld]
+        copying = (result for result in results if result.kind is not ResultKind.GRAPH and not result.blanked)
         packed = PackedCase(
             case_id=case.id,
             exported_at=datetime.now(UTC),
@@ -74,7 +78,8 @@ def _gather(desk: Desk, reviewer: str | None, case: Case, chain: list[history.En
             signature=signature and signature.number,
             state=state,
             sources=sources,
-            withheld=tuple(document.id for document in now.documents if document.withheld),
+            withheld=tuple(withheld),
+            withheld_results=tuple(r.id for r in copying if set(withheld) & set(desk.results.cited(r))),
             breaks=tuple(breaks),
         )
         dossier = dossier_of(desk, case, chain, packed, now)
@@ -87,8 +92,9 @@ def _gather(desk: Desk, reviewer: str | None, case: Case, chain: list[history.En
     files[layout.CASE] = as_json("case", packed.model_dump(mode="json"))
     files[layout.ITEMS] = as_json("items", {"items": _items(dossier)})
     files[layout.HISTORY] = as_json("history", {"entries": [entry.model_dump() for entry in chain]})
-    for result in desk.results.all(case):
-        files[f"{layout.RESULTS}{result.id}.json"] = as_json("result", dict(desk.results.filed(result)))
+    for result in results:
+        filed = dict(desk.results.filed(result)) | ({"body": None} if result.id in packed.withheld_results else {})
+        files[f"{layout.RESULTS}{result.id}.json"] = as_json("result", filed)
     return dossier, files
 
 
