@@ -52,6 +52,8 @@ def test_pairs_stand_side_by_side_and_are_filtered_by_kind_and_document(compared
     assert (listed(app), marked(app, "quoted")) == (["rare"], ["every two years", "every year"])
     assert listed(page(between=compared.ids["contract"])) == ["late"]
     assert listed(page(show="support")) == ["paid"]
+    nothing = page(between=f"{compared.ids['audit']},{compared.ids['contract']}")
+    assert "No contradiction was found in contract against audit." in nothing.info[0].value
     assert listed(page(show="nonsense", between="nonsense", item="nonsense")) == ["late", "rare"]
 
 
@@ -136,6 +138,20 @@ def test_requirements_come_from_a_provision_a_spreadsheet_or_typing(workbench, c
         "Checking 2 requirements against 1 document",
         [compared.ids["contract"]],
     )
+
+
+def test_one_paragraph_of_an_article_can_be_the_requirements(workbench, add):
+    act = add(
+        "act.md",
+        "Article 1\n\nScope\n\nThis applies to firms.\n\nArticle 2\n\nContracts\n\n1. Contracts shall be in writing.\n\n"
+        "2. Contracts shall include:\n\n(a) a description of the service;\n\n(b) the notice period.",
+    )
+    app = page(view="checklist")
+    field(app.selectbox, "Document").select(act.id).run()
+    field(app.selectbox, "Provision").select("art_2").run()
+    assert len(previewed(app)) == 3
+    field(app.selectbox, "Paragraph").select("(2)").run()
+    assert previewed(app) == ["a description of the service", "the notice period"]
 
 
 def test_a_signed_case_can_be_read_and_not_checked_again(workbench, compared):

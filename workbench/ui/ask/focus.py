@@ -37,7 +37,8 @@ def pick(item: str) -> None:
 
 def focuses(answer: Answer) -> dict[str, Focus]:
     """By item, the one to open first at the front."""
-    found = {f"sentence-{no}": _of_sentence(answer, no, each) for no, each in enumerate(answer.sentences, 1)}
+    worst_first = sorted(enumerate(answer.sentences, 1), key=lambda numbered: list(Wording).index(numbered[1].wording))
+    found = {f"sentence-{no}": _of_sentence(answer, no, each) for no, each in worst_first}
     for no, lead in enumerate(answer.leads, 1):
         found[f"lead-{no}"] = Focus(f"Nearest passage {no}", [lead.span], "near, but no answer", "", Marking.NEAREST)
     for source in answer.trace.plan.spans:

@@ -149,7 +149,7 @@ def _show_questions(case: Case, asked: Sequence[Result], opened: Result | None) 
         [_card(result, items.get(result.id)) for result in asked],
         key="questions",
         on_pick=lambda result_id: st.query_params.from_dict({"case": case.name or "", "result": result_id}),
-        selected=opened and opened.id,
+        selected=opened.id if opened else None,
         height=620,
     )
 

@@ -89,7 +89,7 @@ def _card(answer: Answer, span: Span) -> Card:
     page = reading.page_at(span.start)
     return Card(
         id=f"{span.reading_id}.{span.start}.{span.end}",
-        heading=", ".join(filter(None, [reading.name, section(reading, span), page and f"page {page}"])),
+        heading=", ".join(filter(None, [reading.name, section(reading, span), f"page {page}" if page else ""])),
         text=span.slice(reading.text),
         notes=(why_not_cited(answer, span),),
     )

@@ -15,7 +15,7 @@ from workbench.ui.crosscheck.coverage import show_summary
 from workbench.ui.crosscheck.heat_map import Pair, pair_of, show_heat_map
 from workbench.ui.crosscheck.sides import basis_in_words, show_side
 from workbench.ui.deciding import decision_marks, show_decision
-from workbench.ui.review.wording import decided
+from workbench.ui.deciding.states import mark_badges
 from workbench.ui.text import plain, sentence, shortened
 
 PAIRS_A_PAGE = 50
@@ -48,11 +48,11 @@ def show_findings(case: Case, check: CrossCheck) -> None:
     with left, st.container(gap="xsmall"):
         group = _choose_group(check)
         counts = Counter(pair_of(finding, order) for finding in group.findings)
-        between = [id_ for id_ in order if id_ in (address.get("between") or "").split(",")]
+        between = sorted((i for i in (address.get("between") or "").split(",")[:2] if i in names), key=order.index)
         pair = (between[0], between[1]) if len(between) == 2 else None
         show_heat_map(names, counts, group.tone, selected=pair, on_pick=lambda cell: _narrow(cell, pair))
         _choose_documents(names, counts, between)
-        shown = {each.id: each for each in group.findings if set(between) <= set(pair_of(each, order))}
+        shown = {each.id: each for each in group.findings if Counter(between) <= Counter(pair_of(each, order))}
         opened = shown.get(address.get("item") or "") or next(iter(shown.values()), None)
         if opened:
             page = page_around(list(shown), opened.id, PAIRS_A_PAGE, key="page-of-pairs", on_pick=_pick)
@@ -60,11 +60,11 @@ def show_findings(case: Case, check: CrossCheck) -> None:
             show_cards(group.title, cards, key="pairs", on_pick=_pick, selected=opened.id, height=380)
     with right:
         if opened:
-            _show_pair(case, check, opened, [group.badges[opened.kind], *decided(decisions, opened.id)])
+            _show_pair(case, check, opened, [group.badges[opened.kind], *mark_badges(decisions.get(opened.id))])
         else:
-            where = f" in {' against '.join(names[id_] for id_ in between)}" if between else ""
+            where = f" in {plain(' against '.join(names[id_] for id_ in between))}" if between else ""
             st.info(
-                f"**No {group.noun} was found{plain(where)}.** In all, {counted(check.stats.judged, 'pair')} among "
+                f"**No {group.noun} was found{where}.** In all, {counted(check.stats.judged, 'pair')} among "
                 f"{counted(check.stats.claims, 'statement')} were compared. That does not show that there is none.",
                 icon=":material/search_off:",
             )
@@ -124,7 +124,7 @@ def _headline(finding: Finding) -> str:
 
 def _card(finding: Finding, group: _Group, decisions: Mapping[str, str]) -> Card:
     """A dismissed finding loses its colour."""
-    badges = [group.badges[finding.kind], *decided(decisions, finding.id)]
+    badges = [group.badges[finding.kind], *mark_badges(decisions.get(finding.id))]
     dismissed = decisions.get(finding.id, "").startswith("Dismissed")
     return Card(
         id=finding.id,

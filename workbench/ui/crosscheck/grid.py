@@ -12,7 +12,7 @@ from workbench.ui.components import mount
 from workbench.ui.crosscheck.coverage import show_summary
 from workbench.ui.crosscheck.sides import basis_in_words, show_side
 from workbench.ui.deciding import decision_marks, show_decision
-from workbench.ui.review.wording import decided
+from workbench.ui.deciding.states import mark_badges
 from workbench.ui.text import plain
 
 ROWS_A_PAGE = 50
@@ -92,7 +92,7 @@ def _row(row: ChecklistRow, label: str, decisions: Mapping[str, str]) -> _Row:
         for cell in row.cells
     ]
     text = row.requirement.point or row.requirement.text
-    return _Row(label=label, text=text, badges=tuple(decided(decisions, row.id)), cells=tuple(cells))
+    return _Row(label=label, text=text, badges=tuple(mark_badges(decisions.get(row.id))), cells=tuple(cells))
 
 
 def _show_download(checklist: Checklist) -> None:

@@ -32,7 +32,7 @@ def show(case: Case) -> None:
     if linked and linked != view:
         address.put(**dict.fromkeys(("result", "new", *PLACE)))
     kind, job = ResultKind(view), checks.awaited_job(case, JobKind(view))
-    if job and job.kind in VIEWS and job.kind != view:
+    if job and job.kind not in (JobKind(view), JobKind.RECHECK):
         address.put(job=None)
         st.rerun()
     results = workbench().results.all(case, kind)
@@ -60,7 +60,7 @@ def _show_result(case: Case, kind: ResultKind, results: Sequence[Result]) -> Non
             "Result",
             "result",
             titles,
-            default=result and result.id,
+            default=result.id if result else None,
             clears=PLACE,
             label_visibility="collapsed",
             placeholder=f"Choose a {NOUNS[kind]}",
