@@ -143,7 +143,7 @@ def test_requirements_come_from_a_provision_a_spreadsheet_or_typing(workbench, c
 def test_one_paragraph_of_an_article_can_be_the_requirements(workbench, add):
     act = add(
         "act.md",
-        "Article 1\n\nScope\n\nThis applies to firms.\n\nArticle 2\n\nContracts\n\n1. Contracts shall be in writing.\n\n"
+        "Article 1\n\nScope\n\nIt binds firms.\n\nArticle 2\n\nContracts\n\n1. Contracts shall be in writing.\n\n"
         "2. Contracts shall include:\n\n(a) a description of the service;\n\n(b) the notice period.",
     )
     app = page(view="checklist")
