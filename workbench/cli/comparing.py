@@ -1,6 +1,5 @@
 """The commands that hold documents against one another, and against requirements."""
 
-from os.path import isfile
 from pathlib import Path
 from typing import Annotated
 
@@ -78,7 +77,7 @@ def _ids(given: list[str], workbench: Workbench, case: str | None) -> list[str]:
     ids: list[str] = []
     names: set[str] = set()
     for each in given:
-        if isfile(each):
+        if _is_file(each):
             ids.append(workbench.add(each, case=case, separate=Path(each).stem in names).id)
             names.add(Path(each).stem)
         else:
@@ -94,3 +93,10 @@ def _say_finding(heading: str, finding: Finding) -> None:
 
 def _cited(side: Side) -> str:
     return f"{', '.join(filter(None, (side.document_name, side.place)))}: “{side.quote}”"
+
+
+def _is_file(given: str) -> bool:
+    try:
+        return Path(given).is_file()
+    except OSError:  # Too long to be a file's name.
+        return False

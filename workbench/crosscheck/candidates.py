@@ -7,32 +7,44 @@ from math import log
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
 from workbench.crosscheck.entries import Entry, Source
+from workbench.crosscheck.opinions import Opinions
+from workbench.crosscheck.parties import Cast
 from workbench.crosscheck.results import Channel
-from workbench.models.transformer import Floats
+from workbench.text.modality import Modality
+from workbench.text.quantities import QuantityKind
 
 # The true partner of a contradiction is seldom further down than this.
 NEAREST = 3
 # Words make up this much of nearness, and meaning the rest.
 WORDS_SHARE = 0.3
-LEAST_NEARNESS = 0.2
+LEAST_NEARNESS = 0.1
+# Unrelated statements come about this near, so a pair without rivals does not stand out by more.
+LEAST_RIVAL = 0.2
+# How near a statement's best rival tends to be, for where rivals must not count.
+USUAL_RIVAL = 0.35
+# A breach seldom repeats the rule's words, so a rule is held against more statements than that.
+NEAREST_TO_RULE = 4
 # A token that more statements of a document have is not salient there.
 MOST_HOLDERS = 3
 # Rows of the nearness matrix at a time, which bounds memory.
 BLOCK = 512
+# Up to this many statements a document, the better embedder is affordable. It takes six times as long.
+SHORT_DOCUMENT = 400
+
+Ranking = dict[Entry, list[tuple[Entry, float]]]
+"""For statements of one document, the nearest of the other with their nearness."""
 
 
 @dataclass(eq=False)
 class Pair:
+    among: "Field"
     a: Entry
     b: Entry
     cosine: float
     overlap: float
     """The cosine of their stems, rare ones counting more."""
-    leads: tuple[float, float]
-    """How much nearer each is to the other than to anything else in the other's document. Negative if it is not."""
     channels: set[Channel] = field(default_factory=set)
 
     @property
@@ -41,66 +53,78 @@ class Pair:
 
 
 class Field:
-    """The nearness of every statement of one document to every statement of another."""
+    """Two documents and their candidates. What both say word for word is held against nothing."""
 
-    def __init__(self, one: Source, other: Source, vectors: tuple[Floats, Floats], tick: Callable[[], None]) -> None:
+    def __init__(self, one: Source, other: Source, opinions: Opinions, *, one_way: bool = False) -> None:
+        """With `one_way`, the first is a list of requirements, each of which is looked for on its own."""
         self.sources = one, other
-        self._vectors = vectors
-        self._words = _weighted_words(one.entries, other.entries)
+        self._one_way = one_way
+        self._tick = opinions.tick
         self._pairs: dict[tuple[int, int], Pair] = {}
-        self._tick = tick
-        keys = [{entry.key for entry in source.entries} for source in self.sources]
-        self.repeated = keys[0] & keys[1]
-        self._nearest = [self._ranked(side, self._all(side), self._all(1 - side)) for side in (0, 1)]
+        self.cast = Cast(one, other)
+        distinct = [{entry.key: entry for entry in source.entries[::-1]} for source in self.sources]
+        self.repeated = set() if one_way else distinct[0].keys() & distinct[1].keys()
+        self.fresh = [[entry for key, entry in each.items() if key not in self.repeated][::-1] for each in distinct]
+        if not all(self.fresh):
+            self.fresh = [[], []]
+        self._rows = {entry: row for entries in self.fresh for row, entry in enumerate(entries)}
+        self._words = _weighted_words(*self.fresh)
+        short = max(one.statements, other.statements) <= SHORT_DOCUMENT
+        self._vectors = [
+            opinions.vectors(source, [entry.gist for entry in entries], thorough=short)
+            for source, entries in zip(self.sources, self.fresh, strict=True)
+        ]
+        self._nearest = [self._ranked(side, self.fresh[side], self.fresh[1 - side]) for side in (0, 1)]
+        kinds = [_holders(entries, lambda entry: [figure.kind for figure in entry.figures]) for entries in self.fresh]
+        self._alike = [
+            {kind: self._ranked(side, kinds[side][kind], kinds[1 - side][kind]) for kind in QuantityKind}
+            for side in (0, 1)
+        ]
+        self._by_token()
+        for side in (0,) if one_way else (0, 1):
+            for ranking in (self._nearest[side], *self._alike[side].values()):
+                self._add(ranking, Channel.EMBEDDING)
+            self._by_entity(side)
+            self._by_rule(side)
 
     @property
     def pairs(self) -> list[Pair]:
         return [self._pairs[key] for key in sorted(self._pairs)]
 
-    def gather(self) -> None:
-        """Run the channels. What both documents say word for word is held against nothing."""
-        for side in (0, 1):
-            for index, nearest in self._nearest[side].items():
-                self._add_all(side, index, nearest, Channel.EMBEDDING)
-        self._by_token()
-        for side in (0, 1):
-            self._by_entity(side)
-            rules = [entry.position for entry in self._fresh(side) if entry.is_rule]
-            facts = [entry.position for entry in self._fresh(1 - side) if not entry.is_rule]
-            for index, nearest in self._ranked(side, rules, facts).items():
-                self._add_all(side, index, nearest[:2], Channel.RULE)
+    def leads(self, pair: Pair, kind: QuantityKind | None = None) -> tuple[float, float]:
+        """How much nearer each is to the other than to any rival there, or to any with that kind of figure."""
+        leads = []
+        for side, (one, other) in enumerate(((pair.a, pair.b), (pair.b, pair.a))):
+            nearest = (self._alike[side][kind] if kind else self._nearest[side]).get(one, [])
+            leads.append(pair.nearness - max([*(near for rival, near in nearest if rival is not other), LEAST_RIVAL]))
+        return leads[0], pair.nearness - USUAL_RIVAL if self._one_way else leads[1]
+
+    def nearest(self, wanted: Sequence[Entry], among: Sequence[Entry], count: int) -> dict[Entry, list[Pair]]:
+        """For statements of the first document, their pairs with the nearest of these in the second."""
+        ranking = self._ranked(0, wanted, among, count)
+        return {one: [self.pair(one, other, Channel.EMBEDDING) for other, _ in ranking.get(one, [])] for one in wanted}
+
+    def rivals(self, entry: Entry, kind: QuantityKind) -> list[Entry]:
+        """The other document's nearest statements with that kind of figure."""
+        return [rival for rival, _ in self._alike[entry.source is self.sources[1]][kind].get(entry, [])]
 
     def pair(self, one: Entry, other: Entry, channel: Channel) -> Pair:
         a, b = (one, other) if one.source is self.sources[0] else (other, one)
-        key = a.position, b.position
+        key, mine, theirs = (a.position, b.position), self._rows[a], self._rows[b]
         if key not in self._pairs:
-            cosine = float(self._vectors[0][key[0]] @ self._vectors[1][key[1]])
-            pair = Pair(a, b, cosine, _dot(self._words[0], key[0], self._words[1], key[1]), (0, 0))
-            rivals = [
-                next((near for index, near in self._nearest[side][key[side]] if index != key[1 - side]), LEAST_NEARNESS)
-                for side in (0, 1)
-            ]
-            pair.leads = pair.nearness - rivals[0], pair.nearness - rivals[1]
-            self._pairs[key] = pair
+            cosine = float(self._vectors[0][mine] @ self._vectors[1][theirs])
+            self._pairs[key] = Pair(self, a, b, cosine, _dot(self._words[0], mine, self._words[1], theirs))
         self._pairs[key].channels.add(channel)
         return self._pairs[key]
 
-    def _all(self, side: int) -> list[int]:
-        """One of each wording."""
-        return sorted({entry.key: entry.position for entry in reversed(self.sources[side].entries)}.values())
-
-    def _fresh(self, side: int) -> list[Entry]:
-        entries = self.sources[side].entries
-        return [entries[index] for index in self._nearest[side] if entries[index].key not in self.repeated]
-
-    def _add_all(self, side: int, index: int, nearest: Sequence[tuple[int, float]], channel: Channel) -> None:
-        one = self.sources[side].entries[index]
-        for other in (self.sources[1 - side].entries[at] for at, near in nearest if near >= LEAST_NEARNESS):
-            if one.key not in self.repeated and other.key not in self.repeated:
-                self.pair(one, other, channel)
+    def _add(self, ranking: Ranking, channel: Channel) -> None:
+        for one, nearest in ranking.items():
+            for other, near in nearest:
+                if near >= LEAST_NEARNESS:
+                    self.pair(one, other, channel)
 
     def _by_token(self) -> None:
-        holders = [_holders(self._fresh(side), lambda entry: entry.tokens) for side in (0, 1)]
+        holders = [_holders(self.fresh[side], lambda entry: entry.tokens) for side in (0, 1)]
         for token in holders[0].keys() & holders[1].keys():
             if max(len(each[token]) for each in holders) <= MOST_HOLDERS:
                 for a in holders[0][token]:
@@ -114,28 +138,42 @@ class Field:
             firms = (mention.entity.name.lower() for mention in entry.firms) if entry.figures else ()
             return (f"{figure.kind} of {firm}" for firm in firms for figure in entry.figures)
 
-        mine, theirs = (_holders(self._fresh(each), facets) for each in (side, 1 - side))
+        mine, theirs = (_holders(self.fresh[each], facets) for each in (side, 1 - side))
         for facet in mine.keys() & theirs.keys():
-            positions = ([entry.position for entry in each[facet]] for each in (mine, theirs))
-            for index, nearest in self._ranked(side, *positions).items():
-                one, other = self.sources[side].entries[index], self.sources[1 - side].entries[nearest[0][0]]
+            for one, [(other, near)] in self._ranked(side, mine[facet], theirs[facet], 1).items():
                 if any(a.comparable(b) and not a.same_value(b) for a in one.figures for b in other.figures):
-                    self._add_all(side, index, nearest[:1], Channel.ENTITY)
+                    self._add({one: [(other, near)]}, Channel.ENTITY)
 
-    def _ranked(self, side: int, mine: list[int], theirs: list[int]) -> dict[int, list[tuple[int, float]]]:
-        """For each of my positions, the nearest of theirs."""
-        if not theirs:
+    def _by_rule(self, side: int) -> None:
+        """Each rule against the facts, each ban against the permissions, and each required place against the places."""
+        mine, theirs = self.fresh[side], self.fresh[1 - side]
+        rules = [entry for entry in mine if entry.is_duty or entry.is_ban or entry.is_exclusive]
+        facts = [entry for entry in theirs if not entry.is_rule]
+        permissions = [entry for entry in facts if entry.said.modality is Modality.MAY]
+        placing = [entry for entry in rules if entry.places]
+        pools = (
+            (rules, facts),
+            ([entry for entry in rules if entry.is_ban], permissions),
+            (placing, [entry for entry in theirs if placing and entry.places]),
+        )
+        for held, against in pools:
+            self._add(self._ranked(side, held, against, NEAREST_TO_RULE), Channel.RULE)
+
+    def _ranked(self, side: int, mine: Sequence[Entry], theirs: Sequence[Entry], count: int = NEAREST) -> Ranking:
+        if not mine or not theirs:
             return {}
         found = {}
-        vectors, stems = self._vectors[1 - side][theirs].T, self._words[1 - side][theirs].T.tocsr()
+        columns = [self._rows[entry] for entry in theirs]
+        vectors, stems = self._vectors[1 - side][columns].T, self._words[1 - side][columns].T.tocsr()
         for start in range(0, len(mine), BLOCK):
             self._tick()
             block = mine[start : start + BLOCK]
-            nearness = (1 - WORDS_SHARE) * (self._vectors[side][block] @ vectors)
-            nearness += WORDS_SHARE * (self._words[side][block] @ stems).toarray()
-            best = np.argpartition(-nearness, min(NEAREST, len(theirs)) - 1, axis=1)[:, :NEAREST]
-            for index, row, columns in zip(block, nearness, best, strict=True):
-                found[index] = sorted(((theirs[at], float(row[at])) for at in columns), key=lambda x: (-x[1], x[0]))
+            rows = [self._rows[entry] for entry in block]
+            nearness = (1 - WORDS_SHARE) * (self._vectors[side][rows] @ vectors)
+            nearness += WORDS_SHARE * (self._words[side][rows] @ stems).toarray()
+            best = np.argpartition(-nearness, min(count, len(columns)) - 1, axis=1)[:, :count]
+            for entry, row, nearest in zip(block, nearness, best, strict=True):
+                found[entry] = [(theirs[at], float(row[at])) for at in sorted(nearest, key=lambda at: (-row[at], at))]
         return found
 
 
@@ -149,6 +187,8 @@ def _holders(entries: Sequence[Entry], keys: Callable[[Entry], Any]) -> dict[str
 
 def _weighted_words(*documents: Sequence[Entry]) -> list[Any]:
     """A sparse matrix for each document, with rows of length 1."""
+    from scipy.sparse import csr_matrix
+
     counts = Counter(term for entries in documents for entry in entries for term in entry.terms)
     total = sum(map(len, documents))
     columns = {term: column for column, term in enumerate(sorted(counts))}

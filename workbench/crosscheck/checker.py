@@ -1,17 +1,21 @@
 """Runs a cross-check or a checklist, within its budget."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
 
 from workbench.claims.judge import Judge
 from workbench.crosscheck.budget import fair_parts
 from workbench.crosscheck.candidates import Field
-from workbench.crosscheck.checklist import as_source, cells_of
+from workbench.crosscheck.checklist import cells_of
 from workbench.crosscheck.entries import Source, comparable, source_of
-from workbench.crosscheck.judging import judge_pair, promise
+from workbench.crosscheck.judging import promise, weigh
+from workbench.crosscheck.llm import SecondOpinion
 from workbench.crosscheck.opinions import Opinions
+from workbench.crosscheck.places import language_codes
+from workbench.crosscheck.registers import registers_of, row_against_contract, row_against_row
 from workbench.crosscheck.results import (
     Channel,
     CheckedDocument,
@@ -22,18 +26,30 @@ from workbench.crosscheck.results import (
     Stats,
     Status,
 )
-from workbench.crosscheck.verdicts import as_finding, sorted_out
+from workbench.crosscheck.rules import rule_against_language, rule_against_rows
+from workbench.crosscheck.suspicions import Suspicion, suspicions
+from workbench.crosscheck.verdicts import FINDING_FROM, LEAD_FROM, SURE_FROM, Verdict, as_finding, sorted_out
 from workbench.documents import DerivedStore, Reading
 from workbench.errors import ModelUnavailableError, WorkbenchError
 from workbench.models.chat import ChatClient
 from workbench.models.local import LocalModels
 from workbench.progress import Progress, silent
 from workbench.settings.crosscheck import CrossCheckSettings
+from workbench.text.counting import counted
 from workbench.text.hashing import derived_id
 
 
+@dataclass
+class _Run:
+    """What a cross-check has found and spent so far."""
+
+    notices: list[str]
+    verdicts: list[Verdict] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+
+
 class CrossChecker:
-    """A missing model gives an `unavailable` result."""
+    """Safe to share between threads. A missing model gives an `unavailable` result."""
 
     def __init__(
         self,
@@ -51,69 +67,54 @@ class CrossChecker:
         """Every document against every other. `lang` is the language of an LLM's explanations."""
         sources, opinions = self._sources(readings, progress), self._opinions(progress)
         documents, notices = _described(sources)
+        if sum(bool(source.entries) for source in sources) < 2:
+            reason = " ".join(["Fewer than two of the documents have statements to compare.", *notices])
+            return CrossCheck(status=Status.UNAVAILABLE, reason=reason, documents=documents)
+        run = _Run(list(notices))
         try:
-            vectors = {
-                each: opinions.vectors(each.id, [entry.gist for entry in each.entries], stage=f"Reading {each.name}")
-                for each in sources
-            }
-            fields = [
-                Field(a, b, (vectors[a], vectors[b]), lambda: None)
-                for a, b in combinations([each for each in sources if each.entries], 2)
-            ]
-            for field in fields:
-                field.gather()
-            waiting = [sorted(filter(promise, field.pairs), key=promise, reverse=True) for field in fields]
-            parts = fair_parts(list(map(len, waiting)), self._settings.max_pairs)
-            chosen = [pair for pairs, part in zip(waiting, parts, strict=True) for pair in pairs[:part]]
-            verdicts = []
-            for done, pair in enumerate(chosen):
-                opinions.report("Comparing statements", done, len(chosen))
-                verdicts += filter(None, [judge_pair(pair, opinions)])
+            waiting = [_search(one, other, opinions, run) for one, other in combinations(sources, 2)]
+            self._judge(waiting, opinions, run)
         except ModelUnavailableError as error:
             return CrossCheck(status=Status.UNAVAILABLE, reason=str(error), documents=documents)
         finally:
             opinions.save()
-        pairs = [pair for field in fields for pair in field.pairs]
-        channels = Counter(channel for pair in pairs for channel in pair.channels)
-        left = sum(map(len, waiting)) - len(chosen)
-        findings, leads = sorted_out(verdicts)
+        models = (*opinions.used, *self._consult(sources, run, lang, progress))
+        findings, leads = sorted_out(run.verdicts)
+        run.counts["claims"] = sum(document.examined for document in documents)
+        run.counts["judged"] = run.counts["candidates"] - run.counts["not_judged"]
         return CrossCheck(
             status=Status.COMPLETED,
             documents=documents,
-            not_examined=(*notices, *([f"The budget left out {left:,} pairs."] if left else [])),
-            models=opinions.used,
+            not_examined=tuple(run.notices),
+            models=models,
             findings=tuple(map(as_finding, findings)),
             leads=tuple(map(as_finding, leads)),
-            stats=Stats(
-                claims=sum(each.examined for each in documents),
-                candidates=len(pairs),
-                judged=len(pairs) - left,
-                not_judged=left,
-                repeated=sum(len(field.repeated) for field in fields),
-                **{f"{channel}_candidates": channels[channel] for channel in Channel},
-            ),
+            stats=Stats(**run.counts),
         )
 
     def checklist(
         self, requirements: Sequence[Requirement], readings: Sequence[Reading], progress: Progress = silent
     ) -> Checklist:
-        """Each requirement against each document."""
-        if len(requirements) > (most := self._settings.max_requirements):
+        """Each requirement against each document. One that is listed twice gets one row."""
+        wanted = {derived_id("rq", each.label, each.text): each for each in requirements}
+        if len(wanted) > (most := self._settings.max_requirements):
             raise WorkbenchError(
-                f"requirements: there are {len(requirements):,}, and a checklist takes {most:,}. "
+                f"requirements: there are {len(wanted):,}, and a checklist takes {most:,}. "
                 "Name one provision, or raise WORKBENCH_CROSSCHECK_MAX_REQUIREMENTS."
             )
+        if not readings:
+            raise WorkbenchError("document_ids: a checklist needs a document to check. Add one first.")
         sources, opinions = self._sources(readings, progress), self._opinions(progress)
         documents, notices = _described(sources)
         try:
-            columns = [cells_of(as_source(requirements), source, opinions) for source in sources]
+            columns = [cells_of(list(wanted.values()), source, opinions) for source in sources]
         except ModelUnavailableError as error:
             return Checklist(status=Status.UNAVAILABLE, reason=str(error), documents=documents)
         finally:
             opinions.save()
         rows = [
-            ChecklistRow(id=derived_id("rq", each.label, each.text), requirement=each, cells=tuple(cells))
-            for each, *cells in zip(requirements, *columns, strict=True)
+            ChecklistRow(id=id_, requirement=wanted[id_], cells=tuple(cells))
+            for id_, *cells in zip(wanted, *columns, strict=True)
         ]
         return Checklist(
             status=Status.COMPLETED, documents=documents, not_examined=notices, models=opinions.used, rows=tuple(rows)
@@ -125,6 +126,80 @@ class CrossChecker:
             progress("Finding the statements", done, len(readings))
             needs.append(len(comparable(reading)))
         return list(map(source_of, readings, fair_parts(needs, self._settings.max_statements)))
+
+    def _judge(self, waiting: Sequence[list[Suspicion]], opinions: Opinions, run: _Run) -> None:
+        parts = fair_parts(list(map(len, waiting)), self._settings.max_pairs)
+        chosen = [each for queue, part in zip(waiting, parts, strict=True) for each in queue[:part]]
+        for done, suspicion in enumerate(chosen):
+            opinions.report("Comparing statements", done, len(chosen))
+            run.verdicts += filter(None, [weigh(suspicion, opinions)])
+        if left := len({each.pair for queue, part in zip(waiting, parts, strict=True) for each in queue[part:]}):
+            run.counts["not_judged"] = left
+            run.notices.append(
+                f"The budget left out {counted(left, 'pair')} of statements, the least promising. "
+                "Choose fewer documents, or raise WORKBENCH_CROSSCHECK_MAX_PAIRS."
+            )
+
+    def _consult(self, sources: Sequence[Source], run: _Run, lang: str | None, progress: Progress) -> list[str]:
+        """Lets a connected LLM settle the doubtful pairs and add its own. Gives its name."""
+        if self._chat is None:
+            return []
+        llm = SecondOpinion(self._chat.with_budget(), _language(lang), progress, run.notices)
+        doubtful = [each for each in run.verdicts if LEAD_FROM <= each.confidence < SURE_FROM and not each.repeats]
+        doubtful.sort(key=lambda each: abs(each.confidence - FINDING_FROM))
+        asked = doubtful[: self._settings.max_llm_pairs]
+        if len(asked) < len(doubtful):
+            run.notices.append(
+                f"The LLM was asked about {len(asked):,} of {len(doubtful):,} doubtful pairs. "
+                "Raise WORKBENCH_CROSSCHECK_MAX_LLM_PAIRS for more."
+            )
+        replaced = set(map(id, asked))
+        run.verdicts = [each for each in run.verdicts if id(each) not in replaced] + llm.settle(asked)
+        known = {frozenset((each.a, each.b)) for each in run.verdicts if each.confidence >= LEAD_FROM}
+        proposed = {frozenset((each.a, each.b)): each for each in llm.scan(sources, self._settings.max_llm_scans)}
+        new = [verdict for sides, verdict in proposed.items() if sides not in known]
+        run.verdicts += new
+        run.counts.update(candidates=len(new), llm_candidates=len(proposed), llm_judged=llm.judged)
+        return [self._chat.settings.model or "the connected LLM"]
+
+
+def _search(one: Source, other: Source, opinions: Opinions, run: _Run) -> list[Suspicion]:
+    """Settles what code can between two documents. Gives what awaits a model, the most promising first."""
+    found = Field(one, other, opinions)
+    opinions.report(f"Pairing {one.name} with {other.name}", 0, 1)
+    settled = list(_by_code(found, opinions))
+    run.verdicts += settled
+    channels = {frozenset((pair.a, pair.b)): set(pair.channels) for pair in found.pairs}
+    for verdict in settled:
+        channels.setdefault(frozenset((verdict.a, verdict.b)), set()).update(verdict.channels)
+    run.counts.update(f"{channel}_candidates" for each in channels.values() for channel in Channel if channel in each)
+    run.counts.update(candidates=len(channels), repeated=len(found.repeated))
+    waiting: list[Suspicion] = []
+    for pair in found.pairs:
+        opinions.tick()
+        waiting += filter(promise, suspicions(pair))
+    return sorted(waiting, key=promise, reverse=True)
+
+
+def _by_code(found: Field, opinions: Opinions) -> Iterator[Verdict]:
+    registers = [registers_of(source) for source in found.sources]
+    for one in registers[0]:
+        for other in registers[1]:
+            yield from row_against_row(one, other, found.repeated)
+    for side, source in enumerate(found.sources):
+        for register in registers[1 - side]:
+            opinions.tick()
+            yield from row_against_contract(register, source, found)
+        for rule in (entry for entry in found.fresh[side] if not entry.is_row):
+            yield from rule_against_language(rule, found.sources[1 - side])
+            for register in registers[1 - side]:
+                yield from rule_against_rows(rule, register)
+
+
+def _language(lang: str | None) -> str:
+    """Anything but a language's code is dropped, so that it cannot reach the prompt."""
+    code = (lang or "").strip().lower().replace("_", "-").partition("-")[0]
+    return code if code in language_codes().values() else "en"
 
 
 def _described(sources: Sequence[Source]) -> tuple[tuple[CheckedDocument, ...], tuple[str, ...]]:

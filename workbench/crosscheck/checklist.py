@@ -1,43 +1,213 @@
-"""Looks for each requirement in a document."""
+"""Looks for each requirement in one document: for a conflict as a cross-check does, and then for words that meet it."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from workbench.claims.extraction import Assertion, Glossary
-from workbench.crosscheck.candidates import Field
+from workbench.claims.extraction import Assertion, StatementKind
+from workbench.claims.judge import Aspect, compare
+from workbench.crosscheck.candidates import Field, Pair
 from workbench.crosscheck.entries import Authority, Entry, Source
-from workbench.crosscheck.judging import judge_pair, promise
+from workbench.crosscheck.figures import Standing, in_words, matches
+from workbench.crosscheck.judging import MOST_CONFIDENT, chance, log_odds, promise, weigh
 from workbench.crosscheck.opinions import NOWHERE, Opinions
+from workbench.crosscheck.registers import Register, registers_of
 from workbench.crosscheck.results import Basis, ChecklistCell, FindingKind, Outcome, Requirement
-from workbench.crosscheck.verdicts import FINDING_FROM, side_of
+from workbench.crosscheck.rules import rule_against_rows
+from workbench.crosscheck.suspicions import Topic, elsewhere, needs_proof, spoken, suspicions
+from workbench.crosscheck.verdicts import FINDING_FROM, LEAD_FROM, Verdict, side_of
+from workbench.text.modality import Modality, negations
+
+# For each requirement: the statements that are looked at, those that the judge reads, and those that are quoted.
+NEAREST, MOST_READ, MOST_QUOTES = 12, 4, 3
+FEWEST_WORDS = 4
+
+# Log-odds that a statement meets a requirement. The judge alone will not do: it seldom finds a law's long
+# sentence entailed, even by a clause that was copied from it.
+_EVIDENCE = {"base": -4.6, "meaning": 5, "words": 7, "entailment": 0.35, "figures met": 1, "other actor": -4}
+_HOPE = 2.2
+
+# A law or a policy speaks of roles. They are given the names that the document uses for the same side of a contract.
+_SIDES = (
+    r"(?:ICT )?(?:third-party )?(?:service )?provider|supplier|vendor|(?<!another )(?<!sub-)(?:data )?processor|contractor|seller",
+    r"financial entity|customer|(?:data )?controller|client|buyer|purchaser",
+)
+_ASIDE = re.compile(
+    r",? (?:including|indicating|namely|in particular|unless|taking into account|in accordance with|as referred to)\b.*"
+    r"|;.*|^(?:taking into account|with regard to) [^,]*, "
+)
+_OBLIGATION = re.compile(r"^(?:the |an? )?(?:obligation|requirement)s? (?:of|for|on) (.{3,60}?) to ")
+_NO_TERM = re.compile(
+    r"\[\s*(?:\]|drafting|insert|optional|note)|☐|.{0,60}\b(?:means|ha(?:s|ve) the meaning)", re.IGNORECASE
+)
 
 
-def as_source(requirements: Sequence[Requirement]) -> Source:
-    source = Source(NOWHERE, "the requirement", Glossary(), Authority.LAW)
-    source.entries = [Entry(source, Assertion(text=each.text), at) for at, each in enumerate(requirements)]
+@dataclass(frozen=True)
+class _Search:
+    """One document, ready for its requirements."""
+
+    field: Field
+    registers: list[Register]
+    opinions: Opinions
+
+
+def cells_of(requirements: Sequence[Requirement], document: Source, opinions: Opinions) -> list[ChecklistCell]:
+    """One for each requirement, in their order."""
+    assert document.reading
+    document_id = document.reading.document_id
+    if not document.entries or document.reading.language not in (None, "en"):
+        reason = "It is not in English." if document.entries else "It has no statement that could be read."
+        return [ChecklistCell(document_id=document_id, outcome=Outcome.NOT_CHECKED, explanation=reason)] * len(
+            requirements
+        )
+    wanted = _as_source(requirements, document)
+    search = _Search(Field(wanted, document, opinions, one_way=True), registers_of(document), opinions)
+    terms = [each for each in search.field.fresh[1] if _is_term(each)]
+    nearest = search.field.nearest(search.field.fresh[0], terms, NEAREST)
+    pairs: dict[Entry, list[Pair]] = {entry: [] for entry in nearest}
+    for pair in search.field.pairs:
+        pairs[pair.a] += [pair] * _is_term(pair.b)
+    cells = {}
+    for done, entry in enumerate(nearest):
+        opinions.report(f"Checking {document.name}", done, len(nearest))
+        cells[entry.key] = _cell(document, entry, _verdicts(entry, pairs[entry], search), nearest[entry])
+    return [cells[entry.key] for entry in wanted.entries]
+
+
+def _cell(document: Source, wanted: Entry, verdicts: list[Verdict], nearest: list[Pair]) -> ChecklistCell:
+    assert document.reading
+    outcomes = {FindingKind.CONTRADICTION: Outcome.CONFLICT, FindingKind.SUPPORT: Outcome.EVIDENCE_FOUND}
+    verdicts.sort(key=lambda each: -each.confidence)
+    doubt = next((each for each in verdicts if each.kind is FindingKind.CONTRADICTION), None)
+    for kind, outcome in outcomes.items():
+        found = [each for each in verdicts if each.kind is kind and each.confidence >= FINDING_FROM]
+        if kind is FindingKind.SUPPORT:
+            # Words that may conflict with a requirement are no evidence for it.
+            found = [each for each in found if not (doubt and _theirs(each, wanted)[0] is _theirs(doubt, wanted)[0])]
+        if found:
+            quotes = dict(reversed([_theirs(each, wanted) for each in found]))
+            return ChecklistCell(
+                document_id=document.reading.document_id,
+                outcome=outcome,
+                explanation=found[0].explanation,
+                basis=found[0].basis,
+                confidence=round(found[0].confidence, 2),
+                quotes=tuple(
+                    side_of(entry, quotes[entry]) for entry in dict.fromkeys(_theirs(each, wanted)[0] for each in found)
+                )[:MOST_QUOTES],
+            )
+    closest = _theirs(verdicts[0], wanted)[0] if verdicts else nearest[0].b if nearest else None
+    explanation = "No statement clearly meets this."
+    if doubt and doubt is verdicts[0]:
+        explanation += f" The nearest may conflict with it: {doubt.explanation}"
+    if document.reading.unread_pages or len(document.entries) < document.statements:
+        explanation += " Part of the document was not examined."
+    return ChecklistCell(
+        document_id=document.reading.document_id,
+        outcome=Outcome.NOTHING_FOUND,
+        explanation=explanation,
+        nearest=side_of(closest) if closest else None,
+    )
+
+
+def _verdicts(wanted: Entry, pairs: list[Pair], search: _Search) -> list[Verdict]:
+    verdicts = [each for register in search.registers for each in rule_against_rows(wanted, register)]
+    suspected = [
+        each for pair in pairs for each in suspicions(pair) if each.topic is not Topic.SUPPORT and promise(each)
+    ]
+    for suspicion in sorted(suspected, key=promise, reverse=True)[:MOST_READ]:
+        verdicts += filter(None, [weigh(suspicion, search.opinions)])
+    hopes = {pair: chance(_EVIDENCE, _signals(pair), _HOPE) for pair in pairs if _may_meet(pair)}
+    for pair in sorted(hopes, key=lambda each: -hopes[each])[:MOST_READ]:
+        verdicts += [_evidence(pair, search.opinions)] if hopes[pair] >= FINDING_FROM else []
+    return [each for each in verdicts if each.confidence >= LEAD_FROM]
+
+
+def _may_meet(pair: Pair) -> bool:
+    """However alike the words, a figure that is missing or falls short, another place, a "may" or a "not" rules it out."""
+    wanted, found = pair.a, pair.b
+    matched = matches(wanted, found)
+    met = [each.mine for each in matched if each.standing is not Standing.CLASH]
+    if len(met) < len(matched) or any(needs_proof(wanted, each) and each not in met for each in wanted.figures):
+        return False
+    denied = [bool(each.is_ban or negations(_ASIDE.sub("", each.focus or each.text))) for each in (wanted, found)]
+    if elsewhere(wanted, found) or (
+        denied[0] != denied[1] and not met and not (wanted.is_exclusive or found.is_exclusive)
+    ):
+        return False
+    optional = wanted.is_duty and found.said.modality in (Modality.MAY, Modality.NEED_NOT) and not _is_right(wanted)
+    return not optional and not any(
+        each.aspect is Aspect.NEGATION for each in compare(wanted.said, found.said) if not met
+    )
+
+
+def _evidence(pair: Pair, opinions: Opinions) -> Verdict:
+    wanted, found = pair.a, pair.b
+    matched = matches(wanted, found)
+    premise = spoken(pair, found, [(each.theirs, each.mine.text) for each in matched])
+    hypothesis = _ASIDE.sub("", wanted.focus or spoken(pair, wanted))
+    view = opinions.infer(found.source.id, premise, hypothesis)
+    signals = _signals(pair) | {"entailment": log_odds(view.entailment, view.neutral + view.contradiction)}
+    compared = "; ".join(f"{in_words(found, each.theirs)} against {in_words(wanted, each.mine)}" for each in matched)
+    explanation = (
+        f"The figures agree: {compared}." if matched else "These words are on the point, and seem to agree with it."
+    )
+    confidence = MOST_CONFIDENT * chance(_EVIDENCE, signals)
+    if view.contradiction >= FINDING_FROM and not matched and hypothesis.count(" ") < 30:
+        confidence = min(confidence, LEAD_FROM)
+    basis, marked = Basis.VALUES if matched else Basis.NLI, ([], [each.theirs.text for each in matched])
+    return Verdict(FindingKind.SUPPORT, wanted, found, confidence, basis, explanation, marked)
+
+
+def _signals(pair: Pair) -> dict[str, float]:
+    return {
+        "meaning": pair.cosine,
+        "words": pair.overlap,
+        "figures met": bool(matches(pair.a, pair.b)),
+        "other actor": pair.among.cast.other_actor(pair.a, pair.b),
+    }
+
+
+def _is_right(wanted: Entry) -> bool:
+    """A "may" meets "must be able to" and "must give a right to"."""
+    return bool(re.search(r"\b(?:able to|rights?|entitle\w*|allow\w*|permit\w*)\b", wanted.text))
+
+
+def _theirs(verdict: Verdict, wanted: Entry) -> tuple[Entry, Sequence[str]]:
+    return (verdict.b, verdict.marked[1]) if verdict.a is wanted else (verdict.a, verdict.marked[0])
+
+
+def _is_term(entry: Entry) -> bool:
+    """A caption, a definition, a drafting note and a box that nobody ticked bind nobody."""
+    caption = getattr(entry.said, "kind", None) is StatementKind.FRAGMENT and ": " not in entry.text
+    return not caption and entry.text.count(" ") >= FEWEST_WORDS - 2 and not _NO_TERM.match(entry.text)
+
+
+def _as_source(requirements: Sequence[Requirement], document: Source) -> Source:
+    source = Source(NOWHERE, "the requirement", document.names, Authority.LAW)
+    text = document.reading.text if document.reading else ""
+    used = [Counter(re.findall(rf"\b(?i:{side})\b(?! [A-Z])", text)) for side in _SIDES]
+    names = {
+        side: max(filter(str.istitle, each), key=each.__getitem__, default="")
+        for side, each in zip(_SIDES, used, strict=True)
+    }
+
+    def renamed(words: str) -> str:
+        for side, name in names.items():
+            words = re.sub(rf"\b(?i:(?:the|an?) (?:{side}))\b(?! [A-Z])", f"the {name}", words) if name else words
+        return words
+
+    source.entries = [
+        Entry(source, Assertion(text=renamed(each.text)), position, renamed(_focus(each)))
+        for position, each in enumerate(requirements)
+    ]
     return source
 
 
-def cells_of(wanted: Source, document: Source, opinions: Opinions) -> list[ChecklistCell]:
-    assert document.reading
-    a, b = (opinions.vectors(each.id, [entry.gist for entry in each.entries]) for each in (wanted, document))
-    field = Field(wanted, document, (a, b), lambda: None)
-    field.gather()
-    cells = []
-    for entry in wanted.entries:
-        opinions.report(f"Checking {document.name}", entry.position, len(wanted.entries))
-        pair = max((each for each in field.pairs if each.a is entry), key=lambda each: each.nearness, default=None)
-        verdict = judge_pair(pair, opinions) if pair and promise(pair) else None
-        cell = ChecklistCell(
-            document_id=document.reading.document_id,
-            outcome=Outcome.NOTHING_FOUND,
-            explanation="No statement bears this out.",
-            nearest=side_of(pair.b) if pair else None,
-        )
-        if pair and verdict and verdict.kind is FindingKind.CONTRADICTION and verdict.confidence >= FINDING_FROM:
-            found = {"outcome": Outcome.CONFLICT, "explanation": verdict.explanation, "basis": verdict.basis}
-            cell = cell.model_copy(update=found | {"quotes": (side_of(pair.b),), "nearest": None})
-        elif pair and opinions.infer(document.id, pair.b.gist, entry.gist).entailment >= FINDING_FROM:
-            found = {"outcome": Outcome.EVIDENCE_FOUND, "explanation": "A model reads this as meeting it."}
-            cell = cell.model_copy(update=found | {"basis": Basis.NLI, "quotes": (side_of(pair.b),), "nearest": None})
-        cells.append(cell)
-    return cells
+def _focus(requirement: Requirement) -> str:
+    """A point without the lead-in that it shares with others, but with the subject that the lead-in gives it."""
+    lead_in, found, _ = requirement.text.partition(requirement.point) if requirement.point else ("", "", "")
+    subject = "" if not found or lead_in.rstrip().endswith(":") else re.split(r"\bthat |[,:] ", lead_in)[-1]
+    point = _OBLIGATION.sub(r"\1 will ", re.sub(r"^taking into account [^,]*, ", "", requirement.point))
+    return subject + point

@@ -16,8 +16,9 @@ from workbench.claims.extraction import (
     glossary,
     statements,
 )
+from workbench.crosscheck.places import Named, places_in
 from workbench.documents import ProvisionKind, Range, Reading
-from workbench.text.modality import Modality
+from workbench.text.modality import Modality, modal_cues
 from workbench.text.quantities import Quantity, QuantityKind
 from workbench.text.stems import stems, words
 
@@ -34,6 +35,12 @@ _PAST = re.compile(
     """,
     re.VERBOSE,
 )
+_NEVER = re.compile(r"\b(?:[Nn]ever|[Nn]obody|[Ww]e (?:do|will) not)\b(?! (?:later|more|less|longer|exceed))")
+_ONLY = re.compile(r"(?<!not )\b(?:[Oo]nly|alone|solely|exclusively|no other|always)\b")
+_ADDRESS = re.compile(r"(?:From|To|Bill to|[A-Z][a-z]+): [A-Z]|.*\b(?:registered|incorporated|governed|courts of)\b")
+# The number in "Office 2013" or "Class 153" is part of a name.
+_NAME_BEFORE = re.compile(r"[a-z] [A-Z][a-z]+ $")
+_GENERAL = re.compile(r"(?:Any|Every|Each|All)\b.{1,200}?(?=\s(?:needs?|requires?)\s)")
 _PROMISE = re.compile(r"\bwill\b")
 
 
@@ -74,6 +81,8 @@ class Entry:
     source: Source
     said: Assertion
     position: int = 0
+    focus: str = ""
+    """The part of its text that it is looked for by, where that is not the whole."""
 
     @property
     def text(self) -> str:
@@ -82,6 +91,12 @@ class Entry:
     @property
     def heading(self) -> str:
         return self.said.heading if isinstance(self.said, Statement) else ""
+
+    @property
+    def caption(self) -> str:
+        """Its heading without a number, as the opening of a sentence."""
+        heading = self.heading.lstrip("0123456789. ")
+        return f"{heading}: " if heading else ""
 
     @property
     def is_row(self) -> bool:
@@ -98,9 +113,35 @@ class Entry:
         return self.said.modality is Modality.MUST or bool(promised)
 
     @cached_property
+    def demand_at(self) -> int | None:
+        """Where a rule's subject ends: at its "must", or at the verb of "Any order above £500 needs…"."""
+        if self.is_row:
+            return None
+        if cues := modal_cues(self.text):
+            return cues[0].start
+        general = _GENERAL.match(self.text)
+        return general.end() if general else None
+
+    @cached_property
     def is_past(self) -> bool:
         """Tells of something that happened."""
         return self.said.modality is Modality.STATEMENT and not self.is_duty and bool(_PAST.search(self.text))
+
+    @cached_property
+    def is_ban(self) -> bool:
+        """Forbids something, or promises that it never happens."""
+        return self.said.modality is Modality.MUST_NOT or (not self.is_row and bool(_NEVER.search(self.text)))
+
+    @cached_property
+    def is_exclusive(self) -> bool:
+        """Allows one way, place or party and no other."""
+        return not self.is_row and not self.is_past and bool(_ONLY.search(self.text))
+
+    @cached_property
+    def places(self) -> list[Named]:
+        """Where something is or happens. A firm's address is no such place."""
+        found = places_in(self.text) if not _ADDRESS.match(self.text) or self.is_row else []
+        return [place for place in found if not any(firm.overlaps(place.at) for firm in self.firms)]
 
     @cached_property
     def key(self) -> str:
@@ -115,15 +156,18 @@ class Entry:
 
     @cached_property
     def figures(self) -> list[Quantity]:
-        return [each for each in self.said.limits if not each.weak or each.kind is QuantityKind.FREQUENCY]
+        stated = [each for each in self.said.limits if not each.weak or each.kind is QuantityKind.FREQUENCY]
+        return [each for each in stated if not (each.text.isdigit() and _NAME_BEFORE.search(self.text, 1, each.start))]
 
     @cached_property
     def gist(self) -> str:
         """What it is about, without the firms' names, which would outweigh the topic and which code compares."""
+        if self.focus:
+            return self.focus[:LONGEST_READ]
         if self.is_row:
             cells = [cell.slice(self.text) for cell in self.said.values if cell.number is None and cell.day is None]
-            worded = [cell for cell in cells if not _is_reference(cell)]
-            return (", ".join(worded) or self.text)[:LONGEST_READ]
+            worded = [cell for cell in cells if not is_reference(cell)]
+            return f"{self.caption}{', '.join(worded) or self.text}"[:LONGEST_READ]
         pronouns = ("we", "us", "our")
         named = [each for each in self.firms if each.slice(self.text).lower() not in pronouns]
         return replaced(self.text, [(each, "the party") for each in named])[:LONGEST_READ]
@@ -183,7 +227,7 @@ def with_bound(figure: Quantity) -> Range:
     return Range(start=min(each.start for each in places), end=max(each.end for each in places))
 
 
-def _is_reference(cell: str) -> bool:
+def is_reference(cell: str) -> bool:
     return " " not in cell and any(map(str.isdigit, cell))
 
 

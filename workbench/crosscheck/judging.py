@@ -1,31 +1,127 @@
-"""Decides whether two statements speak of the same thing, and then whether they agree."""
+"""Weighs a suspicion: do the two statements speak of the same thing, and does the judge see what code suspects?
 
-from workbench.crosscheck.candidates import Pair
+Each signal adds to the log-odds. The weights were set with a logistic fit on model-labelled bundles in view, and
+rounded. Where a fit had too few cases to go by, as for "other actor", they follow what is no contradiction by definition.
+"""
+
+from collections.abc import Mapping
+from math import exp, log
+
 from workbench.crosscheck.opinions import Opinions
-from workbench.crosscheck.results import Basis, FindingKind
-from workbench.crosscheck.verdicts import Verdict
+from workbench.crosscheck.results import FindingKind
+from workbench.crosscheck.suspicions import Suspicion, Topic
+from workbench.crosscheck.verdicts import FINDING_FROM, LEAD_FROM, Verdict
+
+# Log-odds beyond this tell nothing more.
+SUREST = 7.5
+# No heap of signals makes a model's opinion certain.
+MOST_CONFIDENT = 0.95
+
+_WEIGHTS: dict[Topic, dict[str, float]] = {
+    Topic.VALUES: {
+        "base": -4.9,
+        "meaning": 5.2,
+        "words": -1,
+        "lesser lead": 7.5,
+        "greater lead": 3,
+        "other actor": -4.5,
+        "other firms": -1.5,
+        "other subjects": -1,
+        "other period": -1.2,
+        "date": 0.8,
+        "same figure too": -0.4,
+        "agreed nearby": -1.5,
+        "from both ends": 0.8,
+        # With the figures made equal, a contradiction that remains is one of subject.
+        "stronger contradiction": -0.3,
+        "entailment": 0.15,
+    },
+    Topic.RULE: {
+        "base": -6,
+        "lesser lead": 7,
+        "greater lead": 4,
+        "other actor": -2.5,
+        "other firms": -0.8,
+        "forbids": 1,
+        "permits": 2.5,
+        "happened": 0.8,
+        "one party's": 3,
+        "stray figures": -1.5,
+        "two duties": -1,
+        "weaker contradiction": 0.4,
+        "stronger contradiction": 0.3,
+    },
+    Topic.PLACE: {"base": -3, "meaning": 4, "greater lead": 3, "forbids": 0.7, "stronger contradiction": 0.45},
+    Topic.FACTS: {
+        "base": -3.4,
+        "agreed figures": -1.5,
+        "meaning": 1.5,
+        "lesser lead": 6,
+        "other actor": -4.5,
+        "other firms": -1,
+        "stronger contradiction": 0.5,
+    },
+    Topic.SUPPORT: {
+        "base": -4.2,
+        "meaning": 4.5,
+        "lesser lead": 4,
+        "greater lead": 6,
+        "other actor": -4,
+        "other firms": -1.5,
+        "happened": 1.5,
+        "permits": -1,
+        "outranks": -0.5,
+        "shared token": 0.5,
+        "entailment": 0.2,
+    },
+}
+# The most that the judge's reading tends to add. A pair that even this would not make a finding is not read.
+_HOPE = {Topic.VALUES: 2.5, Topic.RULE: 5.8, Topic.PLACE: 3.3, Topic.FACTS: 3, Topic.SUPPORT: 1.2}
 
 
-def promise(pair: Pair) -> float:
-    """How much a pair deserves a model's time. 0 where code has settled it."""
-    return pair.nearness if min(pair.leads) >= 0 and pair.nearness >= 0.4 else 0
+def promise(suspicion: Suspicion) -> float:
+    """How much a suspicion deserves the judge's time. 0 where it deserves none."""
+    hoped = chance(_WEIGHTS[suspicion.topic], suspicion.signals, _HOPE[suspicion.topic])
+    return hoped if hoped >= FINDING_FROM else 0
 
 
-def judge_pair(pair: Pair, opinions: Opinions) -> Verdict | None:
-    a, b, channels = pair.a, pair.b, frozenset(pair.channels)
-    rivals = [(x, y) for x in a.figures for y in b.figures if x.comparable(y) and not (x.weak or y.weak)]
-    if rivals and not any(x.satisfies(y) or y.satisfies(x) for x, y in rivals):
-        x, y = rivals[0]
-        explanation = f"{x.text} in {a.source.name}, {y.text} in {b.source.name}."
-        marked = [x.text], [y.text]
-        return Verdict(FindingKind.CONTRADICTION, a, b, pair.nearness, Basis.VALUES, explanation, marked, channels)
-    views = [opinions.infer(a.source.id, one.gist, other.gist) for one, other in ((a, b), (b, a))]
-    if not rivals and (against := min(view.contradiction for view in views)) > 0.5:
-        explanation = "A model reads these as saying opposite things."
-        return Verdict(FindingKind.CONTRADICTION, a, b, against * 0.7, Basis.NLI, explanation, channels=channels)
-    if a.is_duty != b.is_duty and max(view.contradiction for view in views) < 0.5:
-        duty, fact = (a, b) if a.is_duty else (b, a)
-        explanation = f"{fact.source.name} seems to show what {duty.source.name} requires."
-        confidence = pair.nearness if fact.is_past else pair.nearness / 2
-        return Verdict(FindingKind.SUPPORT, duty, fact, confidence, Basis.NLI, explanation, channels=channels)
-    return None
+def weigh(suspicion: Suspicion, opinions: Opinions) -> Verdict | None:
+    """None for a pair that is not even a lead."""
+    topic, (first, second), filed_under = suspicion.topic, suspicion.texts, suspicion.pair.b.source.id
+    views = [opinions.infer(filed_under, second, first)]
+    against = views[0].contradiction >= FINDING_FROM
+    if against if topic is Topic.SUPPORT else (topic is Topic.RULE and not against):
+        return None
+    if topic is not Topic.SUPPORT:
+        views.append(opinions.infer(filed_under, first, second))
+    contradictions = [log_odds(view.contradiction, view.entailment + view.neutral) for view in views]
+    signals = suspicion.signals | {
+        "weaker contradiction": min(contradictions),
+        "stronger contradiction": min(-1, *contradictions)
+        if suspicion.signals.get("from both ends")
+        else max(contradictions),
+        "entailment": max(log_odds(view.entailment, view.neutral + view.contradiction) for view in views),
+    }
+    confidence = MOST_CONFIDENT * chance(_WEIGHTS[topic], signals)
+    if confidence < LEAD_FROM:
+        return None
+    return Verdict(
+        kind=FindingKind.SUPPORT if topic is Topic.SUPPORT else FindingKind.CONTRADICTION,
+        a=suspicion.first,
+        b=suspicion.second,
+        confidence=confidence,
+        basis=suspicion.basis,
+        explanation=suspicion.explanation,
+        marked=suspicion.marked,
+        channels=frozenset(suspicion.pair.channels),
+    )
+
+
+def log_odds(chance: float, otherwise: float) -> float:
+    return max(-SUREST, min(SUREST, log(max(chance, 1e-6) / max(otherwise, 1e-6))))
+
+
+def chance(weights: Mapping[str, float], signals: Mapping[str, float], hope: float = 0) -> float:
+    return 1 / (
+        1 + exp(-weights["base"] - hope - sum(weight * signals.get(name, 0) for name, weight in weights.items()))
+    )

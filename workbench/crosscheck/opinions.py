@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from workbench.claims.judge import Judge
+from workbench.crosscheck.entries import Source
 from workbench.documents import DerivedStore
 from workbench.models.local import LocalModels
 from workbench.models.nli import Inference
@@ -47,24 +48,28 @@ class Opinions:
         self._at = stage, done, total
         self._progress(stage, done, total)
 
-    def vectors(self, reading_id: str, texts: Sequence[str], *, stage: str = "", model: str = "") -> Floats:
-        """One row a text. With a `stage`, the work shows as that."""
-        model = model or self._models.settings.embedder
-        self._models.folder(model, self._progress)
+    def tick(self, *_: object) -> None:
+        """A chance to cancel. It is a model's `Progress` too, whose own count would make the bar jump."""
+        self._progress(*self._at)
+
+    def vectors(self, source: Source, texts: Sequence[str], *, thorough: bool) -> Floats:
+        """One row a text."""
+        model = self._models.settings.question_embedder if thorough else self._models.settings.embedder
 
         def embed(new: Sequence[str]) -> Floats:
-            return self._models.embed(new, model=model, progress=self._tick)
+            self._models.embed([], model=model, progress=self._progress)
+            return self._models.embed(new, model=model, progress=self.tick)
 
-        rows = self._outputs(reading_id, model, texts, embed, stage)
-        return np.array(rows, dtype=np.float32).reshape(len(texts), -1 if rows else 0)
+        rows = self._outputs(source.id, model, texts, embed, f"Reading {source.name}") if texts else []
+        return np.array(rows, dtype=np.float32)
 
     def infer(self, reading_id: str, premise: str, hypothesis: str) -> Inference:
         """The judge's view of whether the premise bears the hypothesis out."""
         model = self._models.settings.nli
-        self._models.folder(model, self._progress)
 
         def entail(new: Sequence[tuple[str, str]]) -> Floats:
-            return np.array(self._judge.entail(new, self._tick), dtype=np.float32)
+            self._models.folder(model, self._progress)
+            return np.array(self._judge.entail(new, self.tick), dtype=np.float32)
 
         return Inference(*map(float, self._outputs(reading_id, model, [(premise, hypothesis)], entail)[0]))
 
@@ -76,10 +81,6 @@ class Opinions:
             if reading_id != NOWHERE:
                 self._derived.put(reading_id, _key(model), packed.getvalue())
         self._changed.clear()
-
-    def _tick(self, stage: str, done: int, total: int, /) -> None:
-        """A model's own count would make the bar jump, but each of its steps is a chance to cancel."""
-        self._progress(*self._at)
 
     def _outputs(
         self,

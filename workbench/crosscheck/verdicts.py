@@ -11,7 +11,7 @@ from workbench.documents import Range
 from workbench.text.diffs import Change, word_diff
 from workbench.text.hashing import derived_id
 
-FINDING_FROM, LEAD_FROM = 0.5, 0.2
+LEAD_FROM, FINDING_FROM, SURE_FROM = 0.2, 0.5, 0.7
 # Where less of a quote is the same as the other, marking the rest would mark nearly all of it.
 LEAST_SAME = 0.5
 
@@ -100,3 +100,8 @@ def _differing(quote: str, other: str) -> tuple[Range, ...]:
 def _order(verdict: Verdict) -> tuple[bool, float, list[tuple[str, int]]]:
     sides = sorted((entry.source.name, entry.position) for entry in (verdict.a, verdict.b))
     return verdict.kind is FindingKind.SUPPORT, -round(verdict.confidence, 2), sides
+
+
+def either_way(a: Entry, here: str, b: Entry, there: str) -> str:
+    """Such as "30 days in Order, but 45 days in Invoice."."""
+    return f"{here[:1].upper()}{here[1:]} in {a.source.name}, but {there} in {b.source.name}."

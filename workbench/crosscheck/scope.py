@@ -1,0 +1,72 @@
+"""What code can tell of whether one statement reaches another: exceptions, definitions, a document's talk of itself."""
+
+import re
+
+from workbench.crosscheck.entries import Entry, terms
+from workbench.text.modality import Modality
+
+# A statement that has this share of an exception's own words is taken to fall under it.
+EXCEPTED_SHARE = 1 / 3
+LONGEST_LINE_WORDS = 24
+
+_CUE_TERMS = terms("except unless save other exception excluding apart case form part own")
+_EXCLUDES = re.compile(r"\b(?:exclud(?:es|ing)|(?:does|do|shall) not include|but not|other than)\b(.*)")
+_THIS_DOCUMENT = re.compile(
+    r"""
+    (?: This | These ) \s (?: [A-Z]\w+ \s )? (?i: agreement | contract | policy | order | notice | schedule | report | terms
+        | standard | lease | invoice | summary | document | procedure | letter | addendum | handbook | plan ) \b
+    """,
+    re.VERBOSE,
+)
+_HEAD_LINE = re.compile(
+    r"""
+    (?: Issued | Last \s \w+ed | Updated | Version | Reference | Signed | Prepared | Approved \s (?:on|by|\d) | Submitted
+      | Made \s on | Dated | In \s force | Effective \s (?:from|\d) | Meeting \s of | Published | Page | To \s the | Dear ) \b
+    """,
+    re.VERBOSE,
+)
+_BOILERPLATE = re.compile(r"\b(?:(?:is|are) governed by|entire agreement)\b")
+_BARE_LABELS = terms("date dated issued version reference owner author status last updated approved signed note")
+_FIELD = re.compile(r"([A-Z][\w' ]{1,30}): ")
+
+
+def is_excepted(rule: Entry, other: Entry) -> bool:
+    """Whether the other speaks of what the rule excepts, or of what one of its defined terms leaves out."""
+    said = terms(other.text)
+    for clause in rule.said.exceptions:
+        own = terms(clause) - terms(rule.text.replace(clause, "")) - _CUE_TERMS
+        if own and len(own & said) >= EXCEPTED_SHARE * len(own) and not _both_except(clause, other):
+            return True
+    subject = terms(other.said.subject or "") or (other.terms if other.is_row else frozenset())
+    for term in rule.source.names.terms:
+        if term.term in rule.text and term.term not in other.text and (left_out := _EXCLUDES.search(term.meaning)):
+            parts = (terms(part) - terms(term.term) for part in re.split(r",| and | or ", left_out[1]))
+            if any(part and len(part & subject) >= min(2, len(part)) for part in parts):
+                return True
+    return False
+
+
+def speak_of_themselves(a: Entry, b: Entry) -> bool:
+    """Two documents may well have two dates, two signers and two governing laws. Two editions of one may not."""
+    if a.source.title and a.source.title == b.source.title:
+        return False
+    return (_is_about_itself(a) and _is_about_itself(b)) or _is_own_line(a, b) or _is_own_line(b, a)
+
+
+def _is_own_line(entry: Entry, other: Entry) -> bool:
+    """A date line or a signature, or a field such as "Invoice date: …" that the other does not name."""
+    if entry.is_row or entry.said.modality is not Modality.STATEMENT or entry.text.count(" ") > LONGEST_LINE_WORDS:
+        return False
+    if field := _FIELD.match(entry.text):
+        label = terms(field[1]) - _BARE_LABELS
+        return not label or label.isdisjoint(terms(other.text))
+    return bool(_HEAD_LINE.match(entry.text))
+
+
+def _is_about_itself(entry: Entry) -> bool:
+    return not entry.is_row and bool(_THIS_DOCUMENT.match(entry.text) or _BOILERPLATE.search(entry.text))
+
+
+def _both_except(clause: str, other: Entry) -> bool:
+    """Two rules with the same exception can still differ in all that it leaves."""
+    return any(len(terms(clause) & terms(theirs) - _CUE_TERMS) > 0 for theirs in other.said.exceptions)
