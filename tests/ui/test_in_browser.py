@@ -93,8 +93,11 @@ def test_from_paste_through_a_click_on_a_node_to_the_highlighted_source(visitor)
     page.get_by_role("button", name="Check the graph").click()
     expect(quoted).to_have_text("The fee is due within thirty days.")
 
+    page.set_viewport_size({"width": 1280, "height": 600})
+    visitor.settle()
     visitor.click_node("C2")
     expect(quoted).to_have_text("Either party may leave.")
+    expect(quoted).to_be_in_viewport()
     assert visitor.parameters["item"] == "C2"
     page.reload()
     expect(quoted).to_have_text("Either party may leave.")
