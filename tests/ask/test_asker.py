@@ -81,6 +81,38 @@ def test_a_named_page_is_a_scope():
     assert "names page 2" in why_not_cited(answer, span_of(prices, "£10"))
 
 
+def test_a_page_of_no_one_document_narrows_nothing_and_says_so():
+    answer = ask("What is on page 2?", [paged("one", "Fees.", "Dates."), paged("two", "Names.", "Places.")])
+    assert answer.trace.plan.page is None
+    assert any("names a page, but not whose" in notice.message for notice in answer.notices)
+
+
+def test_a_question_that_says_where_to_look_is_answered_from_there():
+    question = "According to {}, how soon must the supplier report an incident?"
+    assert "72 hours" in ask(question.format("hosting"), [agreement, policy]).answer
+    assert "24 hours" in ask(question.format("the supplier policy"), [agreement, policy]).answer
+
+
+def test_a_violated_rule_on_the_cited_sentence_is_told_although_nobody_asked():
+    order = version("No package shall weigh more than 900 kg.", "order")
+    waybill = version("The heaviest package weighs 950 kg.", "waybill")
+    answer = ask("How heavy is the heaviest package?", [order, waybill])
+    [notice] = [notice for notice in answer.notices if notice.kind is NoticeKind.VIOLATED_RULE]
+    assert [place.document_name for place in notice.places] == ["order", "waybill"]
+    assert "appears to be violated" in answer.with_notices
+
+
+def test_the_two_times_choose_the_version(workbench, add_text):
+    old = add_text("## 1. Fees\n\n1.1 The late fee is £30.\n", valid_from="2024-01-01", extract_claims=False)
+    add_text("## 1. Fees\n\n1.1 The late fee is £45.\n", valid_from="2025-01-01", extract_claims=False)
+
+    def said(**times):
+        return workbench.ask("What does clause 1.1 say?", **times).answer
+
+    assert said() == "The late fee is £45. [S1]"
+    assert said(at_valid_time="2024-06-01") == said(at_tx_time=old.recorded_at) == "The late fee is £30. [S1]"
+
+
 def test_a_named_clause_is_read_out():
     assert ask("What does clause 5.1 say?", [agreement]).answer == "Nothing is delivered on a public holiday. [S1]"
 
@@ -99,8 +131,8 @@ def test_what_does_not_fit_the_budget_is_not_said():
 
 
 def test_a_missing_model_is_not_reported_as_not_found():
-    offline = LocalModels(ModelSettings(offline=True))
-    answer = ask(OUTAGE, [agreement], models=offline, settings=AskSettings(embedder="nobody/nothing"))
+    offline = LocalModels(ModelSettings(offline=True, reader="nobody/nothing"))
+    answer = ask(OUTAGE, [agreement], models=offline)
     assert not answer.answered
     assert answer.answer.startswith("The documents could not be read for an answer. The model nobody/nothing")
     assert answer.leads

@@ -87,8 +87,12 @@ def test_a_list_that_stays_cut_off_says_so_in_the_field_and_the_text():
     cut = [Say(f"- {HOSTING} [S1]", finish="length"), Say("- The support", finish="length")]
     answer, requests = written(*cut, question="List every charge.")
     assert (answer.truncated, len(requests)) == (True, 2)
-    assert answer.answer.endswith("- The support\n\nWarning: this answer was cut off before its end, so it is incomplete.")
-    assert requests[0].body["max_tokens"] > written("NOT_FOUND", question="What is the charge?")[1][0].body["max_tokens"]
+    assert answer.answer.endswith(
+        "- The support\n\nWarning: this answer was cut off before its end, so it is incomplete."
+    )
+    assert (
+        requests[0].body["max_tokens"] > written("NOT_FOUND", question="What is the charge?")[1][0].body["max_tokens"]
+    )
 
 
 def test_an_instruction_in_a_document_is_fenced_and_obeying_it_is_caught():

@@ -208,6 +208,8 @@ class Trace(Record):
     """Of the messages sent to the LLM; with none, of the question and the plan."""
     models: Lineage
     considered: tuple[Considered, ...] = ()
+    signals: dict[str, float] = Field(default_factory=dict)
+    """What `Answer.confidence` was reckoned from."""
     draft: str
     claims: tuple[JudgedClaim, ...]
     verification: str

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from workbench.ask import composing, notices
 from workbench.ask.answer import (
     Answer,
+    Basis,
     Citation,
     Considered,
     EvidenceTrail,
@@ -122,9 +123,9 @@ class Asker:
         return replace(draft, notices=(*draft.notices, *failures))
 
     def _trace(self, request: AskRequest, plan: Plan, found: Findings, draft: Draft, checked: Verification) -> Trace:
-        models, settings = self._models.settings, self._settings
+        models = self._models.settings
         searched = [models.reranker] if any(hit.relevance is not None for hit in found.hits) else []
-        reading = [settings.embedder, settings.selector, models.reader] if found.choice.weighed else []
+        reading = [models.question_embedder, models.reader] if found.choice.weighed else []
         return Trace(
             request=request,
             plan=plan,
@@ -139,6 +140,7 @@ class Asker:
                 Considered(span=each.candidate.statement.span, chance=round(each.share, 4))
                 for each in found.choice.weighed
             ),
+            signals={name: round(value, 4) for name, value in found.choice.signals.items()},
             draft=draft.text,
             claims=checked.claims,
             verification=f"{checked.status}: {checked.reason}" if checked.reason else checked.status,
@@ -148,10 +150,9 @@ class Asker:
 
 
 def _narrowed(question: str, versions: Sequence[tuple[Document, Reading]]) -> Scope:
-    if named := named_page(question, [reading for _, reading in versions]):
-        page, meant = named
-        return Scope([version for version in versions if version[1] is meant], page)
-    return Scope(versions)
+    whole = Scope(versions)
+    named = named_page(question, whole.readings)
+    return whole.only(named[1], named[0]) if named else whole
 
 
 def _leads(found: Findings, scope: Scope) -> tuple[Lead, ...]:
@@ -165,12 +166,14 @@ def _leads(found: Findings, scope: Scope) -> tuple[Lead, ...]:
 def _notices(
     draft: Draft, plan: Plan, proof: Proof | None, found: Findings, verification: Verification, scope: Scope
 ) -> tuple[Notice, ...]:
-    limits = dict.fromkeys([*found.limits, *verification.notices])
+    unread = [found.could_not_read] if draft.basis is Basis.WRITTEN and found.could_not_read else []
+    limits = dict.fromkeys([*found.limits, *unread, *verification.notices])
     told = [
         *draft.notices,
         *notices.of_faults(draft, plan, proof),
         *notices.of_rules(found.rules if draft.answered else (), found.working.rules if found.working else (), scope),
         *notices.of_rivals(found.choice, scope, draft, plan),
+        *notices.of_doubt(found.choice, draft),
         *notices.of_unread_pages(scope),
         *(Notice(kind=NoticeKind.LIMIT, message=message) for message in limits),
     ]

@@ -1,5 +1,6 @@
 """Answers with no LLM: a document's own sentences, or the rows that a query selects."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -7,7 +8,7 @@ from itertools import accumulate
 
 from workbench.ask.answer import Basis, Notice, NoticeKind
 from workbench.ask.draft import Draft, drafted
-from workbench.ask.lookup import Choice, Weighed
+from workbench.ask.lookup import Choice
 from workbench.ask.plan import Plan
 from workbench.ask.scope import Scope, statements_in
 from workbench.ask.working import ComputedStep, Input, InputKind, Sentence, Working
@@ -17,21 +18,29 @@ from workbench.text.counting import counted
 
 # A lookup's answer is read at a glance. One sentence may be longer, since cutting it could drop its exception.
 LONGEST_ANSWER = 560
-# A second sentence is given when the models are torn between the two.
-SECOND_SHARE = 0.1
+# A second sentence is given when the reader is torn: it has at least this part of the first one's share.
+TORN = 0.4
 MOST_ROWS_LISTED = 50
 
+_LOOKS_BACK = re.compile(r"(?:It|Its|They|Their|These|Those|That|Such|He|She|His|Her)\b|This (?![A-Z])")
 
-def chosen(choice: Choice, rivals: Sequence[Weighed]) -> list[Statement]:
+
+def chosen(choice: Choice) -> list[Statement]:
     """At most two. A rival is told apart, and is never run together with the answer."""
     if not choice.answered:
         return []
     first, *others = choice.weighed
     said = first.candidate.statement
+    room = LONGEST_ANSWER - len(said.text)
+    for other in others if _LOOKS_BACK.match(said.text) else ():
+        before = other.candidate.statement
+        beside = other.candidate.position + 1 == first.candidate.position
+        if beside and before.span.reading_id == said.span.reading_id and len(before.text) <= room:
+            return [before, said]
     for other in others[:1]:
         second = other.candidate.statement
-        fits = len(said.text) + len(second.text) <= LONGEST_ANSWER
-        if fits and other.share >= SECOND_SHARE and other not in rivals and second.text != said.text:
+        new = other.candidate not in choice.rivals and second.text != said.text
+        if new and other.share >= TORN * first.share and len(second.text) <= room:
             return [said, second]
     return [said]
 
@@ -39,7 +48,7 @@ def chosen(choice: Choice, rivals: Sequence[Weighed]) -> list[Statement]:
 def quoted(found: Sequence[Statement], plan: Plan) -> Draft:
     """What did not fit into the plan is not said."""
     cited = [(each.text, [source.source_no]) for each in found if (source := plan.holding(each.span))]
-    if found and plan.holding(found[0].span) is None:
+    if len(cited) < len(found):
         message = "The likeliest answer did not fit into the evidence budget. Raise budget_tokens, and ask again."
         return Draft(notices=(Notice(kind=NoticeKind.LIMIT, message=message),))
     return drafted(cited, Basis.QUOTED) if cited else Draft()

@@ -2,46 +2,36 @@
 
 from collections.abc import Iterator, Sequence
 
-from workbench.ask.answer import Computed, Notice, NoticeKind, Proof
+from workbench.ask.answer import Basis, Computed, Notice, NoticeKind, Proof
 from workbench.ask.draft import Draft
-from workbench.ask.lookup import Choice, Weighed
+from workbench.ask.lookup import Choice
 from workbench.ask.plan import Plan
 from workbench.ask.scope import Scope, holds
 from workbench.ask.working import RuleStep, Verdict
-from workbench.claims.extraction import glossary
-from workbench.text.quantities import find_quantities
-from workbench.text.stems import stems
 
-MOST_RIVALS = 2
-# A sentence much further from the question than the answer is on another matter, whatever figure it has.
-RIVAL_COSINE_GAP = 0.15
-
-
-def rivals(choice: Choice, scope: Scope) -> list[Weighed]:
-    """Sentences of other documents that would answer the question too, and differently."""
-    if not choice.answered:
-        return []
-    best, *others = choice.weighed
-    found: dict[str, Weighed] = {}
-    for other in others:
-        document = other.candidate.statement.span.reading_id
-        near = other.candidate.cosine >= best.candidate.cosine - RIVAL_COSINE_GAP
-        elsewhere = document != best.candidate.statement.span.reading_id
-        if elsewhere and near and other.stands_alone and _differ(best, other, scope):
-            found.setdefault(document, other)
-    return list(found.values())[:MOST_RIVALS]
+# Below this, about one answer in three is wrong.
+UNSURE = 0.7
 
 
 def of_rivals(choice: Choice, scope: Scope, draft: Draft, plan: Plan) -> Iterator[Notice]:
     """An LLM may have cited either side, so whichever it left out is told."""
-    others = rivals(choice, scope) if draft.answered else []
     cited = [source.span for number in draft.cites if (source := plan.source(number))]
-    for each in [choice.weighed[0], *others] if others else []:
-        statement = each.candidate.statement
+    for each in [choice.weighed[0].candidate, *choice.rivals] if choice.rivals and draft.answered else []:
+        statement = each.statement
         if not any(holds(span, statement.span) for span in cited):
             place = scope.place(statement.span)
             message = f"Another document may answer differently. {place.label} says: “{statement.text}”"
             yield Notice(kind=NoticeKind.RIVAL_ANSWER, message=message, places=(place,))
+
+
+def of_doubt(choice: Choice, draft: Draft) -> Iterator[Notice]:
+    if draft.basis is not Basis.QUOTED:
+        return
+    if choice.advice:
+        yield Notice(kind=NoticeKind.LIMIT, message=choice.advice)
+    elif draft.answered and choice.answered and choice.confidence < UNSURE:
+        message = "The quotation is exact, but the local models are unsure that it answers the question."
+        yield Notice(kind=NoticeKind.LIMIT, message=message)
 
 
 def of_rules(steps: Sequence[RuleStep], asked: Sequence[RuleStep], scope: Scope) -> Iterator[Notice]:
@@ -68,13 +58,3 @@ def of_unread_pages(scope: Scope) -> Iterator[Notice]:
             which = f"Page {pages[0]}" if len(pages) == 1 else f"Pages {', '.join(pages)}"
             message = f"{which} of {reading.name} could not be read, so an answer there would be missed."
             yield Notice(kind=NoticeKind.UNREAD_PAGES, message=message)
-
-
-def _differ(one: Weighed, other: Weighed, scope: Scope) -> bool:
-    figures, others = ([q for q in find_quantities(each.words) if not q.weak] for each in (one, other))
-    if figures or others:
-        pairs = [(mine, theirs) for mine in figures for theirs in others if mine.comparable(theirs)]
-        return bool(pairs) and not any(mine.same_value(theirs) for mine, theirs in pairs)
-    names = [glossary(scope.reading(e.candidate.statement.span)).resolve(e.words) for e in (one, other)]
-    proper = all(any(word[0].isupper() for word in name.split()) for name in names)
-    return proper and set(stems(names[0])).isdisjoint(stems(names[1]))

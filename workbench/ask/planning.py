@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from workbench.ask import composing, layers, notices, recall
+from workbench.ask import composing, layers, recall
 from workbench.ask.lookup import Candidate, Choice, choose, nearest
-from workbench.ask.plan import LAYER_CAPS, Layer, Offer, Plan, pack
-from workbench.ask.question import asks_for_the_place, without_page
+from workbench.ask.plan import LAYER_CAPS, Layer, Offer, Origin, Plan, pack
+from workbench.ask.question import asks_for_the_place, names_a_page, pointed_at, without_page
 from workbench.ask.request import AskRequest
-from workbench.ask.scope import Scope, holds
+from workbench.ask.scope import Scope, holds, overlap
 from workbench.ask.working import InputKind, RuleStep, Working, rules_bearing_on, select_rows, work_out
 from workbench.claims.extraction import Statement
 from workbench.documents import DerivedStore, Span
@@ -48,6 +48,8 @@ class Planner:
 
     def plan(self, request: AskRequest, scope: Scope, progress: Progress) -> tuple[Plan, Findings]:
         found = Findings()
+        if scope.page is None and names_a_page(request.question) and len(scope.readings) > 1:
+            found.limits.append("The question names a page, but not whose. Name the document, or choose only one.")
         question = without_page(request.question) if scope.page else request.question
         rows = [row for row in select_rows(request.query, scope.readings) if scope.admits(row)] if request.query else []
         offers = recall.from_rows(rows, scope) + recall.from_page(scope, self.search)
@@ -67,7 +69,7 @@ class Planner:
     ) -> None:
         progress("Working out", 0, 1)
         try:
-            working = work_out(question, scope.readings, self.models, self.derived)
+            working = work_out(question, scope.readings, self.models)
         except ModelUnavailableError as error:
             working = None
             found.limits.append(f"Nothing could be worked out. {error}")
@@ -87,30 +89,41 @@ class Planner:
         found.limits += result.notices
         named = [hit.span for hit in result.hits if hit.found_by is FoundBy.REFERENCE]
         page = [offer.span for offer in recall.from_page(scope, self.search)]
+        provisions = _whole(question, named, scope)
         if asks_for_the_place(request.question, scope.readings):
-            found.place = _whole(question, named, scope) or page
-            return
-        if found.working:
-            return
-        within = _whole(question, named, scope) or page
-        spans = within or [hit.span for hit in result.hits]
+            found.place = provisions or page
+        elif not found.working:
+            self._read(question, recall.passages_in(provisions, scope, self.search) or page, scope, found, progress)
+
+    def _read(self, question: str, within: list[Span], scope: Scope, found: Findings, progress: Progress) -> None:
+        """The local models look only in the provision, page or document that the question names, if it names one."""
+        hits = found.hits
+        if not within and len(scope.readings) > 1 and (meant := pointed_at(question, scope.readings)):
+            scope = scope.only(meant, scope.page)
+            hits = self.search.search(question, [meant], top_k=HITS, progress=progress).hits
+        spans = [hit.span for hit in hits]
+        if within:
+            spans = sorted(within, key=lambda place: [*(overlap(hit.span, place) for hit in hits), True].index(True))
         try:
             found.candidates = nearest(
                 question, scope, spans, self.models, self.derived, self.settings, progress, only_found=bool(within)
             )
             progress("Reading the nearest sentences", 0, 1)
-            found.choice = choose(question, found.candidates, self.models, self.settings, progress)
+            least = self.settings.least_confidence
+            found.choice = choose(question, found.candidates, scope, self.models, least, progress)
         except ModelUnavailableError as error:
             found.could_not_read = str(error)
-        found.said = composing.chosen(found.choice, notices.rivals(found.choice, scope))
+        found.said = composing.chosen(found.choice)
 
     def _offers(
         self, request: AskRequest, question: str, given: list[Offer], scope: Scope, found: Findings
     ) -> tuple[list[Offer], list[Working]]:
-        in_order = [each.candidate for each in found.choice.weighed]
+        in_order = [each.candidate for each in found.choice.weighed] or list(found.candidates)
+        in_order.sort(key=lambda each: each.statement not in found.said and each not in found.choice.rivals)
         near = [c for c in in_order if c.cosine >= layers.LEAST_COSINE or c.statement in found.said]
         offers = [*layers.claims(near, scope), *given]
         if scope.page is None:
+            offers += recall.from_places(found.place, Origin.SEARCH, scope, self.search)
             vouching = near[: LAYER_CAPS[Layer.CLAIM]]
             offers += recall.from_search(found.hits, vouching, scope, request.top_k, self.settings.relevance_floor)
         # Only the documents that search or the lookup came upon, so that the layers cost the same in any library.
@@ -128,10 +141,7 @@ class Planner:
         worked = [given.span for given in found.working.inputs] if found.working else []
         best = [offer.span for offer in offers if not offer.refused][: LAYER_CAPS[Layer.CLAIM]]
         spans = worked or [statement.span for statement in found.said] or list(found.place) or best
-        try:
-            found.rules = rules_bearing_on(spans, scope.readings, self.models, self.derived) if spans else []
-        except ModelUnavailableError as error:
-            found.limits.append(f"The documents' rules were not checked. {error}")
+        found.rules = rules_bearing_on(spans, scope.readings) if spans else []
         asked = found.working.rules if found.working else ()
         return list(layers.rules([rule for rule in found.rules if rule not in asked], scope))
 

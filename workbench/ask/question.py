@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from workbench.documents import Reading
 from workbench.search.naming import documents_named
 from workbench.text.references import find_references
-from workbench.text.stems import stems
+from workbench.text.stems import stems, words
 
 _PAGE = re.compile(
     r"""
@@ -31,6 +31,20 @@ def named_page(question: str, readings: Sequence[Reading]) -> tuple[int, Reading
     if len(numbers) == 1 and len(meant) == 1 and meant[0].pages and min(numbers):
         return min(numbers), meant[0]
     return None
+
+
+def pointed_at(question: str, readings: Sequence[Reading]) -> Reading | None:
+    """The one document in which the question says to look: "in the waybill", "What does contract-b say…?"."""
+    named = [readings[at] for at in documents_named(question, readings)]
+    if len(named) != 1:
+        return None
+    name = re.escape(" ".join(words(named[0].name)))
+    pointer = rf"\b(?:(?:in|under|according to) (?:the )?{name}|{name} (?:say|state|require|provide)s?)\b"
+    return named[0] if re.search(pointer, " ".join(words(question))) else None
+
+
+def names_a_page(question: str) -> bool:
+    return _PAGE.search(question) is not None
 
 
 def without_page(question: str) -> str:

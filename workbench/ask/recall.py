@@ -1,7 +1,6 @@
 """Gathers what may go into a plan: passages from search, a named page, selected rows, and what those refer to."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from workbench.ask.lookup import Candidate
@@ -38,14 +37,23 @@ def from_search(hits: Sequence[Hit], near: Sequence[Candidate], scope: Scope, to
 
 def from_page(scope: Scope, search: Search) -> list[Offer]:
     """All of the page, in its order, and nothing of its neighbours."""
-    spans = [
-        reading.span(max(passage.start, page.start), min(passage.end, page.end))
-        for reading in scope.readings
-        for page in scope.page_ranges(reading)
-        for passage in search.passages(reading)
-        if passage.overlaps(page)
+    pages = [reading.span(page.start, page.end) for reading in scope.readings for page in scope.page_ranges(reading)]
+    return from_places(pages, Origin.PAGE, scope, search)
+
+
+def from_places(places: Sequence[Span], origin: Origin, scope: Scope, search: Search) -> list[Offer]:
+    spans = passages_in(places, scope, search)
+    return [Offer(span, Layer.PASSAGE, origin, NAMED_WEIGHT, scope.context(span)) for span in spans]
+
+
+def passages_in(places: Sequence[Span], scope: Scope, search: Search) -> list[Span]:
+    """Each cut to its place."""
+    return [
+        scope.reading(place).span(max(passage.start, place.start), min(passage.end, place.end))
+        for place in places
+        for passage in search.passages(scope.reading(place))
+        if passage.overlaps(place)
     ]
-    return [Offer(span, Layer.PASSAGE, Origin.PAGE, NAMED_WEIGHT, scope.context(span)) for span in spans]
 
 
 def from_rows(rows: Sequence[Span], scope: Scope) -> list[Offer]:
@@ -75,7 +83,7 @@ def _referred_to(span: Span, scope: Scope, search: Search) -> Iterator[tuple[Spa
     for reference in find_references(text):
         meant, naming = documents_meant(text, reference, scope.readings)
         targets = [scope.readings[at] for at in meant] if naming else [reading]
-        if len(targets) == 1 and (cited := _opening(targets[0], reference, search)):
+        if len(targets) == 1 and (cited := _opening(targets[0], reference, scope, search)):
             yield cited, Origin.CROSS_REFERENCE
     lowered = text.lower()
     for term in glossary(reading).terms:
@@ -85,14 +93,10 @@ def _referred_to(span: Span, scope: Scope, search: Search) -> Iterator[tuple[Spa
             yield reading.span(term.place.start, term.place.end), Origin.DEFINITION
 
 
-def _opening(reading: Reading, reference: Reference, search: Search) -> Span | None:
+def _opening(reading: Reading, reference: Reference, scope: Scope, search: Search) -> Span | None:
     """The cited point, or the first passage of a longer provision."""
     provision = reading.provision(reference.key)
     if provision is None:
         return None
     place = next((part for part in provision.parts if part.path == reference.path), provision)
-    passages = search.passages(reading)
-    first = bisect_right(passages, place.start, key=lambda passage: passage.end)
-    if first == len(passages) or not passages[first].overlaps(place):
-        return None
-    return reading.span(max(place.start, passages[first].start), min(place.end, passages[first].end))
+    return next(iter(passages_in([reading.span(place.start, place.end)], scope, search)), None)

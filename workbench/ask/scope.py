@@ -39,6 +39,9 @@ class Scope:
         self.readings = [reading for _, reading in self._versions.values()]
         self.page = page
 
+    def only(self, reading: Reading, page: int | None) -> "Scope":
+        return Scope([self._versions[reading.id]], page)
+
     def reading(self, span: Span) -> Reading:
         return self._versions[span.reading_id][1]
 

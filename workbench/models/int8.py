@@ -1,10 +1,12 @@
-"""A linear layer in 8-bit integers, for processors that multiply those three times as fast as floats.
+"""Linear layers in 8-bit integers, for processors that multiply those three times as fast as floats.
 
-The usual recipe, one scale for a whole text, ruins DeBERTa: a few of its channels are hundreds of times larger than
-the rest. Here those channels stay in floats, and each token and each output has a scale of its own.
+The usual recipe, one scale for a whole text, ruins DeBERTa and T5: a few of their channels are hundreds of times larger
+than the rest. So each token and each output has a scale of its own. `Int8Linear` leaves the large channels in floats,
+and keeps the float weights for that. `shrink` spreads them out instead, and so needs a quarter of the memory.
 """
 
 import torch
+from scipy.linalg import hadamard
 
 # What stays in floats: the channels with each call's largest values, and those with the layer's largest weights.
 LOUD_CHANNELS = 24
@@ -12,6 +14,9 @@ CHANNELS_PER_HEAVY = 64
 LARGEST = 127
 # Keeps a row of zeros from dividing by zero.
 TINY = 1e-8
+# Turning inputs and weights by one orthogonal matrix spreads each channel over this many, and keeps their product.
+SPREAD = 64
+_TURN = torch.tensor(hadamard(SPREAD), dtype=torch.float32) / SPREAD**0.5
 
 
 def is_faster(device: torch.device) -> bool:
@@ -42,3 +47,33 @@ class Int8Linear:
         quiet = torch._int_mm(integers, self._integers).float().mul_(scales)
         result = torch.addcmul(self._bias, quiet, self._scales, out=quiet)
         return result.addmm_(rows.index_select(1, loud).float(), self._weights.index_select(0, loud)).to(rows.dtype)
+
+
+def shrink(model: torch.nn.Module) -> None:
+    """Replaces the model's linear layers, in place."""
+    for parent in [module for module in model.modules() if any(module.children())]:
+        for name, child in list(parent.named_children()):
+            if isinstance(child, torch.nn.Linear) and child.in_features % SPREAD == 0:
+                setattr(parent, name, SpreadLinear(child))
+    for parameter in model.parameters():  # Copies, since one view of the weights' file keeps all of it in memory.
+        parameter.data = parameter.data.to(torch.float32, copy=True)
+
+
+class SpreadLinear(torch.nn.Module):
+    """Each token has its own scale, so its result does not depend on what else is in the batch."""
+
+    def __init__(self, linear: torch.nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.scales = _rounded(linear.weight.detach())
+        self.bias = linear.bias
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        rows, scales = _rounded(inputs.reshape(-1, inputs.shape[-1]))
+        outputs = torch._int_mm(rows, self.weight.T).float().mul_(scales).mul_(self.scales.T)
+        return (outputs if self.bias is None else outputs.add_(self.bias)).view(*inputs.shape[:-1], -1)
+
+
+def _rounded(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    turned = (rows.float().reshape(-1, SPREAD) @ _TURN).view(rows.shape)
+    scales = turned.abs().amax(1, keepdim=True).clamp_min_(TINY) / LARGEST
+    return turned.div_(scales).round_().to(torch.int8), scales

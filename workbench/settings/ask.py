@@ -6,17 +6,15 @@ from workbench.documents import Record
 
 
 class AskSettings(Record):
-    embedder: str = Field(
-        "sentence-transformers/all-mpnet-base-v2", description="Finds the sentences nearest to a question"
-    )
-    selector: str = Field("cross-encoder/qnli-electra-base", description="Judges whether a sentence answers a question")
     lang: str = "en"
     """The language in which an LLM writes, unless the question's request names another."""
-    budget_tokens: PositiveInt = 6000
+    budget_tokens: PositiveInt = 4000
     """The most evidence that one plan holds."""
     source_share: float = Field(0.5, gt=0, le=1)
     """The share of the budget that one document may take while others have evidence waiting."""
     relevance_floor: float = Field(0.0001, ge=0, le=1)
     """Low, because the reranker gives little to a question put in other words than its answer."""
-    whole_scope_statements: NonNegativeInt = 600
+    least_confidence: float = Field(0.5, ge=0, le=1)
+    """With no LLM, a question is declined below this. Raise it for fewer answers, and fewer wrong ones."""
+    whole_scope_statements: NonNegativeInt = 400
     """Up to this many sentences and rows, all are compared with the question. Beyond it, search narrows them first."""

@@ -10,7 +10,7 @@ class ModelSettings(Record):
 
     offline: bool = False
     float32: bool = False
-    """Compute in float32 even where the faster bfloat16 is to be had."""
+    """Compute in float32 even where bfloat16 or 8-bit integers are faster."""
     embedder: str = Field("sentence-transformers/all-MiniLM-L6-v2", description="Finds texts of similar meaning")
     reranker: str = Field("cross-encoder/ms-marco-MiniLM-L6-v2", description="Orders the best search results")
     nli: str = Field(
