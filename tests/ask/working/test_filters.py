@@ -71,6 +71,13 @@ def test_rows_that_have_the_value_among_other_words_are_told_apart():
     assert text.endswith("Not counted: 1 row whose status has “Live” among other words.")
 
 
+def test_a_word_of_the_same_stem_is_no_mention():
+    tasks = read("task,frequency\nScan,Monthly\nPatch,Monthly\nDrill,Every six months\n", "tasks.csv")
+    assert (
+        said(by_words("Which tasks are monthly?", tasks)) == "2 rows of tasks have frequency Monthly: Scan and Patch."
+    )
+
+
 @pytest.mark.parametrize(
     ("question", "count"),
     [

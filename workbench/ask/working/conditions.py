@@ -179,7 +179,9 @@ class Filter:
                     said = self.words[first].text if is_code else column.texts[min(rows)]
                     self._add(column, rows | others if is_code else set(rows), said, first, last + 1, is_value=True)
                     self.conditions[-1].is_whole = True
-                    self.conditions[-1].mentioned = frozenset(others)
+                    self.conditions[-1].mentioned = frozenset(
+                        row for row in others if said.casefold() in column.texts[row].casefold()
+                    )
 
     def _is_grammar(self, at: int) -> bool:
         """A bare number is read as a quantity, and "no" or "other" as a denial."""

@@ -123,5 +123,5 @@ def _completed(mark: Quantity, last: date | None, clause: str) -> date | None:
     if mark.kind is QuantityKind.TIME:
         return last + timedelta(days=bool(_NEXT_DAY.search(clause)))
     month, day = divmod(int(mark.value), 100)
-    near = [last + relativedelta(years=shift, month=month, day=day) for shift in (-1, 0, 1)]
+    near: list[date] = [last + relativedelta(years=shift, month=month, day=day) for shift in (-1, 0, 1)]
     return min(near, key=lambda each: abs(each - last))

@@ -22,9 +22,7 @@ from workbench.models.local import LocalModels
 LONGEST_QUESTION = 400
 
 
-def work_out(
-    question: str, readings: Sequence[Reading], models: LocalModels | None, derived: object = None
-) -> Working | None:
+def work_out(question: str, readings: Sequence[Reading], models: LocalModels | None) -> Working | None:
     """The answer with its steps. None when the question needs no working, or its inputs are not surely known.
 
     Each stage first reads the question alone, so one that asks for no working costs no look at the documents.
@@ -46,7 +44,7 @@ def work_out(
     )
 
 
-def rules_bearing_on(spans: Sequence[Span], readings: Sequence[Reading], *unused: object) -> list[RuleStep]:
+def rules_bearing_on(spans: Sequence[Span], readings: Sequence[Reading]) -> list[RuleStep]:
     """The few rules whose requirement or fact lies in the spans, violated ones first."""
     return rules_at(spans, Shelf(readings))
 
