@@ -109,5 +109,5 @@ def _card(claim: Claim) -> Card:
         badges.insert(0, Badge(sign="✕", words="Not traced", tone=Tone.RED))
     elif claim.alignment is Alignment.FUZZY:
         badges.insert(0, Badge(sign="≈", words="Reworded by a model", tone=Tone.VIOLET))
-    where = " · ".join(filter(None, [claim.section, claim.page_no and f"page {claim.page_no}"]))
+    where = " · ".join(filter(None, [claim.section, f"page {claim.page_no}" if claim.page_no else ""]))
     return Card(id=claim.id, heading=where, text=claim.text, badges=tuple(badges))

@@ -100,7 +100,9 @@ def _show_table(reading: Reading) -> None:
         frame.index = pd.Index([f"{row[0].address}–{row[-1].address}" for row in table.rows], name="Cells")
     st.dataframe(frame, hide_index=not addressed, alt="The table’s cells, as displayed")
     page_no = reading.page_at(table.start)
-    st.caption(plain(" · ".join(filter(None, [table.name, counted(len(frame), "row"), page_no and f"page {page_no}"]))))
+    st.caption(
+        plain(" · ".join(filter(None, [table.name, counted(len(frame), "row"), f"page {page_no}" if page_no else ""])))
+    )
 
 
 def _show_line_items(reading: Reading) -> None:

@@ -88,6 +88,6 @@ def _show_result(result: SearchResult) -> None:
 
 
 def _card(number: str, hit: Hit) -> Card:
-    where = [hit.document_name, hit.section, hit.page_no and f"page {hit.page_no}"]
+    where = [hit.document_name, hit.section, f"page {hit.page_no}" if hit.page_no else ""]
     badges = (_FOUND_BY[hit.found_by], *[Badge(words="Read by OCR", tone=Tone.VIOLET)] * hit.ocr)
     return Card(id=number, heading=" · ".join(filter(None, where)), text=hit.text, badges=badges)

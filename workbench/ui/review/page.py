@@ -97,7 +97,7 @@ def _show_chooser(results: list[Result], shown: Result | None) -> None:
         "Check",
         "result",
         titles,
-        default=shown and shown.id,
+        default=shown.id if shown else None,
         clears=PLACE,
         label_visibility="collapsed",
         placeholder="Choose a check",

@@ -95,7 +95,7 @@ def _show_conclusions(selection: Selection, decisions: Mapping[str, str]) -> Non
         )
         for entry in selection.conclusions
     ]
-    opened = selection.conclusion and selection.conclusion.id
+    opened = selection.conclusion.id if selection.conclusion else None
     show_cards("Conclusions, worst first", cards, key="conclusions", on_pick=selection.pick, selected=opened)
 
 

@@ -36,7 +36,7 @@ def show_conclusion(selection: Selection, decisions: Mapping[str, str]) -> None:
             show_suggestion(suggestion)
         st.markdown(":gray[:small[**WHAT IT RESTS ON**]]")
         if cards := list(_chain(selection, decisions, entry.id, 0)):
-            selected = selection.node and selection.node.id
+            selected = selection.node.id if selection.node else None
             show_cards("Steps", cards, key="chain", on_pick=selection.pick, selected=selected, height=340)
         else:
             st.caption("Nothing: its author names no step beneath it.")
