@@ -22,18 +22,21 @@ from workbench.claims.judge import (
 from workbench.claims.judge.results import PARTIAL_SCORE, SUPPORTED_SCORE
 from workbench.progress import Progress
 
+QUOTED = "These are the document's own words. Check that they answer your question."
+WORKED_OUT = "Code worked this out from the cited places. Check that they are the ones that you meant."
+
 
 def check(draft: Draft, plan: Plan, chain: Chain, scope: Scope, judge: Judge, progress: Progress) -> Verification:
-    """One claim for each sentence. The judge cannot add, so a calculation's verdict comes from the chain."""
+    """One claim for each sentence. What code copied or worked out needs no judge, and the judge cannot add."""
     if not draft.answered:
         return Verification.unavailable("No answer was given, so nothing was checked.")
     if draft.ungrounded:
         return Verification.unavailable("There was no evidence to check the answer against.")
-    if draft.basis is Basis.WORKED_OUT:
-        claims = tuple(_by_code(number, line, plan) for number, line in enumerate(draft.lines, 1))
+    if draft.basis is not Basis.WRITTEN:
+        claims = tuple(_by_code(number, line, draft.basis, plan) for number, line in enumerate(draft.lines, 1))
         return Verification(status=Status.VERIFIED, claims=claims)
     # A marker is only a hint, so an LLM's sentence is held against all that it was shown.
-    sources = [s for s in plan.spans if (s.tokens if draft.basis is Basis.WRITTEN else s.source_no in draft.cites)]
+    sources = [source for source in plan.spans if source.tokens]
     planned = _planned(sources, scope)
     premises = tuple(Premise(text=statement.text, id=key) for key, (_, statement) in planned.items())
     arguments = [Argument(claim=ClaimText(text=line.text, span=line.span), premises=premises) for line in draft.lines]
@@ -123,8 +126,9 @@ def _with_chain(claim: JudgedClaim, line: Line, chain: Chain) -> JudgedClaim:
     return claim
 
 
-def _by_code(number: int, line: Line, plan: Plan) -> JudgedClaim:
-    """The sum is sure and the choice of its inputs is not, so it gets the lowest score that counts as support."""
+def _by_code(number: int, line: Line, basis: Basis, plan: Plan) -> JudgedClaim:
+    """The quotation or the sum is sure and its choice is not, so it gets the lowest score that counts as support."""
+    quoted = basis is Basis.QUOTED
     sources = [plan.spans[source_no - 1] for source_no in line.cites]
     return JudgedClaim(
         id=f"c{number}",
@@ -133,7 +137,7 @@ def _by_code(number: int, line: Line, plan: Plan) -> JudgedClaim:
         label=Label.SUPPORTED,
         confidence=SUPPORTED_SCORE,
         score=SUPPORTED_SCORE,
-        wording=Wording.POSSIBLY,
+        wording=Wording.LIKELY if quoted else Wording.POSSIBLY,
         numeric_gated=False,
         evidence=tuple(
             Evidence(
@@ -148,6 +152,6 @@ def _by_code(number: int, line: Line, plan: Plan) -> JudgedClaim:
             for source in sources
         ),
         candidates_considered=len(sources),
-        rationale="Code worked this out from the cited places. Check that they are the ones that you meant.",
+        rationale=QUOTED if quoted else WORKED_OUT,
         judged_by=JudgedBy.RULES,
     )

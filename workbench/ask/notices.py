@@ -9,7 +9,7 @@ from workbench.ask.plan import Plan
 from workbench.ask.scope import Scope, holds
 from workbench.ask.working import RuleStep, Verdict
 
-# Below this, about one answer in three is wrong.
+# Near enough to the line between answering and declining for the reviewer to be told.
 UNSURE = 0.7
 
 

@@ -16,7 +16,7 @@ DECLINE = "unanswerable"
 INSTRUCTION = f'Read this and answer the question. If the question is unanswerable, say "{DECLINE}".'
 # Enough for a name, a date or an amount. The words only point, so their end is not needed.
 ANSWER_TOKENS = 8
-SENTENCE_TOKENS = 192
+SENTENCE_TOKENS = 160
 QUESTION_TOKENS = 96
 # Only the decoder's last layers look at the answer; the earlier ones look at everything.
 POINTING_LAYERS = 1 / 6

@@ -18,7 +18,8 @@ from workbench.text.stems import stems
 
 # About 450 tokens: the reader was trained on 512, and its cost grows faster than their number.
 MOST_CHARACTERS = 1800
-FEWEST_READ = 3
+# Even of a contract's long sentences.
+FEWEST_READ = 5
 # The reader looks at a sentence to rule it out, too. One that holds its answer's words counts this many times.
 HOLDS_THE_WORDS = 2.0
 NOT_WORKED_OUT = (

@@ -22,6 +22,7 @@ from workbench.text.stems import stems
 # From search's passages, so that a question costs the same however large the scope is.
 MOST_CHARACTERS_FROM_SEARCH = 12_000
 NEAREST = 10
+LONGEST_LEAD_IN = 160
 # On the cosine's scale. The embedder is blind to names and codes, and to whether a sentence has the figure asked for.
 WORDS_WEIGHT = 0.2
 KIND_WEIGHT = 0.1
@@ -82,7 +83,7 @@ def nearest(
 
 def wording(statement: Statement, names: Glossary) -> str:
     """A reviewer asks about "Nimbrel" where the contract says "the Supplier", so it gets both."""
-    text, pieces, done = statement.text, [], 0
+    text, pieces, done = _abridged(statement), [], 0
     for mention in names.mentions(text):
         short = mention.entity.name.split()[0]
         pronoun = mention.slice(text).lower() in (*FIRST_PERSON, *SECOND_PERSON)
@@ -91,6 +92,14 @@ def wording(statement: Statement, names: Glossary) -> str:
             done = mention.end
     heading = _NUMBERING.sub("", statement.heading)
     return "".join([f"{heading}: " if heading else "", *pieces, text[done:]])
+
+
+def _abridged(statement: Statement) -> str:
+    """Under a long lead-in, a list's points would all read alike, and their own words would be cut off."""
+    own = statement.text.rfind(statement.quote[:30]) if statement.context and not statement.values else 0
+    if own <= LONGEST_LEAD_IN:
+        return statement.text
+    return f"… {statement.text[own - LONGEST_LEAD_IN :].partition(' ')[2]}"
 
 
 def _coverage(question: str, wordings: Sequence[str]) -> Floats:
