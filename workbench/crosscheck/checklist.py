@@ -10,18 +10,20 @@ from workbench.claims.judge import Aspect, compare
 from workbench.crosscheck.candidates import Field, Pair
 from workbench.crosscheck.entries import Authority, Entry, Source
 from workbench.crosscheck.figures import Standing, in_words, matches
+from workbench.crosscheck.fulfilment import lacks_figure, may_show
 from workbench.crosscheck.judging import MOST_CONFIDENT, chance, log_odds, promise, weigh
 from workbench.crosscheck.opinions import NOWHERE, Opinions
 from workbench.crosscheck.registers import Register, registers_of
 from workbench.crosscheck.results import Basis, ChecklistCell, FindingKind, Outcome, Requirement
 from workbench.crosscheck.rules import rule_against_rows
-from workbench.crosscheck.suspicions import Topic, elsewhere, needs_proof, spoken, suspicions
+from workbench.crosscheck.suspicions import Topic, elsewhere, spoken, suspicions
 from workbench.crosscheck.verdicts import FINDING_FROM, LEAD_FROM, Verdict, side_of
 from workbench.text.modality import Modality, negations
 
 # For each requirement: the statements that are looked at, those that the judge reads, and those that are quoted.
 NEAREST, MOST_READ, MOST_QUOTES = 12, 4, 3
-FEWEST_WORDS = 4
+# With a clause as long as a law's, the judge sees a contradiction in less than this even where there is none.
+DENIED = 0.95
 
 # Log-odds that a statement meets a requirement. The judge alone will not do: it seldom finds a law's long
 # sentence entailed, even by a clause that was copied from it.
@@ -30,7 +32,7 @@ _HOPE = 2.2
 
 # A law or a policy speaks of roles. They are given the names that the document uses for the same side of a contract.
 _SIDES = (
-    r"(?:ICT )?(?:third-party )?(?:service )?provider|supplier|vendor|(?<!another )(?<!sub-)(?:data )?processor|contractor|seller",
+    r"(?:ICT )?(?:third-party )?(?:service )?provider|supplier|vendor|(?:data )?processor|contractor|seller",
     r"financial entity|customer|(?:data )?controller|client|buyer|purchaser",
 )
 _ASIDE = re.compile(
@@ -101,6 +103,8 @@ def _cell(document: Source, wanted: Entry, verdicts: list[Verdict], nearest: lis
     explanation = "No statement clearly meets this."
     if doubt and doubt is verdicts[0]:
         explanation += f" The nearest may conflict with it: {doubt.explanation}"
+    elif verdicts:
+        explanation += " The nearest is on a related point."
     if document.reading.unread_pages or len(document.entries) < document.statements:
         explanation += " Part of the document was not examined."
     return ChecklistCell(
@@ -125,11 +129,13 @@ def _verdicts(wanted: Entry, pairs: list[Pair], search: _Search) -> list[Verdict
 
 
 def _may_meet(pair: Pair) -> bool:
-    """However alike the words, a figure that is missing or falls short, another place, a "may" or a "not" rules it out."""
+    """A figure that is missing or falls short, another place, a "may" or a "not" rules out the likest words."""
     wanted, found = pair.a, pair.b
     matched = matches(wanted, found)
     met = [each.mine for each in matched if each.standing is not Standing.CLASH]
-    if len(met) < len(matched) or any(needs_proof(wanted, each) and each not in met for each in wanted.figures):
+    if len(met) < len(matched) or lacks_figure(wanted, met, once_will_do=False):
+        return False
+    if found.is_reported and not wanted.is_ban and not may_show(wanted, found, met):
         return False
     denied = [bool(each.is_ban or negations(_ASIDE.sub("", each.focus or each.text))) for each in (wanted, found)]
     if elsewhere(wanted, found) or (
@@ -154,7 +160,7 @@ def _evidence(pair: Pair, opinions: Opinions) -> Verdict:
         f"The figures agree: {compared}." if matched else "These words are on the point, and seem to agree with it."
     )
     confidence = MOST_CONFIDENT * chance(_EVIDENCE, signals)
-    if view.contradiction >= FINDING_FROM and not matched and hypothesis.count(" ") < 30:
+    if view.contradiction >= DENIED:
         confidence = min(confidence, LEAD_FROM)
     basis, marked = Basis.VALUES if matched else Basis.NLI, ([], [each.theirs.text for each in matched])
     return Verdict(FindingKind.SUPPORT, wanted, found, confidence, basis, explanation, marked)
@@ -181,7 +187,7 @@ def _theirs(verdict: Verdict, wanted: Entry) -> tuple[Entry, Sequence[str]]:
 def _is_term(entry: Entry) -> bool:
     """A caption, a definition, a drafting note and a box that nobody ticked bind nobody."""
     caption = getattr(entry.said, "kind", None) is StatementKind.FRAGMENT and ": " not in entry.text
-    return not caption and entry.text.count(" ") >= FEWEST_WORDS - 2 and not _NO_TERM.match(entry.text)
+    return not caption and entry.text.count(" ") > 2 and not _NO_TERM.match(entry.text)
 
 
 def _as_source(requirements: Sequence[Requirement], document: Source) -> Source:
@@ -193,13 +199,16 @@ def _as_source(requirements: Sequence[Requirement], document: Source) -> Source:
         for side, each in zip(_SIDES, used, strict=True)
     }
 
-    def renamed(words: str) -> str:
+    def renamed(words: str, requirement: Requirement) -> str:
+        for alias, firm in requirement.firms:
+            if (known := document.names.entity(firm)) and known.aliases:
+                words = re.sub(rf"\b{re.escape(alias)}\b", firm.replace("\\", ""), words, count=1)
         for side, name in names.items():
             words = re.sub(rf"\b(?i:(?:the|an?) (?:{side}))\b(?! [A-Z])", f"the {name}", words) if name else words
         return words
 
     source.entries = [
-        Entry(source, Assertion(text=renamed(each.text)), position, renamed(_focus(each)))
+        Entry(source, Assertion(text=renamed(each.text, each)), position, renamed(_focus(each), each))
         for position, each in enumerate(requirements)
     ]
     return source

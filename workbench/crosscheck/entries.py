@@ -127,6 +127,12 @@ class Entry:
         """Tells of something that happened."""
         return self.said.modality is Modality.STATEMENT and not self.is_duty and bool(_PAST.search(self.text))
 
+    @property
+    def is_reported(self) -> bool:
+        """Says what happened, or how a report or a register finds things to be."""
+        plain = self.said.modality is Modality.STATEMENT and not self.is_duty
+        return self.is_past or (plain and self.source.authority is Authority.RECORD)
+
     @cached_property
     def is_ban(self) -> bool:
         """Forbids something, or promises that it never happens."""

@@ -101,6 +101,8 @@ def in_words(entry: Entry, figure: Quantity) -> str:
     written = with_bound(figure).slice(entry.text)
     if figure.cue and figure.bound is not next(q.bound for q in entry.said.quantities if q.start == figure.start):
         written = f"{figure.bound.replace('_', ' ')} {figure.text}"
+    if figure.upper is not None and " and " in written and not written.lower().startswith("between"):
+        written = f"between {written}"
     bare = entry.is_row and figure.kind is not QuantityKind.DATE and re.fullmatch(r"[\d.,\s-]+", figure.text)
     return f"{written} ({clause_of(entry, figure)})" if bare else written
 

@@ -1,7 +1,7 @@
 """Weighs a suspicion: do the two statements speak of the same thing, and does the judge see what code suspects?
 
 Each signal adds to the log-odds. The weights were set with a logistic fit on model-labelled bundles in view, and
-rounded. Where a fit had too few cases to go by, as for "other actor", they follow what is no contradiction by definition.
+then by judgement, since the bundles have few cases of some signals.
 """
 
 from collections.abc import Mapping
@@ -45,6 +45,7 @@ _WEIGHTS: dict[Topic, dict[str, float]] = {
         "forbids": 1,
         "permits": 2.5,
         "happened": 0.8,
+        "falls short": 1.5,
         "one party's": 3,
         "stray figures": -1.5,
         "two duties": -1,

@@ -21,7 +21,7 @@ LONGEST_EXPLANATION = 400
 # Of each of two documents in one request. Together that is about 4,000 tokens.
 SCAN_CHARACTERS = 8000
 
-_TERMS = """- "contradiction": both speak of the same party, subject and occasion, and cannot both be true or be kept to.
+_TERMS = """- "contradiction": they speak of the same party, subject and occasion, and cannot both hold.
 - "support": one is an obligation, and the other shows that it was met.
 Another subject or party, the same value in other units, a stricter term that satisfies a looser one and a stated
 exception are no contradictions. Explain in one sentence, in the language with the code "$lang", without quoting."""
@@ -39,7 +39,7 @@ $b""",
 )
 SCAN = Prompt(
     "cross_check_scan",
-    f"""Here are two documents' statements, each after its id. List the pairs, one statement from each document, that are:
+    f"""Here are two documents' statements, each after its id. List the pairs, one from each document, that are:
 
 {_TERMS}
 Look above all for a rule in one that a fact in the other breaks, even in quite other words.

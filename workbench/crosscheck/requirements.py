@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from workbench.claims.extraction import Statement, StatementKind, statements
+from workbench.claims.extraction import Statement, StatementKind, glossary, statements
 from workbench.crosscheck.results import Requirement, Side
 from workbench.documents import Reading, Span
 from workbench.text.modality import Modality, modality
@@ -23,7 +23,7 @@ def requirements_of(reading: Reading, within: Span | None = None) -> list[Requir
     found = [each for each in statements(reading) if within is None or within.overlaps(each.span)]
     rows = [each for each in found if each.values]
     prose = [each for each in found if each.kind in (StatementKind.SENTENCE, StatementKind.ITEM)]
-    duties = [each for each in prose if each.modality in _BINDING]
+    duties = [each for each in prose if each.modality in _BINDING or _only_may(each)]
     if duties:
         rows = [row for row in rows if any(modality(cell.slice(row.text)) in _BINDING for cell in row.values)]
     chosen = duties or ([] if len(rows) >= len(prose) else prose)
@@ -35,11 +35,20 @@ def requirements_of(reading: Reading, within: Span | None = None) -> list[Requir
     return sorted(required, key=lambda each: each.source.span.start if each.source else 0)
 
 
+def _only_may(statement: Statement) -> bool:
+    return statement.modality is Modality.MAY and re.search(r"\b[Oo]nly\b", statement.text) is not None
+
+
 def _of_sentence(statement: Statement, reading: Reading) -> Requirement:
     own = " ".join(statement.span.slice(reading.without_note_calls).split()).rstrip(";,.")
     point = re.sub(r"[;,] (?:and|or)$", "", own) if statement.context else ""
+    firms = {each.slice(statement.text): each.entity.name for each in glossary(reading).mentions(statement.text)}
     return Requirement(
-        text=statement.text, label=statement.section, point=point, source=Side.of(statement, reading.name)
+        text=statement.text,
+        label=statement.section,
+        point=point,
+        firms=tuple(firms.items()),
+        source=Side.of(statement, reading.name),
     )
 
 

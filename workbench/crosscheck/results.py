@@ -147,12 +147,13 @@ class CrossCheck(Comparing):
         if self.status is Status.UNAVAILABLE:
             return f"Nothing was compared. {self.reason}"
         kinds = Counter(finding.kind for finding in self.findings)
+        same = self.stats.repeated
         return (
             f"{counted(kinds[FindingKind.CONTRADICTION], 'possible contradiction')}, "
             f"{counted(kinds[FindingKind.SUPPORT], 'support pair')} and {counted(len(self.leads), 'lead')}, from "
             f"{counted(self.stats.judged, 'pair')} among {counted(self.stats.claims, 'statement')} "
             f"in {counted(len(self.documents), 'document')}."
-        )
+        ) + (f" {counted(same, 'statement')} {'is' if same == 1 else 'are'} word for word the same." if same else "")
 
 
 class Requirement(Record):
@@ -164,6 +165,8 @@ class Requirement(Record):
     """What it asks for, without a lead-in that it shares with other points. Empty where that is all of `text`."""
     source: Side | None = None
     """None for one that was typed in."""
+    firms: tuple[tuple[str, str], ...] = ()
+    """Each word for a firm in `text`, such as "the Bank", with the name that its own document gives that firm."""
 
 
 class Outcome(StrEnum):

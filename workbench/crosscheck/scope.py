@@ -13,15 +13,17 @@ _CUE_TERMS = terms("except unless save other exception excluding apart case form
 _EXCLUDES = re.compile(r"\b(?:exclud(?:es|ing)|(?:does|do|shall) not include|but not|other than)\b(.*)")
 _THIS_DOCUMENT = re.compile(
     r"""
-    (?: This | These ) \s (?: [A-Z]\w+ \s )? (?i: agreement | contract | policy | order | notice | schedule | report | terms
-        | standard | lease | invoice | summary | document | procedure | letter | addendum | handbook | plan ) \b
+    (?: This | These ) \s (?: [A-Z]\w+ \s )?
+    (?i: agreement | contract | policy | order | notice | schedule | report | terms | standard | lease | invoice
+       | summary | document | procedure | letter | addendum | handbook | plan | regulation | directive | act ) \b
     """,
     re.VERBOSE,
 )
 _HEAD_LINE = re.compile(
     r"""
-    (?: Issued | Last \s \w+ed | Updated | Version | Reference | Signed | Prepared | Approved \s (?:on|by|\d) | Submitted
-      | Made \s on | Dated | In \s force | Effective \s (?:from|\d) | Meeting \s of | Published | Page | To \s the | Dear ) \b
+    (?: Issued | Last \s \w+ed | Updated | Version | Reference | Signed | Prepared | Approved \s (?:on|by|\d)
+      | Submitted | Made \s on | Dated | In \s force | Effective \s (?:from|\d) | Meeting \s of | Published | Page
+      | To \s the | Dear | Done \s at ) \b
     """,
     re.VERBOSE,
 )

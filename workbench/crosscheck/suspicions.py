@@ -7,7 +7,8 @@ from enum import StrEnum
 
 from workbench.crosscheck.candidates import Pair
 from workbench.crosscheck.entries import LONGEST_READ, Authority, Entry, is_reference, replaced, terms, with_bound
-from workbench.crosscheck.figures import Match, Standing, clause_of, in_words, is_threshold, matches, period_of
+from workbench.crosscheck.figures import Match, Standing, clause_of, in_words, matches, period_of
+from workbench.crosscheck.fulfilment import as_done, falls_short, may_show
 from workbench.crosscheck.parties import Naming
 from workbench.crosscheck.places import Named, breach, languages_in
 from workbench.crosscheck.results import Basis
@@ -15,30 +16,23 @@ from workbench.crosscheck.scope import is_excepted, speak_of_themselves
 from workbench.crosscheck.verdicts import either_way
 from workbench.documents import Range
 from workbench.text.modality import Modality, modal_cues, negations
-from workbench.text.quantities import Bound, Quantity, QuantityKind
+from workbench.text.quantities import Quantity, QuantityKind
 
 # In statements, before or after.
 NEARBY = 3
+# Past this a pair is plainly about one thing. More must not make up for a judge that hardly sees a breach.
+CLEAR_LEAD = 0.22
 
 # "Deleted after a year" and "kept for a year" say the same, and a model takes them for opposites.
 _ENDS = re.compile(r"\b(?:delet|eras|destr[ou]|wip(?:e|ing)|purg|overwrit|shred|dispos|discard|anonymi[sz]|stop|ceas)")
 _REFERS_BACK = re.compile(r"^(?:It|They|Nothing in)\b|\b(?:it|them)\.$")
 _ONE_PARTYS = re.compile(
     r"""
-    \b (?: pa(?:y|ys|id) | b(?:ear|ears|orne) | costs? | expenses? | account \s of | bill | funded | owns? | owned | belongs?
-         | property | title | vests? ) \b
+    \b (?: pa(?:y|ys|id) | b(?:ear|ears|orne) | costs? | expenses? | account \s of | bill | funded
+         | owns? | owned | belongs? | property | title | vests? ) \b
     """,
     re.VERBOSE,
 )
-_FALLS_SHORT = re.compile(
-    r"""
-    \b (?: late | overdue | missed | missing | expired | lapsed | failed | pending | planned | outstanding | postponed | draft
-         | expects? | expected | intends? | scheduled | due | only | except | some | most | partly | partially | but | means
-         | (?P<part>\w+) \s (?:out\s)? of \s (?:the\s)? (?!(?P=part)\b) \d+ (?![./]\d) (?! \s [A-Z] ) ) \b
-    """,
-    re.VERBOSE,
-)
-_DUTY_WORDS = re.compile(r"\b(?:shall|must|will|should|(?:is|are|has|have)(?: required)? to)( be\b)?")
 
 
 class Topic(StrEnum):
@@ -136,26 +130,30 @@ def _of_words(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
         if not (parties or binding) and (plain or not (forbids or rule.is_rule or a.is_row or b.is_row))
         else Topic.RULE
     )
-    if topic is Topic.RULE and not parties and _cannot_break(rule, other):
+    kept = bool(matched) and not forbids and not negations(other.text)
+    if topic is Topic.RULE and not parties and (kept or _cannot_break(rule, other)):
         return None
     marked, explanation = ([_ruling_words(rule)], [_ruling_words(other)]), _opposition(rule, other)
     signals = _nearness(pair) | {
         "forbids": forbids,
         "permits": rule.is_ban and other.said.modality is Modality.MAY,
         "happened": forbids and other.is_past,
+        "falls short": rule.is_duty and other.is_reported and falls_short(other),
         "one party's": bool(parties),
         "agreed figures": bool(matched),
         "stray figures": bool(a.figures and b.figures),
         "two duties": a.is_duty and b.is_duty,
     }
+    if topic is Topic.RULE:
+        signals |= {name: min(signals[name], CLEAR_LEAD) for name in ("lesser lead", "greater lead")}
     if parties:
         explanation = either_way(rule, parties[0].firm, other, parties[1].firm)
         marked = [parties[0].at.slice(rule.text)], [parties[1].at.slice(other.text)]
         signals |= {"other actor": 0, "other firms": 0}
-    texts = _equalled(pair, matched)
-    return Suspicion(
-        topic, pair, rule, other, texts if rule is a else texts[::-1], Basis.NLI, explanation, marked, signals
-    )
+    first, second = _equalled(pair, matched)[:: 1 if rule is a else -1]
+    # To a model, "shall patch" is still to come, and nothing that happened goes against it.
+    texts = as_done(first) if signals["falls short"] else first, second
+    return Suspicion(topic, pair, rule, other, texts, Basis.NLI, explanation, marked, signals)
 
 
 def _is_agreed(pair: Pair, entry: Entry, figure: Quantity, other: Entry) -> bool:
@@ -190,10 +188,8 @@ def _of_support(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
         return None
     if fact.is_row and len(fact.figures) > 1:
         return None
-    if negations(fact.text) or _FALLS_SHORT.search(fact.text) or elsewhere(duty, fact):
-        return None
     met = {each.mine: each.theirs for each in matched} if duty is pair.a else {m.theirs: m.mine for m in matched}
-    if any(needs_proof(duty, figure) and figure not in met for figure in duty.figures):
+    if not may_show(duty, fact, met) or elsewhere(duty, fact):
         return None
     # A figure in a document that sets the standard is a further requirement, however it is put.
     if met and not fact.is_past and fact.source.authority >= max(duty.source.authority, Authority.CONTRACT):
@@ -201,6 +197,8 @@ def _of_support(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
     explanation = f"{fact.source.name} reports what {duty.source.name} requires"
     compared = [f"{in_words(fact, found)} against {in_words(duty, limit)}" for limit, found in met.items()]
     explanation += f": {'; '.join(compared)}." if met else "."
+    if any(each.kind is QuantityKind.FREQUENCY and each not in met for each in duty.figures):
+        explanation += " It does not show that this is done as often as required."
     signals = _nearness(pair) | {
         "figures met": bool(met),
         "happened": fact.is_past,
@@ -208,7 +206,7 @@ def _of_support(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
         "outranks": fact.source.authority > duty.source.authority,
         "shared token": bool(duty.tokens & fact.tokens),
     }
-    done = _DUTY_WORDS.sub(lambda words: "was" if words[1] else "did", spoken(pair, duty, _without(duty, met)))
+    done = as_done(spoken(pair, duty, _without(duty, met)))
     marked = [each.text for each in met], [each.text for each in met.values()]
     basis = Basis.VALUES if met else Basis.NLI
     return Suspicion(Topic.SUPPORT, pair, duty, fact, (done, spoken(pair, fact)), basis, explanation, marked, signals)
@@ -227,7 +225,7 @@ def _nearness(pair: Pair, kind: QuantityKind | None = None) -> dict[str, float]:
 
 
 def _equalled(pair: Pair, matched: Sequence[Match]) -> tuple[str, str]:
-    """Code has compared the figures. With them out of the way, what a model still holds against the pair is the rest."""
+    """Code has compared the figures. With them out of the way, a model reads only the rest."""
     a, b = pair.a, pair.b
     twins = {each.theirs: each.mine for each in matched}
     for theirs in b.figures:
@@ -240,13 +238,6 @@ def _equalled(pair: Pair, matched: Sequence[Match]) -> tuple[str, str]:
 def _without(duty: Entry, met: dict[Quantity, Quantity]) -> list[tuple[Range, str]]:
     """One report of a yearly test does not say "every year"."""
     return [(with_bound(each), "") for each in duty.figures if each.kind is QuantityKind.FREQUENCY or each in met]
-
-
-def needs_proof(duty: Entry, figure: Quantity) -> bool:
-    counted = figure.kind in (QuantityKind.FREQUENCY, QuantityKind.ORDINAL, QuantityKind.NUMBER)
-    return not is_threshold(duty, figure) and (
-        not counted or (figure.kind is QuantityKind.NUMBER and figure.bound is not Bound.EXACT)
-    )
 
 
 def _is_meant(row: Entry, figure: Quantity, other: Entry) -> bool:

@@ -1,0 +1,156 @@
+"""Measures the cross-check: what it finds in labelled bundles, and what it costs.
+
+    python benchmarks/cross_check.py --data DIR [quality|speed|scale|editions]...
+
+DIR holds `bundles/` and `law/`. Times are CPU seconds, with the models already loaded.
+"""
+
+import argparse
+import json
+import resource
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from workbench import Workbench
+from workbench.claims.extraction import statements
+from workbench.crosscheck import Finding, FindingKind, Side
+from workbench.text.stems import words
+
+OWN_BUNDLES = Path(__file__).resolve().parents[1] / "tests" / "crosscheck" / "data"
+DORA, NIS2 = "dora.32022R2554.oj.en.xhtml", "nis2.32022L2555.oj.en.xhtml"
+AI_ACT = "aiact.32024R1689.oj.en.xhtml", "aiact.02024R1689-20260727.cons.en.xhtml"
+# The plain pipeline: each sentence's three nearest in the other document, read by the stock NLI model.
+PLAIN_NEAREST, PLAIN_COSINE = 3, 0.4
+
+
+@contextmanager
+def opened(*files: Path) -> Iterator[tuple[Workbench, list[str]]]:
+    """A new home, so that nothing is remembered from an earlier run."""
+    with tempfile.TemporaryDirectory() as home, Workbench(home) as workbench:
+        yield workbench, [workbench.add(file, extract_claims=False).id for file in files]
+
+
+def timed(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    began = time.process_time()
+    return work(*arguments), time.process_time() - began
+
+
+def documents_of(bundle: Path) -> list[Path]:
+    return sorted(file for file in bundle.iterdir() if file.suffix in (".md", ".csv"))
+
+
+def bundles_in(folder: Path) -> list[Path]:
+    return sorted(file.parent for file in folder.glob("*/findings.jsonl"))
+
+
+def reports(finding: Finding, case: dict[str, Any]) -> bool:
+    def at(side: Side, wanted: dict[str, Any]) -> bool:
+        said = " ".join(words(side.quote.replace(",", " ")))
+        return any(
+            Path(place["file"]).stem == side.document_name and " ".join(words(place["quote"].replace(",", " "))) in said
+            for place in (wanted, *wanted.get("also", ()))
+        )
+
+    return any(at(a, case["a"]) and at(b, case["b"]) for a, b in ((finding.a, finding.b), (finding.b, finding.a)))
+
+
+def quality(data: Path) -> None:
+    print("bundle       contradictions  false alarms  look-alikes flagged  support  conflicts called support")
+    for bundle in [*bundles_in(data / "bundles"), *bundles_in(OWN_BUNDLES)]:
+        with opened(*documents_of(bundle)) as (workbench, ids):
+            findings = workbench.cross_check(ids).findings
+        cases = [json.loads(line) for line in (bundle / "findings.jsonl").read_text(encoding="utf-8").splitlines()]
+        total = Counter(case["kind"] for case in cases)
+        hits = Counter((c["kind"], kind) for c in cases for kind in {f.kind for f in findings if reports(f, c)})
+        conflict, support = FindingKind
+        real = [case for case in cases if case["kind"] == conflict]
+        false = sum(each.kind is conflict and not any(reports(each, case) for case in real) for each in findings)
+        print(
+            f"{bundle.name:12} {hits[conflict, conflict]:8} of {total[conflict]:2} {false:13} "
+            f"{hits['none', conflict]:14} of {total['none']:2} {hits[support, support]:3} of {total[support]:2} "
+            f"{hits[conflict, support]:25}"
+        )
+
+
+def speed(data: Path) -> None:
+    from sentence_transformers import CrossEncoder
+
+    spent: Counter[str] = Counter()
+    for bundle in bundles_in(data / "bundles"):
+        with opened(*documents_of(bundle)) as (workbench, ids):
+            folder = workbench.models.folder(workbench.settings.models.nli)
+            stock = CrossEncoder(str(folder), model_kwargs={"dtype": "float32"})
+            spent["plain pipeline"] += timed(plain_pipeline, workbench, ids, stock)[1]
+            spent["without the last document"] += timed(workbench.cross_check, ids[:-1])[1]
+            spent["after adding it"] += timed(workbench.cross_check, ids)[1]
+            spent["once more"] += timed(workbench.cross_check, ids)[1]
+    spent["cross-check"] = spent["without the last document"] + spent["after adding it"]
+    print("; ".join(f"{name}: {seconds:.1f} s" for name, seconds in spent.items()))
+
+
+def plain_pipeline(workbench: Workbench, ids: list[str], stock: Any) -> None:
+    texts = [[each.quote for each in statements(workbench.read(id_))] for id_ in ids]
+    embedded = [(each, workbench.models.embed(each)) for each in texts]
+    pairs = [
+        (theirs[at], text)
+        for (mine, vectors), (theirs, others) in combinations(embedded, 2)
+        for text, row in zip(mine, vectors @ others.T, strict=True)
+        for at in np.argsort(-row)[:PLAIN_NEAREST]
+        if row[at] > PLAIN_COSINE
+    ]
+    stock.predict(pairs, batch_size=8, show_progress_bar=False)
+
+
+def scale(data: Path) -> None:
+    with opened(data / "law" / DORA, data / "law" / NIS2) as (workbench, ids), tempfile.TemporaryDirectory() as folder:
+        tenths = []
+        for id_ in ids:
+            reading, file = workbench.read(id_), Path(folder) / f"tenth-{len(tenths)}.txt"
+            file.write_text("\n\n".join(each.text for each in statements(reading)[::10]), encoding="utf-8")
+            tenths.append(workbench.add(file, extract_claims=False).id)
+        for name, chosen in (("a tenth of each", tenths), ("DORA against NIS2", ids)):
+            check, seconds = timed(workbench.cross_check, chosen)
+            print(f"{name}: {seconds:.1f} s. {check.summary} {' '.join(check.not_examined)}")
+    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")
+
+
+def editions(data: Path) -> None:
+    with opened(*(data / "law" / name for name in AI_ACT)) as (workbench, ids):
+        check, seconds = timed(workbench.cross_check, ids)
+        copy = workbench.add(data / "law" / AI_ACT[0], name="copy", extract_claims=False)
+        print(f"a renamed copy: {workbench.cross_check([ids[0], copy.id]).summary}")
+    print(f"two editions: {seconds:.1f} s. {check.summary}")
+    for finding in check.findings:
+        print(f"  {finding.a.section} | {finding.b.section} | {finding.explanation}")
+
+
+def load_models() -> None:
+    with opened() as (workbench, _):
+        for model in (workbench.settings.models.embedder, workbench.settings.models.question_embedder):
+            workbench.models.embed(["Ready."], model=model)
+        workbench.judge().entail([("Ready.", "Ready.")])
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (quality, speed, scale, editions)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"there is no part {', '.join(sorted(unknown))}")
+    load_models()
+    for name in arguments.parts or parts:
+        parts[name](arguments.data)
+
+
+if __name__ == "__main__":
+    main()

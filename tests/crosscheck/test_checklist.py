@@ -1,0 +1,83 @@
+from io import BytesIO
+
+import pytest
+from openpyxl import load_workbook
+
+from tests.crosscheck.sources import reading
+from workbench import WorkbenchError
+from workbench.crosscheck import as_workbook, requirements_of
+
+CONTRACT = """# Hosting Contract
+
+1. The Supplier shall delete all Customer Data within 30 days after the end of the contract.
+
+2. The Supplier shall encrypt backups.
+
+3. The Supplier may carry out a penetration test.
+
+4. The Supplier will not keep a register of visitors.
+
+5. The Supplier shall report outages.
+
+[ ] The Supplier shall hold ISO 27001 certification.
+"""
+
+
+def test_a_provision_gives_its_points_and_a_policy_its_duties():
+    policy = reading(
+        "# Policy\n\nThis policy is new.\n\n1.1 A contract must state:\n\n(a) the price; and\n\n(b) the term.\n\n"
+        "1.2 Staff may work from home. Only directors may sign."
+    )
+    assert [(each.label, each.point or each.text) for each in requirements_of(policy)] == [
+        ("Clause 1.1(a)", "the price"),
+        ("Clause 1.1(b)", "the term"),
+        ("Clause 1.2", "Only directors may sign."),
+    ]
+    clause = policy.provision("cl_1.1")
+    assert [each.text for each in requirements_of(policy, policy.span(clause.start, clause.end))] == [
+        "A contract must state the price.",
+        "A contract must state the term.",
+    ]
+
+
+def test_a_spreadsheet_gives_its_rows():
+    sheet = reading(
+        "Owner,Req ID,Requirement,Notes\nIT,R-1,Backups are encrypted at rest,Asked for at the last meeting of the board\n"
+        "HR,R-2,Staff are screened before hiring,\nIT,R-3,,Withdrawn\n",
+        "list.csv",
+    )
+    assert [(each.label, each.text) for each in requirements_of(sheet)] == [
+        ("R-1", "Backups are encrypted at rest"),
+        ("R-2", "Staff are screened before hiring"),
+    ]
+
+
+@pytest.mark.models
+def test_each_requirement_gets_an_outcome_and_the_grid_downloads(workbench, add_text):
+    wanted = {
+        "The vendor must delete customer data within 10 days after the contract ends.": ["conflict"],
+        "The vendor must delete customer data within 60 days after the contract ends.": ["evidence found"],
+        "The Supplier shall encrypt backups.": ["evidence found"],
+        "The vendor must carry out a penetration test.": ["nothing found", "conflict"],
+        "The vendor must keep a register of visitors.": ["conflict"],
+        "The vendor must report outages within one hour.": ["nothing found"],
+        "The vendor must hold ISO 27001 certification.": ["nothing found"],
+        "=HYPERLINK(1) must be insured.": ["nothing found"],
+    }
+    french = add_text("Le prestataire chiffre les sauvegardes.", "contrat.md", language="fr")
+    grid = workbench.checklist([*wanted, *wanted], [add_text(CONTRACT, "contract.md").id, french.id])
+    assert [row.requirement.text for row in grid.rows] == list(wanted)
+    for row in grid.rows:
+        assert row.cells[0].outcome in wanted[row.requirement.text], row.requirement.text
+        assert row.cells[1].outcome == "not checked"
+    [quote] = grid.rows[0].cells[0].quotes
+    assert [place.slice(quote.quote) for place in quote.differing] == ["30 days"]
+
+    sheet = load_workbook(BytesIO(as_workbook(grid)))["Checklist"]
+    assert [cell.value for cell in sheet[2][2:]] == ["Conflict", f"“{quote.quote}” (Clause 1)", "Not checked", None]
+    assert sheet.cell(sheet.max_row, 2).data_type == "s"
+
+
+def test_too_many_requirements_are_refused_at_once(no_models, workbench, add_text):
+    with pytest.raises(WorkbenchError, match="501, and a checklist takes 500"):
+        workbench.checklist([f"Rule {number} must hold." for number in range(501)], [add_text(CONTRACT).id])
