@@ -47,6 +47,7 @@ def test_with_models_it_finds_real_conflicts_once(filled):
     assert any("£5,000,000" in quotes and "£10,000,000" in quotes for quotes in conflicts)
     [listed] = [filled.results.body(result, Checklist) for result in filled.results.all(case, ResultKind.CHECKLIST)]
     assert {row.requirement.label: row.cells[0].outcome for row in listed.rows}["Clause 3.2"] is Outcome.CONFLICT
+    assert {*check.models, *listed.models} <= set(demo.comparing_models(filled))  # Or it might wait for a download.
     demo.fill(filled)
     assert demo.cross_check(filled) is None
     assert kept(filled) == first

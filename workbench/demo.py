@@ -97,4 +97,6 @@ def _has_run(workbench: Workbench, case: Case, kind: ResultKind) -> bool:
 
 
 def comparing_models(workbench: Workbench) -> tuple[str, ...]:
-    return workbench.settings.models.embedder, workbench.settings.models.nli
+    """All that a cross-check or a checklist may load."""
+    models = workbench.settings.models
+    return models.embedder, models.question_embedder, models.nli

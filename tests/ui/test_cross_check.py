@@ -3,10 +3,11 @@ from collections import Counter
 import pytest
 
 from tests.ui.compared import Compared
-from tests.ui.pages import AWKWARD, components, field, finish_jobs, marked, open_page, press, words
+from tests.ui.pages import AWKWARD, components, draw, field, finish_jobs, marked, open_page, press, words
 from workbench.jobs.board import Board
 from workbench.ui.cards import Tone
 from workbench.ui.crosscheck.heat_map import figure
+from workbench.ui.crosscheck.sides import show_side
 
 
 @pytest.fixture
@@ -61,6 +62,15 @@ def test_a_link_to_a_lead_opens_it_apart_from_the_findings(compared):
     app = page(result=compared.cross_check().id, item="odd")
     assert (listed(app), marked(app, "quoted")) == (["odd"], [AWKWARD, "20 days"])
     assert "Accept" not in [button.label for button in app.button]
+
+
+def test_a_tables_row_shows_its_first_and_its_marked_cells_by_name(compared, add):
+    compared.ids["contract"] = add("contract.csv", "id,firm,tier,owner,terms\nV-1,Alder,A,Legal,45 days\n").id
+    row = compared.finding("row", "contradiction", ("policy", "30 days"), ("contract", "45 days"))
+    app = draw(show_side, row.b, key="side")
+    [shown] = components(app, "marked")
+    assert "".join(run["text"] for run in shown["runs"]) == "id: V-1\nfirm: Alder\ntier: A\nterms: 45 days\n[…]"
+    assert marked(app, "quoted") == ["45 days"]
 
 
 def test_an_empty_result_says_how_much_was_compared_and_what_was_not(compared):

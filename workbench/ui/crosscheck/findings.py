@@ -13,10 +13,10 @@ from workbench.ui import address, checks
 from workbench.ui.cards import Badge, Card, Tone, badge, page_around, show_cards
 from workbench.ui.crosscheck.coverage import show_summary
 from workbench.ui.crosscheck.heat_map import Pair, pair_of, show_heat_map
-from workbench.ui.crosscheck.sides import basis_in_words, show_side
+from workbench.ui.crosscheck.sides import basis_in_words, headline, show_side
 from workbench.ui.deciding import decision_marks, show_decision
 from workbench.ui.deciding.states import mark_badges
-from workbench.ui.text import plain, sentence, shortened
+from workbench.ui.text import plain, shortened
 
 PAIRS_A_PAGE = 50
 # Enough to tell what a pair is about.
@@ -117,9 +117,7 @@ def _choose_documents(names: Mapping[str, str], counts: Counter[Pair], between: 
 
 
 def _headline(finding: Finding) -> str:
-    """A document's name keeps its small first letter."""
-    named = finding.explanation.startswith((finding.a.document_name, finding.b.document_name))
-    return finding.explanation if named else sentence(finding.explanation)
+    return headline(finding.explanation, finding.a.document_name, finding.b.document_name)
 
 
 def _card(finding: Finding, group: _Group, decisions: Mapping[str, str]) -> Card:

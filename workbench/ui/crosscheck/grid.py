@@ -10,7 +10,7 @@ from workbench.ui import address
 from workbench.ui.cards import Badge, Tone, badge, page_around
 from workbench.ui.components import mount
 from workbench.ui.crosscheck.coverage import show_summary
-from workbench.ui.crosscheck.sides import basis_in_words, show_side
+from workbench.ui.crosscheck.sides import basis_in_words, headline, show_side
 from workbench.ui.deciding import decision_marks, show_decision
 from workbench.ui.deciding.states import mark_badges
 from workbench.ui.text import plain
@@ -115,7 +115,7 @@ def _show_requirement(row: ChecklistRow, label: str) -> None:
 
 
 def _show_cell(cell: ChecklistCell, name: str) -> None:
-    st.markdown(f"{badge(OUTCOMES[cell.outcome])} {plain(cell.explanation)}")
+    st.markdown(f"{badge(OUTCOMES[cell.outcome])} {plain(headline(cell.explanation, name))}")
     meaning = "the words that differ" if cell.outcome is Outcome.CONFLICT else "what was compared"
     for number, side in enumerate(cell.quotes):
         show_side(side, key=f"quote-{number}", meaning=meaning, height=170)

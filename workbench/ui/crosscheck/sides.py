@@ -4,12 +4,16 @@ import streamlit as st
 
 from workbench.crosscheck import Basis, Side
 from workbench.documents import Range
-from workbench.ui.marked import Marking, runs_of, show_marked
+from workbench.reading.frames import column_names
+from workbench.ui.marked import Marking, Run, runs_of, show_marked
+from workbench.ui.served import workbench
 from workbench.ui.source import show_source
-from workbench.ui.text import plain
+from workbench.ui.text import plain, sentence
 
+# Enough of a row's first cells to tell which row it is.
+NAMING_CELLS = 3
 _BASES = {
-    Basis.VALUES: "Code compared the figures. That both are about the same thing is a model’s opinion",
+    Basis.VALUES: "Code compared the values. That both are about the same thing is a model’s opinion",
     Basis.RULE: "Code held a rule against a fact. That the rule applies to it is a model’s opinion",
     Basis.NLI: "A model on this machine read the two statements",
     Basis.LLM: "The connected LLM read the two statements",
@@ -21,6 +25,11 @@ def basis_in_words(basis: Basis, confidence: float | None) -> str:
     return f":material/smart_toy: {_BASES[basis]}{sure}."
 
 
+def headline(explanation: str, *names: str) -> str:
+    """As a sentence, though a document's name keeps its small first letter."""
+    return explanation if explanation.startswith(names) else sentence(explanation)
+
+
 def show_side(side: Side, *, key: str, meaning: str = "the words that differ", height: int = 220) -> None:
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -28,10 +37,35 @@ def show_side(side: Side, *, key: str, meaning: str = "the words that differ", h
             st.markdown(f"**{plain(side.document_name)}**{place}", width="stretch")
             if st.button("Source", key=f"{key}-open", type="tertiary", icon=":material/description:"):
                 _show_in_document(side)
-        runs = runs_of(side.quote, Range(start=0, end=len(side.quote)), {Marking.QUOTED: side.differing})
+        cells = _named_cells(side)
+        runs = cells or runs_of(side.quote, Range(start=0, end=len(side.quote)), {Marking.QUOTED: side.differing})
         show_marked(f"Quote from {side.document_name}", runs, {Marking.QUOTED: meaning}, key=key, height=height)
-        if len(side.statement.split()) > len(side.quote.split()) or " | " in side.quote:
+        if not cells and len(side.statement.split()) > len(side.quote.split()):
             st.caption(f"Read as: {plain(side.statement)}")
+
+
+def _named_cells(side: Side) -> list[Run]:
+    """A table's row, a cell a line under its column's name. Of a wide one, the first cells and the marked ones."""
+    reading, start = workbench().reading_at(side.span), side.span.start
+    marks = [Range(start=start + mark.start, end=start + mark.end) for mark in side.differing]
+    cells = [
+        (name, cell)
+        for table in reading.tables
+        if table.overlaps(side.span)
+        for row in table.rows
+        for name, cell in zip(column_names(table), row, strict=True)
+        if cell.start < cell.end and side.span.holds(cell)
+    ]
+    shown = [
+        (name, cell)
+        for number, (name, cell) in enumerate(cells)
+        if number < NAMING_CELLS or not marks or any(cell.overlaps(mark) for mark in marks)
+    ]
+    runs: list[Run] = []
+    for name, cell in shown:
+        runs.append(Run(text=("\n" if runs else "") + f"{name}: ", markings=(Marking.HEADING,)))
+        runs += runs_of(reading.text, cell, {Marking.QUOTED: marks})
+    return runs + [Run(text="\n[…]")] * (len(shown) < len(cells))
 
 
 @st.dialog("The source", width="medium")
