@@ -78,7 +78,7 @@ def cross_check(workbench: Workbench, progress: Progress = silent) -> str | None
         return None
     if missing := [name for name in comparing_models(workbench) if find(name) is None]:
         return (
-            f"The demo’s cross-check awaits a download of {' and '.join(dict.fromkeys(missing))}. "
+            f"The demo’s cross-check awaits a download of {', '.join(dict.fromkeys(missing))}. "
             "Start it on the Cross-check page, or run “workbench models” and then “workbench demo” again."
         )
     check = workbench.cross_check([document.id for document in documents], case=CASE, progress=progress)
