@@ -61,12 +61,15 @@ def test_a_misplaced_quote_is_not_bound_and_its_real_provision_is_named(workbenc
     [
         (DUTY, "(1)", True),
         (DUTY, "paragraph 1", True),
+        (DUTY, "Article 1(1), first subparagraph", True),
+        (DUTY, "Article 1(2)", False),
+        ("any loss above EUR 1 500.", "(1)", False),
         (DUTY, "(2)", False),
         (DUTY, "(1)(a)", False),
         ("any loss above EUR 1 500.", "(3)", True),
         ("any loss above EUR 1 500.", "(3)(b)", True),
         ("any loss above EUR 1 500.", "(3)(a)", False),
-        ("The report shall state: (a) the cause of the incident", "(3)(a)", True),
+        ("The report shall state: (a) the cause of the incident …", "(3)(a)", True),
     ],
 )
 def test_a_pinpoint_must_name_the_paragraph_of_the_quote(workbench, quote, pinpoint, right):
@@ -106,3 +109,58 @@ def test_quotes_from_real_law_bind_and_misquotes_do_not(workbench, public_data, 
         report = workbench.validate(citing(case["quote"], case["ref"]))
         warned = "warned" if TAIL in checks(report, "C1") else "bound"
         assert (warned if node(report, "C1").status == "bound" else "refused") == case["expect"], case
+
+
+SANDWICH = "It may:\n\n(a) subcontract;\n\n(b) move data,\n\nonly if the Bank agrees."
+CONDITIONS = "It may leave if:\n\n(a) the Bank is insolvent; and\n\n(b) a court agrees."
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "ceiling", "expected"),
+    [
+        (SANDWICH, "move data", "DET", {MATERIAL}),
+        (SANDWICH, "It may [...] move data [...] only if the Bank agrees.", "DET", set()),
+        ("Firms that:\n\n(a) are small,\n\nare not covered.", "Firms that: (a) are small", "INT", {MATERIAL}),
+        (CONDITIONS, "It may leave if: (a) the Bank is insolvent.", "DET", {TAIL, MATERIAL}),
+        (CONDITIONS, "It may leave if [...] a court agrees.", "DET", {MATERIAL}),
+        (CONDITIONS, CONDITIONS, "DET", set()),
+        ("The following acts are prohibited.\n\n(a) Selling data.", "Selling data.", "INT", {MATERIAL}),
+        ("## Staff must never:\n\n- copy keys\n- print logs", "print logs", "INT", {MATERIAL}),
+        ("It shall not:\n\nShare keys.\n\nSell data.", "Sell data.", "INT", {MATERIAL}),
+        ("It is not liable for:\n\nacts of war.\n\nIt pays rent.", "It pays rent.", "DET", set()),
+        ("The fee is EUR 5 million a year.", "The fee is EUR 5 [...] a year.", "INT", {MATERIAL}),
+        ("It pays in ten working days.", "It pays in ten [...] days.", "INT", {MATERIAL}),
+        ("It pays EUR 5 million a year.", "It pays EUR 5 million [...]", "DET", set()),
+        ("It shall cease to process data.", "It shall [...] process data.", "INT", {MATERIAL}),
+    ],
+)
+def test_a_quote_answers_for_its_whole_sentence_and_its_figures(workbench, add_text, text, quote, ceiling, expected):
+    add_text(text, "terms.md", source_id="law")
+    report = workbench.validate(citing(quote, "terms"))
+    assert (node(report, "C1").status, node(report, "C1").evidence_ceiling) == ("bound", ceiling)
+    assert checks(report, "C1") == expected
+
+
+@pytest.mark.parametrize(("quote", "ceiling"), [("Hij mag [...] verkopen.", "INT"), ("Hij mag niet verkopen.", "DET")])
+def test_an_omission_in_a_language_whose_negations_are_unknown_is_only_a_reading(workbench, add_text, quote, ceiling):
+    add_text("Hij mag niet verkopen.", "terms.md", source_id="law", language="nl")
+    assert node(workbench.validate(citing(quote, "terms", quote_language="nl")), "C1").evidence_ceiling == ceiling
+
+
+@pytest.mark.parametrize(
+    ("key", "pinpoint", "right"),
+    [("cl_5", "5.1", True), ("cl_5", "5.1(a)", True), ("cl_5.1", "5.1(a)", True), ("cl_5", "5.2", False)],
+)
+def test_a_pinpoint_may_name_a_subclause(workbench, add_text, key, pinpoint, right):
+    add_text("5. Fees\n\n5.1 It pays:\n\n(a) rent.\n\n5.2 It owes.", "terms.md", source_id="law")
+    report = workbench.validate(citing("rent.", f"terms:{key}", pinpoint=pinpoint))
+    assert checks(report, "C1") == (set() if right else {Check.PINPOINT})
+
+
+def test_a_paragraph_in_the_reference_is_sent_to_the_pinpoint(workbench):
+    [entry] = workbench.validate(citing(ref="ACT:art_1(1)")).summary.conclusions
+    assert entry.next_step == "Cite ACT:art_1, and give (1) as its `pinpoint`."
+
+
+def test_a_graph_binds_among_a_chats_words_without_a_fence(workbench):
+    assert node(workbench.validate(f"Here it is:\n{json.dumps(citing())}\nAnything else?"), "C1").status == "bound"

@@ -131,3 +131,23 @@ def test_versions_are_compared_provision_by_provision(workbench, add_text):
         ("cl_1.3", "removed"),
     ]
     assert [run.text.strip() for run in changes[0].words if run.change != "same"] == ["30", "45"]
+
+
+def test_a_new_version_whose_language_cannot_be_told_replaces_the_old(workbench, add_text):
+    first = add_text("id,fee\nA,100", "fees.csv")
+    second = add_text("id,fee\nA,200", "fees.csv", language=None)
+    assert (second.series_id, second.language) == (first.series_id, "en")
+    assert node(workbench.validate(citing("A | 100", "fees", source="documents")), "C1").status == "quote_mismatch"
+
+
+def test_a_namesake_that_seems_to_be_in_another_language_says_that_it_is_no_new_version(add_text):
+    add_text("The supplier shall pay.", "terms.md")
+    other = add_text("---\nlang: fr\n---\n\nLe fournisseur paie.", "terms.md", language=None)
+    assert "kept beside that one" in other.receipt.warnings[0]
+
+
+def test_a_day_or_a_path_of_the_wrong_type_is_named(workbench):
+    with pytest.raises(WorkbenchError, match="as_of"):
+        workbench.validate(citing(), as_of=2025)
+    with pytest.raises(WorkbenchError, match="path"):
+        workbench.add(None)

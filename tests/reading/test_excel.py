@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
-from openpyxl.styles import Font
+from openpyxl.styles import Font, PatternFill
 
 from workbench.reading.files import read_file
 from workbench.settings.reading import ReadingSettings
@@ -124,3 +124,11 @@ def test_a_real_register_has_its_header_below_a_block_of_fields(public_data):
     table = content.tables[0]
     assert table.columns[:4] == ("Activity", "Control ID", "Description", "Frequency")
     assert next(c for row in table.rows for c in row if c.address == "B11").slice(content.text) == "CA-05"
+
+
+def test_a_cell_in_its_backgrounds_colour_is_named():
+    book = workbook(["Item", "Cost"], ["Rent", 12], ["Bribe", 5])
+    book.active["A1"].font = book.active["A3"].font = Font(color="FFFFFF")
+    book.active["A1"].fill = PatternFill("solid", fgColor="000080")
+    (warning,) = read(book).warnings
+    assert "colour of their background (A3)" in warning

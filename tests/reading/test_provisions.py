@@ -150,3 +150,46 @@ def test_the_printed_act_has_the_structure_of_the_official_one(public_data):
     printed = structure("files/dora-2022-2554.pdf")
     assert len(printed) == 106 + 64
     assert printed == structure("law/dora.32022R2554.oj.en.xhtml")
+
+
+@pytest.mark.parametrize(
+    ("blocks", "keys"),
+    [
+        (["1. It hosts.", "2. It pays.", "15. It audits."], ["cl_1", "cl_2", "cl_15"]),
+        (["§ 1 Scope", "It hosts.", "§ 10 Audit", "It audits."], ["cl_1", "cl_10"]),
+        (["1.1 It hosts.", "1.3 It pays.", "1.2 It audits.", "2.1 It ends."], ["cl_1.1", "cl_1.3", "cl_1.2", "cl_2.1"]),
+        (["1. It hosts.", "3. It pays.", "2. It audits.", "4. It ends."], ["cl_1", "cl_3", "cl_2", "cl_4"]),
+        (["1. It hosts.", "2. It pays.", "2. It owes.", "3. It audits."], ["cl_1", "cl_2", "cl_3"]),
+        (["1. It hosts.", "2. It pays.", "2A. It audits.", "3. It ends."], ["cl_1", "cl_2", "cl_2A", "cl_3"]),
+        (["1.1 It hosts.", "2 Audit", "2.1 It audits."], ["cl_1.1", "cl_2", "cl_2.1"]),
+        (["Section 1.01. It hosts.", "Section 1.01A. It audits."], ["cl_1.01", "cl_1.01A"]),
+        (["ARTICLE ONE", "It hosts.", "ARTICLE TWO", "It audits."], ["art_1", "art_2"]),
+        (["1. It hosts.", "2. It pays.", "ATTACHMENT A - AUDIT", "1. It audits."], ["cl_1", "cl_2", "anx_A"]),
+        (["EXHIBIT A-1", "It hosts.", "EXHIBIT A-2", "It audits."], ["anx_A-1", "anx_A-2"]),
+    ],
+)
+def test_an_oddly_numbered_provision_is_no_part_of_the_one_before(blocks, keys):
+    act = Act(*blocks)
+    assert act.keys == keys
+    assert act.content.provision_at(act.content.text.index("It audits")).slice(act.content.text).count("It ") == 1
+
+
+@pytest.mark.parametrize("title", ["Part B", "SERVICE LEVELS"])
+def test_the_last_clause_ends_where_another_part_begins(title):
+    act = Act("1. It hosts the service.", "2. It supports it.", "3. It reports.", title, "1. We pay.", "2. We audit.")
+    assert act.text("cl_3") == "3. It reports."
+
+
+def test_an_annex_does_not_hold_another_kind_with_its_number_nor_lose_its_number_to_an_appendix():
+    act = Act("SCHEDULE 1", "Fees.", "APPENDIX 2", "Rates.", "SCHEDULE 2", "Staff.", "EXHIBIT 1", "A form.")
+    assert (act.text("anx_1").endswith("Rates."), act.text("anx_2")) == (True, "SCHEDULE 2\n\nStaff.")
+
+
+def test_the_annex_of_a_signed_cover_page_ends_before_the_terms():
+    act = Act("Cover page.", "ANNEX II", "Keys are rotated.", "Signature", "1. It hosts.", "2. It pays.")
+    assert "hosts" not in act.text("anx_II")
+    assert "hosts" in Act("ANNEX II", "These apply.", "1. It hosts.", "2. It pays.").text("anx_II")
+
+
+def test_a_clause_numbered_with_a_zero_holds_its_subclauses():
+    assert Act("1.0 SCOPE", "1.1 It hosts.", "2.0 FEES", "2.1 It pays.").text("cl_1.0").endswith("It hosts.")

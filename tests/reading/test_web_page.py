@@ -77,3 +77,44 @@ def test_the_declared_encoding_is_used():
 def test_a_page_too_deep_to_read_whole_is_refused():
     with pytest.raises(UnreadableFileError, match="nested too deeply"):
         read("<p>Start</p>" + "<div>" * 5000 + "End")
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<style>@media screen {.x {display: none}}</style><p class=x>Gone",
+        "<style>.x {display: none !important}</style><p class=x style='display: block'>Gone",
+        "<p style='color: #fefefe'>Gone",
+        "<font color=white>Gone</font>",
+        "<div style='background: black'><p>Gone</div>",
+        "<p style='color: rgba(0, 0, 0, 0)'>Gone",
+        "<p style='max-height: 0; overflow: hidden'>Gone",
+        "<p style='font-size: 1px'>Gone",
+        "<p style='position: absolute; top: -9999px'>Gone",
+        "<dialog>Gone</dialog>",
+    ],
+)
+def test_text_that_nobody_sees_is_left_out_with_a_warning(markup):
+    content = read(f"<p>Live.</p>{markup}")
+    assert (content.text, content.warnings) == ("Live.", ("Hidden text was left out, and cannot be quoted.",))
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<table><tr><td bgcolor=navy><font color=white>Live.</font></table>",
+        "<div style='color: white; background: url(sky.png)'><p>Live.</div>",
+        "<div style='color: white'><p style='color: black'>Live.</div>",
+        "<link rel=stylesheet href=dark.css><p style='color: white'>Live.",
+        "<style>@media print {p {display: none}}</style><p>Live.",
+    ],
+)
+def test_text_that_may_show_is_kept(markup):
+    content = read(markup)
+    assert (content.text, content.warnings) == ("Live.", ())
+
+
+def test_a_struck_item_keeps_its_number_from_the_next():
+    content = read("<ol><li>It hosts.<li style='text-decoration: line-through'>It pays.<li>It audits.</ol>")
+    assert content.provision("cl_3").slice(content.text) == "3. It audits."
+    assert "pays" not in content.text

@@ -62,6 +62,8 @@ def test_typography_is_folded(source, quote, expected):
         ("it is not able to", "it is notable to"),
         ("an area of 10² m", "an area of 102 m"),
         ("the Supplier shall pay", "the supplier shall pay"),
+        ("interest of 5%.", "interest of 5"),
+        ("Offshoring |  | X", "Offshoring | X"),
         ("le café ferme", "le cafe"),
         ("Firms, other than banks, pay", "Firms other than banks pay"),
         ("one two three", "three … one"),

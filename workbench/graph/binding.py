@@ -18,6 +18,10 @@ from workbench.text.references import pinpoint_path
 
 LONGEST_EXCERPT = 160
 _UNMARKED = {Position.HEAD: Check.OMITTED_HEAD, Position.TAIL: Check.OMITTED_TAIL}
+_LIST_FRAMES = {
+    Position.LEAD_IN: "the words that introduce the quoted point",
+    Position.LEAD_OUT: "the words that close the quoted point's list",
+}
 
 
 @dataclass
@@ -113,7 +117,7 @@ def _cite_bound(location: Location) -> Citation:
         omitted=[
             reading.span(omission.start, omission.end)
             for omission in location.omissions
-            if omission.position is not Position.LEAD_IN or omission.qualifiers
+            if not omission.position.frames_list or omission.qualifiers
         ],
         pinpoint=", ".join(location.pinpoints) or None,
         page_no=reading.page_at(location.whole.start),
@@ -180,10 +184,10 @@ def _check_omissions(binding: Binding, location: Location) -> None:
         if not omission.marked and (check := _UNMARKED.get(omission.position)):
             how = "stops before its sentence ends" if check is Check.OMITTED_TAIL else "starts inside its sentence"
             binding.report(check, Severity.WARNING, f"the quote {how} and does not say so; it leaves out {words}")
-        if omission.qualifiers or omission.joins:
+        if omission.qualifiers or omission.may_change_sense:
             message = _material(omission, words)
             binding.report(Check.MATERIAL_OMISSION, Severity.WARNING, message)
-            if omission.negates or omission.joins:
+            if omission.may_change_sense:
                 next_step = "Read the words that were left out, and quote the passage whole."
                 binding.limit(Outcome.READING, "material_omission", message, next_step)
 
@@ -191,10 +195,12 @@ def _check_omissions(binding: Binding, location: Location) -> None:
 def _material(omission: Omission, words: str) -> str:
     if omission.joins:
         return f"the omission joins separate paragraphs or sentences into one; it leaves out {words}"
+    if omission.cut_figure:
+        return f"the quote has only a part of “{omission.cut_figure}”; it leaves out {words}"
+    what = _LIST_FRAMES.get(omission.position, "the words left out")
+    if omission.unread:
+        return f"{what} are in a language in which negations and exceptions are not recognised: {words}"
     cues = ", ".join(f"“{word}”" for word in omission.qualifiers)
-    what = (
-        "the words that introduce the quoted point" if omission.position is Position.LEAD_IN else "the words left out"
-    )
     return f"{what} hold a negation, an exception or a condition ({cues}): {words}"
 
 
@@ -202,7 +208,10 @@ def _check_text_quality(binding: Binding, location: Location) -> None:
     if location.is_marked(MarkKind.OCR):
         message = "the quote matches text that was read from a scan, which can be misread"
         binding.limit(Outcome.READING, "ocr", message, "Compare the quote with the page image.")
-    if location.is_marked(MarkKind.PENDING_INSERTION):
+    if location.has_pending_deletion:
+        message = "the quote reads this way only if a tracked deletion is accepted, and nobody has accepted it"
+        binding.limit(Outcome.READING, "pending_deletion", message, "Check that the change was agreed.")
+    elif location.is_marked(MarkKind.PENDING_INSERTION):
         message = "the quote includes a tracked insertion that has not been accepted"
         binding.limit(Outcome.READING, "pending_insertion", message, "Check that the change was agreed.")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from workbench.documents import BlockKind, MarkKind, Part, Range
 from workbench.sources.source import Served
 from workbench.text.diffs import nearest
-from workbench.text.omissions import Omission, Position, omissions
+from workbench.text.omissions import Omission, omissions
 from workbench.text.quotes import Quotation
 
 
@@ -23,6 +23,12 @@ class Location:
         return any(self.served.reading.is_marked(piece, kind) for piece in self.pieces)
 
     @property
+    def has_pending_deletion(self) -> bool:
+        """A tracked deletion leaves an empty mark. One at the quote's edge counts: it may have been a "No"."""
+        marks = (mark for mark in self.served.reading.marks if mark.kind is MarkKind.PENDING_INSERTION)
+        return any(piece.holds(mark) for mark in marks if mark.start == mark.end for piece in self.pieces)
+
+    @property
     def parts(self) -> list[Part]:
         """The numbered paragraphs and points that the quote touches."""
         provision = self.served.provision or self.served.reading.provision_at(self.whole.start)
@@ -37,10 +43,23 @@ class Location:
         return list(dict.fromkeys(part.pinpoint for part in parts if part.path not in outer))
 
     def fits(self, path: tuple[str, ...]) -> bool:
-        """Whether the quote lies in the part with this path, or in it and the words that introduce it."""
-        paths = {tuple(step.lower() for step in part.path) for part in self.parts}
-        in_line = all(other[: len(path)] == path[: len(other)] for other in paths)
-        return path in paths and in_line
+        """Whether the quote lies in the part with this path, or in it and the words that introduce it.
+
+        The path may begin with the provision's own number, as in "19(1)" and "5.1(a)".
+        """
+        provision = self.served.provision
+        if provision and path[0] == provision.number.lower():
+            return self._lies_in(path) or (self._lies_in(path[1:]) if path[1:] else "." in path[0])
+        return self._lies_in(path)
+
+    def _lies_in(self, path: tuple[str, ...]) -> bool:
+        wanted, paths = _steps(path), {_steps(part.path) for part in self.parts}
+        return wanted in paths and all(other[: len(wanted)] == wanted[: len(other)] for other in paths)
+
+
+def _steps(path: tuple[str, ...]) -> tuple[str, ...]:
+    """Clause 5.1 holds 5.1.2 as it holds (a)."""
+    return tuple(".".join(path).lower().split("."))
 
 
 def locate(quotation: Quotation, served: Served, path: tuple[str, ...] = ()) -> Location | None:
@@ -75,12 +94,12 @@ def _with_overrun(served: Served, page: Range) -> Range:
 
 def _faults(location: Location, path: tuple[str, ...]) -> tuple[bool, bool, bool, int, int]:
     block = location.served.reading.block_at(location.whole.start)
-    left_out = [omission for omission in location.omissions if omission.position is not Position.LEAD_IN]
+    left_out = [omission for omission in location.omissions if not omission.position.frames_list]
     return (
         bool(path) and not location.fits(path),
         # A heading or a table of contents must not vouch for words that the text goes on to qualify.
         block is not None and block.kind in (BlockKind.HEADING, BlockKind.FURNITURE),
-        any(omission.negates or omission.joins for omission in location.omissions),
+        any(omission.may_change_sense for omission in location.omissions),
         sum(not omission.marked for omission in left_out),
         sum(omission.end - omission.start for omission in left_out),
     )

@@ -70,7 +70,7 @@ def _decoded(pasted: str, limits: GraphSettings) -> Any:
     graphs = [(start, end) for start, end in blocks if "nodes" in text[start:end]] or blocks[:1]
     if len(graphs) > 1:
         raise WorkbenchError(f"graph: the text holds {len(graphs)} graphs. Paste one at a time.")
-    start, end = graphs[0] if graphs else (fences[0].end() if fences else 0, len(text))
+    start, end = graphs[0] if graphs else (fences[0].end(), len(text)) if fences else _among_words(text)
     try:
         # Keeping the lines before the fence makes a fault's line number that of the pasted text.
         decoded = json.loads(
@@ -86,6 +86,13 @@ def _decoded(pasted: str, limits: GraphSettings) -> Any:
     except (RecursionError, ValueError) as error:
         raise WorkbenchError("graph: it is nested too deeply, or holds an enormous number.") from error
     return _decoded(decoded, limits) if isinstance(decoded, str) and decoded.lstrip().startswith("{") else decoded
+
+
+def _among_words(text: str) -> tuple[int, int]:
+    """A chat's copy button may drop the fence and keep the words around it."""
+    start, end = text.find("{"), text.rfind("}") + 1
+    is_introduced = 0 < start < end and text.lstrip()[0] not in '{["'
+    return (start, end) if is_introduced else (0, len(text))
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection
 from datetime import UTC, datetime
 from itertools import count
+from os import PathLike
 from pathlib import Path, PureWindowsPath
 
 from sqlalchemy import ColumnElement, Connection, delete, select
 
-from workbench.documents import Document, Edition, Record
+from workbench.documents import Content, Document, Edition, Record
 from workbench.errors import UnreadableFileError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case
@@ -33,6 +34,8 @@ class Upload(Record):
 
     @classmethod
     def from_path(cls, path: str | Path, limits: ReadingSettings) -> "Upload":
+        if not isinstance(path, str | PathLike) or "\0" in str(path):
+            raise WorkbenchError("path: give a file's path.")
         file = Path(path)
         try:
             if file.stat().st_size > limits.max_bytes:
@@ -98,6 +101,10 @@ class Intake:
     ) -> Document:
         language = known.language if known else filing.language
         content = read_file(upload.data, upload.file_name, self._limits, progress, language=language)
+        if language is None and known is None and not filing.separate:
+            content = _among_namesakes(
+                content, self._catalogue.where(*_named(case, filing.source_id, filing.name or ""))
+            )
         with self._catalogue.cases.changing(case) as connection:
             series_id = known.series_id if known else _series(connection, case, filing, content.language or "")
             version_id = _store_version(connection, case, series_id, upload, filing)
@@ -126,6 +133,20 @@ def batch_filings(uploads: Collection[Upload], filing: Filing) -> list[Filing]:
         filings.append(filing.model_copy(update={"separate": True}) if name in seen else filing)
         seen.add(name)
     return filings
+
+
+def _among_namesakes(content: Content, namesakes: Collection[Document]) -> Content:
+    """A failed or wrong guess at a new version's language must not leave the old version in force unnoticed."""
+    languages = {version.language for version in namesakes}
+    if not languages or content.language in languages:
+        return content
+    if content.language is None and len(languages) == 1:
+        return content.model_copy(update={"language": languages.pop()})
+    warning = (
+        f"Its language ({content.language or 'not known'}) is not that of the document with this name, so it is kept "
+        "beside that one. If it is a new version, remove it and add it again with that document's language."
+    )
+    return content.model_copy(update={"warnings": (*content.warnings, warning)})
 
 
 def _checked(filing: Filing, upload: Upload) -> Filing:

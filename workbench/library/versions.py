@@ -36,14 +36,10 @@ def today() -> date:
 
 
 def checked_day(field: str, day: Day) -> date | None:
+    if day is None or isinstance(day, date):
+        return day.date() if isinstance(day, datetime) else day
     try:
-        return (
-            date.fromisoformat(day.strip())
-            if isinstance(day, str)
-            else day.date()
-            if isinstance(day, datetime)
-            else day
-        )
+        return date.fromisoformat(str(day).strip())
     except ValueError as error:
         raise WorkbenchError(
             f"{field}: “{day}” is not a date. Write it as year-month-day, such as 2025-01-17."

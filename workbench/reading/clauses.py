@@ -13,8 +13,8 @@ MOST_OPEN_RUNS = 6
 HEADING_WEIGHT = 2
 
 
-def main_numbering(openers: Sequence[Opener], blocks: Sequence[Block]) -> list[Opener]:
-    """The run of rising numbers that spans most of the document."""
+def main_numbering(openers: Sequence[Opener], blocks: Sequence[Block], text: str) -> list[Opener]:
+    """The run of rising numbers that spans most of the document, with the clauses that are misnumbered within it."""
     runs: list[_Run] = []
     open_runs: list[_Run] = []
     for opener in openers:
@@ -22,6 +22,8 @@ def main_numbering(openers: Sequence[Opener], blocks: Sequence[Block]) -> list[O
         gaps = [(gap, -n) for n, run in enumerate(open_runs) if (gap := run.gap_to(opener, kind)) is not None]
         if gaps:
             run = open_runs.pop(-min(gaps)[1])
+        elif open_runs and open_runs[-1].is_slip(opener):
+            continue
         else:
             runs.append(run := _Run())
         run.add(opener, kind)
@@ -31,8 +33,45 @@ def main_numbering(openers: Sequence[Opener], blocks: Sequence[Block]) -> list[O
         length = blocks[run.openers[-1].index].end - blocks[run.openers[0].index].start
         return length * HEADING_WEIGHT if run.top_kind is BlockKind.HEADING else length
 
-    credible = [run for run in runs if len(run.openers) > 1 or run.top_kind in (BlockKind.HEADING, None)]
-    return max(credible, key=reach).openers if credible else []
+    credible = [
+        run for run in _bridged(runs, blocks, text) if len(run.openers) > 1 or run.top_kind in (BlockKind.HEADING, None)
+    ]
+    return _with_misnumbered(max(credible, key=reach).openers, openers) if credible else []
+
+
+def _bridged(runs: Sequence["_Run"], blocks: Sequence[Block], text: str) -> list["_Run"]:
+    """An extract jumps from clause 8 to clause 15. It is one numbering, if the lower numbers never go on."""
+    kept: list[_Run] = []
+    for run in runs:
+        first = run.openers[0]
+        stands_apart = len(run.openers) > 1 or first.title or text[blocks[first.index - 1].end - 1] == "."
+        ended = [
+            other
+            for other in (kept[-MOST_OPEN_RUNS:] if stands_apart else ())
+            if other.openers[-1].index < first.index
+            and other.openers[-1].steps[0] + WIDEST_GAP < first.steps[0]
+            and other.top_kind is blocks[first.index].kind
+        ]
+        if ended:
+            max(ended, key=lambda other: other.openers[-1].steps).openers += run.openers
+        else:
+            kept.append(run)
+    return kept
+
+
+def _with_misnumbered(main: Sequence[Opener], openers: Sequence[Opener]) -> list[Opener]:
+    """A clause 1.4 that was typed before 1.3 is a clause all the same, and no part of 1.2."""
+    indexes, taken = {opener.index for opener in main}, {opener.number for opener in main}
+    kept, chapter = [], None
+    for opener in openers:
+        fills_gap = chapter is not None and len(opener.steps) == 1 and main[0].steps < opener.steps < main[-1].steps
+        if opener.index in indexes or ((opener.steps[0] == chapter or fills_gap) and opener.number not in taken):
+            kept.append(opener)
+            taken.add(opener.number)
+            chapter = opener.steps[0]
+        elif opener.steps[0] != chapter:
+            chapter = None
+    return kept
 
 
 class _Run:
@@ -45,6 +84,12 @@ class _Run:
         self.openers.append(opener)
         if len(opener.steps) == 1:
             self.top_kind = kind
+
+    def is_slip(self, opener: Opener) -> bool:
+        """Whether it repeats the last number, or is 1.3 after 1.4. Neither starts a new numbering."""
+        last, starts_again = self.openers[-1], opener.steps[-1] == 1
+        in_chapter = len(opener.steps) > 1 and opener.steps[0] == last.steps[0]
+        return not starts_again and (in_chapter or opener.number == last.number)
 
     def gap_to(self, opener: Opener, kind: BlockKind) -> float | None:
         """How many numbers would be skipped if `opener` came next; None if it cannot."""

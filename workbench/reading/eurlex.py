@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from workbench.documents import Block, BlockKind, Content, Provision, ProvisionKind
 from workbench.reading.openers import says_something
 from workbench.reading.parts import parts_of
+from workbench.reading.visibility import drop_unseen
 from workbench.reading.web_page import Element, Page
 from workbench.reading.words import tidy
 
@@ -34,9 +35,10 @@ def is_act(root: Element) -> bool:
 
 
 def read_act(root: Element) -> Content:
+    page = Page()
+    page.draft.warnings += drop_unseen(root)
     language = _language(root)
     _rewrite(root)
-    page = Page()
     page.read(root)
     content = page.draft.content(language=language)
     title = " ".join(content.blocks[index].slice(content.text) for index in page.anchors.get("tit_1", ()))

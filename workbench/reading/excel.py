@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from enum import Enum, auto
 from typing import Any
 
 import openpyxl
@@ -16,6 +17,7 @@ from openpyxl.utils.cell import range_boundaries
 from workbench.documents import BlockKind, Content
 from workbench.errors import UnreadableFileError
 from workbench.progress import Progress
+from workbench.reading.contrast import BLACK, WHITE, Colour, blends_in, from_hex
 from workbench.reading.draft import Draft
 from workbench.reading.number_formats import exact, show_moment, show_number
 from workbench.reading.office import DAMAGED, Package, open_package
@@ -31,6 +33,12 @@ _RANGE = re.compile(r"[A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7}")
 _TRUE = ("1", "true")
 # openpyxl has no error of its own for a malformed file.
 _DAMAGE = (LookupError, ValueError, TypeError, ArithmeticError, OSError)
+
+
+class _Fate(Enum):
+    STRUCK = auto()
+    UNSEEN = auto()
+    """Like a hidden row it is read, since totals count it and a table's style may yet show it."""
 
 
 @dataclass
@@ -89,11 +97,12 @@ def _layout(package: Package, sheet: Any, cells_before: int, limits: ReadingSett
 
 def _add_sheet(draft: Draft, sheet: Any, layout: _Layout, limits: ReadingSettings, progress: Progress) -> None:
     rows: dict[int, Row] = {}
-    struck = []
+    struck, unseen = [], []
     for number, cells in enumerate(_rows(sheet, layout), 1):
         if number % ROWS_PER_REPORT == 1:
             progress(f"Reading the sheet “{sheet.title}”", min(number, layout.rows), layout.rows)
-        struck += [address(column, number) for column, (_, is_struck) in cells.items() if is_struck]
+        struck += [address(column, number) for column, (_, fate) in cells.items() if fate is _Fate.STRUCK]
+        unseen += [address(column, number) for column, (_, fate) in cells.items() if fate is _Fate.UNSEEN]
         if entries := {column: entry for column, (entry, _) in cells.items() if entry.text}:
             rows[number] = Row(number, entries)
     _spread_merged(rows, layout.merged)
@@ -108,17 +117,39 @@ def _add_sheet(draft: Draft, sheet: Any, layout: _Layout, limits: ReadingSetting
         )
     if struck:
         draft.warnings.append(f"{where} struck-out text was left out ({_named(struck)}).")
+    if unseen:
+        draft.warnings.append(
+            f"{where} cells in the colour of their background ({_named(unseen)}) were read like the rest."
+        )
     if layout.hides_cells and rows:
         draft.warnings.append(f"{where} some rows or columns are hidden or filtered out. They were read like the rest.")
 
 
-def _rows(sheet: Any, layout: _Layout) -> Iterator[dict[int, tuple[Entry, bool]]]:
+def _rows(sheet: Any, layout: _Layout) -> Iterator[dict[int, tuple[Entry, _Fate | None]]]:
     sheet.reset_dimensions()  # Some programs declare a smaller sheet than they write.
     try:
         for cells in sheet.iter_rows():
-            yield {cell.column - 1: _entry(cell, layout) for cell in cells if cell.value is not None}
+            yield {cell.column - 1: _with_fate(cell, *_entry(cell, layout)) for cell in cells if cell.value is not None}
     except _DAMAGE as error:
         raise UnreadableFileError(DAMAGED) from error
+
+
+def _with_fate(cell: Any, entry: Entry, struck: bool) -> tuple[Entry, _Fate | None]:
+    if struck:
+        return entry, _Fate.STRUCK
+    ink, fill = _colour(cell.font.color), cell.fill
+    pattern = getattr(fill, "patternType", "gradient")
+    unseen = ink and blends_in(ink, _colour(fill.fgColor) if pattern == "solid" else None if pattern else WHITE)
+    return entry, _Fate.UNSEEN if unseen and entry.text else None
+
+
+def _colour(colour: Any) -> Colour | None:
+    """Of a theme's colours only the first two are known: its background and its text."""
+    if colour is None or colour.tint:
+        return None
+    if colour.type == "theme":
+        return {0: WHITE, 1: BLACK}.get(colour.theme)
+    return from_hex(colour.rgb) if colour.type == "rgb" else None
 
 
 def _entry(cell: Any, layout: _Layout) -> tuple[Entry, bool]:

@@ -22,7 +22,7 @@ from workbench.reading.office import size_in_words
 from workbench.reading.provisions import find_provisions
 from workbench.settings.reading import ReadingSettings
 
-READER_VERSION = 1
+READER_VERSION = 2
 """Raised whenever the same bytes would be read differently."""
 ENDINGS = tuple(ending for endings in ENDINGS_OF.values() for ending in endings)
 # Mail is forwarded within mail, but not this often.

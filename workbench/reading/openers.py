@@ -18,30 +18,39 @@ _TITLE = r"""
       | (?P<mark> \s?[.:] | \s?[-–—] )? \s (?P<title> [^a-zà-ÿ(,;\s] .* )     # " – Reporting", ": Fees"
       | \s \( (?P<aside> \D{3,} ) \) $ )                                      # " (Scope)"
 """
+_SPELLED = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty"""
+_SPELLED_NUMBER = rf"(?i: {'|'.join(_SPELLED.split())} ) (?! [- ] (?i: {'|'.join(_SPELLED.split()[:9])} ) \b )"
 _ARTICLE = re.compile(
     rf"""
     (?i: article | artikel | articolo | artículo | artigo | art\. ) \s?
-    (?P<number> \d{{1,4}} (?: er | \s? (?:bis|ter|quater) | [a-z]{{0,2}} ) | (?i:premier) | [IVXL]{{1,7}} )
+    (?P<number> \d{{1,4}} (?: er | \s? (?:bis|ter|quater) | [a-z]{{0,2}} ) | (?i:premier) | [IVXL]{{1,7}}
+              | {_SPELLED_NUMBER} )
     {_TITLE}
     """,
     re.VERBOSE,
 )
 _ANNEX = re.compile(
     rf"""
-    (?i: annexe? | anhang | anlage | allegato | anexo | bijlage | schedule | appendix | exhibit )
-    (?: \s (?P<number> [IVXL]{{1,7}} [a-z]? | \d{{1,2}} [A-Za-z]? | [A-Z] ) {_TITLE} | $ )
+    (?P<noun> (?i: annexe? | anhang | anlage | allegato | anexo | bijlage | schedule | appendix | exhibit
+                 | (?: annexure | attachment | addendum ) (?= \s ) ) )
+    (?: \s (?P<number> (?: [A-Z] | \d{{1,2}} ) [-.] \d{{1,2}}                                 # A-1, 2.01
+                     | [IVXL]{{1,7}} [a-z]? | \d{{1,2}} [A-Za-z]? | [A-Z] | {_SPELLED_NUMBER} ) {_TITLE} | $ )
     """,
     re.VERBOSE,
 )
 _NAMED_CLAUSE = re.compile(
     rf"""
     (?: (?i: section | clause | ziffer | klausel ) \s | § \s? )
-    (?P<number> \d{{1,3}} (?:\.\d{{1,3}})* [a-z]? ) {_TITLE}
+    (?P<number> \d{{1,3}} (?:\.\d{{1,3}})* [A-Za-z]? ) {_TITLE}
     """,
     re.VERBOSE,
 )
 _CLAUSE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})*[A-Za-z]?")
-_ORDINALS = {"premier": "1", "1er": "1"}
+# "2A." and "2A.1" were put in after clause 2.
+_INSERTED_CLAUSE = re.compile(r"(?P<number>\d{1,3}[A-Z](?:(?:\.\d{1,3})+|(?=\.)))\.? (?P<title>[^a-z\d].*)")
+_BARE_CLAUSE = re.compile(r"(?P<number>\d{1,2}) (?P<title>[A-ZÄÖÜ].*)")
+_ORDINALS = {"premier": "1", "1er": "1"} | {word: str(n) for n, word in enumerate(_SPELLED.split(), 1)}
 _LATIN = {"bis": "a", "ter": "b", "quater": "c"}
 _OPENING_MARKS = tuple("‘“„«'\"")
 _CLOSES_QUOTATION = re.compile(r"[’”“»'\"] ?[.;,]?\"?(?: and| or)?$")
@@ -56,6 +65,8 @@ class Opener:
     title: str = ""
     hollow: bool = False
     """Nothing is said under it."""
+    noun: str = ""
+    """What an annex is called: "schedule", "exhibit"."""
 
     @property
     def steps(self) -> tuple[int, ...]:
@@ -66,7 +77,7 @@ class Opener:
 
 def find_openers(blocks: Sequence[Block], text: str) -> list[Opener]:
     """Every block that looks like the start of a provision, except the entries of a table of contents."""
-    openers = [opener for index, block in enumerate(blocks) if (opener := _opener(index, block, text))]
+    openers = [o for n, block in enumerate(blocks) if (o := _opener(n, block, text) or _unlabelled(n, blocks, text))]
     following = None
     for opener in reversed(openers):
         end = following.index if following else len(blocks)
@@ -124,13 +135,26 @@ def _opener(index: int, block: Block, text: str) -> Opener | None:
             labelled = bool(block.label) and match.end("number") <= len(block.label)
             runs_on = kind is not ProvisionKind.ANNEX and (match["mark"] or "." in match["number"])
             if is_title or not title or labelled or runs_on:
-                return Opener(index, kind, _plain(match["number"] or ""), title if is_title else "")
+                noun = match.groupdict().get("noun", "").lower()
+                return Opener(index, kind, _plain(match["number"] or ""), title if is_title else "", noun=noun)
     number = bare(block.label)
     if _CLAUSE_NUMBER.fullmatch(number) and not block.label.endswith(")"):
         is_list_entry = block.kind is BlockKind.ITEM and counts(block.label)[0].system is System.NUMBER
         title = text[block.words_start : block.end].rstrip(".") if is_title and not is_list_entry else ""
         return Opener(index, ProvisionKind.CLAUSE, number, "" if title[:1].islower() else title)
     return None
+
+
+def _unlabelled(index: int, blocks: Sequence[Block], text: str) -> Opener | None:
+    """ "2A. Taxes", and "3 Liability" where 3.1 comes next. Anywhere else "3" would be a figure."""
+    block = blocks[index]
+    if block.label or block.kind not in (BlockKind.HEADING, BlockKind.PARAGRAPH):
+        return None
+    is_title = not says_something(block, text)
+    match = _INSERTED_CLAUSE.match(text, block.start, block.end)
+    if not match and is_title and (titled := _BARE_CLAUSE.match(text, block.start, block.end)):
+        match = titled if any(bare(b.label) == f"{titled['number']}.1" for b in blocks[index + 1 : index + 2]) else None
+    return match and Opener(index, ProvisionKind.CLAUSE, match["number"], match["title"] if is_title else "")
 
 
 def _plain(number: str) -> str:

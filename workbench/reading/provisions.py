@@ -1,7 +1,7 @@
 """Finds a document's articles, recitals, annexes and numbered clauses from its blocks."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +13,7 @@ from workbench.reading.parts import parts_of
 
 _DIVISION = re.compile(
     r"(?i:chapter|chapitre|kapitel|title|titre|titel|part|partie|teil|(?:sub-?)?section|(?:unter)?abschnitt)"
-    r" (?:\d+|[IVXL]+|(?i:premier))\b"
+    r" (?:\d+|[IVXL]+|[A-Z]|(?i:premier))\b"
 )
 _CLOSING = re.compile(
     r"""
@@ -24,6 +24,7 @@ _CLOSING = re.compile(
     """,
     re.VERBOSE,
 )
+_SIGNING = re.compile(r"(?i)(?:signatures?|signed (?:by|for|on behalf)|in witness whereof|unterschrift(?:en)?)\b")
 _ANNOUNCES_RECITALS = re.compile(r"(?i)whereas|considérant|in erwägung|recitals|considerando|overwegende")
 _RECITAL_LABEL = re.compile(r"\(\d{1,3}\)")
 # "5.1 Audit Rights. The Provider will…": a few capitalised words and a stop are a clause's title.
@@ -38,23 +39,25 @@ def find_provisions(content: Content) -> tuple[Provision, ...]:
     """
     flow = _Flow(content)
     openers = [opener for opener in find_openers(flow.blocks, flow.text) if flow.may_open(opener)]
-    annexes = _annexes(openers, flow)
+    annexes, unkeyed = _annexes(openers, flow)
     body_end = annexes[0].index if annexes else len(flow.blocks)
     if all(opener.hollow for opener in openers if opener.index < body_end):  # The whole document is an annex.
         body_end = len(flow.blocks)
     body = [opener for opener in openers if opener.index < body_end]
     articles = _articles([opener for opener in body if opener.kind is ProvisionKind.ARTICLE], flow)
-    clauses = main_numbering(_outside_articles(body, articles), flow.blocks)
+    clauses = main_numbering(_outside_articles(body, articles), flow.blocks, flow.text)
     stops = sorted([*(opener.index for opener in (*articles, *annexes)), len(flow.blocks)])
 
     def stop_after(opener: Opener) -> int:
         return stops[bisect_right(stops, opener.index)]
 
-    annex_ends = [*(annex.index for annex in annexes[1:]), len(flow.blocks)]
+    annex_stops = sorted([*(annex.index for annex in (*annexes, *unkeyed)), len(flow.blocks)])
+    if clauses and any(_SIGNING.match(flow.text, block.start) for block in flow.blocks[: clauses[0].index]):
+        insort(annex_stops, clauses[0].index)  # A signed cover page, with its annexes, stands before the terms.
     found = [
         *_recitals(flow, articles[0].index if articles else body_end),
         *(flow.provision(article, flow.end_of(article, stop_after(article))) for article in articles),
-        *(flow.provision(annex, end) for annex, end in zip(annexes, annex_ends, strict=False)),
+        *(flow.provision(annex, annex_stops[bisect_right(annex_stops, annex.index)]) for annex in annexes),
         *_clauses(clauses, [stop_after(clause) for clause in clauses], flow),
     ]
     return tuple(sorted(found, key=lambda provision: (provision.start, -provision.end)))
@@ -102,12 +105,23 @@ class _Flow:
             if _CLOSING.match(self.text, block.start) or self._outranks(block, own, opener.kind):
                 stop = index
                 break
+            if opener.kind is ProvisionKind.CLAUSE and self._opens_division(index):
+                stop = index
+                break
         for index in range(stop - 1, first - 1, -1):
             if says_something(self.blocks[index], self.text) or index in self.quoted:
                 break
             if self.is_heading(index):
                 stop = index
         return stop
+
+    def _opens_division(self, index: int) -> bool:
+        """A title that is not set as a heading, such as "Part B", or one in capitals under which 1 comes again."""
+        block = self.blocks[index]
+        if block.kind is not BlockKind.PARAGRAPH or not self.is_heading(index):
+            return False
+        restarts = any(bare(below.label) in ("1", "1.1") for below in self.blocks[index + 1 : index + 2])
+        return restarts or bool(_DIVISION.match(self.text, block.start))
 
     def _outranks(self, block: Block, own: Block, kind: ProvisionKind) -> bool:
         if block.kind is not BlockKind.HEADING:
@@ -130,8 +144,11 @@ class _Flow:
         )
 
 
-def _annexes(openers: Sequence[Opener], flow: _Flow) -> list[Opener]:
-    """One of each number. An annex comes after the last numbered article, so "Annex II" before that is a mention."""
+def _annexes(openers: Sequence[Opener], flow: _Flow) -> tuple[list[Opener], list[Opener]]:
+    """One of each number, and those that lose theirs to another kind, as Exhibit 1 does to Schedule 1.
+
+    An annex comes after the last numbered article, so "Annex II" before that is a mention.
+    """
     body_reaches, expected = -1, 1
     for opener in openers:
         if opener.kind is not ProvisionKind.ARTICLE or opener.hollow or opener.index in flow.quoted:
@@ -141,14 +158,19 @@ def _annexes(openers: Sequence[Opener], flow: _Flow) -> list[Opener]:
         elif opener.number == "1":  # An annex with articles of its own.
             break
     candidates = [o for n, o in enumerate(openers) if o.kind is ProvisionKind.ANNEX and not _amid_clauses(openers, n)]
-    chosen: dict[str, Opener] = {}
+    real: list[Opener] = []
     for opener in candidates:
         block = flow.blocks[opener.index]
         looks_the_part = block.kind is BlockKind.HEADING or flow.text[block.start : block.start + 5].isupper()
         is_listed = flow.is_led_in(opener.index) or opener.hollow or not opener.number
         if (looks_the_part or not is_listed) and (opener.index > body_reaches or opener is openers[0]):
-            chosen.setdefault(opener.number or "I", opener)
-    return list(chosen.values())
+            real.append(opener)
+    chosen: dict[str, Opener] = {}
+    for opener in sorted(real, key=lambda opener: opener.noun != real[0].noun):
+        chosen.setdefault(opener.number or "I", opener)
+    # An appendix is a part of the annex that it stands in.
+    unkeyed = [o for o in real if o.noun not in (chosen[o.number or "I"].noun, "appendix")]
+    return sorted(chosen.values(), key=lambda opener: opener.index), unkeyed
 
 
 def _amid_clauses(openers: Sequence[Opener], index: int) -> bool:
@@ -201,8 +223,8 @@ def _outside_articles(body: Sequence[Opener], articles: Sequence[Opener]) -> lis
 
 def _clauses(clauses: Sequence[Opener], stops: Sequence[int], flow: _Flow) -> Iterator[Provision]:
     for position, (clause, stop) in enumerate(zip(clauses, stops, strict=True)):
-        after = position + 1
-        while after < len(clauses) and clauses[after].number.startswith(f"{clause.number}."):
+        after, inside = position + 1, f"{clause.number.removesuffix('.0')}."
+        while after < len(clauses) and clauses[after].number.startswith(inside):
             after += 1
         last_inside = clauses[after - 1].index
         stop = min(stop, clauses[after].index) if after < len(clauses) else stop

@@ -6,9 +6,18 @@ from collections.abc import Iterable, Iterator
 import cssselect2
 import tinycss2
 from lxml import etree
+from tinycss2.color3 import RGBA, parse_color
 
-_UNSEEN_TAGS = ("script", "style", "template", "noscript", "del", "s", "strike", "select", "svg", "iframe", "object")
+from workbench.reading.contrast import BLACK, WHITE, Colour, blends_in
+
+STRUCK = "Struck-out text was left out, and cannot be quoted."
+HIDDEN = "Hidden text was left out, and cannot be quoted."
+
+_NO_TEXT_TAGS = ("script", "style", "template", "noscript", "noframes", "select", "datalist", "svg", "iframe")
+_FALLBACK_TAGS = ("object", "video", "audio")
+_STRUCK_TAGS = ("del", "s", "strike")
 _ZERO = r"0*\.?0+(?:[a-z]+|%)?"
+_SPECK = re.compile(rf"{_ZERO}|(?:0?\.\d+|1)p[xt]")
 _HIDING = {
     name: re.compile(value)
     for name, value in {
@@ -16,50 +25,106 @@ _HIDING = {
         "visibility": "hidden|collapse",
         "mso-hide": "all",
         "opacity": _ZERO,
-        "color": "transparent",
-        "text-decoration": ".*line-through.*",
-        "text-decoration-line": ".*line-through.*",
-        "left": r"-\d{4,}[a-z]+",
-        "text-indent": r"-\d{4,}[a-z]+",
+        "color": rf"transparent|rgba\(.*,\s*{_ZERO}\s*\)",
+        "clip": r"rect\((?:[01](?:px)?[, ]*){4}\)",
+        **dict.fromkeys(("left", "top", "margin-left", "text-indent"), r"-\d{4,}[a-z]+"),
     }.items()
 }
-_NO_SIZE = re.compile(_ZERO)
-_WATCHED = {*_HIDING, "font-size"}
+_DECORATIONS = ("text-decoration", "text-decoration-line")
+_EXTENTS = ("height", "max-height", "width", "max-width")
+_BACKGROUNDS = ("background-image", "background-color", "background")
+_WATCHED = {*_HIDING, *_DECORATIONS, *_EXTENTS, *_BACKGROUNDS, "font-size", "font", "overflow", "position"}
+_ALWAYS_ON_SCREEN = re.compile(r"(?:only )?(?:screen|all)(?:,.*)?")
+_IMPORTANT = "!"
+_NO_BACKGROUND = ("none", "transparent", "inherit", "initial", "unset")
 
 Style = dict[str, str]
+Styles = dict[etree._Element, Style]
 
 
-def drop_unseen(root: etree._Element) -> None:
-    """Remove hidden and struck-out elements. Only the page's own style sheets count: linked ones are not fetched."""
-    styles: dict[etree._Element, Style] = dict(_sheet_styles(root))
+def drop_unseen(root: etree._Element) -> list[str]:
+    """Remove hidden and struck-out text, and return the warnings that say so.
+
+    Only the page's own style sheets count: linked ones are not fetched.
+    """
+    styles = _styles(root)
+    has_unseen_styles = any("stylesheet" in link.get("rel", "").lower() for link in root.iter("link"))
+    etree.strip_elements(root, *_NO_TEXT_TAGS, *_FALLBACK_TAGS, with_tail=False)
+    warnings, gone = set(), []
+    for element in root.iter():
+        style = styles.get(element, {})
+        is_absent = "hidden" in element.attrib or (element.tag == "dialog" and "open" not in element.attrib)
+        is_struck = element.tag in _STRUCK_TAGS or any("line-through" in style.get(name, "") for name in _DECORATIONS)
+        # Pages hide their body until a script has run.
+        if (is_absent or is_struck or (style and _hides(style))) and element.tag not in ("html", "body"):
+            gone.append((element, is_absent or style.get("display") == "none"))
+            if any(words.strip() for words in element.itertext()):
+                warnings.add(STRUCK if is_struck else HIDDEN)
+    for element, takes_no_room in gone:
+        # An item that still takes room keeps its number, and so do those after it.
+        element.tag = "li" if element.tag == "li" and not takes_no_room else "del"
+        element.text, element[:] = None, []
+    etree.strip_elements(root, "del", with_tail=False)
+    if styles and _blank_illegible(root, styles, None if has_unseen_styles else WHITE):
+        warnings.add(HIDDEN)
+    return sorted(warnings)
+
+
+def _hides(style: Style) -> bool:
+    cropped = style.get("overflow") == "hidden" and any(_SPECK.fullmatch(style.get(name, "")) for name in _EXTENTS)
+    return cropped or any(name in style and hiding.fullmatch(style[name]) for name, hiding in _HIDING.items())
+
+
+def _blank_illegible(root: etree._Element, styles: Styles, paper: Colour | None) -> bool:
+    """Text of no size, or in its background's colour. Both are inherited, and what is inside may set them anew."""
+    blanked = False
+    waiting: list[tuple[etree._Element, bool, Colour | None, Colour | None]] = [(root, False, paper and BLACK, paper)]
+    while waiting:
+        element, tiny, ink, background = waiting.pop()
+        style = styles.get(element, {})
+        if size := style.get("font-size") or style.get("font", "").partition("/")[0]:
+            tiny = bool(_SPECK.fullmatch(size))
+        if "color" in style or element.tag == "a":
+            ink = _colour(style.get("color", ""))
+        if fills := [style[name] for name in _BACKGROUNDS if style.get(name, "none") not in _NO_BACKGROUND]:
+            background = _colour(fills[0])
+        elif style.get("position") in ("absolute", "fixed"):
+            background = None
+        if tiny or blends_in(ink, background):
+            blanked = blanked or any((words or "").strip() for words in (element.text, *(c.tail for c in element)))
+            element.text = element.text and " " * any(map(str.isspace, element.text))
+            for child in element:
+                child.tail = child.tail and " " * any(map(str.isspace, child.tail))
+        waiting += [(child, tiny, ink, background) for child in element]
+    return blanked
+
+
+def _colour(written: str) -> Colour | None:
+    parsed = parse_color(written)
+    return (parsed.red, parsed.green, parsed.blue) if isinstance(parsed, RGBA) and parsed.alpha == 1 else None
+
+
+def _styles(root: etree._Element) -> Styles:
+    """Each element's own, from the weakest source to the strongest."""
+    styles: Styles = {}
+    for attribute, name in (("color", "color"), ("bgcolor", "background-color"), ("background", "background-image")):
+        for element in root.iterfind(f".//*[@{attribute}]"):
+            styles.setdefault(element, {})[name] = element.get(attribute, "").strip().lower()
+    for element, style in _sheet_styles(root):
+        styles.setdefault(element, {}).update(style)
     for element in root.iterfind(".//*[@style]"):
-        inline = _watched(tinycss2.parse_blocks_contents(element.get("style")))
-        styles[element] = styles.get(element, {}) | inline
-    for element, style in styles.items():
-        if any(name in style and hiding.fullmatch(style[name]) for name, hiding in _HIDING.items()):
-            # Pages hide their body until a script has run.
-            element.tag = element.tag if element.tag in ("html", "body") else "del"
-        elif _NO_SIZE.fullmatch(style.get("font-size", "")):
-            _blank(element, styles)
-    for element in root.findall(".//*[@hidden]"):
-        element.tag = "del"
-    etree.strip_elements(root, *_UNSEEN_TAGS, with_tail=False)
-
-
-def _blank(element: etree._Element, styles: dict[etree._Element, Style]) -> None:
-    """Layouts set a size of zero on a wrapper, and the real size on what is inside."""
-    element.text = None
-    for child in element:
-        child.tail = None
-        if "font-size" not in styles.get(child, {}):
-            _blank(child, styles)
+        if inline := _watched(tinycss2.parse_blocks_contents(element.get("style"))):
+            styles.setdefault(element, {}).update(inline)
+    for style in styles.values():
+        style.update({name[1:]: value for name, value in style.items() if name.startswith(_IMPORTANT)})
+    return styles
 
 
 def _sheet_styles(root: etree._Element) -> Iterator[tuple[etree._Element, Style]]:
     sheets = [sheet.text or "" for sheet in root.iter("style") if sheet.get("media") != "print"]
     matcher, needed = cssselect2.Matcher(), False
-    for rule in tinycss2.parse_stylesheet("\n".join(sheets)):
-        if rule.type == "qualified-rule" and (style := _watched(tinycss2.parse_blocks_contents(rule.content))):
+    for rule in _screen_rules(tinycss2.parse_stylesheet("\n".join(sheets))):
+        if style := _watched(tinycss2.parse_blocks_contents(rule.content)):
             try:
                 selectors = cssselect2.compile_selector_list(rule.prelude)
             except cssselect2.SelectorError:  # A browser skips the rule too.
@@ -72,9 +137,22 @@ def _sheet_styles(root: etree._Element) -> Iterator[tuple[etree._Element, Style]
             yield wrapper.etree_element, {name: value for style in matched for name, value in style.items()}
 
 
+def _screen_rules(rules: Iterable[tinycss2.ast.Node]) -> Iterator[tinycss2.ast.QualifiedRule]:
+    for rule in rules:
+        if rule.type == "qualified-rule":
+            yield rule
+        elif rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
+            media = tinycss2.serialize(rule.prelude).strip().lower()
+            yield from (
+                _screen_rules(tinycss2.parse_rule_list(rule.content)) if _ALWAYS_ON_SCREEN.fullmatch(media) else ()
+            )
+
+
 def _watched(declarations: Iterable[tinycss2.ast.Node]) -> Style:
     return {
-        declaration.lower_name: tinycss2.serialize(declaration.value).strip().lower()
+        _IMPORTANT * declaration.important + declaration.lower_name: tinycss2.serialize(declaration.value)
+        .strip()
+        .lower()
         for declaration in declarations
         if declaration.type == "declaration" and declaration.lower_name in _WATCHED
     }

@@ -37,17 +37,17 @@ _QUOTATION_MARKS = "‘“„«'\" "
 
 
 def parse_html(text: str) -> Element:
-    """The page's tree, without what a reader would not see. No DTD, entity or address is ever loaded."""
+    """The page's tree. No DTD, entity or address is ever loaded."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(text.encode(errors="replace") + b"\n<p></p>", parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise UnreadableFileError("It is nested too deeply. Print it to PDF, and add that.")
-    drop_unseen(root)
     return root
 
 
 def read_page(root: Element) -> Content:
     page = Page()
+    page.draft.warnings += drop_unseen(root)
     page.read(root)
     title = tidy(root.findtext("head/title") or "")
     return finish(page.draft, title=title, language=root.get("lang") or root.get("xml:lang"))
@@ -133,7 +133,7 @@ class Page:
         style = _LIST_STYLE.search(element.get("style", ""))
         form = _LIST_TYPES.get(style[1], "1") if style else element.get("type", "1")
         number = _whole(element.get("start"), 1)
-        self._runs.append(Run(element.text or "", mark))
+        self._runs.append(Run(element.text or " ", mark))
         for child in element:
             if child.tag == "li":
                 number = _whole(child.get("value"), number)
@@ -143,7 +143,7 @@ class Page:
                 self._depth += 1
                 self._element(child, mark)
                 self._depth -= 1
-            self._runs.append(Run(child.tail or "", mark))
+            self._runs.append(Run(child.tail or " ", mark))
 
     def _table(self, table: Element, mark: MarkKind | None) -> None:
         rows = _rows(table)

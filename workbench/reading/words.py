@@ -38,7 +38,8 @@ class Words(NamedTuple):
 
     def last(self, length: int) -> "Words":
         cut = len(self.text) - length
-        marks = (Mark(kind=m.kind, start=max(0, m.start - cut), end=m.end - cut) for m in self.marks if m.end > cut)
+        kept = (mark for mark in self.marks if mark.end > cut or mark.start == mark.end)
+        marks = (Mark(kind=m.kind, start=max(0, m.start - cut), end=max(0, m.end - cut)) for m in kept)
         return Words(self.text[cut:], tuple(marks)) if cut else self
 
 
@@ -57,19 +58,30 @@ def raised(text: str) -> str:
 
 
 def join_runs(runs: Iterable[Run]) -> Words:
-    """The runs end to end, with a space only where one of them had white space."""
+    """The runs end to end, with a space only where one of them had white space.
+
+    A marked run without words leaves an empty mark at the next word, unless words with that mark stand beside it.
+    """
     pieces: list[str] = []
     marks: list[Mark] = []
     length, spaced = 0, False
+    vacant: MarkKind | None = None
     for run in runs:
         raw = _visible(run.text)
         if words := " ".join(raw.split()):
             gap = " " if length and (spaced or raw[0].isspace()) else ""
             start = length + len(gap)
+            if vacant and vacant is not run.mark:
+                marks.append(Mark(kind=vacant, start=start, end=start))
+            vacant = None
             if run.mark:
                 extends = marks and marks[-1].kind is run.mark and marks[-1].end == length
                 marks.append(Mark(kind=run.mark, start=marks.pop().start if extends else start, end=start + len(words)))
             pieces.append(gap + words)
             length = start + len(words)
+        elif not raw and run.mark is MarkKind.PENDING_INSERTION:
+            vacant = None if marks and marks[-1].kind is run.mark and marks[-1].end == length else run.mark
         spaced = raw[-1].isspace() if raw else spaced
+    if vacant and pieces:
+        marks.append(Mark(kind=vacant, start=length, end=length))
     return Words("".join(pieces), tuple(marks))

@@ -164,6 +164,9 @@ def _missing_provision(address: Address, reading: Reading) -> Refusal:
         reason = f"page {number} of {address.name} could not be read"
         remedy = "Add a clearer copy of the document, and check again."
         return Refusal(kind=RefusalKind.UNAVAILABLE, code="page_not_read", reason=reason, remedy=remedy)
+    if "(" in number and reading.provision(whole := (address.key or "").partition("(")[0]):
+        remedy = f"Cite {address.name}:{whole}, and give ({number.partition('(')[2]} as its `pinpoint`."
+        return _not_served("no_provision", "a reference names a whole provision, not a paragraph or point", remedy)
     noun = "page" if kind == "p" else ProvisionKind(kind).name.lower()
     reason = f"{address.name} has no {noun} {(address.key or '').partition('_')[2]}"
     return _not_served("no_provision", reason, "Look the passage up on the Documents page, and correct the reference.")

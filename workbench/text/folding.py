@@ -27,6 +27,7 @@ _INSIDE_WORD_OR_NUMBER = re.compile(
     | (?<= {_LETTER} ) (?= ['’] {_LETTER} )                                               # can|'t
     | (?<= {_LETTER}{{2}} ['’] ) (?<! qu['’] ) (?= {_LETTER} )                            # can'|t, but not l'|entité
     | (?<= \d ) (?= [.,:/'’] \d ) | (?<= \d [.,:/'’] ) (?= \d )                           # 1|,|500
+    | (?<= \d ) (?= [%‰] )                                                                # 5|%
     | (?<= \d ) (?<! \d{{4}} ) (?= [^\S\n] \d{{3}} (?!\d) )                               # 10| 000
     | (?<= \d [^\S\n] ) (?<! \d{{4}} [^\S\n] ) (?= \d{{3}} (?!\d) )                       # 10 |000
     | (?<= [{HYPHENS}.] ) (?<! [^\W_] \. ) (?= \d )                                       # -|5 and .|5
@@ -103,6 +104,8 @@ class Folded:
             return True
         if in_word and offset in self._line_end_hyphens and (not plain_quoted or _DASH.match(plain_quoted)):
             return True
+        if CELL_RULE in quoted and "\n" not in gap and 0 < gap.count(CELL_RULE) != quoted.count(CELL_RULE):
+            return False  # An empty cell that is left out moves a value into another column.
         dashed = bool(_DASH.search(gap))
         if dashed != bool(_DASH.search(quoted)):
             return False

@@ -8,15 +8,29 @@ from itertools import pairwise
 
 from workbench.documents import Block, BlockKind, Content, Range
 from workbench.text.modality import conditions, exceptions, negations, qualifiers
+from workbench.text.quantities import find_quantities
 from workbench.text.quotes import Quotation
 from workbench.text.sentences import sentences
+
+KNOWN_LANGUAGES = ("en", "fr", "de")
+"""Those whose negations, exceptions and conditions are known."""
+# Far enough to take in "two hundred and fifty thousand euros" from either end.
+FIGURE_REACH = 60
+# A list without labels is looked for over this many paragraphs.
+LONGEST_PLAIN_LIST = 12
 
 _WORD = re.compile(r"[^\W_]")
 _LIST_JOINT = re.compile(r"\W*(?:and|or|and/or)\W*")
 # For a judge "not later than" is a bound. Left out of a quote it is a lost negation like any other.
 _NEGATED_BOUND = re.compile(r"\bnot?(?=\s+\w+(?:\s+\w+)?\s+than\b)", re.IGNORECASE)
+_DENYING_VERB = re.compile(
+    r"\b(?:(?:ceas|declin)(?:e|es|ed) to|(?:barred|precluded|exempt(?:ed)?) from)\b", re.IGNORECASE
+)
 _RESTRICTION = re.compile(r"(?<!not )\b(?:only|solely)\b", re.IGNORECASE)
 _CLOSED = re.compile(r"[.!?][\"'”’)]*\s*$")
+_ANNOUNCES_LIST = re.compile(r"\b(?:the following|as follows|suivante?s|folgenden?)\b[^.]*\.$", re.IGNORECASE)
+_AWAITS_VERB = re.compile(r"\b(?:not|never)(?: to)?:$", re.IGNORECASE)
+_CUMULATIVE = re.compile(r"[;,] (and)\n")
 
 
 class Position(StrEnum):
@@ -25,6 +39,12 @@ class Position(StrEnum):
     HEAD = "head"
     MIDDLE = "middle"
     TAIL = "tail"
+    LEAD_OUT = "lead_out"
+    """The words after that list which finish its sentence."""
+
+    @property
+    def frames_list(self) -> bool:
+        return self in (Position.LEAD_IN, Position.LEAD_OUT)
 
 
 class Omission(Range):
@@ -35,6 +55,14 @@ class Omission(Range):
     negates: bool
     joins: bool = False
     """It makes one statement of two paragraphs, or of the halves of two sentences."""
+    cut_figure: str = ""
+    """A figure of which the quote has only a part, such as "EUR 5 million" or "ten working days"."""
+    unread: bool = False
+    """It is in a language whose negations are not known."""
+
+    @property
+    def may_change_sense(self) -> bool:
+        return self.negates or self.joins or bool(self.cut_figure) or self.unread
 
 
 def omissions(content: Content, quotation: Quotation, pieces: Sequence[Range]) -> list[Omission]:
@@ -45,12 +73,24 @@ def omissions(content: Content, quotation: Quotation, pieces: Sequence[Range]) -
         lead_ins = [_sentence(content, block.end - 1) for block in _lead_ins(content, pieces[0].start)]
         left_out[:0] = [(Position.LEAD_IN, lead.start, lead.end, quotation.marked_head, False) for lead in lead_ins]
     left_out += [(Position.MIDDLE, a.end, b.start, True, _joins(content, a, b)) for a, b in pairwise(pieces)]
-    if not _LIST_JOINT.fullmatch(text, pieces[-1].end, max(last.end, pieces[-1].end)):
+    rest, lead_out = _rest_of_list(content, last)
+    # One point may be quoted alone. With its lead-in it reads as the whole sentence, which goes on.
+    opens_above = [lead for lead in _lead_ins(content, last.start) if pieces[0].start < lead.end]
+    if opens_above and rest:
+        left_out.append((Position.TAIL, pieces[-1].end, rest.end, quotation.marked_tail, False))
+    elif not _LIST_JOINT.fullmatch(text, pieces[-1].end, max(last.end, pieces[-1].end)):
         left_out.append((Position.TAIL, pieces[-1].end, last.end, quotation.marked_tail, False))
+    if lead_out:
+        left_out.append((Position.LEAD_OUT, lead_out.start, lead_out.end, quotation.marked_tail, False))
+    lists_conditions = any(conditions(_sentence(content, lead.end - 1).slice(text)) for lead in opens_above)
     found = []
     for position, start, end, marked, joins in left_out:
-        if joins or _WORD.search(text, start, end):
+        worded = bool(_WORD.search(text, start, end))
+        cut_figure = "" if position.frames_list else _cut_figure(text, start, end)
+        if joins or worded or cut_figure:
             denying, limiting = _cues(text[start:end], english=content.language == "en")
+            if lists_conditions and not position.frames_list:
+                limiting += _CUMULATIVE.findall(text, start, end)
             found.append(
                 Omission(
                     start=start,
@@ -60,9 +100,21 @@ def omissions(content: Content, quotation: Quotation, pieces: Sequence[Range]) -
                     qualifiers=tuple(dict.fromkeys(denying + limiting)),
                     negates=bool(denying),
                     joins=joins,
+                    cut_figure=cut_figure,
+                    unread=worded and content.language not in (None, *KNOWN_LANGUAGES),
                 )
             )
     return found
+
+
+def _cut_figure(text: str, start: int, end: int) -> str:
+    for cut in (start, end) if text[start:end].strip(" .;:,") else ():
+        offset = max(cut - FIGURE_REACH, text.rfind("\n", max(0, cut - FIGURE_REACH), cut) + 1)
+        around = text[offset : cut + FIGURE_REACH].partition("\n")[0]
+        for figure in find_quantities(around):
+            if figure.start < cut - offset < figure.end and not figure.weak:
+                return figure.slice(around)
+    return ""
 
 
 def _cues(words: str, *, english: bool) -> tuple[list[str], list[str]]:
@@ -70,6 +122,7 @@ def _cues(words: str, *, english: bool) -> tuple[list[str], list[str]]:
     if not english:
         return [cue.slice(words).lower() for cue in qualifiers(words)], []
     denying = [cue.slice(words) for cue in negations(words)] + _NEGATED_BOUND.findall(words)
+    denying += _DENYING_VERB.findall(words)
     limiting = [cue.slice(words) for cue in (*exceptions(words), *conditions(words))] + _RESTRICTION.findall(words)
     return [word.lower() for word in denying], [word.lower() for word in limiting]
 
@@ -95,22 +148,75 @@ def _lead_ins(content: Content, offset: int) -> list[Block]:
 
 
 def _climb(content: Content, offset: int) -> Iterator[Block]:
-    index = bisect_right(content.blocks, offset, key=lambda block: block.start) - 1
-    point = _block(content, offset)
+    index, point = _index(content, offset), _block(content, offset)
+    if point.kind is BlockKind.PARAGRAPH and not point.label:
+        index = _plain_lead_in(content, index)
+        if index < 0:
+            return
+        yield (point := content.blocks[index])
     while point.kind is BlockKind.ITEM and (index := index - 1) >= 0:
         block = content.blocks[index]
         if block.kind is BlockKind.ITEM and block.depth >= point.depth:
             continue
-        if block.kind not in (BlockKind.ITEM, BlockKind.PARAGRAPH) or _CLOSED.search(block.slice(content.text)[-9:]):
+        if not _leads_in(block, content.text):
             return
         yield (point := block)
+
+
+def _index(content: Content, offset: int) -> int:
+    return bisect_right(content.blocks, offset, key=lambda block: block.start) - 1
+
+
+def _is_closed(block: Block, text: str) -> bool:
+    return bool(_CLOSED.search(block.slice(text)[-9:]))
+
+
+def _leads_in(block: Block, text: str) -> bool:
+    if block.kind is BlockKind.HEADING:
+        return text.endswith(":", block.start, block.end)
+    is_prose = block.kind in (BlockKind.ITEM, BlockKind.PARAGRAPH)
+    return is_prose and (not _is_closed(block, text) or bool(_ANNOUNCES_LIST.search(text, block.start, block.end)))
+
+
+def _plain_lead_in(content: Content, index: int) -> int:
+    """The index of the block, ending in a colon, whose list of unlabelled paragraphs this one is in; or else -1.
+
+    A full stop ends such a list, unless each entry has to finish the lead-in: "The Supplier shall not:".
+    """
+    text, closed = content.text, False
+    for above in reversed(range(max(0, index - LONGEST_PLAIN_LIST), index)):
+        block = content.blocks[above]
+        if text.endswith(":", block.start, block.end) and _leads_in(block, text):
+            return above if not closed or _AWAITS_VERB.search(text, block.start, block.end) else -1
+        if block.kind is not BlockKind.PARAGRAPH or block.label:
+            break
+        closed = closed or _is_closed(block, text)
+    return -1
+
+
+def _rest_of_list(content: Content, sentence: Range) -> tuple[Range | None, Range | None]:
+    """Where a point's sentence goes on: the points after it, and the words after the last that finish it."""
+    text, index, point = content.text, _index(content, sentence.start), _block(content, sentence.start)
+    if point.kind is not BlockKind.ITEM or sentence.end < point.end - 1:
+        return None, None
+    last, lead_out = point, None
+    for block in (content.blocks[below] for below in range(index + 1, len(content.blocks))):
+        if _is_closed(last, text):
+            break
+        if block.kind is not BlockKind.ITEM:
+            if block.kind is BlockKind.PARAGRAPH and not block.label and text[block.start : block.end][:1].islower():
+                lead_out = _sentence(content, block.start)
+            break
+        last = block
+    return None if last is point else Range(start=point.end, end=last.end), lead_out
 
 
 def _joins(content: Content, before: Range, after: Range) -> bool:
     left, right = _block(content, before.end - 1), _block(content, after.start)
     left_trail, right_trail = [*_lead_ins(content, left.start), left], [*_lead_ins(content, right.start), right]
+    finishes_list = _rest_of_list(content, _sentence(content, before.end - 1))[1] == _sentence(content, after.start)
     if left_trail[0] != right_trail[0]:
-        return True
+        return not finishes_list
     ending, beginning = _sentence(content, before.end - 1), _sentence(content, after.start)
     if ending == beginning or left in right_trail[:-1]:
         return False

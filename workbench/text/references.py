@@ -19,8 +19,22 @@ _REFERENCE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_STEP = re.compile(r"[^\W_]+")
-_STEP_NAMES = {"paragraph", "para", "point", "letter", "lit", "subparagraph", "no"}
+_STEP = re.compile(r"\d+(?:\.\d+)+[a-z]?|[^\W_]+")
+_STEP_NAMES = {
+    "article",
+    "art",
+    "clause",
+    "section",
+    "paragraph",
+    "para",
+    "point",
+    "letter",
+    "lit",
+    "subparagraph",
+    "no",
+}
+# These have no label in the text, so there is nothing to hold them to.
+_COUNTED = re.compile(r"\b(?:first|second|third|fourth|fifth|last) (?:subparagraph|sentence|indent)\b")
 
 
 class Reference(Range):
@@ -53,4 +67,4 @@ def find_references(text: str) -> list[Reference]:
 
 def pinpoint_path(pinpoint: str) -> tuple[str, ...]:
     """("1", "c") for "(1)(c)", "1(c)" or "paragraph 1, point (c)"."""
-    return tuple(step for step in _STEP.findall(pinpoint.lower()) if step not in _STEP_NAMES)
+    return tuple(step for step in _STEP.findall(_COUNTED.sub("", pinpoint.lower())) if step not in _STEP_NAMES)

@@ -4,7 +4,9 @@ import zipfile
 
 import pytest
 
+from tests.graphs import citing, node
 from workbench.documents import BlockKind, MarkKind
+from workbench.library.intake import Filing, Upload
 from workbench.reading.files import read_file
 from workbench.settings.reading import ReadingSettings
 
@@ -32,7 +34,7 @@ def relations(targets):
     return f"<Relationships>{links}</Relationships>"
 
 
-def read(*body, footnotes=""):
+def saved_document(*body, footnotes=""):
     parts = {"numbering": NUMBERING, "styles": STYLES, "footnotes": footnotes}
     saved = io.BytesIO()
     with zipfile.ZipFile(saved, "w") as archive:
@@ -40,7 +42,11 @@ def read(*body, footnotes=""):
         archive.writestr("word/_rels/document.xml.rels", relations({name: f"{name}.xml" for name in parts}))
         for name, xml in {**parts, "document": f"<w:body>{''.join(body)}</w:body>"}.items():
             archive.writestr(f"word/{name}.xml", f"<w:{name} {NAMESPACE}>{xml}</w:{name}>")
-    return read_file(saved.getvalue(), "contract.docx", ReadingSettings(), language="en")
+    return saved.getvalue()
+
+
+def read(*body, footnotes=""):
+    return read_file(saved_document(*body, footnotes=footnotes), "contract.docx", ReadingSettings(), language="en")
 
 
 def run(text, properties=""):
@@ -133,3 +139,39 @@ def test_a_real_agreements_cross_references_all_find_their_clause(public_data):
     assert all(number in titles for number, _ in cited)
     named = [titles[number].lower() == title.lower() for number, title in cited if titles[number]]
     assert sum(named) > 0.9 * len(named)
+
+
+def test_text_in_its_backgrounds_colour_or_of_no_size_is_hidden():
+    white, navy = '<w:color w:val="FFFFFF"/>', '<w:shd w:val="clear" w:fill="000080"/>'
+    content = read(
+        paragraph(run("It pays"), run(" never ", white), run("not", '<w:sz w:val="2"/>'), run("rent.")),
+        paragraph(run("Banner", white), properties=navy),
+        paragraph(run("Blacked out", '<w:color w:val="000000"/><w:highlight w:val="black"/>')),
+    )
+    assert content.text == "It pays rent.\n\nBanner"
+    assert content.warnings == ("Hidden text was left out, and cannot be quoted.",)
+
+
+@pytest.mark.parametrize(
+    ("quote", "ceiling"), [("It shall sell data.", "INT"), ("Staff may leave.", "INT"), ("It pays rent.", "DET")]
+)
+def test_a_quote_that_needs_a_tracked_deletion_to_be_accepted_is_only_a_reading(workbench, quote, ceiling):
+    def deleted(text):
+        return f"<w:del><w:r><w:delText>{text}</w:delText></w:r></w:del>"
+
+    data = saved_document(
+        paragraph(deleted("A whole clause."), properties="<w:rPr><w:del/></w:rPr>"),
+        paragraph(run("It pays rent.")),
+        paragraph(run("It shall "), deleted("not "), run("sell data.")),
+        paragraph(run("2. "), deleted("No "), run("Staff may leave.")),
+    )
+    workbench.add_upload(Upload(file_name="terms.docx", data=data), Filing(language="en"))
+    assert node(workbench.validate(citing(quote, "terms", source="documents")), "C1").evidence_ceiling == ceiling
+
+
+def test_a_contract_that_is_laid_out_as_a_table_has_its_clauses():
+    rows = [(paragraph(level=0), "It hosts."), (paragraph(level=0), "It shall not:"), (paragraph(run("(a)")), "sell.")]
+    cells = (f"<w:tr><w:tc>{label}</w:tc><w:tc>{paragraph(run(words))}</w:tc></w:tr>" for label, words in rows)
+    content = read(f"<w:tbl>{''.join(cells)}</w:tbl>")
+    assert content.provision("cl_2").slice(content.text) == "2. It shall not:\n\n(a) sell."
+    assert content.blocks[-1].kind is BlockKind.ITEM

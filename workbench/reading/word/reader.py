@@ -82,6 +82,8 @@ class _Story:
         self.draft = Draft()
         self.styles, self.numbering, self.runs = styles, numbering, runs
         self._heading = ""
+        self._label = ""
+        """One that stood in a cell of its own, and waits for the words beside it."""
 
     def words_of(self, container: Element) -> Words:
         inner = _Story(self.styles, self.numbering, self.runs)
@@ -102,6 +104,8 @@ class _Story:
             # Where the mark that ends a paragraph is deleted or hidden, it runs on into the next.
             removed = any(value(element, f"pPr/rPr/{name}") is not None for name in ("del", "moveFrom"))
             hidden = self.runs.fate(element.find(f"{W}pPr/{W}rPr"), style) == HIDDEN
+            if (removed or hidden) and not any(run.text for run in runs):
+                runs = []  # A paragraph that goes whole changes nothing in the next.
             if opening is None and (runs or not (removed or hidden)):
                 opening = element
             if opening is not None and not ((removed or hidden) and following is not None and following.tag == f"{W}p"):
@@ -116,6 +120,8 @@ class _Story:
         words = join_runs(runs)
         if not words.text:
             return
+        if self._label:
+            label, self._label = label or self._label, ""
         if not label:
             label = split_label("".join(run.text for run in runs), after=self.draft.last_clause)[0]
             label = label if f"{words.text} ".startswith(f"{label} ") else ""
@@ -140,6 +146,12 @@ class _Story:
     def _add_table(self, table: Element) -> None:
         rows = [row for row in _within(table, "tr") if value(row, "trPr/del") is None]
         cells = [[cell for cell in _within(row, "tc") if value(cell, "tcPr/cellDel") is None] for row in rows]
+        if cells and all(len(row) == 2 and self._is_label(row[0]) for row in cells):
+            for number, words in cells:
+                self._label = _typed(number) or self.numbering.count(next(_within(number, "p")))[0]
+                self.add(words)
+            self._label = ""
+            return
         is_frame = any(len(cell.findall(f"{W}p")) > MOST_PARAGRAPHS_IN_CELL for row in cells for cell in row)
         if is_frame or len(rows) < 2 or max(map(len, cells)) < 2:
             for cell in (cell for row in cells for cell in row):
@@ -158,12 +170,25 @@ class _Story:
         declared = next((n for n, row in enumerate(rows) if not is_on(value(row, "trPr/tblHeader"))), 0)
         add_table(self.draft, grid, name=self._heading, header_rows=declared or (None if has_header(grid) else 0))
 
+    def _is_label(self, cell: Element) -> bool:
+        """Contracts are often laid out as a table, with each clause's number in a cell of its own."""
+        paragraphs = list(_within(cell, "p"))
+        if len(paragraphs) != 1:
+            return False
+        if typed := _typed(cell):
+            return split_label(typed) == (typed, "")
+        return self.styles.of_paragraph(paragraphs[0], "numPr/numId") not in (None, "0")
+
     def add_notes(self, parts: list[Element]) -> None:
         """Only those that live text calls: a deleted sentence takes its footnote with it."""
         notes = {(str(note.tag).removeprefix(W), note.get(f"{W}id")): note for part in parts for note in part}
         for key, label in list(self.runs.notes.items()):
             if key in notes and (words := self.words_of(notes[key])).text:
                 self.draft.add(BlockKind.FOOTNOTE, words.text, label=label, marks=words.marks)
+
+
+def _typed(cell: Element) -> str:
+    return tidy("".join(words.text or "" for words in _within(cell, "t")))
 
 
 def _is_title(words: str) -> bool:

@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from workbench.documents import MarkKind
-from workbench.reading.word.styles import Element, Styles, W, is_on, value
+from workbench.reading.word.colours import is_camouflaged
+from workbench.reading.word.styles import Element, Styles, W, is_on, value, whole
 from workbench.reading.words import Run, raised
 
 INSERTED, DELETED, STRUCK, HIDDEN = "inserted", "deleted", "struck", "hidden"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+
+# Word gives sizes in half points. Type of one point is a speck.
+LARGEST_SPECK = 2
 
 _REMOVED = (f"{W}del", f"{W}moveFrom")
 _ADDED = (f"{W}ins", f"{W}moveTo")
@@ -39,6 +43,8 @@ class Runs:
                 yield from self._run(child, style, mark)
             elif child.tag in _REMOVED:
                 self.seen[DELETED] += 1
+                if any((words.text or "").strip() for words in child.iter(f"{W}delText", f"{W}t")):
+                    yield Run("", MarkKind.PENDING_INSERTION)  # Words replaced by nothing: the mark is empty.
             elif child.tag in _ADDED:
                 self.seen[INSERTED] += 1
                 yield from self.of(child, style, MarkKind.PENDING_INSERTION)
@@ -54,9 +60,17 @@ class Runs:
                 return fate
         return None
 
+    def _is_illegible(self, properties: Element | None, style: str | None) -> bool:
+        size = whole(self._styles.of_run(properties, style, "sz"), LARGEST_SPECK + 1)
+        return size <= LARGEST_SPECK or is_camouflaged(properties, style, self._styles)
+
     def _run(self, run: Element, style: str | None, mark: MarkKind | None) -> Iterator[Run]:
         properties = run.find(f"{W}rPr")
         fate = self.fate(properties, style)
+        if not fate and self._is_illegible(properties, style):
+            # People pad a line with white or tiny spaces, which still part its words.
+            yield Run(" " * any(map(str.isspace, run.findtext(f"{W}t") or "")))
+            fate = HIDDEN
         for child in run:
             if child.tag == f"{W}fldChar":
                 yield from self._field(child, live=not fate)

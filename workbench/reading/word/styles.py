@@ -39,6 +39,16 @@ class Styles:
             self._inherited[key] = found
         return self._inherited[key]
 
+    def shades(self, style_id: str | None) -> bool:
+        """Whether the style, or one that it is based on, shades anything, be it only a table's first row."""
+        seen = set()
+        while style_id in self._styles and style_id not in seen:
+            if self._styles[style_id].find(f".//{W}shd") is not None:
+                return True
+            seen.add(style_id)
+            style_id = value(self._styles[style_id], "basedOn")
+        return False
+
     def of_paragraph(self, paragraph: Element, path: str) -> str | None:
         own = value(paragraph, f"pPr/{path}")
         return self.inherited(value(paragraph, "pPr/pStyle"), f"pPr/{path}") if own is None else own
