@@ -18,7 +18,7 @@ from workbench.library.intake import Filing, Upload
 pytestmark = pytest.mark.browser
 
 MEMBERS = {"viewer": "north", "reviewer": "north", "admin": "south"}
-QUESTION = "Must we report?"
+CONCLUSION = "We must report."
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,7 @@ def team(tmp_path_factory):
                     # The mock's own page asks a CDN for its looks.
                     visitor.page.route(lambda url: LOOPBACK not in url, lambda route: route.abort())
                     visitor.open("review", case="merger", result=report.id, item="K1")
-                    expect(visitor.page.get_by_text(QUESTION)).to_have_count(0)
+                    expect(visitor.page.get_by_text(CONCLUSION)).to_have_count(0)
                     visitor.page.get_by_role("button", name="Sign in").click()
                     visitor.page.get_by_role("button", name=who, exact=True).click()
                     visitor.page.wait_for_url(f"{app.url}/review?**")
@@ -61,17 +61,18 @@ def test_a_deep_link_a_page_image_and_a_download_are_behind_the_login(team):
     signed_in, north = team
     with signed_in("reviewer") as visitor:
         page = visitor.page
-        expect(page.get_by_text(QUESTION).first).to_be_visible()
+        expect(page.get_by_text(CONCLUSION).first).to_be_visible()
         picture = page.locator("img[src*='/media/']:not([data-testid*=Logo])").first.evaluate("image => image.src")
-        page.get_by_role("button", name="Download").click()
+        page.get_by_role("button", name="More", exact=True).click()
         with page.expect_download() as download:
             page.get_by_role("button", name="JSON").click()
         for address in (picture, download.value.url):
             assert page.request.get(address).status == 200
             assert httpx.get(address, trust_env=False).status_code == 401
-        page.keyboard.press("Escape")
+        page.reload()
+        visitor.settle()
 
-        page.get_by_role("button", name="Accept").click()
+        page.get_by_role("button", name="Accept", exact=True).click()
         expect(page.get_by_text("Reviewer (reviewer@").first).to_be_visible()
         [decided] = north.reviews.items("merger", "decided").items
         assert decided.decision.reviewer == "Reviewer (reviewer@example.org)"
@@ -82,24 +83,26 @@ def test_a_deep_link_a_page_image_and_a_download_are_behind_the_login(team):
 
 def test_a_viewer_reads_everything_and_changes_nothing(team):
     with team[0]("viewer") as visitor:
-        expect(visitor.page.get_by_text(QUESTION).first).to_be_visible()
+        expect(visitor.page.get_by_text(CONCLUSION).first).to_be_visible()
         expect(visitor.page.locator("button:enabled", has_text="Accept")).to_have_count(0)
         for page in ("", "documents", "ask", "cross-check", "settings"):
             visitor.open(page, case="merger")
             expect(visitor.page.locator("[data-testid=stException], [data-testid=stAlertContentError]")).to_have_count(
                 0
             )
-        expect(visitor.page.locator("button:enabled", has_text="Connect")).to_have_count(0)
+        visitor.page.get_by_role("tab", name="LLM").click()
+        expect(visitor.page.get_by_text("Only an admin")).to_be_visible()
 
 
 def test_an_admin_changes_settings_but_sees_no_other_tenant(team):
     with team[0]("admin") as visitor:
         expect(visitor.page.get_by_text("There is no case “merger”")).to_be_visible()
         visitor.open("settings")
+        visitor.page.get_by_role("tab", name="LLM").click()
         expect(visitor.page.locator("button:enabled", has_text="Connect")).to_have_count(1)
 
 
 def test_someone_who_is_no_member_is_told_so(team):
     with team[0]("guest") as visitor:
         expect(visitor.page.get_by_text("has no access yet")).to_be_visible()
-        expect(visitor.page.get_by_text(QUESTION)).to_have_count(0)
+        expect(visitor.page.get_by_text(CONCLUSION)).to_have_count(0)
