@@ -78,6 +78,9 @@ def test_a_result_or_a_source_that_is_dropped_under_a_mended_manifest_shows(file
     without_results = {name: data for name, data in files.items() if not name.startswith("results/")}
     assert "of history entry 3 is missing" in " ".join(problems(resealed(without_results)))
     case = json.dumps(json.loads(files["case.json"]) | {"sources": []}).encode()
+    assert problems(resealed({n: data for n, data in files.items() if n != "report.pdf"})) == (
+        "report.pdf was removed.",
+    )
     assert "The source “ACT” is missing." in problems(resealed(files | {"case.json": case}))
 
 
@@ -103,6 +106,12 @@ def test_a_pack_that_was_unpacked_or_zipped_again_in_a_folder_is_the_same_pack(f
         archive.extractall(tmp_path / "unpacked")
     assert check_pack(tmp_path / "unpacked") == check_pack(FIRST_RELEASE)
     assert problems({f"pack/{name}": data for name, data in files.items()} | {"__MACOSX/pack/._a": b"x"}) == ()
+
+
+def test_nothing_is_added_unseen_as_a_file_managers_litter(files, problems, tmp_path):
+    assert problems(files | {"__MACOSX/report.html": b"Forged"}) == ("__MACOSX/report.html was added.",)
+    check = check_pack(zipped(tmp_path / "b.zip", files | {"results/.DS_Store": b"x"}))
+    assert (check.intact, "results/.DS_Store" in check.unchecked[-1]) == (True, True)
 
 
 def test_a_damaged_archive_is_refused_or_fails_wherever_the_damage_is(tmp_path):

@@ -36,6 +36,14 @@ def test_export_then_check_with_the_documented_exit_statuses(command, reviews, t
     assert command("check-pack", "act.md")[0] == command("export", "absent", "--out", "b.zip")[0] == 2
 
 
+def test_another_tenants_case_is_exported_and_erased_by_naming_the_tenant(command, workbench):
+    bank = workbench.for_tenant("bank").cases
+    bank.start("Theirs")
+    for arguments in (("export", "Theirs", "--out", "pack.zip"), ("erase", "Theirs", "--yes")):
+        assert (command(*arguments)[0], command(*arguments, "--tenant", "bank")[0]) == (2, 0)
+    assert bank.all() == []
+
+
 def test_checking_a_pack_opens_no_home_and_loads_no_model(tmp_path):
     script = (
         "import atexit, sys; from workbench.cli import main;"

@@ -65,6 +65,12 @@ def test_a_fact_takes_a_passage_as_evidence_and_names_what_rests_on_it(workbench
             decide(workbench, "A1", "dispute", evidence=span)
 
 
+def test_an_item_opens_without_reading_its_result(workbench, reviews, monkeypatch):
+    monkeypatch.delattr(type(workbench.results), "stored")
+    detail = reviews.detail(CASE, by_key(workbench)["K4"].id)
+    assert (len(detail.excerpts), {item.key for item in detail.rests_on}) == (1, {"F1", "A1"})
+
+
 def test_the_next_undecided_item_is_the_worst_and_skipping_comes_round_again(workbench, reviews):
     items = by_key(workbench)
     for key in ("K4", "K1"):

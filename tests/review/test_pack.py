@@ -6,8 +6,8 @@ import pytest
 from lxml import html
 from openpyxl import load_workbook
 
-from tests.graphs import ACT, DUTY, citing
-from tests.review.reviewing import BANK, CASE, GRAPH, decide, keep_cross_check, side, unzipped
+from tests.graphs import ACT, DUTY, citing, clause, conclusion, graph
+from tests.review.reviewing import BANK, CASE, GRAPH, by_key, decide, keep_cross_check, side, unzipped
 from workbench import WorkbenchError
 from workbench.review.pack.checking import check_pack
 
@@ -106,7 +106,23 @@ def test_a_withheld_source_is_left_out_and_listed_as_unchecked(workbench, add_ac
     check = check_pack(tmp_path / "pack.zip")
     assert (check.intact, check.quotes) == (True, 0)
     assert "“ACT” is withheld" in check.unchecked[0]
-    assert "1 quote from it could not be compared" in check.unchecked[0]
+    assert "is left out: a document it cites was withheld" in check.unchecked[1]
+
+
+def test_words_that_a_graph_left_out_or_misquoted_go_when_their_source_is_withheld(workbench, act, tmp_path):
+    cut, wrong = clause("C1", "A firm shall not disclose the report"), clause("C2", DUTY.replace("fourteen", "thirty"))
+    report = workbench.validate(graph(cut, wrong, conclusion("K1", "C1"), conclusion("K2", "C2")), case=CASE)
+    sources_own = ("authority agrees", "fourteen")
+    assert all(words in report.model_dump_json() for words in sources_own)
+    decide(workbench, "K1", note="See there.", evidence=side(workbench, act, DUTY).span)
+    workbench.upkeep.restrict(act)
+    details = [workbench.reviews.detail(CASE, item.id).model_dump_json() for item in by_key(workbench).values()]
+    workbench.reviews.recheck(report.id)
+    pack = workbench.reviews.export(CASE, tmp_path / "pack.zip")
+    texts = [*details, *read(pack)[0].values(), *(d.decode(errors="ignore") for d in unzipped(pack.data).values())]
+    assert [words for words in sources_own for text in texts if words in text] == []
+    check = check_pack(tmp_path / "pack.zip")
+    assert (check.problems, "1 quote from it could not be compared" in check.unchecked[0]) == ((), True)
 
 
 def test_words_that_a_check_copied_from_a_source_go_when_it_is_withheld(workbench, act, add_text, tmp_path):

@@ -5,7 +5,8 @@ from tests.no_models import NO_MODELS
 from tests.review.reviewing import BANK, CASE, GRAPH, by_key, decide, keep_cross_check, side
 from workbench import Workbench
 from workbench.documents import Edition
-from workbench.errors import ConflictError, ModelUnavailableError
+from workbench.errors import ConflictError, ModelUnavailableError, NotFoundError
+from workbench.library.results import ResultKind
 
 AMENDED = ACT.replace("fourteen days", "seven days")
 
@@ -69,6 +70,16 @@ def test_a_recheck_without_the_models_leaves_the_last_result_and_its_decisions(w
     assert by_key(workbench)["fnd_1"].state == "Dismissed"
 
 
+def test_an_answer_is_not_replaced_by_one_that_no_model_could_give(no_models, workbench, add_text):
+    add_text("supplier,fee\nAlpha,12\nBeta,34\n", "fees.csv", case=CASE)
+    answer = workbench.ask("What is the total fee?", case=CASE)
+    decide(workbench, "answer", note="It adds up.")
+    add_text("The helpdesk is open on weekdays.", "terms.md", case=CASE)
+    with pytest.raises(ModelUnavailableError, match="last result stays"):
+        workbench.ask("When is the helpdesk open?", case=CASE, revises=answer.id)
+    assert by_key(workbench)["answer"].state == "Accepted"
+
+
 def test_a_corrected_graph_is_a_revision_compared_in_the_same_way(workbench, reviews, report):
     decide(workbench, "K1")
     decide(workbench, "K3", "reject")
@@ -124,6 +135,27 @@ def test_removing_a_document_blanks_its_words_in_notes_and_leaves_the_chain_whol
     )
     overview = reviews.overview(CASE)
     assert (overview.total, [stale.result.blanked for stale in overview.stale_checks]) == (0, [True])
+
+
+def test_a_check_that_ends_after_its_document_was_removed_is_not_kept(workbench, reviews, report, act):
+    workbench.remove(act.id)
+    with pytest.raises(NotFoundError, match="removed while this check ran"):
+        workbench.results.keep(workbench.cases.get(CASE), ResultKind.GRAPH, report, title="Late", request={})
+    assert [result.blanked for result in workbench.results.all(workbench.cases.get(CASE))] == [True]
+    assert reviews.overview(CASE).total == 0
+
+
+def test_quotes_that_were_checked_while_their_document_was_restricted_go_with_it(workbench, report, act, add_text):
+    opinion = add_text("Counsel has doubts about the whole clause.", "opinion.md", case=CASE, restricted=True)
+    other = clause("C1", "Counsel has doubts about the whole clause.", opinion.name, "documents")
+    workbench.validate(graph(other, conclusion("K1", "C1")), case=CASE)
+    workbench.upkeep.restrict(act)
+    workbench.reviews.recheck(report.id)
+    workbench.remove(act.id)
+    results = workbench.results.all(workbench.cases.get(CASE))
+    assert [result.blanked for result in results] == [True, False, True]
+    assert not any("fourteen" in workbench.results.filed(result).model_dump_json() for result in results)
+    assert workbench.reviews.history(CASE).breaks == ()
 
 
 @pytest.mark.parametrize(

@@ -138,9 +138,17 @@ def test_erasing_lists_what_will_go_and_wants_the_name(workbench):
     assert workbench.cases.find("acme") is None
 
 
+def test_a_viewer_downloads_a_pack_and_adds_nothing_to_the_history(workbench, report, signed_in):
+    before = workbench.reviews.history("acme")
+    signed_in(Role.VIEWER)
+    app = press(open_page("cases", case="acme", part="sign"), "Export a draft")
+    assert re.fullmatch("[0-9a-f]{64}", app.code[0].value)
+    assert workbench.reviews.history("acme") == before
+
+
 @pytest.mark.parametrize(
     ("role", "offered"),
-    [(Role.VIEWER, set()), (Role.REVIEWER, {"Start", "Sign…", "Export a draft"})],
+    [(Role.VIEWER, {"Export a draft"}), (Role.REVIEWER, {"Start", "Sign…", "Export a draft"})],
 )
 def test_a_role_is_offered_only_what_it_may_do(signed_in, role, offered):
     signed_in(role)

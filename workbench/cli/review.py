@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
+from workbench.cli.access import Tenant
 from workbench.cli.terminal import AsJson, Home, complain, say, say_json
 from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
 from workbench.library.names import folded_name
+from workbench.parts import DEFAULT_TENANT
 from workbench.review.pack import checking
 from workbench.store import backup as backups
 
@@ -20,11 +22,12 @@ def export(
     case: Annotated[str, typer.Argument(metavar="CASE")],
     out: Annotated[Path, typer.Option(metavar="PACK.zip", help="A file that does not exist yet.")],
     reviewer: Reviewer = None,
+    tenant: Tenant = DEFAULT_TENANT,
     home: Home = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a case's audit pack: the report, the results, the history and the cited sources."""
-    with Workbench(home) as workbench:
+    with Workbench(home, tenant=tenant) as workbench:
         pack = workbench.reviews.export(case, out, reviewer=reviewer)
     if as_json:
         say_json(pack.model_copy(update={"file_name": out.name}))
@@ -89,13 +92,14 @@ def erase(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     leftovers: Annotated[bool, typer.Option("--leftovers", help="Only finish an erasure that was cut short.")] = False,
     reviewer: Reviewer = None,
+    tenant: Tenant = DEFAULT_TENANT,
     home: Home = None,
     as_json: AsJson = False,
 ) -> None:
     """Erase a case for good, after listing what will go."""
     if leftovers == (case is not None):
         raise WorkbenchError("CASE: name the case to erase, or give --leftovers alone.")
-    with Workbench(home) as workbench:
+    with Workbench(home, tenant=tenant) as workbench:
         if case is None:
             workbench.database.forget_deleted()
             return say("The database file was rewritten without what had been deleted.")

@@ -15,6 +15,7 @@ BLANK = "[removed]"
 # A shorter run of words is common to many texts, and blanking it would only spoil the reviewer's own writing.
 SHORTEST_RUN = 5
 
+_WITHHELD = '"status":"withheld"'
 _WORD = re.compile(r"\w+")
 
 
@@ -69,8 +70,11 @@ def _blank_results(
 ) -> list[JsonValue]:
     results = tables.results
     citing = select(tables.citations.c.result_id).where(tables.citations.c.version_id.in_(version_ids))
-    query = select(*results.c["id", "title", "request"]).where(results.c.case_id == case_id, results.c.id.in_(citing))
-    rows = connection.execute(query).all()
+    ours = select(*results.c["id", "title", "request"]).where(results.c.case_id == case_id)
+    rows = list(connection.execute(ours.where(results.c.id.in_(citing))))
+    # A check that ran while the document was restricted does not cite it, and still has its author's quotes from it.
+    turned_away = ours.where(results.c.id.not_in(citing), results.c.body.contains(_WITHHELD))
+    rows += [row for row in connection.execute(turned_away) if wording.blank_within(row.request) != row.request]
     for row in rows:
         blanked = {"body": None, "title": wording.blank(row.title), "request": wording.blank_within(row.request)}
         connection.execute(update(results).filter_by(id=row.id).values(**blanked, indexed=False))

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any, TypeVar
 
 from pydantic import JsonValue
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from workbench.documents import Record
 from workbench.errors import NotFoundError, WorkbenchError
@@ -108,6 +108,14 @@ def alterations(chain: Sequence[history.Entry], results: Iterable[Filed], left_o
     return found + [f"The result {id_} of history entry {number} is missing." for id_, (number, _) in recorded.items()]
 
 
+def _hold(connection: Connection, version_ids: Sequence[str]) -> None:
+    """Keeps the versions from being removed until the result is stored, where a removal finds it and blanks it."""
+    versions = tables.versions.c
+    there = select(versions.id).where(versions.id.in_(version_ids)).with_for_update(read=True, key_share=True)
+    if len(connection.scalars(there).all()) < len(version_ids):
+        raise NotFoundError("A document was removed while this check ran, so its result was not kept. Run it again.")
+
+
 class Results:
     def __init__(self, cases: Cases) -> None:
         self._cases = cases
@@ -137,7 +145,9 @@ class Results:
         stored = body.model_dump_json()
         title = " ".join(storable(title).split())[:LONGEST_TITLE]
         facts = {"kind": kind.value, "revises": revises, "sha256": digest(json.loads(stored))}
+        cited = sorted(set(body.cited_ids))
         with self._cases.changing(case) as connection:
+            _hold(connection, cited)
             kept = tables.results.c
             if connection.scalar(select(kept.id).where(kept.id == result_id, kept.body.is_not(None))):
                 return body
@@ -146,7 +156,7 @@ class Results:
             order = {"number": entry.number, "thread_id": revised.thread_id if revised else result_id, "indexed": False}
             row = {"id": result_id, "case_id": case.id, "title": title, "created_at": datetime.now(UTC)}
             upsert(connection, tables.results, **row, **facts, **order, request=request, body=stored)
-            for version_id in sorted(set(body.cited_ids)):
+            for version_id in cited:
                 insert_missing(connection, tables.citations, result_id=result_id, version_id=version_id)
         self.after_keeping(case)
         return body

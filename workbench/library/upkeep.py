@@ -83,8 +83,9 @@ class Upkeep:
         with self._cases.changing(case) as connection:
             if signed := next((using.name for using in cases_using(connection, ids) if using.signed_at), None):
                 raise ConflictError(f"“{document.name}” is cited by the signed case “{signed}”. Erase that case first.")
-            blank_everywhere(connection, case, ids, texts)
+            # The deletion waits for a result that is being kept, so that the blanking sees it.
             connection.execute(delete(tables.documents).filter_by(id=document.series_id))
+            blank_everywhere(connection, case, ids, texts)
             for version in versions:
                 stone = {"name": version.name, "sha256": version.sha256}
                 row = {"version_id": version.id, "case_id": case.id, "removed_at": datetime.now(UTC)}

@@ -15,9 +15,9 @@ from workbench.library.cases import Case, storable
 from workbench.library.results import Result, ResultKind
 from workbench.review.desk import Desk
 from workbench.review.passages import Passages, Place, without_copied_words
-from workbench.review.records import Cause, Decision, Item, ItemKind, Summary
+from workbench.review.records import Cause, Decision, Item, ItemKind, Staleness, Summary
 from workbench.review.staleness import Versions, Watch, pinned_day
-from workbench.review.subjects import BODIES, Subject, subjects_of
+from workbench.review.subjects import BODIES, Quote, Subject, subjects_of
 from workbench.store import tables
 from workbench.text.hashing import derived_id
 
@@ -31,6 +31,17 @@ WORST_FIRST = (items.c.rank, items.c.age, items.c.position)
 
 class Indexed(Summary):
     places: tuple[Place, ...]
+
+
+class Explained(Indexed):
+    """All that is stored of an item, so that opening one costs the same in a result of any size."""
+
+    because: tuple[str, ...] = ()
+    suggestion: str | None = None
+    quotes: tuple[Quote, ...] = ()
+    rests_on: tuple[str, ...] = ()
+    carries: tuple[str, ...] = ()
+    """With `rests_on`, the ids of items."""
 
 
 @dataclass(frozen=True)
@@ -142,8 +153,7 @@ def _rows(desk: Desk, case: Case, result: Result, versions: Versions) -> dict[st
     day, cited = pinned_day(desk.results.request(result)), desk.results.cited(result)
     watched = {version_id: versions.watch(version_id, result.created_at, day, cited) for version_id in cited}
     rows = {}
-    for position, found in enumerate(placed(desk, case, result, versions.passages)):
-        summary = Indexed(**dict(found.subject.summary), places=tuple(found.places))
+    for position, (found, summary) in enumerate(_explained(list(placed(desk, case, result, versions.passages)))):
         row = {
             "id": found.id,
             "case_id": case.id,
@@ -158,6 +168,34 @@ def _rows(desk: Desk, case: Case, result: Result, versions: Versions) -> dict[st
         used = sorted({place.span.document_id for place in found.places})
         rows[found.id] = row, [watched.get(v) or versions.watch(v, result.created_at, day, cited) for v in used]
     return rows
+
+
+def _explained(whole: Sequence[Placed]) -> Iterator[tuple[Placed, Explained]]:
+    ids, carried = {found.subject.summary.key: found.id for found in whole}, defaultdict(list)
+    for found in whole:
+        for key in found.subject.rests_on:
+            carried[key].append(found.id)
+    for found in whole:
+        subject = found.subject
+        explained = Explained(
+            **dict(subject.summary),
+            places=tuple(found.places),
+            because=subject.because,
+            suggestion=subject.suggestion,
+            quotes=subject.quotes,
+            rests_on=tuple(ids[key] for key in subject.rests_on if key in ids),
+            carries=tuple(carried[subject.summary.key]),
+        )
+        yield found, explained
+
+
+def explanation(connection: Connection, case: Case, item: str) -> Explained | None:
+    stored = connection.scalar(select(items.c.summary).filter_by(id=item, case_id=case.id))
+    return None if stored is None else Explained.model_validate_json(stored)
+
+
+def draws_on_withheld(stale: Iterable[Staleness]) -> bool:
+    return any(why.cause is Cause.WITHHELD and not why.attached for why in stale)
 
 
 def is_stale(case: Case, stale: Iterable[str]) -> ColumnElement[bool]:
@@ -194,8 +232,7 @@ def read(
     for row in rows:
         summary, decision = Indexed.model_validate_json(row.summary), standing(decisions[row.id], row.basis)
         stale = [why for watch in watched[row.id] if (why := versions.staleness(watch, summary.places))]
-        withheld = any(why.cause is Cause.WITHHELD and not why.attached for why in stale)
-        shown = without_copied_words(summary) if withheld else summary
+        shown = without_copied_words(summary) if draws_on_withheld(stale) else summary
         found.append(
             Item(
                 **{field: getattr(shown, field) for field in Summary.model_fields},

@@ -89,10 +89,9 @@ class Passages:
 
     def guarded(self, subject: Subject) -> Subject:
         """Less the words that a check copied from a document that has since been withheld."""
-        summary = subject.summary
-        if summary.kind is ItemKind.CONCLUSION or not any(self.document(s.document_id).withheld for s in subject.cites):
+        if not any(self.document(span.document_id).withheld for span in subject.cites):
             return subject
-        return replace(subject, summary=without_copied_words(summary), because=())
+        return replace(subject, summary=without_copied_words(subject.summary), because=())
 
     def excerpt(self, quote: Quote) -> Excerpt:
         bare = Excerpt(where=quote.reference, role=quote.role, quoted=quote.unbound, remark=quote.remark)

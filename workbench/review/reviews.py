@@ -17,7 +17,6 @@ from workbench.review import deciding, erasing, index, revisions, signing
 from workbench.review.desk import Desk
 from workbench.review.events import events
 from workbench.review.index import WORST_FIRST, items, watches
-from workbench.review.passages import Passages
 from workbench.review.records import (
     Action,
     Decision,
@@ -52,8 +51,8 @@ class Reviews:
         workbench.results.after_keeping = lambda case: index.catch_up(workbench, case)
         workbench.results.before_revising = partial(revisions.refuse_empty_revision, workbench)
         # A result never changes, and one that is blanked is another key.
-        self._subjects = lru_cache(CACHED_RESULTS)(
-            lambda kept: {s.summary.key: s for s in index.subjects(workbench, kept)}
+        self._findings = lru_cache(CACHED_RESULTS)(
+            lambda case, kept: [index.item_id(case, kept, subject) for subject in index.subjects(workbench, kept)]
         )
 
     def overview(self, case: str | None) -> Overview:
@@ -110,7 +109,7 @@ class Reviews:
             return {}
         ours: ColumnElement[bool] = items.c.result_id == result.id
         if result.kind == "cross_check":  # A later cross-check may hold the same finding.
-            ours = items.c.id.in_([index.item_id(place, result, s) for s in self._subjects(result).values()])
+            ours = items.c.id.in_(self._findings(place, result))
         return {item.key: item for item in self._read(place, versions, ours)}
 
     def item(self, case: str | None, item_id: str) -> Item:
@@ -120,32 +119,22 @@ class Reviews:
 
     def detail(self, case: str | None, item_id: str) -> Detail:
         """An item with its reasons, its quotes in their context, and what it rests on or carries."""
-        item, passages = self.item(case, item_id), Passages(self._desk.catalogue)
-        subject = self._subjects(self._desk.results.get(item.result_id))[item.key]
+        item, (place, versions) = self.item(case, item_id), self._open(case)
+        explained, excerpt = self._explanation(place, item), versions.passages.excerpt
         evidence = item.decision and item.decision.evidence
         return Detail(
             item=item,
-            because=passages.guarded(subject).because,
-            suggestion=subject.suggestion,
-            excerpts=tuple(map(passages.excerpt, subject.quotes)),
-            attached=evidence and passages.excerpt(Quote("Attached by the reviewer", evidence)),
-            **dict(self.related(item)),
+            because=() if index.draws_on_withheld(item.stale) else explained.because,
+            suggestion=explained.suggestion,
+            excerpts=tuple(map(excerpt, explained.quotes)),
+            attached=evidence and excerpt(Quote("Attached by the reviewer", evidence)),
+            **dict(self._related(place, versions, explained)),
         )
 
     def related(self, item: Item) -> Related:
         """What the item rests on, and what rests on it."""
-        result = self._desk.results.get(item.result_id)
-        subjects = self._subjects(result)
-        beneath = subjects[item.key].rests_on if item.key in subjects else ()
-        keys = [key for key, other in subjects.items() if key in beneath or item.key in other.rests_on]
-        if not keys:
-            return Related(rests_on=(), carries=())
-        place, versions = self._open(result.case)
-        others = self._read(place, versions, items.c.id.in_([index.item_id(place, result, subjects[k]) for k in keys]))
-        return Related(
-            rests_on=tuple(other for other in others if other.key in beneath),
-            carries=tuple(other for other in others if other.key not in beneath),
-        )
+        place, versions = self._open(self._desk.results.get(item.result_id).case)
+        return self._related(place, versions, self._explanation(place, item))
 
     def next_undecided(self, case: str | None, after: str | None = None) -> Item | None:
         """The worst undecided item. From one that is left undecided, the next after it, starting over at the end."""
@@ -229,7 +218,7 @@ class Reviews:
 
     def erase(self, case: str, reviewer: str | None = None) -> Erasure:
         """Erase a case for good, signed or not. The caller has asked for a confirmation."""
-        self._subjects.cache_clear()
+        self._findings.cache_clear()
         return erasing.erase(self._desk, self._desk.cases.get(case), reviewer)
 
     def _open(self, case: str | None) -> tuple[Case, Versions]:
@@ -242,6 +231,19 @@ class Reviews:
     ) -> list[Item]:
         with self._desk.cases.database.read() as connection:
             return index.read(connection, case, versions, *conditions, limit=limit)
+
+    def _explanation(self, case: Case, item: Item) -> index.Explained:
+        with self._desk.cases.database.read() as connection:
+            if explained := index.explanation(connection, case, item.id):
+                return explained
+        raise NotFoundError(deciding.NO_SUCH_ITEM)
+
+    def _related(self, case: Case, versions: Versions, explained: index.Explained) -> Related:
+        rests_on, carries = (
+            tuple(self._read(case, versions, items.c.id.in_(ids))) if ids else ()
+            for ids in (explained.rests_on, explained.carries)
+        )
+        return Related(rests_on=rests_on, carries=carries)
 
     def _stale_checks(self, connection: Connection, case: Case, stale: dict[str, str]) -> tuple[StaleCheck, ...]:
         cited = [watch for watch in stale if not Watch.model_validate_json(watch).attached]

@@ -8,6 +8,8 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from workbench.ask.answer import Answer
+from workbench.ask.asker import COULD_NOT_READ
 from workbench.crosscheck.results import Comparing
 from workbench.errors import ModelUnavailableError
 from workbench.library.cases import Case
@@ -48,12 +50,14 @@ def run_again(desk: Desk, case: Case, result: Result, progress: Progress) -> str
 
 def refuse_empty_revision(desk: Desk, revised: Result, body: Keepable) -> None:
     """A check that could not run must not take the place of one that did, and of its decisions."""
-    reason = _why_not_run(body)
-    if reason and not revised.blanked and not _why_not_run(desk.results.body(revised, type(body))):
+    reason = why_not_run(body)
+    if reason and not revised.blanked and not why_not_run(desk.results.body(revised, type(body))):
         raise ModelUnavailableError(f"It could not be checked again, so the last result stays. {reason}")
 
 
-def _why_not_run(body: Keepable) -> str | None:
+def why_not_run(body: Keepable) -> str | None:
+    if isinstance(body, Answer):
+        return body.answer if not body.answered and body.answer.startswith(COULD_NOT_READ) else None
     return body.reason if isinstance(body, Memo | Comparing) and body.status == "unavailable" else None
 
 

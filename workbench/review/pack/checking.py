@@ -26,7 +26,7 @@ from workbench.text.hashing import digest
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
 # What a file manager leaves when a pack is unpacked, looked at and zipped again.
-_LITTER = re.compile(r"^__MACOSX/|(?:^|/)(?:\.DS_Store|Thumbs\.db|desktop\.ini)$")
+_LITTER = re.compile(r"^__MACOSX/(?:.*/)?\._[^/]*$|(?:^|/)(?:\.DS_Store|Thumbs\.db|desktop\.ini)$")
 _SCHEMA = re.compile(rb'"schema":\s*"claim-workbench\.manifest\.v(\d{1,6})"')
 _UNREADABLE = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
 
@@ -65,6 +65,7 @@ class PackCheck(Record):
 class _Files:
     sizes: list[tuple[str, int]]
     read: Callable[[str], bytes]
+    litter: tuple[str, ...] = ()
 
 
 def check_pack(path: str | Path, fingerprint: str | None = None) -> PackCheck:
@@ -97,12 +98,14 @@ def _from_their_root(files: _Files) -> _Files:
     sizes = [(name, size) for name, size in files.sizes if not _LITTER.search(name)]
     tops = {name.partition("/")[:2] for name, _ in sizes}
     root = "".join(next(iter(tops))) if len(tops) == 1 and all(slash for _, slash in tops) else ""
-    return _Files([(name.removeprefix(root), size) for name, size in sizes], lambda name: files.read(root + name))
+    litter = tuple(sorted(name for name, _ in files.sizes if _LITTER.search(name)))
+    within = [(name.removeprefix(root), size) for name, size in sizes]
+    return _Files(within, lambda name: files.read(root + name), litter)
 
 
 class _Check:
     def __init__(self, path: Path, files: _Files) -> None:
-        self._path, self._read = path, files.read
+        self._path, self._read, self._litter = path, files.read, files.litter
         self._names = Counter(name for name, _ in files.sizes)
         self._problems: list[str] = []
 
@@ -119,6 +122,9 @@ class _Check:
             found = self._record(case, list(packed.entries)) if case and packed else {}
         except _UNREADABLE:
             self._problems.append("Its record is not in the form in which a pack is written.")
+        if self._litter:
+            added = f"A file manager seems to have added what is no part of the pack: {', '.join(self._litter)}."
+            found["unchecked"] = (*found.get("unchecked", ()), added)
         return PackCheck(
             fingerprint=fingerprint,
             compared=bool(kept),
@@ -144,7 +150,7 @@ class _Check:
             return self._problems.append(f"{layout.MANIFEST} was changed, and cannot be read.")
         if not as_written:
             self._problems.append(f"{layout.MANIFEST} was changed.")
-        for name in sorted({*listed, *self._names}):
+        for name in sorted({*layout.ALWAYS, *listed, *self._names}):
             if name not in self._names:
                 self._problems.append(f"{name} was removed.")
             elif self._names[name] > 1:
@@ -187,7 +193,7 @@ class _Check:
         quotes.check(results, chain, case.withheld_results)
         self._problems += quotes.problems
         return {
-            "case": case.state["case"],
+            "case": case.state["case"] and str(case.state["case"]),
             "signed_by": signature and signature.actor,
             "signed_at": signature and signature.at,
             "entries": len(chain),

@@ -14,6 +14,7 @@ from workbench.library.history import Entry
 VERSION = 1
 MANIFEST, CASE, HISTORY, ITEMS = "manifest.json", "case.json", "history.json", "items.json"
 HTML, PDF, WORKBOOK = "report.html", "report.pdf", "report.xlsx"
+ALWAYS = (CASE, HISTORY, ITEMS, HTML, PDF, WORKBOOK)
 RESULTS = "results/"
 
 # A pack is checked in memory, one file at a time.
@@ -51,7 +52,7 @@ class PackedCase(Record):
     withheld: tuple[str, ...]
     """The ids of the versions that are left out."""
     withheld_results: tuple[str, ...]
-    """Those whose body is left out, since it copies passages of such a version. A graph's holds only its quotes."""
+    """Those whose body is left out, since it copies passages of such a version."""
     breaks: tuple[str, ...]
     """What was wrong with the stored record when it was exported."""
 

@@ -14,7 +14,6 @@ from workbench.errors import ConflictError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.names import checked_name
-from workbench.library.results import ResultKind
 from workbench.review import signing
 from workbench.review.desk import Desk
 from workbench.review.pack import layout
@@ -69,7 +68,7 @@ def _gather(desk: Desk, reviewer: str | None, case: Case, chain: list[history.En
         cited = [d for d in now.documents if d.id in now.cited and not d.withheld]
         sources = tuple(_source(desk, document, files, breaks) for document in cited)
         withheld = [document.id for document in now.documents if document.withheld]
-        copying = (result for result in results if result.kind is not ResultKind.GRAPH and not result.blanked)
+        copying = (result for result in results if not result.blanked)
         packed = PackedCase(
             case_id=case.id,
             exported_at=datetime.now(UTC),

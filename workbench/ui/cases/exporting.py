@@ -19,10 +19,10 @@ def show_export(case: Case, overview: Overview) -> None:
         "a workbook, the cited sources and the history.]"
     )
     if not visitor().may_change:
-        st.caption("An export is recorded in the history, so a viewer cannot make one. Ask a reviewer for the pack.")
-        return
+        st.caption("A viewer adds nothing to the history, so it will not hold this pack’s fingerprint.")
     # A pack is offered only for as long as the case stands as it was packed.
-    packed = case.id, overview.seen, overview.stale
+    withheld = [version.id for version in workbench().documents(case=case.name) if version.withheld]
+    packed = case.id, overview.seen, overview.stale, withheld
     if st.session_state.get(EXPORTED, (None,))[0] == packed:
         _show_pack(st.session_state[EXPORTED][1])
         return
