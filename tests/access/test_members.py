@@ -2,6 +2,7 @@ import pytest
 
 from workbench.access.members import Members, Role
 from workbench.errors import ForbiddenError
+from workbench.library.names import checked_name
 
 
 @pytest.fixture
@@ -14,6 +15,11 @@ def members(workbench):
 def test_an_address_matches_in_any_letter_case(members):
     visitor = members.visitor({"is_logged_in": True, "email": "AUDIT@example.org"})
     assert (visitor.name, visitor.tenant, visitor.may_change) == ("audit@example.org", "north", False)
+
+
+def test_whatever_name_the_provider_gives_can_stand_under_a_decision(members):
+    name = members.visitor({"is_logged_in": True, "email": "audit@example.org", "name": "A\x07\n" + "b" * 300}).name
+    assert (checked_name("reviewer", name), name[:3], name.endswith("(audit@example.org)")) == (name, "A b", True)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Keys, tenants and limits. None of it needs a model."""
 
+import json
 import re
 
 import pytest
@@ -109,6 +110,8 @@ def test_uses_are_counted_up_to_the_limit_and_a_failed_call_is_free(workbench, c
     assert fault(upload(client, "", "empty")) == (422, "UNPROCESSABLE")
     assert fault(client.post("/v1/validate", json={"graph": "{"})) == (400, "BAD_REQUEST")
     assert client.post("/v1/verify", json={"text": DUTY}).json()["status"] == "unavailable"
+    assert not client.post("/v1/ask", json={"query": "Who is the competent authority?"}).json()["answered"]
+    assert not client.post("/v1/generate", json={"question": "Who is the competent authority?"}).json()["answered"]
     assert client.post("/v1/validate", json={"graph": citing()}).status_code == 200
     assert fault(client.post("/v1/validate", json={"graph": citing()})) == (402, "insufficient_credit")
     assert client.get("/v1/documents").status_code == 200
@@ -136,3 +139,25 @@ def test_a_restricted_document_gives_no_text(connect):
     for path in (f"/v1/documents/{document}", f"/v1/documents/{document}/slice?start=0&end=9"):
         assert fault(client.get(path)) == (403, "FORBIDDEN")
     assert "fourteen" not in client.post("/v1/search", json={"query": "report major incidents"}).text
+
+
+def test_a_trace_gives_no_text_once_its_document_is_restricted(workbench, connect):
+    client, north = connect(), workbench.for_tenant("north")
+    document = client.post("/v1/documents", files={"file": ("fees.csv", b"supplier,fee\nAlpha,12\nBeta,34\n")}).json()
+    trace = client.post("/v1/generate", json={"question": "What is the total fee?"}).json()["traceId"]
+    assert "46" in client.get(f"/v1/trace/{trace}").json()["draft"]
+    north.upkeep.restrict(north.document(document["id"]))
+    assert fault(client.get(f"/v1/trace/{trace}")) == (403, "FORBIDDEN")
+
+
+def test_half_a_character_is_refused_by_the_name_of_its_field(connect):
+    client, cut = connect(), "Thanks \ud83d"
+    for path, field, sent in (
+        ("/v1/ask", "query", {"query": cut}),
+        ("/v1/ask", "document_id", {"query": "Who?", "document_id": cut}),
+        ("/v1/validate", "revises", {"graph": citing(), "revises": cut}),
+        ("/v1/generate", "query", {"question": "Who?", "query": {"find": "fees", "where": {"a": {"$eq": cut}}}}),
+    ):
+        reply = client.post(path, content=json.dumps(sent), headers={"content-type": "application/json"})
+        assert fault(reply) == (422, "UNPROCESSABLE")
+        assert f"{field} holds half of a character" in reply.text

@@ -1,1 +1,1 @@
-"""Who may do what: API keys for programs, and roles for people."""
+"""Who may do what: API keys for programs, roles for people, and what logs may hold."""

@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 from workbench.documents import Record
 from workbench.errors import ForbiddenError, NotFoundError, WorkbenchError
 from workbench.library.cases import Cases
-from workbench.library.names import checked_name
+from workbench.library.names import LONGEST_NAME, checked_name
 from workbench.store import tables
 from workbench.store.database import Database, upsert
 
@@ -80,7 +80,9 @@ class Members:
         if member is None:
             raise ForbiddenError(f"{email} has no access yet. Ask the operator to add you as a member.")
         # People can often choose their own display name, so the address goes with it.
-        name = f"{identity['name']} ({email})" if identity.get("name") else email
+        called = "".join(filter(str.isprintable, " ".join(str(identity.get("name") or "").split())))
+        called = called[: max(0, LONGEST_NAME - len(f" ({email})"))]
+        name = f"{called} ({email})" if called else email
         return Visitor(name=name, tenant=member.tenant_id, role=member.role)
 
     def all(self, tenant: str | None = None) -> list[Member]:

@@ -7,12 +7,10 @@ from fastapi import APIRouter
 from pydantic import AliasChoices, Field
 
 from workbench.api.faults import Fault
-from workbench.api.gate import Calling
+from workbench.api.gate import Caller, Calling
 from workbench.api.wire import Scoped, Sent, Text
-from workbench.claims.judge import Status
 from workbench.crosscheck.results import CrossCheck, Finding, Stats
 from workbench.documents import Record
-from workbench.engine import Workbench
 from workbench.errors import NotFoundError
 from workbench.graph.report import Report
 from workbench.jobs.board import Job, JobKind, JobState
@@ -105,8 +103,7 @@ def verify(sent: MemoToCheck, caller: Calling) -> LinkedMemo:
             mode=sent.claim_extractor,
             strategy=sent.claim_verifier,
         )
-    if memo.status is Status.UNAVAILABLE:
-        caller.refund()
+    caller.refund_unless_run(memo)
     return LinkedMemo(**dict(memo), review_url=review_url(workbench, memo.id))
 
 
@@ -120,7 +117,7 @@ def start_cross_check(sent: DocumentsToCheck, caller: Calling) -> CrossCheckJob:
         job = Jobs(workbench).submit(
             JobKind.CROSS_CHECK, title, case=case, charged_key=caller.key.id, **sent.model_dump(exclude={"case"})
         )
-    return _told(workbench, job)
+    return _told(caller, job)
 
 
 @router.get("/v1/cross-check/{job_id}", response_model_exclude_unset=True)
@@ -129,15 +126,16 @@ def read_cross_check(job_id: str, caller: Calling) -> CrossCheckJob:
     job = Jobs(caller.workbench).board.get(job_id)
     if job.kind is not JobKind.CROSS_CHECK:
         raise NotFoundError(f"id: “{job_id}” is no cross-check. Use the id that starting one gave.")
-    return _told(caller.workbench, job)
+    return _told(caller, job)
 
 
-def _told(workbench: Workbench, job: Job) -> CrossCheckJob:
+def _told(caller: Caller, job: Job) -> CrossCheckJob:
+    workbench = caller.workbench
     ids: Any = job.arguments["document_ids"]
     documents = [Labelled(document_id=id_, label=workbench.document(id_).name) for id_ in ids]
     told: dict[str, Any] = {"id": job.id, "status": job.state, "documents": documents}
     if job.outcome and job.outcome.id:
-        check = workbench.results.body(workbench.result(job.outcome.id, ResultKind.CROSS_CHECK), CrossCheck)
+        check = caller.kept(job.outcome.id, ResultKind.CROSS_CHECK, CrossCheck)
         told |= check.model_dump(include={"summary", "findings", "leads", "stats", "not_examined"})
         told |= {"version": CROSS_CHECK_VERSION, "cost": Cost(uses=1), "review_url": review_url(workbench, check.id)}
     elif job.finished:

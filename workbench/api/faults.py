@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Mapping
 from http import HTTPStatus
-from traceback import format_tb
 
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
 from workbench import errors
+from workbench.access.logs import kind_and_place
 from workbench.documents import Record
 
 log = logging.getLogger(__name__)
@@ -63,8 +63,7 @@ def fault_of(error: Exception) -> tuple[int, Fault]:
     elif isinstance(error, errors.WorkbenchError):
         status, message = next(status for kind, status in _STATUSES if isinstance(error, kind)), str(error)
     else:
-        # The exception's message may quote a document, so only its kind and place are logged.
-        log.error("A request failed: %s\n%s", type(error).__name__, "".join(format_tb(error.__traceback__)))
+        log.error("A request failed: %s", kind_and_place(error))
         status, message = 500, "An unexpected fault stopped this call. The server's log says where."
     return status, Fault(code=_CODES.get(status, "ERROR"), message=message.encode(errors="replace").decode())
 

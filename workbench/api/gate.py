@@ -20,6 +20,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from workbench.access.keys import Key, Keys
 from workbench.api.faults import response_to
 from workbench.engine import Workbench
+from workbench.library.results import Body, Keepable, ResultKind
+from workbench.review.revisions import why_not_run
 
 GUARDED = ("/v1/", "/api/")
 UPLOADS = "/v1/documents"
@@ -43,6 +45,17 @@ class Caller:
 
     def refund(self) -> None:
         Keys(self.workbench.database).refund(self.key)
+
+    def refund_unless_run(self, result: Keepable) -> None:
+        if why_not_run(result):
+            self.refund()
+
+    def kept(self, result_id: str, kind: ResultKind, record: type[Body]) -> Body:
+        """A kept result, unless it holds the words of a document that has been restricted since."""
+        body = self.workbench.results.body(self.workbench.result(result_id, kind), record)
+        for version_id in body.cited_ids:
+            self.workbench.released(version_id)
+        return body
 
 
 class Gate:

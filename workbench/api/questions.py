@@ -69,6 +69,7 @@ def ask(sent: Question, caller: Calling) -> Asked:
     workbench = caller.workbench
     with caller.charged():
         answer = workbench.ask(sent.query, sent.ids, case=sent.case_in(workbench), top_k=sent.top_k, lang=sent.lang)
+    caller.refund_unless_run(answer)
     own = {
         "query": sent.query,
         "answer": answer.with_notices,
@@ -92,16 +93,14 @@ def generate(sent: ToGenerate, caller: Calling) -> Generated | StreamingResponse
 
 @router.get("/v1/trace/{trace_id}")
 def read_trace(trace_id: str, caller: Calling) -> Traced:
-    workbench = caller.workbench
-    return Translation(
-        workbench, workbench.results.body(workbench.result(trace_id, ResultKind.ANSWER), Answer)
-    ).traced()
+    return Translation(caller.workbench, caller.kept(trace_id, ResultKind.ANSWER, Answer)).traced()
 
 
 def _generate(sent: ToGenerate, caller: Caller, on_text: OnText | None = None) -> Generated:
     workbench = caller.workbench
     with caller.charged():
         answer = workbench.ask(document_ids=sent.ids, case=sent.case_in(workbench), on_text=on_text, **sent.options())
+    caller.refund_unless_run(answer)
     return Translation(workbench, answer).generated(review_url(workbench, answer.id))
 
 

@@ -1,5 +1,6 @@
 """What requests have in common."""
 
+import json
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
@@ -20,6 +21,17 @@ class Sent(BaseModel):
     """An unknown field is refused: a misspelt scope must not widen a search in silence."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _whole_characters(cls, sent: object) -> object:
+        """JSON can spell half of a surrogate pair, as when a client cuts an emoji. No database can keep one."""
+        for field, value in sent.items() if isinstance(sent, dict) else ():
+            try:
+                json.dumps(value, ensure_ascii=False, default=str).encode()
+            except UnicodeEncodeError:
+                raise ValueError(f"{field} holds half of a character, such as a cut emoji. Remove it") from None
+        return sent
 
 
 class Scoped(Sent):

@@ -12,11 +12,13 @@ from urllib.parse import urlsplit
 
 import typer
 
+from workbench.access.logs import keep_messages_out_of_logs
 from workbench.cli.terminal import AsJson, Home, complain, progress_bar, say, say_json
 from workbench.demo import cross_check, fill
 from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
 from workbench.parts import DEFAULT_TENANT
+from workbench.settings import Settings
 from workbench.site import SITE
 
 LOOPBACK = "127.0.0.1"
@@ -39,11 +41,8 @@ def serve(
     from streamlit.web import cli as streamlit
 
     with Workbench(home) as workbench:  # A home that cannot be opened is told here, not on a blank page.
-        if not (_is_loopback(host) or workbench.settings.login.metadata_url or without_login):
-            raise WorkbenchError(
-                f"--host: on {host}, anyone who reaches this machine could read every document. "
-                "Set up a login (WORKBENCH_LOGIN_METADATA_URL), or accept that with --without-login."
-            )
+        if not without_login:
+            _refuse_open_doors(host, workbench.settings)
     port = _free_port(host, [port] if port else USUAL_PORTS)
     os.environ["WORKBENCH_HOME"] = str(workbench.home)
     os.environ.setdefault("WORKBENCH_SERVER_URL", f"http://{LOOPBACK if host == LOOPBACK else 'localhost'}:{port}")
@@ -52,12 +51,14 @@ def serve(
         "server.port": port,
         "server.maxUploadSize": -(-workbench.settings.reading.max_bytes // 1024**2),
         "server.headless": not (browser and sys.stdout.isatty()),
+        "logger.enableRich": False,  # Rich would print a fault's message, past the logging module.
         # Without it, Streamlit asks a service on the internet for this machine's public address.
         "browser.serverAddress": urlsplit(os.environ["WORKBENCH_SERVER_URL"]).hostname,
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
     if _is_loopback(host):  # A web page elsewhere must not get in by pointing its own name at this machine.
         flags += [f"--server.allowedHosts={name}" for name in (host, "localhost", options["browser.serverAddress"])]
+    keep_messages_out_of_logs()
     streamlit.main(["run", str(SITE / "app.py"), *flags], prog_name="workbench")
 
 
@@ -77,6 +78,7 @@ def worker(
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: stopped.set())
     os.environ["WORKBENCH_SERVER_TAKES_JOBS"] = "true"
+    keep_messages_out_of_logs()
     with Workbench(home) as workbench, Runner(workbench):
         say("Taking jobs. Ctrl-C stops this worker, and another then takes over its work.")
         while not stopped.wait(1):  # On Windows, a wait without a time-out cannot be interrupted.
@@ -89,6 +91,7 @@ def mcp(
     """Offer the checks to an agent, as MCP tools on standard input and output."""
     from workbench.mcp.server import create_server
 
+    keep_messages_out_of_logs()
     with Workbench(home, tenant=tenant) as workbench:
         create_server(workbench).run()
 
@@ -105,6 +108,16 @@ def demo(home: Home = None, as_json: AsJson = False) -> None:
         say(f"The case “{case.name}” is ready, with {len(results)} checks. Run “workbench” to open it.")
     if awaited:
         complain(awaited)
+
+
+def _refuse_open_doors(host: str, settings: Settings) -> None:
+    """Behind a proxy the app listens on loopback, and only its public address tells that others reach it."""
+    for field, name in (("--host", host), ("WORKBENCH_SERVER_URL", urlsplit(settings.server.url).hostname or "")):
+        if not (settings.login.metadata_url or _is_loopback(name)):
+            raise WorkbenchError(
+                f"{field}: at “{name}”, anyone who reaches the app could read every document. "
+                "Set up a login (WORKBENCH_LOGIN_METADATA_URL), or accept that with --without-login."
+            )
 
 
 def _is_loopback(host: str) -> bool:

@@ -5,13 +5,13 @@ import sys
 import time
 from collections.abc import Sequence
 from contextvars import Context
-from traceback import format_tb
 from typing import ClassVar, Self
 
 from dbos import DBOS, SetWorkflowID
 from pydantic import JsonValue
 from sqlalchemy import select
 
+from workbench.access.logs import kind_and_place
 from workbench.claims.extraction.extractor import BY_SETTINGS
 from workbench.claims.extraction.results import Choice
 from workbench.documents import Document
@@ -116,8 +116,7 @@ class Jobs:
         except WorkbenchError as error:
             self.board.end(job, JobState.FAILED, error=str(error))
         except Exception as error:
-            # The exception's message may quote a document, so only its kind and place are logged.
-            log.error("Job %s failed: %s\n%s", job.id, type(error).__name__, "".join(format_tb(error.__traceback__)))
+            log.error("Job %s failed: %s", job.id, kind_and_place(error))
             message = f"An unexpected fault stopped this work ({type(error).__name__}). The app's log says where."
             self.board.end(job, JobState.FAILED, error=message)
         else:
