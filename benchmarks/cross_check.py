@@ -11,7 +11,7 @@ import resource
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
@@ -119,6 +119,7 @@ def scale(data: Path) -> None:
         for name, chosen in (("a tenth of each", tenths), ("DORA against NIS2", ids)):
             check, seconds = timed(workbench.cross_check, chosen)
             print(f"{name}: {seconds:.1f} s. {check.summary} {' '.join(check.not_examined)}")
+        show(check.findings)
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")
 
 
@@ -128,8 +129,12 @@ def editions(data: Path) -> None:
         copy = workbench.add(data / "law" / AI_ACT[0], name="copy", extract_claims=False)
         print(f"a renamed copy: {workbench.cross_check([ids[0], copy.id]).summary}")
     print(f"two editions: {seconds:.1f} s. {check.summary}")
-    for finding in check.findings:
-        print(f"  {finding.a.section} | {finding.b.section} | {finding.explanation}")
+    show(check.findings)
+
+
+def show(findings: Sequence[Finding]) -> None:
+    for each in findings:
+        print(f"  {each.kind} {each.confidence} | {each.a.section} | {each.b.section} | {each.explanation}")
 
 
 def load_models() -> None:

@@ -42,7 +42,7 @@ def test_a_provision_gives_its_points_and_a_policy_its_duties():
 
 def test_a_spreadsheet_gives_its_rows():
     sheet = reading(
-        "Owner,Req ID,Requirement,Notes\nIT,R-1,Backups are encrypted at rest,Asked for at the last meeting of the board\n"
+        "Owner,Req ID,Requirement,Notes\nIT,R-1,Backups are encrypted at rest,Asked for at the last board meeting\n"
         "HR,R-2,Staff are screened before hiring,\nIT,R-3,,Withdrawn\n",
         "list.csv",
     )

@@ -28,6 +28,8 @@ USUAL_RIVAL = 0.35
 NEAREST_TO_RULE = 4
 # A token that more statements of a document have is not salient there.
 MOST_HOLDERS = 3
+# Two documents with this much word for word in common are editions of one text.
+EDITION_SHARE, FEWEST_REPEATED = 0.4, 8
 # Rows of the nearness matrix at a time, which bounds memory.
 BLOCK = 512
 # Up to this many statements a document, the better embedder is affordable. It takes six times as long.
@@ -65,6 +67,7 @@ class Field:
         distinct = [{entry.key: entry for entry in source.entries[::-1]} for source in self.sources]
         self.repeated = set() if one_way else distinct[0].keys() & distinct[1].keys()
         self.fresh = [[entry for key, entry in each.items() if key not in self.repeated][::-1] for each in distinct]
+        self.are_editions = len(self.repeated) >= max(FEWEST_REPEATED, EDITION_SHARE * min(map(len, distinct)))
         if not all(self.fresh):
             self.fresh = [[], []]
         self._rows = {entry: row for entries in self.fresh for row, entry in enumerate(entries)}
@@ -84,6 +87,7 @@ class Field:
         for side in (0,) if one_way else (0, 1):
             for ranking in (self._nearest[side], *self._alike[side].values()):
                 self._add(ranking, Channel.EMBEDDING)
+            self._by_provision(side)
             self._by_entity(side)
             self._by_rule(side)
 
@@ -130,6 +134,12 @@ class Field:
                 for a in holders[0][token]:
                     for b in holders[1][token]:
                         self.pair(a, b, Channel.TOKEN)
+
+    def _by_provision(self, side: int) -> None:
+        """Between editions a provision's number is the most salient token of all."""
+        mine, theirs = (_holders(self.fresh[each], lambda entry: [entry.provision]) for each in (side, 1 - side))
+        for provision in mine.keys() & theirs.keys() - {""} if self.are_editions else ():
+            self._add(self._ranked(side, mine[provision], theirs[provision]), Channel.TOKEN)
 
     def _by_entity(self, side: int) -> None:
         """Each statement with a figure, against the nearest that names the same firm and has another such figure."""

@@ -93,6 +93,12 @@ class Entry:
         return self.said.heading if isinstance(self.said, Statement) else ""
 
     @property
+    def provision(self) -> str:
+        """Such as "Article 19(4)", down to the first level of its parts; or else its heading."""
+        section = self.said.section if isinstance(self.said, Statement) else ""
+        return "".join(section.partition(")")[:2])
+
+    @property
     def caption(self) -> str:
         """Its heading without a number, as the opening of a sentence."""
         heading = self.heading.lstrip("0123456789. ")

@@ -29,9 +29,16 @@ _OTHER_NAMES = {
 }
 _WORD = r"[A-ZÀ-Þ](?:[\w-]|\.(?=[A-Z]))*"
 _PLACE = re.compile(
-    rf"(?:\b(?:in|at|to|from|within|inside|outside|of|leaves?|or|and|nor|near|via)|[,:])\s(?:the\s)?(?=({_WORD}(?:\s{_WORD}){{0,3}}))"
+    rf"""
+    (?: \b (?: in | at | to | from | within | inside | outside | (?:out|outside) \s of | leaves? | or | and | nor
+             | near | via ) | [,:] ) \s (?: the \s )?
+    (?= ( {_WORD} (?: \s {_WORD} ){{0,3}} ) )       # in the United Kingdom
+    """,
+    re.VERBOSE,
 )
-_POSSESSIVE = re.compile(r"['’]s")
+_QUALIFIES = re.compile(
+    r"['’]s|\s(?:law|legislation|level|market|institutions?|bod(?:y|ies)|or national|and national)\b"
+)
 _RUNS_ON = re.compile(r"['’]s|\s(?!and\b|or\b)[a-z]")
 _LANGUAGE = re.compile(r"\b(?:in|into|or|and)\s(?:the\s)?([A-Z][a-z]+)\b(?!\s(?:[A-Z]|law|court|waters|territor))")
 _ELSEWHERE = re.compile(r"\b(?:outside|leaves?|other|out of|beyond|except|elsewhere|only)\b")
@@ -59,7 +66,7 @@ def places_in(text: str) -> list[Named]:
     found = []
     for match in _PLACE.finditer(text):
         # After a mere comma or colon, "Date" and "Mobile" are more often words that open a phrase.
-        runs_on = _RUNS_ON.match(text, match.end(1)) if match[0][0] in ",:" else _POSSESSIVE.match(text, match.end(1))
+        runs_on = _RUNS_ON.match(text, match.end(1)) if match[0][0] in ",:" else _QUALIFIES.match(text, match.end(1))
         if (name := match[1]) in _gazetteer() and not runs_on:
             found.append(Named(Range(start=match.start(1), end=match.end(1)), name, *_gazetteer()[name]))
     return found
@@ -76,7 +83,7 @@ def languages_in(text: str) -> list[Named]:
 
 def breach(rule: str, required: list[Named], found: list[Named]) -> Named | None:
     """The first that the rule does not allow. "Not in X" forbids X, and "not outside X" requires it."""
-    if negations(rule[: required[0].at.start]) and not _ELSEWHERE.search(rule):
+    if negations(rule[: required[0].at.start].rpartition(", ")[2]) and not _ELSEWHERE.search(rule):
         return next(
             (each for each in found if any(each.codes <= one.codes and each.lies_in(one) for one in required)), None
         )

@@ -17,6 +17,7 @@ from workbench.crosscheck.verdicts import either_way
 from workbench.documents import Range
 from workbench.text.modality import Modality, modal_cues, negations
 from workbench.text.quantities import Quantity, QuantityKind
+from workbench.text.stems import words
 
 # In statements, before or after.
 NEARBY = 3
@@ -25,6 +26,7 @@ CLEAR_LEAD = 0.22
 
 # "Deleted after a year" and "kept for a year" say the same, and a model takes them for opposites.
 _ENDS = re.compile(r"\b(?:delet|eras|destr[ou]|wip(?:e|ing)|purg|overwrit|shred|dispos|discard|anonymi[sz]|stop|ceas)")
+_CITATION = re.compile(r"(?i)(?:\b(?:articles?|clauses?|sections?|paragraphs?) \d[\w.]*|\(\w{1,4}\))(?:,| and| or)?")
 _REFERS_BACK = re.compile(r"^(?:It|They|Nothing in)\b|\b(?:it|them)\.$")
 _ONE_PARTYS = re.compile(
     r"""
@@ -120,6 +122,8 @@ def _of_words(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
     rule, other = sorted((a, b), key=lambda each: (not each.is_ban, not each.is_exclusive, not each.is_rule))
     if place := _of_place(pair, rule, other) or _of_place(pair, other, rule):
         return place
+    if _differ_only_in_references(a, b):
+        return None
     parties = _other_party(pair, rule, other)
     forbids = rule.is_ban or rule.is_exclusive
     plain = all(each.said.modality is Modality.STATEMENT and not each.is_row for each in (a, b)) and not rule.is_ban
@@ -156,6 +160,12 @@ def _of_words(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
     return Suspicion(topic, pair, rule, other, texts, Basis.NLI, explanation, marked, signals)
 
 
+def _differ_only_in_references(a: Entry, b: Entry) -> bool:
+    """A model takes "Articles 5 and 6" and "Article 5" for opposites, and so a comma more or less."""
+    mine, theirs = (_CITATION.sub(" ", each.text) for each in (a, b))
+    return words(mine) == words(theirs) and [each.text for each in a.figures] == [each.text for each in b.figures]
+
+
 def _is_agreed(pair: Pair, entry: Entry, figure: Quantity, other: Entry) -> bool:
     """Whether the other document has this very figure close by, in what is likelier the real counterpart."""
     near = [each for each in pair.among.rivals(entry, figure.kind) if 0 < abs(each.position - other.position) <= NEARBY]
@@ -184,7 +194,12 @@ def _cannot_break(rule: Entry, other: Entry) -> bool:
 
 def _of_support(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
     duty, fact = (pair.a, pair.b) if pair.a.is_duty else (pair.b, pair.a)
-    if not duty.is_duty or fact.is_duty or fact.said.modality not in (Modality.STATEMENT, Modality.MAY):
+    if (
+        pair.among.are_editions
+        or not duty.is_duty
+        or fact.is_duty
+        or fact.said.modality not in (Modality.STATEMENT, Modality.MAY)
+    ):
         return None
     if fact.is_row and len(fact.figures) > 1:
         return None
@@ -219,6 +234,7 @@ def _nearness(pair: Pair, kind: QuantityKind | None = None) -> dict[str, float]:
         "words": pair.overlap,
         "lesser lead": min(leads),
         "greater lead": max(leads),
+        "same provision": pair.among.are_editions * (1 if pair.a.provision == pair.b.provision else -1),
         "other actor": cast.other_actor(pair.a, pair.b),
         "other firms": cast.other_firms(pair.a, pair.b),
     }

@@ -8,7 +8,7 @@ from workbench.documents import Record
 class CrossCheckSettings(Record):
     max_statements: PositiveInt = 20_000
     """Sentences and table rows, over all documents. Each document gets an equal part, or all that it needs."""
-    max_pairs: PositiveInt = 600
+    max_pairs: PositiveInt = 300
     """Pairs that the NLI model reads. Each pair of documents gets an equal part, or all that it needs."""
     max_llm_pairs: PositiveInt = 60
     """Doubtful pairs that a connected LLM is asked about."""
