@@ -1,0 +1,75 @@
+"""Lists the public interface, a fact to a line."""
+
+import asyncio
+import inspect
+import tempfile
+from typing import get_args, get_type_hints
+
+from pydantic import BaseModel
+from typer.main import get_command
+
+import workbench
+from workbench.api.app import create_api
+from workbench.cli import app
+from workbench.mcp.server import create_server
+from workbench.settings import Settings
+
+METHODS = (
+    *("add", "fetch", "documents", "read", "provision", "compare", "remove", "close"),
+    *("validate", "search", "verify", "ask", "cross_check", "checklist"),
+)
+
+
+def python():
+    yield from (f"name {name}" for name in workbench.__all__)
+    for name in ("__init__", *METHODS):
+        method = getattr(workbench.Workbench, name)
+        for place, parameter in enumerate(inspect.signature(method).parameters.values()):
+            if parameter.name not in ("self", "settings"):
+                where = "by keyword" if parameter.kind is parameter.KEYWORD_ONLY else f"at {place}"
+                yield f"argument {name}({parameter.name}) {where}"
+        returned = get_type_hints(method)["return"]
+        for model in get_args(returned) or [returned]:
+            if issubclass(model, BaseModel):
+                yield from (f"field {name}().{field}" for field in model.model_fields | model.model_computed_fields)
+
+
+def commands(command, path="workbench"):
+    for parameter in command.params:
+        yield from (f"command {path} {option}" for option in (*parameter.opts, *parameter.secondary_opts))
+    for name, inner in getattr(command, "commands", {}).items():
+        yield from commands(inner, f"{path} {name}")
+
+
+def settings():
+    for group, field in Settings.model_fields.items():
+        inner = type(field.default).model_fields if isinstance(field.default, BaseModel) else [""]
+        yield from ("setting " + f"WORKBENCH_{group}_{name}".upper().rstrip("_") for name in inner)
+
+
+def routes(opened):
+    described = create_api(lambda: opened).openapi()
+
+    def fields(body):
+        for content in body.get("content", {}).values():
+            name = content.get("schema", {}).get("$ref", "").rpartition("/")[2]
+            yield from described["components"]["schemas"].get(name, {}).get("properties", ())
+
+    for path, methods in described["paths"].items():
+        for method, operation in methods.items():
+            status, reply = min(operation["responses"].items())
+            route = f"route {method.upper()} {path}"
+            yield f"{route} {status}"
+            sent = [*(p["name"] for p in operation.get("parameters", ())), *fields(operation.get("requestBody", {}))]
+            yield from (f"{route} takes {name}" for name in sent)
+            yield from (f"{route} gives {name}" for name in fields(reply))
+
+
+def tools(opened):
+    for tool in asyncio.run(create_server(opened).list_tools()):
+        yield from (f"tool {tool.name}({name})" for name in tool.input_schema["properties"])
+
+
+def interface():
+    with tempfile.TemporaryDirectory() as home, workbench.Workbench(home) as opened:
+        return {*python(), *commands(get_command(app)), *settings(), *routes(opened), *tools(opened)}

@@ -1,0 +1,59 @@
+"""The manual's examples run, and what it names exists."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from tests.release.interface import settings
+from workbench import demo
+from workbench.cli import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+MANUAL = "\n".join(PAGES.values())
+
+
+def examples(language, text=MANUAL):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("example", examples("python"), ids=lambda example: example.splitlines()[-1].strip()[:40])
+def test_a_python_example_runs(example, workbench, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(example, {"wb": workbench, "doc": workbench.add(demo.DOCUMENTS / "cloud-agreement.md")})
+
+
+def test_the_example_graph_matches_the_demo(workbench):
+    demo.fill(workbench)
+    [graph] = examples("json", PAGES[ROOT / "docs/graphs.md"])
+    assert workbench.validate(graph, case="demo").summary.conclusions[0].outcome_code == "matched"
+
+
+@pytest.mark.parametrize("line", re.findall(r"^workbench (.*)", "".join(examples("sh")), re.MULTILINE))
+def test_a_command_in_an_example_is_understood(line):
+    command, words = get_command(app), shlex.split(line, comments=True)
+    while hasattr(command, "commands"):
+        command = command.commands[words.pop(0)]
+    assert command.make_context("workbench", words).args == []
+
+
+def test_every_command_is_documented_and_every_setting_that_is_named_exists():
+    assert [name for name in get_command(app).commands if f"workbench {name}" not in MANUAL] == []
+    named = {f"setting {name}" for name in re.findall(r"WORKBENCH_[A-Z0-9_]*[A-Z0-9]\b", MANUAL)}
+    assert named - set(settings()) == set()
+
+
+def test_every_link_leads_somewhere():
+    broken = []
+    for page, text in PAGES.items():
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+            path = (page.parent / target).resolve() if target else page
+            headings = re.findall(r"^#+ (.*)", PAGES.get(path, ""), re.MULTILINE)
+            anchors = {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+            if not path.exists() or (anchor and anchor not in anchors):
+                broken.append(f"{page.name}: {target}#{anchor}")
+    assert broken == []
