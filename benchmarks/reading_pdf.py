@@ -41,12 +41,12 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def seconds_to_add(data: bytes) -> float:
-    """Reading, finding provisions and storing, in a new library."""
+def seconds_to_add(data: bytes, claims: bool = False) -> float:
+    """Reading, finding provisions and storing, in a new library. It can be quoted before its claims are extracted."""
     with tempfile.TemporaryDirectory() as home, Workbench(home) as workbench:
         path = Path(home) / "act.pdf"
         path.write_bytes(data)
-        return seconds(lambda: workbench.add(path, language="en"))
+        return seconds(lambda: workbench.add(path, language="en", extract_claims=claims))
 
 
 def main() -> None:
@@ -58,13 +58,19 @@ def main() -> None:
 
     seconds_to_add(data)  # The first call also pays for imports.
     rounds = [
-        (seconds(lambda: bare_text(data)), seconds(lambda: read_pdf(data, ReadingSettings())), seconds_to_add(data))
+        (
+            seconds(lambda: bare_text(data)),
+            seconds(lambda: read_pdf(data, ReadingSettings())),
+            seconds_to_add(data),
+            seconds_to_add(data, claims=True),
+        )
         for _ in range(arguments.rounds)
     ]
-    bare, read, add = map(median, zip(*rounds, strict=True))
+    bare, read, add, whole = map(median, zip(*rounds, strict=True))
     print(f"bare text extraction  {bare:6.2f} s")
     print(f"read_pdf              {read:6.2f} s  {read / bare:4.1f} times bare")
-    print(f"Workbench.add         {add:6.2f} s  {add / bare:4.1f} times bare (at most 5)")
+    print(f"until it is quotable  {add:6.2f} s  {add / bare:4.1f} times bare (at most 5)")
+    print(f"with its claims       {whole:6.2f} s  {whole / bare:4.1f} times bare")
 
     once, tenfold = repeated(data, 1), repeated(data, 10)
     # Short runs stand on both sides of each long one, so that a busy machine slows both alike.
