@@ -161,3 +161,22 @@ def test_half_a_character_is_refused_by_the_name_of_its_field(connect):
         reply = client.post(path, content=json.dumps(sent), headers={"content-type": "application/json"})
         assert fault(reply) == (422, "UNPROCESSABLE")
         assert f"{field} holds half of a character" in reply.text
+
+
+def test_no_route_changes_a_signed_case_and_none_begins_to_stream(workbench, connect):
+    client, reviews = connect(), workbench.for_tenant("north").reviews
+    ids = [upload(client, name=name, case="A").json()["id"] for name in ("ACT", "Other")]
+    client.post("/v1/validate", json={"graph": citing(), "case": "A"})
+    reviews.sign("A", "Reviewer A")
+    signed = reviews.history("A")
+    replies = [
+        upload(client, "New words.", case="A"),
+        client.delete(f"/v1/documents/{ids[1]}"),
+        client.post("/v1/validate", json={"graph": citing(), "case": "A"}),
+        client.post("/v1/verify", json={"text": DUTY, "case": "A"}),
+        client.post("/v1/ask", json={"query": "Who?", "document_id": ids[0]}),
+        client.post("/v1/generate", json={"question": "Who?", "case": "A", "stream": True}),
+        client.post("/v1/cross-check", json={"document_ids": ids}),
+    ]
+    assert [reply.status_code for reply in replies] == [409] * len(replies)
+    assert reviews.history("A") == signed

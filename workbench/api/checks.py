@@ -98,7 +98,7 @@ def verify(sent: MemoToCheck, caller: Calling) -> LinkedMemo:
         memo = workbench.verify(
             sent.text,
             sent.ids,
-            case=sent.case_in(workbench),
+            case=sent.open_case_in(workbench),
             as_of=sent.as_of,
             mode=sent.claim_extractor,
             strategy=sent.claim_verifier,

@@ -68,7 +68,8 @@ def ask(sent: Question, caller: Calling) -> Asked:
     """An answer with its citations and its proof."""
     workbench = caller.workbench
     with caller.charged():
-        answer = workbench.ask(sent.query, sent.ids, case=sent.case_in(workbench), top_k=sent.top_k, lang=sent.lang)
+        case = sent.open_case_in(workbench)
+        answer = workbench.ask(sent.query, sent.ids, case=case, top_k=sent.top_k, lang=sent.lang)
     caller.refund_unless_run(answer)
     own = {
         "query": sent.query,
@@ -99,7 +100,8 @@ def read_trace(trace_id: str, caller: Calling) -> Traced:
 def _generate(sent: ToGenerate, caller: Caller, on_text: OnText | None = None) -> Generated:
     workbench = caller.workbench
     with caller.charged():
-        answer = workbench.ask(document_ids=sent.ids, case=sent.case_in(workbench), on_text=on_text, **sent.options())
+        case = sent.open_case_in(workbench)
+        answer = workbench.ask(document_ids=sent.ids, case=case, on_text=on_text, **sent.options())
     caller.refund_unless_run(answer)
     return Translation(workbench, answer).generated(review_url(workbench, answer.id))
 

@@ -55,3 +55,9 @@ class Scoped(Sent):
         """The case that is named, or else the one that the named documents are in."""
         named = self.batch_id if self.case is None else self.case
         return workbench.case_of(self.ids or ()) if named is None else named
+
+    def open_case_in(self, workbench: Workbench) -> str | None:
+        """For a check that is kept. A signed case is refused before any model works, or any text is streamed."""
+        case = self.case_in(workbench)
+        workbench.cases.refuse_signed(case)
+        return case

@@ -32,6 +32,10 @@ class Case(Record):
     signed_at: datetime | None
 
 
+def _signed(case: Case) -> ConflictError:
+    return ConflictError(f"case: “{case.name}” is signed, so nothing in it can change. Reopen it first.")
+
+
 class Cases:
     def __init__(self, database: Database, tenant: str) -> None:
         self.database = database
@@ -77,8 +81,13 @@ class Cases:
             if row is None:
                 raise NotFoundError(f"case: “{case.name}” has been erased.")
             if row.signed_at and not even_if_signed:
-                raise ConflictError(f"case: “{case.name}” is signed, so nothing in it can change. Reopen it first.")
+                raise _signed(case)
             yield connection
+
+    def refuse_signed(self, name: str | None) -> None:
+        """Before long work whose result a signed case could not take in."""
+        if (case := self.find(name)) and case.signed_at:
+            raise _signed(case)
 
     def history(self, case: Case) -> list[history.Entry]:
         with self.database.read() as connection:
