@@ -25,6 +25,8 @@ Between Orvale Cleaning Ltd (the "Contractor") and Tellmark Hotels Ltd (the "Cli
 4. The Contractor shall train its staff in first aid every year.
 
 5. Lost property is kept for 12 weeks.
+
+6. The Contractor may hang a sign on the gate.
 """
 REPORT = """# Site report
 
@@ -39,6 +41,8 @@ Orvale's cleaners used bleach in the guest rooms.
 Tellmark trains its staff in first aid every three years.
 
 Lost property is kept for 84 days.
+
+A sign now hangs on the gate.
 """
 NOTHING = {"findings": []}
 
@@ -96,12 +100,20 @@ def test_a_further_document_pays_only_for_itself(workbench, ids, add_text, monke
 
 @pytest.mark.models
 def test_a_register_row_must_repeat_its_contract(workbench, add_text):
-    contract = add_text(CONTRACT + "\n6. This contract expires on 30 June 2028.\n", "contract.md")
+    contract = add_text(CONTRACT + "\n7. This contract expires on 30 June 2028.\n", "contract.md")
     rows = (
         "Vendor,Start,Contract end\nOrvale Cleaning Ltd,2025-07-01,2027-06-30\nBirch Linen Ltd,2024-01-01,2026-12-31\n"
     )
     [finding] = workbench.cross_check([contract.id, add_text(rows, "vendors.csv").id]).findings
     assert finding.explanation == "30 June 2028 in contract, but 2027-06-30 (Contract end) in vendors."
+
+
+@pytest.mark.models
+def test_two_editions_give_what_changed(workbench, add_text):
+    old = (DATA / "clinic" / "lab-contract.md").read_text(encoding="utf-8")
+    new = old.replace("ten years", "eight years").replace("1.2 Either side", "1.2 Under clause 5, either side")
+    check = workbench.cross_check([add_text(old, "old.md").id, add_text(new, "new.md").id])
+    assert [each.explanation for each in check.findings] == ["Ten years in old, but eight years in new."]
 
 
 def test_a_renamed_copy_gives_nothing_and_says_how_much_was_compared(no_models, workbench):

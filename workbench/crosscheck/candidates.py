@@ -142,13 +142,14 @@ class Field:
             self._add(self._ranked(side, mine[provision], theirs[provision]), Channel.TOKEN)
 
     def _by_entity(self, side: int) -> None:
-        """Each statement with a figure, against the nearest that names the same firm and has another such figure."""
+        """Each sentence with a figure, against the nearest that names the same firm and has another such figure."""
 
         def facets(entry: Entry) -> Iterator[str]:
             firms = (mention.entity.name.lower() for mention in entry.firms) if entry.figures else ()
             return (f"{figure.kind} of {firm}" for firm in firms for figure in entry.figures)
 
-        mine, theirs = (_holders(self.fresh[each], facets) for each in (side, 1 - side))
+        mine = _holders([entry for entry in self.fresh[side] if not entry.is_row], facets)
+        theirs = _holders(self.fresh[1 - side], facets)
         for facet in mine.keys() & theirs.keys():
             for one, [(other, near)] in self._ranked(side, mine[facet], theirs[facet], 1).items():
                 if any(a.comparable(b) and not a.same_value(b) for a in one.figures for b in other.figures):

@@ -133,7 +133,8 @@ class CrossChecker:
         for done, suspicion in enumerate(chosen):
             opinions.report("Comparing statements", done, len(chosen))
             run.verdicts += filter(None, [weigh(suspicion, opinions)])
-        if left := len({each.pair for queue, part in zip(waiting, parts, strict=True) for each in queue[part:]}):
+        unread = (each for queue, part in zip(waiting, parts, strict=True) for each in queue[part:])
+        if left := len({frozenset((each.first, each.second)) for each in unread}):
             run.counts["not_judged"] = left
             run.notices.append(
                 f"The budget left out {counted(left, 'pair')} of statements, the least promising. "

@@ -162,7 +162,7 @@ def _evidence(pair: Pair, opinions: Opinions) -> Verdict:
     confidence = MOST_CONFIDENT * chance(_EVIDENCE, signals)
     if view.contradiction >= DENIED:
         confidence = min(confidence, LEAD_FROM)
-    basis, marked = Basis.VALUES if matched else Basis.NLI, ([], [each.theirs.text for each in matched])
+    basis, marked = Basis.VALUES if matched else Basis.NLI, ((), [each.theirs.text for each in matched])
     return Verdict(FindingKind.SUPPORT, wanted, found, confidence, basis, explanation, marked)
 
 

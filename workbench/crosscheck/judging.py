@@ -29,6 +29,7 @@ _WEIGHTS: dict[Topic, dict[str, float]] = {
         "other subjects": -1,
         "other period": -1.2,
         "same provision": 3.5,
+        "an exception": -0.8,
         "date": 0.8,
         "same figure too": -0.4,
         "agreed nearby": -1.5,
@@ -44,6 +45,7 @@ _WEIGHTS: dict[Topic, dict[str, float]] = {
         "other actor": -2.5,
         "other firms": -0.8,
         "same provision": 1,
+        "an exception": -0.8,
         "forbids": 1,
         "permits": 2.5,
         "happened": 0.8,
@@ -98,7 +100,8 @@ def promise(suspicion: Suspicion) -> float:
 
 def weigh(suspicion: Suspicion, opinions: Opinions) -> Verdict | None:
     """None for a pair that is not even a lead."""
-    topic, (first, second), filed_under = suspicion.topic, suspicion.texts, suspicion.pair.b.source.id
+    topic, (first, second) = suspicion.topic, suspicion.texts
+    filed_under = max(suspicion.first.source.id, suspicion.second.source.id)
     views = [opinions.infer(filed_under, second, first)]
     against = views[0].contradiction >= FINDING_FROM
     if against if topic is Topic.SUPPORT else (topic is Topic.RULE and not against):
@@ -124,7 +127,7 @@ def weigh(suspicion: Suspicion, opinions: Opinions) -> Verdict | None:
         basis=suspicion.basis,
         explanation=suspicion.explanation,
         marked=suspicion.marked,
-        channels=frozenset(suspicion.pair.channels),
+        channels=suspicion.channels,
     )
 
 

@@ -129,7 +129,8 @@ class SecondOpinion:
         kind = FindingKind(opinion.verdict)
         swapped = kind is FindingKind.SUPPORT and opinion.obligation == "B"
         verdict = _checked(kind, *((b, a) if swapped else (a, b)), opinion.confidence, opinion.explanation)
-        return replace(verdict, marked=doubtful.marked[:: -1 if swapped else 1], channels=doubtful.channels)
+        here, there = doubtful.marked
+        return replace(verdict, marked=(there, here) if swapped else (here, there), channels=doubtful.channels)
 
     def _scan(self, portions: tuple[list[Entry], list[Entry]]) -> list[Verdict | str]:
         known: dict[str, Entry] = {}

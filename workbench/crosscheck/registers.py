@@ -91,7 +91,7 @@ def row_against_row(one: Register, other: Register, repeated: set[str]) -> Itera
     if not keyed:
         return
     mine, theirs = max(keyed, key=lambda each: len(each[0].keys.keys() & each[1].keys.keys()))
-    twins = [(a, b) for a in one.columns if (b := _twin(a, other)) and _twin(b, one) is a and a is not mine]
+    twins = [(x, twin) for x in one.columns if (twin := _twin(x, other)) and _twin(twin, one) is x and x is not mine]
     for key, a in mine.keys.items():
         b = theirs.keys.get(key)
         if b is None or a.key in repeated or b.key in repeated or not _may_be_one(key, a, b):

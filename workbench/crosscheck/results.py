@@ -78,7 +78,7 @@ class Side(Record):
     @property
     def place(self) -> str:
         """Such as "Clause 5.1, page 3"."""
-        return ", ".join(filter(None, (self.section, self.page_no and f"page {self.page_no}")))
+        return ", ".join(filter(None, (self.section, f"page {self.page_no}" if self.page_no else "")))
 
 
 class Finding(Record):

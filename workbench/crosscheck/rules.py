@@ -43,7 +43,7 @@ class _Demand:
 
     column: Column
     words: str
-    breaking: list[Entry]
+    breaking: set[Entry]
     marked: str = ""
 
 
@@ -80,7 +80,7 @@ def rule_against_language(rule: Entry, other: Source) -> Iterator[Verdict]:
         name = next((name for name, each in language_codes().items() if each == code), "another language")
         wanted = [each.words for each in required]
         explanation = (
-            f"{rule.source.name} requires {' or '.join(wanted)}, but {other.name} has "
+            f"{' or '.join(wanted)} is required in {rule.source.name}, but {other.name} has "
             f"{counted(len(foreign), 'sentence')} in what seems to be {name}."
         )
         yield _verdict(FindingKind.CONTRADICTION, rule, entry, BROKEN, explanation, (wanted, []))
@@ -108,7 +108,7 @@ def _limit(rule: Entry, column: Column, rows: Sequence[Entry]) -> _Demand | None
             continue
         standings = {row: standing(rule, limit, row, column.figures[row]) for row in rows if row in column.figures}
         if standings and None not in standings.values():
-            breaking = [row for row, each in standings.items() if each is Standing.CLASH]
+            breaking = {row for row, each in standings.items() if each is Standing.CLASH}
             return _Demand(column, in_words(rule, limit), breaking, limit.text)
     return None
 
@@ -122,9 +122,9 @@ def _class(
         for value, stems in column.classes.items()
         if stems and stems <= demanded and not stems <= subject and not _ABSENT.match(value)
     ]
-    absent = [row for row in rows if _ABSENT.match(column.texts[row])]
+    absent = {row for row in rows if _ABSENT.match(column.texts[row])}
     if wanted and column.terms & demanded:
-        breaking = [row for row in rows if column.texts[row] not in wanted]
+        breaking = {row for row in rows if column.texts[row] not in wanted}
         return _Demand(column, " or ".join(wanted), breaking, wanted[0])
     if absent and not _WAIVER.search(column.name) and ((wanted and narrowed) or _names(column, demanded, whole=True)):
         return _Demand(column, " or ".join(wanted) or "an entry", absent)
@@ -151,7 +151,7 @@ def _is_excused(rule: Entry, row: Entry) -> bool:
 
 def _verdicts(rule: Entry, demand: _Demand, rows: Sequence[Entry]) -> Iterator[Verdict]:
     column, breaking = demand.column, [row for row in rows if row in demand.breaking]
-    requires, table = f"{rule.source.name} requires {demand.words} for “{column.name}”", rows[0].source.name
+    requires, table = f"For “{column.name}”, {rule.source.name} requires {demand.words}", rows[0].source.name
     if not breaking:
         explanation = f"{requires}, and {table} keeps to that in every row that the rule covers ({len(rows):,})."
         yield _verdict(

@@ -11,7 +11,7 @@ from workbench.crosscheck.figures import Match, Standing, clause_of, in_words, m
 from workbench.crosscheck.fulfilment import as_done, falls_short, may_show
 from workbench.crosscheck.parties import Naming
 from workbench.crosscheck.places import Named, breach, languages_in
-from workbench.crosscheck.results import Basis
+from workbench.crosscheck.results import Basis, Channel
 from workbench.crosscheck.scope import is_excepted, speak_of_themselves
 from workbench.crosscheck.verdicts import either_way
 from workbench.documents import Range
@@ -50,7 +50,7 @@ class Topic(StrEnum):
 @dataclass(frozen=True)
 class Suspicion:
     topic: Topic
-    pair: Pair
+    channels: frozenset[Channel]
     first: Entry
     """The rule, where there is one."""
     second: Entry
@@ -100,7 +100,17 @@ def _of_values(pair: Pair, clash: Match, matched: Sequence[Match]) -> Suspicion:
         or (Modality.MAY in modalities and any(each.is_ban or each.is_exclusive for each in (a, b))),
     }
     marked = [clash.mine.text], [clash.theirs.text]
-    return Suspicion(Topic.VALUES, pair, a, b, _equalled(pair, matched), Basis.VALUES, explanation, marked, signals)
+    return Suspicion(
+        Topic.VALUES,
+        frozenset(pair.channels),
+        a,
+        b,
+        _equalled(pair, matched),
+        Basis.VALUES,
+        explanation,
+        marked,
+        signals,
+    )
 
 
 def _of_place(pair: Pair, rule: Entry, other: Entry) -> Suspicion | None:
@@ -108,34 +118,28 @@ def _of_place(pair: Pair, rule: Entry, other: Entry) -> Suspicion | None:
         return None
     required, found = [each.words for each in named[0]], named[1]
     listed = " or ".join(required)
-    explanation = f"{rule.source.name} names {listed}, but {other.source.name} has {found.words}."
+    explanation = either_way(rule, listed, other, found.words)
     # The model knows little geography, so it is told what code has found.
     aside = [(found.at, f"{found.words} (outside {listed})")] if found.is_local and not named[0][0].is_local else []
     texts = spoken(pair, rule), spoken(pair, other, aside)
     signals = _nearness(pair) | {"forbids": rule.is_ban or rule.is_exclusive}
     marked = required, [found.words]
-    return Suspicion(Topic.PLACE, pair, rule, other, texts, Basis.RULE, explanation, marked, signals)
+    return Suspicion(
+        Topic.PLACE, frozenset(pair.channels), rule, other, texts, Basis.RULE, explanation, marked, signals
+    )
 
 
 def _of_words(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
     a, b = pair.a, pair.b
-    rule, other = sorted((a, b), key=lambda each: (not each.is_ban, not each.is_exclusive, not each.is_rule))
+    rule, other = sorted((a, b), key=lambda each: (not each.is_ban, not each.is_exclusive, not each.is_duty))
     if place := _of_place(pair, rule, other) or _of_place(pair, other, rule):
         return place
     if _differ_only_in_references(a, b):
         return None
     parties = _other_party(pair, rule, other)
     forbids = rule.is_ban or rule.is_exclusive
-    plain = all(each.said.modality is Modality.STATEMENT and not each.is_row for each in (a, b)) and not rule.is_ban
-    # Between two records, "only" describes, and sets no rule.
-    binding = forbids and rule.source.authority > Authority.RECORD
-    topic = (
-        Topic.FACTS
-        if not (parties or binding) and (plain or not (forbids or rule.is_rule or a.is_row or b.is_row))
-        else Topic.RULE
-    )
-    kept = bool(matched) and not forbids and not negations(other.text)
-    if topic is Topic.RULE and not parties and (kept or _cannot_break(rule, other)):
+    topic = Topic.RULE if parties else _topic(rule, other, agreed=bool(matched))
+    if topic is None:
         return None
     marked, explanation = ([_ruling_words(rule)], [_ruling_words(other)]), _opposition(rule, other)
     signals = _nearness(pair) | {
@@ -157,7 +161,22 @@ def _of_words(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
     first, second = _equalled(pair, matched)[:: 1 if rule is a else -1]
     # To a model, "shall patch" is still to come, and nothing that happened goes against it.
     texts = as_done(first) if signals["falls short"] else first, second
-    return Suspicion(topic, pair, rule, other, texts, Basis.NLI, explanation, marked, signals)
+    return Suspicion(topic, frozenset(pair.channels), rule, other, texts, Basis.NLI, explanation, marked, signals)
+
+
+def _topic(rule: Entry, other: Entry, *, agreed: bool) -> Topic | None:
+    """None where the one cannot go against the other."""
+    modalities = {rule.said.modality, other.said.modality}
+    denied = any(negations(each.text) for each in (rule, other))
+    # In a record, "only" describes, and sets no rule.
+    binding = rule.is_exclusive and (rule.source.authority > Authority.RECORD or modalities != {Modality.STATEMENT})
+    if rule.is_ban or binding:
+        return None if _cannot_break(rule, other) else Topic.RULE
+    if rule.is_duty:
+        return None if (agreed and not denied) or _cannot_break(rule, other) else Topic.RULE
+    if rule.is_row or other.is_row or (Modality.MAY in modalities and not denied):
+        return None
+    return Topic.FACTS
 
 
 def _differ_only_in_references(a: Entry, b: Entry) -> bool:
@@ -183,25 +202,19 @@ def _cannot_break(rule: Entry, other: Entry) -> bool:
     if any(_REFERS_BACK.search(each.text) for each in (rule, other)) or (other.is_row and len(other.figures) > 1):
         return True
     if not (rule.is_ban or rule.is_exclusive):
-        return not rule.is_rule
+        return False
     # Code has found no breach of "no more than 5 kg" or "never outside France".
-    bounded = rule.said.limits != rule.said.quantities or (
-        rule.places and re.search(r"\b(?:outside|leaves?)\b", rule.text)
-    )
+    if rule.said.limits != rule.said.quantities or (rule.places and re.search(r"\b(?:outside|leaves?)\b", rule.text)):
+        return True
     denials = [each for each in negations(other.text) if each.slice(other.text).lower() != "without"]
-    return bool(bounded) or (rule.is_ban and (other.is_ban or bool(denials and denials[0].start < len(other.text) / 2)))
+    return rule.is_ban and (other.is_ban or bool(denials and denials[0].start < len(other.text) / 2))
 
 
 def _of_support(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
     duty, fact = (pair.a, pair.b) if pair.a.is_duty else (pair.b, pair.a)
-    if (
-        pair.among.are_editions
-        or not duty.is_duty
-        or fact.is_duty
-        or fact.said.modality not in (Modality.STATEMENT, Modality.MAY)
-    ):
+    if not duty.is_duty or fact.is_duty or fact.said.modality not in (Modality.STATEMENT, Modality.MAY):
         return None
-    if fact.is_row and len(fact.figures) > 1:
+    if pair.among.are_editions or (fact.is_row and len(fact.figures) > 1):
         return None
     met = {each.mine: each.theirs for each in matched} if duty is pair.a else {m.theirs: m.mine for m in matched}
     if not may_show(duty, fact, met) or elsewhere(duty, fact):
@@ -209,7 +222,7 @@ def _of_support(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
     # A figure in a document that sets the standard is a further requirement, however it is put.
     if met and not fact.is_past and fact.source.authority >= max(duty.source.authority, Authority.CONTRACT):
         return None
-    explanation = f"{fact.source.name} reports what {duty.source.name} requires"
+    explanation = f"What {duty.source.name} requires seems to be shown in {fact.source.name}"
     compared = [f"{in_words(fact, found)} against {in_words(duty, limit)}" for limit, found in met.items()]
     explanation += f": {'; '.join(compared)}." if met else "."
     if any(each.kind is QuantityKind.FREQUENCY and each not in met for each in duty.figures):
@@ -224,7 +237,17 @@ def _of_support(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
     done = as_done(spoken(pair, duty, _without(duty, met)))
     marked = [each.text for each in met], [each.text for each in met.values()]
     basis = Basis.VALUES if met else Basis.NLI
-    return Suspicion(Topic.SUPPORT, pair, duty, fact, (done, spoken(pair, fact)), basis, explanation, marked, signals)
+    return Suspicion(
+        Topic.SUPPORT,
+        frozenset(pair.channels),
+        duty,
+        fact,
+        (done, spoken(pair, fact)),
+        basis,
+        explanation,
+        marked,
+        signals,
+    )
 
 
 def _nearness(pair: Pair, kind: QuantityKind | None = None) -> dict[str, float]:
@@ -235,6 +258,8 @@ def _nearness(pair: Pair, kind: QuantityKind | None = None) -> dict[str, float]:
         "lesser lead": min(leads),
         "greater lead": max(leads),
         "same provision": pair.among.are_editions * (1 if pair.a.provision == pair.b.provision else -1),
+        # An exception may cover the other statement in words that code did not recognise.
+        "an exception": bool(pair.a.said.exceptions) != bool(pair.b.said.exceptions),
         "other actor": cast.other_actor(pair.a, pair.b),
         "other firms": cast.other_firms(pair.a, pair.b),
     }
@@ -278,11 +303,9 @@ def _other_party(pair: Pair, rule: Entry, other: Entry) -> tuple[Naming, Naming]
     if not (rule.is_exclusive or all(_ONE_PARTYS.search(each.text) for each in (rule, other))):
         return None
     mine, theirs = (cast.actor(each) or cast.bearer(each) for each in (rule, other))
-    return (
-        (mine, theirs)
-        if mine and theirs and mine.firm != theirs.firm and not (rule.figures and other.figures)
-        else None
-    )
+    if not mine or not theirs or mine.firm == theirs.firm or (rule.figures and other.figures):
+        return None
+    return mine, theirs
 
 
 def _ruling_words(entry: Entry) -> str:
@@ -294,7 +317,7 @@ def _opposition(rule: Entry, other: Entry) -> str:
     one, two = rule.source.name, other.source.name
     if rule.is_ban:
         does = {Modality.MAY: "allows", Modality.MUST: "requires"}.get(other.said.modality, "describes")
-        return f"{one} rules out what {two} {does}."
+        return f"What {two} {does} seems to be ruled out by {one}."
     if rule.is_duty or rule.is_exclusive:
-        return f"What {two} says goes against what {one} requires."
-    return f"{one} and {two} say things that seem not to be true together."
+        return f"What {two} says seems to go against what {one} requires."
+    return f"What {one} says and what {two} says seem to exclude one another."
