@@ -14,6 +14,7 @@ from workbench.settings.reading import ReadingSettings
 
 PUBLIC_SETS = ("wice", "factcheck", "contractnli")
 HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,12 @@ def public_cases(data: Path, name: str) -> list[Case]:
 
 
 def compliance_cases(data: Path, name: str = "compliance-claims") -> list[Case]:
-    """Model-labelled claims about fictional contracts and DORA."""
+    """Model-labelled claims about contracts, policies and acts, from the public data and from the tests."""
     with (HERE / f"{name}.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
-    sources = {row["file"]: (data / row["file"]).read_bytes() for row in rows}
+    sources = {
+        name: ((ROOT if name.startswith("tests/") else data) / name).read_bytes() for name in {r["file"] for r in rows}
+    }
     return [
         Case(name, row["claim"], Label(row["label"]), Path(row["file"]).name, sources[row["file"]], row["kind"])
         for row in rows

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from workbench.models.local import LocalModels
-from workbench.models.nli import Inference, Nli, Pair
+from workbench.models.nli import Impression, Inference, Nli, Pair
 from workbench.models.transformer import Floats
 from workbench.progress import Progress, silent
 from workbench.settings.models import ModelSettings
@@ -50,14 +50,13 @@ class RememberingNli(Nli):
         super().__init__(models)
         self._outputs, self._name = models.outputs, models.settings.nli
 
-    def infer(self, pairs: Sequence[Pair], progress: Progress = silent) -> list[Inference]:
-        results = []
-        for pair in pairs:
-            known = self._outputs.get("nli", self._name, *pair)
-            results.append(super().infer([pair])[0] if known is None else Inference(*known.tolist()))
-            if known is None:
-                self._outputs.put(results[-1], "nli", self._name, *pair)
-        return results
+    def read(self, pair: Pair, progress: Progress = silent) -> Impression:
+        known = self._outputs.get("read", self._name, *pair)
+        if known is None:
+            inference, gist = super().read(pair, progress)
+            known = np.concatenate([inference, () if gist is None else gist], dtype=np.float32)
+            self._outputs.put(known, "read", self._name, *pair)
+        return Impression(Inference(*known[:3].tolist()), known[3:])
 
 
 def _digest(key: tuple[str, ...]) -> bytes:

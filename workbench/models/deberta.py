@@ -62,14 +62,14 @@ class QuickDeberta:
                 for attention in [layer.attention.self]
             ]
 
-    def logits(self, token_ids: torch.Tensor) -> torch.Tensor:
-        """The class logits of one unpadded sequence."""
+    def read(self, token_ids: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        """The class logits of one unpadded sequence, and each token's state before the last layer."""
         hidden = self._model.deberta.embeddings(input_ids=token_ids[None])[0]
         reach, buckets = self._buckets(len(token_ids), token_ids.device)
         for stock, layer in zip(self._encoder.layer, self._layers, strict=True):
             queries, keys, values = map(self._by_head, layer.query_key_value(hidden).chunk(3, -1))
             if layer is self._layers[-1]:
-                hidden, queries = hidden[:1], queries[:, :1]
+                states, hidden, queries = hidden, hidden[:1], queries[:, :1]
             index = buckets[: len(hidden)].expand(self._heads, -1, -1)
             to_position = (queries @ layer.position_keys[:, reach].mT).gather(2, index)
             from_position = (layer.position_queries[:, reach] @ keys.mT).gather(1, index)
@@ -80,7 +80,7 @@ class QuickDeberta:
             widened = stock.intermediate.intermediate_act_fn(layer.widened(hidden))
             hidden = stock.output.LayerNorm(layer.narrowed(widened) + hidden)
         logits: torch.Tensor = self._model.classifier(self._model.pooler(hidden[None]))[0]
-        return logits
+        return logits, states
 
     def _by_head(self, rows: torch.Tensor) -> torch.Tensor:
         return rows.unflatten(-1, (self._heads, -1)).transpose(0, 1).contiguous()

@@ -16,8 +16,8 @@ from workbench.models.transformer import Floats
 from workbench.progress import Progress, silent
 
 MAX_TOKENS = 512
-# A few megabytes, and more than the largest cross-check reads.
-REMEMBERED_PAIRS = 50_000
+# About 70 megabytes.
+REMEMBERED_PAIRS = 20_000
 STAGE = "Comparing statements"
 
 Pair = tuple[str, str]
@@ -32,46 +32,57 @@ class Inference(NamedTuple):
     contradiction: float
 
 
+class Impression(NamedTuple):
+    inference: Inference
+    gist: Floats | None
+    """The mean of the model's states for the hypothesis, having read the premise. Only DeBERTa-v3 gives one."""
+
+
 class Nli:
     """The NLI model of the settings. It remembers results by hash, so it keeps no one's text."""
 
     def __init__(self, models: LocalModels) -> None:
         self._models = models
-        self._known: OrderedDict[bytes, Inference] = OrderedDict()
+        self._known: OrderedDict[bytes, Impression] = OrderedDict()
         self._lock = threading.Lock()
 
     def infer(self, pairs: Sequence[Pair], progress: Progress = silent) -> list[Inference]:
         """One result a pair, which does not depend on the other pairs. Raises `ModelUnavailableError`."""
         results = []
         for pair in pairs:
-            key = hashlib.sha256(json.dumps(pair).encode()).digest()
-            result = self._known.get(key) or Inference(*map(float, self._probabilities(pair, progress)))
-            with self._lock:
-                self._known[key] = result
-                if len(self._known) > REMEMBERED_PAIRS:
-                    self._known.popitem(last=False)
-            results.append(result)
+            results.append(self.read(pair, progress).inference)
             progress(STAGE, len(results), len(pairs))
         return results
+
+    def read(self, pair: Pair, progress: Progress = silent) -> Impression:
+        key = hashlib.sha256(json.dumps(pair).encode()).digest()
+        result = self._known.get(key) or self._read(pair, progress)
+        with self._lock:
+            self._known[key] = result
+            if len(self._known) > REMEMBERED_PAIRS:
+                self._known.popitem(last=False)
+        return result
 
     def load(self, progress: Progress = silent) -> None:
         """Fetch and load the model now, so that the wait shows."""
         self._models.transformer(self._models.settings.nli, progress=progress)
 
-    def _probabilities(self, pair: Pair, progress: Progress) -> Floats:
+    def _read(self, pair: Pair, progress: Progress) -> Impression:
         import torch
 
         transformer = self._models.transformer(self._models.settings.nli, progress=progress)
         columns = _columns(transformer.name, transformer.labels)
         with transformer.lock, torch.inference_mode():
             if quick := _quick(transformer.model, self._models.settings.float32):
-                ids = transformer.tokenizer(*pair, truncation=True, max_length=MAX_TOKENS)["input_ids"]
-                logits = quick.logits(torch.tensor(ids, device=transformer.model.device)).float().cpu().numpy()
+                tokens = transformer.tokenizer(*pair, truncation=True, max_length=MAX_TOKENS)
+                scores, states = quick.read(torch.tensor(tokens["input_ids"], device=transformer.model.device))
+                claimed = [index for index, side in enumerate(tokens.sequence_ids()) if side == 1]
+                logits = scores.float().cpu().numpy()
+                gist = states[claimed].float().mean(0).cpu().numpy() if claimed else None
             else:
-                logits = transformer.logits([pair], max_tokens=MAX_TOKENS)[0]
+                logits, gist = transformer.logits([pair], max_tokens=MAX_TOKENS)[0], None
         odds = np.exp(logits[columns] - logits.max())
-        probabilities: Floats = odds / odds.sum()
-        return probabilities
+        return Impression(Inference(*map(float, odds / odds.sum())), gist)
 
 
 @cache

@@ -7,21 +7,26 @@ from math import exp
 
 from workbench.claims.judge.results import SUPPORTED_SCORE
 from workbench.documents import Record
+from workbench.models.transformer import Floats
 
 
 class Logistic(Record):
     intercept: float
     weights: dict[str, float]
+    gist_weights: tuple[float, ...] = ()
+    """A second head for the NLI model, tuned on legal text."""
+    usual_gist: float = 0
+    """What the second head says on average, so that leaving it out shifts nothing."""
 
-    def chance(self, signals: Mapping[str, float]) -> float:
-        return 1 / (1 + exp(-self.intercept - sum(weight * signals[name] for name, weight in self.weights.items())))
+    def chance(self, signals: Mapping[str, float], gist: Floats | None = None) -> float:
+        odds = self.intercept + sum(weight * signals[name] for name, weight in self.weights.items())
+        if gist is not None and self.gist_weights:
+            odds += float(gist @ self.gist_weights) - self.usual_gist
+        return 1 / (1 + exp(-odds))
 
 
-class Combiner(Record):
-    nli_model: str
-    """The model whose outputs it was fitted on."""
+class Scale(Record):
     support: Logistic
-    refutation: Logistic
     supported_from: float
     """The chance of support from which a claim is called supported."""
     likely_from: float
@@ -33,6 +38,15 @@ class Combiner(Record):
         if chance < self.supported_from:
             return SUPPORTED_SCORE * chance / self.supported_from
         return SUPPORTED_SCORE + (1 - SUPPORTED_SCORE) * (chance - self.supported_from) / (1 - self.supported_from)
+
+
+class Combiner(Record):
+    nli_model: str
+    """The model whose outputs it was fitted on."""
+    facts: Scale
+    rules: Scale
+    """For claims of what someone must, may or must not do."""
+    refutation: Logistic
 
 
 @cache

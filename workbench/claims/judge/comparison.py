@@ -25,8 +25,10 @@ _ACTOR = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ANY_PARTY = re.compile(r"(?:part(?:y|ies)|we|you)\b|.*\b(?:receiv|disclos)ing part", re.IGNORECASE)
+_ANSWERS_FOR = re.compile(r"\b(?:responsible|liable|accountable)\b")
 _RESTRICTS = re.compile(r"\b(?:only|solely|exclusively)\b", re.IGNORECASE)
 _CONJUNCT = re.compile(r",?\s(?:and|as\swell\sas|plus|but\salso|along\swith)\s")
+_EXAMPLES = re.compile(r"\((?:including|such as|for example|e\.g\.)[^()]*\)")
 _PHRASE_ENDS = re.compile(r"[,;()]|\s(?:before|after|within|in|on|at|by|for|from|if|when|where|unless|and|or)\s")
 _ASIDE = re.compile(r"^\s*,[^,]{1,80},")
 _OPPOSED = (
@@ -53,7 +55,7 @@ def additions(claim: Assertion, first: frozenset[str], further: Sequence[frozens
     A synonym looks like an addition too, so this counts only where a model also doubts the claim.
     """
     found = []
-    for part in _CONJUNCT.split(claim.text)[1:]:
+    for part in _CONJUNCT.split(_EXAMPLES.sub("", claim.text))[1:]:
         phrase = _PHRASE_ENDS.split(part, maxsplit=1)[0].rstrip(". ")
         wanted = terms(phrase)
         rest = topic(claim) - wanted
@@ -75,6 +77,8 @@ def _is_actor(party: str | None, names: Glossary) -> bool:
 
 def _party(claim: Assertion, source: Assertion, others: Sequence[Assertion], names: Glossary) -> Difference | None:
     mine, theirs = claim.party, source.party
+    if not mine and not theirs and _ANSWERS_FOR.search(claim.text) and _ANSWERS_FOR.search(source.text):
+        mine, theirs = claim.subject, source.subject
     if not mine or not theirs or not _is_actor(mine, names) or not _is_actor(theirs, names):
         return None
     # Without its hyphen, a sub-processor is not taken for a kind of processor.
@@ -100,6 +104,9 @@ def _duty(claim: Assertion, source: Assertion, names: Glossary) -> Difference | 
         # "May store it only here" is "shall not store it elsewhere", and an exception turns a ban into a permission.
         if _RESTRICTS.search(claim.text) or (Modality.MUST_NOT in pair and _is_qualified(claim, source)):
             continue
+        # "May be varied only in writing" is "must be varied in writing".
+        if same[0].modality is Modality.MAY and pair not in _OPPOSED and _only_follows(same[0], source.text):
+            continue
         # Of a thing, "may" says what can happen, and that follows from "shall".
         if cue.modality is Modality.MAY and pair not in _OPPOSED and not _is_actor(claim.party, names):
             continue
@@ -111,6 +118,10 @@ def _duty(claim: Assertion, source: Assertion, names: Glossary) -> Difference | 
                 opposed=pair in _OPPOSED,
             )
     return None
+
+
+def _only_follows(cue: ModalCue, text: str) -> bool:
+    return text[cue.end :].startswith((" be ", " only be ")) and "only" in text[cue.end :].split()[:3]
 
 
 def _words(cue: ModalCue, text: str) -> str:

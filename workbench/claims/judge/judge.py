@@ -139,7 +139,8 @@ class Judge:
             return Decision(Label.NEI, 0, 0, JudgedBy.NOBODY, reason=reason)
         if not found.candidates:
             return Decision(Label.NEI, 1, 0, JudgedBy.RULES)
-        return decide(trials(found, self._nli), self._combiner)
+        scale = self._combiner.rules if found.is_rule else self._combiner.facts
+        return decide(trials(found, self._nli, with_gist=self._calibrated), scale, self._combiner)
 
     def _with_llm(
         self, founds: list[Found], decisions: list[Decision | None], notices: list[str], progress: Progress
@@ -169,7 +170,7 @@ class Judge:
             return False
         if decision.label is Label.NEI:
             return decision.score >= PARTIAL_SCORE / 2
-        return decision.confidence < self._combiner.likely_from
+        return not decision.likely
 
     @property
     def _calibrated(self) -> bool:
@@ -181,7 +182,7 @@ class Judge:
         return (settings.embedder, *([settings.nli] if local else []), *chat)
 
     def _judged(self, number: int, claim: ClaimText, found: Found, decision: Decision) -> JudgedClaim:
-        said = wording(decision, self._combiner, calibrated=self._calibrated)
+        said = wording(found.claim, decision, calibrated=self._calibrated)
         evidence: dict[Evidence, Evidence] = {}
         for candidate in decision.group:
             piece = candidate.passage.evidence

@@ -44,7 +44,7 @@ def ask_llm(chat: ChatClient, found: Found) -> Decision:
     opinion = chat.structured(messages, Opinion).value
     named = _named(opinion, shown)
     group = named or found.groups[0]
-    differences = tuple(differences_from(found.claim, group))
+    differences = tuple(differences_from(found, group))
     if opinion.label is Label.SUPPORTED and differences:
         score = highest_score(differences)
         reason = "That overrules the LLM, which called the claim supported."

@@ -19,6 +19,7 @@ LONGEST_LEAD_IN_WORDS = 50
 # With a claim, this fits the NLI model's 512 tokens with room to spare.
 LONGEST_PASSAGE_WORDS = 170
 WINDOW_OVERLAP_WORDS = 40
+LONGEST_TITLE = 8
 
 NO_NAMES = Glossary()
 _MODAL_STEMS = frozenset({"shall", "must", "may"})
@@ -45,6 +46,12 @@ class Passage:
     @property
     def source(self) -> str:
         return self.evidence.span.reading_id if self.evidence.span else ""
+
+    @property
+    def is_title(self) -> bool:
+        """Such as "Term and Termination.", which is near to many claims and states none."""
+        named = [word for word in self.text.split() if terms(word)]
+        return len(named) <= LONGEST_TITLE and all(word[0].isupper() for word in named)
 
     @cached_property
     def own_terms(self) -> frozenset[str]:

@@ -1,22 +1,22 @@
 """A decision in a reviewer's words."""
 
 from workbench.claims.extraction import Assertion
-from workbench.claims.judge.combiner import Combiner
 from workbench.claims.judge.decision import Decision
 from workbench.claims.judge.passages import terms
 from workbench.claims.judge.results import PARTIAL_SCORE, Aspect, Difference, JudgedBy, Label, Wording
+from workbench.claims.judge.scope import provisos_left_out
 from workbench.text.stems import words
 
 MOST_WORDS_NAMED = 6
 
 
-def wording(decision: Decision, combiner: Combiner, *, calibrated: bool) -> Wording:
+def wording(claim: Assertion, decision: Decision, *, calibrated: bool) -> Wording:
     """Only a confidence that was measured can earn "likely"."""
     if decision.judged_by is JudgedBy.NOBODY:
         return Wording.NOT_CHECKED
     if decision.label is Label.SUPPORTED:
-        measured = calibrated and decision.judged_by is JudgedBy.NLI
-        return Wording.LIKELY if measured and decision.confidence >= combiner.likely_from else Wording.POSSIBLY
+        plain = calibrated and decision.likely and not _left_out(claim, decision)
+        return Wording.LIKELY if plain else Wording.POSSIBLY
     if decision.label is Label.REFUTED:
         return Wording.CONTRADICTED
     return Wording.PARTLY if decision.score >= PARTIAL_SCORE else Wording.NOT_FOUND
@@ -33,7 +33,7 @@ def rationale(claim: Assertion, decision: Decision, said: Wording) -> str:
     if said is Wording.CONTRADICTED:
         return "The model reads the source as saying otherwise. Compare the two."
     if said is Wording.LIKELY:
-        return " ".join(["The model reads the source as saying this.", *_left_out(claim, decision)])
+        return "The model reads the source as saying this."
     if said is Wording.POSSIBLY:
         opening = "The source may say this, but the model is not sure: read it."
         return " ".join([opening, *_lacking(claim, decision), *_left_out(claim, decision)])
@@ -46,6 +46,8 @@ def _difference(difference: Difference) -> str:
     claimed, stated = f"“{difference.claimed}”", f"“{difference.stated}”"
     if difference.aspect is Aspect.ADDITION:
         return f"The claim adds {claimed}, which was not found."
+    if difference.aspect is Aspect.CONDITION and not difference.claimed:
+        return f"The claim leaves out {stated}."
     if difference.aspect is Aspect.PARTY:
         return f"The source says this of {stated}, not of {claimed}."
     if difference.stated is None:
@@ -68,8 +70,5 @@ def _lacking(claim: Assertion, decision: Decision) -> list[str]:
 
 
 def _left_out(claim: Assertion, decision: Decision) -> list[str]:
-    source, claimed = decision.group[0].passage.assertion, terms(claim.text)
-    provisos = [
-        each for each in (*source.exceptions, *source.conditions) if 2 * len(terms(each) & claimed) < len(terms(each))
-    ]
+    provisos = provisos_left_out(claim, decision.group[0].passage.assertion)
     return [f"Mind that the source adds “{provisos[0]}”."] if provisos else []

@@ -78,6 +78,8 @@ class Aspect(StrEnum):
     MODALITY = "modality"
     PARTY = "party"
     ADDITION = "addition"
+    CONDITION = "condition"
+    """The source says it under a condition, with an exception, or of fewer things."""
 
 
 class Difference(Record):

@@ -16,6 +16,7 @@ from workbench.claims.judge.passages import Passage, phrases, terms, topic, with
 from workbench.documents import DerivedStore
 from workbench.models.local import LocalModels
 from workbench.models.transformer import Floats
+from workbench.text.modality import Modality
 
 # Only the passages that share most words with a claim are embedded, so a long act can be checked at once.
 SHORTLIST = 16
@@ -30,8 +31,10 @@ MOST_IN_GROUP = 5
 NEARNESS_IN_GROUP = 0.5
 NEIGHBOUR_BONUS = 0.1
 # A passage that is less near than this share of the nearest seldom decides anything.
-RIVAL_SHARE = 0.8
+RIVAL_SHARE = 0.75
 MOST_RIVALS = 2
+# A rule is read with further passages where one adds a figure, or this share of the claim's words.
+SECOND_PART = 0.35
 
 
 @dataclass(frozen=True)
@@ -63,14 +66,27 @@ class Found:
     candidates: tuple[Candidate, ...]
     """The nearest first."""
 
+    @property
+    def is_rule(self) -> bool:
+        return self.claim.modality is not Modality.STATEMENT
+
     @cached_property
     def groups(self) -> list[Group]:
-        """The nearest passage with those that complete it, then the nearest alone, then its rivals."""
+        """The ways of reading the passages, in the order in which they are tried.
+
+        A fact is often told over several sentences. A rule stands in one clause, which many others resemble.
+        """
         if not self.candidates:
             return []
-        best = self.candidates[0]
-        rivals = [each for each in self.candidates[1 : 1 + MOST_RIVALS] if each.nearness >= RIVAL_SHARE * best.nearness]
-        return list(dict.fromkeys([self._completed(best), (best,), *((rival,) for rival in rivals)]))
+        if not self.is_rule:
+            return list(dict.fromkeys([self._completed(self.candidates[0]), self.candidates[:1]]))
+        best, *rest = [each for each in self.candidates if not each.passage.is_title] or self.candidates
+        rivals = [(each,) for each in rest[:MOST_RIVALS] if each.nearness >= RIVAL_SHARE * best.nearness]
+        whole = self._completed(best)
+        needed = len(whole) > 1 and (
+            len(self.candidates) <= MOST_IN_GROUP or self._gain(whole[1], [best]) >= SECOND_PART
+        )
+        return [(best,), *rivals, *([whole] if needed else [])]
 
     def _completed(self, first: Candidate) -> Group:
         group = [first]

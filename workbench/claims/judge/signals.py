@@ -8,7 +8,10 @@ from workbench.claims.judge.comparison import additions, compare
 from workbench.claims.judge.passages import Passage, terms
 from workbench.claims.judge.results import Difference
 from workbench.claims.judge.retrieval import Found, Group
-from workbench.models.nli import Inference, Nli, Pair
+from workbench.claims.judge.scope import added_only, dropped_proviso, widened
+from workbench.models.nli import Impression, Inference, Nli, Pair
+from workbench.models.transformer import Floats
+from workbench.text.modality import Modality
 from workbench.text.quantities import QuantityKind
 
 # Above this the model has seen the whole claim borne out, and no other passage need be read.
@@ -17,7 +20,14 @@ SURE_ENTAILMENT = 0.9
 COVERS_ADDITIONS = 0.9
 # Keeps a saturated probability from outweighing all else.
 LEAST_PROBABILITY = 1e-3
+# A passage that is less near is on another subject, and is not worth the model's time.
+LEAST_NEARNESS = 0.2
+# Where the passages together lack more of a fact's words, the nearest alone will not bear it out either.
+SECOND_LOOK_WORDS = 0.5
+# A claim with this share of its word pairs in a passage was made from that passage.
+RESTATES = 0.5
 
+UNREAD = Impression(Inference(0, 1, 0), None)
 _CONVERTED = (QuantityKind.DURATION, QuantityKind.MONEY, QuantityKind.MEASURE, QuantityKind.NUMBER)
 
 
@@ -29,39 +39,58 @@ class Trial:
     inference: Inference
     differences: tuple[Difference, ...]
     signals: dict[str, float]
-    """What the combiner weighs. Each is a property of the pair, so none can name a claim or a kind of text."""
+    """What the combiner weighs."""
+    gist: Floats | None
 
 
-def trials(found: Found, nli: Nli) -> list[Trial]:
+def trials(found: Found, nli: Nli, *, with_gist: bool = True) -> list[Trial]:
+    """`with_gist` is for the model that the combiner was fitted on: another's states mean something else."""
     made = []
     for group in found.groups:
-        (inference,) = nli.infer([pair(found, group)])
-        differences = differences_from(found.claim, group)
+        texts = pair(found, group)
+        inference, gist = nli.read(texts) if group[0].nearness >= LEAST_NEARNESS else UNREAD
+        differences = differences_from(found, group)
         if inference.entailment < COVERS_ADDITIONS:
             first, *further = (candidate.passage.terms for candidate in group)
             differences += additions(found.claim, first, further)
-        made.append(Trial(group, inference, tuple(differences), closeness(found, group) | _opinion(inference)))
+        signals = _closeness(found, group) | _opinion(inference)
+        signals |= {"length": log1p(texts[0].count(" ")), "opposed": any(each.opposed for each in differences)}
+        made.append(Trial(group, inference, tuple(differences), signals, gist if with_gist else None))
         if inference.entailment >= SURE_ENTAILMENT and not differences:
+            break
+        if not found.is_rule and signals["words_found"] < SECOND_LOOK_WORDS:
             break
     return made
 
 
-def differences_from(claim: Assertion, group: Group) -> list[Difference]:
-    first, *others = (candidate.passage for candidate in group)
+def differences_from(found: Found, group: Group) -> list[Difference]:
+    claim, (first, *others) = found.claim, (candidate.passage for candidate in group)
     headings = [Assertion(text=each.heading) for each in (first, *others) if each.heading]
-    return compare(claim, first.assertion, [*(each.assertion for each in others), *headings], first.names)
+    differences = compare(claim, first.assertion, [*(each.assertion for each in others), *headings], first.names)
+    facts = [
+        each.passage.assertion
+        for each in found.candidates
+        if each.passage.evidence.premise_id != first.evidence.premise_id
+        and each.passage.assertion.modality is Modality.STATEMENT
+    ]
+    scope = (
+        widened(claim, first.assertion)
+        or (found.is_rule and added_only(claim, [each.assertion for each in (first, *others)]))
+        or (group[0].phrasing >= RESTATES and dropped_proviso(claim, first.assertion, facts))
+    )
+    return [*differences, scope] if scope else differences
 
 
-def closeness(found: Found, group: Group) -> dict[str, float]:
+def _closeness(found: Found, group: Group) -> dict[str, float]:
     """The signals that need no NLI model."""
     first, known = group[0], _known(group)
-    lacking = [term for term in found.weights if term not in known]
+    names = terms(" ".join(word for word in found.claim.text.split()[1:] if word[0].isupper()))
     return {
         "coverage": first.coverage,
-        "similarity": first.similarity,
+        "similarity": max(candidate.similarity for candidate in group),
         "fusion": sqrt(first.coverage * first.similarity),
-        "words_found": 1 - len(lacking) / max(1, len(found.weights)),
-        "words_lacking": log1p(len(lacking)),
+        "words_found": len(known & found.weights.keys()) / max(1, len(found.weights)),
+        "names_lacking": log1p(len(names - known)),
     }
 
 
