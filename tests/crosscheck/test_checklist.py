@@ -1,9 +1,11 @@
+import re
 from io import BytesIO
 
 import pytest
 from openpyxl import load_workbook
 
 from tests.crosscheck.sources import reading
+from tests.scripted_chat import ScriptedChat
 from workbench import WorkbenchError
 from workbench.crosscheck import as_workbook, requirements_of
 
@@ -76,6 +78,23 @@ def test_each_requirement_gets_an_outcome_and_the_grid_downloads(workbench, add_
     sheet = load_workbook(BytesIO(as_workbook(grid)))["Checklist"]
     assert [cell.value for cell in sheet[2][2:]] == ["Conflict", f"“{quote.quote}” (Clause 1)", "Not checked", None]
     assert sheet.cell(sheet.max_row, 2).data_type == "s"
+
+
+@pytest.mark.models
+def test_an_llm_is_asked_about_open_rows_and_must_name_a_statement_that_it_was_shown(workbench, add_text):
+    def answer(request):
+        known = re.search(r"(S\d+): The Supplier shall report", request.prompt)[1]
+        id_ = known if "Downtime" in request.prompt else "S99"
+        return {"verdict": "support", "id": id_, "confidence": 0.8, "explanation": "Outages are reported."}
+
+    wanted = ["The Supplier shall encrypt backups.", "Downtime is made known to us.", "Cars must be insured."]
+    with ScriptedChat(answer) as server:
+        workbench.connect_chat(server.url, "scripted")
+        grid = workbench.checklist(wanted, [add_text(CONTRACT).id])
+    cells = [row.cells[0] for row in grid.rows]
+    assert [cell.basis for cell in cells] == ["nli", "llm", None]
+    assert cells[1].quotes[0].quote == "The Supplier shall report outages."
+    assert "“S99”, which it was not shown" in grid.not_examined[0]
 
 
 def test_too_many_requirements_are_refused_at_once(no_models, workbench, add_text):

@@ -70,7 +70,7 @@ class CrossChecker:
         if sum(bool(source.entries) for source in sources) < 2:
             reason = " ".join(["Fewer than two of the documents have statements to compare.", *notices])
             return CrossCheck(status=Status.UNAVAILABLE, reason=reason, documents=documents)
-        run = _Run(list(notices))
+        run = _Run(notices)
         try:
             waiting = [_search(one, other, opinions, run) for one, other in combinations(sources, 2)]
             self._judge(waiting, opinions, run)
@@ -106,8 +106,9 @@ class CrossChecker:
             raise WorkbenchError("document_ids: a checklist needs a document to check. Add one first.")
         sources, opinions = self._sources(readings, progress), self._opinions(progress)
         documents, notices = _described(sources)
+        llm = self._llm(None, progress, notices)
         try:
-            columns = [cells_of(list(wanted.values()), source, opinions) for source in sources]
+            columns = [cells_of(list(wanted.values()), source, opinions, llm) for source in sources]
         except ModelUnavailableError as error:
             return Checklist(status=Status.UNAVAILABLE, reason=str(error), documents=documents)
         finally:
@@ -117,7 +118,11 @@ class CrossChecker:
             for id_, *cells in zip(wanted, *columns, strict=True)
         ]
         return Checklist(
-            status=Status.COMPLETED, documents=documents, not_examined=notices, models=opinions.used, rows=tuple(rows)
+            status=Status.COMPLETED,
+            documents=documents,
+            not_examined=tuple(notices),
+            models=(*opinions.used, *([llm.name] if llm and llm.judged else [])),
+            rows=tuple(rows),
         )
 
     def _sources(self, readings: Sequence[Reading], progress: Progress) -> list[Source]:
@@ -143,17 +148,11 @@ class CrossChecker:
 
     def _consult(self, sources: Sequence[Source], run: _Run, lang: str | None, progress: Progress) -> list[str]:
         """Lets a connected LLM settle the doubtful pairs and add its own. Gives its name."""
-        if self._chat is None:
+        if (llm := self._llm(lang, progress, run.notices)) is None:
             return []
-        llm = SecondOpinion(self._chat.with_budget(), _language(lang), progress, run.notices)
         doubtful = [each for each in run.verdicts if LEAD_FROM <= each.confidence < SURE_FROM and not each.repeats]
         doubtful.sort(key=lambda each: abs(each.confidence - FINDING_FROM))
-        asked = doubtful[: self._settings.max_llm_pairs]
-        if len(asked) < len(doubtful):
-            run.notices.append(
-                f"The LLM was asked about {len(asked):,} of {len(doubtful):,} doubtful pairs. "
-                "Raise WORKBENCH_CROSSCHECK_MAX_LLM_PAIRS for more."
-            )
+        asked = llm.affordable(doubtful, "doubtful pair")
         replaced = set(map(id, asked))
         run.verdicts = [each for each in run.verdicts if id(each) not in replaced] + llm.settle(asked)
         known = {frozenset((each.a, each.b)) for each in run.verdicts if each.confidence >= LEAD_FROM}
@@ -161,7 +160,12 @@ class CrossChecker:
         new = [verdict for sides, verdict in proposed.items() if sides not in known]
         run.verdicts += new
         run.counts.update(candidates=len(new), llm_candidates=len(proposed), llm_judged=llm.judged)
-        return [self._chat.settings.model or "the connected LLM"]
+        return [llm.name]
+
+    def _llm(self, lang: str | None, progress: Progress, notices: list[str]) -> SecondOpinion | None:
+        if self._chat is None:
+            return None
+        return SecondOpinion(self._chat.with_budget(), _language(lang), progress, self._settings.max_llm_pairs, notices)
 
 
 def _search(one: Source, other: Source, opinions: Opinions, run: _Run) -> list[Suspicion]:
@@ -203,7 +207,7 @@ def _language(lang: str | None) -> str:
     return code if code in language_codes().values() else "en"
 
 
-def _described(sources: Sequence[Source]) -> tuple[tuple[CheckedDocument, ...], tuple[str, ...]]:
+def _described(sources: Sequence[Source]) -> tuple[tuple[CheckedDocument, ...], list[str]]:
     """The documents, and what of them takes no part."""
     documents, notices = [], []
     for source in sources:
@@ -226,4 +230,4 @@ def _described(sources: Sequence[Source]) -> tuple[tuple[CheckedDocument, ...], 
             )
         if reading.language not in (None, "en"):
             notices.append(f"{reading.name} is not in English, so most of its conflicts will be missed.")
-    return tuple(documents), tuple(notices)
+    return tuple(documents), notices

@@ -12,6 +12,7 @@ from workbench.crosscheck.entries import Authority, Entry, Source
 from workbench.crosscheck.figures import Standing, in_words, matches
 from workbench.crosscheck.fulfilment import lacks_figure, may_show
 from workbench.crosscheck.judging import MOST_CONFIDENT, chance, log_odds, promise, weigh
+from workbench.crosscheck.llm import SecondOpinion
 from workbench.crosscheck.opinions import NOWHERE, Opinions
 from workbench.crosscheck.registers import Register, registers_of
 from workbench.crosscheck.results import Basis, ChecklistCell, FindingKind, Outcome, Requirement
@@ -29,6 +30,10 @@ DENIED = 0.95
 # sentence entailed, even by a clause that was copied from it.
 _EVIDENCE = {"base": -4.6, "meaning": 5, "words": 7, "entailment": 0.35, "figures met": 1, "other actor": -4}
 _HOPE = 2.2
+# For a requirement of more words than this, the judge's doubt counts for no more than that.
+LONG, LONG_DOUBT = 40, -2
+# With no rival requirements to tell by, a less near statement is not taken to go against one in words alone.
+LEAST_NEARNESS = 0.3
 
 # A law or a policy speaks of roles. They are given the names that the document uses for the same side of a contract.
 _SIDES = (
@@ -54,8 +59,10 @@ class _Search:
     opinions: Opinions
 
 
-def cells_of(requirements: Sequence[Requirement], document: Source, opinions: Opinions) -> list[ChecklistCell]:
-    """One for each requirement, in their order."""
+def cells_of(
+    requirements: Sequence[Requirement], document: Source, opinions: Opinions, llm: SecondOpinion | None
+) -> list[ChecklistCell]:
+    """One for each requirement, in their order. An LLM is asked only where nothing was found without it."""
     assert document.reading
     document_id = document.reading.document_id
     if not document.entries or document.reading.language not in (None, "en"):
@@ -70,10 +77,18 @@ def cells_of(requirements: Sequence[Requirement], document: Source, opinions: Op
     pairs: dict[Entry, list[Pair]] = {entry: [] for entry in nearest}
     for pair in search.field.pairs:
         pairs[pair.a] += [pair] * _is_term(pair.b)
-    cells = {}
+    verdicts = {}
     for done, entry in enumerate(nearest):
         opinions.report(f"Checking {document.name}", done, len(nearest))
-        cells[entry.key] = _cell(document, entry, _verdicts(entry, pairs[entry], search), nearest[entry])
+        verdicts[entry] = _verdicts(entry, pairs[entry], search)
+    cells = {entry.key: _cell(document, entry, verdicts[entry], nearest[entry]) for entry in nearest}
+    still_open = {
+        entry: [pair.b for pair in near]
+        for entry, near in nearest.items()
+        if near and cells[entry.key].outcome is Outcome.NOTHING_FOUND
+    }
+    for entry, verdict in llm.choose(still_open).items() if llm else ():
+        cells[entry.key] = _cell(document, entry, [verdict, *verdicts[entry]], nearest[entry])
     return [cells[entry.key] for entry in wanted.entries]
 
 
@@ -118,7 +133,11 @@ def _cell(document: Source, wanted: Entry, verdicts: list[Verdict], nearest: lis
 def _verdicts(wanted: Entry, pairs: list[Pair], search: _Search) -> list[Verdict]:
     verdicts = [each for register in search.registers for each in rule_against_rows(wanted, register)]
     suspected = [
-        each for pair in pairs for each in suspicions(pair) if each.topic is not Topic.SUPPORT and promise(each)
+        each
+        for pair in pairs
+        for each in suspicions(pair)
+        if each.topic is not Topic.SUPPORT and promise(each)
+        if each.basis is not Basis.NLI or pair.nearness >= LEAST_NEARNESS
     ]
     for suspicion in sorted(suspected, key=promise, reverse=True)[:MOST_READ]:
         verdicts += filter(None, [weigh(suspicion, search.opinions)])
@@ -154,7 +173,10 @@ def _evidence(pair: Pair, opinions: Opinions) -> Verdict:
     premise = spoken(pair, found, [(each.theirs, each.mine.text) for each in matched])
     hypothesis = _ASIDE.sub("", wanted.focus or spoken(pair, wanted))
     view = opinions.infer(found.source.id, premise, hypothesis)
-    signals = _signals(pair) | {"entailment": log_odds(view.entailment, view.neutral + view.contradiction)}
+    entailment = log_odds(view.entailment, view.neutral + view.contradiction)
+    signals = _signals(pair) | {
+        "entailment": max(entailment, LONG_DOUBT) if wanted.text.count(" ") > LONG else entailment
+    }
     compared = "; ".join(f"{in_words(found, each.theirs)} against {in_words(wanted, each.mine)}" for each in matched)
     explanation = (
         f"The figures agree: {compared}." if matched else "These words are on the point, and seem to agree with it."
@@ -201,7 +223,7 @@ def _as_source(requirements: Sequence[Requirement], document: Source) -> Source:
 
     def renamed(words: str, requirement: Requirement) -> str:
         for alias, firm in requirement.firms:
-            if (known := document.names.entity(firm)) and known.aliases:
+            if " " in alias and (known := document.names.entity(firm)) and known.aliases:
                 words = re.sub(rf"\b{re.escape(alias)}\b", firm.replace("\\", ""), words, count=1)
         for side, name in names.items():
             words = re.sub(rf"\b(?i:(?:the|an?) (?:{side}))\b(?! [A-Z])", f"the {name}", words) if name else words

@@ -35,13 +35,13 @@ _PAST = re.compile(
     """,
     re.VERBOSE,
 )
-_NEVER = re.compile(r"\b(?:[Nn]ever|[Nn]obody|[Ww]e (?:do|will) not)\b(?! (?:later|more|less|longer|exceed))")
+_NEVER = re.compile(r"\b(?:[Nn]ever|[Nn]obody|[Ww]e do not|will not)\b(?! (?:later|more|less|longer|exceed))")
 _ONLY = re.compile(r"(?<!not )\b(?:[Oo]nly|alone|solely|exclusively|no other|always)\b")
 _ADDRESS = re.compile(r"(?:From|To|Bill to|[A-Z][a-z]+): [A-Z]|.*\b(?:registered|incorporated|governed|courts of)\b")
 # The number in "Office 2013" or "Class 153" is part of a name.
 _NAME_BEFORE = re.compile(r"[a-z] [A-Z][a-z]+ $")
 _GENERAL = re.compile(r"(?:Any|Every|Each|All)\b.{1,200}?(?=\s(?:needs?|requires?)\s)")
-_PROMISE = re.compile(r"\bwill\b")
+_PROMISE = re.compile(r"\bwill\b(?! not| never)")
 
 
 class Authority(IntEnum):

@@ -1,10 +1,10 @@
 """A connected LLM's part: the doubtful pairs, and a free look through the statements. It only ever names ids."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -13,9 +13,11 @@ from workbench.crosscheck.entries import LONGEST_READ, Entry, Source
 from workbench.crosscheck.figures import Standing, matches
 from workbench.crosscheck.results import Basis, Channel, FindingKind
 from workbench.crosscheck.verdicts import FINDING_FROM, LEAD_FROM, Verdict
-from workbench.models.chat import ChatClient, ChatError, Prompt, as_data
+from workbench.models.chat import ChatClient, ChatError, Prompt, UnusableReplyError, as_data
 from workbench.progress import Progress
 from workbench.text.counting import counted
+
+T = TypeVar("T")
 
 LONGEST_EXPLANATION = 400
 # Of each of two documents in one request. Together that is about 4,000 tokens.
@@ -49,13 +51,33 @@ $a
 
 $b""",
 )
+MEET = Prompt(
+    "checklist_judge",
+    """Here are a requirement and the nearest statements of a document, each after its id. Decide what they show.
+
+- "support": a statement provides for the requirement, or for a main part of it. Say what is missing, if anything.
+- "contradiction": a statement cannot hold together with the requirement.
+- "none": anything else, and when you are unsure. A statement on the same subject is not enough.
+Name the id of the statement that you rely on. Explain in one sentence, without quoting.
+
+$requirement
+
+$statements""",
+)
 
 
 class Opinion(BaseModel):
     verdict: Literal["contradiction", "support", "none"]
-    obligation: Literal["A", "B"] = "A"
     confidence: float = Field(ge=0, le=1)
     explanation: str
+
+
+class PairOpinion(Opinion):
+    obligation: Literal["A", "B"] = "A"
+
+
+class Choice(Opinion):
+    id: str = ""
 
 
 class Proposal(BaseModel):
@@ -77,8 +99,26 @@ class SecondOpinion:
     chat: ChatClient
     lang: str
     progress: Progress
-    notices: list[str] = field(default_factory=list)
+    most_asked: int
+    """How many doubtful pairs, or requirements, it may be asked about."""
+    notices: list[str]
     judged: int = 0
+    _spent: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.chat.settings.model or "the connected LLM"
+
+    def affordable(self, doubtful: Sequence[T], noun: str) -> Sequence[T]:
+        """The first of these that the budget still covers."""
+        asked = doubtful[: self.most_asked - self._spent]
+        self._spent += len(asked)
+        if len(asked) < len(doubtful):
+            self.notices.append(
+                f"The LLM was asked about {len(asked):,} of {counted(len(doubtful), noun)}. "
+                "Raise WORKBENCH_CROSSCHECK_MAX_LLM_PAIRS for more."
+            )
+        return asked
 
     def settle(self, doubtful: Sequence[Verdict]) -> list[Verdict]:
         """For each, the verdict that takes its place."""
@@ -113,13 +153,33 @@ class SecondOpinion:
             )
         return [each for each in proposed if isinstance(each, Verdict)]
 
+    def choose(self, nearest: Mapping[Entry, Sequence[Entry]]) -> dict[Entry, Verdict]:
+        """For requirements that nothing was found for, what the LLM makes of their nearest statements."""
+        asked = self.affordable(list(nearest.items()), "open requirement")
+        replies = self.chat.map(self._choose, asked, progress=self.progress, stage="Asking the LLM about requirements")
+        self._note_failures(replies, "requirement")
+        self.judged += sum(not isinstance(reply, ChatError) for reply in replies)
+        return {reply.a: reply for reply in replies if isinstance(reply, Verdict)}
+
+    def _choose(self, asked: tuple[Entry, Sequence[Entry]]) -> Verdict | None:
+        wanted, known = asked[0], {f"S{number}": entry for number, entry in enumerate(asked[1], 1)}
+        lines = [f"{id_}: {entry.text[:LONGEST_READ]}" for id_, entry in known.items()]
+        shown = as_data(_with_names(asked[1][0].source, lines), "statements")
+        messages = self.chat.messages(MEET, requirement=as_data(wanted.text, "requirement"), statements=shown)
+        choice = self.chat.structured(messages, Choice).value
+        if choice.verdict == "none":
+            return None
+        if (found := known.get(choice.id.strip("[] ").upper())) is None:
+            raise UnusableReplyError(f"The LLM named “{choice.id[:12]}”, which it was not shown.")
+        return _checked(FindingKind(choice.verdict), wanted, found, choice.confidence, choice.explanation)
+
     def _ask(self, doubtful: Verdict) -> Verdict:
         a, b = doubtful.a, doubtful.b
         shown = {
             label.lower(): as_data(_with_names(entry.source, [entry.caption + entry.text[:LONGEST_READ]]), label)
             for label, entry in (("A", a), ("B", b))
         }
-        opinion = self.chat.structured(self.chat.messages(JUDGE, lang=self.lang, **shown), Opinion).value
+        opinion = self.chat.structured(self.chat.messages(JUDGE, lang=self.lang, **shown), PairOpinion).value
         if opinion.verdict == "none":
             # What would have been a finding stays in sight, as a lead.
             explanation = f"{doubtful.explanation} The LLM disagrees: {_tidied(opinion.explanation)}"

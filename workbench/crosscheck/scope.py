@@ -2,7 +2,7 @@
 
 import re
 
-from workbench.crosscheck.entries import Entry, terms
+from workbench.crosscheck.entries import Authority, Entry, terms
 from workbench.text.modality import Modality
 
 # A statement that has this share of an exception's own words is taken to fall under it.
@@ -24,6 +24,14 @@ _HEAD_LINE = re.compile(
     (?: Issued | Last \s \w+ed | Updated | Version | Reference | Signed | Prepared | Approved \s (?:on|by|\d)
       | Submitted | Made \s on | Dated | In \s force | Effective \s (?:from|\d) | Meeting \s of | Published | Page
       | To \s the | Dear | Done \s at ) \b
+    """,
+    re.VERBOSE,
+)
+# Every act has a date of application and rules on its own delegated acts, in the same words and with its own figures.
+_OWN_PROVISION = re.compile(
+    r"""
+      \b [Tt]his \s (?: Regulation | Directive | Act | Decision | Article ) \b | \b shall \s apply \s from \b
+    | \b (?: delegat\w+ | [Tt]hat \s period ) \b | \b (?: delivered \s an \s opinion | was \s consulted ) \b
     """,
     re.VERBOSE,
 )
@@ -52,6 +60,8 @@ def speak_of_themselves(a: Entry, b: Entry) -> bool:
     """Two documents may well have two dates, two signers and two governing laws. Two editions of one may not."""
     if a.source.title and a.source.title == b.source.title:
         return False
+    if a.source.authority is b.source.authority is Authority.LAW and a.source.reading and b.source.reading:
+        return all(_OWN_PROVISION.search(each.text) for each in (a, b)) or any(map(_is_own_line, (a, b), (b, a)))
     return (_is_about_itself(a) and _is_about_itself(b)) or _is_own_line(a, b) or _is_own_line(b, a)
 
 

@@ -65,7 +65,8 @@ class Suspicion:
 def suspicions(pair: Pair) -> list[Suspicion]:
     """None at all where code has settled that the two have nothing to do with one another, or agree."""
     a, b = pair.a, pair.b
-    if speak_of_themselves(a, b) or is_excepted(a, b) or is_excepted(b, a):
+    apart = not pair.among.are_editions and speak_of_themselves(a, b)
+    if apart or is_excepted(a, b) or is_excepted(b, a):
         return []
     if a.is_row and b.is_row and not len(a.figures) == len(b.figures) == 1:
         return []
@@ -214,7 +215,7 @@ def _of_support(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
     duty, fact = (pair.a, pair.b) if pair.a.is_duty else (pair.b, pair.a)
     if not duty.is_duty or fact.is_duty or fact.said.modality not in (Modality.STATEMENT, Modality.MAY):
         return None
-    if pair.among.are_editions or (fact.is_row and len(fact.figures) > 1):
+    if pair.among.are_editions or fact.source.authority is Authority.LAW or (fact.is_row and len(fact.figures) > 1):
         return None
     met = {each.mine: each.theirs for each in matched} if duty is pair.a else {m.theirs: m.mine for m in matched}
     if not may_show(duty, fact, met) or elsewhere(duty, fact):
