@@ -34,7 +34,7 @@ REFUTING_SIGNALS = ("contradiction", "fusion", "opposed")
 # Ridge penalties, on signals of unit variance and on the gist's main components.
 PENALTY, GIST_PENALTY, GIST_COMPONENTS = 3.0, 60.0, 100
 # Chosen on the held-out figures. A rule needs more, since a wrong "supported" costs most there.
-FACT_THRESHOLDS = {"supported_from": 0.29, "likely_from": 0.8, "refuted_from": 0.3}
+FACT_THRESHOLDS = {"supported_from": 0.27, "likely_from": 0.8, "refuted_from": 0.3}
 RULE_THRESHOLDS = {"supported_from": 0.61, "likely_from": 0.8, "refuted_from": 0.2}
 
 
@@ -62,7 +62,14 @@ def read_all(cases: Sequence[Case], models: RememberingModels) -> list[Read]:
     return [read for read in reads if read.trials]
 
 
-def logistic(rows: list[Trial], truth: list[bool], names: Sequence[str], weights=None, *, gist=False) -> Logistic:
+def logistic(
+    rows: list[Trial],
+    truth: list[bool],
+    names: Sequence[str],
+    weights: list[float] | None = None,
+    *,
+    gist: bool = False,
+) -> Logistic:
     signals = np.array([[row.signals[name] for name in names] for row in rows])
     spread = signals.std(0) * PENALTY**0.5
     columns = [(signals - signals.mean(0)) / spread]
@@ -84,7 +91,7 @@ def logistic(rows: list[Trial], truth: list[bool], names: Sequence[str], weights
     )
 
 
-def support(reads: list[Read], names: Sequence[str], *, gist: bool = False) -> Logistic:
+def support(reads: list[Read], names: Sequence[str]) -> Logistic:
     """Which reading bears a claim out is not labelled, so the model of each round picks it for the next."""
     usable = [(read, [each for each in eligible(read.trials) if each.gist is not None]) for read in reads]
     usable = [(read, sound) for read, sound in usable if sound]
@@ -99,13 +106,13 @@ def support(reads: list[Read], names: Sequence[str], *, gist: bool = False) -> L
     model = Logistic(intercept=0, weights={"entailment": 0.3, "fusion": 6})
     for _ in range(2):
         rows = [max(sound, key=lambda each: model.chance(each.signals, each.gist)) for _, sound in usable]
-        model = logistic(rows, [read.supported for read, _ in usable], names, weights, gist=gist)
+        model = logistic(rows, [read.supported for read, _ in usable], names, weights, gist=True)
     return model
 
 
 def fit(reads: list[Read]) -> Combiner:
     facts = support([read for read in reads if not read.is_rule], FACT_SIGNALS)
-    rules = support([read for read in reads if read.is_rule], RULE_SIGNALS, gist=True)
+    rules = support([read for read in reads if read.is_rule], RULE_SIGNALS)
     against = [max(read.trials, key=lambda trial: trial.inference.contradiction) for read in reads]
     return Combiner(
         nli_model=ModelSettings().nli,

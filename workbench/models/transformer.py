@@ -29,7 +29,7 @@ def device_and_dtype(float32: bool) -> tuple[str, Any]:
         device, has_bfloat16 = "mps", False
     else:
         features = torch.cpu.get_capabilities()
-        # AMD's bfloat16 instruction doubles the speed. Intel's is a third slower than float32, unless AMX does the work.
+        # AMD's bfloat16 instruction doubles the speed. Intel's is a third slower than float32, except with AMX.
         on_amd = "AMD" in features.get("cpu_name", "") or features.get("sse4a")
         device, has_bfloat16 = "cpu", features.get("amx_bf16") or (features.get("avx512_bf16") and on_amd)
     return device, torch.bfloat16 if has_bfloat16 and not float32 else torch.float32

@@ -24,6 +24,8 @@ def differences(claim, source, *others):
         ("Data may be stored only in Ireland.", "Data shall be stored only in Ireland."),
         ("The Supplier may subcontract with consent.", "The Supplier shall not subcontract without consent."),
         ("Smoking is not allowed.", "Smoking is prohibited."),
+        ("Operators must test their alarms.", "Member States shall ensure that operators test their alarms."),
+        ("The terms must be varied in writing.", "The terms may be varied only in writing."),
     ],
 )
 def test_another_way_of_saying_the_same_is_no_difference(claim, source):
@@ -54,6 +56,14 @@ def test_another_way_of_saying_the_same_is_no_difference(claim, source):
             "within 72 hours",
             "within 4 hours",
         ),
+        (
+            "The Supplier must send the delivery note within 5 days.",
+            "The Supplier shall send the invoice within 5 days, quoting the delivery note.",
+            Aspect.QUANTITY,
+            "within 5 days",
+            None,
+        ),
+        ("The buyer is liable for duty.", "The seller is liable for duty.", Aspect.PARTY, "buyer", "seller"),
         ("The Customer must audit the site.", "The Customer may audit the site.", Aspect.MODALITY, "must", "may"),
         ("The Supplier may erase backups.", "The Supplier shall erase backups.", Aspect.MODALITY, "may", "shall"),
         ("The Supplier may sell data.", "The Supplier shall not sell data.", Aspect.NEGATION, "may", "shall not"),

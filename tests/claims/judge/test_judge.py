@@ -61,8 +61,17 @@ def test_evidence_spans_several_sentences():
     assert {piece.section for piece in claim.evidence} == {"Clause 1.1", "Clause 1.5(a)"}
 
 
-def test_an_exception_that_the_claim_leaves_out_is_pointed_to():
-    assert "unless the regulator orders it" in verdict("The Supplier must not move customer records abroad.").rationale
+def test_a_rule_without_its_exception_is_not_supported():
+    claim = verdict("The Supplier must not move customer records abroad.")
+    assert (claim.label, claim.rationale) == (Label.NEI, "The claim leaves out “unless the regulator orders it”.")
+
+
+def test_a_declared_fact_meets_a_condition():
+    rule = Premise(text="If an outage affects payments, the Supplier shall call the Customer.", id="C1")
+    (claim,) = claims("The Supplier must call the Customer.")
+    premises = [(rule,), (rule, Premise(text="The outage affected payments.", id="F1"))]
+    result = JUDGE.weigh([Argument(claim=claim, premises=each) for each in premises])
+    assert [each.label for each in result.claims] == [Label.NEI, Label.SUPPORTED]
 
 
 def test_the_summary_counts_labels_and_the_result_survives_json():

@@ -10,7 +10,8 @@ _BEFORE_OPENING = re.compile(r"(?:under|according to|pursuant to|(?:as )?per|in|
 _AFTER_OPENING = re.compile(rf"{_ACT} ,? \s+", re.VERBOSE)
 _SAYS_THAT = re.compile(rf"{_ACT} \s+ (?: says | states | provides | stipulates | specifies ) \s+ that \s+", re.VERBOSE)
 _REQUIRES = re.compile(
-    rf"{_ACT} \s+ (?P<verb> requires | obliges | allows | permits ) \s+ (?!that\b) (?P<who> [^,.;]{{1,80}}? ) \s+ to \s+",
+    rf"""{_ACT} \s+ (?P<verb> requires | obliges | allows | permits )
+    \s+ (?!that\b) (?P<who> [^,.;]{{1,80}}? ) \s+ to \s+""",
     re.VERBOSE,
 )
 _BRACKET_OPENS = re.compile(r"\s?\((?:see\s|cf\.\s)?(?:[A-Z][\w-]*,?\s){0,3}$")

@@ -14,7 +14,7 @@ class Logistic(Record):
     intercept: float
     weights: dict[str, float]
     gist_weights: tuple[float, ...] = ()
-    """A second head for the NLI model, tuned on legal text."""
+    """A second head for the NLI model, which reads its `Impression.gist`."""
     usual_gist: float = 0
     """What the second head says on average, so that leaving it out shifts nothing."""
 

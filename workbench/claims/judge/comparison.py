@@ -26,6 +26,7 @@ _ACTOR = re.compile(
 )
 _ANY_PARTY = re.compile(r"(?:part(?:y|ies)|we|you)\b|.*\b(?:receiv|disclos)ing part", re.IGNORECASE)
 _ANSWERS_FOR = re.compile(r"\b(?:responsible|liable|accountable)\b")
+_ENSURES = re.compile(r"\b(?:ensure|procure) that(?:, [^,]{1,80},)? (?P<who>(?:\S+ ){1,12})")
 _RESTRICTS = re.compile(r"\b(?:only|solely|exclusively)\b", re.IGNORECASE)
 _CONJUNCT = re.compile(r",?\s(?:and|as\swell\sas|plus|but\salso|along\swith)\s")
 _EXAMPLES = re.compile(r"\((?:including|such as|for example|e\.g\.)[^()]*\)")
@@ -85,6 +86,9 @@ def _party(claim: Assertion, source: Assertion, others: Sequence[Assertion], nam
     one, other = (terms(names.resolve(each, any_case=True).lower().replace("sub-", "sub")) for each in (mine, theirs))
     act, stated = topic(claim) - terms(mine), terms_by_any_name(source.text, names)
     if one <= other or other <= one or len(act & stated) < SAME_ACT * len(act):
+        return None
+    # "Member States shall ensure that entities report" is the entities' duty too.
+    if (ensured := _ENSURES.search(source.text)) and terms(mine) <= terms(ensured["who"]):
         return None
     swapped = terms(theirs) <= act and terms(mine) <= stated
     linked = any(terms(mine) | terms(theirs) <= terms(each.text) and each.party is None for each in others)

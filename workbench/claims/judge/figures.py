@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from workbench.claims.extraction import Assertion
 from workbench.claims.judge.passages import terms, topic
 from workbench.claims.judge.results import Aspect, Difference
-from workbench.text.modality import Modality
+from workbench.text.modality import Modality, modal_cues
 from workbench.text.quantities import Bound, Quantity, QuantityKind
+from workbench.text.stems import stems
 
 # With this share of a claim's other words, a statement is about the same thing, and its figure is the one that counts.
 SAME_SUBJECT = 0.6
@@ -56,7 +57,7 @@ def figure_differences(claim: Assertion, source: Assertion, others: Sequence[Ass
         rivals.sort(key=lambda rival: -len(_clause_terms(figure, claim) & _clause_terms(rival, source)))
         if states(source, figure):
             rival = _better_placed(figure, claim, source, rivals)
-            if rival is None:
+            if rival is None and not _is_for_another_thing(figure, claim, source):
                 continue
         elif figure.weak:
             continue
@@ -114,6 +115,22 @@ def _better_placed(figure: Quantity, claim: Assertion, source: Assertion, rivals
         if same_figure(figure, stated, source.modality)
     )
     return next((rival for rival in rivals if len(wanted & _clause_terms(rival, source)) >= fit + CLAUSE_MARGIN), None)
+
+
+def _is_for_another_thing(figure: Quantity, claim: Assertion, source: Assertion) -> bool:
+    """In "shall send the invoice within 5 days, quoting the delivery note", the deadline is not the note's."""
+    mine, theirs = modal_cues(claim.text), modal_cues(source.text)
+    if figure.weak or len(mine) != 1 or len(theirs) != 1:
+        return False
+    stated = [each for each in source.limits if same_figure(figure, each, source.modality)][-1]
+    claimed, act = stems(claim.text[mine[0].end : figure.start]), stems(source.text[theirs[0].end : stated.start])
+    thing, other = set(claimed[1:3]), set(act[1:3])
+    return (
+        claimed[:1] == act[:1]
+        and bool(thing and other - terms(claim.text))
+        and thing.isdisjoint(terms(source.text[: stated.start]))
+        and thing <= terms(source.text[stated.end :].partition(",")[2])
+    )
 
 
 def _clause_terms(figure: Quantity, assertion: Assertion) -> frozenset[str]:

@@ -11,6 +11,7 @@ from math import log
 import numpy as np
 
 from workbench.claims.extraction import Assertion
+from workbench.claims.judge.comparison import additions
 from workbench.claims.judge.figures import states
 from workbench.claims.judge.passages import Passage, phrases, terms, topic, without_roles
 from workbench.documents import DerivedStore
@@ -33,7 +34,7 @@ NEIGHBOUR_BONUS = 0.1
 # A passage that is less near than this share of the nearest seldom decides anything.
 RIVAL_SHARE = 0.75
 MOST_RIVALS = 2
-# A rule is read with further passages where one adds a figure, or this share of the claim's words.
+# A rule is read with further passages where one adds a figure, a second part, or this share of the claim's words.
 SECOND_PART = 0.35
 
 
@@ -84,7 +85,9 @@ class Found:
         rivals = [(each,) for each in rest[:MOST_RIVALS] if each.nearness >= RIVAL_SHARE * best.nearness]
         whole = self._completed(best)
         needed = len(whole) > 1 and (
-            len(self.candidates) <= MOST_IN_GROUP or self._gain(whole[1], [best]) >= SECOND_PART
+            len(self.candidates) <= MOST_IN_GROUP
+            or self._gain(whole[1], [best]) >= SECOND_PART
+            or additions(self.claim, best.passage.terms, [])
         )
         return [(best,), *rivals, *([whole] if needed else [])]
 

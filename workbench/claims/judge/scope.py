@@ -9,8 +9,10 @@ from workbench.claims.judge.results import Aspect, Difference
 from workbench.text.modality import Modality, modal_cues
 from workbench.text.stems import stems
 
-# A claim or a fact that has this share of a proviso's words keeps it, or meets it.
-KEPT = 0.4
+# A claim keeps a proviso when it has this share of the words that only the proviso has.
+KEPT = 0.7
+# A fact meets one with this share, since it names its own case: "our clients" for "clients of the entity".
+MET = 0.4
 
 _LIMITS_NOTHING = re.compile(
     r"""
@@ -32,7 +34,7 @@ _BINDS = re.compile(r"\b(?:will|only\s(?:if|when|where)|unless)\b")
 _NEXT_CLAUSE = re.compile(r";\s(?!provided|except|unless)|,\s(?:and|but)\s(?!only)|\sand,\s")
 _ONLY = re.compile(r"\b(?:(?<!not\s)only|solely|exclusively|alone)\b", re.IGNORECASE)
 _EVERY = r"\b(?:all|any|each|every)\s"
-_SWEEPING = re.compile(rf"{_EVERY}(?P<things>[\w-]+)", re.IGNORECASE)
+_SWEEPING = re.compile(rf"{_EVERY}(?!year|quarter|month)(?P<things>[\w-]+)", re.IGNORECASE)
 
 
 def dropped_proviso(claim: Assertion, source: Assertion, facts: Sequence[Assertion] = ()) -> Difference | None:
@@ -51,15 +53,16 @@ def provisos_left_out(claim: Assertion, source: Assertion, facts: Sequence[Asser
     cues = modal_cues(source.text)
     # What stands before the first "shall" governs every clause that shares it.
     lead_in = source.text[: cues[0].start] if cues and not modal_cues(clause) else ""
-    rest = claimed - terms(source.party or "")
-    known = [rest, *(terms(fact.text) for fact in facts)]
-    return [
-        proviso
-        for proviso in _provisos(source)
-        if proviso in clause or proviso in lead_in
-        for wanted in [terms(proviso) - terms(source.party or "")]
-        if all(len(wanted & each) < KEPT * len(wanted) for each in known) or (not wanted and clause.endswith(":"))
-    ]
+
+    def is_left_out(proviso: str) -> bool:
+        wanted = terms(proviso) - terms(source.party or "")
+        if not wanted:
+            return clause.endswith(":")
+        own = wanted - terms(source.text.replace(proviso, " ")) or wanted
+        met = any(len(wanted & terms(fact.text)) >= MET * len(wanted) for fact in facts)
+        return not met and len(own & claimed) < KEPT * len(own)
+
+    return [each for each in _provisos(source) if (each in clause or each in lead_in) and is_left_out(each)]
 
 
 def widened(claim: Assertion, source: Assertion) -> Difference | None:
