@@ -1,9 +1,14 @@
 import json
+from unittest.mock import Mock
 
 import pytest
 
-from tests.graphs import DUTY, checks, citing, conclusion, evidence, graph, node
+from tests.graphs import DUTY, checks, citing, clause, conclusion, evidence, graph, node
+from workbench.claims.judge import Verification
 from workbench.graph.report import Check
+from workbench.graph.support import with_support
+from workbench.progress import silent
+from workbench.sources.editions import edition_name
 from workbench.text.diffs import Change
 
 pytestmark = pytest.mark.usefixtures("act")
@@ -164,3 +169,25 @@ def test_a_paragraph_in_the_reference_is_sent_to_the_pinpoint(workbench):
 
 def test_a_graph_binds_among_a_chats_words_without_a_fence(workbench):
     assert node(workbench.validate(f"Here it is:\n{json.dumps(citing())}\nAnything else?"), "C1").status == "bound"
+
+
+def test_a_first_capital_is_no_difference_in_the_diff(workbench):
+    found = node(workbench.validate(citing("Report major incidents to the authority within ten days.")), "C1")
+    assert [run.text.strip() for run in found.citation.diff if run.change is not Change.SAME] == ["fourteen", "ten"]
+
+
+def test_two_versions_of_one_day_and_file_name_are_told_apart(add_text):
+    assert edition_name(add_text("One.")) != edition_name(add_text("Two."))
+
+
+def test_the_judge_is_told_the_names_that_the_cited_documents_give_their_parties(workbench, add_text):
+    add_text('This is with Nimbrel Cloud Ltd (the "Supplier").\n\nThe Supplier pays.', "terms.md", source_id="law")
+    report, judge = workbench.validate(citing("The Supplier pays.", "terms")), Mock()
+    judge.weigh.return_value = Verification.unavailable("No model.")
+    with_support(report, workbench.reading_at, judge, silent)
+    assert "Nimbrel" in judge.weigh.call_args.kwargs["names"].aliases["Supplier"]
+
+    add_text('This is with Other Cloud Ltd (the "Supplier").\n\nThe Supplier pays.', "other.md", source_id="law")
+    both = graph(*(clause(name, "The Supplier pays.", name) for name in ("terms", "other")), conclusion("K1", "other"))
+    with_support(workbench.validate(both), workbench.reading_at, judge, silent)
+    assert "Supplier" not in judge.weigh.call_args.kwargs["names"].aliases

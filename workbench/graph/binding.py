@@ -157,7 +157,9 @@ def _explain_mismatch(binding: Binding, quotation: Quotation, served: Served, so
         message += f" as far as it was read (pages not read: {', '.join(map(str, reading.unread_pages))})"
     binding.fail(Status.QUOTE_MISMATCH, "quote_mismatch", message, next_step)
     if place := resembling(quote, served):
-        return _cite(served, diff=word_diff(place.slice(reading.without_note_calls), quote), **_near(served, place))
+        near = place.slice(reading.without_note_calls)
+        quote = near[0] + quote[1:] if quote[0].lower() == near[0].lower() else quote  # A first capital is typography.
+        return _cite(served, diff=word_diff(near, quote), **_near(served, place))
     return cited
 
 

@@ -54,7 +54,7 @@ def propagate(structure: Structure, bindings: Sequence[Binding]) -> Propagated:
     conclusions = [
         _conclusion(node, structure, nodes, own)
         for node in structure.graph.nodes
-        if isinstance(node, Inference) and node.kind == Kind.CONCLUSION
+        if isinstance(node, Inference) and node.kind == Kind.CONCLUSION.value
     ]
     return Propagated(nodes, conclusions, findings)
 

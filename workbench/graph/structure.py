@@ -65,7 +65,7 @@ class Structure:
 
     def findings(self) -> Iterator[Finding]:
         """Faults of the graph as a whole, which limit no node."""
-        conclusions = [node.id for node in self.inferences if node.kind == Kind.CONCLUSION]
+        conclusions = [node.id for node in self.inferences if node.kind == Kind.CONCLUSION.value]
         if not conclusions:
             yield _structural(Severity.ERROR, None, "the graph draws no conclusion")
         used = set(conclusions).union(*(self.beneath[node_id] for node_id in conclusions))

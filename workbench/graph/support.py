@@ -1,7 +1,8 @@
 """Asks the judge whether what each conclusion rests on supports it. No ceiling or outcome changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
+from workbench.claims.extraction import Glossary, glossary
 from workbench.claims.judge import Argument, ClaimText, Judge, JudgedClaim, Premise, Status, Wording
 from workbench.claims.premises import overruled, premises_at
 from workbench.documents import Reading, Span
@@ -24,7 +25,8 @@ def with_support(
         )
         for conclusion in report.conclusions
     ]
-    support = judge.weigh(arguments, progress)
+    cited = {node.span.reading_id: reading_of(node.span) for node in report.nodes if node.span and premises[node.id]}
+    support = judge.weigh(arguments, progress, names=_agreed_names(cited.values()))
     if support.status is Status.UNAVAILABLE:
         return _told(report, support.reason or "", {}).model_copy(update={"support": support})
     judged = {
@@ -34,6 +36,13 @@ def with_support(
     support = support.model_copy(update={"claims": tuple(judged.values())})
     checked = {node_id: claim for node_id, claim in judged.items() if claim.wording is not Wording.NOT_CHECKED}
     return _told(report, "", checked).model_copy(update={"support": support})
+
+
+def _agreed_names(readings: Iterable[Reading]) -> Glossary:
+    """Without the parties that share an alias, such as the "Supplier" of two contracts."""
+    parties = [party for reading in readings for party in glossary(reading).entities]
+    disputed = {a.name for a in parties for b in parties if a.name != b.name and set(a.aliases) & set(b.aliases)}
+    return Glossary(entities=tuple(party for party in parties if party.name not in disputed))
 
 
 def _premises(node: graph.NodeResult, reading_of: Callable[[Span], Reading]) -> list[Premise]:

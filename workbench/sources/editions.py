@@ -54,7 +54,8 @@ def edition_name(document: Document) -> str:
         return f"the edition of {spelled(document.edition.valid_from)}"
     if document.edition and document.edition.celex:
         return "the original edition"
-    return f"the version {document.file_name}, added on {spelled(document.recorded_at.date())}"
+    # Two versions often share their file name and their day, but never their hash.
+    return f"the version {document.file_name} ({document.sha256[:6]}), added on {spelled(document.recorded_at.date())}"
 
 
 def spelled(day: date) -> str:
