@@ -113,8 +113,8 @@ class Workbench(Parts):
             return fetch_act(find_act(act), checked_language(language), office, add, progress)
 
     def read(self, document_id: str, *, case: str | None = None) -> Reading:
-        """A version's live text and structure."""
-        return self.catalogue.reading(self.document(document_id, case))
+        """A version's live text and structure, unless its owner has restricted it."""
+        return self.released(self.document(document_id, case).id)
 
     def provision(
         self,

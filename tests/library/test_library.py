@@ -151,3 +151,10 @@ def test_a_day_or_a_path_of_the_wrong_type_is_named(workbench):
         workbench.validate(citing(), as_of=2025)
     with pytest.raises(WorkbenchError, match="path"):
         workbench.add(None)
+
+
+def test_a_restricted_document_cannot_be_read_or_compared(workbench, add_text):
+    before, after = add_text(ACT), add_text(ACT + "More.", restricted=True)
+    for call in (lambda: workbench.read(after.id), lambda: workbench.compare(before.id, after.id)):
+        with pytest.raises(WorkbenchError, match="is restricted"):
+            call()
