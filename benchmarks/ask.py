@@ -32,7 +32,7 @@ from workbench.progress import silent
 OWN_BUNDLES = Path(__file__).parents[1] / "tests/ask/data"
 HELD_OUT = "lease"
 CLAPNQ, CLAPNQ_UNSEEN = "clapnq", "clapnq-unseen"
-CLAPNQ_FITTED = 60
+CLAPNQ_FITTED = 110
 FOLDS = 5
 LONGEST_ANSWER = 600
 RULES = {"nearness alone": ["nearness"], "decline alone": ["decline"], "decline and share": ["decline", "share"]}

@@ -59,7 +59,7 @@ def test_a_wrong_sum_breaks_the_proof_and_shows_the_right_value():
     answer, _ = written(citing("Together they are £40,470.00 + £2,100.00 = £42,750.00 [{hosting}, {support}]."))
     assert (answer.proof.verdict, answer.proof.steps[-1].recomputed) == ("broken", "42570.00")
     assert answer.sentences[0].verdict == "unsupported"
-    assert "it comes to 42570.00" in answer.with_notices
+    assert "it comes to 42,570.00" in answer.with_notices
     assert len(answer.citations) == 2
 
 

@@ -4,14 +4,14 @@ import pytest
 
 from tests.cli.test_commands import run  # noqa: F401  A fixture.
 
-INVOICE = """## 1. Payment
-
-1.1 Payment is due in 30 days.
-
-| Description | Quantity | Unit price | Amount |
+INVOICE = """| Description | Quantity | Unit price | Amount |
 |---|---|---|---|
 | Bolts | 2 | 5.00 | 10.00 |
 | Nuts | 3 | 2.00 | 6.00 |
+
+## 1. Payment
+
+1.1 Payment is due in 30 days.
 """
 
 

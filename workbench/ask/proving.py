@@ -170,7 +170,7 @@ class Chain:
             statement = expression
         else:
             statement = f"{expression} is wrong: " + (
-                f"it comes to {recomputed}." if recomputed else "it has no value."
+                f"it comes to {calculation.recomputed:,f}." if recomputed else "it has no value."
             )
         computed = Computed(
             ground=max(grounds, key=_FIRMNESS.index, default=Ground.EXACT) if calculation.is_right else Ground.REFUTED,

@@ -16,7 +16,8 @@ _PAGE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _LIST = re.compile(
-    r"\b(?:list|enumerate|itemi[sz]e|break\s?down|summari[sz]e|every|each|all)\b|\b(?:which|what)\s(?:are|\w+s\b)",
+    r"\b(?:list|enumerate|itemi[sz]e|break\s?down|summari[sz]e|every|each|all)\b"
+    r"|\b(?:which|what)\s(?:are|(?!(?:is|was|does|has)\b)\w+s)\b",
     re.IGNORECASE,
 )
 _ABOUT_A_PLACE = frozenset(

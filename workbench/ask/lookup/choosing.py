@@ -22,6 +22,8 @@ MOST_CHARACTERS = 1800
 FEWEST_READ = 5
 # The reader looks at a sentence to rule it out, too. One that holds its answer's words counts this many times.
 HOLDS_THE_WORDS = 2.0
+# With less than this part of the answer's share, a sentence is on another matter, whatever figure it has.
+CONTENDS = 0.125
 NOT_WORKED_OUT = (
     "The question seems to need a calculation over a table's rows, and code could not tell which. "
     "Name the column and the rows as the table does."
@@ -61,13 +63,14 @@ def choose(
         return Choice()
     reply = read(models, question, [each.wording for each in listed], progress)
     weighed = pointed_to(listed, reply)
-    best, *others = (each.candidate for each in weighed)
+    best = weighed[0].candidate
     found = signals(question, reply, weighed[0].share, candidates[0].nearness)
     choice = Choice(weighed, found, chance(found))
     if needs_many_rows(question, best.statement):
         return replace(choice, confidence=0.0, advice=NOT_WORKED_OUT)
     if choice.confidence < least_confidence:
         return choice
+    others = [each.candidate for each in weighed[1:] if each.share >= CONTENDS * weighed[0].share]
     return replace(choice, answered=True, rivals=rivals(question, best, reply.words, others, scope, models))
 
 

@@ -14,8 +14,6 @@ from workbench.text.stems import stems
 
 # Each costs a call of the reader.
 MOST_READ = 2
-# A sentence much further from the question than the answer is on another matter, whatever figure it has.
-NEARNESS_GAP = 0.12
 # Shown one sentence alone, the reader is eager, so it must be nearly sure.
 MOST_DECLINE = math.log(0.1)
 
@@ -29,8 +27,7 @@ def rivals(
         return ()
     elsewhere: dict[str, Candidate] = {}
     for other in others:
-        near = other.nearness >= best.nearness - NEARNESS_GAP
-        if near and (not figures or _differ(figures, other.statement.quantities)):
+        if not figures or _differ(figures, other.statement.quantities):
             elsewhere.setdefault(other.statement.span.reading_id, other)
     elsewhere.pop(best.statement.span.reading_id, None)
     found, name = [], _name(words, best, scope)
