@@ -99,8 +99,10 @@ def clause_of(entry: Entry, figure: Quantity) -> str:
 def in_words(entry: Entry, figure: Quantity) -> str:
     """With its bound, and with any unit that only its column's name gives."""
     written = with_bound(figure).slice(entry.text)
-    if figure.cue and figure.bound is not next(q.bound for q in entry.said.quantities if q.start == figure.start):
-        written = f"{figure.bound.replace('_', ' ')} {figure.text}"
+    if figure.cue and figure.cue.start < figure.start:
+        forbidden = all(each.bound is not figure.bound for each in entry.said.quantities if each.start == figure.start)
+        reworded = forbidden or "exceed" in written
+        written = f"{figure.bound.replace('_', ' ')} {figure.text}" if reworded else written[0].lower() + written[1:]
     if figure.upper is not None and " and " in written and not written.lower().startswith("between"):
         written = f"between {written}"
     bare = entry.is_row and figure.kind is not QuantityKind.DATE and re.fullmatch(r"[\d.,\s-]+", figure.text)

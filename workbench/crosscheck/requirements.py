@@ -24,9 +24,10 @@ def requirements_of(reading: Reading, within: Span | None = None) -> list[Requir
     rows = [each for each in found if each.values]
     prose = [each for each in found if each.kind in (StatementKind.SENTENCE, StatementKind.ITEM)]
     duties = [each for each in prose if each.modality in _BINDING or _only_may(each)]
-    if duties:
+    # Around a table that makes up most of a file, the prose only says how to fill it in.
+    chosen = [] if len(rows) > len(prose) else duties or prose
+    if chosen:
         rows = [row for row in rows if any(modality(cell.slice(row.text)) in _BINDING for cell in row.values)]
-    chosen = duties or ([] if len(rows) >= len(prose) else prose)
     if not chosen and not rows:
         chosen = [each for each in found if each.kind is StatementKind.FRAGMENT]
     required = [_of_sentence(each, reading) for each in chosen]

@@ -156,7 +156,7 @@ def _of_words(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
     if topic is Topic.RULE:
         signals |= {name: min(signals[name], CLEAR_LEAD) for name in ("lesser lead", "greater lead")}
     if parties:
-        explanation = either_way(rule, parties[0].firm, other, parties[1].firm)
+        explanation = f"Another party: {either_way(rule, parties[0].firm, other, parties[1].firm)}"
         marked = [parties[0].at.slice(rule.text)], [parties[1].at.slice(other.text)]
         signals |= {"other actor": 0, "other firms": 0}
     first, second = _equalled(pair, matched)[:: 1 if rule is a else -1]
