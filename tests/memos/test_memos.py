@@ -1,6 +1,7 @@
 import pytest
 
 from tests.graphs import DUTY, citing, clause, conclusion, fact, graph, node
+from tests.scripted_chat import ScriptedChat
 from workbench import WorkbenchError
 from workbench.graph.editing import Row, rows_of, with_rows
 from workbench.library.intake import Upload
@@ -8,6 +9,8 @@ from workbench.library.versions import today
 from workbench.memos.citations import citations_in
 from workbench.memos.intake import memo_text
 from workbench.memos.results import Memo
+from workbench.models.local import LocalModels
+from workbench.settings import load_settings
 
 pytestmark = pytest.mark.usefixtures("act")
 
@@ -98,8 +101,51 @@ def test_a_memo_is_marked_claim_by_claim_and_opens_as_a_graph(workbench, act):
     assert [found.status for found in section.nodes if found.kind == "clause"] == ["quote_mismatch"]
 
 
+@pytest.mark.parametrize(
+    ("claim", "found"),
+    [
+        ("Under Articles 1 and 9 ACT, firms report.", [("Article 1 ACT", True), ("Article 9 ACT", False)]),
+        ("Under Article 1(1) and (7) ACT, firms report.", [("Article 1(1) ACT", True), ("Article 1(7) ACT", False)]),
+        ("Firms report (Articles 1 to 2).", [("Article 1", True), ("Article 2", True)]),
+        ("Under Articles 7-9, firms report.", [("Article 7", False), ("Article 8", False), ("Article 9", False)]),
+    ],
+)
+def test_each_reference_of_a_list_is_looked_up(workbench, claim, found):
+    citations = cited(workbench, claim)
+    assert [(named.text, named.span is not None) for named in citations.references] == found
+    assert citations.substance == "Firms report."
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "substance"),
+    [
+        ("According to the ACT, firms must report.", "ACT", "Firms must report."),
+        ("The ACT says that firms must report.", "ACT", "Firms must report."),
+        ("The ACT requires firms to report.", "ACT", "The ACT requires firms to report."),
+        ("Our policy is stricter than the ACT.", None, "Our policy is stricter than the ACT."),
+    ],
+)
+def test_a_document_that_is_credited_is_told_from_one_that_is_mentioned(workbench, claim, source, substance):
+    found = cited(workbench, claim)
+    assert (found.source and found.source.name, found.substance) == (source, substance)
+
+
+def test_a_figure_after_one_reference_is_no_second_reference(workbench):
+    assert [named.key for named in cited(workbench, "Under Article 1, 14 days are allowed.").references] == ["art_1"]
+
+
+@pytest.mark.models
+def test_what_is_ascribed_to_one_document_is_not_borne_out_by_another(workbench, add_text):
+    add_text("The canteen opens at noon.", "house-rules.md")
+    duty = "firms must report major incidents to the authority within 14 days."
+    right, wrong = workbench.verify([f"According to the ACT, {duty}", f"According to the house rules, {duty}"]).claims
+    assert (right.label, wrong.label) == ("supported", "nei")
+    assert "it cites house-rules, and its support was found in ACT" in wrong.rationale
+
+
 @pytest.fixture
 def without_models(no_models, workbench):
+    workbench.models = LocalModels(load_settings().models)  # The act has opened the workbench already.
     return workbench
 
 
@@ -113,11 +159,68 @@ def test_without_a_model_nothing_is_supported_and_quotes_are_still_bound(without
     assert "absent-model" in report.not_checked[0].reason
 
 
+RULES = "1. Staff shall lock their screens. Visitors shall wear a badge.\n\n2. Doors close at six."
+
+
+@pytest.mark.parametrize(
+    ("memo", "statuses"),
+    [
+        ('Clause 1 says: "Staff shall lock their screens. Visitors shall wear a badge."', ["bound"] * 2),
+        ('Clause 1 says: "Staff shall lock their screens. Visitors shall wear a hat."', ["quote_mismatch"] * 2),
+        ("We read “Staff shall lock their screens. Visitors shall wear a badge” (clause 2).", ["quote_elsewhere"] * 2),
+        ("Clause 1 provides:\n\n> Staff shall lock their screens.", ["bound"]),
+        ("**Clause 2** provides:\n\n> Staff shall lock their screens.", ["quote_elsewhere"]),
+        ("The rules say as follows:\n\n> Staff may lock\n> their screens.", ["quote_mismatch"]),
+        ("> **Note:** nobody has read these rules.", []),
+    ],
+)
+def test_a_quotation_of_several_sentences_or_in_a_block_is_bound(without_models, add_text, memo, statuses):
+    add_text(RULES, "rules.md")
+    assert [quote.status for claim in without_models.verify(memo).claims for quote in claim.quotes] == statuses
+
+
+def test_a_quotation_must_stand_in_the_document_that_is_credited(without_models, add_text):
+    add_text(RULES, "rules.md")
+    memo = without_models.verify([f"The {name} says “Staff shall lock their screens”." for name in ("rules", "ACT")])
+    assert [claim.quotes[0].status == "bound" for claim in memo.claims] == [True, False]
+
+
+def test_an_llm_that_rewords_a_memo_takes_nothing_out_of_the_check(without_models):
+    whole, halved, quoting, skipped = (
+        "Firms keep records and train staff.",
+        "Banks file returns and pay a levy.",
+        "Firms “shall report minor incidents”.",
+        "The moon is cheese.",
+    )
+    written = [
+        "Firms keep records.",
+        "Firms train staff.",
+        "Banks file returns.",
+        "Firms shall report minor incidents.",
+    ]
+    with ScriptedChat({"claims": written}) as server:
+        without_models.connect_chat(server.url, "scripted")
+        memo = without_models.verify(f"{whole} {halved} {quoting} {skipped}", mode="aps", strategy="nli")
+    assert [claim.text for claim in memo.claims] == [*written[:2], halved, written[2], quoting, written[3], skipped]
+    assert memo.claims[4].quotes[0].status == "quote_mismatch"
+    assert ("scripted" in memo.models, memo.notices[-1]) == (True, "The claims were worded by an LLM (scripted).")
+
+
+def test_a_sentence_without_a_name_is_checked_in_the_mode_ner_too(without_models, monkeypatch):
+    monkeypatch.setattr("workbench.claims.extraction.extractor.find_names", lambda models, texts, _: [[]] * len(texts))
+    assert len(without_models.verify("Firms keep records. The moon is cheese.", mode="ner").claims) == 2
+
+
 def test_a_memo_without_claims_is_no_success(without_models):
     assert without_models.verify("Thank you for asking.").status == "unavailable"
     for nothing in ("", [], None, [3]):
         with pytest.raises(WorkbenchError, match="text: "):
             without_models.verify(nothing)
+
+
+def test_a_quote_from_one_of_several_named_paragraphs_opens_under_that_one(without_models):
+    memo = without_models.verify("Under Article 1(1) and (2) ACT, a firm “shall not disclose the report”.")
+    assert without_models.as_graph(memo.id).graph["nodes"][0]["pinpoint"] == "(2)"
 
 
 def test_a_long_memo_opens_whole(without_models):

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import cache, reduce
 
 from workbench.claims.judge import Argument, ClaimText, Judge, JudgedBy, JudgedClaim, Label, Verification, Wording
 from workbench.claims.premises import overruled, premises_at
 from workbench.documents import Reading
-from workbench.memos.citations import Cited, citations_in
+from workbench.memos.citations import Cited, citations_in, citations_of, within
 from workbench.memos.intake import Brought
 from workbench.memos.results import Memo, MemoClaim, NamedProvision
 from workbench.progress import Progress
@@ -17,14 +18,12 @@ from workbench.text.references import find_references
 def check_memo(
     brought: Brought, readings: Sequence[Reading], shelf: Shelf, judge: Judge, day: date, progress: Progress
 ) -> Memo:
-    cited = []
-    for done, claim in enumerate(brought.claims):
-        progress("Finding the quotes", done, len(brought.claims))
-        cited.append(citations_in(claim.text, readings, shelf))
+    cited = _citations(brought, readings, shelf, progress)
     verification = judge.verify([ClaimText(text=found.substance) for found in cited], readings, progress)
     judged = list(verification.claims) or [_not_checked(verification)] * len(cited)
     if verification.claims:
         judged = _in_cited_provisions(judged, cited, readings, judge, progress)
+        judged = _in_credited_documents(judged, cited, judge, progress)
     claims = [
         MemoClaim(
             **{**dict(_held_to_citations(result, found)), "id": f"c{number}", "text": claim.text, "span": claim.span},
@@ -36,7 +35,20 @@ def check_memo(
             zip(brought.claims, brought.sections, cited, judged, strict=True), 1
         )
     ]
-    return Memo(**{**dict(verification), "claims": claims}, text=brought.text, as_of=day, fallbacks=brought.fallbacks)
+    found = dict(verification) | {"claims": claims}
+    if brought.reworded_by:
+        found["models"] = tuple(dict.fromkeys((*verification.models, brought.reworded_by)))
+        found["notices"] = (*verification.notices, f"The claims were worded by an LLM ({brought.reworded_by}).")
+    return Memo(**found, text=brought.text, as_of=day, fallbacks=brought.fallbacks)
+
+
+def _citations(brought: Brought, readings: Sequence[Reading], shelf: Shelf, progress: Progress) -> list[Cited]:
+    bound = cache(lambda quotation: citations_of(quotation, readings, shelf))
+    cited = []
+    for done, (claim, quotations) in enumerate(zip(brought.claims, brought.quotations, strict=True)):
+        progress("Finding the quotes", done, len(brought.claims))
+        cited.append(reduce(within, map(bound, quotations), citations_in(claim.text, readings, shelf)))
+    return cited
 
 
 def _in_cited_provisions(
@@ -62,6 +74,37 @@ def _in_cited_provisions(
     return [second[i] if i in second and second[i].label is not Label.NEI else first for i, first in enumerate(judged)]
 
 
+def _in_credited_documents(
+    judged: list[JudgedClaim], cited: list[Cited], judge: Judge, progress: Progress
+) -> list[JudgedClaim]:
+    """What a claim ascribes to one document is not borne out by another."""
+    judged = list(judged)
+    for source in {found.source.id: found.source for found in cited if found.source}.values():
+        astray = [
+            index
+            for index, found in enumerate(cited)
+            if found.source is source
+            and judged[index].label is Label.SUPPORTED
+            and not _rests_in(judged[index], source)
+        ]
+        claims = [ClaimText(text=cited[index].substance) for index in astray]
+        second = dict(zip(astray, judge.verify(claims, [source], progress).claims if claims else (), strict=False))
+        for index in astray:
+            first = judged[index]
+            because = f"it cites {source.name}, and its support was found in {_where(first)}"
+            decided = index in second and second[index].label is not Label.NEI
+            judged[index] = second[index] if decided else overruled(first, because)
+    return judged
+
+
+def _rests_in(claim: JudgedClaim, reading: Reading) -> bool:
+    return claim.best_span is not None and claim.best_span.reading_id == reading.id
+
+
+def _where(claim: JudgedClaim) -> str:
+    return ", ".join(filter(None, (claim.evidence[0].document_name, claim.evidence[0].section)))
+
+
 def _rests_on_any(claim: JudgedClaim, references: Sequence[NamedProvision]) -> bool:
     spans = [evidence.span for evidence in claim.evidence if evidence.span]
     places = [named.span for named in references if named.span]
@@ -79,9 +122,7 @@ def _held_to_citations(claim: JudgedClaim, cited: Cited) -> JudgedClaim:
     faults = [quote.problem for quote in cited.quotes if quote.problem]
     faults += [f"{named.text} could not be looked up: {named.problem}" for named in own if named.problem]
     if not faults and own and claim.label is Label.SUPPORTED and not _rests_on_any(claim, own):
-        found = claim.evidence[0]
-        where = ", ".join(filter(None, (found.document_name, found.section)))
-        faults = [f"it cites {own[0].text}, and its support was found in {where}"]
+        faults = [f"it cites {own[0].text}, and its support was found in {_where(claim)}"]
     return overruled(claim, "; ".join(faults)) if faults else claim
 
 

@@ -1,4 +1,4 @@
-"""Binds what a claim quotes, and resolves the provisions that it names. No model takes part."""
+"""What a claim quotes and cites, bound to the documents and set apart from what it asserts. No model takes part."""
 
 import re
 from collections.abc import Sequence
@@ -10,13 +10,13 @@ from workbench.graph.answer_quotes import SHORTEST_QUOTATION
 from workbench.graph.binding import Binding, bind, excerpt
 from workbench.graph.report import Check, Status
 from workbench.graph.schema import Clause
+from workbench.memos.quotations import LongQuotation
+from workbench.memos.references import document_credited, opening_credit, provisions_named
 from workbench.memos.results import NamedProvision, Quote
-from workbench.search.naming import documents_meant
 from workbench.sources.shelf import Shelf, binder_for
 from workbench.text.diffs import nearest
 from workbench.text.quoted import quoted_passages
 from workbench.text.quotes import Quotation
-from workbench.text.references import Reference, find_references
 
 _HOLE = "\0"
 # What introduces or reports a citation, around the hole that the citation left. The judge is asked about the rest.
@@ -39,48 +39,34 @@ class Cited:
     """The claim without its citations, which no source repeats about itself."""
     references: tuple[NamedProvision, ...]
     quotes: tuple[Quote, ...]
+    source: Reading | None = None
+    """The one document to which the claim ascribes itself, where it names no provision."""
 
 
 def citations_in(claim: str, readings: Sequence[Reading], shelf: Shelf) -> Cited:
     quoted = [passage for passage in quoted_passages(claim) if len(passage.words.split()) >= SHORTEST_QUOTATION]
-    # A reference inside a quote is the source's own cross-reference.
-    written = [found for found in find_references(claim) if not any(passage.holds(found) for passage in quoted)]
-    resolved = [_resolve(claim, reference, readings) for reference in written]
-    references = tuple(reference for reference, _ in resolved)
-    quotes = tuple(_bind(passage.words, references, readings, shelf) for passage in quoted)
-    return Cited(_substance(claim, [place for _, place in resolved]), references, quotes)
+    references, places = provisions_named(claim, readings, quoted)
+    source = None if references else document_credited(claim, readings)
+    quotes = tuple(_bind(passage.words, references, [source] if source else readings, shelf) for passage in quoted)
+    if source and (start := opening_credit(claim, source)):
+        return Cited(claim[start].upper() + claim[start + 1 :], references, quotes, source)
+    return Cited(_substance(claim, places), references, quotes, source)
 
 
-def _resolve(claim: str, reference: Reference, readings: Sequence[Reading]) -> tuple[NamedProvision, Range]:
-    """The provision, and where the reference stands in the claim together with its document's name."""
-    meant, name = documents_meant(claim, reference, readings)
-    place = _with_name(claim, reference, name, [readings[at].name for at in meant])
-    named = NamedProvision(text=place.slice(claim), key=reference.key, pinpoint=reference.pinpoint)
-    holders = [(readings[at], provision) for at in meant if (provision := readings[at].provision(reference.key))]
-    if not meant:
-        problem = "no document here goes by that name"
-    elif not holders:
-        problem = f"{readings[meant[0]].name} has no such provision" if len(meant) == 1 else "no document here has it"
-    elif len(holders) > 1:
-        problem = f"it is ambiguous between {' and '.join(reading.name for reading, _ in holders)}"
-    else:
-        [(reading, provision)] = holders
-        part = next((part for part in provision.parts if part.path == reference.path), None)
-        if part or not reference.path:
-            found = part or provision
-            return named.model_copy(update={"span": reading.span(found.start, found.end)}), place
-        problem = f"{provision.label} of {reading.name} has no {reference.pinpoint}"
-    return named.model_copy(update={"problem": problem}), place
+def citations_of(quotation: LongQuotation, readings: Sequence[Reading], shelf: Shelf) -> Cited:
+    references, _ = provisions_named(quotation.attribution, readings)
+    source = None if references else document_credited(quotation.attribution, readings)
+    quote = _bind(quotation.words, references, [source] if source else readings, shelf)
+    return Cited(quotation.words, references, (quote,), source)
 
 
-def _with_name(claim: str, reference: Reference, written: str, names: list[str]) -> Range:
-    spellings = [re.escape(written.strip(", "))] if written else []
-    spellings += [r"[\s_-]".join(map(re.escape, re.split(r"[\s_-]+", name))) for name in names if written]
-    name = "|".join(sorted(spellings, key=len, reverse=True)) or "(?!)"
-    after = re.compile(rf",?\s(?:(?:of|in)\s(?:the\s)?)?(?:{name})\b", re.IGNORECASE).match(claim, reference.end)
-    before = re.compile(rf"\b(?:the\s)?(?:{name}),?\s$", re.IGNORECASE).search(claim, 0, reference.start)
-    return Range(
-        start=before.start() if before and not after else reference.start, end=(after.end() if after else reference.end)
+def within(claim: Cited, quotation: Cited) -> Cited:
+    """A sentence of a long quotation answers for all of it, and for where it is said to stand."""
+    return Cited(
+        claim.substance,
+        tuple(dict.fromkeys((*quotation.references, *claim.references))),
+        tuple({quote.text: quote for quote in (*claim.quotes, *quotation.quotes)}.values()),
+        claim.source or quotation.source,
     )
 
 
@@ -101,7 +87,8 @@ def _bind(words: str, references: Sequence[NamedProvision], readings: Sequence[R
     places = places or [(reading.document_id, "", "") for reading in _likeliest(words, readings)]
     bindings = [_bound_to(words, *place, shelf) for place in places]
     if not bindings:
-        return Quote(text=words, status=Status.QUOTE_MISMATCH, problem=f"{excerpt(words)} is in none of the documents")
+        where = f"not in {readings[0].name}" if len(readings) == 1 else "in none of the documents"
+        return Quote(text=words, status=Status.QUOTE_MISMATCH, problem=f"{excerpt(words)} is {where}")
     best = min(bindings, key=lambda binding: (binding.status is not Status.BOUND, len(_faults(binding))))
     location, faults = best.location, _faults(best)
     # Running prose quotes parts of sentences all the time, so only what changes the sense is worth a warning.

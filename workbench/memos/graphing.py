@@ -6,7 +6,7 @@ from workbench.claims.judge import Label
 from workbench.errors import WorkbenchError
 from workbench.graph.composing import GraphDraft
 from workbench.library.catalogue import Catalogue
-from workbench.memos.results import Memo
+from workbench.memos.results import Memo, NamedProvision, Quote
 
 
 def as_graph(memo: Memo, title: str, catalogue: Catalogue, section: str | None = None) -> dict[str, Any]:
@@ -19,9 +19,9 @@ def as_graph(memo: Memo, title: str, catalogue: Catalogue, section: str | None =
         needs = []
         for quote in claim.quotes:
             if cited := quote.citation:
-                pinpoint = next((r.pinpoint for r in claim.references if cited.reference.endswith(f":{r.key}")), None)
+                named = [each for each in claim.references if cited.reference.endswith(f":{each.key}")]
                 document = catalogue.document(cited.document_id)
-                needs.append(draft.clause(document, cited.reference, quote.text, pinpoint or None))
+                needs.append(draft.clause(document, cited.reference, quote.text, _pinpoint(quote, named)))
             else:
                 needs.append(draft.assumption(f"Some source says: {quote.text}"))
         for span in claim.citations if claim.label is Label.SUPPORTED else ():
@@ -29,3 +29,9 @@ def as_graph(memo: Memo, title: str, catalogue: Catalogue, section: str | None =
             needs.append(draft.passage(document, catalogue.reading(document, span.reading_id), span))
         draft.conclusion(claim.text, needs)
     return draft.graph()
+
+
+def _pinpoint(quote: Quote, named: list[NamedProvision]) -> str | None:
+    """Of several paragraphs that the claim names, the one that has the quote."""
+    holding = [each for each in named if each.span and quote.span and each.span.overlaps(quote.span)]
+    return next((each.pinpoint or None for each in holding or named), None)

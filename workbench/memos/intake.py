@@ -9,10 +9,13 @@ from workbench.claims.judge import ClaimText
 from workbench.documents import BlockKind, Range
 from workbench.errors import WorkbenchError
 from workbench.library.intake import Upload
+from workbench.memos.completeness import with_what_was_left_out
+from workbench.memos.quotations import LongQuotation, long_quotations
 from workbench.progress import Progress, silent
 from workbench.reading.decoding import decode
 from workbench.reading.draft import BLOCK_BREAK
 from workbench.reading.files import read_file
+from workbench.settings.claims import ExtractionMode
 from workbench.settings.reading import ReadingSettings
 
 # About 150 pages, and most of an hour's judging on a laptop.
@@ -25,7 +28,11 @@ class Brought:
     text: str
     claims: list[ClaimText]
     sections: list[str]
+    quotations: list[list[LongQuotation]]
+    """For each claim, those that it is a part of."""
     fallbacks: tuple[Fallback, ...] = ()
+    reworded_by: str | None = None
+    """The LLM, where one wrote claims."""
 
     @property
     def title(self) -> str:
@@ -68,11 +75,25 @@ def claims_brought(given: str | Sequence[str], extractor: Extractor, choice: Cho
     if any("\ud800" <= character <= "\udfff" for character in set(text)):
         raise WorkbenchError("text: it holds half of a character, such as a cut emoji. Remove it.")
     if isinstance(given, str):
-        extraction = extractor.from_text(text, choice, progress)
-        claims = [ClaimText(text=claim.text, span=claim.span) for claim in extraction.claims]
-        return Brought(text, claims, [claim.section for claim in extraction.claims], extraction.receipt.fallbacks)
+        return _from_prose(text, extractor, choice, progress)
     claims, start = [], 0
     for item in items:
         claims.append(ClaimText(text=item, span=Range(start=start, end=start + len(item))))
         start += len(item) + len(BLOCK_BREAK)
-    return Brought(text, claims, [""] * len(claims))
+    return Brought(text, claims, [""] * len(claims), [[] for _ in claims])
+
+
+def _from_prose(text: str, extractor: Extractor, choice: Choice, progress: Progress) -> Brought:
+    extraction = extractor.from_text(text, choice, progress)
+    receipt, claims = extraction.receipt, list(extraction.claims)
+    reworded = any(claim.mode in (ExtractionMode.LLM, ExtractionMode.APS) for claim in claims)
+    if receipt.recipe.mode is not ExtractionMode.HEURISTIC:
+        claims = with_what_was_left_out(claims, extractor.from_text(text, Choice(mode=ExtractionMode.HEURISTIC)).claims)
+    return Brought(
+        text,
+        [ClaimText(text=claim.text, span=claim.span) for claim in claims],
+        [claim.section for claim in claims],
+        long_quotations(text, [claim.span for claim in claims]),
+        receipt.fallbacks,
+        (receipt.recipe.model or "unnamed") if reworded else None,
+    )

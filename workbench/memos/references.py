@@ -1,0 +1,136 @@
+"""The provisions that a claim names, and the document to which it ascribes itself."""
+
+import re
+from collections.abc import Sequence
+
+from workbench.documents import Range, Reading
+from workbench.memos.results import NamedProvision
+from workbench.search.naming import documents_meant
+from workbench.text.references import Reference, find_references
+
+# A longer range names a part of an act, and is held to its two ends only.
+LONGEST_RANGE = 30
+
+_NAME_BREAK = re.compile(r"[\s_-]+")
+_OPENING = re.compile(r"(?P<word>[^\W\d_]+?)(?P<plural>s)?\b\.?\s?|§\s?", re.IGNORECASE)
+_NEXT_IN_LIST = re.compile(
+    r"""
+    (?: ,?\s(?:and|or|&)\s | ,\s | (?P<range> \sto\s | \s?[-–]\s? ) )
+    (?P<item> (?P<number> \d{1,4} (?:\.\d{1,3}){0,5} [a-z]? (?!\w) )?              # clauses 4.2 and 4.3
+              (?P<path> (?: \( (?: \d{1,3}[a-z]? | [a-z] ) \) ){0,5} ) )           # Article 19(1) and (4)
+    """,
+    re.VERBOSE,
+)
+_REPORTS = "(?: says | states | provides | stipulates | requires | confirms | reports | found | notes | shows )"
+_CREDITING = r"""
+      \b (?: according \s to | per | under | pursuant \s to ) \s (?:the\s)? (?:{name}) (?= \s? [,.;:)] | $ )
+    | ^ (?:the\s)? (?:{name}) \s (?:also\s)?
+      {reports} \b
+"""
+_OPENING_CREDIT = r"""
+    (?: (?: according \s to | per | under | pursuant \s to ) \s (?:the\s)? (?:{name}) ,
+      | (?:the\s)? (?:{name}) \s (?:also\s)? {reports} (?: \s that | : )
+    ) \s (?=\S)
+"""
+
+
+def provisions_named(
+    claim: str, readings: Sequence[Reading], quoted: Sequence[Range] = ()
+) -> tuple[tuple[NamedProvision, ...], list[Range]]:
+    """Each provision, and where the references stand in the claim together with their documents' names."""
+    named: list[NamedProvision] = []
+    places: list[Range] = []
+    for first in find_references(claim):
+        # A reference inside a quote is the source's own cross-reference.
+        if any(passage.holds(first) for passage in quoted):
+            continue
+        written, end = _listed(claim, first)
+        whole = first.model_copy(update={"end": end})
+        meant, name = documents_meant(claim, whole, readings)
+        documents = [readings[at] for at in meant]
+        place = _with_name(claim, whole, name, [document.name for document in documents])
+        before, after = claim[place.start : whole.start], claim[whole.end : place.end]
+        named += [_resolve(f"{before}{words}{after}", reference, documents) for words, reference in written]
+        places.append(place)
+    return tuple(named), places
+
+
+def document_credited(claim: str, readings: Sequence[Reading]) -> Reading | None:
+    """As in "According to the audit summary, …". A claim that only mentions a document credits none."""
+    credited = [
+        reading
+        for reading in readings
+        if _NAME_BREAK.split(reading.name)[0].lower() in claim.lower() and _about(reading, _CREDITING).search(claim)
+    ]
+    return credited[0] if len(credited) == 1 else None
+
+
+def opening_credit(claim: str, source: Reading) -> int:
+    """Where the words end that only say whose statement this is. 0 if the claim opens with none."""
+    match = _about(source, _OPENING_CREDIT).match(claim)
+    return match.end() if match else 0
+
+
+def _about(reading: Reading, pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern.format(name=_spelling(reading.name), reports=_REPORTS), re.VERBOSE | re.IGNORECASE)
+
+
+def _listed(claim: str, first: Reference) -> tuple[list[tuple[str, Reference]], int]:
+    """Each reference of "Articles 17 to 19 and 28", written out by itself, and where the list ends."""
+    opening = _OPENING.match(claim, first.start, first.end)
+    if opening is None:
+        return [(first.slice(claim), first)], first.end
+    word, last, end = opening["word"] or "§", first, first.end
+    written = [(f"{word} {claim[opening.end() : first.end]}", first)]
+    while match := _NEXT_IN_LIST.match(claim, end):
+        if match["number"] and opening["plural"]:
+            items = [*_between(last.number, match["number"])] if match["range"] else []
+            items.append(match["item"])
+        elif match["path"] and last.path and not match["number"]:
+            items = [last.number + "".join(f"({step})" for step in last.path[:-1]) + match["path"]]
+        else:
+            break
+        written += [(f"{word} {item}", found) for item in items for found in find_references(f"{word} {item}")]
+        last, end = written[-1][1], match.end()
+    return written if written[1:] else [(first.slice(claim), first)], end
+
+
+def _between(first: str, last: str) -> list[str]:
+    (stem, dot, low), (other_stem, _, high) = first.rpartition("."), last.rpartition(".")
+    if stem != other_stem or not (low + high).isdecimal() or int(high) - int(low) > LONGEST_RANGE:
+        return []
+    return [f"{stem}{dot}{number}" for number in range(int(low) + 1, int(high))]
+
+
+def _resolve(words: str, reference: Reference, documents: Sequence[Reading]) -> NamedProvision:
+    named = NamedProvision(text=words, key=reference.key, pinpoint=reference.pinpoint)
+    holders = [(document, provision) for document in documents if (provision := document.provision(reference.key))]
+    if not documents:
+        problem = "no document here goes by that name"
+    elif not holders:
+        problem = "no document here has it" if documents[1:] else f"{documents[0].name} has no such provision"
+    elif len(holders) > 1:
+        problem = f"it is ambiguous between {' and '.join(reading.name for reading, _ in holders)}"
+    else:
+        [(reading, provision)] = holders
+        part = next((part for part in provision.parts if part.path == reference.path), None)
+        if part or not reference.path:
+            found = part or provision
+            return named.model_copy(update={"span": reading.span(found.start, found.end)})
+        problem = f"{provision.label} of {reading.name} has no {reference.pinpoint}"
+    return named.model_copy(update={"problem": problem})
+
+
+def _with_name(claim: str, reference: Reference, written: str, names: list[str]) -> Range:
+    spellings = [re.escape(written.strip(", ")), *map(_spelling, names)] if written else []
+    name = "|".join(sorted(spellings, key=len, reverse=True)) or "(?!)"
+    after = re.compile(rf",?\s(?:(?:of|in)\s(?:the\s)?)?(?:{name})\b", re.IGNORECASE).match(claim, reference.end)
+    before = re.compile(rf"\b(?:the\s)?(?:{name}),?\s$", re.IGNORECASE).search(claim, 0, reference.start)
+    return Range(
+        start=before.start() if before and not after else reference.start, end=(after.end() if after else reference.end)
+    )
+
+
+def _spelling(name: str) -> str:
+    """A pattern for a document's name, with spaces, hyphens and underscores taken for one another."""
+    return r"[\s_-]".join(map(re.escape, _NAME_BREAK.split(name)))
