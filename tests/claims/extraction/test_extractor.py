@@ -43,7 +43,12 @@ def test_a_memo_loses_no_claim_to_the_limit_for_documents(no_models):
 
 @pytest.mark.parametrize(
     ("given", "field"),
-    [({"mode": "magic"}, "mode"), ({"max_per_passage": 0}, "1 to 12"), ({"max_per_passage": 13}, "1 to 12")],
+    [
+        ({"mode": "magic"}, "mode"),
+        ({"mode": 3}, "mode"),
+        ({"max_per_passage": 0}, "1 to 12"),
+        ({"max_per_passage": 13}, "1 to 12"),
+    ],
 )
 def test_a_wrong_choice_is_named(given, field):
     with pytest.raises(WorkbenchError, match=field):
@@ -97,6 +102,22 @@ def test_alignment_can_be_stricter_or_off(read, no_models, mode, grades):
     extraction, _ = by_llm(read(CONTRACT), no_models, reply, alignment=mode)
     assert [claim.alignment for claim in extraction.claims] == grades
     assert extraction.receipt.unaligned == len(grades) - grades.count("exact")
+
+
+@pytest.mark.parametrize(
+    ("claim", "alignment"),
+    [
+        ("The Buyer must notify the Vendor of each outage.", "unaligned"),
+        ("The Vendor must notify the Buyer of each outage.", "fuzzy"),
+        ("The Buyer must pay the fee.", "fuzzy"),
+    ],
+)
+def test_a_duty_that_changes_hands_does_not_align(read, no_models, claim, alignment):
+    reading = read(
+        "The Vendor shall notify the Buyer of each outage. The Vendor shall bill us and the Buyer shall pay the fee."
+    )
+    extraction, _ = by_llm(reading, no_models, {"claims": [claim]})
+    assert [made.alignment for made in extraction.claims] == [alignment]
 
 
 def test_the_llm_is_held_to_the_limit_and_reads_the_text_as_data(read, no_models):

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.derived import Derived
 from tests.scripted_chat import Fail, ScriptedChat
 from workbench.claims.extraction import extractor as extractor_module
 from workbench.claims.extraction.extractor import Extractor
@@ -14,14 +15,6 @@ from workbench.settings.models import ModelSettings
 
 LEASE = 'Orvale Ltd (the "Tenant") shall pay €900 each month. Pets are not allowed. The roof was repaired in 2021.'
 REGISTER = "| Ref | Service | Cost (EUR) |\n|--|--|--|\n| OR-106 | Payroll | 1200 |\n| OR-107 | Couriers | 80 |"
-
-
-class Derived(dict):
-    def get(self, reading_id, key):
-        return super().get((reading_id, key))
-
-    def put(self, reading_id, key, data):
-        self[reading_id, key] = data
 
 
 @pytest.fixture
@@ -157,6 +150,8 @@ def test_without_the_embedder_search_uses_words_and_says_so(read, store):
     [
         (lambda claims, reading: claims.search(" ", [reading]), "query"),
         (lambda claims, reading: claims.search("roof", [reading], top_k=0), "top_k"),
+        (lambda claims, reading: claims.search(None, [reading]), "query"),
+        (lambda claims, reading: claims.search("roof", [reading], top_k="3"), "top_k"),
         (lambda claims, reading: claims.rebuild([reading], "some"), "policy"),
     ],
 )

@@ -20,6 +20,7 @@ NEGATION_REACH = 40
 _DENYING = (Modality.MUST_NOT, Modality.NEED_NOT)
 _MODAL_WORDS = frozenset({"must", "shall", "may", "should"})
 _CLAUSE_END = re.compile(r"[,;:.]")
+_NEXT_DUTY = re.compile(r"(?:;|,?\s(?:and|but|while))\s(?=(?:[\w'’-]+\s){1,4}(?:shall|must|may|should)\b)")
 
 
 class Aligner:
@@ -43,7 +44,8 @@ class Aligner:
                 return Alignment.EXACT, (index,)
         if self._mode is AlignmentMode.FUZZY:
             for indexes in self._near(claim):
-                if _keeps_faith(claim, [self._sources[index] for index in indexes]):
+                sources = [self._sources[index] for index in indexes]
+                if _keeps_faith(claim, sources) and self._keeps_party(claim, sources):
                     return Alignment.FUZZY, indexes
         return Alignment.UNALIGNED, ()
 
@@ -58,6 +60,15 @@ class Aligner:
             if near:
                 # A sentence that is this near, and says otherwise, must not be outvoted by its neighbour.
                 return
+
+    def _keeps_party(self, claim: Assertion, sources: Sequence[Assertion]) -> bool:
+        """Whether a duty stays with its bearer. Swapping two parties changes none of a sentence's words."""
+        mine = self._topic(claim.party or "")
+        if claim.modality is Modality.STATEMENT or not mine:
+            return True
+        clauses = [Assertion(text=clause) for source in sources for clause in _NEXT_DUTY.split(source.text)]
+        bearers = [self._topic(each.party or "") for each in clauses if each.modality is not Modality.STATEMENT]
+        return not any(bearers) or any(mine & bearer for bearer in bearers)
 
     def _topic(self, text: str) -> set[str]:
         return set(stems(self._glossary.resolve(text))) - _MODAL_WORDS

@@ -66,9 +66,9 @@ class ClaimLookup:
         by_vector: bool,
         progress: Progress,
     ) -> ClaimHits:
-        if not query.strip():
+        if not isinstance(query, str) or not query.strip():
             raise WorkbenchError("query: it is empty. Type the words to look for.")
-        if top_k < 1:
+        if not isinstance(top_k, int) or top_k < 1:
             raise WorkbenchError("top_k: give 1 or more.")
         key = [(reading.id, digest(data or b"")) for reading, data in stored]
         scope = self._last
