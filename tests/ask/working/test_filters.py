@@ -119,3 +119,22 @@ def test_of_two_invoices_the_question_must_name_one(public_data):
     both = [read_path(public_data / "files" / name) for name in ("aws-invoice.pdf", "zugferd-invoice-discounts.pdf")]
     assert by_words("What does the invoice add up to?", *both) is None
     assert by_words("What does the AWS invoice add up to?", *both).computed[-1].result == Decimal("4.11")
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "question", "answer"),
+    [
+        ("fee", "1200 3400", "What is the total fee?", "The total fee is 4,600,"),
+        ("Fee", "2000 1990", "What is the total fee?", "The total fee is 3,990,"),
+        ("mileage", "2000 40", "What is the total mileage?", "The total mileage is 2,040,"),
+        ("annual_cost_gbp", "1200 80", "What is the total annual cost?", "The total annual cost is GBP 1,280,"),
+        ("Weight (kg)", "3 5", "What is the average weight?", "The average weight is 4 kg,"),
+        ("Total due", "3 5", "What is the sum of the total due?", "The total of “Total due” is 8,"),
+        ("founded", "2000 1990", "What is the total founded?", None),
+        ("year", "1887 1923", "What is the total year?", None),
+    ],
+)
+def test_a_total_takes_four_digits_for_an_amount_and_names_its_unit_once(header, cells, question, answer):
+    first, second = cells.split()
+    working = by_words(question, read(f"supplier,{header}\nAlpha,{first}\nBeta,{second}\n", "list.csv"))
+    assert (working and said(working).partition(" over ")[0]) == answer

@@ -9,7 +9,7 @@ from itertools import pairwise
 from workbench.ask.working.index import Entry, Indexed, IndexedTable
 from workbench.ask.working.query import row_span
 from workbench.ask.working.steps import Input, InputKind
-from workbench.ask.working.wording import YEAR, Terms, terms, without_years, years
+from workbench.ask.working.wording import YEAR, Terms, money_terms, terms, without_years, years
 from workbench.claims.extraction import Statement
 from workbench.documents import Cell, Span
 from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
@@ -23,6 +23,7 @@ NOTHING: Terms = frozenset()
 
 # Any sum of money is what something costs.
 _COST = terms("cost")
+_DATING = terms("year date")
 _ASIDE = re.compile(r"\([^()]*\)|\bnote\s+\d+\w?|(?<=[a-z]{3})\d\b", re.IGNORECASE)
 _NIL = re.compile(r"[$€£]?\s?[-–—]{1,2}\s?%?")
 _CLAUSE_BREAK = re.compile(r"[;,]\s|\s(?:and|but|while|whereas|against|versus|plus|compared\s(?:to|with))\s")
@@ -150,13 +151,22 @@ def shortened(words: str) -> str:
     return _LAST_WORDS.sub("", _LOOSE_ENDS.sub("", words))
 
 
-def cell_amount(document: Indexed, cell: Cell, header: str) -> Quantity | None:
-    """The one amount of a cell. A dash is nought, as in accounts."""
+def cell_amount(document: Indexed, cell: Cell, header: str, *, among_amounts: bool = False) -> Quantity | None:
+    """The one amount of a cell. A dash is nought, as in accounts.
+
+    Four bare digits are a year only where they could be one, and neither the header nor the column says otherwise.
+    """
     text = document.reading.text
     words = cell.slice(text)
     if _NIL.fullmatch(words):
         return Quantity(start=cell.start, end=cell.end, kind=QuantityKind.NUMBER, value=Decimal(0), text=words)
-    amounts = [each for each in cell_quantities(text, cell, header, cell.number, cell.day) if is_amount(each)]
+    found = cell_quantities(text, cell, header, cell.number, cell.day)
+    if found and found[0].kind is QuantityKind.DATE and words.isdecimal() and not cell.day:
+        named = terms(header)
+        could_be_year = YEAR.fullmatch(words) and not among_amounts and not named & money_terms()
+        if not could_be_year and not named & _DATING:
+            return found[0].model_copy(update={"kind": QuantityKind.NUMBER, "unit": ""})
+    amounts = [each for each in found if is_amount(each)]
     return amounts[0] if len(amounts) == 1 else None
 
 

@@ -126,7 +126,7 @@ def _choices(operands: list[Operand], pool: Sequence[Figure], asked: Asked) -> I
                 each: fit + IN_LINE * each.in_line_with(anchor)
                 for each, fit in fits.items()
                 if each not in chosen
-                and _go_together(anchor, each, asked.operation)
+                and _go_together(anchor, each)
                 and (_is_same_item(anchor, each) if by_year else _are_told_apart(operands[0], anchor, operand, each))
             }
             top = heapq.nlargest(2, joined, key=joined.__getitem__)
@@ -140,7 +140,7 @@ def _choices(operands: list[Operand], pool: Sequence[Figure], asked: Asked) -> I
                 yield _Choice(rival.score / (len(operands) if by_year else 1), rival.figures)
 
 
-def _go_together(first: Figure, second: Figure, operation: Operation) -> bool:
+def _go_together(first: Figure, second: Figure) -> bool:
     one, other = first.quantity, second.quantity
     if first.cell and second.cell and first.shares_holder(second):
         # Accounts print a currency or a percent sign on the first and the last row only.
@@ -197,7 +197,7 @@ def _over_all_years(asked: Asked, pool: Sequence[Figure]) -> Iterator[_Choice]:
             each
             for each in fits
             if each.in_line_with(anchor) and _is_same_item(anchor, each) and _alike(each.column, anchor.column)
-            if _go_together(anchor, each, asked.operation)
+            if _go_together(anchor, each)
         ]
         series.sort(key=lambda each: each.year or 0)
         takes_many = asked.operation in (Operation.SUM, Operation.AVERAGE)
@@ -211,7 +211,7 @@ def _from_and_to(asked: Asked, pool: Sequence[Figure], shelf: Shelf) -> Iterator
         return
     operand = Operand(asked.terms, frozenset(), None)
     for first, second in pairwise(each for each in pool if not each.cell):
-        if first.shares_holder(second) and _go_together(first, second, asked.operation):
+        if first.shares_holder(second) and _go_together(first, second):
             text = shelf.text_of(first.span)
             is_from = (
                 text.endswith("from ", 0, first.place.start) and text[first.place.end : second.place.start] == " to "
@@ -227,7 +227,7 @@ def _along_a_line(asked: Asked, pool: Sequence[Figure]) -> Iterator[_Choice]:
     operand = Operand(asked.terms, frozenset(), None)
     fits = {each: _fit(operand, each) for each in pool if not each.year and _is_named(operand, each)}
     for anchor in heapq.nlargest(1, fits, key=fits.__getitem__):
-        line = [each for each in pool if each.span == anchor.span and _go_together(anchor, each, asked.operation)]
+        line = [each for each in pool if each.span == anchor.span and _go_together(anchor, each)]
         periods = not anchor.cell or all(each.column & _PERIODS for each in line)
         named = any((each.column & asked.terms) - _PERIOD_NAMES or each.terms & _TOTAL for each in line)
         if (

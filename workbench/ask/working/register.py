@@ -11,7 +11,7 @@ from workbench.ask.working.figures import TOTAL_ROW, cell_amount
 from workbench.ask.working.index import IndexedTable
 from workbench.ask.working.query import row_span
 from workbench.ask.working.steps import Input, InputKind
-from workbench.ask.working.wording import FILLER, Terms, spelt_out, term, terms
+from workbench.ask.working.wording import FILLER, YEAR, Terms, spelt_out, term, terms
 from workbench.documents import Cell, Reading
 from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 
@@ -56,6 +56,12 @@ class Column:
     def name(self) -> str:
         return self.table.table.columns[self.index].replace("_", " ")
 
+    @property
+    def measure(self) -> str:
+        """Its name without the unit, for a sentence whose figure has the unit: "annual cost"."""
+        unit = re.escape(self.like.unit) if self.like and self.like.unit else "(?!)"
+        return re.sub(rf"(?i),?\s(?:in\s)?(?:{unit}|[$€£])$|\s?[(\[](?:in\s)?(?:{unit}|[$€£])[)\]]$", "", self.name)
+
     @cached_property
     def terms(self) -> Terms:
         return terms(self.name)
@@ -68,12 +74,13 @@ class Column:
     def quantities(self) -> dict[int, Quantity]:
         """Empty unless every cell that is filled has one."""
         found = {}
+        mixed = any(cell.number and not YEAR.fullmatch(self.texts[row]) for row, cell in self.cells.items())
         for row, cell in self.cells.items():
             if is_absent(self.texts[row]):
                 continue
             if cell.day:
                 found[row] = cell_quantities(self.table.document.reading.text, cell, "", None, cell.day)[0]
-            elif amount := cell_amount(self.table.document, cell, self.name):
+            elif amount := cell_amount(self.table.document, cell, self.name, among_amounts=mixed):
                 found[row] = amount
             else:
                 return {}

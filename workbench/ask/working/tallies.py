@@ -1,5 +1,6 @@
 """Lists, counts or adds up the rows that a filter selects, and puts that in words."""
 
+import re
 from decimal import Decimal
 
 from workbench.ask.working.calculation import expression_of, listed, result_in_words
@@ -12,6 +13,8 @@ from workbench.text.counting import counted
 
 # An answer names this many rows, and says how many more there are. Beyond it, the table is cited as a whole.
 MOST_ROWS_NAMED = 100
+
+_PLAIN_NOUNS = re.compile(r"(?i)(?!total|average|sum\b)[a-z]{2,}(?: [a-z]+){0,3}")
 
 
 def matching_rows(reading: Filter, rows: list[int], conditions: str) -> Working:
@@ -62,7 +65,9 @@ def column_total(
     if not conditions or len(filled) > MOST_ROWS_NAMED:
         inputs, cites = [*inputs, register.table_input()], (len(inputs),)
     lead = "total" if operation is Operation.SUM else "average"
-    text = f"The {lead} of {column.name} is {shown}, over {counted(len(filled), 'row')} of {register.name}"
+    text = (
+        f"The {lead} {_after_total(column.measure)} is {shown}, over {counted(len(filled), 'row')} of {register.name}"
+    )
     text += f" with {conditions}" if conditions else ""
     text += f"; {len(rows) - len(filled):,} more gave no figure" if len(filled) < len(rows) else ""
     return Working(
@@ -70,6 +75,13 @@ def column_total(
         computed=(ComputedStep(expression=expression, inputs=steps, result=result, shown=shown),),
         sentences=(Sentence(text=f"{text}.", cites=cites),),
     )
+
+
+def _after_total(measure: str) -> str:
+    """ "The total annual cost" reads well, and "the total 2024" or "the total Total" does not."""
+    if not _PLAIN_NOUNS.fullmatch(measure):
+        return f"of “{measure}”"
+    return measure.lower() if measure.istitle() or measure[1:].islower() else measure
 
 
 def spread(reading: Filter, rows: list[int]) -> Working | None:
