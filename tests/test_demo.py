@@ -60,3 +60,9 @@ def test_each_suggested_question_is_answered_rightly(filled):
     assert Decimal(total.proof.steps[-1].recomputed) == 4_330_000
     assert rule.proof.steps[-1].verdict is Verdict.VIOLATED
     assert [citation.quote[:6] for citation in rows.citations] == ["OR-101", "OR-106", "OR-108"]
+
+
+@pytest.mark.models
+def test_the_sample_memo_shows_its_four_faults_and_no_other(filled):
+    memo = filled.verify(demo.memo(), case=demo.CASE)
+    assert [claim.label == "supported" for claim in memo.claims] == [True, True, False, False, False, True, False]

@@ -1,4 +1,4 @@
-"""The demo case: a fictional bank's cloud outsourcing, and sample graphs about it. Nothing here downloads."""
+"""The demo case: a fictional bank's cloud outsourcing, with sample graphs and a memo. Nothing here downloads."""
 
 import json
 from contextlib import suppress
@@ -42,6 +42,11 @@ def samples() -> list[Sample]:
         answer = prose.read_text(encoding="utf-8") if prose.exists() else None
         found.append(Sample(title=json.loads(graph)["title"], graph=graph, answer=answer))
     return found
+
+
+def memo() -> str:
+    """A memo on the demo's documents, with a wrong deadline, a wrong clause, a misquote and an invented fact."""
+    return (SAMPLES / "memo.md").read_text(encoding="utf-8")
 
 
 def fill(workbench: Workbench) -> Case:

@@ -55,6 +55,15 @@ def test_a_taken_name_is_asked_about_also_after_a_reload(workbench, add, answer,
     assert "Needs your answer" not in words(app)
 
 
+def test_a_file_that_awaited_an_answer_is_not_offered_to_a_new_case_of_that_name(workbench, add):
+    add("terms.md", TERMS)
+    upload(workbench, open_page("documents", case="acme", view="add"), ("terms.md", TERMS.replace("thirty", "ten")))
+    assert "Needs your answer" in words(open_page("documents", case="acme", view="add"))
+    workbench.reviews.erase("acme")
+    workbench.cases.start("acme")
+    assert "Needs your answer" not in words(open_page("documents", case="acme", view="add"))
+
+
 def test_a_waiting_job_can_be_cancelled(workbench):
     board = Board(workbench.cases)
     job = board.post(workbench.cases.get("acme"), JobKind.ADD, "long.pdf", {}, b"")

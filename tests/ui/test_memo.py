@@ -2,6 +2,7 @@ import pytest
 
 from tests.scripted_chat import ScriptedChat
 from tests.ui.pages import AWKWARD, components, field, finish_jobs, graph, marked, open_page, press, words
+from workbench import demo
 from workbench.claims.judge import Wording
 from workbench.documents import Range
 from workbench.graph.report import Report
@@ -65,6 +66,15 @@ def test_an_uploaded_memo_is_checked_as_a_job_and_opens_when_it_is_done(workbenc
     app.run()
     assert app.query_params["result"] == latest(workbench, ResultKind.MEMO).id
     assert field(open_page("review", case="acme", view="new", kind="memo").text_area, "Paste").value == ""
+
+
+def test_the_demo_offers_a_sample_memo(workbench):
+    workbench.cases.start(demo.CASE)
+    app = press(open_page("review", case=demo.CASE, kind="memo"), "Try the sample memo")
+    assert field(app.text_area, "Paste").value == demo.memo()
+    assert "Try the sample memo" not in [
+        button.label for button in open_page("review", case="acme", kind="memo").button
+    ]
 
 
 def test_an_empty_memo_starts_no_job(workbench, terms):

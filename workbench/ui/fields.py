@@ -7,7 +7,7 @@ import streamlit as st
 from babel import Locale
 
 from workbench.library.cases import Case
-from workbench.ui.served import visitor
+from workbench.ui.served import visitor, workbench
 
 _LANGUAGES = {
     code: str(name) for code, name in sorted(Locale("en").languages.items(), key=lambda item: item[1]) if len(code) == 2
@@ -32,6 +32,11 @@ def day_input(label: str, *, value: date | None = None, **style: Any) -> date | 
         st.session_state.setdefault(style["key"], value)
     day: date | None = st.date_input(label, None, EARLIEST, LATEST, format="YYYY-MM-DD", **style)
     return day
+
+
+def largest_upload() -> int:
+    """In megabytes, as Streamlit takes it."""
+    return max(1, workbench().settings.reading.max_bytes // 1024**2)
 
 
 def why_locked(case: Case) -> str | None:

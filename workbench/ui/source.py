@@ -103,7 +103,7 @@ def _show_place(document: Document, reading: Reading, places: Sequence[Range], w
     if any(reading.is_marked(place, MarkKind.OCR) for place in places):
         show_caution("Read from a scan by OCR, which can misread. Compare it with the page image.")
     if any(reading.is_marked(place, MarkKind.PENDING_INSERTION) for place in places):
-        show_caution("These words include a tracked insertion that nobody has accepted.")
+        show_caution("These words include a tracked change that nobody has accepted.")
 
 
 def _cells(reading: Reading, places: Sequence[Range]) -> list[str]:

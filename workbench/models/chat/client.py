@@ -97,10 +97,10 @@ class ChatClient:
         """All that was spent since this client, or this budget, was made."""
         return self._budget.used
 
-    def with_budget(self, tokens: int | None = None) -> Self:
+    def with_budget(self) -> Self:
         """A client for one call of a verb: a new token budget, on the same connections and throttle."""
         client = copy.copy(self)
-        client._budget = Budget(self.settings.budget_tokens if tokens is None else tokens, self._wait_seconds)
+        client._budget = Budget(self.settings.budget_tokens, self._wait_seconds)
         return client
 
     def messages(self, prompt: Prompt, system: Prompt | None = None, /, **values: object) -> list[Message]:

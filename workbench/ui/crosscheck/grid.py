@@ -6,6 +6,7 @@ import streamlit as st
 
 from workbench.crosscheck import Checklist, ChecklistCell, ChecklistRow, Outcome, as_workbook
 from workbench.documents import Record
+from workbench.text.workbook import MEDIA_TYPE
 from workbench.ui import address
 from workbench.ui.cards import Badge, Tone, badge, page_around
 from workbench.ui.components import mount
@@ -16,7 +17,6 @@ from workbench.ui.deciding.states import mark_badges
 from workbench.ui.text import plain
 
 ROWS_A_PAGE = 50
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 OUTCOMES = {
     outcome: Badge(sign=sign, words=outcome.capitalize(), tone=tone)
     for outcome, sign, tone in (
@@ -100,7 +100,7 @@ def _show_download(checklist: Checklist) -> None:
         "Download as a spreadsheet",
         lambda: as_workbook(checklist),
         "checklist.xlsx",
-        XLSX,
+        MEDIA_TYPE,
         on_click="ignore",
         type="tertiary",
         icon=":material/download:",

@@ -1,8 +1,5 @@
 """Adding documents: from files, or from the EU Publications Office."""
 
-from dataclasses import dataclass
-from uuid import uuid4
-
 import streamlit as st
 
 from workbench.documents import Document, Edition
@@ -12,29 +9,13 @@ from workbench.library.cases import Case
 from workbench.library.intake import DEFAULT_SOURCE, Filing, Upload, batch_filings
 from workbench.sources.acts import KNOWN_ACTS, find_act, known_act
 from workbench.ui import address
-from workbench.ui.fields import day_input, language_input, language_name
+from workbench.ui.documents.namesakes import Question, put_question
+from workbench.ui.fields import day_input, language_input, language_name, largest_upload
 from workbench.ui.served import jobs, workbench
 from workbench.ui.shell import SHARED_LIBRARY
 from workbench.ui.text import faults_shown, plain, sentence, show_caution, show_fault
 
 _EXTRACTING = {"As the settings say": None, "Yes": True, "No": False}
-
-
-@dataclass(frozen=True)
-class Question:
-    """A file whose name is taken."""
-
-    upload: Upload
-    filing: Filing
-    place: str | None
-    claims: bool | None
-    taken: str
-
-
-@st.cache_resource(show_spinner=False)
-def _questions(case_id: str) -> dict[str, Question]:
-    """Held by the server and not by the tab, so that a reload loses no file."""
-    return {}
 
 
 def show_upload(case: Case) -> None:
@@ -74,7 +55,7 @@ def show_upload(case: Case) -> None:
         key=key,
         on_change=_add_files,
         args=(case, key),
-        max_upload_size=max(1, workbench().settings.reading.max_bytes // 1024**2),
+        max_upload_size=largest_upload(),
     )
     for fault in st.session_state.get("upload-faults", ()):
         show_fault(fault)
@@ -100,33 +81,13 @@ def _add_files(case: Case, key: str) -> None:
     for upload, filing in zip(uploads, batch_filings(uploads, _filing()), strict=True):
         try:
             if not filing.separate and (namesakes := workbench().intake.namesakes(place, upload, filing)):
-                _questions(case.id)[uuid4().hex] = Question(upload, filing, place.name, claims, namesakes[0].name)
+                put_question(case, Question(upload, filing, place.name, claims, namesakes[0].name))
             else:  # A file that is still being read may take the name first, and nobody said this is its new version.
                 jobs().add([upload], filing.model_copy(update={"separate": True}), case=place.name, claims=claims)
         except WorkbenchError as error:
             faults.append(f"{upload.file_name} was not added. {error}")
     st.session_state["batches"] = st.session_state.get("batches", 0) + 1
     st.session_state["filing-name"] = ""
-
-
-def show_questions(case: Case) -> None:
-    questions = _questions(case.id)
-    for key, question in list(questions.items()):
-        with st.container(border=True), faults_shown():
-            st.markdown(
-                f"**{plain(question.upload.file_name)}** :orange-badge[? Needs your answer]  \n"
-                f"There is already a document named “{plain(question.taken)}”. What is this file?"
-            )
-            with st.container(horizontal=True):
-                version = st.button("A new version or translation", key=f"version-{key}")
-                another = st.button("Another document", key=f"another-{key}")
-                dropped = st.button("Do not add it", key=f"drop-{key}", type="tertiary")
-            if version or another:
-                filing = question.filing.model_copy(update={"separate": another})
-                jobs().add([question.upload], filing, case=question.place, claims=question.claims)
-            if version or another or dropped:
-                questions.pop(key, None)
-                st.rerun()
 
 
 def show_fetch() -> None:

@@ -6,7 +6,7 @@ from workbench.errors import NotFoundError
 from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
 from workbench.ui import address
-from workbench.ui.documents import adding, finding, listing
+from workbench.ui.documents import adding, finding, listing, namesakes
 from workbench.ui.fields import locking, why_locked
 from workbench.ui.job_panel import show_jobs
 from workbench.ui.review.toolbar import check_again
@@ -35,7 +35,7 @@ def show(case: Case) -> None:
             with receipts:
                 st.subheader("Receipts", anchor=False)
                 st.caption("What was and was not read of each file. Reading goes on if you leave this page.")
-                adding.show_questions(case)
+                namesakes.show_questions(case)
                 show_jobs(places, JobKind.ADD, JobKind.FETCH, JobKind.EMBED, completed=adding.show_receipt)
         elif documents and view == "search":
             finding.show(case)

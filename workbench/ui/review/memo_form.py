@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from workbench import demo
 from workbench.errors import WorkbenchError
 from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
@@ -11,6 +12,7 @@ from workbench.memos.intake import memo_text
 from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.checks import documents_input, show_downloads_needed
+from workbench.ui.fields import largest_upload
 from workbench.ui.review.drafts import Draft
 from workbench.ui.served import jobs, workbench
 from workbench.ui.text import shortened
@@ -33,7 +35,7 @@ def show(case: Case) -> None:
             key="memo-file",
             on_change=_load_file,
             args=(draft,),
-            max_upload_size=max(1, workbench().settings.reading.max_bytes // 1024**2),
+            max_upload_size=largest_upload(),
         )
         with day:
             draft.show_as_of()
@@ -45,6 +47,9 @@ def show(case: Case) -> None:
             if st.button("Check the memo", type="primary", icon=":material/fact_check:", disabled=running or not scope):
                 _check(draft, against)
             st.button("Clear", key="clear-memo", on_click=draft.start_over)
+            if case.name == demo.CASE and not draft.given("text"):
+                about = "A short memo on the demo’s documents, with four faults planted in it."
+                st.button("Try the sample memo", help=about, on_click=lambda: draft.start_over(text=demo.memo()))
         show_downloads_needed(workbench().settings.models.nli, workbench().settings.models.embedder)
         if not scope:
             st.warning("There is nothing to check it against yet. What you paste is kept while you add documents.")
