@@ -211,8 +211,8 @@ class Workbench(Parts):
     ) -> Memo:
         """Judge each claim of a memo, or of a list, against the documents, and bind what it quotes and cites."""
         day, judge = day_or_today(as_of), self.judge(strategy)
-        brought = claims_brought(text_or_list_of_claims, self.extractor(), Choice.of(mode), progress)
         place = self.cases.start(case)
+        brought = claims_brought(text_or_list_of_claims, self.extractor(), Choice.of(mode), progress)
         memo = check_memo(brought, self.readings(case, document_ids, day), self.shelf(case, day), judge, day, progress)
         request: dict[str, Any] = {
             "text": text_or_list_of_claims,
@@ -291,7 +291,7 @@ class Workbench(Parts):
 
     def claims(self, document_id: str, *, case: str | None = None) -> Extraction | None:
         """A version's stored claims, entities and defined terms. None when none were extracted."""
-        return self.claim_store().get(self.document(document_id, case).reading_id)
+        return self.claim_store().get(self.read(document_id, case=case).id)
 
     def search_claims(
         self, query: str, top_k: int = 10, document_ids: Sequence[str] | None = None, *, case: str | None = None

@@ -87,6 +87,7 @@ class Parts:
 
     def connect_chat(self, base_url: str | None, model: str = "", api_key: str | None = None) -> None:
         """Use this endpoint from now on, or none."""
+        checked(ChatSettings, base_url=base_url, model=model, api_key=api_key)
         self.cases.prefer(chat={"base_url": base_url, "model": model, "api_key": api_key})
 
     def chat(self) -> ChatClient | None:

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -155,6 +156,12 @@ def test_a_day_or_a_path_of_the_wrong_type_is_named(workbench):
 
 def test_a_restricted_document_cannot_be_read_or_compared(workbench, add_text):
     before, after = add_text(ACT), add_text(ACT + "More.", restricted=True)
-    for call in (lambda: workbench.read(after.id), lambda: workbench.compare(before.id, after.id)):
+    for call in (workbench.read, workbench.claims, partial(workbench.compare, before.id)):
         with pytest.raises(WorkbenchError, match="is restricted"):
-            call()
+            call(after.id)
+
+
+def test_a_bad_llm_address_is_refused_before_it_is_stored(workbench):
+    with pytest.raises(WorkbenchError, match="base_url"):
+        workbench.connect_chat("localhost:11434", "small")
+    assert workbench.chat() is None

@@ -11,6 +11,7 @@ from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
 from workbench.library.intake import DEFAULT_SOURCE
 from workbench.library.names import folded_name
+from workbench.settings.claims import ExtractionMode
 
 Language = Annotated[str | None, typer.Option(help="A code such as en. Default: the file's own, or else detected.")]
 Day = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD")]
@@ -27,6 +28,8 @@ def add(
     restricted: Annotated[bool, typer.Option("--restricted", help="Withhold it from every check.")] = False,
     separate: Annotated[bool, typer.Option("--separate", help="If the name is taken, add another document.")] = False,
     claims: Annotated[bool | None, typer.Option("--claims/--no-claims", help="Default: as the settings say.")] = None,
+    claims_mode: Annotated[ExtractionMode | None, typer.Option(help="How its claims are found.")] = None,
+    claims_per_passage: Annotated[int | None, typer.Option(help="The most claims that a passage gives.")] = None,
     case: CaseName = None,
     home: Home = None,
     as_json: AsJson = False,
@@ -55,6 +58,8 @@ def add(
                         restricted=restricted,
                         separate=separate or namesake,
                         extract_claims=claims,
+                        claims_mode=claims_mode,
+                        claims_per_passage=claims_per_passage,
                         progress=progress,
                     )
             except WorkbenchError as error:

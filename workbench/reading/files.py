@@ -13,7 +13,7 @@ from workbench.progress import Progress, silent
 from workbench.reading.cell_values import with_cell_values
 from workbench.reading.decoding import decode
 from workbench.reading.delimited import read_delimited
-from workbench.reading.formats import ENDINGS_OF, Format, format_of
+from workbench.reading.formats import Format, format_of
 from workbench.reading.language import language_of
 from workbench.reading.line_items import with_line_items
 from workbench.reading.lines import read_text
@@ -24,7 +24,6 @@ from workbench.settings.reading import ReadingSettings
 
 READER_VERSION = 2
 """Raised whenever the same bytes would be read differently."""
-ENDINGS = tuple(ending for endings in ENDINGS_OF.values() for ending in endings)
 # Mail is forwarded within mail, but not this often.
 DEEPEST_ATTACHMENT = 5
 
