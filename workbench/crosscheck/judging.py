@@ -67,6 +67,7 @@ _WEIGHTS: dict[Topic, dict[str, float]] = {
     Topic.FACTS: {
         "base": -3.4,
         "same provision": 1,
+        "no lead": -1.5,
         "agreed figures": -1.5,
         "meaning": 1.5,
         "lesser lead": 6,

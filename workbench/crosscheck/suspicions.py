@@ -23,6 +23,8 @@ from workbench.text.stems import words
 NEARBY = 3
 # Past this a pair is plainly about one thing. More must not make up for a judge that hardly sees a breach.
 CLEAR_LEAD = 0.22
+# Below this, another statement is about as likely to be the counterpart.
+NO_LEAD = 0.04
 
 # "Deleted after a year" and "kept for a year" say the same, and a model takes them for opposites.
 _ENDS = re.compile(r"\b(?:delet|eras|destr[ou]|wip(?:e|ing)|purg|overwrit|shred|dispos|discard|anonymi[sz]|stop|ceas)")
@@ -151,6 +153,7 @@ def _of_words(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
         "one party's": bool(parties),
         "agreed figures": bool(matched),
         "stray figures": bool(a.figures and b.figures),
+        "no lead": min(pair.among.leads(pair)) < NO_LEAD,
         "two duties": a.is_duty and b.is_duty,
     }
     if topic is Topic.RULE:
