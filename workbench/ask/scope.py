@@ -27,7 +27,8 @@ class Place(Record):
     @property
     def label(self) -> str:
         """Such as "agreement, Clause 5.1, page 3"."""
-        return ", ".join(filter(None, [self.document_name, self.section, self.page_no and f"page {self.page_no}"]))
+        page = f"page {self.page_no}" if self.page_no else None
+        return ", ".join(filter(None, [self.document_name, self.section, page]))
 
 
 class Scope:
