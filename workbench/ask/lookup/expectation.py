@@ -43,7 +43,8 @@ _FORMS = {
           .* \b (?: cost | pay | paid | charge | bill | spend ) \b""",
     Wanted.FIGURE: rf"""\b how \s (?: much | many | large | big | high | heavy | far | wide ) \b
         | \b {_WHAT} (?: amount | value | rate | percentage | proportion | share | score | size | weight | area
-                      | majority | quorum | threshold | total | limit | maximum | minimum | most | least ) {_ENDS_PHRASE}""",
+                      | majority | quorum | threshold | total | limit | maximum
+                      | minimum | most | least ) {_ENDS_PHRASE}""",
     Wanted.NAME: r"""\b who (?:m|se)? \b (?! \s (?:is|was) \s (?!the\b) ) | \b where \b
         | \b which \s (?!of\b)""",
     Wanted.THING: r"\b (?: what | which ) \b",
