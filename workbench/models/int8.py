@@ -59,7 +59,7 @@ def shrink(model: torch.nn.Module) -> None:
         parameter.data = parameter.data.to(torch.float32, copy=True)
 
 
-class SpreadLinear(torch.nn.Module):
+class SpreadLinear(torch.nn.Module):  # type: ignore[misc]
     """Each token has its own scale, so its result does not depend on what else is in the batch."""
 
     def __init__(self, linear: torch.nn.Linear) -> None:
