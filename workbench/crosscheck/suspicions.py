@@ -263,7 +263,7 @@ def _nearness(pair: Pair, kind: QuantityKind | None = None) -> dict[str, float]:
         "greater lead": max(leads),
         "same provision": pair.among.are_editions * (1 if pair.a.provision == pair.b.provision else -1),
         # An exception may cover the other statement in words that code did not recognise.
-        "an exception": bool(pair.a.said.exceptions) != bool(pair.b.said.exceptions),
+        "an exception": bool(pair.a.said.exceptions) != bool(pair.b.said.exceptions) and not pair.among.are_editions,
         "other actor": cast.other_actor(pair.a, pair.b),
         "other firms": cast.other_firms(pair.a, pair.b),
     }
