@@ -241,7 +241,7 @@ class Workbench(Parts):
         versions = self.catalogue.scope(place, document_ids, day_or_today(asked.at_valid_time), asked.at_tx_time)
         scope = [(version, self.catalogue.reading(version)) for version in versions]
         answer = self.asker().ask(asked, scope, progress=progress, on_text=on_text)
-        request = asked.model_dump(mode="json", exclude_defaults=True) | {"document_ids": document_ids}
+        request: dict[str, Any] = {"document_ids": document_ids, **asked.model_dump(mode="json", exclude_defaults=True)}
         return self.results.keep(
             place, ResultKind.ANSWER, answer, title=asked.question, request=request, revises=revises
         )

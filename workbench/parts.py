@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 from workbench.ask import Asker
 from workbench.claims.extraction.extractor import Extractor
@@ -42,7 +42,7 @@ class Parts:
         self.database = Database.at(address.get_secret_value()) if address else Database.in_home(self.home)
         self.models = LocalModels(self.settings.models)
         self._lock = threading.Lock()
-        self._tenants: dict[tuple[str, bool], Self] = {}
+        self._tenants: dict[tuple[str, bool], Parts] = {}
         self._open_tenant(tenant)
 
     def _open_tenant(self, tenant: str) -> None:
@@ -76,7 +76,7 @@ class Parts:
                 view = copy.copy(self)
                 view.database = self.database if writable else self.database.read_only()
                 view._open_tenant(tenant)
-            return self._tenants[tenant, writable]
+            return cast(Self, self._tenants[tenant, writable])
 
     def chat_settings(self) -> ChatSettings:
         """The endpoint that the tenant connected, or else the operator's. A key goes only to its own endpoint."""

@@ -67,3 +67,24 @@ def test_home_may_stand_before_or_after_the_command(run, tmp_path):
     run("--home", "one", "add", "a.md", "--language", "en")
     run("add", "a.md", "--language", "en", "--home", "two")
     assert sorted(path.parent.name for path in tmp_path.glob("*/workbench.sqlite")) == ["one", "two"]
+
+
+def test_search_and_verify_say_what_they_could_do_without_models(no_models, run, tmp_path):
+    (tmp_path / "act.md").write_text(ACT)
+    (tmp_path / "memo.md").write_text(DUTY)
+    run("add", "act.md", "--language", "en")
+    status, printed, _ = run("search", "competent authority", "--top-k", "1")
+    assert (status, printed.splitlines()[0], "keywords" in printed) == (0, "1. act, Article 2(1)", True)
+    status, printed, _ = run("verify", "memo.md")
+    assert (status, printed.startswith("Not checked: "), DUTY in printed) == (0, True, True)
+    assert "absent-model" in run("models", "--list")[1]
+
+
+def test_keys_and_members_are_made_listed_and_ended(run):
+    assert run("key", "create", "agent", "--limit", "5")[1].splitlines()[-1].startswith("cw_")
+    assert run("key", "revoke", json.loads(run("key", "list", "--json")[1])[0]["id"])[0] == 0
+    assert "agent (default): 0 of 5 uses, revoked" in run("key", "list")[1]
+    run("member", "add", "audit@example.org", "--role", "viewer", "--tenant", "north")
+    assert run("member", "list")[1] == "audit@example.org (north): viewer\n"
+    run("member", "remove", "audit@example.org")
+    assert run("member", "list")[1] == ""

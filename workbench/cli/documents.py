@@ -107,7 +107,7 @@ def search(
     if as_json:
         return say_json(found)
     for number, hit in enumerate(found.hits, 1):
-        place = (hit.name, hit.section, hit.page_no and f"page {hit.page_no}", hit.ocr and "read from a scan")
+        place = (hit.document_name, hit.section, hit.page_no and f"page {hit.page_no}", hit.ocr and "read from a scan")
         say(f"{number}. {', '.join(str(part) for part in place if part)}\n{hit.text}\n")
     if not found.hits:
         say("Nothing was found.")

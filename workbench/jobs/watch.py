@@ -61,7 +61,7 @@ class Watch:
         # Listed before the roll is read, so that a process that has just started is on it.
         running = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
         with self._database.read() as connection:
-            roll = dict(connection.execute(select(tables.workers)).all())
+            roll = {row.id: row.seen_at for row in connection.execute(select(tables.workers))}
         heard = {worker: self._heard.get(worker) for worker in roll}
         self._heard = {w: last if last and last[0] == roll[w] else (roll[w], monotonic()) for w, last in heard.items()}
         silent = {worker for worker, (_, since) in self._heard.items() if monotonic() - since > self._silence}

@@ -65,7 +65,7 @@ def compare(before: Reading, after: Reading) -> Comparison:
 
 
 def _span(reading: Reading, provision: Provision | None) -> Span | None:
-    return provision and reading.span(provision.start, provision.end)
+    return reading.span(provision.start, provision.end) if provision else None
 
 
 def _own_words(reading: Reading) -> dict[str, str]:

@@ -172,7 +172,9 @@ def _series(connection: Connection, case: Case, filing: Filing, language: str) -
     def holder(name: str) -> str | None:
         # A separate document needs a name that no language holds, or its references would be ambiguous.
         same_language = [] if filing.separate else [documents.c.language == language]
-        return connection.scalar(select(documents.c.id).where(*_named(case, filing.source_id, name), *same_language))
+        taken = select(documents.c.id).where(*_named(case, filing.source_id, name), *same_language)
+        found: str | None = connection.scalar(taken)
+        return found
 
     name = filing.name or ""
     if filing.separate and holder(name):

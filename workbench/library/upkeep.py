@@ -27,7 +27,9 @@ class Upkeep:
         check_dates(edition)
         if edition == document.edition:
             return document
-        return self._change_version(document, "edition_set", edition=edition and edition.model_dump(mode="json"))
+        return self._change_version(
+            document, "edition_set", edition=edition.model_dump(mode="json") if edition else None
+        )
 
     def confirm_edition(self, document: Document, reviewer: str) -> Document:
         """A reviewer vouches that this is the text that applies between its dates."""

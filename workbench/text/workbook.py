@@ -56,13 +56,12 @@ def workbook(sheets: Sequence[Sheet]) -> bytes:
     from openpyxl import Workbook
 
     book = Workbook()
-    blank = book.active
     for sheet in sheets:
         if len(sheet.rows) >= MOST_ROWS:
             raise WorkbenchError(f"{sheet.name}: a spreadsheet holds {MOST_ROWS - 1:,} rows at most. Export fewer.")
         _fill(book.create_sheet(_free_name(sheet.name, book.sheetnames[1:])), sheet)
     if sheets:
-        book.remove(blank)
+        book.remove(book.worksheets[0])
     file = BytesIO()
     book.save(file)
     return file.getvalue()

@@ -57,7 +57,7 @@ def choice(
 def tabs(name: str, labels: Mapping[str, str], default: str | None = None) -> tuple[str, DeltaGenerator]:
     """Tabs kept in the parameter `name`. Gives the open one and its container, so that no other is drawn."""
     key, values = f"address-{name}", list(labels)
-    opened = next(value for value in (get(name), default, values[0]) if value in labels)
+    opened = next(value for value in (get(name), default, values[0]) if value is not None and value in labels)
     by_label = {label: value for value, label in labels.items()}
     st.session_state[key] = labels[opened]
     panels = st.tabs(list(by_label), key=key, on_change=lambda: put(**{name: by_label.get(st.session_state[key])}))

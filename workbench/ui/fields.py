@@ -23,7 +23,9 @@ def language_name(code: str | None) -> str:
 
 def language_input(label: str, *, value: str | None = None, **style: Any) -> str | None:
     codes = list(_LANGUAGES)
-    return st.selectbox(label, codes, codes.index(value) if value in codes else None, language_name, **style)
+    at = codes.index(value) if value in codes else None
+    chosen: str | None = st.selectbox(label, codes, at, language_name, **style)
+    return chosen
 
 
 def day_input(label: str, *, value: date | None = None, **style: Any) -> date | None:

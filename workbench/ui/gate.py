@@ -37,8 +37,8 @@ class LoginGate:
             if path in _PAGE_PATHS and not _identity(request):
                 link = f"{path}?{scope['query_string'].decode('latin-1')}"
                 send = _adding(send, {"set-cookie": _return_cookie(link, RETURN_SECONDS)})
-            elif path == CALLBACK and (link := _remembered(request)):
-                send = _adding(send, {"set-cookie": _return_cookie("", 0), "location": link})
+            elif path == CALLBACK and (remembered := _remembered(request)):
+                send = _adding(send, {"set-cookie": _return_cookie("", 0), "location": remembered})
         return await self._app(scope, receive, send)
 
 

@@ -150,7 +150,8 @@ def _windows(reading: Reading, places: Sequence[Range]) -> list[Range]:
 
 
 def _runs(reading: Reading, windows: Sequence[Range], marked: dict[Marking, Sequence[Range]]) -> list[Run]:
-    places = marked | {
+    places: dict[Marking, Sequence[Range]] = {
+        **marked,
         Marking.HEADING: [b for b in reading.blocks if b.kind in (BlockKind.HEADING, BlockKind.TABLE_HEADER)],
         Marking.INSERTED: [mark for mark in reading.marks if mark.kind is MarkKind.PENDING_INSERTION],
         Marking.NOTE_CALL: [mark for mark in reading.marks if mark.kind is MarkKind.NOTE_CALL],
