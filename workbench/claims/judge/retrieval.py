@@ -36,6 +36,7 @@ RIVAL_SHARE = 0.75
 MOST_RIVALS = 2
 # A rule is read with further passages where one adds a figure, a second part, or this share of the claim's words.
 SECOND_PART = 0.35
+SECOND_PART_AFTER_AND = 0.2
 
 
 @dataclass(frozen=True)
@@ -84,9 +85,10 @@ class Found:
         best, *rest = [each for each in self.candidates if not each.passage.is_title] or self.candidates
         rivals = [(each,) for each in rest[:MOST_RIVALS] if each.nearness >= RIVAL_SHARE * best.nearness]
         whole = self._completed(best)
+        share = SECOND_PART_AFTER_AND if " and " in self.claim.text else SECOND_PART
         needed = len(whole) > 1 and (
             len(self.candidates) <= MOST_IN_GROUP
-            or self._gain(whole[1], [best]) >= SECOND_PART
+            or self._gain(whole[1], [best]) >= share
             or additions(self.claim, best.passage.terms, [])
         )
         return [(best,), *rivals, *([whole] if needed else [])]
