@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.ask.asking import agreement, span_of
 from workbench.ask import Basis
+from workbench.ask.checking import check
 from workbench.ask.draft import Draft, cited_in, drafted, lines_in
 from workbench.ask.plan import Layer, Offer, Origin, pack
 from workbench.ask.proving import Chain
 from workbench.ask.scope import Scope
+from workbench.progress import silent
 
 SCOPE = Scope([agreement])
 SOURCES = ["The hosting charge is £40,470.00 a year.", "The support charge is £2,100.00 a year.", "within 72 hours"]
@@ -55,3 +59,10 @@ def test_markers_resolve_however_they_are_grouped(text):
 
 def test_a_marker_in_a_document_s_own_words_is_none():
     assert cited_in(drafted([("See sample [S7] for more.", [1])], Basis.QUOTED).text) == (1,)
+
+
+@pytest.mark.parametrize(("chance", "wording"), [(0.53, "possibly supported"), (0.9, "likely supported")])
+def test_an_exact_quotation_is_only_as_likely_as_it_is_to_answer_the_question(chance, wording):
+    draft = replace(drafted([(SOURCES[0], [1])], Basis.QUOTED), chance=chance)
+    [claim] = check(draft, PLAN, Chain(draft, PLAN, SCOPE), SCOPE, None, silent).claims
+    assert claim.wording == wording

@@ -118,6 +118,7 @@ class Asker:
             draft = Draft(text=f"{COULD_NOT_READ} {found.could_not_read}")
         else:
             draft = composing.quoted(found.said, plan) if scope.readings else Draft(text=NO_DOCUMENTS)
+            draft = replace(draft, chance=found.choice.confidence)
         if on_text:
             on_text(draft.text)
         return replace(draft, notices=(*draft.notices, *failures))

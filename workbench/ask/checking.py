@@ -22,6 +22,8 @@ from workbench.claims.judge import (
 from workbench.claims.judge.results import PARTIAL_SCORE, SUPPORTED_SCORE
 from workbench.progress import Progress
 
+# Four in five, as for the judge. A reviewer takes "likely supported" to be said of the answer, not of its spelling.
+LIKELY_CHANCE = 0.8
 QUOTED = "These are the document's own words. Check that they answer your question."
 WORKED_OUT = "Code worked this out from the cited places. Check that they are the ones that you meant."
 
@@ -33,7 +35,7 @@ def check(draft: Draft, plan: Plan, chain: Chain, scope: Scope, judge: Judge, pr
     if draft.ungrounded:
         return Verification.unavailable("There was no evidence to check the answer against.")
     if draft.basis is not Basis.WRITTEN:
-        claims = tuple(_by_code(number, line, draft.basis, plan) for number, line in enumerate(draft.lines, 1))
+        claims = tuple(_by_code(number, line, draft, plan) for number, line in enumerate(draft.lines, 1))
         return Verification(status=Status.VERIFIED, claims=claims)
     # A marker is only a hint, so an LLM's sentence is held against all that it was shown.
     sources = [source for source in plan.spans if source.tokens]
@@ -126,9 +128,9 @@ def _with_chain(claim: JudgedClaim, line: Line, chain: Chain) -> JudgedClaim:
     return claim
 
 
-def _by_code(number: int, line: Line, basis: Basis, plan: Plan) -> JudgedClaim:
+def _by_code(number: int, line: Line, draft: Draft, plan: Plan) -> JudgedClaim:
     """The quotation or the sum is sure and its choice is not, so it gets the lowest score that counts as support."""
-    quoted = basis is Basis.QUOTED
+    quoted = draft.basis is Basis.QUOTED
     sources = [plan.spans[source_no - 1] for source_no in line.cites]
     return JudgedClaim(
         id=f"c{number}",
@@ -137,7 +139,7 @@ def _by_code(number: int, line: Line, basis: Basis, plan: Plan) -> JudgedClaim:
         label=Label.SUPPORTED,
         confidence=SUPPORTED_SCORE,
         score=SUPPORTED_SCORE,
-        wording=Wording.LIKELY if quoted else Wording.POSSIBLY,
+        wording=Wording.LIKELY if quoted and draft.chance >= LIKELY_CHANCE else Wording.POSSIBLY,
         numeric_gated=False,
         evidence=tuple(
             Evidence(

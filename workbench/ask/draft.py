@@ -31,6 +31,8 @@ class Draft:
     cites: tuple[int, ...] = ()
     """Every source number that the text names, known or not."""
     answered: bool = False
+    chance: float = 1.0
+    """That quoted words answer the question, where models chose them."""
     notices: tuple[Notice, ...] = ()
     truncated: bool = False
     ungrounded: bool = False

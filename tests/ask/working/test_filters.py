@@ -101,7 +101,7 @@ def test_a_real_register(public_data, question, count):
             "purchase-order-scan.jpg",
             "purchase order",
             "240.00",
-            "is 100.00 more than the stated total of 140.00",
+            "is 100.00 more than the stated subtotal of 140.00",
             marks=pytest.mark.models,
         ),
     ],
@@ -111,6 +111,7 @@ def test_real_line_items_are_added_and_held_against_the_stated_total(public_data
     working = by_words(f"What does the {name} add up to?", document)
     assert working.computed[-1].result == Decimal(total)
     assert relation in said(working)
+    assert working.inputs[0].what.endswith(f": {working.inputs[0].value:,}")
     verdict = by_words(f"Does the {name} add up?", document).rules[0].verdict
     assert verdict == ("satisfied" if "matches" in relation else "violated")
 

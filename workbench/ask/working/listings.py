@@ -22,6 +22,7 @@ MOST_LEAD_INS = 8
 _LINES = re.compile(r"(?i)\b(?:lines?|items|positions|itemi[sz]ed)\b")
 _ADDS_UP = re.compile(r"(?i)\b(?:add(?:s|ed)? up|sum of)\b")
 _ADDS = re.compile(r"(?i)\b(?:add(?:s|ed)? up|sum|(?:sub)?total|come to|together|altogether)\b")
+_SUBTOTAL = re.compile(r"(?i)\bsub[ -]?total\b")
 _CHECKS = re.compile(r"(?i)^(?:do|does|is|are|did)\b.*\b(?:add up|match|equal|agree|correct|right|tally)")
 _ABOUT_LINES = terms(
     """amount value net stated printed match equal agree correct right tally billed invoiced ordered charged
@@ -114,7 +115,7 @@ def _line_total(reading: Reading, lines: Input, *, as_rule: bool) -> Working | N
         Input(
             span=reading.span(item.place.start, item.place.end),
             kind=InputKind.LINE_ITEM,
-            what=item.description,
+            what=f"{item.description}: {digits(item.amount)}",
             value=item.amount,
         )
         for item in reading.line_items
@@ -136,11 +137,12 @@ def _line_total(reading: Reading, lines: Input, *, as_rule: bool) -> Working | N
         relation = (
             "matches" if totals.adds_up else f"is {gap} {'more' if result > totals.stated_total else 'less'} than"
         )
-        reason = f"That {relation} the stated total of {digits(totals.stated_total)}."
+        name = "subtotal" if _SUBTOTAL.search(block.slice(reading.text)) else "total"
+        reason = f"That {relation} the stated {name} of {digits(totals.stated_total)}."
         sentences.append(Sentence(text=reason, cites=(len(inputs),)))
         inputs.append(
             Input(
-                span=stated, kind=InputKind.PASSAGE, what="The stated total", figure=figure, value=totals.stated_total
+                span=stated, kind=InputKind.PASSAGE, what=f"The stated {name}", figure=figure, value=totals.stated_total
             )
         )
         verdict = Verdict.SATISFIED if totals.adds_up else Verdict.VIOLATED
