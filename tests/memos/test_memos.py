@@ -41,6 +41,7 @@ def cited(workbench, claim):
     [
         ("Under Article 1(1) ACT, firms must report.", "Firms must report."),
         ("Firms must report (Art. 1(1) of the ACT).", "Firms must report."),
+        ("Article 1 ACT adds that firms must report.", "Firms must report."),
         ("ACT Article 1 provides that firms must report.", "Firms must report."),
         ("Firms must report, as required by Article 1.", "Firms must report."),
         ("Article 1 ACT requires firms to report.", "This provision requires firms to report."),
@@ -128,6 +129,24 @@ def test_each_reference_of_a_list_is_looked_up(workbench, claim, found):
 def test_a_document_that_is_credited_is_told_from_one_that_is_mentioned(workbench, claim, source, substance):
     found = cited(workbench, claim)
     assert (found.source and found.source.name, found.substance) == (source, substance)
+
+
+@pytest.mark.parametrize(
+    ("claim", "credited", "substance"),
+    [
+        ("Under DORA, firms must report.", True, "Firms must report."),
+        ("Regulation (EU) 2022/2554 says that firms must report.", True, "Firms must report."),
+        ("DORA applies from January.", True, "This Regulation applies from January."),
+        ("Firms must report (Article 1 of Regulation (EU) 2022/2554).", False, "Firms must report."),
+        ("DORA compliance is owned by the board.", False, "DORA compliance is owned by the board."),
+        ("Under Regulation 2022/255, firms must report.", False, "Under Regulation 2022/255, firms must report."),
+    ],
+)
+def test_an_act_is_known_by_its_heading_whatever_its_file_is_called(workbench, add_text, claim, credited, substance):
+    add_text("# Journal\n\nREGULATION (EU) 2022/2554 OF THE COUNCIL\n\nArticle 1\n\nFirms shall report.", "download.md")
+    found = cited(workbench, claim)
+    assert (found.source and found.source.name, found.substance) == ("download" if credited else None, substance)
+    assert not any(named.problem for named in found.references)
 
 
 def test_a_figure_after_one_reference_is_no_second_reference(workbench):

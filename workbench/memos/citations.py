@@ -11,7 +11,7 @@ from workbench.graph.binding import Binding, bind, excerpt
 from workbench.graph.report import Check, Status
 from workbench.graph.schema import Clause
 from workbench.memos.quotations import LongQuotation
-from workbench.memos.references import document_credited, opening_credit, provisions_named
+from workbench.memos.references import document_credited, in_its_own_words, opening_credit, provisions_named
 from workbench.memos.results import NamedProvision, Quote
 from workbench.sources.shelf import Shelf, binder_for
 from workbench.text.diffs import nearest
@@ -23,7 +23,8 @@ _HOLE = "\0"
 _ATTRIBUTION = re.compile(
     rf"""
       \s? [(\[] (?: (?:see|cf\.|per|under) \s (?:also\s)? )? {_HOLE} (?: [,;]? \s (?:and\s)? {_HOLE} )* [)\]]
-    | ^ {_HOLE} (?: \s (?:also\s)? (?: states | says | provides | stipulates | specifies | requires ) (?: \sthat\b | : )
+    | ^ {_HOLE} (?: \s (?:also\s)? (?: states | says | provides | stipulates | specifies | requires | adds | confirms
+                                    | clarifies | explains | makes \s clear | lays \s down ) (?: \sthat\b | : )
                   | \s (?: states | says | provides ) ,? (?= \s ["“‘] ) | : ) \s
     | (?: ^ | ,? \s ) (?: under | per | according \s to | pursuant \s to | in \s accordance \s with | in | see
                         | as \s (?: required | stated | provided | set \s out ) \s (?:by|in) )
@@ -50,7 +51,7 @@ def citations_in(claim: str, readings: Sequence[Reading], shelf: Shelf) -> Cited
     quotes = tuple(_bind(passage.words, references, [source] if source else readings, shelf) for passage in quoted)
     if source and (start := opening_credit(claim, source)):
         return Cited(claim[start].upper() + claim[start + 1 :], references, quotes, source)
-    return Cited(_substance(claim, places), references, quotes, source)
+    return Cited(in_its_own_words(claim, source) if source else _substance(claim, places), references, quotes, source)
 
 
 def citations_of(quotation: LongQuotation, readings: Sequence[Reading], shelf: Shelf) -> Cited:

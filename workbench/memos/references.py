@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from workbench.documents import Range, Reading
+from workbench.memos.names import names_of, spelling
 from workbench.memos.results import NamedProvision
 from workbench.search.naming import documents_meant
 from workbench.text.references import Reference, find_references
 
 # A longer range names a part of an act, and is held to its two ends only.
 LONGEST_RANGE = 30
+# Every claim is tried against every document's names, and a library has more of them than `re` keeps.
+PATTERNS_KEPT = 8192
 
-_NAME_BREAK = re.compile(r"[\s_-]+")
 _OPENING = re.compile(r"(?P<word>[^\W\d_]+?)(?P<plural>s)?\b\.?\s?|§\s?", re.IGNORECASE)
 _NEXT_IN_LIST = re.compile(
     r"""
@@ -22,6 +25,12 @@ _NEXT_IN_LIST = re.compile(
     re.VERBOSE,
 )
 _REPORTS = "(?: says | states | provides | stipulates | requires | confirms | reports | found | notes | shows )"
+_AS_SUBJECT = r"""
+    (?:the\s)? (?:{name})
+    (?= \s (?:also\s)? (?: {reports} | applies | (?:shall | will | does\snot) \s apply | enter(?:s|ed) | covers
+                         | lays \s down | sets \s out | establishes | obliges | allows | permits | prohibits ) \b )
+"""
+_NAMED = r"^ ,? \s? (?: (?:of|in) \s (?:the\s)? )? (?:{name}) $"
 _CREDITING = r"""
       \b (?: according \s to | per | under | pursuant \s to ) \s (?:the\s)? (?:{name}) (?= \s? [,.;:)] | $ )
     | ^ (?:the\s)? (?:{name}) \s (?:also\s)?
@@ -47,7 +56,7 @@ def provisions_named(
         written, end = _listed(claim, first)
         whole = first.model_copy(update={"end": end})
         meant, name = documents_meant(claim, whole, readings)
-        documents = [readings[at] for at in meant]
+        documents = [readings[at] for at in meant] or [each for each in readings if _about(each, _NAMED).search(name)]
         place = _with_name(claim, whole, name, [document.name for document in documents])
         before, after = claim[place.start : whole.start], claim[whole.end : place.end]
         named += [_resolve(f"{before}{words}{after}", reference, documents) for words, reference in written]
@@ -60,7 +69,7 @@ def document_credited(claim: str, readings: Sequence[Reading]) -> Reading | None
     credited = [
         reading
         for reading in readings
-        if _NAME_BREAK.split(reading.name)[0].lower() in claim.lower() and _about(reading, _CREDITING).search(claim)
+        if _about(reading, _CREDITING).search(claim) or in_its_own_words(claim, reading) != claim
     ]
     return credited[0] if len(credited) == 1 else None
 
@@ -71,8 +80,20 @@ def opening_credit(claim: str, source: Reading) -> int:
     return match.end() if match else 0
 
 
+def in_its_own_words(claim: str, source: Reading) -> str:
+    """An act does not use its own name: where a memo has "DORA applies", it has "This Regulation applies"."""
+    itself = names_of(source).itself
+    subject = itself and _about(source, _AS_SUBJECT).match(claim)
+    return f"{itself}{claim[subject.end() :]}" if subject else claim
+
+
 def _about(reading: Reading, pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern.format(name=_spelling(reading.name), reports=_REPORTS), re.VERBOSE | re.IGNORECASE)
+    return _compiled(pattern, names_of(reading).pattern)
+
+
+@lru_cache(maxsize=PATTERNS_KEPT)
+def _compiled(pattern: str, name: str) -> re.Pattern[str]:
+    return re.compile(pattern.format(name=name, reports=_REPORTS), re.VERBOSE | re.IGNORECASE)
 
 
 def _listed(claim: str, first: Reference) -> tuple[list[tuple[str, Reference]], int]:
@@ -122,15 +143,10 @@ def _resolve(words: str, reference: Reference, documents: Sequence[Reading]) -> 
 
 
 def _with_name(claim: str, reference: Reference, written: str, names: list[str]) -> Range:
-    spellings = [re.escape(written.strip(", ")), *map(_spelling, names)] if written else []
+    spellings = [re.escape(written.strip(", ")), *map(spelling, names)] if written else []
     name = "|".join(sorted(spellings, key=len, reverse=True)) or "(?!)"
     after = re.compile(rf",?\s(?:(?:of|in)\s(?:the\s)?)?(?:{name})\b", re.IGNORECASE).match(claim, reference.end)
     before = re.compile(rf"\b(?:the\s)?(?:{name}),?\s$", re.IGNORECASE).search(claim, 0, reference.start)
     return Range(
         start=before.start() if before and not after else reference.start, end=(after.end() if after else reference.end)
     )
-
-
-def _spelling(name: str) -> str:
-    """A pattern for a document's name, with spaces, hyphens and underscores taken for one another."""
-    return r"[\s_-]".join(map(re.escape, _NAME_BREAK.split(name)))

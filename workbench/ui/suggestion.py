@@ -18,6 +18,8 @@ SUGGESTIONS = {
         (Wording.LIKELY, "+", Tone.BLUE),
     )
 }
+# Rounded up to 100%, a fallible suggestion would read as a certainty.
+MOST_CONFIDENCE = 0.99
 _RESTRICTED = "Its reasons are not shown, since a source has been restricted."
 _SPEAKERS = {
     JudgedBy.NLI: "A model suggests",
@@ -29,7 +31,7 @@ _SPEAKERS = {
 
 def show_suggestion(claim: JudgedClaim) -> None:
     confidence = {
-        JudgedBy.NLI: f"confidence {claim.confidence:.0%}",
+        JudgedBy.NLI: f"confidence {min(claim.confidence, MOST_CONFIDENCE):.0%}",
         JudgedBy.LLM: f"{claim.confidence:.0%} sure, by its own word",
     }.get(claim.judged_by)
     head = f"**{_SPEAKERS[claim.judged_by]}:** {badge(SUGGESTIONS[claim.wording])}"

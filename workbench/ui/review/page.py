@@ -105,5 +105,5 @@ def _show_chooser(results: list[Result], shown: Result | None) -> None:
 
 
 def _title(result: Result) -> str:
-    kind = "Memo: " if result.kind is ResultKind.MEMO else ""
+    kind = "Memo: " if result.kind is ResultKind.MEMO and not result.title.lower().startswith("memo") else ""
     return f"{kind}{result.title}  ({moment(result.created_at)}{', blanked' * result.blanked})"
