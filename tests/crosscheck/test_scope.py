@@ -57,10 +57,23 @@ def test_a_definition_can_leave_something_out():
         ("The hosting contract took effect on 1 May 2025.", "This contract takes effect on 1 June 2025.", False),
         ("Last updated 1 May 2025.", "The service starts on 1 June 2025.", True),
         ("Delivery date: 1 May 2025", "Delivery shall take place on 1 June 2025.", False),
+        ("Just two passed: Lift A and Lift B.", "Three lifts are in order.", False),
     ],
 )
 def test_two_documents_may_each_have_their_own_date(one, other, apart):
     assert speak_of_themselves(entry(one, "policy"), entry(other, "contract")) is apart
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "apart"),
+    [
+        ("The Minister shall report by 1 May 2027.", "The Minister shall report by 1 June 2028.", True),
+        ("‘Vessel’ means a ship of any size.", "‘Vessel’ means a tank for liquids.", True),
+        ("Spills must be reported within one day.", "Spills must be reported within a week.", False),
+    ],
+)
+def test_two_acts_each_have_their_own_calendar_and_definitions(one, other, apart):
+    assert speak_of_themselves(entry(one, "Harbours Act"), entry(other, "Chemicals Act")) is apart
 
 
 @pytest.mark.parametrize(

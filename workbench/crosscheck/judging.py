@@ -65,7 +65,7 @@ _WEIGHTS: dict[Topic, dict[str, float]] = {
         "stronger contradiction": 0.45,
     },
     Topic.FACTS: {
-        "base": -3.4,
+        "base": -3,
         "same provision": 1,
         "no lead": -1.5,
         "agreed figures": -1.5,

@@ -32,6 +32,7 @@ _OWN_PROVISION = re.compile(
     r"""
       \b [Tt]his \s (?: Regulation | Directive | Act | Decision | Article ) \b | \b shall \s apply \s from \b
     | \b (?: delegat\w+ | [Tt]hat \s period ) \b | \b (?: delivered \s an \s opinion | was \s consulted ) \b
+    | [’”'"] \s means \b
     """,
     re.VERBOSE,
 )
@@ -61,15 +62,23 @@ def speak_of_themselves(a: Entry, b: Entry) -> bool:
     if a.source.title and a.source.title == b.source.title:
         return False
     if a.source.authority is b.source.authority is Authority.LAW and a.source.reading and b.source.reading:
-        return all(_OWN_PROVISION.search(each.text) for each in (a, b)) or any(map(_is_own_line, (a, b), (b, a)))
+        return all(map(_is_own_provision, (a, b))) or any(map(_is_own_line, (a, b), (b, a)))
     return (_is_about_itself(a) and _is_about_itself(b)) or _is_own_line(a, b) or _is_own_line(b, a)
+
+
+def _is_own_provision(entry: Entry) -> bool:
+    """An act keeps its own calendar, and defines words for its own purposes."""
+    return bool(_OWN_PROVISION.search(entry.text)) or any(each.day for each in entry.figures)
 
 
 def _is_own_line(entry: Entry, other: Entry) -> bool:
     """A date line or a signature, or a field such as "Invoice date: …" that the other does not name."""
     if entry.is_row or entry.said.modality is not Modality.STATEMENT or entry.text.count(" ") > LONGEST_LINE_WORDS:
         return False
-    if field := _FIELD.match(entry.text):
+    # A field's name has no figure in words: "Both lifts failed twice: …" is a sentence.
+    if (field := _FIELD.match(entry.text)) and not any(
+        each.end < field.end() and each.text.isalpha() for each in entry.figures
+    ):
         label = terms(field[1]) - _BARE_LABELS
         return not label or label.isdisjoint(terms(other.text))
     return bool(_HEAD_LINE.match(entry.text))

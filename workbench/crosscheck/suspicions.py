@@ -151,7 +151,8 @@ def _of_words(pair: Pair, matched: Sequence[Match]) -> Suspicion | None:
         "happened": forbids and other.is_past,
         "falls short": rule.is_duty and other.is_reported and falls_short(other),
         "one party's": bool(parties),
-        "agreed figures": bool(matched),
+        # The same date shows the same event, and not that both tell it alike.
+        "agreed figures": any(each.mine.kind is not QuantityKind.DATE for each in matched),
         "stray figures": bool(a.figures and b.figures),
         "no lead": min(pair.among.leads(pair)) < NO_LEAD,
         "two duties": a.is_duty and b.is_duty,
@@ -174,7 +175,9 @@ def _topic(rule: Entry, other: Entry, *, agreed: bool) -> Topic | None:
     denied = any(negations(each.text) for each in (rule, other))
     # In a record, "only" describes, and sets no rule.
     binding = rule.is_exclusive and (rule.source.authority > Authority.RECORD or modalities != {Modality.STATEMENT})
-    if rule.is_ban or binding:
+    # So does "never", and two records can only differ on the facts.
+    told = modalities == {Modality.STATEMENT} and rule.source.authority is other.source.authority is Authority.RECORD
+    if (rule.is_ban and not told) or binding:
         return None if _cannot_break(rule, other) else Topic.RULE
     if rule.is_duty:
         return None if (agreed and not denied) or _cannot_break(rule, other) else Topic.RULE
