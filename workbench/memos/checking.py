@@ -1,13 +1,25 @@
 """Judges each claim of a memo, and holds it to what it quotes and cites."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cache, reduce
 
-from workbench.claims.judge import Argument, ClaimText, Judge, JudgedBy, JudgedClaim, Label, Verification, Wording
+from workbench.claims.extraction import statements
+from workbench.claims.judge import (
+    Argument,
+    ClaimText,
+    Evidence,
+    Judge,
+    JudgedBy,
+    JudgedClaim,
+    Label,
+    Verification,
+    Wording,
+)
 from workbench.claims.premises import overruled, premises_at
 from workbench.documents import Reading
 from workbench.memos.citations import Cited, citations_in, citations_of, within
+from workbench.memos.deadlines import beside_special_case, other_start
 from workbench.memos.intake import Brought
 from workbench.memos.results import Memo, MemoClaim, NamedProvision
 from workbench.progress import Progress
@@ -22,8 +34,11 @@ def check_memo(
     verification = judge.verify([ClaimText(text=found.substance) for found in cited], readings, progress)
     judged = list(verification.claims) or [_not_checked(verification)] * len(cited)
     if verification.claims:
-        judged = _in_cited_provisions(judged, cited, readings, judge, progress)
+        by_id = {reading.id: reading for reading in readings}
+        judged = _in_general_rules(judged, by_id, judge, progress)
+        judged = _in_cited_provisions(judged, cited, by_id, judge, progress)
         judged = _in_credited_documents(judged, cited, judge, progress)
+        judged = [overruled(each, because) if (because := other_start(each, by_id)) else each for each in judged]
     claims = [
         MemoClaim(
             **{**dict(_held_to_citations(result, found)), "id": f"c{number}", "text": claim.text, "span": claim.span},
@@ -51,11 +66,24 @@ def _citations(brought: Brought, readings: Sequence[Reading], shelf: Shelf, prog
     return cited
 
 
+def _in_general_rules(
+    judged: list[JudgedClaim], by_id: Mapping[str, Reading], judge: Judge, progress: Progress
+) -> list[JudgedClaim]:
+    """A deadline that was faulted for leaving out a special case's condition may be the general one."""
+    again = {
+        index: Argument(claim=ClaimText(text=claim.text), premises=premises)
+        for index, claim in enumerate(judged)
+        if (premises := beside_special_case(claim, by_id))
+    }
+    second = dict(zip(again, _weighed([*again.values()], by_id, judge, progress), strict=False))
+    borne_out = {index: claim for index, claim in second.items() if claim.wording is Wording.LIKELY}
+    return [borne_out.get(index, first) for index, first in enumerate(judged)]
+
+
 def _in_cited_provisions(
-    judged: list[JudgedClaim], cited: list[Cited], readings: Sequence[Reading], judge: Judge, progress: Progress
+    judged: list[JudgedClaim], cited: list[Cited], by_id: Mapping[str, Reading], judge: Judge, progress: Progress
 ) -> list[JudgedClaim]:
     """A claim that names its provision is judged there, when its best evidence was found somewhere else."""
-    by_id = {reading.id: reading for reading in readings}
     again = {
         index: [named.span for named in found.references if named.span]
         for index, found in enumerate(cited)
@@ -70,8 +98,23 @@ def _in_cited_provisions(
         )
         for index, spans in again.items()
     ]
-    second = dict(zip(again, judge.weigh(arguments, progress).claims, strict=False))
+    second = dict(zip(again, _weighed(arguments, by_id, judge, progress), strict=False))
     return [second[i] if i in second and second[i].label is not Label.NEI else first for i, first in enumerate(judged)]
+
+
+def _weighed(
+    arguments: Sequence[Argument], by_id: Mapping[str, Reading], judge: Judge, progress: Progress
+) -> list[JudgedClaim]:
+    """The judge knows a premise only by its words, so each piece of evidence is given its place again."""
+
+    def placed(piece: Evidence) -> Evidence:
+        assert piece.span
+        reading = by_id[piece.span.reading_id]
+        at = next(each for each in statements(reading) if each.span.overlaps(piece.span))
+        return piece.model_copy(update={"document_name": reading.name, "section": at.section, "page_no": at.page_no})
+
+    claims = judge.weigh(arguments, progress).claims
+    return [claim.model_copy(update={"evidence": tuple(map(placed, claim.evidence))}) for claim in claims]
 
 
 def _in_credited_documents(
