@@ -62,13 +62,14 @@ class Compared:
         contract, audit = self.ids["contract"], self.ids["audit"]
         source = self.side("policy", "30 days")
         nothing = {"outcome": "nothing found", "explanation": "No statement bears this out."}
+        near = {contract: self.side("contract", "45 days")}
         conflict = {"outcome": "conflict", "explanation": "It is later.", "quotes": [self.side("contract", "45 days")]}
         found = {"outcome": "evidence found", "explanation": "It agrees.", "quotes": [self.side("audit", "20 days")]}
         rows = [
             ChecklistRow(
                 id="typed",
                 requirement=Requirement(text=AWKWARD),
-                cells=[ChecklistCell(document_id=id_, **nothing) for id_ in (contract, audit)],
+                cells=[ChecklistCell(document_id=id_, nearest=near.get(id_), **nothing) for id_ in (contract, audit)],
             ),
             ChecklistRow(
                 id="payment",

@@ -120,6 +120,20 @@ def test_a_checklist_opens_at_its_worst_cell_and_any_other_can_be_linked(compare
     assert listed(page(result=checklist.id, view="cross_check")) == ["late", "rare"]
 
 
+def test_a_row_with_nothing_found_leads_to_the_clause_that_the_check_may_have_missed(compared):
+    app = page(result=compared.checklist().id, item="typed")
+    near, none = (cell["quote"] for cell in components(app, "grid")[0]["rows"][0]["cells"])
+    assert (near.startswith("Nearest: “"), "45 days" in near, none) == (True, True, "")
+    assert "Accept if the requirement is met" in words(app)
+    assert "45 days" in components(press(app, "Attach a passage"), "cards")[0]["cards"][0]["text"]
+
+
+def test_a_passage_for_a_requirement_is_looked_for_in_the_checked_documents_and_not_in_the_policy(compared):
+    app = press(page(result=compared.checklist().id, item="payment"), "Attach a passage")
+    found = {card["heading"].split(" · ")[0] for card in components(app, "cards")[0]["cards"]}
+    assert "contract" in found <= {"contract", "audit"}
+
+
 def test_requirements_come_from_a_provision_a_spreadsheet_or_typing(workbench, compared):
     app = page(view="checklist")
     assert "Give the requirements first" in press(app, "Run the checklist").error[0].value

@@ -64,13 +64,15 @@ def show_checklist(checklist: Checklist) -> None:
         )
         mount("grid", grid, key="grid", on_pick=_pick)
         st.caption(
-            "“Evidence found” means that words on the point agree with it. Whether they suffice is yours to decide."
+            "“Evidence found” means that words on the point agree with it. Whether they suffice is yours to decide. "
+            "“Nothing found” does not show that a clause is missing."
         )
     with right:
         with st.container(gap="xsmall"):
             _show_requirement(row, labels[row.id])
             _show_cell(cell, names[cell.document_id])
-        show_decision(checklist.id, row.id)
+        shown = next(iter(cell.quotes), cell.nearest)
+        show_decision(checklist.id, row.id, evidence_in=list(names), evidence_like=shown.quote if shown else "")
 
 
 def _urgency(cell: ChecklistCell) -> int:
@@ -84,15 +86,17 @@ def _pick(cell_id: str) -> None:
 
 def _row(row: ChecklistRow, label: str, decisions: Mapping[str, str]) -> _Row:
     cells = [
-        _Cell(
-            id=f"{row.id},{cell.document_id}",
-            badge=OUTCOMES[cell.outcome],
-            quote=f"“{cell.quotes[0].quote}”" if cell.quotes else "",
-        )
+        _Cell(id=f"{row.id},{cell.document_id}", badge=OUTCOMES[cell.outcome], quote=_glimpse(cell))
         for cell in row.cells
     ]
     text = row.requirement.point or row.requirement.text
     return _Row(label=label, text=text, badges=tuple(mark_badges(decisions.get(row.id))), cells=tuple(cells))
+
+
+def _glimpse(cell: ChecklistCell) -> str:
+    if cell.quotes:
+        return f"“{cell.quotes[0].quote}”"
+    return f"Nearest: “{cell.nearest.quote}”" if cell.nearest else ""
 
 
 def _show_download(checklist: Checklist) -> None:
@@ -122,5 +126,5 @@ def _show_cell(cell: ChecklistCell, name: str) -> None:
     if cell.basis:
         st.caption(basis_in_words(cell.basis, cell.confidence))
     if cell.nearest and not cell.quotes:
-        st.caption(f"The nearest that {plain(name)} comes. It is no evidence:")
+        st.caption(f"The nearest that {plain(name)} comes. Read it, since the check can miss a clause that suffices:")
         show_side(cell.nearest, key="nearest", height=170)

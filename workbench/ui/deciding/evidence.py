@@ -1,9 +1,12 @@
 """Finding a passage to attach to a decision."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from workbench.search.results import Hit, SearchResult
 from workbench.ui.cards import Card, show_cards
+from workbench.ui.checks import documents_input, usable
 from workbench.ui.served import workbench
 from workbench.ui.source import show_source
 from workbench.ui.text import faults_shown, plain, shortened
@@ -17,18 +20,22 @@ def place_of(hit: Hit) -> str:
 
 
 @st.dialog("Attach a passage as evidence", width="large")
-def choose_passage(case: str | None, about: str, key: str) -> None:
+def choose_passage(case: str | None, about: str, key: str, document_ids: Sequence[str] = ()) -> None:
     """Starts by searching for the words `about`, and leaves the chosen `Hit` in the session under `key`."""
-    query = st.text_input(
+    words, where = st.columns([3, 2], gap="medium")
+    query = words.text_input(
         "Search the case’s documents",
         shortened(about, LONGEST_FIRST_QUERY),
         icon=":material/search:",
         placeholder="Words, or a reference such as “clause 5.1”",
     )
+    with where:
+        documents = usable(workbench().cases.get(case)).values()
+        among = documents_input("In", documents, document_ids, placeholder="All documents")
     if not query.strip():
         return
     with faults_shown():
-        result = _search(case, query)
+        result = _search(case, query, among)
         for notice in result.notices:
             st.caption(plain(notice))
         if not result.hits:
@@ -53,12 +60,13 @@ def choose_passage(case: str | None, about: str, key: str) -> None:
                 st.rerun()
 
 
-def _search(case: str | None, query: str) -> SearchResult:
+def _search(case: str | None, query: str, among: list[str]) -> SearchResult:
     """The last result is kept, so that a click on a passage searches nothing again."""
-    asked = case, query, [(version.id, version.withheld) for version in workbench().documents(case=case)]
+    asked = case, query, among, [(version.id, version.withheld) for version in workbench().documents(case=case)]
     if st.session_state.get("passages-found", (None,))[0] != asked:
         with st.spinner("Searching"):
-            st.session_state["passages-found"] = asked, workbench().search(query, MOST_HITS, case=case, embed=False)
+            result = workbench().search(query, MOST_HITS, among or None, case=case, embed=False)
+        st.session_state["passages-found"] = asked, result
         st.session_state["passage-chosen"] = "0"
     found: SearchResult = st.session_state["passages-found"][1]
     return found

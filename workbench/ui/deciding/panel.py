@@ -24,8 +24,12 @@ IN_GRAPHS = (ItemKind.CONCLUSION, *INPUTS)
 
 
 @st.fragment
-def show_decision(result_id: str, key: str) -> None:
-    """`key` is one of `Reviews.of_result`. Nothing is drawn for any other."""
+def show_decision(result_id: str, key: str, *, evidence_in: Sequence[str] = (), evidence_like: str = "") -> None:
+    """`key` is one of `Reviews.of_result`. Nothing is drawn for any other.
+
+    A passage to attach is first looked for in the documents `evidence_in`, and by the words `evidence_like`.
+    Without them, it is in all documents and by the item's own words.
+    """
     with faults_shown():
         result = workbench().results.get(result_id)
         if (item := workbench().reviews.of_result(result_id).get(key)) is None:
@@ -41,7 +45,7 @@ def show_decision(result_id: str, key: str) -> None:
             if case.signed_at:
                 st.caption("The case is signed. To decide again, reopen it on the Cases page.")
             elif visitor().may_change:
-                _Form(case.name, item).show()
+                _Form(case.name, item, evidence_in, evidence_like or item.text).show()
             if item.earlier:
                 with st.expander(f"Earlier decisions ({len(item.earlier)})", type="compact"):
                     for decision in item.earlier:
@@ -110,8 +114,9 @@ def _show_related(title: str, case: str | None, item: Item, others: Sequence[Ite
 class _Form:
     """It remembers the item as it was when the reviewer opened it, so that nobody overrules a decision unseen."""
 
-    def __init__(self, case: str | None, item: Item) -> None:
+    def __init__(self, case: str | None, item: Item, evidence_in: Sequence[str], evidence_like: str) -> None:
         self._case = case
+        self._evidence_in, self._evidence_like = evidence_in, evidence_like
         self._item = item
         self._key = derived_id("decide", item.id, item.result_id)
         self._opened, self._evidence, self._refusal = (f"{self._key}-{part}" for part in ("seen", "passage", "refusal"))
@@ -141,12 +146,14 @@ class _Form:
     def _show_fields(self) -> None:
         item, told_here = self._item, st.empty()
         self._show_refusal(told_here)
+        if item.kind is ItemKind.REQUIREMENT:
+            st.caption("Accept if the requirement is met, and reject if it is not, whatever the check found.")
         hint = "A note. To accept this all the same, say why." if item.needs_reason else "A note, if you wish"
         note = note_input("Note", self._case, item.id, key=self._note_key, placeholder=hint)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
             show_name(self._key)
             if st.button("Attach a passage", key=f"{self._key}-attach", icon=":material/attach_file:", type="tertiary"):
-                choose_passage(self._case, item.text, self._evidence)
+                choose_passage(self._case, self._evidence_like, self._evidence, self._evidence_in)
         evidence: Hit | None = st.session_state.get(self._evidence)
         if evidence:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
