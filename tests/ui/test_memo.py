@@ -3,12 +3,13 @@ import pytest
 from tests.scripted_chat import ScriptedChat
 from tests.ui.pages import AWKWARD, components, field, finish_jobs, graph, marked, open_page, press, words
 from workbench import demo
-from workbench.claims.judge import Wording
+from workbench.claims.judge import Evidence, Label, Wording
 from workbench.documents import Range
 from workbench.graph.report import Report
 from workbench.library.results import ResultKind
 from workbench.models.local import LocalModels
 from workbench.settings.models import ModelSettings
+from workbench.ui.review.memo import evidence_by_provision
 from workbench.ui.review.memo_text import stretches
 
 pytestmark = pytest.mark.usefixtures("on_one_page")
@@ -119,6 +120,21 @@ def test_words_of_two_claims_show_the_worse(workbench, terms):
     bad = claim.model_copy(update={"id": "bad", "wording": Wording.CONTRADICTED, "span": Range(start=8, end=15)})
     found = stretches("The fee is due.", claim.span, [good, bad], {})
     assert [(stretch.id, stretch.runs[0].text) for stretch in found] == [("good", "The fee "), ("bad", "is due.")]
+
+
+def test_the_decisive_evidence_is_shown_first_and_apart_from_other_provisions(workbench, terms):
+    [claim] = workbench.verify(["The fee is due."], case="acme").claims
+    late, early, later = (workbench.read(terms.id).span(start, start + 5) for start in (40, 3, 50))
+    places = {late: "Clause 2(a)", early: "Clause 1", later: "Clause 2(b)"}
+    evidence = [Evidence(snippet="", span=span, score=1, section=section) for span, section in places.items()]
+    refuted = claim.model_copy(update={"label": Label.REFUTED, "evidence": evidence})
+    assert evidence_by_provision(refuted) == [("Clause 2", [late, later]), ("Clause 1", [early])]
+
+
+def test_a_claim_that_rests_on_nothing_has_no_quoted_words_to_decide_on(workbench, terms):
+    made = workbench.as_graph(workbench.verify(["The moon is blue."], case="acme").id)
+    said = words(open_page("review", case="acme", result=made.id))
+    assert ("reaches no provision" in said, "bear this reading" in said) == (True, False)
 
 
 def test_a_long_memo_opens_at_the_page_of_the_selected_claim(workbench, terms):

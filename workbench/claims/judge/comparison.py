@@ -46,7 +46,7 @@ def compare(
 
     `others` are further statements that may supply a figure or say who a party is. `names` tells aliases.
     """
-    worded = _party(claim, source, others, names) or _duty(claim, source, names) or _negation(claim, source)
+    worded = other_party(claim, source, others, names) or _duty(claim, source, names) or _negation(claim, source)
     return [*figure_differences(claim, source, others), *([worded] if worded else [])]
 
 
@@ -76,7 +76,9 @@ def _is_actor(party: str | None, names: Glossary) -> bool:
     return bool(_ACTOR.search(party)) or (entity is not None and entity.kind is not EntityKind.OTHER)
 
 
-def _party(claim: Assertion, source: Assertion, others: Sequence[Assertion], names: Glossary) -> Difference | None:
+def other_party(
+    claim: Assertion, source: Assertion, others: Sequence[Assertion], names: Glossary, same_act: float = SAME_ACT
+) -> Difference | None:
     mine, theirs = claim.party, source.party
     if not mine and not theirs and _ANSWERS_FOR.search(claim.text) and _ANSWERS_FOR.search(source.text):
         mine, theirs = claim.subject, source.subject
@@ -85,7 +87,7 @@ def _party(claim: Assertion, source: Assertion, others: Sequence[Assertion], nam
     # Without its hyphen, a sub-processor is not taken for a kind of processor.
     one, other = (terms(names.resolve(each, any_case=True).lower().replace("sub-", "sub")) for each in (mine, theirs))
     act, stated = topic(claim) - terms(mine), terms_by_any_name(source.text, names)
-    if one <= other or other <= one or len(act & stated) < SAME_ACT * len(act):
+    if one <= other or other <= one or len(act & stated) < same_act * len(act):
         return None
     # "Member States shall ensure that entities report" is the entities' duty too.
     if (ensured := _ENSURES.search(source.text)) and terms(mine) <= terms(ensured["who"]):

@@ -1,6 +1,7 @@
 """A decision in a reviewer's words."""
 
 from workbench.claims.extraction import Assertion
+from workbench.claims.judge.comparison import other_party
 from workbench.claims.judge.decision import Decision
 from workbench.claims.judge.passages import terms
 from workbench.claims.judge.results import PARTIAL_SCORE, Aspect, Difference, JudgedBy, Label, Wording
@@ -15,7 +16,7 @@ def wording(claim: Assertion, decision: Decision, *, calibrated: bool) -> Wordin
     if decision.judged_by is JudgedBy.NOBODY:
         return Wording.NOT_CHECKED
     if decision.label is Label.SUPPORTED:
-        plain = calibrated and decision.likely and not _left_out(claim, decision)
+        plain = calibrated and decision.likely and not _cautions(claim, decision)
         return Wording.LIKELY if plain else Wording.POSSIBLY
     if decision.label is Label.REFUTED:
         return Wording.CONTRADICTED
@@ -35,8 +36,9 @@ def rationale(claim: Assertion, decision: Decision, said: Wording) -> str:
     if said is Wording.LIKELY:
         return "The model reads the source as saying this."
     if said is Wording.POSSIBLY:
-        opening = "The source may say this, but the model is not sure: read it."
-        return " ".join([opening, *_lacking(claim, decision), *_left_out(claim, decision)])
+        cautions = _cautions(claim, decision)
+        doubt = "but not in so many words" if decision.likely and cautions else "but the model is not sure"
+        return " ".join([f"The source may say this, {doubt}: read it.", *_lacking(claim, decision), *cautions])
     opening = "The nearest passage is on this subject, but does not seem to say all of this."
     opening = opening if said is Wording.PARTLY else "Even the nearest passage does not seem to say this."
     return " ".join([opening, *_lacking(claim, decision)])
@@ -69,6 +71,10 @@ def _lacking(claim: Assertion, decision: Decision) -> list[str]:
     return [f"Words of the claim that it lacks: {', '.join(lacking)}."]
 
 
-def _left_out(claim: Assertion, decision: Decision) -> list[str]:
-    provisos = provisos_left_out(claim, decision.group[0].passage.assertion)
-    return [f"Mind that the source adds “{provisos[0]}”."] if provisos else []
+def _cautions(claim: Assertion, decision: Decision) -> list[str]:
+    """What code saw, and is too unsure of to overrule the model: a proviso, or another party in other words."""
+    first, *others = (candidate.passage for candidate in decision.group)
+    found = [f"Mind that the source adds “{each}”." for each in provisos_left_out(claim, first.assertion)[:1]]
+    if party := other_party(claim, first.assertion, [each.assertion for each in others], first.names, same_act=0):
+        found.append(f"Mind that the source speaks of “{party.stated}”, and the claim of “{party.claimed}”.")
+    return found

@@ -4,7 +4,8 @@ from collections import Counter
 
 import streamlit as st
 
-from workbench.claims.judge import JudgedClaim, Label
+from workbench.claims.judge import JudgedClaim
+from workbench.documents import Span
 from workbench.memos.results import Memo, MemoClaim, NamedProvision, Quote
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted
@@ -104,9 +105,11 @@ def _show_lookups(claim: MemoClaim) -> None:
 
 def _show_sources(claim: MemoClaim) -> None:
     """One at a time, a failed quotation first."""
-    sources: dict[str, tuple[str, JudgedClaim | Quote | NamedProvision]] = {}
-    if any(piece.span for piece in claim.evidence):
-        sources["evidence"] = "Nearest text" if claim.label is Label.NEI else "Evidence", claim
+    sources: dict[str, tuple[str, list[Span] | Span | Quote | NamedProvision]] = {}
+    for number, (place, spans) in enumerate(evidence_by_provision(claim)):
+        sources[f"with-{number}" if number else "evidence"] = f"Read with {place}" if number else "Evidence", spans
+    if claim.best_span and not claim.citations:
+        sources["evidence"] = "Nearest text", claim.best_span
     quotes = {f"quote-{number}": quote for number, quote in enumerate(claim.quotes, 1) if quote.citation}
     sources |= {key: ("Quotation", quote) for key, quote in quotes.items()}
     sources |= {f"place-{n}": (named.text, named) for n, named in enumerate(claim.references, 1) if named.span}
@@ -121,13 +124,18 @@ def _show_sources(claim: MemoClaim) -> None:
                 show_citation(cited)
             case NamedProvision(span=span) if span:
                 show_source(span, marking=Marking.NEAREST, meaning="the place that the claim cites", key="source")
-            case _:
-                _show_evidence(claim)
+            case Span() as span:
+                meaning = "the nearest text that was found"
+                show_source(span, marking=Marking.NEAREST, meaning=meaning, key="source", height=260)
+            case list(spans):
+                show_source(spans, meaning="the words behind the suggestion", key="source", height=260)
 
 
-def _show_evidence(claim: JudgedClaim) -> None:
-    if claim.citations:
-        show_source(claim.citations, meaning="the words behind the suggestion", key="source", height=260)
-    elif claim.best_span:
-        meaning = "the nearest text that was found"
-        show_source(claim.best_span, marking=Marking.NEAREST, meaning=meaning, key="source", height=260)
+def evidence_by_provision(claim: JudgedClaim) -> list[tuple[str, list[Span]]]:
+    """The decisive one first. Shown together, they would open at whichever stands first in the document."""
+    places: dict[tuple[str, str], list[Span]] = {}
+    for piece in claim.evidence if claim.citations else ():
+        if piece.span:
+            place = piece.section.partition("(")[0] or piece.document_name
+            places.setdefault((piece.span.reading_id, shortened(place, 30)), []).append(piece.span)
+    return [(place, spans) for (_, place), spans in places.items()]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import streamlit as st
 
 from workbench.graph.refetch import address_of
-from workbench.graph.report import ConclusionSummary, NodeResult, Report
+from workbench.graph.report import ConclusionSummary, NodeResult, Outcome, Report
 from workbench.graph.schema import Citing, Graph, Kind
 from workbench.graph.summary import WEAKER
 from workbench.ui import address
@@ -75,6 +75,8 @@ def _show_step(selection: Selection) -> None:
     if (node := selection.node) is None:
         return
     reasons = wording.own_reasons(node)
+    if any(reason.outcome is Outcome.NOT_ESTABLISHED for reason in reasons):  # It has no reading left to decide on.
+        reasons = [reason for reason in reasons if reason.code != "reading"]
     messages = [reason.message for reason in reasons] + [finding.message for finding in selection.findings(node)]
     with st.container(gap="xsmall"):
         st.markdown(f"**{plain(node.id)} · {wording.KINDS[node.kind]}** {badge(selection.badge(node))}")
