@@ -137,6 +137,12 @@ def test_a_claim_that_rests_on_nothing_has_no_quoted_words_to_decide_on(workbenc
     assert ("reaches no provision" in said, "bear this reading" in said) == (True, False)
 
 
+def test_a_memo_that_calls_itself_one_is_told_from_its_graph(workbench, terms):
+    workbench.as_graph(workbench.verify("# Memo on fees\n\nThe fee is due.", case="acme").id)
+    titles = field(open_page("review", case="acme").selectbox, "Check").options
+    assert [title.partition("  (")[0] for title in titles] == ["Graph: Memo on fees", "Memo on fees"]
+
+
 def test_a_long_memo_opens_at_the_page_of_the_selected_claim(workbench, terms):
     workbench.verify([f"Fee {number} is due." for number in range(1, 131)], case="acme")
     [drawn] = components(open_page("review", case="acme", item="c120"), "memo")

@@ -7,7 +7,7 @@ from workbench.claims.judge.passages import Passage
 from workbench.claims.judge.rationale import rationale, wording
 from workbench.claims.judge.retrieval import Candidate
 
-SOURCE = "Credit institutions shall report incidents to the ECB."
+SOURCE = "Credit institutions classified as significant shall report incidents to the ECB."
 
 
 @pytest.mark.parametrize(

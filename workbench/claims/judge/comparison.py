@@ -25,6 +25,7 @@ _ACTOR = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ANY_PARTY = re.compile(r"(?:part(?:y|ies)|we|you)\b|.*\b(?:receiv|disclos)ing part", re.IGNORECASE)
+_PARTICIPLE = re.compile(r"\s[a-z]{3,}(?:ed|ing)$")
 _ANSWERS_FOR = re.compile(r"\b(?:responsible|liable|accountable)\b")
 _ENSURES = re.compile(r"\b(?:ensure|procure) that(?:, [^,]{1,80},)? (?P<who>(?:\S+ ){1,12})")
 _RESTRICTS = re.compile(r"\b(?:only|solely|exclusively)\b", re.IGNORECASE)
@@ -77,9 +78,12 @@ def _is_actor(party: str | None, names: Glossary) -> bool:
 
 
 def other_party(
-    claim: Assertion, source: Assertion, others: Sequence[Assertion], names: Glossary, same_act: float = SAME_ACT
+    claim: Assertion, source: Assertion, others: Sequence[Assertion], names: Glossary, *, loosely: bool = False
 ) -> Difference | None:
+    """`loosely` is for a caution: the act may be in other words, and the source may go on to narrow its party."""
     mine, theirs = claim.party, source.party
+    if loosely and theirs:
+        theirs = _PARTICIPLE.sub("", theirs)
     if not mine and not theirs and _ANSWERS_FOR.search(claim.text) and _ANSWERS_FOR.search(source.text):
         mine, theirs = claim.subject, source.subject
     if not mine or not theirs or not _is_actor(mine, names) or not _is_actor(theirs, names):
@@ -87,7 +91,7 @@ def other_party(
     # Without its hyphen, a sub-processor is not taken for a kind of processor.
     one, other = (terms(names.resolve(each, any_case=True).lower().replace("sub-", "sub")) for each in (mine, theirs))
     act, stated = topic(claim) - terms(mine), terms_by_any_name(source.text, names)
-    if one <= other or other <= one or len(act & stated) < same_act * len(act):
+    if one <= other or other <= one or (not loosely and len(act & stated) < SAME_ACT * len(act)):
         return None
     # "Member States shall ensure that entities report" is the entities' duty too.
     if (ensured := _ENSURES.search(source.text)) and terms(mine) <= terms(ensured["who"]):

@@ -75,6 +75,6 @@ def _cautions(claim: Assertion, decision: Decision) -> list[str]:
     """What code saw, and is too unsure of to overrule the model: a proviso, or another party in other words."""
     first, *others = (candidate.passage for candidate in decision.group)
     found = [f"Mind that the source adds “{each}”." for each in provisos_left_out(claim, first.assertion)[:1]]
-    if party := other_party(claim, first.assertion, [each.assertion for each in others], first.names, same_act=0):
+    if party := other_party(claim, first.assertion, [each.assertion for each in others], first.names, loosely=True):
         found.append(f"Mind that the source speaks of “{party.stated}”, and the claim of “{party.claimed}”.")
     return found

@@ -105,5 +105,6 @@ def _show_chooser(results: list[Result], shown: Result | None) -> None:
 
 
 def _title(result: Result) -> str:
-    kind = "Memo: " if result.kind is ResultKind.MEMO and not result.title.lower().startswith("memo") else ""
+    is_memo, says_memo = result.kind is ResultKind.MEMO, result.title.lower().startswith("memo")
+    kind = "" if is_memo == says_memo else "Memo: " if is_memo else "Graph: "
     return f"{kind}{result.title}  ({moment(result.created_at)}{', blanked' * result.blanked})"
