@@ -5,8 +5,9 @@ import pytest
 from openpyxl import load_workbook
 
 from tests.crosscheck.sources import reading
+from tests.no_models import ABSENT
 from tests.scripted_chat import ScriptedChat
-from workbench import WorkbenchError
+from workbench import Workbench, WorkbenchError
 from workbench.crosscheck import as_workbook, requirements_of
 
 CONTRACT = """# Hosting Contract
@@ -21,8 +22,14 @@ CONTRACT = """# Hosting Contract
 
 5. The Supplier shall report outages.
 
-[ ] The Supplier shall hold ISO 27001 certification.
+6. The Customer shall keep the keys in a safe.
+
+[ ] This box is about audits. The Supplier shall hold ISO 27001 certification.
 """
+LONG = (
+    "Taking into account the state of the art, the supplier shall draw up a plan for the training of drivers and "
+    "mechanics, including those of hired vans and trailers; the supplier shall also {}."
+)
 
 
 def test_a_provision_gives_its_points_and_a_policy_its_duties():
@@ -39,6 +46,20 @@ def test_a_provision_gives_its_points_and_a_policy_its_duties():
     assert [each.text for each in requirements_of(policy, policy.span(clause.start, clause.end))] == [
         "A contract must state the price.",
         "A contract must state the term.",
+    ]
+
+
+def test_a_requirement_knows_what_it_cites_in_its_own_act():
+    act = reading(
+        "# Carriage Act\n\n## Article 1\n\n### Sealed crates\n\nCrates are sealed.\n\n"
+        "## Article 2\n\n### Cold storage\n\nFish is cooled.\n\n## Article 3\n\n### Duties\n\n"
+        "1. Vans are washed daily. So are trailers.\n\n"
+        "2. The carrier shall observe Articles 1 to 2 and paragraph 1.\n\n"
+        "3. The carrier shall observe Article 2 of the Roads Act."
+    )
+    assert [each.cited for each in requirements_of(act)] == [
+        ("Sealed crates", "Cold storage", "Vans are washed daily."),
+        (),
     ]
 
 
@@ -64,6 +85,7 @@ def test_each_requirement_gets_an_outcome_and_the_grid_downloads(workbench, add_
         "The vendor must keep a register of visitors.": ["conflict"],
         "The vendor must report outages within one hour.": ["nothing found"],
         "The vendor must hold ISO 27001 certification.": ["nothing found"],
+        "The vendor must keep the keys in a safe.": ["nothing found", "conflict"],
         "=HYPERLINK(1) must be insured.": ["nothing found"],
     }
     french = add_text("Le prestataire chiffre les sauvegardes.", "contrat.md", language="fr")
@@ -78,6 +100,33 @@ def test_each_requirement_gets_an_outcome_and_the_grid_downloads(workbench, add_
     sheet = load_workbook(BytesIO(as_workbook(grid)))["Checklist"]
     assert [cell.value for cell in sheet[2][2:]] == ["Conflict", f"“{quote.quote}” (Clause 1)", "Not checked", None]
     assert sheet.cell(sheet.max_row, 2).data_type == "s"
+
+
+@pytest.mark.models
+def test_a_long_requirement_is_looked_for_part_by_part(workbench, add_text):
+    workbench.models.folder(workbench.settings.models.reader)
+    workbench.models.folder(workbench.settings.models.reranker)
+    duties = (
+        "encrypt stored backups",
+        "encrypt stored backups daily",
+        "never encrypt stored backups",
+        "keep the keys in a safe",
+    )
+    grid = workbench.checklist([LONG.format(duty) for duty in duties], [add_text(CONTRACT).id])
+    found, *others = (row.cells[0] for row in grid.rows)
+    assert (found.outcome, found.quotes[0].quote) == ("evidence found", "The Supplier shall encrypt backups.")
+    assert "this much of it: the Supplier shall also encrypt stored backups" in found.explanation
+    assert "evidence found" not in [cell.outcome for cell in others]
+
+
+@pytest.mark.models
+def test_without_the_reader_a_checklist_says_what_it_left_out(monkeypatch, tmp_path):
+    monkeypatch.setenv("WORKBENCH_MODELS_READER", ABSENT)
+    (contract := tmp_path / "contract.md").write_text(CONTRACT)
+    with Workbench(tmp_path / "home") as workbench:
+        grid = workbench.checklist([LONG.format("wash the vans")], [workbench.add(contract).id])
+    assert grid.rows[0].cells[0].outcome == "nothing found"
+    assert "not looked for part by part" in grid.not_examined[0]
 
 
 @pytest.mark.models

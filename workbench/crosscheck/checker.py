@@ -15,6 +15,7 @@ from workbench.crosscheck.judging import promise, weigh
 from workbench.crosscheck.llm import SecondOpinion
 from workbench.crosscheck.opinions import Opinions
 from workbench.crosscheck.places import language_codes
+from workbench.crosscheck.points import has_parts
 from workbench.crosscheck.registers import registers_of, row_against_contract, row_against_row
 from workbench.crosscheck.results import (
     Channel,
@@ -113,6 +114,12 @@ class CrossChecker:
             return Checklist(status=Status.UNAVAILABLE, reason=str(error), documents=documents)
         finally:
             opinions.save()
+        if any(map(has_parts, requirements)) and not opinions.has_reader:
+            notices.append(
+                "The reader or the reranker is not on this machine, so long requirements were not looked for part by "
+                "part, and most evidence for them is missed. Download them on the Settings page, "
+                "or run “workbench models”."
+            )
         rows = [
             ChecklistRow(id=id_, requirement=wanted[id_], cells=tuple(cells))
             for id_, *cells in zip(wanted, *columns, strict=True)

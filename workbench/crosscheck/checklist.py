@@ -4,16 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from workbench.claims.extraction import Assertion, StatementKind
+from workbench.claims.extraction import Assertion, Statement, StatementKind
 from workbench.claims.judge import Aspect, compare
 from workbench.crosscheck.candidates import Field, Pair
+from workbench.crosscheck.clauses import Clauses
 from workbench.crosscheck.entries import Authority, Entry, Source
 from workbench.crosscheck.figures import Standing, in_words, matches
 from workbench.crosscheck.fulfilment import lacks_figure, may_show
 from workbench.crosscheck.judging import MOST_CONFIDENT, chance, log_odds, promise, weigh
 from workbench.crosscheck.llm import SecondOpinion
 from workbench.crosscheck.opinions import NOWHERE, Opinions
+from workbench.crosscheck.points import has_parts
 from workbench.crosscheck.registers import Register, registers_of
 from workbench.crosscheck.results import Basis, ChecklistCell, FindingKind, Outcome, Requirement
 from workbench.crosscheck.rules import rule_against_rows
@@ -36,7 +39,7 @@ LONG, LONG_DOUBT = 40, -2
 LEAST_NEARNESS = 0.3
 
 # A law or a policy speaks of roles. They are given the names that the document uses for the same side of a contract.
-_SIDES = (
+_SIDES = _SUPPLIER, _CUSTOMER = (
     r"(?:ICT )?(?:third-party )?(?:service )?provider|supplier|vendor|(?:data )?processor|contractor|seller",
     r"financial entity|customer|(?:data )?controller|client|buyer|purchaser",
 )
@@ -45,9 +48,8 @@ _ASIDE = re.compile(
     r"|;.*|^(?:taking into account|with regard to) [^,]*, "
 )
 _OBLIGATION = re.compile(r"^(?:the |an? )?(?:obligation|requirement)s? (?:of|for|on) (.{3,60}?) to ")
-_NO_TERM = re.compile(
-    r"\[\s*(?:\]|drafting|insert|optional|note)|☐|.{0,60}\b(?:means|ha(?:s|ve) the meaning)", re.IGNORECASE
-)
+_NO_TERM = re.compile(r"\[\s*(?:\]|drafting|insert|optional|note)|☐", re.IGNORECASE)
+_DEFINITION = re.compile(r".{0,60}\b(?:means|ha(?:s|ve) the meaning)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,8 @@ def cells_of(
         return [ChecklistCell(document_id=document_id, outcome=Outcome.NOT_CHECKED, explanation=reason)] * len(
             requirements
         )
-    wanted = _as_source(requirements, document)
+    names = _names_in(document)
+    wanted = _as_source(requirements, document, names)
     search = _Search(Field(wanted, document, opinions, one_way=True), registers_of(document), opinions)
     terms = [each for each in search.field.fresh[1] if _is_term(each)]
     nearest = search.field.nearest(search.field.fresh[0], terms, NEAREST)
@@ -82,6 +85,17 @@ def cells_of(
         opinions.report(f"Checking {document.name}", done, len(nearest))
         verdicts[entry] = _verdicts(entry, pairs[entry], search)
     cells = {entry.key: _cell(document, entry, verdicts[entry], nearest[entry]) for entry in nearest}
+    cited = {
+        entry: [_with_names(each, names) for each in requirements[entry.position].cited]
+        for entry in nearest
+        if cells[entry.key].outcome is Outcome.NOTHING_FOUND and has_parts(requirements[entry.position])
+    }
+    if cited and terms and opinions.has_reader:
+        clauses = Clauses(cited, terms, names.values(), opinions)
+        for done, entry in enumerate(cited):
+            opinions.report(f"Reading {document.name} point by point", done, len(cited))
+            if verdict := clauses.evidence(entry, partial(_may_meet_part, entry, verdicts[entry])):
+                cells[entry.key] = _cell(document, entry, [verdict, *verdicts[entry]], nearest[entry])
     still_open = {
         entry: [pair.b for pair in near]
         for entry, near in nearest.items()
@@ -141,30 +155,39 @@ def _verdicts(wanted: Entry, pairs: list[Pair], search: _Search) -> list[Verdict
     ]
     for suspicion in sorted(suspected, key=promise, reverse=True)[:MOST_READ]:
         verdicts += filter(None, [weigh(suspicion, search.opinions)])
-    hopes = {pair: chance(_EVIDENCE, _signals(pair), _HOPE) for pair in pairs if _may_meet(pair)}
+    hopes = {pair: chance(_EVIDENCE, _signals(pair), _HOPE) for pair in pairs if _may_meet(wanted, pair.b)}
     for pair in sorted(hopes, key=lambda each: -hopes[each])[:MOST_READ]:
         verdicts += [_evidence(pair, search.opinions)] if hopes[pair] >= FINDING_FROM else []
     return [each for each in verdicts if each.confidence >= LEAD_FROM]
 
 
-def _may_meet(pair: Pair) -> bool:
+def _may_meet(wanted: Entry, found: Entry, part: Entry | None = None) -> bool:
     """A figure that is missing or falls short, another place, a "may" or a "not" rules out the likest words."""
-    wanted, found = pair.a, pair.b
-    matched = matches(wanted, found)
+    matched, asked = matches(wanted, found), part or wanted
     met = [each.mine for each in matched if each.standing is not Standing.CLASH]
     if len(met) < len(matched) or lacks_figure(wanted, met, once_will_do=False):
         return False
+    # One side's duty is no evidence of the other's. A part that names no side is asked of the supplier.
+    mine = _acting_side(wanted) or (_SUPPLIER if part else None)
+    if mine and found.is_duty and _acting_side(found) not in (None, mine):
+        return False
     if found.is_reported and not wanted.is_ban and not may_show(wanted, found, met):
         return False
-    denied = [bool(each.is_ban or negations(_ASIDE.sub("", each.focus or each.text))) for each in (wanted, found)]
+    denied = [bool(each.is_ban or negations(_ASIDE.sub("", each.focus or each.text))) for each in (asked, found)]
     if elsewhere(wanted, found) or (
-        denied[0] != denied[1] and not met and not (wanted.is_exclusive or found.is_exclusive)
+        denied[0] != denied[1] and not met and not (asked.is_exclusive or found.is_exclusive)
     ):
         return False
     optional = wanted.is_duty and found.said.modality in (Modality.MAY, Modality.NEED_NOT) and not _is_right(wanted)
     return not optional and not any(
-        each.aspect is Aspect.NEGATION for each in compare(wanted.said, found.said) if not met
+        each.aspect is Aspect.NEGATION for each in compare(asked.said, found.said) if not met
     )
+
+
+def _may_meet_part(wanted: Entry, verdicts: Sequence[Verdict], part: Entry, found: Entry) -> bool:
+    """Where something may conflict with a requirement, evidence for a part of it would only hide that."""
+    doubted = any(each.kind is FindingKind.CONTRADICTION for each in verdicts)
+    return not doubted and _may_meet(wanted, found, part)
 
 
 def _evidence(pair: Pair, opinions: Opinions) -> Verdict:
@@ -197,6 +220,15 @@ def _signals(pair: Pair) -> dict[str, float]:
     }
 
 
+def _acting_side(entry: Entry) -> str | None:
+    """The side whose role a sentence opens with, or else that acts in it."""
+    for words in (entry.focus or entry.text, entry.said.party or ""):
+        for side in _SIDES:
+            if re.match(rf"(?i:(?:the |an? )?(?:{side}))\b(?! [A-Z]| data|['’])", words):
+                return side
+    return None
+
+
 def _is_right(wanted: Entry) -> bool:
     """A "may" meets "must be able to" and "must give a right to"."""
     return bool(re.search(r"\b(?:able to|rights?|entitle\w*|allow\w*|permit\w*)\b", wanted.text))
@@ -209,25 +241,36 @@ def _theirs(verdict: Verdict, wanted: Entry) -> tuple[Entry, Sequence[str]]:
 def _is_term(entry: Entry) -> bool:
     """A caption, a definition, a drafting note and a box that nobody ticked bind nobody."""
     caption = getattr(entry.said, "kind", None) is StatementKind.FRAGMENT and ": " not in entry.text
-    return not caption and entry.text.count(" ") > 2 and not _NO_TERM.match(entry.text)
+    if caption or entry.text.count(" ") <= 2 or _NO_TERM.match(entry.text) or _DEFINITION.match(entry.text):
+        return False
+    assert entry.source.reading and isinstance(entry.said, Statement)
+    # A box stands before a whole paragraph.
+    text, start = entry.source.reading.text, entry.said.span.start
+    return not _NO_TERM.match(text, text.rfind("\n", 0, start) + 1)
 
 
-def _as_source(requirements: Sequence[Requirement], document: Source) -> Source:
-    source = Source(NOWHERE, "the requirement", document.names, Authority.LAW)
+def _names_in(document: Source) -> dict[str, str]:
+    """What it calls each side, where it has a name for it."""
     text = document.reading.text if document.reading else ""
-    used = [Counter(re.findall(rf"\b(?i:{side})\b(?! [A-Z])", text)) for side in _SIDES]
-    names = {
-        side: max(filter(str.istitle, each), key=each.__getitem__, default="")
-        for side, each in zip(_SIDES, used, strict=True)
-    }
+    used = {side: Counter(re.findall(rf"\b(?i:{side})\b(?! [A-Z])", text)) for side in _SIDES}
+    names = {side: max(filter(str.istitle, each), key=each.__getitem__, default="") for side, each in used.items()}
+    return {side: name for side, name in names.items() if name}
+
+
+def _with_names(words: str, names: dict[str, str]) -> str:
+    for side, name in names.items():
+        words = re.sub(rf"\b(?i:(?:the|an?) (?:{side}))\b(?! [A-Z])", f"the {name}", words)
+    return words
+
+
+def _as_source(requirements: Sequence[Requirement], document: Source, names: dict[str, str]) -> Source:
+    source = Source(NOWHERE, "the requirement", document.names, Authority.LAW)
 
     def renamed(words: str, requirement: Requirement) -> str:
         for alias, firm in requirement.firms:
             if " " in alias and (known := document.names.entity(firm)) and known.aliases:
                 words = re.sub(rf"\b{re.escape(alias)}\b", firm.replace("\\", ""), words, count=1)
-        for side, name in names.items():
-            words = re.sub(rf"\b(?i:(?:the|an?) (?:{side}))\b(?! [A-Z])", f"the {name}", words) if name else words
-        return words
+        return _with_names(words, names)
 
     source.entries = [
         Entry(source, Assertion(text=renamed(each.text, each)), position, renamed(_focus(each), each))

@@ -10,8 +10,10 @@ from typing import TypeVar
 import numpy as np
 
 from workbench.claims.judge import Judge
+from workbench.crosscheck.asking import affirms
 from workbench.crosscheck.entries import Source
 from workbench.documents import DerivedStore
+from workbench.models.download import find
 from workbench.models.local import LocalModels
 from workbench.models.nli import Inference
 from workbench.models.transformer import Floats
@@ -44,6 +46,11 @@ class Opinions:
     def used(self) -> tuple[str, ...]:
         return tuple(self._known)
 
+    @property
+    def has_reader(self) -> bool:
+        """It is too large to be downloaded unasked, in the middle of a check that can do without it."""
+        return all(map(find, (self._models.settings.reader, self._models.settings.reranker)))
+
     def report(self, stage: str, done: int, total: int) -> None:
         self._at = stage, done, total
         self._progress(stage, done, total)
@@ -72,6 +79,24 @@ class Opinions:
             return np.array(self._judge.entail(new, self.tick), dtype=np.float32)
 
         return Inference(*map(float, self._outputs(reading_id, model, [(premise, hypothesis)], entail)[0]))
+
+    def relevance(self, reading_id: str, query: str, texts: Sequence[str]) -> list[float]:
+        """The reranker's log-odds that each text is about the query."""
+
+        def rerank(new: Sequence[tuple[str, str]]) -> Floats:
+            return self._models.rerank(query, [text for _, text in new], progress=self.tick)
+
+        pairs = [(query, text) for text in texts]
+        return list(map(float, self._outputs(reading_id, self._models.settings.reranker, pairs, rerank)))
+
+    def affirms(self, reading_id: str, text: str, question: str) -> float:
+        """The reader's log-odds of a yes."""
+
+        def ask(new: Sequence[tuple[str, str]]) -> Floats:
+            self.tick()
+            return np.array([affirms(self._models, *each) for each in new], dtype=np.float32)
+
+        return float(self._outputs(reading_id, self._models.settings.reader, [(text, question)], ask)[0])
 
     def save(self) -> None:
         for reading_id, model in sorted(self._changed):

@@ -12,8 +12,17 @@ from workbench.text.modality import Modality, modality
 # A cell with fewer words is a reference, an owner or a status.
 FEWEST_WORDS = 3
 LONGEST_LABEL = 24
+MOST_CITED = 6
 
 _BINDING = (Modality.MUST, Modality.MUST_NOT)
+_CITATION = re.compile(
+    r"""
+    \b (?: (?P<article>Articles?) | paragraphs? ) \s
+    (?P<numbers> (?> \d{1,4} (?:\(\w{1,4}\))* (?: (?:,|\sand|\sor|\sto) \s \d{1,4} (?:\(\w{1,4}\))* )* ) )
+    (?! \w | \.\d | (?:,\spoint\s\S+)? \s of \s (?!this) )        # Not one of another act.
+    """,
+    re.VERBOSE,
+)
 _REQUIREMENT_COLUMN = re.compile(r"(?i)requirement|obligation|criteri|question")
 _LABEL_COLUMN = re.compile(r"(?i)(?:^|[\s_])(?:id|ref|reference|no|nr|number|clause|article|#)(?:$|[\s_.])")
 
@@ -49,8 +58,27 @@ def _of_sentence(statement: Statement, reading: Reading) -> Requirement:
         label=statement.section,
         point=point,
         firms=tuple(firms.items()),
+        cited=_cited(point or statement.text, statement, reading),
         source=Side.of(statement, reading.name),
     )
+
+
+def _cited(text: str, statement: Statement, reading: Reading) -> tuple[str, ...]:
+    """ "The duties under Articles 5 to 7" says nothing without those articles."""
+    found = []
+    own = reading.provision_at(statement.span.start)
+    for citation in _CITATION.finditer(text):
+        numbers = [
+            number
+            for first, last in re.findall(r"(?<![\d(])(\d+)(?: to (\d+))?", citation["numbers"])
+            for number in range(int(first), int(last or first) + 1)[:MOST_CITED]
+        ]
+        for number in numbers:
+            if citation["article"]:
+                found += [article.title] if (article := reading.provision(f"art_{number}")) else []
+            elif part := next((each for each in (own.parts if own else ()) if each.path == (str(number),)), None):
+                found += [each.text for each in statements(reading) if part.overlaps(each.span)][:1]
+    return tuple(dict.fromkeys(filter(None, found)))[:MOST_CITED]
 
 
 def _of_table(rows: Sequence[Statement], reading: Reading) -> list[Requirement]:

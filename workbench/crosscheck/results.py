@@ -167,6 +167,8 @@ class Requirement(Record):
     """None for one that was typed in."""
     firms: tuple[tuple[str, str], ...] = ()
     """Each word for a firm in `text`, such as "the Bank", with the name that its own document gives that firm."""
+    cited: tuple[str, ...] = ()
+    """What it refers to in its own document: an article's title, or a paragraph's first sentence."""
 
 
 class Outcome(StrEnum):
