@@ -1,8 +1,8 @@
 """Measures the cross-check: what it finds in labelled bundles, and what it costs.
 
-    python benchmarks/cross_check.py --data DIR [quality|speed|scale|editions]...
+    python benchmarks/cross_check.py --data DIR [quality|speed|scale|editions|checklists]...
 
-DIR holds `bundles/` and `law/`. Times are CPU seconds, with the models already loaded.
+DIR holds `bundles/`, `files/` and `law/`. Times are CPU seconds, with the models already loaded.
 """
 
 import argparse
@@ -21,7 +21,7 @@ import numpy as np
 
 from workbench import Workbench
 from workbench.claims.extraction import statements
-from workbench.crosscheck import Finding, FindingKind, Side
+from workbench.crosscheck import Finding, FindingKind, Outcome, Side
 from workbench.text.stems import words
 
 OWN_BUNDLES = Path(__file__).resolve().parents[1] / "tests" / "crosscheck" / "data"
@@ -132,6 +132,26 @@ def editions(data: Path) -> None:
     show(check.findings)
 
 
+def checklists(data: Path) -> None:
+    """A row is right with a labelled quote as its evidence, or with nothing found where no evidence is plain."""
+    cases = json.loads((OWN_BUNDLES / "checklists.json").read_text(encoding="utf-8"))
+    files = sorted({case[side] for case in cases for side in ("act", "contract")})
+    with opened(*(data / file for file in files)) as (workbench, added):
+        ids = dict(zip(files, added, strict=True))
+        for case in cases:
+            provision = f"{Path(case['act']).stem}:{case['provision']}"
+            grid, seconds = timed(workbench.checklist, provision, [ids[case["contract"]]])
+            counts: Counter[str] = Counter()
+            for number, row in enumerate(grid.rows, 1):
+                plain, arguable = (case[kind].get(str(number), []) for kind in ("plain", "arguable"))
+                if (cell := row.cells[0]).outcome is Outcome.NOTHING_FOUND:
+                    counts["missed" if plain else "rightly nothing found"] += 1
+                else:
+                    quoted = any(each in side.quote for side in cell.quotes[:1] for each in plain + arguable)
+                    counts["rightly found" if quoted and cell.outcome is Outcome.EVIDENCE_FOUND else "wrong"] += 1
+            print(f"{provision} against {case['contract']}: {dict(counts)}, {seconds:.0f} s")
+
+
 def show(findings: Sequence[Finding]) -> None:
     for each in findings:
         print(f"  {each.kind} {each.confidence} | {each.a.section} | {each.b.section} | {each.explanation}")
@@ -145,7 +165,7 @@ def load_models() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (quality, speed, scale, editions)}
+    parts = {part.__name__: part for part in (quality, speed, scale, editions, checklists)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
