@@ -51,10 +51,17 @@ class Int8Linear:
 
 def shrink(model: torch.nn.Module) -> None:
     """Replaces the model's linear layers, in place."""
-    for parent in [module for module in model.modules() if any(module.children())]:
-        for name, child in list(parent.named_children()):
-            if isinstance(child, torch.nn.Linear) and child.in_features % SPREAD == 0:
-                setattr(parent, name, SpreadLinear(child))
+    linears = [
+        (parent, name, child)
+        for parent in model.modules()
+        for name, child in parent.named_children()
+        if isinstance(child, torch.nn.Linear) and child.in_features % SPREAD == 0
+    ]
+    # All is allotted before any is filled. Among the freed temporaries, it would pin gigabytes of the heap.
+    spread = [SpreadLinear(linear) for _, _, linear in linears]
+    for (parent, name, linear), replacement in zip(linears, spread, strict=True):
+        replacement.fill(linear.weight.detach())
+        setattr(parent, name, replacement)
     for parameter in model.parameters():  # Copies, since one view of the weights' file keeps all of it in memory.
         parameter.data = parameter.data.to(torch.float32, copy=True)
 
@@ -64,8 +71,12 @@ class SpreadLinear(torch.nn.Module):  # type: ignore[misc]
 
     def __init__(self, linear: torch.nn.Linear) -> None:
         super().__init__()
-        self.weight, self.scales = _rounded(linear.weight.detach())
+        self.weight = torch.empty_like(linear.weight, dtype=torch.int8)
+        self.scales = torch.empty(linear.out_features, 1)
         self.bias = linear.bias
+
+    def fill(self, weight: torch.Tensor) -> None:
+        self.weight[:], self.scales[:] = _rounded(weight)
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         rows, scales = _rounded(inputs.reshape(-1, inputs.shape[-1]))
