@@ -41,6 +41,8 @@ REPORT_SECONDS = 0.4
 MOST_ATTEMPTS = 3
 # A request gives up the interpreter at each query, and by default waits 5 ms to get it back from a busy job.
 SWITCH_SECONDS = 0.0002
+# For a job that has just ended to tell DBOS so. Its thread would otherwise outlive the database, and retry for ever.
+CLOSING_SECONDS = 5
 
 
 class _CancelledError(BaseException):
@@ -191,7 +193,7 @@ class Runner:
         """A running job stops at its next report of progress, and the next process to look takes it over."""
         Runner.open = None
         self._watch.stop()
-        DBOS.destroy()
+        DBOS.destroy(workflow_completion_timeout_sec=CLOSING_SECONDS)
         self._watch.leave()
 
     def _enqueue_unfinished(self) -> None:
