@@ -24,6 +24,7 @@ def examples(language, text=MANUAL):
 @pytest.mark.parametrize("example", examples("python"), ids=lambda example: example.splitlines()[-1].strip()[:40])
 def test_a_python_example_runs(example, workbench, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    workbench.add(demo.DOCUMENTS / "risk-register.csv")
     exec(example, {"wb": workbench, "doc": workbench.add(demo.DOCUMENTS / "cloud-agreement.md")})
 
 

@@ -84,7 +84,7 @@ def test_a_deep_link_a_page_image_and_a_download_are_behind_the_login(team):
 def test_a_viewer_reads_everything_and_changes_nothing(team):
     with team[0]("viewer") as visitor:
         expect(visitor.page.get_by_text(CONCLUSION).first).to_be_visible()
-        expect(visitor.page.locator("button:enabled", has_text="Accept")).to_have_count(0)
+        expect(visitor.page.get_by_role("button", name="Reject", exact=True, disabled=False)).to_have_count(0)
         for page in ("", "documents", "ask", "cross-check", "settings"):
             visitor.open(page, case="merger")
             expect(visitor.page.locator("[data-testid=stException], [data-testid=stAlertContentError]")).to_have_count(
