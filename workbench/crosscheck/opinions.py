@@ -10,12 +10,12 @@ from typing import TypeVar
 import numpy as np
 
 from workbench.claims.judge import Judge
-from workbench.crosscheck.asking import affirms
 from workbench.crosscheck.entries import Source
 from workbench.documents import DerivedStore
 from workbench.models.download import find
 from workbench.models.local import LocalModels
 from workbench.models.nli import Inference
+from workbench.models.reader import affirms
 from workbench.models.transformer import Floats
 from workbench.progress import Progress
 

@@ -1,7 +1,8 @@
 """A reader that is shown sentences and a question: which sentence it answers from, or how likely it is to decline."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,9 @@ INSTRUCTION = f'Read this and answer the question. If the question is unanswerab
 ANSWER_TOKENS = 8
 SENTENCE_TOKENS = 160
 QUESTION_TOKENS = 96
+PASSAGE_TOKENS, YES_NO_TOKENS = 352, 128
+# The form in which they were taught to choose.
+OPTIONS = "OPTIONS: - yes - no"
 # Only the decoder's last layers look at the answer; the earlier ones look at everything.
 POINTING_LAYERS = 1 / 6
 
@@ -33,10 +37,43 @@ class Reply(NamedTuple):
 
 def read(models: LocalModels, question: str, sentences: Sequence[str], progress: Progress = silent) -> Reply:
     """Raises `ModelUnavailableError`."""
+    with _held(models, progress) as reader:
+        return _reply(reader, question, sentences)
+
+
+def affirms(models: LocalModels, text: str, question: str) -> float:
+    """The log-odds that it answers a question about the text with yes. Raises `ModelUnavailableError`."""
+    import torch
+
+    with _held(models, silent) as reader, torch.inference_mode():
+        model, tokens = reader.model, partial(_tokens, reader)
+        asked = tokens(question, YES_NO_TOKENS) + tokens(OPTIONS)
+        prompt = [*tokens(text, PASSAGE_TOKENS), *asked, reader.tokenizer.eos_token_id]
+        logits = model(
+            input_ids=torch.tensor([prompt], device=model.device),
+            decoder_input_ids=torch.tensor([[model.config.decoder_start_token_id]], device=model.device),
+            use_cache=False,
+        ).logits[0, -1]
+        yes, no = (float(logits[tokens(words)].float().logsumexp(0)) for words in ("yes Yes", "no No"))
+    return _finite(reader, yes - no)
+
+
+@contextmanager
+def _held(models: LocalModels, progress: Progress) -> Iterator[Transformer]:
     reader = models.transformer(models.settings.reader, "AutoModelForSeq2SeqLM", progress=progress)
     with reader.lock:
         _prepare(reader.model, models.settings.float32)
-        return _reply(reader, question, sentences)
+        yield reader
+
+
+def _tokens(reader: Transformer, text: str, most: int | None = None) -> list[int]:
+    return list(reader.tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"][:most])
+
+
+def _finite(reader: Transformer, number: float) -> float:
+    if not np.isfinite(number):
+        raise ModelUnavailableError(f"The model {reader.name} gave no numbers. Set WORKBENCH_MODELS_FLOAT32=true.")
+    return number
 
 
 @cache
@@ -51,9 +88,7 @@ def _prepare(model: Any, float32: bool) -> None:
 def _reply(reader: Transformer, question: str, sentences: Sequence[str]) -> Reply:
     import torch
 
-    def tokens(text: str, most: int) -> list[int]:
-        return list(reader.tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"][:most])
-
+    tokens = partial(_tokens, reader)
     model, end, decline = reader.model, reader.tokenizer.eos_token_id, tokens(DECLINE, 1)[0]
     pieces = [tokens(text, SENTENCE_TOKENS) for text in (INSTRUCTION, *sentences)]
     prompt = [token for piece in pieces for token in piece] + tokens(question, QUESTION_TOKENS) + [end]
@@ -69,13 +104,11 @@ def _reply(reader: Transformer, question: str, sentences: Sequence[str]) -> Repl
                 layers, declining = step.cross_attentions, float(logs[decline])
                 logs[decline] = -torch.inf
             written.append(int(logs.argmax()))
-    if not np.isfinite(declining):
-        raise ModelUnavailableError(f"The model {reader.name} gave no numbers. Set WORKBENCH_MODELS_FLOAT32=true.")
     looked = torch.stack(layers[-max(1, round(len(layers) * POINTING_LAYERS)) :]).float().mean((0, 1, 2, 3)).cpu()
     edges = np.cumsum([len(piece) for piece in pieces])
     shares = np.add.reduceat(looked.numpy(), edges)[:-1]
     return Reply(
         words=reader.tokenizer.decode(written, skip_special_tokens=True).strip(),
-        decline=declining,
+        decline=_finite(reader, declining),
         attention=tuple((shares / shares.sum()).tolist()),
     )
