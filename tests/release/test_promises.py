@@ -1,0 +1,53 @@
+"""Each folder here was written by a release, and is never written again."""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.graphs import DUTY
+from tests.release.interface import interface
+from tests.release.write import CASE
+from workbench import Workbench
+from workbench.access.keys import Keys
+from workbench.access.members import Members
+from workbench.ask import Answer
+from workbench.crosscheck.results import Checklist, CrossCheck
+from workbench.graph.report import Report
+from workbench.memos.results import Memo
+from workbench.review.pack.checking import check_pack
+
+BODIES = {"graph": Report, "memo": Memo, "answer": Answer, "cross_check": CrossCheck, "checklist": Checklist}
+
+pytestmark = pytest.mark.parametrize(
+    "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda path: path.name
+)
+
+
+def test_all_that_it_offered_is_still_offered(release):
+    assert set((release / "interface.txt").read_text().splitlines()) - interface() == set()
+
+
+def test_its_pack_still_checks(release):
+    assert check_pack(release / "pack.zip").intact
+
+
+@pytest.mark.sqlite
+def test_its_home_opens_whole(release, tmp_path):
+    with zipfile.ZipFile(release / "home.zip") as archive:
+        archive.extractall(tmp_path / "old")
+    with Workbench(tmp_path / "old") as workbench:
+        kept = workbench.results.all(workbench.cases.get(CASE))
+        bodies = {result.kind: workbench.results.body(result, BODIES[result.kind]) for result in kept}
+        assert set(bodies) == set(BODIES)
+        span = bodies["graph"].nodes[0].span
+        assert span.slice(workbench.reading_at(span).text) == DUTY
+        assert "central bank" in bodies["answer"].answer
+
+        items = workbench.reviews.items(CASE).items
+        assert len(items) >= len(BODIES) and {item.decision.note for item in items} == {"Read and agreed."}
+        assert workbench.reviews.overview(CASE).signature.reviewer == "Reviewer A"
+        assert workbench.reviews.history(CASE).breaks == ()
+        assert (len(Keys(workbench.database).all()), len(Members(workbench.database).all())) == (1, 1)
+        workbench.reviews.export(CASE, tmp_path / "pack.zip")
+    assert check_pack(tmp_path / "pack.zip").intact
