@@ -1,22 +1,23 @@
-"""Keeps what was worked out from the readings that were used last."""
+"""Keeps what was worked out from readings, within a budget of memory."""
 
 import threading
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
 
-from cachetools import LRUCache
+from cachetools import RRCache
 
 from workbench.documents import Reading
 
 T = TypeVar("T")
 
-# About a dozen acts of DORA's length, which is more than a case has open at once.
-KEPT_CHARACTERS = 4_000_000
+# About 3,000 pages. Past that, entries go at random: a question walks through every document in turn, so dropping the
+# oldest would always drop the one that is needed next.
+KEPT_CHARACTERS = 12_000_000
 # So that countless tiny readings fill the cache too.
 LEAST_WEIGHT = 1000
 
-_caches: list[LRUCache[tuple[str, str, str], Any]] = []
+_caches: list[RRCache[tuple[str, str, str], Any]] = []
 _lock = threading.Lock()
 
 
@@ -30,7 +31,7 @@ def forget(reading_id: str) -> None:
 
 def kept_by_reading(work: Callable[[Reading], T]) -> Callable[[Reading], T]:
     """Readings are immutable, so one with the same id and text gives the same result."""
-    cache: LRUCache[tuple[str, str, str], tuple[T, int]] = LRUCache(KEPT_CHARACTERS, getsizeof=lambda kept: kept[1])
+    cache: RRCache[tuple[str, str, str], tuple[T, int]] = RRCache(KEPT_CHARACTERS, getsizeof=lambda kept: kept[1])
     _caches.append(cache)
 
     @wraps(work)
