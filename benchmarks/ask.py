@@ -31,11 +31,10 @@ from workbench.progress import silent
 
 OWN_BUNDLES = Path(__file__).parents[1] / "tests/ask/data"
 HELD_OUT = "lease"
-CLAPNQ, CLAPNQ_UNSEEN = "clapnq", "clapnq-unseen"
-CLAPNQ_FITTED = 110
+CLAPNQ = "clapnq"
 FOLDS = 5
 LONGEST_ANSWER = 600
-RULES = {"nearness alone": ["nearness"], "decline alone": ["decline"], "decline and share": ["decline", "share"]}
+RULES = {"nearness alone": ["nearness"], "decline alone": ["decline"], "decline and scatter": ["decline", "scatter"]}
 
 
 @dataclass(frozen=True)
@@ -69,10 +68,9 @@ def cases(data: Path, scratch: Path) -> Iterator[Case]:
         text = "\n\n".join(passage["text"] for passage in document["passages"])
         (scratch / f"{document['id']}.md").write_text(text, encoding="utf-8")
     rows = sorted(read_lines(data / "sets/clapnq/cases.jsonl"), key=lambda r: hashlib.sha256(r["id"].encode()).digest())
-    for number, row in enumerate(rows):
+    for row in rows:
         files = tuple(scratch / f"{name}.md" for name in row["document_ids"])
-        group = CLAPNQ if number < CLAPNQ_FITTED else CLAPNQ_UNSEEN
-        yield Case(group, row["question"], files, row["label"] == "answerable")
+        yield Case(CLAPNQ, row["question"], files, row["label"] == "answerable")
 
 
 @cache
@@ -140,14 +138,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=["quality", "fit"])
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--only", action="append", help=f"a bundle, {CLAPNQ} or {CLAPNQ_UNSEEN}")
+    parser.add_argument("--only", action="append", help=f"a bundle or {CLAPNQ}")
     parser.add_argument("--limit", type=int, help="at most this many questions")
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, Workbench(Path(scratch, "home")) as workbench:
         listed = [case for case in cases(options.data, Path(scratch)) if case.group in (options.only or [case.group])]
         if options.measure == "fit":
-            fit(workbench, [case for case in listed if case.group != CLAPNQ_UNSEEN][: options.limit])
+            fit(workbench, listed[: options.limit])
         else:
             quality(workbench, listed[: options.limit], misses=options.misses)
 

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.ask.asking import agreement, register, version
 from workbench.ask.composing import chosen
 from workbench.ask.lookup import Candidate, Choice, Weighed
+from workbench.ask.lookup.answerability import chance, signals
 from workbench.ask.lookup.choosing import pointed_to, shown
 from workbench.ask.lookup.expectation import Wanted, needs_many_rows, offers, wanted_by
 from workbench.ask.question import pointed_at
@@ -14,7 +17,7 @@ story = version("The audit was in May.\n\nIt found two faults.\n\nFees are due i
 
 def candidates(*nearness):
     listed = zip(statements(story[1]), nearness, strict=True)
-    return [Candidate(each, each.text, near, near, at) for at, (each, near) in enumerate(listed)]
+    return [Candidate(each, each.text, near, near, at, len(nearness)) for at, (each, near) in enumerate(listed)]
 
 
 @pytest.mark.parametrize(
@@ -52,6 +55,21 @@ def test_neighbours_are_read_in_their_order_and_the_rest_by_nearness():
 def test_the_sentence_with_the_reader_s_words_beats_one_that_it_only_looked_at():
     weighed = pointed_to(candidates(0, 0, 0, 0), Reply("in June", -5, (0.4, 0.1, 0.3, 0.2)))
     assert weighed[0].candidate.wording == "Fees are due in June."
+
+
+def test_wandering_attention_lowers_the_chance_of_an_answer():
+    near = candidates(0.4, 0.4, 0.4, 0.4)
+    fixed, wandering = (chance(signals(Reply("May", -0.7, looks), near)) for looks in [(1, 0, 0, 0), (0.25,) * 4])
+    assert fixed > 0.5 > wandering
+
+
+def test_a_lone_sentence_is_not_an_answer_for_having_all_the_attention():
+    assert chance(signals(Reply("May", -0.1, (1.0,)), candidates(0.4, 0, 0, 0)[:1])) < 0.5
+
+
+def test_near_sentences_speak_for_an_answer_only_where_they_were_not_picked_from_many():
+    reply, near = Reply("May", -0.7, (0.4, 0.2, 0.2, 0.2)), candidates(0.6, 0.6, 0.6, 0.6)
+    assert chance(signals(reply, near)) > 0.5 > chance(signals(reply, [replace(each, among=400) for each in near]))
 
 
 def test_a_second_sentence_is_given_for_a_pronoun_or_a_close_call_and_never_a_rival():

@@ -2,34 +2,48 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 
-from workbench.ask.lookup.expectation import Wanted, wanted_by
+from workbench.ask.lookup.nearest import NEAREST, Candidate
 from workbench.models.reader import Reply
 
 # Written by benchmarks/ask.py.
 WEIGHTS = Path(__file__).with_name("weights.json")
 # Odds of more than 50 to 1 say no more: the reader is simply sure.
 SUREST = 4.0
-# About the middle of the nearness that a question's nearest sentence has.
-USUAL_NEARNESS = 0.55
+# The weights are fitted on hardly any shorter text.
+FEWEST_SENTENCES = 5
+# About the mean cosine of the sentences nearest to a question.
+USUAL_COSINE = 0.35
 
 
-def signals(question: str, reply: Reply, share: float, nearness: float) -> dict[str, float]:
-    """`share` is how plainly the reader points to one sentence, and `nearness` that of the nearest.
-
-    A sentence on the very subject often lacks the name or figure asked for, so nearness counts only where the question
-    wants an account, on which the reader, taught short answers, is too quick to decline.
-    """
+def signals(reply: Reply, candidates: Sequence[Candidate]) -> dict[str, float]:
     odds = reply.decline - math.log(max(-math.expm1(reply.decline), 1e-9))
-    is_open = wanted_by(question) in (Wanted.ACCOUNT, Wanted.THING)
     return {
         "decline": max(-SUREST, min(odds, SUREST)),
-        "share": share,
-        "nearness_if_open": nearness - USUAL_NEARNESS if is_open else 0.0,
+        "scatter": _scatter(reply.attention),
+        "on_subject": _on_subject(candidates),
     }
+
+
+def _scatter(attention: Sequence[float]) -> float:
+    """The entropy of the reader's attention, which wanders where no sentence answers.
+
+    Over a sentence or two it cannot wander, and that must not pass for being sure.
+    """
+    entropy = -sum(share * math.log(share) for share in attention if share)
+    return entropy + math.log(max(1, FEWEST_SENTENCES / len(attention)))
+
+
+def _on_subject(candidates: Sequence[Candidate]) -> float:
+    """Whether the text as a whole is about the question: in one that is not, the reader seizes on a stray name.
+
+    The nearest few of hundreds are near whatever is asked, so they count by their part of all that were compared.
+    """
+    return (fmean(each.cosine for each in candidates) - USUAL_COSINE) * min(1, NEAREST / candidates[0].among)
 
 
 def chance(found: Mapping[str, float]) -> float:

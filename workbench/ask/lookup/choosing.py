@@ -64,7 +64,7 @@ def choose(
     reply = read(models, question, [each.wording for each in listed], progress)
     weighed = pointed_to(listed, reply)
     best = weighed[0].candidate
-    found = signals(question, reply, weighed[0].share, candidates[0].nearness)
+    found = signals(reply, candidates)
     choice = Choice(weighed, found, chance(found))
     if needs_many_rows(question, best.statement):
         return replace(choice, confidence=0.0, advice=NOT_WORKED_OUT)

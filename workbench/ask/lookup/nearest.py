@@ -41,6 +41,8 @@ class Candidate:
     """The cosine, raised for the question's own words and for a figure of the kind that it asks for."""
     position: int
     """Among all that were compared. Sentences that follow one another have numbers that do."""
+    among: int
+    """How many were compared."""
 
 
 def nearest(
@@ -76,8 +78,8 @@ def nearest(
     for row in np.argsort(-nearness, kind="stable"):
         each = listed[row]
         if len(best) < NEAREST and each.kind is not StatementKind.LEAD_IN and scope.admits(each.span):
-            candidate = Candidate(each, wordings[row], float(cosines[row]), float(nearness[row]), positions[row])
-            best.setdefault(wordings[row], candidate)
+            scores = float(cosines[row]), float(nearness[row])
+            best.setdefault(wordings[row], Candidate(each, wordings[row], *scores, positions[row], len(listed)))
     return list(best.values())
 
 
