@@ -17,13 +17,12 @@ address = f"http://127.0.0.1:{port}"
 
 with subprocess.Popen([sys.argv[1], "serve", "--port", str(port), "--no-browser"]) as server:
     try:
-        stamina.set_on_retry_hooks([])
         stamina.RetryingCaller(attempts=None, timeout=PATIENCE_SECONDS)(httpx.TransportError, httpx.get, address)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page()
             page.goto(f"{address}/review?case=demo")
-            page.get_by_text("Nimbrel").first.wait_for(timeout=PATIENCE_SECONDS * 1000)
+            page.get_by_text("conclusions checked").first.wait_for(timeout=PATIENCE_SECONDS * 1000)
     finally:
         server.terminate()
 print("The installed app draws its Review page.")
