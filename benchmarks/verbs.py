@@ -90,19 +90,23 @@ class Bench:
 
 
 def measure(verb: str, data: Path, times: int) -> tuple[float, float]:
-    """Seconds, and the process's peak memory in GB."""
+    """CPU seconds, and the process's peak memory in GB."""
     with tempfile.TemporaryDirectory() as home, Workbench(home) as workbench:
         call = getattr(Bench(workbench, data, times), verb)()
-        started = time.perf_counter()
+        started = time.process_time()
         call()
-        return time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024**2
+        return time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024**2
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     data = parser.parse_args().data
-    print("| Verb | Usual size | Seconds | Peak GB | Ten times that: seconds | Peak GB | Growth |\n" + "|---" * 7 + "|")
+    print(
+        "| Verb | Usual size | CPU seconds | Peak GB | Ten times that: CPU seconds | Peak GB | Growth |\n"
+        + "|---" * 7
+        + "|"
+    )
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         for verb in ("validate", "add", "search", "verify", "ask", "cross_check"):
             usual, large = (pool.submit(measure, verb, data, times).result() for times in (1, 10))
