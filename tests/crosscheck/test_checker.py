@@ -209,3 +209,27 @@ def test_the_commands_take_files_and_names(tmp_path):
     listed = CliRunner().invoke(app, ["checklist", "contract", "report", "--json", "--out", str(grid)])
     assert json.loads(listed.stdout)["rows"][0]["cells"][0]["outcome"] == "conflict"
     assert grid.read_bytes().startswith(b"PK")
+
+
+@pytest.mark.models
+def test_a_contract_that_makes_a_policys_duty_optional_conflicts_but_a_stricter_one_does_not(workbench, add_text):
+    policy = """# Supplier Policy
+
+1. The Supplier must encrypt all backup tapes.
+
+2. The Supplier may publish a yearly energy report.
+
+3. The Supplier must insure the leased vehicles.
+"""
+    contract = """# Hosting Agreement
+
+1. The Supplier may encrypt all backup tapes.
+
+2. The Supplier shall publish a yearly energy report.
+
+3. The Customer may insure the leased vehicles.
+"""
+    check = workbench.cross_check([add_text(policy, "policy.md").id, add_text(contract, "agreement.md").id])
+    [found] = [each for each in check.findings if each.kind == "contradiction"]
+    assert ("backup tapes" in found.a.quote, found.basis) == (True, "rule")
+    assert "“must”" in found.explanation and "only “may”" in found.explanation

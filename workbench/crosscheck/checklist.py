@@ -178,7 +178,7 @@ def _may_meet(wanted: Entry, found: Entry, part: Entry | None = None) -> bool:
         denied[0] != denied[1] and not met and not (asked.is_exclusive or found.is_exclusive)
     ):
         return False
-    optional = wanted.is_duty and found.said.modality in (Modality.MAY, Modality.NEED_NOT) and not _is_right(wanted)
+    optional = wanted.is_duty and found.said.modality in (Modality.MAY, Modality.NEED_NOT) and not wanted.asks_a_right
     return not optional and not any(
         each.aspect is Aspect.NEGATION for each in compare(asked.said, found.said) if not met
     )
@@ -227,11 +227,6 @@ def _acting_side(entry: Entry) -> str | None:
             if re.match(rf"(?i:(?:the |an? )?(?:{side}))\b(?! [A-Z]| data|['’])", words):
                 return side
     return None
-
-
-def _is_right(wanted: Entry) -> bool:
-    """A "may" meets "must be able to" and "must give a right to"."""
-    return bool(re.search(r"\b(?:able to|rights?|entitle\w*|allow\w*|permit\w*)\b", wanted.text))
 
 
 def _theirs(verdict: Verdict, wanted: Entry) -> tuple[Entry, Sequence[str]]:

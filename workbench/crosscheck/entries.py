@@ -118,6 +118,11 @@ class Entry:
         promised = self.said.modality is Modality.STATEMENT and not self.is_row and _PROMISE.search(self.text)
         return self.said.modality is Modality.MUST or bool(promised)
 
+    @property
+    def asks_a_right(self) -> bool:
+        """A "may" meets "must be able to" and "must give a right to"."""
+        return bool(re.search(r"\b(?:able to|rights?|entitle\w*|allow\w*|permit\w*)\b", self.text))
+
     @cached_property
     def demand_at(self) -> int | None:
         """Where a rule's subject ends: at its "must", or at the verb of "Any order above £500 needs…"."""

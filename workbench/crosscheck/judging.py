@@ -64,6 +64,8 @@ _WEIGHTS: dict[Topic, dict[str, float]] = {
         "same provision": 1.5,
         "stronger contradiction": 0.45,
     },
+    # Read with the same modal verb on both sides, the two must say the same.
+    Topic.FORCE: {"base": -2, "other actor": -6, "other firms": -1.5, "an exception": -2, "entailment": 0.8},
     Topic.FACTS: {
         "base": -3,
         "same provision": 1,
@@ -90,7 +92,7 @@ _WEIGHTS: dict[Topic, dict[str, float]] = {
     },
 }
 # The most that the judge's reading tends to add. A pair that even this would not make a finding is not read.
-_HOPE = {Topic.VALUES: 2.5, Topic.RULE: 5.8, Topic.PLACE: 3.3, Topic.FACTS: 3, Topic.SUPPORT: 1.2}
+_HOPE = {Topic.FORCE: 4, Topic.VALUES: 2.5, Topic.RULE: 5.8, Topic.PLACE: 3.3, Topic.FACTS: 3, Topic.SUPPORT: 1.2}
 
 
 def promise(suspicion: Suspicion) -> float:

@@ -25,6 +25,8 @@ NEARBY = 3
 CLEAR_LEAD = 0.22
 # Below this, another statement is about as likely to be the counterpart.
 NO_LEAD = 0.04
+# A duty and a permission stand side by side in most contracts, so they must be nearly the same words to conflict.
+SAME_WORDS = 0.7
 
 # "Deleted after a year" and "kept for a year" say the same, and a model takes them for opposites.
 _ENDS = re.compile(r"\b(?:delet|eras|destr[ou]|wip(?:e|ing)|purg|overwrit|shred|dispos|discard|anonymi[sz]|stop|ceas)")
@@ -45,6 +47,8 @@ class Topic(StrEnum):
     """One side requires or forbids something, and the other may go against it."""
     PLACE = "place"
     """One side requires a place or a language, and the other names another."""
+    FORCE = "force"
+    """One side requires what the other leaves optional."""
     FACTS = "facts"
     SUPPORT = "support"
 
@@ -75,6 +79,8 @@ def suspicions(pair: Pair) -> list[Suspicion]:
     matched = [each for each in matches(a, b) if _is_meant(a, each.mine, b) and _is_meant(b, each.theirs, a)]
     if clash := next((each for each in matched if each.standing is Standing.CLASH), None):
         return [_of_values(pair, clash, matched)]
+    if loosened := _of_force(pair, a, b) or _of_force(pair, b, a):
+        return [loosened]
     return [] if a.is_row and b.is_row else list(filter(None, (_of_words(pair, matched), _of_support(pair, matched))))
 
 
@@ -114,6 +120,23 @@ def _of_values(pair: Pair, clash: Match, matched: Sequence[Match]) -> Suspicion:
         marked,
         signals,
     )
+
+
+def _of_force(pair: Pair, duty: Entry, other: Entry) -> Suspicion | None:
+    """A "must" meets a "may" that stands above it, so only the reverse is suspect, or the two between equals."""
+    cues = modal_cues(duty.text), modal_cues(other.text)
+    if duty.said.modality is not Modality.MUST or other.said.modality is not Modality.MAY or not all(cues):
+        return None
+    outranks = other.source.authority > duty.source.authority
+    if pair.overlap < SAME_WORDS or outranks or duty.asks_a_right or duty.is_exclusive or other.is_exclusive:
+        return None
+    if bool(duty.said.conditions) != bool(other.said.conditions):
+        return None
+    must, may = cues[0][0].slice(duty.text), cues[1][0].slice(other.text)
+    texts = spoken(pair, duty), spoken(pair, other, [(cues[1][0], must)])
+    explanation = either_way(duty, f"“{must}”", other, f"only “{may}”")
+    marked, channels = ([must], [may]), frozenset(pair.channels)
+    return Suspicion(Topic.FORCE, channels, duty, other, texts, Basis.RULE, explanation, marked, _nearness(pair))
 
 
 def _of_place(pair: Pair, rule: Entry, other: Entry) -> Suspicion | None:
