@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from workbench.models.int8 import SpreadLinear, is_faster
+from workbench.models.int8 import is_faster, shrink
 
 
 @pytest.mark.skipif(not is_faster(torch.device("cpu")), reason="it is used only with VNNI")
@@ -11,6 +11,9 @@ def test_one_huge_channel_leaves_the_others_their_digits():
     inputs[..., 3] = 50
     with torch.inference_mode():
         linear.weight[:, 3] = 0
-        exact, rounded = linear(inputs), SpreadLinear(linear)(inputs)
+        exact, model = linear(inputs), torch.nn.Sequential(linear)
+        shrink(model)
+        rounded = model(inputs)
+    assert model[0].weight.dtype == torch.int8
     # Rounding the channels as they are gives 0.11.
     assert (exact - rounded).norm() / exact.norm() < 0.06
