@@ -47,8 +47,8 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     """The paths that were asked of a hub on loopback, with an empty cache."""
-    import huggingface_hub
     from huggingface_hub import constants
+    from huggingface_hub.hf_api import api
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
     server.paths = []
@@ -56,7 +56,7 @@ def hub(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(constants, "ENDPOINT", address)
     monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", address + "/{repo_id}/resolve/{revision}/{filename}")
-    monkeypatch.setattr(huggingface_hub.hf_api.api, "endpoint", address)
+    monkeypatch.setattr(api, "endpoint", address)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     yield server.paths
     server.shutdown()
