@@ -12,7 +12,6 @@ from workbench.documents import Reading
 from workbench.reading.files import read_file
 from workbench.settings.reading import ReadingSettings
 
-PUBLIC_SETS = ("wice", "factcheck", "contractnli")
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 

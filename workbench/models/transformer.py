@@ -72,10 +72,6 @@ class Transformer:
         """The name of each column of the logits. The order differs between models."""
         return [label for _, label in sorted(self.model.config.id2label.items())]
 
-    def count_tokens(self, texts: Sequence[str]) -> list[int]:
-        with self.lock:
-            return [len(ids) for ids in self.tokenizer(list(texts))["input_ids"]] if texts else []
-
     def batches(
         self,
         texts: Sequence[Text],
