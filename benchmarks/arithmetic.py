@@ -17,10 +17,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from workbench.ask.working import Working, work_out
+from workbench.ask.working import work_out
 from workbench.documents import Reading
 from workbench.models.local import LocalModels
 from workbench.reading.files import read_file
+from workbench.results.working import Working
 from workbench.settings.models import ModelSettings
 from workbench.settings.reading import ReadingSettings
 from workbench.text.arithmetic import find_calculations

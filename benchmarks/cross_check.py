@@ -21,7 +21,8 @@ import numpy as np
 
 from workbench import Workbench
 from workbench.claims.extraction import statements
-from workbench.crosscheck import Finding, FindingKind, Outcome, Side
+from workbench.results.checklist import Outcome
+from workbench.results.crosscheck import Finding, FindingKind, Side
 from workbench.text.stems import words
 
 OWN_BUNDLES = Path(__file__).resolve().parents[1] / "tests" / "crosscheck" / "data"

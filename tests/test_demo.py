@@ -3,9 +3,10 @@ from decimal import Decimal
 import pytest
 
 from workbench import Workbench, demo
-from workbench.ask.working import Verdict
-from workbench.crosscheck import Checklist, CrossCheck, FindingKind, Outcome
-from workbench.library.results import ResultKind
+from workbench.results.checklist import Checklist, Outcome
+from workbench.results.crosscheck import CrossCheck, FindingKind
+from workbench.results.stored import ResultKind
+from workbench.results.working import Verdict
 
 
 def kept(workbench):

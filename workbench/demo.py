@@ -4,15 +4,15 @@ import json
 from contextlib import suppress
 from datetime import date
 
-from workbench.crosscheck.results import Comparing, Status
 from workbench.documents import Record
 from workbench.engine import Workbench
 from workbench.errors import NotFoundError
 from workbench.library.cases import Case
-from workbench.library.results import ResultKind
 from workbench.library.versions import today
 from workbench.models.download import find
 from workbench.progress import Progress, silent
+from workbench.results.crosscheck import Comparing, Status
+from workbench.results.stored import ResultKind
 from workbench.site import SITE
 
 CASE = "demo"

@@ -236,6 +236,15 @@ class Reading(Content):
         return Span(document_id=self.document_id, reading_id=self.id, start=start, end=end)
 
 
+class EditionState(StrEnum):
+    UNTRACKED = "untracked"
+    VERIFIED = "verified"
+    UNVERIFIED = "unverified"
+    SUPERSEDED = "superseded"
+    REPEALED = "repealed"
+    NOT_YET_IN_FORCE = "not_yet_in_force"
+
+
 class Edition(Record):
     """What is known of a version's validity. A version without one is untracked."""
 

@@ -5,30 +5,32 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from workbench.ask import Answer, AskRequest
 from workbench.claims.extraction.extractor import BY_SETTINGS
 from workbench.claims.extraction.lookup import ClaimHits
 from workbench.claims.extraction.results import Choice, Extraction
 from workbench.claims.extraction.store import Rebuilt
-from workbench.crosscheck.results import Checklist, CrossCheck
 from workbench.documents import Document, Edition, Reading
 from workbench.errors import checked
 from workbench.graph.parsing import checked_answer, parse_graph
-from workbench.graph.report import Report
 from workbench.graph.support import with_support
 from workbench.graph.validation import validate
 from workbench.library.comparison import Comparison, compare
 from workbench.library.intake import DEFAULT_SOURCE, Filing, Upload
 from workbench.library.names import checked_language, language_code
-from workbench.library.results import ResultKind
 from workbench.library.versions import Day, checked_day, day_or_today, today
 from workbench.memos.checking import check_memo
 from workbench.memos.intake import claims_brought
-from workbench.memos.results import Memo
 from workbench.opening import graph_of
 from workbench.parts import Parts
 from workbench.progress import Progress, silent
+from workbench.requests import AskRequest
 from workbench.requirements import requirements_at
+from workbench.results.answer import Answer
+from workbench.results.checklist import Checklist
+from workbench.results.crosscheck import CrossCheck
+from workbench.results.graph import Report
+from workbench.results.memo import Memo
+from workbench.results.stored import ResultKind
 from workbench.review import Reviews
 from workbench.search import SearchResult
 from workbench.settings.graph import OWN_GRAPHS, GraphSettings

@@ -27,6 +27,10 @@ class StorageError(WorkbenchError):
     """The home or its database cannot be read or written."""
 
 
+class UnreadableResultError(StorageError):
+    """A kept result does not fit its schema, or was written by a newer release."""
+
+
 class ConflictError(WorkbenchError):
     """The call is well formed, but what is stored forbids it: a signed case, a name that is taken."""
 

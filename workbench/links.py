@@ -3,7 +3,7 @@
 from urllib.parse import urlencode
 
 from workbench.engine import Workbench
-from workbench.library.results import ResultKind
+from workbench.results.stored import ResultKind
 
 PAGE_OF = {
     ResultKind.GRAPH: "review",

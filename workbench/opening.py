@@ -4,10 +4,13 @@ from typing import Any
 
 from workbench import ask, crosscheck
 from workbench.errors import NotFoundError, WorkbenchError
-from workbench.library.results import Result, ResultKind
+from workbench.library.results import Result
 from workbench.memos.graphing import as_graph as memo_graph
-from workbench.memos.results import Memo
 from workbench.parts import Parts
+from workbench.results.answer import Answer
+from workbench.results.crosscheck import CrossCheck
+from workbench.results.memo import Memo
+from workbench.results.stored import ResultKind
 
 
 def graph_of(parts: Parts, kept: Result, part: str | None) -> tuple[dict[str, Any], Any]:
@@ -17,11 +20,11 @@ def graph_of(parts: Parts, kept: Result, part: str | None) -> tuple[dict[str, An
         case ResultKind.MEMO:
             return memo_graph(results.body(kept, Memo), kept.title, catalogue, part), request["as_of"]
         case ResultKind.ANSWER:
-            answer = results.body(kept, ask.Answer)
+            answer = results.body(kept, Answer)
             versions = [(catalogue.document(id_), parts.released(id_)) for id_ in answer.cited_ids]
             return ask.as_graph(answer, versions), request.get("at_valid_time")
         case ResultKind.CROSS_CHECK:
-            check = results.body(kept, crosscheck.CrossCheck)
+            check = results.body(kept, CrossCheck)
             if finding := next((found for found in (*check.findings, *check.leads) if found.id == part), None):
                 return crosscheck.as_graph(finding, catalogue), None
             raise NotFoundError(f"part: this cross-check has no finding “{part}”. Give a finding's id.")

@@ -17,11 +17,12 @@ from workbench.errors import ForbiddenError, NotFoundError, WorkbenchError, chec
 from workbench.library.cases import Cases
 from workbench.library.catalogue import Catalogue
 from workbench.library.intake import Intake
-from workbench.library.results import Result, ResultKind, Results
+from workbench.library.results import Result, Results
 from workbench.library.upkeep import Upkeep
 from workbench.library.versions import today
 from workbench.models.chat import ChatClient
 from workbench.models.local import LocalModels
+from workbench.results.stored import ResultKind
 from workbench.search import Search
 from workbench.settings import Settings, load_settings
 from workbench.settings.chat import ChatSettings

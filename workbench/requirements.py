@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from workbench import crosscheck
-from workbench.crosscheck.results import Requirement
 from workbench.errors import NotFoundError, WorkbenchError
 from workbench.library.versions import today
 from workbench.parts import Parts
+from workbench.results.checklist import Requirement
 from workbench.sources.shelf import split_reference
 from workbench.sources.source import Address, Refusal
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from workbench.claims.judge.results import Label
 from workbench.documents import Reading
 from workbench.reading.files import read_file
+from workbench.results.verification import Label
 from workbench.settings.reading import ReadingSettings
 
 HERE = Path(__file__).parent

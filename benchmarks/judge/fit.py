@@ -21,9 +21,9 @@ from workbench.claims.judge.attribution import as_judged
 from workbench.claims.judge.combiner import Combiner, Logistic, Scale
 from workbench.claims.judge.decision import Decision, decide, eligible
 from workbench.claims.judge.passages import passages_of
-from workbench.claims.judge.results import Label
 from workbench.claims.judge.retrieval import Retriever
 from workbench.claims.judge.signals import Trial, trials
+from workbench.results.verification import Label
 from workbench.settings.models import ModelSettings
 
 SIZES = {"wice": 349, "factcheck": 600, "contractnli": 1037}

@@ -3,10 +3,11 @@
 from datetime import UTC, datetime
 
 from tests.search.library import reading
-from workbench.ask import Asker, AskRequest
+from workbench.ask import Asker
 from workbench.claims.judge import Judge
 from workbench.documents import Document, PageRange, Receipt
 from workbench.models.local import LocalModels
+from workbench.requests import AskRequest
 from workbench.search import Search
 from workbench.settings.ask import AskSettings
 from workbench.settings.judge import JudgeSettings, Strategy

@@ -2,8 +2,9 @@ import pytest
 
 from tests.ask.asking import agreement, ask, paged, policy, register, span_of, version
 from workbench import Workbench
-from workbench.ask import Answer, NoticeKind, as_graph, why_not_cited
+from workbench.ask import as_graph, why_not_cited
 from workbench.models.local import LocalModels
+from workbench.results.answer import Answer, NoticeKind
 from workbench.settings.ask import AskSettings
 from workbench.settings.models import ModelSettings
 

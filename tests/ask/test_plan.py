@@ -1,7 +1,8 @@
 from tests.ask.asking import DERIVED, MODELS, agreement, span_of, version
 from workbench.ask import layers, recall
-from workbench.ask.plan import Layer, Offer, Origin, Reason, pack
+from workbench.ask.plan import Offer, pack
 from workbench.ask.scope import Scope
+from workbench.results.plan import Layer, Origin, Reason
 from workbench.search import Search
 
 # Each sentence costs ten tokens.

@@ -3,13 +3,14 @@ from dataclasses import replace
 import pytest
 
 from tests.ask.asking import agreement, span_of
-from workbench.ask import Basis
 from workbench.ask.checking import check
 from workbench.ask.draft import Draft, cited_in, drafted, lines_in
-from workbench.ask.plan import Layer, Offer, Origin, pack
+from workbench.ask.plan import Offer, pack
 from workbench.ask.proving import Chain
 from workbench.ask.scope import Scope
 from workbench.progress import silent
+from workbench.results.answer import Basis
+from workbench.results.plan import Layer, Origin
 
 SCOPE = Scope([agreement])
 SOURCES = ["The hosting charge is £40,470.00 a year.", "The support charge is £2,100.00 a year.", "within 72 hours"]

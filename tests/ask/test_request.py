@@ -1,9 +1,10 @@
 import pytest
 
 from tests.ask.asking import agreement, paged
-from workbench.ask import AskRequest
 from workbench.ask.question import asks_for_the_place, named_page
+from workbench.ask.writing import language_name
 from workbench.errors import WorkbenchError
+from workbench.requests import AskRequest
 
 
 @pytest.mark.parametrize(
@@ -29,7 +30,7 @@ def test_a_wrong_request_names_its_field(question, options, message):
     [("de", "fr", "German"), ("DE-at", "en", "German"), ("xx", "fr", "French"), (None, "??", "English")],
 )
 def test_the_language_is_the_request_s_then_the_tenant_s_then_english(lang, default, language):
-    assert AskRequest.of("Why?", lang=lang).language(default) == language
+    assert language_name(lang, default) == language
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,9 @@ import pytest
 
 from tests.ask.asking import agreement, ask, policy, span_of, version
 from tests.scripted_chat import Fail, Say, ScriptedChat, real_chat
-from workbench.ask import NoticeKind, as_graph, why_not_cited
+from workbench.ask import as_graph, why_not_cited
 from workbench.models.chat import ChatClient
+from workbench.results.answer import NoticeKind
 
 pytestmark = pytest.mark.models
 

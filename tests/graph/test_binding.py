@@ -4,10 +4,10 @@ from unittest.mock import Mock
 import pytest
 
 from tests.graphs import DUTY, checks, citing, clause, conclusion, evidence, graph, node
-from workbench.claims.judge import Verification
-from workbench.graph.report import Check
 from workbench.graph.support import with_support
 from workbench.progress import silent
+from workbench.results.graph import Check
+from workbench.results.verification import Verification
 from workbench.sources.editions import edition_name
 from workbench.text.diffs import Change
 

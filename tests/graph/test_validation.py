@@ -20,9 +20,9 @@ from tests.graphs import (
 from workbench import Workbench
 from workbench.demo import CASE, fill
 from workbench.graph.parsing import parse_graph
-from workbench.graph.report import Check, Outcome, Report
 from workbench.graph.validation import validate
 from workbench.library.versions import today
+from workbench.results.graph import Check, Outcome, Report
 from workbench.settings.graph import GraphSettings
 
 pytestmark = pytest.mark.usefixtures("act")

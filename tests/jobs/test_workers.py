@@ -10,9 +10,9 @@ import pytest
 
 from tests.jobs.test_runner import settled
 from workbench import Workbench
-from workbench.crosscheck.results import CrossCheck
 from workbench.jobs.board import JobKind
 from workbench.jobs.runner import Jobs, Runner
+from workbench.results.crosscheck import CrossCheck
 
 BUNDLE = sorted((Path(__file__).parents[1] / "crosscheck" / "data" / "building").glob("*.md"))
 

@@ -5,9 +5,9 @@ import pytest
 
 from tests.graphs import ACT, DUTY, citing, node
 from workbench import WorkbenchError
-from workbench.graph.report import Report
 from workbench.library.history import entry_hash
 from workbench.library.intake import Filing, Upload, batch_filings
+from workbench.results.graph import Report
 
 
 def test_adding_a_file_twice_adds_nothing(workbench, add_text):

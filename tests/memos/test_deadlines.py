@@ -1,8 +1,8 @@
 import pytest
 
 from tests.search.library import reading
-from workbench.claims.judge import Aspect, Difference, Evidence, JudgedClaim
 from workbench.memos.deadlines import beside_special_case, other_start
+from workbench.results.verification import Aspect, Difference, Evidence, JudgedClaim
 
 FINAL = "The final report is due one month after the interim report."
 LEAK = "The Supplier shall report a Security Event within three days after discovering it."

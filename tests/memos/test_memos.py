@@ -8,8 +8,8 @@ from workbench.library.intake import Upload
 from workbench.library.versions import today
 from workbench.memos.citations import citations_in
 from workbench.memos.intake import memo_text
-from workbench.memos.results import Memo
 from workbench.models.local import LocalModels
+from workbench.results.memo import Memo
 from workbench.settings import load_settings
 
 pytestmark = pytest.mark.usefixtures("act")

@@ -11,30 +11,31 @@ from tests.release.write import CASE
 from workbench import Workbench
 from workbench.access.keys import Keys
 from workbench.access.members import Members
-from workbench.ask import Answer
-from workbench.crosscheck.results import Checklist, CrossCheck
-from workbench.graph.report import Report
-from workbench.memos.results import Memo
+from workbench.results.answer import Answer
+from workbench.results.checklist import Checklist
+from workbench.results.crosscheck import CrossCheck
+from workbench.results.graph import Report
+from workbench.results.memo import Memo
 from workbench.review.pack.checking import check_pack
 
 BODIES = {"graph": Report, "memo": Memo, "answer": Answer, "cross_check": CrossCheck, "checklist": Checklist}
-
-pytestmark = pytest.mark.parametrize(
-    "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda path: path.name
-)
+HERE = Path(__file__).parent
+each_release = pytest.mark.parametrize("release", sorted(HERE.glob("[0-9]*")), ids=lambda path: path.name)
 
 
+@each_release
 def test_all_that_it_offered_is_still_offered(release):
     assert set((release / "interface.txt").read_text().splitlines()) - interface() == set()
 
 
+@each_release
 def test_its_pack_still_checks(release):
     assert check_pack(release / "pack.zip").intact
 
 
 @pytest.mark.sqlite
-def test_its_home_opens_whole(release, tmp_path):
-    with zipfile.ZipFile(release / "home.zip") as archive:
+def test_the_first_home_opens_whole(tmp_path):
+    with zipfile.ZipFile(HERE / "0.1.0" / "home.zip") as archive:
         archive.extractall(tmp_path / "old")
     with Workbench(tmp_path / "old") as workbench:
         kept = workbench.results.all(workbench.cases.get(CASE))

@@ -1,46 +1,95 @@
-"""At a release, `python -m tests.release.write` keeps its interface, a home and a pack for later ones to be held to."""
+"""At a release, `python -m tests.release.write` keeps its interface, a home, a pack and what the home's case showed."""
 
+import json
+import sys
 import tempfile
 import zipfile
 from importlib.metadata import version
+from itertools import cycle
 from pathlib import Path
 
 from tests.graphs import ACT, DUTY, citing
+from tests.no_models import ABSENT
 from tests.release.interface import interface
-from workbench import Workbench
+from workbench import Workbench, demo
 from workbench.access.keys import Keys
 from workbench.access.members import Members, Role
+from workbench.settings import Settings
+from workbench.settings.models import ModelSettings
 from workbench.store.database import FILE_NAME
 
 HERE = Path(__file__).parent
 CASE = "supplier"
 
 
-def fill(workbench):
-    """Every kind of result, each with a decision, in a signed case."""
-    ids = []
-    for name, text in {"ACT": ACT, "policy": DUTY.replace("fourteen", "thirty")}.items():
-        (workbench.home / f"{name}.md").write_text(text, encoding="utf-8")
-        ids.append(workbench.add(workbench.home / f"{name}.md", "law", language="en", case=CASE).id)
-    workbench.validate(citing(), case=CASE)
-    workbench.verify([DUTY], ids[:1], case=CASE)
-    workbench.ask("Who is the competent authority?", case=CASE)
-    workbench.cross_check(ids, case=CASE)
-    workbench.checklist([DUTY], ids[1:], case=CASE)
-    for item in workbench.reviews.items(CASE).items:
-        workbench.reviews.decide(CASE, item.id, "accept", "Reviewer A", "Read and agreed.", seen=item.seen)
-    workbench.reviews.sign(CASE, "Reviewer A")
-    Keys(workbench.database).create("agent", "default")
-    Members(workbench.database).admit("audit@example.org", "default", Role.VIEWER)
+def run_checks(workbench):
+    """Every kind of result, with proof steps, leads, revisions and checks that could not run."""
+
+    def add_act(text):
+        (workbench.home / "ACT.md").write_text(text, encoding="utf-8")
+        return workbench.add(workbench.home / "ACT.md", "law", language="en", case=CASE).id
+
+    names = ("outsourcing-policy.md", "cloud-agreement.md", "audit-summary.md", "risk-register.csv")
+    policy, agreement, audit, register = (
+        workbench.add(demo.DOCUMENTS / name, language="en", case=CASE).id for name in names
+    )
+    act = add_act(ACT)
+    review, misquotes = (workbench.validate(s.graph, s.answer, case=CASE) for s in demo.samples()[:2])
+    results = [review, misquotes, workbench.check_support(review.id, case=CASE)]
+    results += [workbench.validate(citing(), case=CASE), workbench.verify([DUTY], [act], case=CASE)]
+    results += [workbench.verify(demo.memo(), [agreement, audit], case=CASE)]
+    results += [workbench.ask(question, [policy, agreement, register], case=CASE) for question in demo.QUESTIONS]
+    results += [workbench.ask("Who designed the bank's logo?", [agreement], case=CASE, top_k=2)]
+    results += [workbench.cross_check([policy, agreement, audit], case=CASE)]
+    results += [workbench.checklist(demo.REQUIREMENTS, [agreement, audit], case=CASE)]
+
+    absent = {name: ABSENT for name, value in ModelSettings() if isinstance(value, str)}
+    with Workbench(workbench.home, settings=Settings(models=ModelSettings(offline=True, **absent))) as bare:
+        results += [bare.ask("Who may inspect the premises?", [agreement], case=CASE)]
+        results += [bare.verify(["The Supplier screens its personnel."], [agreement], case=CASE)]
+        results += [bare.cross_check([agreement, register], case=CASE)]
+
+    decide_all(workbench)
+    add_act(ACT.replace("fourteen", "ten"))
+    revision = workbench.reviews.recheck(results[3].id)
+    return [*results, workbench.results.body(revision.after, type(results[3]))]
 
 
-if __name__ == "__main__":
-    folder = HERE / version("claim-workbench")
+def decide_all(workbench):
+    items = workbench.reviews.items(CASE, size=1000).items
+    for item, turn in zip(items, cycle((0, 1, 0, 2))):
+        action = item.choices[turn].action
+        workbench.reviews.decide(CASE, item.id, action, "Reviewer A", f"Note on {item.label}.", seen=item.seen)
+
+
+def shown(workbench):
+    """What a reviewer sees of each item."""
+    details = (workbench.reviews.detail(CASE, item.id) for item in workbench.reviews.items(CASE, size=1000).items)
+    return [
+        detail.item.model_dump(mode="json", include={"id", "result_id", "label", "text", "outcome", "ceiling", "state"})
+        | detail.model_dump(mode="json", include={"because", "suggestion"})
+        | {"note": detail.item.decision and detail.item.decision.note}
+        | {"quotes": [[excerpt.role, excerpt.where, excerpt.text] for excerpt in detail.excerpts]}
+        for detail in details
+    ]
+
+
+def write(folder):
     folder.mkdir()
     (folder / "interface.txt").write_text("\n".join(sorted(interface())) + "\n")
     with tempfile.TemporaryDirectory() as home:
-        with Workbench(home) as opened:
-            fill(opened)
-            opened.reviews.export(CASE, folder / "pack.zip")
+        with Workbench(home) as workbench:
+            results = {result.id: result.model_dump(mode="json") for result in run_checks(workbench)}
+            workbench.reviews.sign(CASE, "Reviewer B")
+            Keys(workbench.database).create("agent", "default")
+            Members(workbench.database).admit("audit@example.org", "default", Role.VIEWER)
+            workbench.reviews.export(CASE, folder / "pack.zip")
+            seen = {"results": results, "items": shown(workbench)}
         with zipfile.ZipFile(folder / "home.zip", "w", zipfile.ZIP_DEFLATED) as archive:
             archive.write(Path(home, FILE_NAME), FILE_NAME)
+    with zipfile.ZipFile(folder / "shown.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("shown.json", json.dumps(seen, indent=1, ensure_ascii=False))
+
+
+if __name__ == "__main__":
+    write(HERE / (sys.argv[1] if sys.argv[1:] else version("claim-workbench")))

@@ -4,16 +4,8 @@ import zipfile
 from io import BytesIO
 
 from tests.graphs import DUTY, assumption, clause, conclusion, fact, graph
-from workbench.crosscheck.results import (
-    Basis,
-    CheckedDocument,
-    CrossCheck,
-    Finding,
-    FindingKind,
-    Side,
-    Status,
-)
-from workbench.library.results import ResultKind
+from workbench.results.crosscheck import Basis, CheckedDocument, CrossCheck, Finding, FindingKind, Side, Status
+from workbench.results.stored import ResultKind
 
 CASE = "Supplier A"
 BANK = "The central bank is the competent authority."

@@ -6,7 +6,7 @@ from tests.review.reviewing import BANK, CASE, GRAPH, by_key, decide, keep_cross
 from workbench import Workbench
 from workbench.documents import Edition
 from workbench.errors import ConflictError, ModelUnavailableError, NotFoundError
-from workbench.library.results import ResultKind
+from workbench.results.stored import ResultKind
 
 AMENDED = ACT.replace("fourteen days", "seven days")
 

@@ -2,20 +2,12 @@
 
 from tests.ui.pages import AWKWARD
 from workbench.claims.extraction import statements
-from workbench.crosscheck import (
-    CheckedDocument,
-    Checklist,
-    ChecklistCell,
-    ChecklistRow,
-    CrossCheck,
-    Finding,
-    Requirement,
-    Side,
-    Stats,
-)
+from workbench.crosscheck.sides import as_side
 from workbench.documents import Range
 from workbench.library.intake import Filing, Upload
-from workbench.library.results import ResultKind
+from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Requirement
+from workbench.results.crosscheck import CheckedDocument, CrossCheck, Finding, Stats
+from workbench.results.stored import ResultKind
 
 TEXTS = {
     "policy": "1. Straße 😀 invoices must be paid within 30 days.\n\n2. Staff must be trained every year.",
@@ -40,7 +32,7 @@ class Compared:
     def side(self, name, words):
         statement = next(each for each in statements(self._workbench.read(self.ids[name])) if words in each.quote)
         start = statement.quote.index(words)
-        return Side.of(statement, name, [Range(start=start, end=start + len(words))])
+        return as_side(statement, name, [Range(start=start, end=start + len(words))])
 
     def finding(self, id_, kind, a, b):
         explanation, sides = f"{a[1]} here, {b[1]} there.", {"a": self.side(*a), "b": self.side(*b)}

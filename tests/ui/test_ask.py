@@ -8,7 +8,7 @@ from tests.ui.pages import components, field, finish_jobs, marked, open_page, pr
 from workbench import demo
 from workbench.ask.writing import DECLINE
 from workbench.jobs import tasks
-from workbench.library.results import ResultKind
+from workbench.results.stored import ResultKind
 
 TERMS = """1. The hosting charge is £400 a year.
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.ui.pages import graph, open_page, press
 from workbench.graph.editing import rows_of
-from workbench.graph.report import Report
+from workbench.results.graph import Report
 
 pytestmark = pytest.mark.usefixtures("on_one_page")
 

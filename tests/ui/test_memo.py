@@ -3,11 +3,11 @@ import pytest
 from tests.scripted_chat import ScriptedChat
 from tests.ui.pages import AWKWARD, components, field, finish_jobs, graph, marked, open_page, press, words
 from workbench import demo
-from workbench.claims.judge import Evidence, Label, Wording
 from workbench.documents import Range
-from workbench.graph.report import Report
-from workbench.library.results import ResultKind
 from workbench.models.local import LocalModels
+from workbench.results.graph import Report
+from workbench.results.stored import ResultKind
+from workbench.results.verification import Evidence, Label, Wording
 from workbench.settings.models import ModelSettings
 from workbench.ui.review.memo import evidence_by_provision
 from workbench.ui.review.memo_text import stretches

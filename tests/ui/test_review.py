@@ -5,7 +5,7 @@ import pytest
 
 from tests.ui.pages import components, field, graph, marked, open_page, press, words
 from workbench import demo
-from workbench.graph.report import Outcome, Report
+from workbench.results.graph import Outcome, Report
 from workbench.ui.review.chart import figure
 from workbench.ui.review.graph import COMPACT_ROW, WIDTH, picture
 from workbench.ui.review.selection import Selection

@@ -2,8 +2,8 @@ import pytest
 
 from tests.ui.pages import draw, finish_jobs, press, words
 from workbench import demo
-from workbench.graph.report import Outcome, Report, Status
 from workbench.jobs.board import Board, JobKind
+from workbench.results.graph import Outcome, Report, Status
 from workbench.ui import address, tour
 
 

@@ -9,15 +9,15 @@ from pydantic import AliasChoices, Field
 from workbench.api.faults import Fault
 from workbench.api.gate import Caller, Calling
 from workbench.api.wire import Scoped, Sent, Text
-from workbench.crosscheck.results import CrossCheck, Finding, Stats
 from workbench.documents import Record
 from workbench.errors import NotFoundError
-from workbench.graph.report import Report
 from workbench.jobs.board import Job, JobKind, JobState
 from workbench.jobs.runner import Jobs
-from workbench.library.results import ResultKind
 from workbench.links import review_url
-from workbench.memos.results import Memo
+from workbench.results.crosscheck import CrossCheck, Finding, Stats
+from workbench.results.graph import Report
+from workbench.results.memo import Memo
+from workbench.results.stored import ResultKind
 from workbench.settings.claims import ExtractionMode
 from workbench.settings.judge import Strategy
 

@@ -20,8 +20,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from workbench.access.keys import Key, Keys
 from workbench.api.faults import response_to
 from workbench.engine import Workbench
-from workbench.library.results import Body, Keepable, ResultKind
-from workbench.review.revisions import why_not_run
+from workbench.library.results import Body
+from workbench.results.stored import Keepable, ResultKind
 
 GUARDED = ("/v1/", "/api/")
 UPLOADS = "/v1/documents"
@@ -47,7 +47,7 @@ class Caller:
         Keys(self.workbench.database).refund(self.key)
 
     def refund_unless_run(self, result: Keepable) -> None:
-        if why_not_run(result):
+        if result.why_not_run:
             self.refund()
 
     def kept(self, result_id: str, kind: ResultKind, record: type[Body]) -> Body:

@@ -7,13 +7,13 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from workbench.api.wire import Scoped, Text
-from workbench.ask import Answer
-from workbench.ask.plan import Rejection, Stats
 from workbench.ask.scope import microseconds
-from workbench.ask.working import RowQuery
-from workbench.claims.judge import JudgedClaim, Status, Verdict
 from workbench.documents import Span
 from workbench.engine import Workbench
+from workbench.requests import RowQuery
+from workbench.results.answer import Answer
+from workbench.results.plan import Rejection, Stats
+from workbench.results.verification import JudgedClaim, Status, Verdict
 
 
 def _from_microseconds(given: object) -> object:
@@ -186,7 +186,7 @@ class Translation:
         return Traced(
             **trace.model_dump(include={"plan_hash", "prompt_hash", "draft", "verification", "ts"}),
             query_id=self._answer.id,
-            request={"k" if name == "top_k" else to_camel(name): value for name, value in trace.request},
+            request={"k" if name == "top_k" else to_camel(name): value for name, value in trace.request.items()},
             models={to_camel(name): value for name, value in trace.models},
             plan=WholePlan(budget=plan.budget, used=plan.used, spans=spans, stats=stats),
             claims=self._claims(),

@@ -14,13 +14,13 @@ from workbench.api.faults import Failure, fault_of
 from workbench.api.gate import Caller, Calling
 from workbench.api.generation import Generated, ToGenerate, Traced, Translation
 from workbench.api.wire import Scoped, Text
-from workbench.ask import Answer, Citation, Lead, Notice, Proof
-from workbench.ask.answer import EvidenceTrail
 from workbench.ask.writing import OnText
-from workbench.claims.judge import Verification
 from workbench.documents import Record
-from workbench.library.results import ResultKind
 from workbench.links import review_url
+from workbench.results.answer import Answer, Citation, EvidenceTrail, Lead, Notice
+from workbench.results.proof import Proof
+from workbench.results.stored import ResultKind
+from workbench.results.verification import Verification
 from workbench.search import SearchResult
 
 router = APIRouter(tags=["questions"])

@@ -6,7 +6,20 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from workbench.ask import composing, notices
-from workbench.ask.answer import (
+from workbench.ask.checking import check, sentences
+from workbench.ask.draft import Draft, from_note
+from workbench.ask.planning import Findings, Planner
+from workbench.ask.proving import Chain
+from workbench.ask.question import named_page
+from workbench.ask.scope import Scope, microseconds, overlap
+from workbench.ask.writing import OnText, has_evidence, language_name, write
+from workbench.claims.judge import Judge
+from workbench.documents import DerivedStore, Document, Reading, Span
+from workbench.models.chat import ChatClient, ChatError, count_fallback
+from workbench.models.local import LocalModels
+from workbench.progress import Progress, silent
+from workbench.requests import AskRequest
+from workbench.results.answer import (
     Answer,
     Basis,
     Citation,
@@ -16,25 +29,15 @@ from workbench.ask.answer import (
     Lineage,
     Notice,
     NoticeKind,
-    Proof,
+    TokenUsage,
     Trace,
 )
-from workbench.ask.checking import check, sentences
-from workbench.ask.draft import Draft, from_note
-from workbench.ask.plan import Layer, Plan, hashed
-from workbench.ask.planning import Findings, Planner
-from workbench.ask.proving import Chain
-from workbench.ask.question import named_page
-from workbench.ask.request import AskRequest
-from workbench.ask.scope import Scope, microseconds, overlap
-from workbench.ask.writing import OnText, has_evidence, write
-from workbench.claims.judge import Judge, Verification
-from workbench.documents import DerivedStore, Document, Reading, Span
-from workbench.models.chat import ChatClient, ChatError, count_fallback
-from workbench.models.local import LocalModels
-from workbench.progress import Progress, silent
+from workbench.results.plan import Layer, Plan
+from workbench.results.proof import Proof
+from workbench.results.verification import Verification
 from workbench.search import Search
 from workbench.settings.ask import AskSettings
+from workbench.text.hashing import hashed
 
 MOST_LEADS = 3
 NO_DOCUMENTS = "There is no document to ask. Add one first."
@@ -86,6 +89,7 @@ class Asker:
         return Answer(
             question=request.question,
             answered=draft.answered,
+            failure=draft.failure,
             answer=draft.text,
             sentences=sentences(draft, plan, verification),
             citations=citations,
@@ -105,7 +109,7 @@ class Asker:
         failures = []
         if self._chat and (has_evidence(plan) or request.allow_ungrounded):
             try:
-                return write(self._chat, request, plan, request.language(self._settings.lang), on_text)
+                return write(self._chat, request, plan, language_name(request.lang, self._settings.lang), on_text)
             except ChatError as error:
                 count_fallback("ask", "local")
                 message = f"The LLM gave no answer, so this one was made without it. {error}"
@@ -115,7 +119,8 @@ class Asker:
         elif found.place:
             draft = composing.opening_of(found.place, scope, plan)
         elif found.could_not_read:
-            draft = Draft(text=f"{COULD_NOT_READ} {found.could_not_read}")
+            failure = f"{COULD_NOT_READ} {found.could_not_read}"
+            draft = Draft(text=failure, failure=failure)
         else:
             draft = composing.quoted(found.said, plan) if scope.readings else Draft(text=NO_DOCUMENTS)
             draft = replace(draft, chance=found.choice.confidence)
@@ -128,7 +133,7 @@ class Asker:
         searched = [models.reranker] if any(hit.relevance is not None for hit in found.hits) else []
         reading = [models.question_embedder, models.reader] if found.choice.weighed else []
         return Trace(
-            request=request,
+            request=request.model_dump(mode="json", exclude={"document_ids"}),
             plan=plan,
             plan_hash=plan.hash,
             prompt_hash=draft.prompt_hash or hashed([request.question, plan.hash]),
@@ -145,7 +150,7 @@ class Asker:
             draft=draft.text,
             claims=checked.claims,
             verification=f"{checked.status}: {checked.reason}" if checked.reason else checked.status,
-            usage=draft.usage,
+            usage=TokenUsage(**dict(draft.usage)),
             ts=microseconds(datetime.now(UTC)),
         )
 

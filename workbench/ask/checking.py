@@ -1,26 +1,24 @@
 """Has the judge check each sentence of an answer against the planned spans."""
 
-from workbench.ask.answer import AnswerSentence, Basis
 from workbench.ask.draft import Draft, Line
-from workbench.ask.plan import Plan, Source
 from workbench.ask.proving import Chain
 from workbench.ask.scope import Scope, statements_in
 from workbench.claims.extraction import Glossary, Statement, glossary
-from workbench.claims.judge import (
-    Argument,
-    ClaimText,
+from workbench.claims.judge import Argument, ClaimText, Judge, Premise
+from workbench.progress import Progress
+from workbench.results.answer import AnswerSentence, Basis
+from workbench.results.plan import Plan, Source
+from workbench.results.verification import (
+    PARTIAL_SCORE,
+    SUPPORTED_SCORE,
     Evidence,
-    Judge,
     JudgedBy,
     JudgedClaim,
     Label,
-    Premise,
     Status,
     Verification,
     Wording,
 )
-from workbench.claims.judge.results import PARTIAL_SCORE, SUPPORTED_SCORE
-from workbench.progress import Progress
 
 # Four in five, as for the judge. A reviewer takes "likely supported" to be said of the answer, not of its spelling.
 LIKELY_CHANCE = 0.8

@@ -6,14 +6,14 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import accumulate
 
-from workbench.ask.answer import Basis, Notice, NoticeKind
 from workbench.ask.draft import Draft, drafted
 from workbench.ask.lookup import Choice
-from workbench.ask.plan import Plan
 from workbench.ask.scope import Scope, statements_in
-from workbench.ask.working import ComputedStep, Input, InputKind, Sentence, Working
 from workbench.claims.extraction import Statement, StatementKind
 from workbench.documents import Span
+from workbench.results.answer import Basis, Notice, NoticeKind
+from workbench.results.plan import Plan
+from workbench.results.working import ComputedStep, Input, InputKind, Sentence, Working
 from workbench.text.counting import counted
 
 # A lookup's answer is read at a glance. One sentence may be longer, since cutting it could drop its exception.

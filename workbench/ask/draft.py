@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from workbench.ask.answer import NOT_FOUND, Basis, Notice
-from workbench.ask.plan import Note
 from workbench.claims.extraction import claims_in
 from workbench.documents import Range
 from workbench.models.chat import Usage
+from workbench.results.answer import Basis, Notice
+from workbench.results.plan import Note
 
+NOT_FOUND = "No answer to this question was found in the documents."
 MARKERS = re.compile(r"\[ *S\d{1,9}(?: *[,;] *S?\d{1,9}){0,50} *\]", re.IGNORECASE)
 _TRAILING_MARKERS = re.compile(rf"(?: ?{MARKERS.pattern})+\.?", re.IGNORECASE)
 
@@ -31,6 +32,7 @@ class Draft:
     cites: tuple[int, ...] = ()
     """Every source number that the text names, known or not."""
     answered: bool = False
+    failure: str | None = None
     chance: float = 1.0
     """That quoted words answer the question, where models chose them."""
     notices: tuple[Notice, ...] = ()

@@ -1,16 +1,16 @@
 """Reads a trace for a reviewer: why was this passage not cited?"""
 
-from workbench.ask.answer import Answer, Basis
-from workbench.ask.plan import Reason
 from workbench.ask.scope import overlap
 from workbench.documents import Span
+from workbench.results.answer import Answer, Basis
+from workbench.results.plan import Reason
 
 _LEFT_OUT = {
     Reason.BUDGET: "It was found, but better evidence had used up the budget of {plan.budget:,} tokens.",
     Reason.SOURCE_CAP: "It was found, but its document had had its share of the evidence, and no room was left over.",
     Reason.LAYER_CAP: "It was found, but only a few pieces of its kind are used, and others fitted better.",
     Reason.RELEVANCE_FLOOR: "Search came upon it, but judged it too far from the question to count as evidence.",
-    Reason.TOP_K: "Search came upon it, but ranked it too low: only the best {request.top_k} passages are used.",
+    Reason.TOP_K: "Search came upon it, but ranked it too low: only the best {top_k} passages are used.",
 }
 
 
@@ -37,7 +37,8 @@ def why_not_cited(answer: Answer, span: Span) -> str:
         why = "the working did not need it" if worked else "other sentences were nearer to the question"
         return f"It was among the evidence, but {why}."
     if rejection := next((each for each in plan.rejections if overlap(each.span, span)), None):
-        return _LEFT_OUT[rejection.reason].format(plan=plan, request=trace.request)
-    if trace.request.query and not trace.request.search:
+        why = _LEFT_OUT.get(rejection.reason, "It was found, but left out of the evidence.")
+        return why.format(plan=plan, top_k=trace.request.get("top_k", "few"))
+    if trace.request.get("query") and not trace.request.get("search"):
         return "Only the rows that the query selects were used, and it is not among those that were kept."
     return "Search did not find it near the question. Ask again with some of its own words."

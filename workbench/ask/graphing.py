@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from workbench.ask.answer import Answer, Computed, Ground, Observed, Ruled
 from workbench.ask.scope import holds
-from workbench.claims.judge import Verdict
 from workbench.documents import Document, Reading
 from workbench.errors import WorkbenchError
 from workbench.graph.composing import GraphDraft
+from workbench.results.answer import Answer
+from workbench.results.proof import Computed, Ground, Observed, Ruled
+from workbench.results.verification import Verdict
 
 
 def as_graph(answer: Answer, documents: Sequence[tuple[Document, Reading]]) -> dict[str, Any]:

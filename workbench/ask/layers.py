@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from workbench.ask.lookup import Candidate
-from workbench.ask.plan import LAYER_CAPS, Layer, Offer, Origin
+from workbench.ask.plan import LAYER_CAPS, Offer
 from workbench.ask.scope import Scope, holds, statements_in
-from workbench.ask.working import ComputedStep, Input, InputKind, RuleStep, Sentence, Working
 from workbench.claims.extraction import StatementKind, glossary
 from workbench.documents import Reading, Span
+from workbench.results.plan import Layer, Origin
+from workbench.results.working import ComputedStep, Input, InputKind, RuleStep, Sentence, Working
 from workbench.text.counting import counted
 from workbench.text.stems import stems
 

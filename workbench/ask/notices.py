@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from workbench.ask.answer import Basis, Computed, Notice, NoticeKind, Proof
 from workbench.ask.draft import Draft
 from workbench.ask.lookup import Choice
-from workbench.ask.plan import Plan
 from workbench.ask.scope import Scope, holds
-from workbench.ask.working import RuleStep, Verdict
+from workbench.results.answer import Basis, Notice, NoticeKind
+from workbench.results.plan import Plan
+from workbench.results.proof import Computed, Proof
+from workbench.results.working import RuleStep, Verdict
 
 # Near enough to the line between answering and declining for the reviewer to be told.
 UNSURE = 0.7

@@ -3,62 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
-from blake3 import blake3
-from pydantic import computed_field
-
-from workbench.ask.scope import Place, Scope, holds
-from workbench.ask.working import Working
-from workbench.documents import Record, Span
+from workbench.ask.scope import Scope
+from workbench.documents import Span
 from workbench.models.chat.limits import estimate_tokens
-from workbench.text.hashing import canonical
-
-PLAN_MODEL = "v1"
-
-
-class Layer(StrEnum):
-    PASSAGE = "passage"
-    ENTITY = "entity"
-    TABLE = "table"
-    CLAIM = "claim"
-    RULE = "rule"
-    LINE_ITEM = "line_item"
-
+from workbench.results.plan import Layer, Note, Origin, Plan, Reason, Rejection, Source, Stats
+from workbench.results.working import Working
 
 # The layers add to search and must not drown it. Line items come on top of the cap for all layers together.
 LAYER_CAPS = {Layer.ENTITY: 6, Layer.TABLE: 2, Layer.CLAIM: 4, Layer.RULE: 4, Layer.LINE_ITEM: 40}
 ALL_LAYERS_CAP = 14
 # A query may select every row of a large register. The count of the rest is still kept.
 MOST_REJECTIONS_KEPT = 300
-
-
-class Origin(StrEnum):
-    """How a piece of evidence came to be offered."""
-
-    SEARCH = "search"
-    LAYER = "layer"
-    PAGE = "page"
-    QUERY = "query"
-    CROSS_REFERENCE = "cross_reference"
-    DEFINITION = "definition"
-    WORKING = "working"
-    """Code read it to work something out."""
-
-
-class Reason(StrEnum):
-    BUDGET = "budget"
-    SOURCE_CAP = "source_cap"
-    LAYER_CAP = "layer_cap"
-    RELEVANCE_FLOOR = "relevance_floor"
-    TOP_K = "top_k"
-
-
-class EvidenceClass(StrEnum):
-    TRUTH = "truth"
-    """A document's own words."""
-    CACHE = "cache"
-    """Derived from them. It is shown to the writer, and never counts as evidence."""
 
 
 @dataclass(frozen=True)
@@ -70,80 +26,6 @@ class Offer:
     context: str = ""
     refused: Reason | None = None
     """Set where the offer failed before packing, and is only to be recorded."""
-
-
-class Source(Place):
-    """A planned span, cited as [S`source_no`]."""
-
-    source_no: int
-    kind: Layer
-    origin: Origin
-    weight: float
-    tokens: int
-    """0 for what code read and the budget had no room to show to an LLM."""
-    context: str = ""
-    """Read before the quote: its list's lead-in, its table's header, or what it names."""
-    evidence_class: EvidenceClass = EvidenceClass.TRUTH
-
-
-class Note(Record):
-    """What code worked out from planned spans: a result, a count of line items, a rule's verdict."""
-
-    working: Working
-    source_nos: tuple[int, ...]
-    """One for each of the working's inputs."""
-    asked: bool
-    """It answers the question itself."""
-    tokens: int
-    evidence_class: EvidenceClass = EvidenceClass.CACHE
-
-    def markers(self, inputs: Sequence[int]) -> list[int]:
-        return sorted({self.source_nos[index] for index in inputs})
-
-
-class Rejection(Record):
-    span: Span
-    kind: Layer
-    weight: float
-    reason: Reason
-
-
-class Stats(Record):
-    offered: int
-    rejected: dict[Reason, int]
-
-
-class Plan(Record):
-    budget: int
-    used: int
-    spans: tuple[Source, ...]
-    notes: tuple[Note, ...]
-    rejections: tuple[Rejection, ...]
-    stats: Stats
-    reading_ids: tuple[str, ...]
-    """All that was in scope."""
-    page: int | None = None
-    page_spans: tuple[Span, ...] = ()
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def hash(self) -> str:
-        """Of what the answer may rest on. Weights stay out, since their last digits differ between processors."""
-        spans = [[s.span.reading_id, s.span.start, s.span.end, s.kind, s.tokens, s.context] for s in self.spans]
-        notes = [[sentence.text for sentence in note.working.sentences] for note in self.notes]
-        return hashed([PLAN_MODEL, self.budget, spans, notes])
-
-    def source(self, source_no: int) -> Source | None:
-        return self.spans[source_no - 1] if 1 <= source_no <= len(self.spans) else None
-
-    def holding(self, span: Span) -> Source | None:
-        """The narrowest planned span that holds all of the given one."""
-        holders = [source for source in self.spans if holds(source.span, span)]
-        return min(holders, key=lambda source: source.span.end - source.span.start, default=None)
-
-
-def hashed(value: object) -> str:
-    return f"b3:{blake3(canonical(value)).hexdigest()}"
 
 
 def pack(

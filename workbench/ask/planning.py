@@ -5,16 +5,18 @@ from dataclasses import dataclass, field
 
 from workbench.ask import composing, layers, recall
 from workbench.ask.lookup import Candidate, Choice, choose, nearest
-from workbench.ask.plan import LAYER_CAPS, Layer, Offer, Origin, Plan, pack
+from workbench.ask.plan import LAYER_CAPS, Offer, pack
 from workbench.ask.question import asks_for_the_place, names_a_page, pointed_at, without_page
-from workbench.ask.request import AskRequest
 from workbench.ask.scope import Scope, holds, overlap
-from workbench.ask.working import InputKind, RuleStep, Working, rules_bearing_on, select_rows, work_out
+from workbench.ask.working import rules_bearing_on, select_rows, work_out
 from workbench.claims.extraction import Statement
 from workbench.documents import DerivedStore, Span
 from workbench.errors import ModelUnavailableError
 from workbench.models.local import LocalModels
 from workbench.progress import Progress
+from workbench.requests import AskRequest
+from workbench.results.plan import Layer, Origin, Plan
+from workbench.results.working import InputKind, RuleStep, Working
 from workbench.search import FoundBy, Hit, Search
 from workbench.settings.ask import AskSettings
 from workbench.text.references import find_references

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
 
-from workbench.ask.answer import Basis, Computed, Ground, Observed, Proof, ProofStats, ProofVerdict, Ruled
 from workbench.ask.draft import MARKERS, Draft, Line
-from workbench.ask.plan import Note, Plan, Source
 from workbench.ask.scope import Scope, statements_in
-from workbench.ask.working import ComputedStep
 from workbench.claims.judge.figures import same_figure
 from workbench.documents import Range, Span
+from workbench.results.answer import Basis
+from workbench.results.plan import Note, Plan, Source
+from workbench.results.proof import Computed, Ground, Observed, Proof, ProofStats, ProofVerdict, Ruled
+from workbench.results.working import ComputedStep
 from workbench.text.arithmetic import Calculation, find_calculations, plain
 from workbench.text.quantities import Quantity, find_quantities
 from workbench.text.quoted import quoted_passages

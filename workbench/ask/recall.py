@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from workbench.ask.lookup import Candidate
-from workbench.ask.plan import Layer, Offer, Origin, Reason
+from workbench.ask.plan import Offer
 from workbench.ask.scope import Scope, holds
 from workbench.claims.extraction import glossary
 from workbench.documents import Reading, Span
+from workbench.results.plan import Layer, Origin, Reason
 from workbench.search import FoundBy, Hit, Search
 from workbench.search.naming import documents_meant
 from workbench.text.references import Reference, find_references

@@ -5,30 +5,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from workbench.claims.extraction import Statement, statements
-from workbench.documents import Document, Range, Reading, Record, Span
+from workbench.documents import Document, Range, Reading, Span
+from workbench.results.plan import Place
 from workbench.search.hits import section
-
-
-class Place(Record):
-    """A span, with what a reviewer needs in order to find it."""
-
-    document_id: str
-    document_name: str
-    page_no: int | None
-    section: str | None
-    span: Span
-    quote: str
-    """The stored text at `span`."""
-    source_id: str
-    """Names the document, across its versions."""
-    source_version_tx: int
-    """When this version was recorded, in microseconds since 1970."""
-
-    @property
-    def label(self) -> str:
-        """Such as "agreement, Clause 5.1, page 3"."""
-        page = f"page {self.page_no}" if self.page_no else None
-        return ", ".join(filter(None, [self.document_name, self.section, page]))
 
 
 class Scope:

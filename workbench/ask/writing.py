@@ -5,12 +5,16 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from workbench.ask.answer import NOT_FOUND, Basis, Notice, NoticeKind
-from workbench.ask.draft import Draft, cited_in, defused, from_note, lines_in
-from workbench.ask.plan import Layer, Origin, Plan, hashed
+from babel import Locale
+
+from workbench.ask.draft import NOT_FOUND, Draft, cited_in, defused, from_note, lines_in
 from workbench.ask.question import asks_for_a_list
-from workbench.ask.request import AskRequest
+from workbench.library.names import language_code
 from workbench.models.chat import ChatClient, ChatError, Message, Prompt, Reply, Role, as_data
+from workbench.requests import AskRequest
+from workbench.results.answer import Basis, Notice, NoticeKind
+from workbench.results.plan import Layer, Origin, Plan
+from workbench.text.hashing import hashed
 
 OnText = Callable[[str], None]
 
@@ -40,6 +44,12 @@ CONTINUE = Prompt("ask_continue", "You were cut off. Go on from exactly where yo
 _SAYS_NOT_FOUND = re.compile(
     r"\b(?:not (?:be )?found|no (?:answer|information)|(?:do|does) not (?:say|state|contain|mention|answer))\b", re.I
 )
+
+
+def language_name(*wanted: str | None) -> str:
+    """The English name of the first of these languages that is known, for the LLM to write in."""
+    names = Locale("en").languages
+    return next((str(names[code]) for given in wanted if (code := language_code(given or "")) in names), "English")
 
 
 def write(chat: ChatClient, request: AskRequest, plan: Plan, language: str, on_text: OnText | None) -> Draft:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from workbench.claims.extraction import StatementKind, statements
-from workbench.claims.judge import JudgedBy, JudgedClaim, Label, Premise, Wording
-from workbench.claims.judge.results import PARTIAL_SCORE
+from workbench.claims.judge import Premise
 from workbench.documents import Range, Reading
+from workbench.results.verification import PARTIAL_SCORE, JudgedBy, JudgedClaim, Label, Wording
 
 
 def premises_at(reading: Reading, places: Sequence[Range], premise_id: str = "") -> list[Premise]:

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from workbench.cli.terminal import AsJson, CaseName, Home, ids_of, progress_bar, say, say_json
-from workbench.crosscheck import Finding, FindingKind, Side, as_workbook
+from workbench.crosscheck import as_workbook
 from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
+from workbench.results.crosscheck import Finding, FindingKind, Side
 
 Compared = Annotated[
     list[str], typer.Argument(metavar="DOCUMENT...", help="A stored document's name or id, or a file to add.")

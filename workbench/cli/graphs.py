@@ -7,8 +7,8 @@ import typer
 
 from workbench.cli.terminal import AsJson, AsOf, CaseName, Home, file_at, progress_bar, say, say_json
 from workbench.engine import Workbench
-from workbench.graph.report import Severity
 from workbench.reading.decoding import decode
+from workbench.results.graph import Severity
 
 
 def validate(

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from workbench.claims.judge import Wording
 from workbench.cli.terminal import AsJson, AsOf, CaseName, Documents, Home, file_at, ids_of, progress_bar, say, say_json
 from workbench.engine import Workbench
 from workbench.memos.intake import memo_text
+from workbench.results.verification import Wording
 from workbench.settings.claims import ExtractionMode
 from workbench.settings.judge import Strategy
 from workbench.text.counting import counted

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from workbench.ask import Answer, Basis
-from workbench.ask.answer import Observed
 from workbench.cli.terminal import AsJson, AsOf, CaseName, Documents, Home, ids_of, progress_bar, say, say_json
 from workbench.engine import Workbench
 from workbench.library.versions import checked_day
+from workbench.results.answer import Answer, Basis
+from workbench.results.proof import Observed
 
 
 def ask(

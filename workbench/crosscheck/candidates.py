@@ -11,7 +11,7 @@ import numpy as np
 from workbench.crosscheck.entries import Entry, Source
 from workbench.crosscheck.opinions import Opinions
 from workbench.crosscheck.parties import Cast
-from workbench.crosscheck.results import Channel
+from workbench.results.crosscheck import Channel
 from workbench.text.modality import Modality
 from workbench.text.quantities import QuantityKind
 

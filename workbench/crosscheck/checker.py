@@ -17,16 +17,6 @@ from workbench.crosscheck.opinions import Opinions
 from workbench.crosscheck.places import language_codes
 from workbench.crosscheck.points import has_parts
 from workbench.crosscheck.registers import registers_of, row_against_contract, row_against_row
-from workbench.crosscheck.results import (
-    Channel,
-    CheckedDocument,
-    Checklist,
-    ChecklistRow,
-    CrossCheck,
-    Requirement,
-    Stats,
-    Status,
-)
 from workbench.crosscheck.rules import rule_against_language, rule_against_rows
 from workbench.crosscheck.suspicions import Suspicion, suspicions
 from workbench.crosscheck.verdicts import FINDING_FROM, LEAD_FROM, SURE_FROM, Verdict, as_finding, sorted_out
@@ -35,6 +25,8 @@ from workbench.errors import ModelUnavailableError, WorkbenchError
 from workbench.models.chat import ChatClient
 from workbench.models.local import LocalModels
 from workbench.progress import Progress, silent
+from workbench.results.checklist import Checklist, ChecklistRow, Requirement
+from workbench.results.crosscheck import Channel, CheckedDocument, CrossCheck, Stats, Status
 from workbench.settings.crosscheck import CrossCheckSettings
 from workbench.text.counting import counted
 from workbench.text.hashing import derived_id

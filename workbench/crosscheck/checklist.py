@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from workbench.claims.extraction import Assertion, Statement, StatementKind
-from workbench.claims.judge import Aspect, compare
+from workbench.claims.judge import compare
 from workbench.crosscheck.candidates import Field, Pair
 from workbench.crosscheck.clauses import Clauses
 from workbench.crosscheck.entries import Authority, Entry, Source
@@ -18,10 +18,12 @@ from workbench.crosscheck.llm import SecondOpinion
 from workbench.crosscheck.opinions import NOWHERE, Opinions
 from workbench.crosscheck.points import has_parts
 from workbench.crosscheck.registers import Register, registers_of
-from workbench.crosscheck.results import Basis, ChecklistCell, FindingKind, Outcome, Requirement
 from workbench.crosscheck.rules import rule_against_rows
 from workbench.crosscheck.suspicions import Topic, elsewhere, spoken, suspicions
 from workbench.crosscheck.verdicts import FINDING_FROM, LEAD_FROM, Verdict, side_of
+from workbench.results.checklist import ChecklistCell, Outcome, Requirement
+from workbench.results.crosscheck import Basis, FindingKind
+from workbench.results.verification import Aspect
 from workbench.text.modality import Modality, negations
 
 # For each requirement: the statements that are looked at, those that the judge reads, and those that are quoted.

@@ -11,8 +11,8 @@ from workbench.crosscheck.entries import LONGEST_READ, Entry, Source, terms
 from workbench.crosscheck.judging import MOST_CONFIDENT, chance
 from workbench.crosscheck.opinions import Opinions
 from workbench.crosscheck.points import parts_of
-from workbench.crosscheck.results import Basis, FindingKind
 from workbench.crosscheck.verdicts import FINDING_FROM, SURE_FROM, Verdict
+from workbench.results.crosscheck import Basis, FindingKind
 from workbench.text.modality import negations
 
 # The statements that the reranker reads for each part, and those that the reader reads for each requirement.

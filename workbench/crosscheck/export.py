@@ -1,6 +1,7 @@
 """A checklist as a spreadsheet: the grid, every quote, and what was not examined."""
 
-from workbench.crosscheck.results import Checklist, Outcome, Side
+from workbench.results.checklist import Checklist, Outcome
+from workbench.results.crosscheck import Side
 from workbench.text.workbook import Sheet, Tone, Toned, Value, workbook
 
 CAUTION = "These are a model's suggestions. “Evidence found” does not say that a requirement is met in full."

@@ -3,10 +3,10 @@
 from typing import Any
 
 from workbench.claims.extraction import statements
-from workbench.crosscheck.results import Basis, Finding, FindingKind, Side
 from workbench.errors import ForbiddenError
 from workbench.graph.composing import GraphDraft
 from workbench.library.catalogue import Catalogue
+from workbench.results.crosscheck import Basis, Finding, FindingKind, Side
 
 _WHO_SAYS = {
     Basis.VALUES: "Code compared the figures.",
@@ -25,7 +25,7 @@ def as_graph(finding: Finding, catalogue: Catalogue) -> dict[str, Any]:
         question, conclusion = f"Does {b} show that {a} was kept to?", f"{b} shows that this duty in {a} was met."
     graph = GraphDraft(question)
     clauses = [*_clauses(graph, finding.a, catalogue), *_clauses(graph, finding.b, catalogue)]
-    reading = graph.interpretation(f"{finding.explanation} {_WHO_SAYS[finding.basis]}", clauses)
+    reading = graph.interpretation(f"{finding.explanation} {_WHO_SAYS.get(finding.basis, '')}".strip(), clauses)
     same = graph.assumption("Both passages are about the same party, subject and occasion, and no exception applies.")
     graph.conclusion(conclusion, [reading, same])
     return graph.graph()

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from math import exp, log
 
 from workbench.crosscheck.opinions import Opinions
-from workbench.crosscheck.results import FindingKind
 from workbench.crosscheck.suspicions import Suspicion, Topic
 from workbench.crosscheck.verdicts import FINDING_FROM, LEAD_FROM, Verdict
+from workbench.results.crosscheck import FindingKind
 
 # Log-odds beyond this tell nothing more.
 SUREST = 7.5

@@ -11,10 +11,10 @@ from pydantic import BaseModel, Field
 from workbench.crosscheck.budget import fair_parts
 from workbench.crosscheck.entries import LONGEST_READ, Entry, Source
 from workbench.crosscheck.figures import Standing, matches
-from workbench.crosscheck.results import Basis, Channel, FindingKind
 from workbench.crosscheck.verdicts import FINDING_FROM, LEAD_FROM, Verdict
 from workbench.models.chat import ChatClient, ChatError, Prompt, UnusableReplyError, as_data
 from workbench.progress import Progress
+from workbench.results.crosscheck import Basis, Channel, FindingKind
 from workbench.text.counting import counted
 
 T = TypeVar("T")

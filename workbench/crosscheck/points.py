@@ -2,7 +2,7 @@
 
 import re
 
-from workbench.crosscheck.results import Requirement
+from workbench.results.checklist import Requirement
 
 # In words, with any lead-in. For a shorter requirement the judge does as well, at a fraction of the cost.
 LONG = 30

@@ -12,8 +12,8 @@ from workbench.crosscheck.candidates import Field
 from workbench.crosscheck.entries import Authority, Entry, Source, codes, is_reference, terms
 from workbench.crosscheck.figures import Standing, clause_of, in_words, occasion, period_of, standing
 from workbench.crosscheck.parties import OPENING
-from workbench.crosscheck.results import Basis, Channel, FindingKind
 from workbench.crosscheck.verdicts import Verdict, either_way
+from workbench.results.crosscheck import Basis, Channel, FindingKind
 from workbench.text.quantities import Quantity, QuantityKind
 
 # These are estimates of how often code is right about which row or column is meant. The figures are certain.

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from workbench.claims.extraction import Statement, StatementKind, glossary, statements
-from workbench.crosscheck.results import Requirement, Side
+from workbench.crosscheck.sides import as_side
 from workbench.documents import Reading, Span
+from workbench.results.checklist import Requirement
 from workbench.text.modality import Modality, modality
 
 # A cell with fewer words is a reference, an owner or a status.
@@ -59,7 +60,7 @@ def _of_sentence(statement: Statement, reading: Reading) -> Requirement:
         point=point,
         firms=tuple(firms.items()),
         cited=_cited(point or statement.text, statement, reading),
-        source=Side.of(statement, reading.name),
+        source=as_side(statement, reading.name),
     )
 
 
@@ -96,5 +97,5 @@ def _of_table(rows: Sequence[Statement], reading: Reading) -> list[Requirement]:
         label = values.get(labelling, "") if labelling != wording else ""
         if text := values.get(wording):
             label = label if len(label) <= LONGEST_LABEL else ""
-            found.append(Requirement(text=text, label=label, source=Side.of(row, reading.name)))
+            found.append(Requirement(text=text, label=label, source=as_side(row, reading.name)))
     return found

@@ -8,9 +8,9 @@ from workbench.crosscheck.entries import Entry, Source, terms
 from workbench.crosscheck.figures import Standing, in_words, is_threshold, standing
 from workbench.crosscheck.places import language_codes, languages_in
 from workbench.crosscheck.registers import Column, Register
-from workbench.crosscheck.results import Basis, Channel, FindingKind
 from workbench.crosscheck.scope import is_excepted
 from workbench.crosscheck.verdicts import Verdict
+from workbench.results.crosscheck import Basis, Channel, FindingKind
 from workbench.text.counting import counted
 from workbench.text.modality import Modality
 from workbench.text.quantities import Bound, Quantity, QuantityKind

@@ -11,10 +11,10 @@ from workbench.crosscheck.figures import Match, Standing, clause_of, in_words, m
 from workbench.crosscheck.fulfilment import as_done, falls_short, may_show
 from workbench.crosscheck.parties import Naming
 from workbench.crosscheck.places import Named, breach, languages_in
-from workbench.crosscheck.results import Basis, Channel
 from workbench.crosscheck.scope import is_excepted, speak_of_themselves
 from workbench.crosscheck.verdicts import either_way
 from workbench.documents import Range
+from workbench.results.crosscheck import Basis, Channel
 from workbench.text.modality import Modality, modal_cues, negations
 from workbench.text.quantities import Quantity, QuantityKind
 from workbench.text.stems import words

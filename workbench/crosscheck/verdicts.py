@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from workbench.claims.extraction import Statement
 from workbench.crosscheck.entries import Entry
-from workbench.crosscheck.results import Basis, Channel, Finding, FindingKind, Side
+from workbench.crosscheck.sides import as_side
 from workbench.documents import Range
+from workbench.results.crosscheck import Basis, Channel, Finding, FindingKind, Side
 from workbench.text.diffs import Change, word_diff
 from workbench.text.hashing import derived_id
 
@@ -79,7 +80,7 @@ def as_finding(verdict: Verdict) -> Finding:
 def side_of(entry: Entry, marked: Sequence[str] = ()) -> Side:
     assert isinstance(entry.said, Statement)
     places = (_place_of(words, entry.said.quote) for words in marked)
-    return Side.of(entry.said, entry.source.name, sorted(filter(None, places), key=lambda place: place.start))
+    return as_side(entry.said, entry.source.name, sorted(filter(None, places), key=lambda place: place.start))
 
 
 def _place_of(words: str, quote: str) -> Range | None:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from workbench.documents import Content
 from workbench.graph.binding import Binding, excerpt
 from workbench.graph.locating import locate
-from workbench.graph.report import Check, Finding, Severity
 from workbench.graph.schema import Assumption, Fact, Graph
+from workbench.results.graph import Check, Finding, Severity
 from workbench.text.quoted import quoted_passages
 from workbench.text.quotes import Binder, Quotation
 

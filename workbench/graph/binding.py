@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from workbench.documents import MarkKind, Range
+from workbench.documents import EditionState, MarkKind, Range
 from workbench.graph.composing import reference_to
 from workbench.graph.locating import Location, locate, locate_anywhere, resembling
 from workbench.graph.refetch import address_of
-from workbench.graph.report import Check, Citation, Finding, Outcome, Reason, Severity, Status
 from workbench.graph.schema import Citing, Clause, Evidence, wording
-from workbench.sources.editions import EditionState, edition_name
+from workbench.results.graph import Check, Citation, Finding, Outcome, Reason, Severity, Status
+from workbench.sources.editions import edition_name
 from workbench.sources.shelf import split_reference
 from workbench.sources.source import Refusal, Served, Source
 from workbench.text.diffs import word_diff

@@ -4,7 +4,8 @@ from collections import Counter
 from typing import Any
 
 from workbench.documents import Document, Range, Reading
-from workbench.graph.schema import SCHEMA_V2, Kind
+from workbench.graph.schema import SCHEMA_V2
+from workbench.results.graph import Kind
 
 _PREFIXES = {
     Kind.CLAUSE: "C",

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from workbench.graph.report import Check, Coverage, NodeResult, Quantities
-from workbench.sources.editions import EditionState
+from workbench.documents import EditionState
+from workbench.results.graph import Check, Coverage, NodeResult, Quantities
 
 _CHECKS = {
     Check.STRUCTURE: "the graph is well formed and draws a conclusion",

@@ -6,8 +6,9 @@ from typing import Any
 
 from workbench.documents import Record
 from workbench.graph.refetch import address_of
-from workbench.graph.schema import SCHEMA_V2, Citing, Clause, Graph, Inference, Kind, wording
+from workbench.graph.schema import SCHEMA_V2, Citing, Clause, Graph, Inference, wording
 from workbench.library.intake import DEFAULT_SOURCE
+from workbench.results.graph import Kind
 
 _SEPARATOR = re.compile(r"\s*[,;]\s*")
 

@@ -10,7 +10,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from workbench.errors import WorkbenchError
-from workbench.graph.schema import SCHEMA_V1, Citing, Clause, Evidence, Graph, Kind, Lookup
+from workbench.graph.schema import SCHEMA_V1, Citing, Clause, Evidence, Graph, Lookup
+from workbench.results.graph import Kind
 from workbench.settings.graph import GraphSettings
 
 MOST_FAULTS_SHOWN = 8

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 from workbench.graph.binding import Binding
 from workbench.graph.refetch import address_of
-from workbench.graph.report import (
+from workbench.graph.schema import Assumption, Fact, Inference, Node, wording
+from workbench.graph.stated_quantities import CitedQuantities, described
+from workbench.graph.structure import Structure
+from workbench.results.graph import (
     AgentAssessment,
     Check,
     Conclusion,
     EvidenceChecks,
     Finding,
+    Kind,
     Link,
     NodeResult,
     Outcome,
@@ -19,9 +23,6 @@ from workbench.graph.report import (
     Status,
     Strength,
 )
-from workbench.graph.schema import Assumption, Fact, Inference, Kind, Node, wording
-from workbench.graph.stated_quantities import CitedQuantities, described
-from workbench.graph.structure import Structure
 
 QUANTITY_NOTE = "quantity_not_cited"
 

@@ -1,6 +1,5 @@
 """A claim graph as its author writes it. Keys that we do not know are kept."""
 
-from enum import StrEnum
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, StringConstraints
@@ -24,15 +23,6 @@ def _with_lower_kind(node: Any) -> Any:
 Words = Annotated[str, StringConstraints(pattern=r"\S")]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 NodeId = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
-
-
-class Kind(StrEnum):
-    CLAUSE = "clause"
-    EVIDENCE = "evidence"
-    FACT = "fact"
-    ASSUMPTION = "assumption"
-    INTERPRETATION = "interpretation"
-    CONCLUSION = "conclusion"
 
 
 class Written(BaseModel):

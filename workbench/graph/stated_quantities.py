@@ -7,7 +7,7 @@ changes neither ceiling nor outcome.
 from collections.abc import Sequence
 
 from workbench.graph.binding import Binding
-from workbench.graph.report import Quantities, QuantitiesDetail
+from workbench.results.graph import Quantities, QuantitiesDetail
 from workbench.text.quantities import Quantity, QuantityKind, find_quantities
 
 _CHECKED = (QuantityKind.DURATION, QuantityKind.DATE, QuantityKind.PERCENT, QuantityKind.MONEY)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from pydantic import JsonValue
 
-from workbench.graph.report import Check, Finding, Outcome, Reason, Severity
-from workbench.graph.schema import Clause, Evidence, Graph, Inference, Kind, dependencies
+from workbench.graph.schema import Clause, Evidence, Graph, Inference, dependencies
+from workbench.results.graph import Check, Finding, Kind, Outcome, Reason, Severity
 
 # The keys under which a variable, gap or constraint names nodes.
 _NODE_KEYS = ("depends_on", "nodes", "node_ids", "node_id", "affects")

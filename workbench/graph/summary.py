@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from workbench.graph.binding import excerpt
 from workbench.graph.propagation import QUANTITY_NOTE, Propagated, came_back_weaker
-from workbench.graph.report import (
+from workbench.results.graph import (
     Check,
     Citation,
     Conclusion,
     ConclusionSummary,
     Coverage,
     Finding,
+    Kind,
     NodeResult,
     Outcome,
     Reason,
@@ -19,7 +20,6 @@ from workbench.graph.report import (
     Strength,
     Summary,
 )
-from workbench.graph.schema import Kind
 from workbench.text.counting import counted
 from workbench.text.markdown import literal
 

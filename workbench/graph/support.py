@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable
 
 from workbench.claims.extraction import Glossary, glossary
-from workbench.claims.judge import Argument, ClaimText, Judge, JudgedClaim, Premise, Status, Wording
+from workbench.claims.judge import Argument, ClaimText, Judge, Premise
 from workbench.claims.premises import overruled, premises_at
 from workbench.documents import Reading, Span
-from workbench.graph import report as graph
 from workbench.graph.coverage import CLAIM_SUPPORT
-from workbench.graph.schema import Kind
 from workbench.graph.summary import as_markdown
 from workbench.progress import Progress
+from workbench.results import graph
+from workbench.results.graph import Kind
+from workbench.results.verification import JudgedClaim, Status, Wording
 
 
 def with_support(

@@ -7,11 +7,11 @@ from workbench.graph.binding import bind
 from workbench.graph.coverage import coverage
 from workbench.graph.propagation import propagate
 from workbench.graph.refetch import NOT_REACHED, refetch
-from workbench.graph.report import Finding, Report, Severity
 from workbench.graph.schema import Citing, Graph
 from workbench.graph.structure import Structure
 from workbench.graph.summary import as_markdown, summarise
 from workbench.progress import Progress, silent
+from workbench.results.graph import Finding, Report, Severity
 from workbench.settings.graph import GraphSettings
 from workbench.sources.source import Source
 

@@ -3,12 +3,12 @@
 from typing import Any
 
 from workbench.claims.extraction.results import Choice
-from workbench.crosscheck.results import Status
 from workbench.engine import Workbench
 from workbench.errors import ModelUnavailableError
 from workbench.jobs.board import Job, JobKind, JobOutcome
 from workbench.library.intake import Filing, Upload
 from workbench.progress import Progress
+from workbench.results.crosscheck import Status
 
 WRITING: dict[str, str] = {}
 """What an LLM has written so far, by job. It is unchecked, so it stays in this process's memory."""

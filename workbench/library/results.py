@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from enum import StrEnum
 from typing import Any, TypeVar
 
 from pydantic import JsonValue
@@ -14,32 +13,14 @@ from workbench.documents import Record
 from workbench.errors import NotFoundError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case, Cases, storable
+from workbench.results.loading import load
+from workbench.results.stored import Keepable, ResultKind
 from workbench.store import tables
 from workbench.store.database import insert_missing, upsert
 from workbench.text.hashing import derived_id, digest
 
 LONGEST_TITLE = 200
 KEPT = "result_kept"
-
-
-class ResultKind(StrEnum):
-    GRAPH = "graph"
-    MEMO = "memo"
-    ANSWER = "answer"
-    CROSS_CHECK = "cross_check"
-    CHECKLIST = "checklist"
-
-
-class Keepable(Record):
-    """A result that `Results` can keep."""
-
-    id: str = ""
-    """Empty until it is kept."""
-
-    @property
-    def cited_ids(self) -> Collection[str]:
-        """Every document version whose words the result may hold."""
-        raise NotImplementedError
 
 
 Body = TypeVar("Body", bound=Keepable)
@@ -181,8 +162,12 @@ class Results:
             return found[0]
         raise NotFoundError(f"id: there is no result “{result_id}”. Check the id or the link.")
 
-    def body(self, result: Result, kind: type[Body]) -> Body:
-        return kind.model_validate_json(self.stored(result))
+    def body(self, result: Result, record: type[Body]) -> Body:
+        """As today's record, whichever release wrote it. Ask for `Keepable` where any kind will do."""
+        body = load(result.kind, self.stored(result))
+        if not isinstance(body, record):
+            raise NotFoundError(f"id: “{result.id}” is another kind of result. Check the id or the link.")
+        return body
 
     def stored(self, result: Result) -> str:
         """The body as the JSON in which it was kept."""

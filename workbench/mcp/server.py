@@ -11,8 +11,8 @@ from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
 from workbench.graph.authoring import prompt
 from workbench.graph.composing import reference_to
-from workbench.library.results import Keepable
 from workbench.links import review_url
+from workbench.results.stored import Keepable
 
 Json = dict[str, Any]
 

@@ -5,24 +5,15 @@ from datetime import date
 from functools import cache, reduce
 
 from workbench.claims.extraction import statements
-from workbench.claims.judge import (
-    Argument,
-    ClaimText,
-    Evidence,
-    Judge,
-    JudgedBy,
-    JudgedClaim,
-    Label,
-    Verification,
-    Wording,
-)
+from workbench.claims.judge import Argument, ClaimText, Judge
 from workbench.claims.premises import overruled, premises_at
 from workbench.documents import Reading
 from workbench.memos.citations import Cited, citations_in, citations_of, within
 from workbench.memos.deadlines import beside_special_case, other_start
 from workbench.memos.intake import Brought
-from workbench.memos.results import Memo, MemoClaim, NamedProvision
 from workbench.progress import Progress
+from workbench.results.memo import Memo, MemoClaim, NamedProvision
+from workbench.results.verification import Evidence, JudgedBy, JudgedClaim, Label, Verification, Wording
 from workbench.sources.shelf import Shelf
 from workbench.text.references import find_references
 
@@ -50,7 +41,7 @@ def check_memo(
             zip(brought.claims, brought.sections, cited, judged, strict=True), 1
         )
     ]
-    found = dict(verification) | {"claims": claims}
+    found = dict(verification.model_copy(update={"claims": tuple(claims)}))
     if brought.reworded_by:
         found["models"] = tuple(dict.fromkeys((*verification.models, brought.reworded_by)))
         found["notices"] = (*verification.notices, f"The claims were worded by an LLM ({brought.reworded_by}).")

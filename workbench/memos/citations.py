@@ -8,11 +8,11 @@ from itertools import islice
 from workbench.documents import Range, Reading
 from workbench.graph.answer_quotes import SHORTEST_QUOTATION
 from workbench.graph.binding import Binding, bind, excerpt
-from workbench.graph.report import Check, Status
 from workbench.graph.schema import Clause
 from workbench.memos.quotations import LongQuotation
 from workbench.memos.references import document_credited, in_its_own_words, opening_credit, provisions_named
-from workbench.memos.results import NamedProvision, Quote
+from workbench.results.graph import Check, Status
+from workbench.results.memo import NamedProvision, Quote
 from workbench.sources.shelf import Shelf, binder_for
 from workbench.text.diffs import nearest
 from workbench.text.quoted import quoted_passages

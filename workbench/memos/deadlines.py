@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from workbench.claims.judge import Aspect, JudgedClaim, Label, Premise
+from workbench.claims.judge import Premise
 from workbench.claims.judge.passages import passages_of, phrases, terms
 from workbench.claims.premises import premises_at
 from workbench.documents import Reading
+from workbench.results.verification import Aspect, JudgedClaim, Label
 from workbench.text.quantities import Quantity, QuantityKind, find_quantities
 
 _STARTED_BY = re.compile(

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from workbench.claims.judge import Label
 from workbench.errors import WorkbenchError
 from workbench.graph.composing import GraphDraft
 from workbench.library.catalogue import Catalogue
-from workbench.memos.results import Memo, NamedProvision, Quote
+from workbench.results.memo import Memo, NamedProvision, Quote
+from workbench.results.verification import Label
 
 
 def as_graph(memo: Memo, title: str, catalogue: Catalogue, section: str | None = None) -> dict[str, Any]:

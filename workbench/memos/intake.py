@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.claims.extraction.extractor import Extractor
-from workbench.claims.extraction.results import Choice, Fallback
+from workbench.claims.extraction.results import Choice
 from workbench.claims.judge import ClaimText
 from workbench.documents import BlockKind, Range
 from workbench.errors import WorkbenchError
@@ -15,6 +15,7 @@ from workbench.progress import Progress, silent
 from workbench.reading.decoding import decode
 from workbench.reading.draft import BLOCK_BREAK
 from workbench.reading.files import read_file
+from workbench.results.memo import Fallback
 from workbench.settings.claims import ExtractionMode
 from workbench.settings.reading import ReadingSettings
 

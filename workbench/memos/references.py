@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from workbench.documents import Range, Reading
 from workbench.memos.names import names_of, spelling
-from workbench.memos.results import NamedProvision
+from workbench.results.memo import NamedProvision
 from workbench.search.naming import documents_meant
 from workbench.text.references import Reference, find_references
 

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from workbench.library import history
 from workbench.library.cases import Case
-from workbench.library.results import ResultKind
+from workbench.results.stored import ResultKind
 from workbench.review import index, signing
 from workbench.review.desk import Desk
 from workbench.review.records import Event, Summary

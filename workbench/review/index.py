@@ -12,12 +12,13 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from workbench.errors import NotFoundError
 from workbench.library import history
 from workbench.library.cases import Case, storable
-from workbench.library.results import Result, ResultKind
+from workbench.library.results import Result
+from workbench.results.stored import Keepable, ResultKind
 from workbench.review.desk import Desk
 from workbench.review.passages import Passages, Place, without_copied_words
 from workbench.review.records import Cause, Decision, Item, ItemKind, Staleness, Summary
 from workbench.review.staleness import Versions, Watch, pinned_day
-from workbench.review.subjects import BODIES, Quote, Subject, subjects_of
+from workbench.review.subjects import Quote, Subject, subjects_of
 from workbench.store import tables
 from workbench.text.hashing import derived_id
 
@@ -65,7 +66,7 @@ def rank(subject: Subject) -> int:
 
 
 def subjects(desk: Desk, result: Result) -> list[Subject]:
-    return [] if result.blanked else subjects_of(desk.results.body(result, BODIES[result.kind]))
+    return [] if result.blanked else subjects_of(desk.results.body(result, Keepable))
 
 
 def placed(desk: Desk, case: Case, result: Result, passages: Passages) -> Iterator[Placed]:

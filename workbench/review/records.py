@@ -6,8 +6,9 @@ from enum import IntEnum, StrEnum
 from pydantic import Field, computed_field
 
 from workbench.documents import Record, Span
-from workbench.graph.report import Strength
-from workbench.library.results import Result, ResultKind
+from workbench.library.results import Result
+from workbench.results.graph import Strength
+from workbench.results.stored import ResultKind
 from workbench.text.diffs import DiffRun
 
 

@@ -8,14 +8,11 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from workbench.ask.answer import Answer
-from workbench.ask.asker import COULD_NOT_READ
-from workbench.crosscheck.results import Comparing
 from workbench.errors import ModelUnavailableError
 from workbench.library.cases import Case
-from workbench.library.results import Keepable, Result, ResultKind
-from workbench.memos.results import Memo
+from workbench.library.results import Result
 from workbench.progress import Progress
+from workbench.results.stored import Keepable, ResultKind
 from workbench.review import index
 from workbench.review.desk import Desk
 from workbench.review.passages import Passages
@@ -50,15 +47,9 @@ def run_again(desk: Desk, case: Case, result: Result, progress: Progress) -> str
 
 def refuse_empty_revision(desk: Desk, revised: Result, body: Keepable) -> None:
     """A check that could not run must not take the place of one that did, and of its decisions."""
-    reason = why_not_run(body)
-    if reason and not revised.blanked and not why_not_run(desk.results.body(revised, type(body))):
+    reason = body.why_not_run
+    if reason and not revised.blanked and not desk.results.body(revised, Keepable).why_not_run:
         raise ModelUnavailableError(f"It could not be checked again, so the last result stays. {reason}")
-
-
-def why_not_run(body: Keepable) -> str | None:
-    if isinstance(body, Answer):
-        return body.answer if not body.answered and body.answer.startswith(COULD_NOT_READ) else None
-    return body.reason if isinstance(body, Memo | Comparing) and body.status == "unavailable" else None
 
 
 def _strings(value: JsonValue) -> Iterator[str]:

@@ -4,25 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from workbench.ask.answer import Answer, ProofVerdict
-from workbench.claims.judge import JudgedBy, JudgedClaim, Label, Wording
-from workbench.crosscheck import results as crosscheck
-from workbench.documents import Span
-from workbench.graph.report import Citation, NodeResult, Outcome, Report, Status
-from workbench.graph.schema import Kind
-from workbench.library.results import Keepable, ResultKind
-from workbench.memos.results import Memo, MemoClaim
+from workbench.documents import EditionState, Span
+from workbench.results import checklist, crosscheck
+from workbench.results.answer import Answer
+from workbench.results.graph import Citation, Kind, NodeResult, Outcome, Report, Status
+from workbench.results.memo import Memo, MemoClaim
+from workbench.results.proof import ProofVerdict
+from workbench.results.stored import Keepable
+from workbench.results.verification import JudgedBy, JudgedClaim, Label, Wording
 from workbench.review.records import Concern, ItemKind, Summary
-from workbench.sources.editions import EditionState
 from workbench.text.hashing import derived_id
 
-BODIES: dict[ResultKind, type[Keepable]] = {
-    ResultKind.GRAPH: Report,
-    ResultKind.MEMO: Memo,
-    ResultKind.ANSWER: Answer,
-    ResultKind.CROSS_CHECK: crosscheck.CrossCheck,
-    ResultKind.CHECKLIST: crosscheck.Checklist,
-}
 ENDED = (EditionState.SUPERSEDED, EditionState.REPEALED)
 _OUTCOMES = {
     Outcome.NOT_ESTABLISHED: ("Not established", Concern.FAILED),
@@ -37,9 +29,9 @@ _WORDINGS = dict.fromkeys(Wording, Concern.FAILED) | {
     Wording.POSSIBLY: Concern.READING,
     Wording.LIKELY: Concern.FOUND,
 }
-_CELLS = dict.fromkeys(crosscheck.Outcome, Concern.DOUBTFUL) | {
-    crosscheck.Outcome.CONFLICT: Concern.FAILED,
-    crosscheck.Outcome.EVIDENCE_FOUND: Concern.FOUND,
+_CELLS = dict.fromkeys(checklist.Outcome, Concern.DOUBTFUL) | {
+    checklist.Outcome.CONFLICT: Concern.FAILED,
+    checklist.Outcome.EVIDENCE_FOUND: Concern.FOUND,
 }
 
 
@@ -89,7 +81,7 @@ def subjects_of(body: Keepable) -> list[Subject]:
             return [_of_answer(body)]
         case crosscheck.CrossCheck():
             return [_of_finding(finding) for finding in body.findings]
-        case crosscheck.Checklist():
+        case checklist.Checklist():
             names = {document.document_id: document.label for document in body.documents}
             return [_of_row(row, number, names) for number, row in enumerate(body.rows, 1)]
     raise TypeError(type(body))
@@ -262,9 +254,9 @@ def _of_finding(finding: crosscheck.Finding) -> Subject:
     )
 
 
-def _of_row(row: crosscheck.ChecklistRow, number: int, names: dict[str, str]) -> Subject:
-    order, source = list(crosscheck.Outcome), row.requirement.source
-    worst = min((cell.outcome for cell in row.cells), key=order.index, default=crosscheck.Outcome.NOT_CHECKED)
+def _of_row(row: checklist.ChecklistRow, number: int, names: dict[str, str]) -> Subject:
+    order, source = list(checklist.Outcome), row.requirement.source
+    worst = min((cell.outcome for cell in row.cells), key=order.index, default=checklist.Outcome.NOT_CHECKED)
     quotes = [Quote("Requirement", source.span, source.quote)] if source else []
     for cell in row.cells:
         quotes += [Quote(cell.outcome.capitalize(), side.span, side.quote) for side in cell.quotes]
@@ -276,7 +268,7 @@ def _of_row(row: crosscheck.ChecklistRow, number: int, names: dict[str, str]) ->
             text=row.requirement.text,
             outcome=worst.capitalize(),
             concern=_CELLS[worst],
-            needs_reason=worst is not crosscheck.Outcome.EVIDENCE_FOUND,
+            needs_reason=worst is not checklist.Outcome.EVIDENCE_FOUND,
         ),
         identity=row.id,
         urgency=order.index(worst),

@@ -1,18 +1,8 @@
 """Whether a version was the text in force on a given day, as far as anyone has shown."""
 
 from datetime import date, timedelta
-from enum import StrEnum
 
-from workbench.documents import Document, Edition, Record
-
-
-class EditionState(StrEnum):
-    UNTRACKED = "untracked"
-    VERIFIED = "verified"
-    UNVERIFIED = "unverified"
-    SUPERSEDED = "superseded"
-    REPEALED = "repealed"
-    NOT_YET_IN_FORCE = "not_yet_in_force"
+from workbench.documents import Document, Edition, EditionState, Record
 
 
 class Standing(Record):

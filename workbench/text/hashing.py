@@ -3,6 +3,8 @@
 import hashlib
 import json
 
+from blake3 import blake3
+
 ID_LENGTH = 20  # 80 bits: no collision in any library, and short enough for a link.
 
 
@@ -17,3 +19,7 @@ def digest(value: object) -> str:
 
 def derived_id(prefix: str, *parts: object) -> str:
     return f"{prefix}_{digest(parts)[:ID_LENGTH]}"
+
+
+def hashed(value: object) -> str:
+    return f"b3:{blake3(canonical(value)).hexdigest()}"

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from workbench.claims.judge import JudgedBy, JudgedClaim, Wording
+from workbench.results.verification import JudgedBy, JudgedClaim, Wording
 from workbench.ui.cards import Badge, Tone, badge
 from workbench.ui.source import may_show
 from workbench.ui.text import plain
@@ -34,7 +34,7 @@ def show_suggestion(claim: JudgedClaim) -> None:
         JudgedBy.NLI: f"confidence {min(claim.confidence, MOST_CONFIDENCE):.0%}",
         JudgedBy.LLM: f"{claim.confidence:.0%} sure, by its own word",
     }.get(claim.judged_by)
-    head = f"**{_SPEAKERS[claim.judged_by]}:** {badge(SUGGESTIONS[claim.wording])}"
+    head = f"**{_SPEAKERS.get(claim.judged_by, 'The check suggests')}:** {badge(SUGGESTIONS[claim.wording])}"
     head += f" :gray[:small[{confidence}]]" if confidence else ""
     told = may_show(piece.span.document_id for piece in claim.evidence if piece.span)
     with st.container(border=True):

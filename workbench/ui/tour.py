@@ -9,12 +9,13 @@ from typing import Any, NoReturn
 import streamlit as st
 
 from workbench import demo
-from workbench.crosscheck.results import CrossCheck, FindingKind
 from workbench.errors import NotFoundError
 from workbench.jobs.board import Job, JobKind
 from workbench.library.cases import Case
-from workbench.library.results import Result, ResultKind
+from workbench.library.results import Result
 from workbench.models.download import find
+from workbench.results.crosscheck import CrossCheck, FindingKind
+from workbench.results.stored import ResultKind
 from workbench.ui import address
 from workbench.ui.checks import usable
 from workbench.ui.deciding.refusals import refusals_shown

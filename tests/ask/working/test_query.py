@@ -1,8 +1,9 @@
 import pytest
 
 from tests.ask.working.shelves import read
-from workbench.ask.working import RowQuery, select_rows
+from workbench.ask.working import select_rows
 from workbench.errors import WorkbenchError
+from workbench.requests import RowQuery
 
 RISKS = read(
     "id,Status,Severity,Due date,Accepted\nR-1,Open,7,2025-03-01,yes\nR-2,closed,9,2025-06-01,no\nR-3,open,,,no\n",

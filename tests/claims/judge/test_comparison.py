@@ -1,7 +1,8 @@
 import pytest
 
 from workbench.claims.extraction import Assertion, glossary_of_text
-from workbench.claims.judge import Aspect, compare
+from workbench.claims.judge import compare
+from workbench.results.verification import Aspect
 
 NAMES = glossary_of_text('It is made between Arden Hosting Ltd (the "Supplier") and Weald Bank plc (the "Customer").')
 

@@ -1,8 +1,9 @@
 import pytest
 
 from tests.claims.judge.sources import CONTRACT, Derived, claims, judge, reading
-from workbench.claims.judge import Argument, ClaimText, Label, Premise, Status, Verdict, Verification, Wording
+from workbench.claims.judge import Argument, ClaimText, Premise
 from workbench.documents import Range
+from workbench.results.verification import Label, Status, Verdict, Verification, Wording
 
 pytestmark = pytest.mark.models
 

@@ -2,8 +2,8 @@ import pytest
 
 from tests.claims.judge.sources import CONTRACT, claims, judge
 from tests.scripted_chat import Fail, ScriptedChat
-from workbench.claims.judge import JudgedBy, Label, Status, Wording
 from workbench.models.chat import ChatClient
+from workbench.results.verification import JudgedBy, Label, Status, Wording
 
 pytestmark = pytest.mark.models
 

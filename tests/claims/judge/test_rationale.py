@@ -1,11 +1,11 @@
 import pytest
 
 from workbench.claims.extraction import Assertion
-from workbench.claims.judge import Evidence, JudgedBy, Label
 from workbench.claims.judge.decision import Decision
 from workbench.claims.judge.passages import Passage
 from workbench.claims.judge.rationale import rationale, wording
 from workbench.claims.judge.retrieval import Candidate
+from workbench.results.verification import Evidence, JudgedBy, Label
 
 SOURCE = "Credit institutions classified as significant shall report incidents to the ECB."
 

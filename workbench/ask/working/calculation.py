@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 from workbench.ask.working.figures import Figure
 from workbench.ask.working.question import Operation
-from workbench.ask.working.steps import ComputedStep, Sentence, Working
+from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.arithmetic import ExpressionError, evaluate
 from workbench.text.quantities import Quantity, QuantityKind
 

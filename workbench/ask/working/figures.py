@@ -8,10 +8,10 @@ from itertools import pairwise
 
 from workbench.ask.working.index import Entry, Indexed, IndexedTable
 from workbench.ask.working.query import row_span
-from workbench.ask.working.steps import Input, InputKind
 from workbench.ask.working.wording import YEAR, Terms, money_terms, terms, without_years, years
 from workbench.claims.extraction import Statement
 from workbench.documents import Cell, Span
+from workbench.results.working import Input, InputKind
 from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 
 # A longer table is a register, whose rows are filtered and not picked by their labels.

@@ -9,9 +9,9 @@ from workbench.ask.working.index import Shelf
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.question import Asked, Operation
 from workbench.ask.working.register import WORD, Column, Holds, UnclearError, register_of
-from workbench.ask.working.steps import Working
 from workbench.ask.working.tallies import column_total, distinct_values, matching_rows, spread
 from workbench.ask.working.wording import Terms, money_terms, terms, with_kin, without_years
+from workbench.results.working import Working
 
 MOST_REGISTERS = 8
 # A word that no column has may still stand for one, as "expire" does for "end date".

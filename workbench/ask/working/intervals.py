@@ -6,8 +6,8 @@ from workbench.ask.working.calculation import with_unit
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.moments import Moment, elapsed, moments_of
-from workbench.ask.working.steps import ComputedStep, Sentence, Working
 from workbench.ask.working.wording import terms, with_kin
+from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.quantities import Quantity, QuantityKind
 
 MOST_STATEMENTS = 12

@@ -8,9 +8,9 @@ from workbench.ask.working.calculation import digits, expression_of
 from workbench.ask.working.filters import COUNT, ENTRIES, LINKING
 from workbench.ask.working.index import Indexed, Shelf
 from workbench.ask.working.question import Operation
-from workbench.ask.working.steps import ComputedStep, Input, InputKind, RuleStep, Sentence, Verdict, Working
 from workbench.ask.working.wording import terms, with_kin
 from workbench.documents import Block, BlockKind, Reading
+from workbench.results.working import ComputedStep, Input, InputKind, RuleStep, Sentence, Verdict, Working
 from workbench.text.arithmetic import evaluate
 from workbench.text.counting import counted
 from workbench.text.quantities import find_quantities

@@ -13,7 +13,7 @@ from workbench.ask.working.pairing import Pairing
 from workbench.ask.working.question import Operation, unit_asked
 from workbench.ask.working.rules import inputs_of, rule_step
 from workbench.ask.working.sides import read_sides
-from workbench.ask.working.steps import ComputedStep, Sentence, Working
+from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.arithmetic import evaluate
 from workbench.text.quantities import Quantity, QuantityKind
 

@@ -10,8 +10,8 @@ from dateutil.relativedelta import relativedelta
 
 from workbench.ask.working.figures import clauses_around, place_of, shortened
 from workbench.ask.working.index import Entry
-from workbench.ask.working.steps import Input, InputKind
 from workbench.ask.working.wording import Terms, terms
+from workbench.results.working import Input, InputKind
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 
 # Room for " CET on " between a time and its date.

@@ -8,10 +8,10 @@ from functools import cached_property, cmp_to_key, partial
 from workbench.ask.working.figures import LONGEST_TABLE, TOTAL_ROW, clauses_around
 from workbench.ask.working.index import Entry, Shelf
 from workbench.ask.working.moments import Moment, elapsed, moments_of
-from workbench.ask.working.steps import Verdict
 from workbench.ask.working.verdicts import is_binding, recurs, verdict_on
 from workbench.ask.working.wording import Terms, terms, with_kin
 from workbench.documents import Table
+from workbench.results.working import Verdict
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 
 MOST_FACTS = 20

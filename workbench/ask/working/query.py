@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import JsonValue
 
-from workbench.documents import Reading, Record, Span, Table
+from workbench.documents import Reading, Span, Table
 from workbench.errors import WorkbenchError
+from workbench.requests import RowQuery
 from workbench.text.dates import parse_date
 from workbench.text.numbers import NumberStyle, parse_number
 from workbench.text.stems import stems, words
@@ -18,15 +19,6 @@ if TYPE_CHECKING:
 
 _COMPARISONS = {"$eq": operator.eq, "$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
 OPERATORS = ("$eq", "$ne", "$gt", "$gte", "$lt", "$lte", "$in")
-
-
-class RowQuery(Record):
-    """`{"find": "RISK", "where": {"status": {"$eq": "open"}}}`. Letter case never matters."""
-
-    find: str = ""
-    """Words of a register's document, sheet or column names. Empty for every register."""
-    where: dict[str, JsonValue] = {}  # noqa: RUF012  Pydantic copies a default.
-    """For each column, operators with their values; a bare value means `$eq`. All must hold."""
 
 
 def select_rows(query: RowQuery, readings: Sequence[Reading]) -> list[Span]:

@@ -8,8 +8,8 @@ from workbench.ask.working.figures import Figure
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.operands import figures_near, pick_figure
 from workbench.ask.working.question import subject_terms
-from workbench.ask.working.steps import ComputedStep, Sentence, Working
 from workbench.ask.working.wording import terms
+from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.arithmetic import evaluate
 from workbench.text.quantities import QuantityKind, find_quantities
 

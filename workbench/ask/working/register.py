@@ -10,9 +10,9 @@ from functools import cached_property
 from workbench.ask.working.figures import TOTAL_ROW, cell_amount
 from workbench.ask.working.index import IndexedTable
 from workbench.ask.working.query import row_span
-from workbench.ask.working.steps import Input, InputKind
 from workbench.ask.working.wording import FILLER, YEAR, Terms, spelt_out, term, terms
 from workbench.documents import Cell, Reading
+from workbench.results.working import Input, InputKind
 from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 
 WORD = re.compile(r"(?:[Nn]on-)?[^\W_]+(?:[-/.][0-9]+)*(?:(?<=n)['’]t)?")

@@ -7,8 +7,8 @@ from workbench.ask.working.figures import Figure, sentence_figures
 from workbench.ask.working.filters import COUNT
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.question import Operation
-from workbench.ask.working.steps import Working
 from workbench.ask.working.wording import Terms, terms, with_kin
+from workbench.results.working import Working
 from workbench.text.quantities import QuantityKind
 
 # The share of the question's words that the sentence must hold.

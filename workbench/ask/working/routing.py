@@ -14,9 +14,9 @@ from workbench.ask.working.question import Asked, read_question, unit_asked
 from workbench.ask.working.rates import over_a_period
 from workbench.ask.working.remainders import remainder
 from workbench.ask.working.rules import check_rule, rules_at
-from workbench.ask.working.steps import RuleStep, Working
 from workbench.documents import Reading, Span
 from workbench.models.local import LocalModels
+from workbench.results.working import RuleStep, Working
 
 # A longer text is more than one question, and the ways to read it grow with its words.
 LONGEST_QUESTION = 400

@@ -11,9 +11,9 @@ from workbench.ask.working.matching import MOST_PAIRINGS, Matcher, clear_best
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.pairing import Pairing, pairings, topic
 from workbench.ask.working.sides import asks_of_a_rule, read_sides
-from workbench.ask.working.steps import ComputedStep, Input, InputKind, RuleStep, Sentence, Verdict, Working
 from workbench.ask.working.verdicts import is_binding, is_rule, limit_in_words, limits_of
 from workbench.documents import Span
+from workbench.results.working import ComputedStep, Input, InputKind, RuleStep, Sentence, Verdict, Working
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 
 # Unasked, a rule is shown only when its fact repeats this share of its words.

@@ -7,7 +7,7 @@ from workbench.ask.working.calculation import expression_of, listed, result_in_w
 from workbench.ask.working.conditions import Filter, Word
 from workbench.ask.working.question import Asked, Operation
 from workbench.ask.working.register import Column, Holds, is_absent
-from workbench.ask.working.steps import ComputedStep, Sentence, Working
+from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.arithmetic import evaluate
 from workbench.text.counting import counted
 

@@ -3,8 +3,8 @@
 import re
 
 from workbench.ask.working.degrees import compared
-from workbench.ask.working.steps import Verdict
 from workbench.claims.extraction import Statement
+from workbench.results.working import Verdict
 from workbench.text.modality import Modality, modal_cues
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 

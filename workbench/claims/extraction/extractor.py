@@ -9,7 +9,7 @@ from workbench.claims.extraction.alignment import Aligner
 from workbench.claims.extraction.assertion import Assertion
 from workbench.claims.extraction.candidates import Candidates, foremost
 from workbench.claims.extraction.propositions import prompts_hash, write_claims
-from workbench.claims.extraction.results import Alignment, Choice, Claim, ClaimReceipt, Extraction, Fallback, Recipe
+from workbench.claims.extraction.results import Alignment, Choice, Claim, ClaimReceipt, Extraction, Recipe
 from workbench.claims.extraction.terms import Entity, EntityKind
 from workbench.documents import Range, Reading
 from workbench.errors import ModelUnavailableError
@@ -17,6 +17,7 @@ from workbench.models.chat import ChatClient, ChatError, count_fallback
 from workbench.models.local import LocalModels
 from workbench.models.ner import find_names
 from workbench.progress import Progress, silent
+from workbench.results.memo import Fallback
 from workbench.settings.claims import MOST_CLAIMS_A_PASSAGE, ClaimSettings, ExtractionMode
 from workbench.text.hashing import derived_id
 

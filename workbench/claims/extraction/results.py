@@ -9,6 +9,7 @@ from workbench.claims.extraction.assertion import Assertion
 from workbench.claims.extraction.terms import Glossary
 from workbench.documents import Range, Record, Span
 from workbench.errors import WorkbenchError
+from workbench.results.memo import Fallback
 from workbench.settings.claims import MOST_CLAIMS_A_PASSAGE, AlignmentMode, ExtractionMode
 
 
@@ -69,15 +70,6 @@ class Recipe(Record):
     alignment_threshold: float | None = None
     prompts: str | None = None
     """A hash of the prompts in force."""
-
-
-class Fallback(Record):
-    wanted: ExtractionMode
-    used: ExtractionMode = ExtractionMode.HEURISTIC
-    reason: str
-    passages: int
-    worth_retrying: bool
-    """A model failed, so the same settings may do better next time."""
 
 
 class ClaimReceipt(Record):

@@ -5,9 +5,9 @@ from functools import cache
 from importlib.resources import files
 from math import exp
 
-from workbench.claims.judge.results import SUPPORTED_SCORE
 from workbench.documents import Record
 from workbench.models.transformer import Floats
+from workbench.results.verification import SUPPORTED_SCORE
 
 
 class Logistic(Record):

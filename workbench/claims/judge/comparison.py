@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from workbench.claims.extraction import Assertion, EntityKind, Glossary
 from workbench.claims.judge.figures import figure_differences
 from workbench.claims.judge.passages import NO_NAMES, terms, terms_by_any_name, topic
-from workbench.claims.judge.results import Aspect, Difference
+from workbench.results.verification import Aspect, Difference
 from workbench.text.modality import ModalCue, Modality, modal_cues, negations
 from workbench.text.stems import stems
 

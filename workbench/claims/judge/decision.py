@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.claims.judge.combiner import Combiner, Scale
-from workbench.claims.judge.results import Aspect, Difference, JudgedBy, Label
 from workbench.claims.judge.retrieval import Group
 from workbench.claims.judge.signals import RESTATES, SURE_ENTAILMENT, Trial
+from workbench.results.verification import Aspect, Difference, JudgedBy, Label
 
 # A wrong figure is the worst kind of near miss, so it scores far below "partial".
 WRONG_FIGURE_SCORE = 0.2

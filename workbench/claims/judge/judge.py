@@ -4,23 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from workbench.claims.extraction import Assertion, Glossary
+from workbench.claims.judge.arguments import Argument, ClaimText
 from workbench.claims.judge.attribution import as_judged
 from workbench.claims.judge.combiner import Combiner, fitted
 from workbench.claims.judge.decision import Decision, decide
 from workbench.claims.judge.llm import ask_llm
 from workbench.claims.judge.passages import NO_NAMES, passages_in, passages_of
 from workbench.claims.judge.rationale import rationale, wording
-from workbench.claims.judge.results import (
-    PARTIAL_SCORE,
-    Argument,
-    ClaimText,
-    Evidence,
-    JudgedBy,
-    JudgedClaim,
-    Label,
-    Status,
-    Verification,
-)
 from workbench.claims.judge.retrieval import Found, Retriever
 from workbench.claims.judge.signals import trials
 from workbench.documents import DerivedStore, Reading
@@ -29,6 +19,7 @@ from workbench.models.chat import ChatClient, ChatError, count_fallback
 from workbench.models.local import LocalModels
 from workbench.models.nli import Inference, Nli, Pair
 from workbench.progress import Progress, silent
+from workbench.results.verification import PARTIAL_SCORE, Evidence, JudgedBy, JudgedClaim, Label, Status, Verification
 from workbench.settings.judge import JudgeSettings, Strategy
 
 STAGE = "Checking claims against the sources"

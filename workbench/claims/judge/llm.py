@@ -3,10 +3,10 @@
 from pydantic import BaseModel, Field
 
 from workbench.claims.judge.decision import REFUTED_SCORE, Decision, highest_score
-from workbench.claims.judge.results import PARTIAL_SCORE, SUPPORTED_SCORE, JudgedBy, Label
 from workbench.claims.judge.retrieval import Candidate, Found
 from workbench.claims.judge.signals import differences_from
 from workbench.models.chat import ChatClient, Prompt, UnusableReplyError, as_data
+from workbench.results.verification import PARTIAL_SCORE, SUPPORTED_SCORE, JudgedBy, Label
 
 NEAREST_SHOWN = 5
 LONGEST_REASON = 400

@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from workbench.claims.extraction import Assertion, Glossary, Statement, StatementKind, glossary, statements
 from workbench.claims.extraction.recent import kept_by_reading
-from workbench.claims.judge.results import Evidence, Premise
+from workbench.claims.judge.arguments import Premise
 from workbench.documents import Reading
+from workbench.results.verification import Evidence
 from workbench.text.modality import modal_cues
 from workbench.text.sentences import sentences
 from workbench.text.stems import stems

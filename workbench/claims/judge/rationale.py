@@ -4,8 +4,8 @@ from workbench.claims.extraction import Assertion
 from workbench.claims.judge.comparison import other_party
 from workbench.claims.judge.decision import Decision
 from workbench.claims.judge.passages import terms
-from workbench.claims.judge.results import PARTIAL_SCORE, Aspect, Difference, JudgedBy, Label, Wording
 from workbench.claims.judge.scope import provisos_left_out
+from workbench.results.verification import PARTIAL_SCORE, Aspect, Difference, JudgedBy, Label, Wording
 from workbench.text.stems import words
 
 MOST_WORDS_NAMED = 6

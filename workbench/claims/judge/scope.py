@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from workbench.claims.extraction import Assertion
 from workbench.claims.judge.passages import terms
-from workbench.claims.judge.results import Aspect, Difference
+from workbench.results.verification import Aspect, Difference
 from workbench.text.modality import Modality, modal_cues
 from workbench.text.stems import stems
 

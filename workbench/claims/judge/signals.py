@@ -6,11 +6,11 @@ from math import log, log1p, sqrt
 from workbench.claims.extraction import Assertion
 from workbench.claims.judge.comparison import additions, compare
 from workbench.claims.judge.passages import Passage, terms
-from workbench.claims.judge.results import Difference
 from workbench.claims.judge.retrieval import Found, Group
 from workbench.claims.judge.scope import added_only, dropped_proviso, widened
 from workbench.models.nli import Impression, Inference, Nli, Pair
 from workbench.models.transformer import Floats
+from workbench.results.verification import Difference
 from workbench.text.modality import Modality
 from workbench.text.quantities import QuantityKind
 

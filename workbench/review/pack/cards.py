@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from workbench.graph.report import Strength
+from workbench.results.graph import Strength
 from workbench.review.pack.blocks import Run, Style, Table, Text, faint, strong, text
 from workbench.review.pack.dossier import Check, Line, moment
 from workbench.review.records import Action, Concern, Decision, Excerpt, Summary

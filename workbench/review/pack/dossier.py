@@ -4,16 +4,18 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from workbench.ask.answer import Answer, NoticeKind
-from workbench.claims.judge import Verification
-from workbench.crosscheck.results import Checklist, Comparing, CrossCheck
 from workbench.documents import Document
-from workbench.graph.report import Report
 from workbench.graph.summary import MOST_REASONS_SHOWN
 from workbench.library import history
 from workbench.library.cases import Case
-from workbench.library.results import LONGEST_TITLE, Keepable, Result
-from workbench.memos.results import Memo
+from workbench.library.results import LONGEST_TITLE, Result
+from workbench.results.answer import Answer, NoticeKind
+from workbench.results.checklist import Checklist
+from workbench.results.crosscheck import Comparing, CrossCheck
+from workbench.results.graph import Report
+from workbench.results.memo import Memo
+from workbench.results.stored import Keepable
+from workbench.results.verification import Verification
 from workbench.review import index, revisions, signing
 from workbench.review.desk import Desk
 from workbench.review.events import CHECKS, events
@@ -29,7 +31,7 @@ from workbench.review.records import (
     Signature,
     state_in_words,
 )
-from workbench.review.subjects import BODIES, Quote, Subject, subjects_of
+from workbench.review.subjects import Quote, Subject, subjects_of
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted
 
@@ -144,7 +146,7 @@ class _Reader:
         if result.blanked:
             gone = "All of this check: a document that it cited was removed, and its findings with it."
             return Check(number, result, warnings=("A document that it cited was removed.",), not_checked=(gone,))
-        desk, body = self._desk, self._desk.results.body(result, BODIES[result.kind])
+        desk, body = self._desk, self._desk.results.body(result, Keepable)
         about, changes = [_about(body)], {}
         if result.revises:
             revision = revisions.compare(desk, self._case, desk.results.get(result.revises), result)

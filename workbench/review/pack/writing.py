@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.documents import Content, Document
-from workbench.errors import ConflictError, WorkbenchError
+from workbench.errors import ConflictError, UnreadableResultError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.names import checked_name
@@ -82,7 +82,7 @@ def _gather(desk: Desk, reviewer: str | None, case: Case, chain: list[history.En
             breaks=tuple(breaks),
         )
         dossier = dossier_of(desk, case, chain, packed, now)
-    except (ValueError, KeyError) as error:
+    except (ValueError, KeyError, UnreadableResultError) as error:
         if not breaks:
             raise
         raise ConflictError(

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from workbench.ask.answer import Answer, AnswerSentence, Basis, Lead
 from workbench.documents import Record
 from workbench.library.cases import Case
+from workbench.results.answer import Answer, AnswerSentence, Basis, Lead
 from workbench.ui import address, checks
 from workbench.ui.ask import wording
 from workbench.ui.ask.focus import focuses, pick, show_focus
@@ -97,7 +97,7 @@ def _show_notices(answer: Answer, item: str | None) -> None:
         Card(
             id=f"notice-{number}" if notice.places else "",
             heading="Notice",
-            badges=(wording.NOTICES[notice.kind],),
+            badges=(wording.NOTICES.get(notice.kind, wording.NOTE),),
             notes=(notice.message,),
         )
         for number, notice in enumerate(answer.notices, 1)

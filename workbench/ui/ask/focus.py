@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from workbench.ask.answer import Answer, AnswerSentence, Basis, Computed, Observed, Ruled
-from workbench.claims.judge import JudgedClaim, Verdict, Wording
 from workbench.documents import Span
+from workbench.results.answer import Answer, AnswerSentence, Basis
+from workbench.results.proof import Computed, Observed, Ruled
+from workbench.results.verification import JudgedClaim, Verdict, Wording
 from workbench.ui import address
 from workbench.ui.marked import Marking
 from workbench.ui.source import show_source

@@ -5,13 +5,15 @@ from collections.abc import Collection, Sequence
 import streamlit as st
 
 from workbench import demo
-from workbench.ask import Answer, AskRequest
 from workbench.documents import Document
 from workbench.errors import WorkbenchError
 from workbench.jobs import tasks
 from workbench.jobs.board import Job, JobKind
 from workbench.library.cases import Case
-from workbench.library.results import Result, ResultKind
+from workbench.library.results import Result
+from workbench.requests import AskRequest
+from workbench.results.answer import Answer
+from workbench.results.stored import ResultKind
 from workbench.review.records import Item, ItemKind
 from workbench.review.reviews import LARGEST_PAGE
 from workbench.ui import address, checks

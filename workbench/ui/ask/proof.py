@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from workbench.ask.answer import Answer, Computed, Ground, Observed, Proof, Ruled
+from workbench.results.answer import Answer
+from workbench.results.proof import Computed, Ground, Observed, Proof, Ruled
 from workbench.ui.ask import wording
 from workbench.ui.ask.focus import pick
 from workbench.ui.cards import Card, badge, show_cards

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import streamlit as st
 
-from workbench.ask.answer import Answer
+from workbench.results.answer import Answer
 from workbench.text.counting import counted
 from workbench.ui.ask import wording
 from workbench.ui.ask.focus import pick
@@ -24,7 +24,7 @@ def show_trace(answer: Answer, item: str | None) -> None:
             id=f"S{source.source_no}",
             heading=f"S{source.source_no} · {source.label}",
             text=source.quote,
-            badges=(*[CITED] * (source.source_no in cited), Badge(words=wording.ORIGINS[source.origin])),
+            badges=(*[CITED] * (source.source_no in cited), Badge(words=wording.ORIGINS.get(source.origin, "Found"))),
         )
         for source in sources[:MOST_SOURCES]
     ]

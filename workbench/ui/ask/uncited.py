@@ -6,10 +6,11 @@ from itertools import islice
 
 import streamlit as st
 
-from workbench.ask import Answer, why_not_cited
+from workbench.ask import why_not_cited
 from workbench.ask.scope import overlap
 from workbench.claims.extraction import statements
 from workbench.documents import Document, Span
+from workbench.results.answer import Answer
 from workbench.search.hits import section
 from workbench.ui import address
 from workbench.ui.ask.focus import Focus, pick

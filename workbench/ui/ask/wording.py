@@ -1,8 +1,9 @@
 """An answer's codes in a reviewer's words. None of them says that the answer is right."""
 
-from workbench.ask.answer import Basis, Ground, NoticeKind, ProofVerdict
-from workbench.ask.plan import Origin
-from workbench.ask.working import Verdict
+from workbench.results.answer import Basis, NoticeKind
+from workbench.results.plan import Origin
+from workbench.results.proof import Ground, ProofVerdict
+from workbench.results.working import Verdict
 from workbench.ui.cards import Badge, Tone
 
 BASES = {
@@ -21,6 +22,7 @@ NOTICES = {
     NoticeKind.LLM_FAILED: Badge(sign="!", words="The LLM failed", tone=Tone.ORANGE),
     NoticeKind.LIMIT: Badge(words="A limit of this check"),
 }
+NOTE = Badge(sign="!", words="A note", tone=Tone.ORANGE)
 PROOFS = {
     ProofVerdict.VERIFIED: (
         Badge(sign="=", words="Every step is grounded", tone=Tone.BLUE),

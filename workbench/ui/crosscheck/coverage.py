@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from workbench.crosscheck import Checklist, CrossCheck, Stats
+from workbench.results.checklist import Checklist
+from workbench.results.crosscheck import CrossCheck, Stats
 from workbench.text.counting import counted
 from workbench.ui.text import plain, show_caution
 

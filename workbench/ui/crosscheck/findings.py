@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from workbench.crosscheck import CrossCheck, Finding, FindingKind
 from workbench.library.cases import Case
+from workbench.results.crosscheck import CrossCheck, Finding, FindingKind
 from workbench.text.counting import counted
 from workbench.ui import address, checks
 from workbench.ui.cards import Badge, Card, Tone, badge, page_around, show_cards

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from workbench import demo
-from workbench.crosscheck import Requirement
 from workbench.documents import Document
 from workbench.errors import WorkbenchError
 from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
 from workbench.library.intake import Filing, Upload
 from workbench.requirements import requirements_at
+from workbench.results.checklist import Requirement
 from workbench.text.counting import counted
 from workbench.ui import address, checks
 from workbench.ui.cards import Card, show_cards

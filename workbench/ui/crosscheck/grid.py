@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from workbench.crosscheck import Checklist, ChecklistCell, ChecklistRow, Outcome, as_workbook
+from workbench.crosscheck import as_workbook
 from workbench.documents import Record
+from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Outcome
 from workbench.text.workbook import MEDIA_TYPE
 from workbench.ui import address
 from workbench.ui.cards import Badge, Tone, badge, page_around

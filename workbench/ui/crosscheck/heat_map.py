@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 import plotly.graph_objects as go
 import streamlit as st
 
-from workbench.crosscheck import Finding
+from workbench.results.crosscheck import Finding
 from workbench.ui.cards import Tone
 from workbench.ui.text import shortened
 

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from workbench.crosscheck import Checklist, CrossCheck, Status
 from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
-from workbench.library.results import Result, ResultKind
+from workbench.library.results import Result
+from workbench.results.checklist import Checklist
+from workbench.results.crosscheck import CrossCheck, Status
+from workbench.results.stored import ResultKind
 from workbench.ui import address, checks
 from workbench.ui.crosscheck import forms
 from workbench.ui.crosscheck.findings import show_findings

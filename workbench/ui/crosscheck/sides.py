@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from workbench.crosscheck import Basis, Side
 from workbench.documents import Range
 from workbench.reading.frames import column_names
+from workbench.results.crosscheck import Basis, Side
 from workbench.ui.marked import Marking, Run, runs_of, show_marked
 from workbench.ui.served import workbench
 from workbench.ui.source import show_source
@@ -22,7 +22,7 @@ _BASES = {
 
 def basis_in_words(basis: Basis, confidence: float | None) -> str:
     sure = "" if confidence is None else f" (confidence {confidence:.0%})"
-    return f":material/smart_toy: {_BASES[basis]}{sure}."
+    return f":material/smart_toy: {_BASES.get(basis, 'An earlier release compared the two statements')}{sure}."
 
 
 def headline(explanation: str, *names: str) -> str:

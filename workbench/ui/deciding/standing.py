@@ -4,7 +4,8 @@ import streamlit as st
 
 from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
-from workbench.library.results import Result, ResultKind
+from workbench.library.results import Result
+from workbench.results.stored import ResultKind
 from workbench.review.records import Signature, StaleCheck
 from workbench.text.counting import counted
 from workbench.ui import address

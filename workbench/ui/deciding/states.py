@@ -2,8 +2,9 @@
 
 from typing import NoReturn
 
-from workbench.library.results import Result, ResultKind
+from workbench.library.results import Result
 from workbench.links import PAGE_OF
+from workbench.results.stored import ResultKind
 from workbench.review.records import Action, Cause, Concern, Item, Summary
 from workbench.ui import address
 from workbench.ui.cards import Badge, Tone, badge

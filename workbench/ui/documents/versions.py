@@ -4,11 +4,11 @@ from datetime import timedelta
 
 import streamlit as st
 
-from workbench.documents import Document, Edition
+from workbench.documents import Document, Edition, EditionState
 from workbench.library.cases import Case
 from workbench.library.comparison import Difference
 from workbench.library.versions import today
-from workbench.sources.editions import EditionState, edition_name, standing
+from workbench.sources.editions import edition_name, standing
 from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.deciding.reviewer import reviewer

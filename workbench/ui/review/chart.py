@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 import streamlit as st
 
-from workbench.graph.report import ConclusionSummary
+from workbench.results.graph import ConclusionSummary
 from workbench.ui.review.wording import STRENGTHS
 from workbench.ui.text import shortened
 

@@ -1,6 +1,6 @@
 """Where a citation led: the quote in its source, or how it differs from the nearest text."""
 
-from workbench.graph.report import Citation
+from workbench.results.graph import Citation
 from workbench.text.diffs import Change
 from workbench.ui.marked import Marking, show_diff
 from workbench.ui.source import may_show, show_source

@@ -8,9 +8,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from workbench.errors import WorkbenchError
 from workbench.graph.editing import Row, rows_of, with_rows
-from workbench.graph.report import Report
 from workbench.library.cases import Case
 from workbench.library.results import Result
+from workbench.results.graph import Report
 from workbench.ui import address
 from workbench.ui.review.drafts import Draft
 from workbench.ui.review.wording import KINDS

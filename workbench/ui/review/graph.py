@@ -10,8 +10,7 @@ import streamlit as st
 from pyvis.network import Network
 
 from workbench.documents import Record
-from workbench.graph.report import NodeResult
-from workbench.graph.schema import Kind
+from workbench.results.graph import Kind, NodeResult
 from workbench.ui.cards import Badge
 from workbench.ui.components import load_library, mount
 from workbench.ui.review.selection import Selection

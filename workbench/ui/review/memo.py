@@ -4,9 +4,9 @@ from collections import Counter
 
 import streamlit as st
 
-from workbench.claims.judge import JudgedClaim
 from workbench.documents import Span
-from workbench.memos.results import Memo, MemoClaim, NamedProvision, Quote
+from workbench.results.memo import Memo, MemoClaim, NamedProvision, Quote
+from workbench.results.verification import JudgedClaim
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted
 from workbench.ui import address

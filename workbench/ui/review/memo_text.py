@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from workbench.documents import Range, Record
-from workbench.memos.results import Memo, MemoClaim
+from workbench.results.memo import Memo, MemoClaim
 from workbench.ui.cards import Badge
 from workbench.ui.components import mount
 from workbench.ui.marked import Marking, Run, runs_of

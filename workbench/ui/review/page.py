@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from workbench.graph.report import Report
 from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
-from workbench.library.results import Result, ResultKind
-from workbench.memos.results import Memo
+from workbench.library.results import Result
+from workbench.results.graph import Report
+from workbench.results.memo import Memo
+from workbench.results.stored import ResultKind
 from workbench.ui import address
 from workbench.ui.checks import opened
 from workbench.ui.deciding import show_standing

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from workbench.graph.report import Coverage, Report, Severity
 from workbench.graph.summary import CAVEAT
+from workbench.results.graph import Coverage, Report, Severity
 from workbench.sources.editions import spelled
 from workbench.ui import address
 from workbench.ui.cards import Card, show_cards

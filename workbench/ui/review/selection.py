@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from workbench.claims.judge import JudgedClaim
-from workbench.graph.report import ConclusionSummary, Finding, Link, NodeResult, Report
+from workbench.results.graph import ConclusionSummary, Finding, Link, NodeResult, Report
+from workbench.results.verification import JudgedClaim
 from workbench.ui import address
 from workbench.ui.cards import Badge
 from workbench.ui.review.wording import badge_of

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 import streamlit as st
 
 from workbench.graph.refetch import address_of
-from workbench.graph.report import ConclusionSummary, NodeResult, Outcome, Report
-from workbench.graph.schema import Citing, Graph, Kind
+from workbench.graph.schema import Citing, Graph
 from workbench.graph.summary import WEAKER
+from workbench.results.graph import ConclusionSummary, Kind, NodeResult, Outcome, Report
 from workbench.ui import address
 from workbench.ui.cards import Card, badge, show_cards
 from workbench.ui.deciding import show_decision

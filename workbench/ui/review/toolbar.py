@@ -7,11 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.graph.report import Report
 from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
-from workbench.library.results import Result, ResultKind
-from workbench.memos.results import Memo
+from workbench.library.results import Result
+from workbench.results.graph import Report
+from workbench.results.memo import Memo
+from workbench.results.stored import ResultKind
 from workbench.ui import address
 from workbench.ui.fields import locking
 from workbench.ui.review import graph_form, memo_form

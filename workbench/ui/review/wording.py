@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-from workbench.graph.report import Check, NodeResult, Outcome, Reason, Severity, Status, Strength
-from workbench.graph.schema import Kind
-from workbench.memos.results import MemoClaim, Quote
+from workbench.results.graph import Check, Kind, NodeResult, Outcome, Reason, Severity, Status, Strength
+from workbench.results.memo import MemoClaim, Quote
 from workbench.ui.cards import Badge, Tone
 from workbench.ui.deciding.states import mark_badges
 

@@ -1,37 +1,15 @@
-"""What the judge is given, and what it says."""
+"""What the judge said of each claim."""
 
 from collections import Counter
+from collections.abc import Sequence
 from enum import StrEnum
+from typing import Self
 
-from pydantic import computed_field
-
-from workbench.documents import Range, Record, Span
+from workbench.documents import Range, Span
+from workbench.results.stored import Fields, OpenEnum, Stored, derived
 
 SUPPORTED_SCORE = 0.75
 PARTIAL_SCORE = 0.5
-
-
-class ClaimText(Record):
-    text: str
-    span: Range | None = None
-    """Where the claim stands in the text that it was taken from."""
-
-
-class Premise(Record):
-    """A text that is taken as given: a bound clause, a planned passage, or a declared fact, which has no span."""
-
-    text: str
-    span: Span | None = None
-    """Where the source has `text`, character for character."""
-    context: str = ""
-    """Read before the text and never quoted: a list's lead-in, or a table's headers."""
-    id: str = ""
-    """The caller's name for it, such as a node's id or "S1". Its evidence carries it back."""
-
-
-class Argument(Record):
-    claim: ClaimText
-    premises: tuple[Premise, ...]
 
 
 class Label(StrEnum):
@@ -62,7 +40,7 @@ class Wording(StrEnum):
     LIKELY = "likely supported"
 
 
-class JudgedBy(StrEnum):
+class JudgedBy(OpenEnum):
     RULES = "rules"
     """Code settled it: a figure, party or duty differs, or nothing in the sources is near."""
     NLI = "nli"
@@ -71,7 +49,7 @@ class JudgedBy(StrEnum):
     """It could not be checked, and its rationale says why."""
 
 
-class Aspect(StrEnum):
+class Aspect(OpenEnum):
     QUANTITY = "quantity"
     DATE = "date"
     NEGATION = "negation"
@@ -82,7 +60,7 @@ class Aspect(StrEnum):
     """The source says it under a condition, with an exception, or of fewer things."""
 
 
-class Difference(Record):
+class Difference(Stored):
     """One way in which a claim departs from its source, as code found it."""
 
     aspect: Aspect
@@ -94,7 +72,7 @@ class Difference(Record):
     """The source says otherwise, rather than saying nothing."""
 
 
-class Evidence(Record):
+class Evidence(Stored):
     snippet: str
     """The stored text at `span`."""
     span: Span | None
@@ -108,14 +86,14 @@ class Evidence(Record):
     section: str = ""
     """Its provision, such as "Article 19(1)", or else its nearest heading."""
     premise_id: str = ""
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def doc_id(self) -> str | None:
-        return self.span.document_id if self.span else None
+    doc_id: str | None = derived(lambda piece: piece["span"].document_id if piece["span"] else None)
 
 
-class JudgedClaim(Record):
+def _citations(claim: Fields) -> tuple[Span, ...]:
+    return () if claim["label"] is Label.NEI else tuple(piece.span for piece in claim["evidence"] if piece.span)
+
+
+class JudgedClaim(Stored):
     id: str
     text: str
     span: Range | None
@@ -133,25 +111,13 @@ class JudgedClaim(Record):
     candidates_considered: int
     rationale: str
     judged_by: JudgedBy
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def verdict(self) -> Verdict:
-        return Verdict.of(self.score)
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def best_span(self) -> Span | None:
-        return self.evidence[0].span if self.evidence else None
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def citations(self) -> tuple[Span, ...]:
-        """The places that support or refute the claim. One with neither has none."""
-        return () if self.label is Label.NEI else tuple(piece.span for piece in self.evidence if piece.span)
+    verdict: Verdict = derived(lambda claim: Verdict.of(claim["score"]))
+    best_span: Span | None = derived(lambda claim: claim["evidence"][0].span if claim["evidence"] else None)
+    citations: tuple[Span, ...] = derived(_citations)
+    """The places that support or refute the claim. One with neither has none."""
 
 
-class Summary(Record):
+class Summary(Stored):
     """The shares are 0 when no claim was checked."""
 
     supported: int
@@ -164,6 +130,19 @@ class Summary(Record):
     claim_faithfulness: float
     """The supported among all."""
 
+    @classmethod
+    def of(cls, claims: Sequence[JudgedClaim]) -> Self:
+        counts = Counter(claim.label for claim in claims)
+        supported, decided = counts[Label.SUPPORTED], counts[Label.SUPPORTED] + counts[Label.REFUTED]
+        return cls(
+            supported=supported,
+            refuted=counts[Label.REFUTED],
+            nei=counts[Label.NEI],
+            precision=supported / max(1, decided),
+            coverage=decided / max(1, len(claims)),
+            claim_faithfulness=supported / max(1, len(claims)),
+        )
+
 
 class Status(StrEnum):
     VERIFIED = "verified"
@@ -171,7 +150,7 @@ class Status(StrEnum):
     UNAVAILABLE = "unavailable"
 
 
-class Verification(Record):
+class Verification(Stored):
     status: Status
     reason: str | None = None
     """Why the check could not run."""
@@ -179,21 +158,8 @@ class Verification(Record):
     models: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     """What weakened the check: unread pages, another language, an LLM that failed."""
+    summary: Summary = derived(lambda verification: Summary.of(verification["claims"]))
 
     @classmethod
     def unavailable(cls, reason: str) -> "Verification":
         return cls(status=Status.UNAVAILABLE, reason=reason)
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def summary(self) -> Summary:
-        counts = Counter(claim.label for claim in self.claims)
-        supported, decided = counts[Label.SUPPORTED], counts[Label.SUPPORTED] + counts[Label.REFUTED]
-        return Summary(
-            supported=supported,
-            refuted=counts[Label.REFUTED],
-            nei=counts[Label.NEI],
-            precision=supported / max(1, decided),
-            coverage=decided / max(1, len(self.claims)),
-            claim_faithfulness=supported / max(1, len(self.claims)),
-        )

@@ -2,14 +2,26 @@
 
 from datetime import date
 
-from workbench.claims.extraction.results import Fallback
-from workbench.claims.judge import JudgedClaim, Verification
-from workbench.documents import Record, Span
-from workbench.graph.report import Citation, Status
-from workbench.library.results import Keepable
+from workbench.documents import Span
+from workbench.results import verification
+from workbench.results.graph import Citation, Status
+from workbench.results.stored import Keepable, ResultKind, Stored
+from workbench.results.verification import JudgedClaim, Verification
+from workbench.settings.claims import ExtractionMode
 
 
-class NamedProvision(Record):
+class Fallback(Stored):
+    """Claims were extracted in another mode than the one asked for. Modes are text, since settings may drop one."""
+
+    wanted: str
+    used: str = ExtractionMode.HEURISTIC.value
+    reason: str
+    passages: int
+    worth_retrying: bool
+    """A model failed, so the same settings may do better next time."""
+
+
+class NamedProvision(Stored):
     """A reference in a claim, such as "Article 19(1) DORA"."""
 
     text: str
@@ -21,7 +33,7 @@ class NamedProvision(Record):
     """Why it leads nowhere: no such document or provision, or several."""
 
 
-class Quote(Record):
+class Quote(Stored):
     """Words that a claim puts in quotation marks."""
 
     text: str
@@ -43,6 +55,8 @@ class MemoClaim(JudgedClaim):
 class Memo(Verification, Keepable):
     """When the judge is unavailable, the claims are still listed, as not checked, with their quotes bound."""
 
+    result_kind = ResultKind.MEMO
+
     claims: tuple[MemoClaim, ...] = ()
     text: str
     """What the claims' spans point into. Claims given as a list are joined by empty lines."""
@@ -61,3 +75,7 @@ class Memo(Verification, Keepable):
             *(quote.citation.served for claim in self.claims for quote in claim.quotes if quote.citation),
         ]
         return {span.document_id for span in spans if span}
+
+    @property
+    def why_not_run(self) -> str | None:
+        return self.reason if self.status is verification.Status.UNAVAILABLE else None

@@ -3,17 +3,18 @@
 from decimal import Decimal
 from enum import StrEnum
 
-from workbench.documents import Record, Span
+from workbench.documents import Span
+from workbench.results.stored import OpenEnum, Stored
 
 
-class InputKind(StrEnum):
+class InputKind(OpenEnum):
     PASSAGE = "passage"
     TABLE = "table"
     LINE_ITEM = "line_item"
     RULE = "rule"
 
 
-class Input(Record):
+class Input(Stored):
     """Something read from a document."""
 
     span: Span
@@ -26,7 +27,7 @@ class Input(Record):
     value: Decimal | None = None
 
 
-class ComputedStep(Record):
+class ComputedStep(Stored):
     expression: str
     """The left side, as shown: "40,470.00 + 2,100.00". A count or a time between two dates is put in words."""
     inputs: tuple[int, ...]
@@ -42,7 +43,7 @@ class Verdict(StrEnum):
     NOT_EVALUABLE = "not_evaluable"
 
 
-class RuleStep(Record):
+class RuleStep(Stored):
     requirement: Span
     fact: Span | None
     """None when nothing was found to hold against the requirement."""
@@ -51,13 +52,13 @@ class RuleStep(Record):
     """One sentence: "Not met: the limit is at most 30 days, and the documents show 45 days."."""
 
 
-class Sentence(Record):
+class Sentence(Stored):
     text: str
     """Plain text, without source markers."""
     cites: tuple[int, ...]
 
 
-class Working(Record):
+class Working(Stored):
     inputs: tuple[Input, ...]
     computed: tuple[ComputedStep, ...] = ()
     """The last is the answer's."""

@@ -1,46 +1,33 @@
 """An answer, with its proof and its trace."""
 
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field, computed_field
+from pydantic import Field, JsonValue
 
-from workbench.ask.plan import PLAN_MODEL, Layer, Plan
-from workbench.ask.request import AskRequest
-from workbench.ask.scope import Place
-from workbench.ask.working import Verdict as RuleVerdict
-from workbench.claims.judge import JudgedClaim, Verdict, Verification, Wording
-from workbench.documents import Range, Record, Span
-from workbench.library.results import Keepable
-from workbench.models.chat import Usage
+from workbench.documents import Range, Span
+from workbench.results.plan import PLAN_MODEL, Layer, Place, Plan
+from workbench.results.proof import Proof
+from workbench.results.stored import Keepable, OpenEnum, ResultKind, Stored, derived
+from workbench.results.verification import JudgedClaim, Verdict, Verification, Wording
 from workbench.text.hashing import derived_id
 
 SNIPPET_CHARACTERS = 200
-NOT_FOUND = "No answer to this question was found in the documents."
 
 
 class Lead(Place):
     """A passage near the question. It is not offered as an answer."""
 
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def snippet(self) -> str:
-        return self.quote[:SNIPPET_CHARACTERS]
+    snippet: str = derived(lambda lead: lead["quote"][:SNIPPET_CHARACTERS])
 
 
 class Citation(Lead):
     source_no: int
     kind: Layer
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def marker(self) -> str:
-        return f"S{self.source_no}"
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def chunk_id(self) -> str:
-        return derived_id("ch", self.span.reading_id, self.span.start, self.span.end)
+    marker: str = derived(lambda cited: f"S{cited['source_no']}")
+    chunk_id: str = derived(
+        lambda cited: derived_id("ch", cited["span"].reading_id, cited["span"].start, cited["span"].end)
+    )
 
 
 class Basis(StrEnum):
@@ -51,7 +38,7 @@ class Basis(StrEnum):
     """An LLM wrote it."""
 
 
-class AnswerSentence(Record):
+class AnswerSentence(Stored):
     text: str
     """Without its markers."""
     span: Range
@@ -68,7 +55,7 @@ class AnswerSentence(Record):
     """The place to highlight for it."""
 
 
-class NoticeKind(StrEnum):
+class NoticeKind(OpenEnum):
     """The worst first."""
 
     WRONG_CALCULATION = "wrong_calculation"
@@ -83,90 +70,14 @@ class NoticeKind(StrEnum):
     """Something weakened the search or the check."""
 
 
-class Notice(Record):
+class Notice(Stored):
     kind: NoticeKind
     message: str
     """Plain text that stands alone."""
     places: tuple[Place, ...] = ()
 
 
-class Ground(StrEnum):
-    """How a step was verified, the firmest first."""
-
-    EXACT = "exact"
-    TOLERANT = "tolerant"
-    """The same value, written in another way."""
-    RELOCATED = "relocated"
-    """Found, but not in the source that is cited."""
-    UNVERIFIED = "unverified"
-    REFUTED = "refuted"
-
-
-class Step(Record):
-    no: int = 0
-    ground: Ground
-    statement: str
-    """The step in words."""
-
-
-class Observed(Step):
-    kind: Literal["observed"] = "observed"
-    source_no: int
-    page_no: int | None
-    layer: Layer
-    span: Span
-
-
-class Computed(Step):
-    kind: Literal["computed"] = "computed"
-    expression: str
-    inputs: tuple[str, ...]
-    result: str
-    """As the answer states it."""
-    terms: int
-    recomputed: str | None
-    """A plain decimal. None for a division by zero."""
-    arithmetic_ok: bool
-    inputs_grounded: bool
-    source_nos: tuple[int, ...]
-    engine: Literal["deterministic"] = "deterministic"
-
-
-class Ruled(Step):
-    kind: Literal["rule"] = "rule"
-    verdict: RuleVerdict
-    requirement: Span
-    fact: Span | None
-    source_nos: tuple[int, ...]
-    engine: Literal["deterministic"] = "deterministic"
-
-
-class ProofVerdict(StrEnum):
-    VERIFIED = "verified"
-    """Every figure and step is grounded. That the right passage was chosen is not proved."""
-    PARTIAL = "partial"
-    BROKEN = "broken"
-
-
-class ProofStats(Record):
-    total: int
-    observed: int
-    computed: int
-    rule: int
-    computed_refuted: int
-    holes: int
-
-
-class Proof(Record):
-    verdict: ProofVerdict
-    weakest_link: Ground
-    holes: tuple[str, ...]
-    """Figures of the answer that are in no planned span, and markers that name none."""
-    stats: ProofStats
-    steps: tuple[Annotated[Observed | Computed | Ruled, Field(discriminator="kind")], ...]
-
-
-class EvidenceTrail(Record):
+class EvidenceTrail(Stored):
     """How many of the citations come from each layer."""
 
     identity: bool
@@ -179,7 +90,7 @@ class EvidenceTrail(Record):
     line_items: int
 
 
-class Lineage(Record):
+class Lineage(Stored):
     gen: str
     """The LLM, or "local" where the answer was read or worked out."""
     decompose: str = "rules"
@@ -191,7 +102,7 @@ class Lineage(Record):
     prompt_model: str = "v1"
 
 
-class Considered(Record):
+class Considered(Stored):
     """A sentence that the local models read as a possible answer."""
 
     span: Span
@@ -199,9 +110,21 @@ class Considered(Record):
     """Its share of the belief that one of those read is the answer."""
 
 
-class Trace(Record):
+class TokenUsage(Stored):
+    input_tokens: int
+    output_tokens: int
+    estimated: bool
+    """The endpoint reported none, so they were reckoned from the characters."""
+
+    @property
+    def total(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+
+class Trace(Stored):
     kind: Literal["generation"] = "generation"
-    request: AskRequest
+    request: dict[str, JsonValue]
+    """The question and its options, as the release that answered it named them."""
     plan: Plan
     plan_hash: str
     prompt_hash: str
@@ -214,14 +137,18 @@ class Trace(Record):
     claims: tuple[JudgedClaim, ...]
     verification: str
     """ "verified", or "unavailable: " and the reason."""
-    usage: Usage
+    usage: TokenUsage
     ts: int
     """When it was answered, in microseconds since 1970."""
 
 
 class Answer(Keepable):
+    result_kind = ResultKind.ANSWER
+
     question: str
     answered: bool
+    failure: str | None = None
+    """Why the documents could not be read for an answer. None when they were, even if they hold none."""
     answer: str
     """Plain text with markers such as [S1], unless an LLM wrote Markdown."""
     sentences: tuple[AnswerSentence, ...]
@@ -238,15 +165,15 @@ class Answer(Keepable):
     trace: Trace
     version_ids: tuple[str, ...]
     """Every document version whose words or name it holds."""
+    trace_id: str = derived(lambda answer: answer["id"])
 
     @property
     def cited_ids(self) -> tuple[str, ...]:
         return self.version_ids
 
-    @computed_field  # type: ignore[prop-decorator]
     @property
-    def trace_id(self) -> str:
-        return self.id
+    def why_not_run(self) -> str | None:
+        return self.failure
 
     @property
     def with_notices(self) -> str:

@@ -4,14 +4,21 @@ from datetime import date
 from enum import StrEnum
 from typing import Literal
 
-from pydantic import ConfigDict, Field, JsonValue, computed_field
+from pydantic import ConfigDict, Field, JsonValue
 
-from workbench.claims.judge import Verification
-from workbench.documents import Record, Span
-from workbench.graph.schema import Kind
-from workbench.library.results import Keepable
-from workbench.sources.editions import EditionState
+from workbench.documents import EditionState, Span
+from workbench.results.stored import Keepable, ResultKind, Stored, derived
+from workbench.results.verification import Verification
 from workbench.text.diffs import DiffRun
+
+
+class Kind(StrEnum):
+    CLAUSE = "clause"
+    EVIDENCE = "evidence"
+    FACT = "fact"
+    ASSUMPTION = "assumption"
+    INTERPRETATION = "interpretation"
+    CONCLUSION = "conclusion"
 
 
 class Strength(StrEnum):
@@ -82,14 +89,14 @@ class Check(StrEnum):
     ANSWER_QUOTATION = "answer_quotation"
 
 
-class Finding(Record):
+class Finding(Stored):
     check: Check
     severity: Severity
     node_id: str | None
     message: str
 
 
-class Reason(Record):
+class Reason(Stored):
     """Something about one node that limits it, and all that rests on it."""
 
     node_id: str
@@ -106,7 +113,7 @@ class Reason(Record):
         return Strength.DET if self.outcome is Outcome.MATCHED else Strength.INT
 
 
-class Citation(Record):
+class Citation(Stored):
     """Where a clause or evidence node led. All of it comes from our records, none from the graph."""
 
     reference: str
@@ -143,14 +150,14 @@ class Quantities(StrEnum):
     NOT_APPLICABLE = "not_applicable"
 
 
-class QuantitiesDetail(Record):
+class QuantitiesDetail(Stored):
     missing: tuple[str, ...]
     cited: tuple[str, ...]
     cited_from: tuple[str, ...]
     suggested_correction: str | None
 
 
-class EvidenceChecks(Record):
+class EvidenceChecks(Stored):
     """None stands for a check that does not apply to the node, or could not run."""
 
     source_resolved: bool | None = None
@@ -161,12 +168,12 @@ class EvidenceChecks(Record):
     stated_quantities_detail: QuantitiesDetail | None = None
 
 
-class AgentAssessment(Record):
+class AgentAssessment(Stored):
     declared_typing: Strength
     attribution: Literal["agent_judgment"] = "agent_judgment"
 
 
-class NodeResult(Record):
+class NodeResult(Stored):
     id: str
     kind: Kind
     text: str
@@ -183,14 +190,10 @@ class NodeResult(Record):
     span: Span | None = None
     """From the first quoted word to the last, when the quote bound."""
     citation: Citation | None = None
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def strength(self) -> Strength:
-        return self.evidence_ceiling
+    strength: Strength = derived(lambda node: node["evidence_ceiling"])
 
 
-class Link(Record):
+class Link(Stored):
     """One node that a conclusion rests on, directly or not."""
 
     node_id: str
@@ -203,7 +206,7 @@ class Link(Record):
     """The codes of its own reasons."""
 
 
-class Conclusion(Record):
+class Conclusion(Stored):
     id: str
     declared: Strength
     evidence_ceiling: Strength
@@ -212,7 +215,7 @@ class Conclusion(Record):
     """Nearest first."""
 
 
-class ConclusionSummary(Record):
+class ConclusionSummary(Stored):
     id: str
     statement: str
     outcome_code: Outcome
@@ -229,7 +232,7 @@ class ConclusionSummary(Record):
     next_step: str
 
 
-class Summary(Record):
+class Summary(Stored):
     schema_id: Literal["ansvar.claim-check.summary.v2"] = Field("ansvar.claim-check.summary.v2", alias="schema")
     headline: str
     conclusions: tuple[ConclusionSummary, ...]
@@ -240,12 +243,14 @@ class Summary(Record):
     model_config = ConfigDict(serialize_by_alias=True)
 
 
-class Coverage(Record):
+class Coverage(Stored):
     id: str
     reason: str
 
 
 class Report(Keepable):
+    result_kind = ResultKind.GRAPH
+
     question: str
     as_of: date
     summary: Summary

@@ -3,19 +3,24 @@
 from datetime import UTC, date, datetime
 from typing import Any, Self
 
-from babel import Locale
-from pydantic import ConfigDict, Field, PositiveInt, ValidationError, field_validator
+from pydantic import ConfigDict, Field, JsonValue, PositiveInt, ValidationError, field_validator
 
-from workbench.ask.working import RowQuery
 from workbench.documents import Record
 from workbench.errors import WorkbenchError
-from workbench.library.names import language_code
 
 # The local models read a question together with a passage, in 512 tokens.
 LONGEST_QUESTION = 1000
 MOST_PASSAGES = 20
 MOST_EXPANSIONS = 3
-LANGUAGES = Locale("en").languages
+
+
+class RowQuery(Record):
+    """`{"find": "RISK", "where": {"status": {"$eq": "open"}}}`. Letter case never matters."""
+
+    find: str = ""
+    """Words of a register's document, sheet or column names. Empty for every register."""
+    where: dict[str, JsonValue] = {}  # noqa: RUF012  Pydantic copies a default.
+    """For each column, operators with their values; a bare value means `$eq`. All must hold."""
 
 
 class AskRequest(Record):
@@ -53,11 +58,6 @@ class AskRequest(Record):
             fault = error.errors()[0]
             cause = fault["msg"].removeprefix("Value error, ")
             raise WorkbenchError(f"{'.'.join(map(str, fault['loc']))}: {cause[0].lower()}{cause[1:]}.") from None
-
-    def language(self, default: str) -> str:
-        """The English name of the language to write in. A code that is not known is passed over."""
-        codes = [language_code(code or "") for code in (self.lang, default)]
-        return next((str(LANGUAGES[code]) for code in codes if code in LANGUAGES), "English")
 
     @field_validator("question", mode="before")
     @classmethod

@@ -1,0 +1,1 @@
+"""The records of every kept result, apart from the code that computes them. `loading` reads them back."""

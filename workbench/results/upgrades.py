@@ -1,0 +1,31 @@
+"""Brings the body of an older result up to today's schema, in memory. Its stored bytes never change.
+
+A step works on plain JSON and uses none of today's records or thresholds, so it shows what the release showed.
+"""
+
+from collections.abc import Callable
+
+from workbench.results.stored import SCHEMA_VERSION, Fields, ResultKind
+
+
+def _from_version_1(kind: ResultKind, body: Fields) -> None:
+    if kind is ResultKind.ANSWER:
+        # Only its wording said that the models were missing.
+        failed = not body["answered"] and body["answer"].startswith("The documents could not be read for an answer.")
+        body["failure"] = body["answer"] if failed else None
+
+
+# Each changes a body of its version into one of the next.
+STEPS: dict[int, Callable[[ResultKind, Fields], None]] = {1: _from_version_1}
+
+
+def version_of(body: Fields) -> int:
+    """Release 0.1.0 wrote no version."""
+    version: int = body.get("schema_version", 1)
+    return version
+
+
+def upgrade(kind: ResultKind, body: Fields) -> None:
+    for version in range(version_of(body), SCHEMA_VERSION):
+        STEPS[version](kind, body)
+        body["schema_version"] = version + 1
