@@ -132,4 +132,4 @@ def test_an_llm_that_hangs_or_talks_rubbish_supports_nothing(monkeypatch, tmp_pa
         assert llm.requests
         assert (memo.status, memo.claims[0].label) == ("unavailable", "nei")
         assert re.search("LLM|Check the address", memo.reason)
-        assert workbench.results.request(workbench.results.get(memo.id))["text"] == [DUTY]
+        assert workbench.results.request(workbench.results.get(memo.id)).text == [DUTY]

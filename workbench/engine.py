@@ -23,7 +23,7 @@ from workbench.memos.intake import claims_brought
 from workbench.opening import graph_of
 from workbench.parts import Parts
 from workbench.progress import Progress, silent
-from workbench.requests import AskRequest
+from workbench.requests import AskRequest, ChecklistRequest, CrossCheckRequest, GraphRequest, VerifyRequest
 from workbench.requirements import requirements_at
 from workbench.results.answer import Answer
 from workbench.results.checklist import Checklist
@@ -32,6 +32,7 @@ from workbench.results.graph import Report
 from workbench.results.memo import Memo
 from workbench.results.stored import ResultKind
 from workbench.review import Reviews
+from workbench.review.known_findings import with_known_ids
 from workbench.search import SearchResult
 from workbench.settings.graph import OWN_GRAPHS, GraphSettings
 from workbench.sources.acts import find_act
@@ -186,7 +187,7 @@ class Workbench(Parts):
         parsed, answer, day = parse_graph(graph, limits), checked_answer(answer, limits), day_or_today(as_of)
         place = self.cases.start(case)
         report = validate(parsed, answer, self.shelf(case, day), day, limits, progress)
-        request: dict[str, Any] = {"graph": report.graph, "answer": answer, "as_of": day.isoformat() if as_of else None}
+        request = GraphRequest(graph=report.graph, answer=answer, as_of=day if as_of else None)
         return self.results.keep(
             place, ResultKind.GRAPH, report, title=report.question, request=request, revises=revises
         )
@@ -216,13 +217,14 @@ class Workbench(Parts):
         place = self.cases.start(case)
         brought = claims_brought(text_or_list_of_claims, self.extractor(), Choice.of(mode), progress)
         memo = check_memo(brought, self.readings(case, document_ids, day), self.shelf(case, day), judge, day, progress)
-        request: dict[str, Any] = {
-            "text": text_or_list_of_claims,
-            "document_ids": document_ids,
-            "as_of": day.isoformat() if as_of else None,
-            "mode": mode,
-            "strategy": strategy,
-        }
+        request = checked(
+            VerifyRequest,
+            text=text_or_list_of_claims,
+            document_ids=document_ids,
+            as_of=day if as_of else None,
+            mode=mode,
+            strategy=strategy,
+        )
         return self.results.keep(
             place, ResultKind.MEMO, memo, title=title or brought.title, request=request, revises=revises
         )
@@ -239,14 +241,11 @@ class Workbench(Parts):
         **options: Any,
     ) -> Answer:
         """Answer from the documents, with citations and a proof. `options` are the fields of `AskRequest`."""
-        asked, place = AskRequest.of(question, **options), self.cases.get(case)
-        versions = self.catalogue.scope(place, document_ids, day_or_today(asked.at_valid_time), asked.at_tx_time)
+        asked, place = AskRequest.of(question, document_ids=document_ids, **options), self.cases.get(case)
+        versions = self.catalogue.scope(place, asked.document_ids, day_or_today(asked.at_valid_time), asked.at_tx_time)
         scope = [(version, self.catalogue.reading(version)) for version in versions]
         answer = self.asker().ask(asked, scope, progress=progress, on_text=on_text)
-        request: dict[str, Any] = {"document_ids": document_ids, **asked.model_dump(mode="json", exclude_defaults=True)}
-        return self.results.keep(
-            place, ResultKind.ANSWER, answer, title=asked.question, request=request, revises=revises
-        )
+        return self.results.keep(place, ResultKind.ANSWER, answer, title=asked.question, request=asked, revises=revises)
 
     def cross_check(
         self,
@@ -258,13 +257,11 @@ class Workbench(Parts):
         progress: Progress = silent,
     ) -> CrossCheck:
         """Find where the documents contradict one another, and where one shows that another's obligation was met."""
-        readings = self.compared(document_ids, case)
-        check = self.cross_checker().check(readings, lang=lang, progress=progress)
-        request: dict[str, Any] = {"document_ids": document_ids, "lang": lang}
+        readings, place = self.compared(document_ids, case), self.cases.get(case)
+        request = checked(CrossCheckRequest, document_ids=document_ids, lang=lang)
+        check = with_known_ids(self, place, self.cross_checker().check(readings, lang=lang, progress=progress))
         title = ", ".join(reading.name for reading in readings)
-        return self.results.keep(
-            self.cases.get(case), ResultKind.CROSS_CHECK, check, title=title, request=request, revises=revises
-        )
+        return self.results.keep(place, ResultKind.CROSS_CHECK, check, title=title, request=request, revises=revises)
 
     def checklist(
         self,
@@ -277,8 +274,8 @@ class Workbench(Parts):
     ) -> Checklist:
         """Hold each document against requirements: a reference such as `DORA:art_30(2)`, a document, or sentences."""
         wanted, readings = requirements_at(self, requirements, case), self.readings(case, document_ids, today())
+        request = checked(ChecklistRequest, requirements=requirements, document_ids=document_ids)
         checklist = self.cross_checker().checklist(wanted, readings, progress=progress)
-        request: dict[str, Any] = {"requirements": requirements, "document_ids": document_ids}
         source = wanted[0].source.document_name if wanted[0].source else "a typed list"
         title = f"{', '.join(reading.name for reading in readings)} against {source}"
         return self.results.keep(

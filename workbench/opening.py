@@ -1,5 +1,6 @@
 """Everything can be opened as a claim graph: a memo, an answer and a finding."""
 
+from datetime import date
 from typing import Any
 
 from workbench import ask, crosscheck
@@ -13,16 +14,16 @@ from workbench.results.memo import Memo
 from workbench.results.stored import ResultKind
 
 
-def graph_of(parts: Parts, kept: Result, part: str | None) -> tuple[dict[str, Any], Any]:
+def graph_of(parts: Parts, kept: Result, part: str | None) -> tuple[dict[str, Any], date | None]:
     """The graph, and the day as of which its result was checked. `part` is a memo's section or a finding's id."""
-    results, catalogue, request = parts.results, parts.catalogue, parts.results.request(kept)
+    results, catalogue, day = parts.results, parts.catalogue, parts.results.request(kept).pinned_day
     match kept.kind:
         case ResultKind.MEMO:
-            return memo_graph(results.body(kept, Memo), kept.title, catalogue, part), request["as_of"]
+            return memo_graph(results.body(kept, Memo), kept.title, catalogue, part), day
         case ResultKind.ANSWER:
             answer = results.body(kept, Answer)
             versions = [(catalogue.document(id_), parts.released(id_)) for id_ in answer.cited_ids]
-            return ask.as_graph(answer, versions), request.get("at_valid_time")
+            return ask.as_graph(answer, versions), day
         case ResultKind.CROSS_CHECK:
             check = results.body(kept, CrossCheck)
             if finding := next((found for found in (*check.findings, *check.leads) if found.id == part), None):

@@ -1,17 +1,78 @@
-"""A question, with all that can be chosen about how it is answered."""
+"""What each verb was asked. A request is kept with its result, and a re-check makes it again."""
 
+from collections.abc import Mapping
 from datetime import UTC, date, datetime
 from typing import Any, Self
 
 from pydantic import ConfigDict, Field, JsonValue, PositiveInt, ValidationError, field_validator
 
 from workbench.documents import Record
-from workbench.errors import WorkbenchError
+from workbench.errors import UnreadableResultError, WorkbenchError
 
 # The local models read a question together with a passage, in 512 tokens.
 LONGEST_QUESTION = 1000
 MOST_PASSAGES = 20
 MOST_EXPANSIONS = 3
+
+
+class Request(Record):
+    """Its fields are its verb's keywords. One that is added needs a default, which earlier requests then take."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    @property
+    def pinned_day(self) -> date | None:
+        """The one day as of which the check was asked for. None means whichever day it runs on."""
+        return None
+
+    def as_stored(self) -> dict[str, JsonValue]:
+        """An option left at its default is not stored, so that a re-check takes the default of its own day."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, JsonValue]) -> Self:
+        """An option that has since been dropped, or whose value is no longer allowed, is left out."""
+        try:
+            return cls.model_validate(stored)
+        except ValidationError as error:
+            refused = {str(fault["loc"][0]) for fault in error.errors()}
+        if needed := sorted(
+            name for name, field in cls.model_fields.items() if field.is_required() and name in refused
+        ):
+            raise UnreadableResultError(f"This result’s request has no valid {needed[0]}. Restore a backup.")
+        return cls.model_validate({name: value for name, value in stored.items() if name not in refused})
+
+
+class DatedRequest(Request):
+    as_of: date | None
+
+    @property
+    def pinned_day(self) -> date | None:
+        return self.as_of
+
+
+class GraphRequest(DatedRequest):
+    graph: dict[str, JsonValue]
+    answer: str | None
+
+
+class VerifyRequest(DatedRequest):
+    text: str | list[str]
+    """A memo, or one claim an item."""
+    document_ids: list[str] | None
+    mode: str | None
+    strategy: str | None
+
+
+class CrossCheckRequest(Request):
+    document_ids: list[str] | None
+    lang: str | None
+
+
+class ChecklistRequest(Request):
+    requirements: str | list[str]
+    """A reference or a document, or one requirement an item."""
+    document_ids: list[str] | None
 
 
 class RowQuery(Record):
@@ -23,12 +84,11 @@ class RowQuery(Record):
     """For each column, operators with their values; a bare value means `$eq`. All must hold."""
 
 
-class AskRequest(Record):
+class AskRequest(Request):
     """It holds no secret, so the trace keeps it whole. `AskRequest.of` checks what a user gave."""
 
-    model_config = ConfigDict(extra="forbid")
-
     question: str
+    document_ids: list[str] | None
     top_k: int = Field(5, ge=1, le=MOST_PASSAGES)
     """How many passages search adds to the plan."""
     expand_depth: int = Field(1, ge=0, le=MOST_EXPANSIONS)
@@ -49,11 +109,16 @@ class AskRequest(Record):
     allow_ungrounded: bool = False
     stream: bool = False
 
+    @property
+    def pinned_day(self) -> date | None:
+        return self.at_valid_time
+
     @classmethod
     def of(cls, question: str, **options: Any) -> Self:
         """Raises `WorkbenchError`, naming the field that is wrong. An option that is None takes its default."""
+        given = {name: value for name, value in options.items() if value is not None}
         try:
-            return cls(question=question, **{name: value for name, value in options.items() if value is not None})
+            return cls.model_validate({"question": question, "document_ids": None} | given)
         except ValidationError as error:
             fault = error.errors()[0]
             cause = fault["msg"].removeprefix("Value error, ")

@@ -4,6 +4,7 @@ import zipfile
 from io import BytesIO
 
 from tests.graphs import DUTY, assumption, clause, conclusion, fact, graph
+from workbench.requests import CrossCheckRequest
 from workbench.results.crosscheck import Basis, CheckedDocument, CrossCheck, Finding, FindingKind, Side, Status
 from workbench.results.stored import ResultKind
 
@@ -45,7 +46,7 @@ def keep_cross_check(workbench, a, b, documents, explanation="The periods differ
     )
     checked = [CheckedDocument(document_id=d.id, label=d.name, statements=1, examined=1) for d in documents]
     body = CrossCheck(status=Status.COMPLETED, documents=checked, findings=[finding], models=["a/judge"])
-    request = {"document_ids": [document.id for document in documents]}
+    request = CrossCheckRequest(document_ids=[document.id for document in documents], lang=None)
     return workbench.results.keep(workbench.cases.get(CASE), ResultKind.CROSS_CHECK, body, title="X", request=request)
 
 

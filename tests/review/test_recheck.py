@@ -138,9 +138,10 @@ def test_removing_a_document_blanks_its_words_in_notes_and_leaves_the_chain_whol
 
 
 def test_a_check_that_ends_after_its_document_was_removed_is_not_kept(workbench, reviews, report, act):
+    request = workbench.results.request(workbench.results.get(report.id))
     workbench.remove(act.id)
     with pytest.raises(NotFoundError, match="removed while this check ran"):
-        workbench.results.keep(workbench.cases.get(CASE), ResultKind.GRAPH, report, title="Late", request={})
+        workbench.results.keep(workbench.cases.get(CASE), ResultKind.GRAPH, report, title="Late", request=request)
     assert [result.blanked for result in workbench.results.all(workbench.cases.get(CASE))] == [True]
     assert reviews.overview(CASE).total == 0
 

@@ -5,6 +5,7 @@ from workbench.claims.extraction import statements
 from workbench.crosscheck.sides import as_side
 from workbench.documents import Range
 from workbench.library.intake import Filing, Upload
+from workbench.library.results import REQUESTS
 from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Requirement
 from workbench.results.crosscheck import CheckedDocument, CrossCheck, Finding, Stats
 from workbench.results.stored import ResultKind
@@ -73,5 +74,6 @@ class Compared:
 
     def _keep(self, kind, body, fields):
         made = body(**{"status": "completed", "documents": self._documents} | fields)
-        request = {"document_ids": list(self.ids.values())}
+        asked = {"requirements": [AWKWARD]} if body is Checklist else {"lang": None}
+        request = REQUESTS[kind](document_ids=list(self.ids.values()), **asked)
         return self._workbench.results.keep(self._case, kind, made, title="Three documents", request=request)

@@ -50,7 +50,7 @@ def test_a_question_runs_as_a_job_on_the_chosen_documents_and_is_kept(workbench,
     finish_jobs(workbench, "acme")
     app.run()
     [result] = workbench.results.all(workbench.cases.get("acme"), ResultKind.ANSWER)
-    assert workbench.results.request(result)["document_ids"] == [register.id]
+    assert workbench.results.request(result).document_ids == [register.id]
     assert app.query_params == {"case": "acme", "result": result.id}
     assert marked(app, "quoted") == ["R-1 | open | 7", "R-2 | closed | 9"]
     assert [card["heading"] for card in cards(open_page("ask", case="acme"), "Questions")] == [FILTER]

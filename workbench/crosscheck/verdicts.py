@@ -10,7 +10,6 @@ from workbench.crosscheck.sides import as_side
 from workbench.documents import Range
 from workbench.results.crosscheck import Basis, Channel, Finding, FindingKind, Side
 from workbench.text.diffs import Change, word_diff
-from workbench.text.hashing import derived_id
 
 LEAD_FROM, FINDING_FROM, SURE_FROM = 0.2, 0.5, 0.7
 # Where less of a quote is the same as the other, marking the rest would mark nearly all of it.
@@ -66,7 +65,6 @@ def as_finding(verdict: Verdict) -> Finding:
             one.model_copy(update={"differing": _differing(one.quote, other.quote)}) for one, other in ((a, b), (b, a))
         )
     return Finding(
-        id=derived_id("fd", verdict.kind, sorted((side.document_name, side.statement) for side in (a, b))),
         kind=verdict.kind,
         explanation=verdict.explanation,
         basis=verdict.basis,

@@ -8,7 +8,6 @@ from workbench.errors import ModelUnavailableError
 from workbench.jobs.board import Job, JobKind, JobOutcome
 from workbench.library.intake import Filing, Upload
 from workbench.progress import Progress
-from workbench.results.crosscheck import Status
 
 WRITING: dict[str, str] = {}
 """What an LLM has written so far, by job. It is unchecked, so it stays in this process's memory."""
@@ -41,8 +40,8 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
             return _ask(workbench, job, arguments, progress)
         case JobKind.CROSS_CHECK:
             check = workbench.cross_check(**arguments)
-            if check.status is Status.UNAVAILABLE:  # A job that fails says so, and costs an API key no use.
-                raise ModelUnavailableError(check.reason)
+            if check.why_not_run is not None:  # A job that fails says so, and costs an API key no use.
+                raise ModelUnavailableError(check.why_not_run)
             return JobOutcome(id=check.id)
         case JobKind.CHECKLIST:
             return JobOutcome(id=workbench.checklist(**arguments).id)

@@ -13,6 +13,7 @@ from workbench.documents import Record
 from workbench.errors import NotFoundError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case, Cases, storable
+from workbench.requests import AskRequest, ChecklistRequest, CrossCheckRequest, GraphRequest, Request, VerifyRequest
 from workbench.results.loading import load
 from workbench.results.stored import Keepable, ResultKind
 from workbench.store import tables
@@ -21,7 +22,13 @@ from workbench.text.hashing import derived_id, digest
 
 LONGEST_TITLE = 200
 KEPT = "result_kept"
-
+REQUESTS: dict[ResultKind, type[Request]] = {
+    ResultKind.GRAPH: GraphRequest,
+    ResultKind.MEMO: VerifyRequest,
+    ResultKind.ANSWER: AskRequest,
+    ResultKind.CROSS_CHECK: CrossCheckRequest,
+    ResultKind.CHECKLIST: ChecklistRequest,
+}
 
 Body = TypeVar("Body", bound=Keepable)
 
@@ -110,7 +117,7 @@ class Results:
         body: Body,
         *,
         title: str,
-        request: dict[str, JsonValue],
+        request: Request,
         revises: str | None = None,
     ) -> Body:
         """The body with its id. Keeping it twice adds nothing."""
@@ -121,7 +128,8 @@ class Results:
             raise WorkbenchError(f"revises: “{revises}” is another kind of result. Name one of the same kind.")
         if revised:
             self.before_revising(revised, body)
-        result_id = derived_id("res", case.id, kind, request, revises, digest(body.model_dump_json().encode()))
+        asked = request.as_stored()
+        result_id = derived_id("res", case.id, kind, asked, revises, digest(body.model_dump_json().encode()))
         body = body.model_copy(update={"id": result_id})
         stored = body.model_dump_json()
         title = " ".join(storable(title).split())[:LONGEST_TITLE]
@@ -132,11 +140,11 @@ class Results:
             kept = tables.results.c
             if connection.scalar(select(kept.id).where(kept.id == result_id, kept.body.is_not(None))):
                 return body
-            hashes = {"request_sha256": digest(request), "title_sha256": digest(title)}
+            hashes = {"request_sha256": digest(asked), "title_sha256": digest(title)}
             entry = history.append(connection, case.id, KEPT, None, result_id=result_id, **hashes, **facts)
             order = {"number": entry.number, "thread_id": revised.thread_id if revised else result_id, "indexed": False}
             row = {"id": result_id, "case_id": case.id, "title": title, "created_at": datetime.now(UTC)}
-            upsert(connection, tables.results, **row, **facts, **order, request=request, body=stored)
+            upsert(connection, tables.results, **row, **facts, **order, request=asked, body=stored)
             for version_id in cited:
                 insert_missing(connection, tables.citations, result_id=result_id, version_id=version_id)
         self.after_keeping(case)
@@ -186,9 +194,10 @@ class Results:
             body = body and json.loads(body)
         return Filed(**result.model_dump(include=set(Filed.model_fields)), request=request, body=body)
 
-    def request(self, result: Result) -> dict[str, JsonValue]:
+    def request(self, result: Result) -> Request:
         with self._cases.database.read() as connection:
-            return dict(connection.execute(select(tables.results.c.request).filter_by(id=result.id)).scalar_one())
+            stored = connection.execute(select(tables.results.c.request).filter_by(id=result.id)).scalar_one()
+        return REQUESTS[result.kind].from_stored(stored)
 
     def cited(self, result: Result) -> list[str]:
         with self._cases.database.read() as connection:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from workbench.documents import Range, Span
 from workbench.results.stored import Fields, Keepable, OpenEnum, ResultKind, Stored, derived
 from workbench.text.counting import counted
+from workbench.text.hashing import derived_id
 
 
 class Status(StrEnum):
@@ -62,9 +63,12 @@ class Side(Stored):
         return ", ".join(filter(None, (self.section, f"page {self.page_no}" if self.page_no else "")))
 
 
+def _finding_id(finding: Fields) -> str:
+    sides = [(side.document_name, side.quote.split()) for side in (finding["a"], finding["b"])]
+    return derived_id("fd", finding["kind"], sides if finding["kind"] is FindingKind.SUPPORT else sorted(sides))
+
+
 class Finding(Stored):
-    id: str
-    """Made of the kind and both sides' document names and words, so it is the same when the check runs again."""
     kind: FindingKind
     explanation: str
     basis: Basis
@@ -72,6 +76,8 @@ class Finding(Stored):
     a: Side
     b: Side
     channels: tuple[Channel, ...] = ()
+    id: str = derived(_finding_id)
+    """Made of the kind and the quoted words. One that its case already knows is kept under the id that it had."""
 
 
 class CheckedDocument(Stored):

@@ -1,23 +1,26 @@
 """The small index of a case's items, so that opening a case reads no result."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from workbench.errors import NotFoundError
+from workbench.errors import NotFoundError, UnreadableResultError
 from workbench.library import history
 from workbench.library.cases import Case, storable
 from workbench.library.results import Result
 from workbench.results.stored import Keepable, ResultKind
+from workbench.results.upgrades import version_of
 from workbench.review.desk import Desk
 from workbench.review.passages import Passages, Place, without_copied_words
 from workbench.review.records import Cause, Decision, Item, ItemKind, Staleness, Summary
-from workbench.review.staleness import Versions, Watch, pinned_day
+from workbench.review.staleness import Versions, Watch
 from workbench.review.subjects import Quote, Subject, subjects_of
 from workbench.store import tables
 from workbench.text.hashing import derived_id
@@ -69,10 +72,27 @@ def subjects(desk: Desk, result: Result) -> list[Subject]:
     return [] if result.blanked else subjects_of(desk.results.body(result, Keepable))
 
 
-def placed(desk: Desk, case: Case, result: Result, passages: Passages) -> Iterator[Placed]:
+def placed(
+    desk: Desk, case: Case, result: Result, passages: Passages, decisions: Mapping[str, Sequence[Decision]]
+) -> Iterator[Placed]:
+    """An item keeps the basis of its last decision where only the cut of its quotes has changed."""
+
+    @cache
+    def decided_on(result_id: str) -> dict[str, Subject]:
+        decided = desk.results.get(result_id)
+        with suppress(UnreadableResultError):
+            return {item_id(case, decided, subject): subject for subject in subjects(desk, decided)}
+        return {}
+
+    # Release 0.1.0 carried a decision by its hash alone, and a case that it signed must show what was signed.
+    by_hash_alone = cache(lambda: version_of(json.loads(desk.results.stored(result))) == 1)
     for subject in subjects(desk, result):
-        places = passages.places(subject)
-        yield Placed(item_id(case, result, subject), subject, places, passages.basis(subject, places))
+        id_, places = item_id(case, result, subject), passages.places(subject)
+        basis, last = passages.basis(subject, places), next(iter(decisions.get(id_, ())), None)
+        if last and last.basis != basis and not by_hash_alone():
+            before = decided_on(last.result_id).get(id_)
+            basis = last.basis if before and passages.same_grounds(before, subject) else basis
+        yield Placed(id_, subject, places, basis)
 
 
 def decision_of(entry: history.Entry) -> Decision:
@@ -128,16 +148,17 @@ def _take_in(desk: Desk, case: Case, waiting: list[tuple[str, int, bool]]) -> No
     crossing = {result.thread_id for result in latest if result.kind is ResultKind.CROSS_CHECK}
     threads |= crossing if threads & crossing else set()  # They share findings, and the newest one has each.
     versions = Versions(desk.catalogue, case)
+    with desk.cases.database.read() as connection:  # No decision is taken while a result is waiting.
+        decisions = decisions_on(connection, case, None)
     rows: dict[str, tuple[dict[str, Any], list[Watch]]] = {}
     for result in reversed(latest):
         if result.thread_id in threads:
-            rows |= _rows(desk, case, result, versions)
+            rows |= _rows(desk, case, result, versions, decisions)
     with desk.cases.changing(case, even_if_signed=True) as connection:
         if pending(connection, case) != waiting:
             return
         replaced = select(kept.id).where(kept.case_id == case.id, kept.thread_id.in_(threads))
         connection.execute(delete(items).where(items.c.result_id.in_(replaced)))
-        decisions = decisions_on(connection, case, None)
         for id_, (row, watched) in rows.items():
             decision = standing(decisions[id_], row["basis"])
             row["action"] = decision and decision.action.value
@@ -150,11 +171,14 @@ def _take_in(desk: Desk, case: Case, waiting: list[tuple[str, int, bool]]) -> No
         connection.execute(update(tables.results).where(kept.id.in_(ids)).values(indexed=True))
 
 
-def _rows(desk: Desk, case: Case, result: Result, versions: Versions) -> dict[str, tuple[dict[str, Any], list[Watch]]]:
-    day, cited = pinned_day(desk.results.request(result)), desk.results.cited(result)
+def _rows(
+    desk: Desk, case: Case, result: Result, versions: Versions, decisions: Mapping[str, Sequence[Decision]]
+) -> dict[str, tuple[dict[str, Any], list[Watch]]]:
+    day, cited = desk.results.request(result).pinned_day, desk.results.cited(result)
     watched = {version_id: versions.watch(version_id, result.created_at, day, cited) for version_id in cited}
     rows = {}
-    for position, (found, summary) in enumerate(_explained(list(placed(desk, case, result, versions.passages)))):
+    whole = list(placed(desk, case, result, versions.passages, decisions))
+    for position, (found, summary) in enumerate(_explained(whole)):
         row = {
             "id": found.id,
             "case_id": case.id,

@@ -69,12 +69,35 @@ class Passages:
 
     def basis(self, subject: Subject, places: list[Place]) -> str:
         """All that a decision rests on. A model's suggestion and the date of an edition are no part of it."""
-        summary = subject.summary
-        # A finding is its two quotes. Its explanation may be a model's, and differ from run to run.
-        own = subject.identity if summary.kind is ItemKind.FINDING else summary.text
-        steps = [(name, _letters(words)) for name, words in subject.steps]
         cited = sorted({(place.name, place.key, self._hash(place.span)) for place in places})
-        return digest([summary.kind, _letters(own), summary.needs_reason, steps, subject.states, cited])
+        return digest([*_own_part(subject), cited])
+
+    def same_grounds(self, before: Subject, after: Subject) -> bool:
+        """Whether `after` says the same, and rests on unchanged passages that `before` cited, however they are cut."""
+        old, new = self.places(before), self.places(after)
+        return (
+            _own_part(before) == _own_part(after)
+            and {place.name for place in old} == {place.name for place in new}
+            and all(any(self._overlap(place, earlier) for earlier in old) for place in new)
+            and self._all_survive(old, new)
+            and self._all_survive(new, old)
+        )
+
+    def _overlap(self, one: Place, other: Place) -> bool:
+        return one.name == other.name and share_words(
+            one.span, self.words(one.span), other.span, self.words(other.span)
+        )
+
+    def _all_survive(self, places: list[Place], others: list[Place]) -> bool:
+        """Whether the words of `places` stand in the versions that `others` cite."""
+        versions = {(other.name, other.span.document_id) for other in others}
+        return all(
+            self.survives(place, self.document(version_id))
+            for place in places
+            if (place.name, place.span.document_id) not in versions
+            for name, version_id in versions
+            if name == place.name
+        )
 
     def survives(self, place: Place, version: Document) -> bool:
         """Whether another version of the document has the same words there."""
@@ -120,6 +143,22 @@ def without_copied_words(summary: Summary) -> Summary:
     """A conclusion, a claim, a fact and an assumption are their author's own words."""
     copied = summary.kind in (ItemKind.ANSWER, ItemKind.FINDING, ItemKind.REQUIREMENT)
     return summary.model_copy(update={"text": DRAWN_FROM_WITHHELD}) if copied else summary
+
+
+def share_words(one: Span, its_words: str, other: Span, other_words: str) -> bool:
+    """Offsets tell within one reading. Between two, one's words must hold the other's."""
+    if one.reading_id == other.reading_id:
+        return one.overlaps(other)
+    shorter, longer = sorted(map(_letters, (its_words, other_words)), key=len)
+    return shorter in longer
+
+
+def _own_part(subject: Subject) -> list[object]:
+    summary = subject.summary
+    # A finding is its two quotes. Its explanation may be a model's, and differ from run to run.
+    own = subject.identity if summary.kind is ItemKind.FINDING else summary.text
+    steps = [(name, _letters(words)) for name, words in subject.steps]
+    return [summary.kind, _letters(own), summary.needs_reason, steps, subject.states]
 
 
 def _letters(text: str) -> str:

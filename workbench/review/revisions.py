@@ -17,7 +17,7 @@ from workbench.review import index
 from workbench.review.desk import Desk
 from workbench.review.passages import Passages
 from workbench.review.records import ChangedWords, Decision, ItemChange, Movement, Revision
-from workbench.review.staleness import Versions, pinned_day
+from workbench.review.staleness import Versions
 from workbench.text.counting import counted
 from workbench.text.diffs import Change, word_diff
 
@@ -25,12 +25,12 @@ from workbench.text.diffs import Change, word_diff
 def run_again(desk: Desk, case: Case, result: Result, progress: Progress) -> str:
     """The id of the new revision. Each version that the request names gives way to the one that now applies."""
     asked, versions = desk.results.request(result), Versions(desk.catalogue, case)
-    named = set(_strings(asked))
-    successors = {id_: now.id for id_ in named if (now := versions.current(id_, pinned_day(asked)))}
+    fields = asked.as_stored()
+    successors = {id_: now.id for id_ in set(_strings(fields)) if (now := versions.current(id_, asked.pinned_day))}
     # A check that names two versions of one document means to compare them.
     taken = Counter(successors.values())
     successors = {old: new for old, new in successors.items() if taken[new] == 1}
-    request: dict[str, Any] = {field: _replaced(value, successors) for field, value in asked.items()}
+    request: dict[str, Any] = {field: _replaced(value, successors) for field, value in fields.items()}
     request |= {"case": case.name, "revises": result.id}
     match result.kind:
         case ResultKind.GRAPH:
@@ -70,15 +70,21 @@ def _replaced(value: JsonValue, successors: dict[str, str]) -> JsonValue:
 
 def compare(desk: Desk, case: Case, before: Result, after: Result) -> Revision:
     passages = Passages(desk.catalogue)
+    with desk.cases.database.read() as connection:
+        decisions = {
+            id_: [decision for decision in made if decision.number < after.number]
+            for id_, made in index.decisions_on(connection, case, None).items()
+        }
     old, new = (
-        {p.id: replace(p, subject=passages.guarded(p.subject)) for p in index.placed(desk, case, result, passages)}
+        {
+            found.id: replace(found, subject=passages.guarded(found.subject))
+            for found in index.placed(desk, case, result, passages, decisions)
+        }
         for result in (before, after)
     )
-    with desk.cases.database.read() as connection:
-        decisions = index.decisions_on(connection, case, None)
     changes = []
     for id_ in new | old:
-        last = next((decision for decision in decisions[id_] if decision.number < after.number), None)
+        last = next(iter(decisions.get(id_, ())), None)
         changes.append(_change(id_, old.get(id_), new.get(id_), last, passages))
     changes.sort(key=lambda change: list(Movement).index(change.movement))
     return Revision(before=before, after=after, headline=_headline(changes, before), changes=tuple(changes))

@@ -1,10 +1,8 @@
 """Whether what an item relied on is still the text that applies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from functools import cached_property
-
-from pydantic import JsonValue
 
 from workbench.documents import Document, ProvisionKind, Record, Span
 from workbench.library.cases import Case
@@ -115,11 +113,6 @@ class Versions:
             return any(p.kind is ProvisionKind.RECITAL for p in self.passages.current_reading(version_id).provisions)
 
         return has_recitals(earlier_id) and not has_recitals(later.id)
-
-
-def pinned_day(request: Mapping[str, JsonValue]) -> date | None:
-    day = request.get("as_of") or request.get("at_valid_time")
-    return date.fromisoformat(day) if isinstance(day, str) else None
 
 
 def _replaced_by(version: Document) -> str:

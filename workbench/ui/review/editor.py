@@ -76,7 +76,7 @@ def _kept_rows(draft: Draft, report: Report) -> list[Row]:
 
 
 def _check(result: Result, report: Report, rows: list[Row]) -> Report:
-    as_of: Any = workbench().results.request(result)["as_of"]
+    as_of = workbench().results.request(result).pinned_day
     with st.spinner("Checking the quotes"):
         return workbench().open_graph(
             with_rows(report.graph, rows), report.answer, case=result.case, as_of=as_of, revises=result.id

@@ -10,6 +10,7 @@ import streamlit as st
 from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
 from workbench.library.results import Result
+from workbench.requests import GraphRequest, VerifyRequest
 from workbench.results.graph import Report
 from workbench.results.memo import Memo
 from workbench.results.stored import ResultKind
@@ -83,13 +84,13 @@ def _open_as_graph(result: Result, section: str | None) -> None:
 
 def _revise(case: Case, result: Result) -> None:
     """Open the form with what the result was asked."""
-    request: dict[str, Any] = workbench().results.request(result)
-    kept = {"as_of": request.get("as_of") or "", "revises": result.id}
-    if result.kind is ResultKind.GRAPH:
-        graph = json.dumps(request["graph"], indent=2, ensure_ascii=False)
-        graph_form.draft_of(case).start_over(graph=graph, answer=request.get("answer") or "", **kept)
-    else:
-        text = request.get("text") or ""
+    request = workbench().results.request(result)
+    kept = {"as_of": str(request.pinned_day or ""), "revises": result.id}
+    if isinstance(request, GraphRequest):
+        graph = json.dumps(request.graph, indent=2, ensure_ascii=False)
+        graph_form.draft_of(case).start_over(graph=graph, answer=request.answer or "", **kept)
+    elif isinstance(request, VerifyRequest):
+        text = request.text
         memo_form.draft_of(case).start_over(text=text if isinstance(text, str) else "\n\n".join(text), **kept)
     address.go("review", view="new", kind=result.kind)
 
