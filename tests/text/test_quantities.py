@@ -48,6 +48,15 @@ def read(text):
         ("5 pm", "17:00", "5.00 p.m."),
         ("2 to 8 °C", "between 2°C and 8°C", "2–8 °C"),
         ("$5-10 million", "between 5 and 10 million dollars"),
+        ("500,000", "half a million", "0.5 mln", "one half million", "half of one million"),
+        ("EUR 250,000", "a quarter of a million euros", "EUR 0.25 mio"),
+        ("1,500,000", "one and a half million", "one million and a half"),
+        ("0.5%", "one-half of one percent", "half a per cent", "½%", "1/2 of 1%", "one-half percent (0.5%)"),
+        ("0.125%", "one-eighth of one percent", "1/8%"),
+        ("1.75%", "one and three quarters percent", "1 3/4%", "1¾ %"),
+        ("2 billion", "2 bln", "2bn", "2 mrd"),
+        ("EUR 100 a month", "€100/month", "EUR 1,200 p.a.", "EUR 300 a quarter"),
+        ("EUR 10.000", "10.000 €"),
         ("2,000 staff", "2000 employees", "two thousand"),
     ],
 )
@@ -77,6 +86,17 @@ def test_spellings_of_one_value_are_the_same(spellings):
         ("daily", "monthly", 1),
         ("March 2025", "1 April 2025", -1),
         ("0 °C", "0 °F", 1),
+        ("EUR 10.000", "EUR 10", None),
+        ("EUR 10.000", "EUR 10,000", None),
+        ("EUR 10.000", "EUR 10.000 million", -1),
+        ("EUR 10.000", "EUR 20,000", -1),
+        ("half a million", "1 million", -1),
+        ("one-half of one percent", "1%", -1),
+        ("2 mln", "2 bln", -1),
+        ("EUR 100 a month", "EUR 100 a year", 1),
+        ("EUR 100 a day", "EUR 100 a week", None),
+        ("2% a month", "2% a year", None),
+        ("10 hours a week", "10 hours a day", None),
     ],
 )
 def test_other_values_are_ordered_only_where_that_is_sure(first, second, order):
@@ -187,6 +207,48 @@ def test_neighbouring_numbers_keep_their_own_meaning(text, expected):
     assert read(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("EUR 10.000, with interest at 4,5 %", 10_000),
+        ("EUR 10.000 of a total of 1.000.000", 10_000),
+        ("$1.125 a share, up 2.5%", Decimal("1.125")),
+        ("4.125% of it", Decimal("4.125")),
+        ("EUR 10,000", 10_000),
+        ("EUR 10.000", None),
+        ("EUR 10.000, with interest at 4.5%", None),
+        ("EUR 10,000, with interest at 4,5 %", None),
+    ],
+)
+def test_a_separator_is_read_by_the_texts_own_usage(text, value):
+    quantity = find_quantities(text)[0]
+    assert (None if quantity.ambiguous else quantity.value) == value
+
+
+def test_an_ambiguous_figure_says_so_meets_no_limit_between_its_readings_and_equals_its_own_digits():
+    unsure = one("EUR 10.000")
+    assert unsure.in_words == "EUR 10.000 (which could mean 10 or 10,000)"
+    assert not unsure.satisfies(one("at most EUR 500")) and not unsure.excludes(one("at most EUR 500"))
+    assert not one("EUR 500").satisfies(one("at most EUR 10.000")) and not one("EUR 500").satisfies(unsure)
+    assert unsure.same_value(find_quantities("EUR 10.000", style=NumberStyle.GERMAN)[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "per"),
+    [
+        ("a monthly service fee of EUR 100", (1, "month")),
+        ("the annual fee is at most EUR 100", (1, "year")),
+        ("EUR 100 (plus VAT) per user per month", (1, "month")),
+        ("EUR 100 every two years", (2, "year")),
+        ("EUR 100 annually", (1, "year")),
+        ("EUR 100 a year ago", None),
+        ("EUR 100 per breach", None),
+    ],
+)
+def test_a_rate_keeps_its_period(text, per):
+    assert next(each.per for each in find_quantities(text) if each.kind == "money") == per
+
+
 def test_words_that_often_state_no_figure_are_weak():
     found = find_quantities("The first annual report of one or more firms is reviewed annually by two staff.")
     assert [each.text for each in found if not each.weak] == ["annually", "two"]
@@ -221,7 +283,7 @@ def test_a_cell_takes_its_unit_from_its_header(header, cell, number, expected):
 
 
 PIECES = """0|5|14|2024|1,500|.|,|-|–|(|)|/|:| | | |\u00a0|€|EUR|%|days|a|one|hundred|million|half|and|to|or
-|between|every|times|year|March|within|not|more than|Article|second|İ|½|m|pm|minus"""
+|between|every|times|year|March|within|not|more than|Article|second|İ|1.500|month|½|m|pm|minus"""
 PROSE = st.lists(st.sampled_from(PIECES.replace("\n", "").split("|")), max_size=12).flatmap(
     lambda pieces: st.sampled_from(["".join(pieces), " ".join(pieces)])
 )

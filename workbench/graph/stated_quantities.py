@@ -4,10 +4,14 @@ That is a fact about the text, not a verdict: 36 hours may be worked out from "h
 changes neither ceiling nor outcome.
 """
 
+import re
 from collections.abc import Sequence
 
+from workbench.claims.extraction.document import number_style_of, statements_at
+from workbench.documents import Range, Reading
 from workbench.graph.binding import Binding
 from workbench.results.graph import Quantities, QuantitiesDetail
+from workbench.text.numbers import NumberStyle
 from workbench.text.quantities import Quantity, QuantityKind, find_quantities
 
 _CHECKED = (QuantityKind.DURATION, QuantityKind.DATE, QuantityKind.PERCENT, QuantityKind.MONEY)
@@ -33,10 +37,10 @@ class CitedQuantities:
         if not readable or any(binding.location and binding not in readable for binding in citing):
             return Quantities.NOT_CHECKED, None
         alike = [(node_id, other) for node_id, other in cited if any(other.kind is gap.kind for gap in missing)]
-        unused = {other.text for _, other in alike if not any(other.same_value(quantity) for quantity in stated)}
+        unused = {other.in_words for _, other in alike if not any(other.same_value(quantity) for quantity in stated)}
         return Quantities.NOT_IN_CITED_TEXT, QuantitiesDetail(
-            missing=tuple(dict.fromkeys(quantity.text for quantity in missing)),
-            cited=tuple(dict.fromkeys(other.text for _, other in alike)),
+            missing=tuple(dict.fromkeys(quantity.in_words for quantity in missing)),
+            cited=tuple(dict.fromkeys(other.in_words for _, other in alike)),
             cited_from=tuple(dict.fromkeys(node_id for node_id, _ in alike)),
             # With several candidates, suggesting one would be a guess.
             suggested_correction=unused.pop() if len(missing) == len(unused) == 1 else None,
@@ -44,17 +48,30 @@ class CitedQuantities:
 
     def _of(self, binding: Binding) -> list[Quantity]:
         if binding.node.id not in self._found and (location := binding.location):
-            text = location.served.reading.without_note_calls
-            self._found[binding.node.id] = [found for piece in location.pieces for found in _plain(piece.slice(text))]
+            reading = location.served.reading
+            self._found[binding.node.id] = [found for piece in location.pieces for found in _quoted(reading, piece)]
         return self._found[binding.node.id]
+
+
+def _quoted(reading: Reading, piece: Range) -> list[Quantity]:
+    """As the document means them: in its own style, and in a table with its header's unit and scale."""
+    words = piece.slice(reading.without_note_calls)
+    cells = [
+        quantity
+        for row in statements_at(reading, piece)
+        for quantity in (row.quantities if row.values else ())
+        if quantity.kind in _CHECKED and re.search(rf"(?<![\d.,]){re.escape(quantity.text)}(?![.,]?\d)", words)
+    ]
+    typed = {cell.text for cell in cells}
+    return cells + [found for found in _plain(words, number_style_of(reading)) if found.text not in typed]
 
 
 def _is_english_quote(binding: Binding) -> bool:
     return binding.location is not None and binding.location.served.document.language == "en"
 
 
-def _plain(text: str) -> list[Quantity]:
-    return [quantity for quantity in find_quantities(text) if quantity.kind in _CHECKED]
+def _plain(text: str, style: NumberStyle = NumberStyle.UNKNOWN) -> list[Quantity]:
+    return [quantity for quantity in find_quantities(text, style=style) if quantity.kind in _CHECKED]
 
 
 def described(detail: QuantitiesDetail) -> str:

@@ -52,6 +52,15 @@ _CELL = re.compile(
     re.VERBOSE,
 )
 _CODE = re.compile(r"[A-Z]{3}")
+# In prose "5.1" may be a clause, so only money, percentages and numbers with two separators show a style.
+_PROSE_AMOUNT = re.compile(
+    rf"""
+      (?: [{CURRENCY_SIGNS}] | \b (?: EUR | USD | GBP | CHF ) ) \s? ( \d [\d.,]{{0,20}} \d )   # $12.5 million
+    | (?<![\d.,]) ( \d [\d.,]{{0,20}} \d ) \s? (?: [%€] | EUR | euros? | per \s? cent )       # 4,5 %
+    | (?<![\d.,]) ( \d{{1,3}} (?: [.,] \d{{3}} ){{2}} ) (?! [.,]? \d )                          # 1.000.000
+    """,
+    re.VERBOSE,
+)
 
 
 def parse_number(text: str, style: NumberStyle = NumberStyle.UNKNOWN) -> Decimal | None:
@@ -94,6 +103,11 @@ def number_style(texts: Iterable[str]) -> NumberStyle:
             votes.update(styles.keys())
     lead = votes[NumberStyle.ENGLISH] - votes[NumberStyle.GERMAN]
     return NumberStyle.ENGLISH if lead > 0 else NumberStyle.GERMAN if lead < 0 else NumberStyle.UNKNOWN
+
+
+def prose_style(text: str) -> NumberStyle:
+    """The style that a text's own amounts show."""
+    return number_style("".join(groups) for groups in _PROSE_AMOUNT.findall(text))
 
 
 def style_of_language(language: str | None) -> NumberStyle:

@@ -139,3 +139,9 @@ def test_a_total_takes_four_digits_for_an_amount_and_names_its_unit_once(header,
     first, second = cells.split()
     working = by_words(question, read(f"supplier,{header}\nAlpha,{first}\nBeta,{second}\n", "list.csv"))
     assert (working and said(working).partition(" over ")[0]) == answer
+
+
+def test_a_filter_applies_the_scale_in_a_columns_header():
+    register = read("supplier,spend (EUR millions)\nAlpha,0.4\nBeta,2.5\nGamma,0.9\n", "spend.csv")
+    answer = said(by_words("Which suppliers have a spend of more than EUR 1 million?", register))
+    assert "Beta" in answer and "Alpha" not in answer

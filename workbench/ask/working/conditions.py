@@ -20,7 +20,7 @@ from workbench.ask.working.register import (
 )
 from workbench.ask.working.verdicts import limit_in_words
 from workbench.ask.working.wording import Terms, money_terms, terms, with_kin
-from workbench.text.quantities import Bound, Quantity, QuantityKind, find_quantities
+from workbench.text.quantities import Bound, Quantity, QuantityKind, cell_scale, find_quantities
 
 # A denial reaches this many words ahead: "not yet been rated as high".
 DENIAL_REACH = 6
@@ -338,6 +338,11 @@ def _fits(quantity: Quantity, column: Column) -> bool:
 
 def _meets(cell: Quantity, wanted: Quantity, column: Column) -> bool:
     like = column.like if column.like and column.like.unit else wanted
+    table = column.table.table
+    scale = cell_scale(table.name, table.columns, column.index, "")
+    # A bare "over 5" is in the table's own millions, and "over EUR 5 million" is not.
+    if scale and (wanted.kind is QuantityKind.MONEY or wanted.value >= scale.factor):
+        cell = cell.model_copy(update={"value": cell.value * scale.factor})
     cell, wanted = (
         each if each.unit else each.model_copy(update={"kind": like.kind, "unit": like.unit}) for each in (cell, wanted)
     )

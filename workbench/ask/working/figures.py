@@ -118,7 +118,7 @@ def sentence_figures(entry: Entry) -> list[Figure]:
 
 
 def is_amount(quantity: Quantity) -> bool:
-    return quantity.kind in AMOUNTS and quantity.upper is None and not quantity.weak
+    return quantity.kind in AMOUNTS and quantity.upper is None and not (quantity.weak or quantity.ambiguous)
 
 
 def clauses_around(text: str, quantities: list[Quantity]) -> list[str]:

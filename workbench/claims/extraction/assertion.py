@@ -12,7 +12,8 @@ from workbench.claims.extraction import grammar
 from workbench.documents import Range, Record, Span
 from workbench.text import modality as modal
 from workbench.text.modality import Modality
-from workbench.text.quantities import Quantity, cell_quantities, find_quantities
+from workbench.text.numbers import NumberStyle
+from workbench.text.quantities import Quantity, Scale, cell_quantities, find_quantities
 
 
 # No `Record`: a register has these by the hundred thousand, and a slotted class takes a fraction of the memory.
@@ -25,6 +26,7 @@ class RowValue:
     column: str
     number: Decimal | None = None
     day: date | None = None
+    scale: Scale | None = None
 
     def slice(self, text: str) -> str:
         return text[self.start : self.end]
@@ -37,6 +39,8 @@ class Assertion(Record):
     """Stands alone: a point has its lead-in, a row its headers, and labels are dropped. Never evidence itself."""
     values: tuple[RowValue, ...] = ()
     """A table row's cells that are not empty."""
+    number_style: NumberStyle = NumberStyle.UNKNOWN
+    """How its document writes numbers."""
 
     @computed_field  # type: ignore[prop-decorator]
     @cached_property
@@ -54,12 +58,12 @@ class Assertion(Record):
     def quantities(self) -> tuple[Quantity, ...]:
         """With offsets in `text`. A bare number in a row takes the unit that its header names."""
         if not self.values:
-            return tuple(find_quantities(self.text))
+            return tuple(find_quantities(self.text, style=self.number_style))
         return tuple(
             quantity
             for cell in self.values
             for quantity in cell_quantities(
-                self.text, Range(start=cell.start, end=cell.end), cell.column, cell.number, cell.day
+                self.text, Range(start=cell.start, end=cell.end), cell.column, cell.number, cell.day, cell.scale
             )
         )
 

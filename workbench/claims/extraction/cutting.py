@@ -7,11 +7,13 @@ from dataclasses import dataclass, field, replace
 from workbench.claims.extraction.assertion import RowValue, StatementKind
 from workbench.claims.extraction.grammar import FINITE_VERB
 from workbench.documents import Block, BlockKind, Cell, Content, Range, Table
+from workbench.text.quantities import cell_scale
 from workbench.text.sentences import sentences
 
 # Every point repeats its lead-in, so an endless one would cost its length times theirs.
 LONGEST_LEAD_IN = 1200
 MOST_FRAGMENT_WORDS = 12
+LONGEST_CAPTION = 200
 
 _WORD = re.compile(r"[^\W_]")
 _ENDED = re.compile(r"[.!?;][\"'”’)\]]*(?:\s?\[[^\]]{1,30}\])*$")
@@ -51,6 +53,8 @@ class _Cutter:
     headings: list[Block] = field(default_factory=list)
     titles: tuple[str, ...] = ()
     header: tuple[Range, ...] = ()
+    caption: str = ""
+    """The last short block that was no part of a table."""
     open_blocks: list[tuple[int, int]] = field(default_factory=list)
     """The depth of each block that a point may continue, and the index of its last piece."""
     points: list[int] = field(default_factory=list)
@@ -63,11 +67,14 @@ class _Cutter:
 
     def row(self, block: Block, table: Table | None, cells: Sequence[Cell]) -> None:
         text, values = "", []
-        for column, cell in zip(table.columns if table else (), cells, strict=False):
+        columns, label = table.columns if table else (), cells[0].slice(self.content.text) if cells else ""
+        caption = f"{table.name}, {self.caption}" if table else ""
+        for at, (column, cell) in enumerate(zip(columns, cells, strict=False)):
             if words := self.words(cell.start, cell.end):
                 text += ("; " if text else "") + (f"{column.rstrip(':')}: " if column else "")
                 start, text = len(text), text + words
-                values.append(RowValue(start=start, end=len(text), column=column, number=cell.number, day=cell.day))
+                scale = None if cell.number is None else cell_scale(caption, columns, at, label)
+                values.append(RowValue(start, len(text), column, cell.number, cell.day, scale))
         text = text or self.words(block.start, block.end)
         if _WORD.search(text):
             text = text if _ENDED.search(text[-8:]) else f"{text}."
@@ -152,6 +159,7 @@ def cut(content: Content) -> Iterator[Piece]:
             cutter.prose(block)
         if block.kind not in (BlockKind.TABLE_HEADER, BlockKind.TABLE_ROW, *_ASIDE):
             cutter.header = ()
+            cutter.caption = block.slice(content.text) if block.end - block.start <= LONGEST_CAPTION else ""
         before = block.kind
     for piece in cutter.pieces:
         yield replace(piece, text=_finished(piece.text)) if piece.kind is StatementKind.ITEM else piece

@@ -1,23 +1,26 @@
 """A document's statements: every sentence and table row, found without a model."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 
 from workbench.claims.extraction.assertion import Statement
 from workbench.claims.extraction.cutting import Piece, cut
 from workbench.claims.extraction.recent import kept_by_reading
-from workbench.documents import Reading
+from workbench.documents import Range, Reading
 from workbench.text.hashing import derived_id
+from workbench.text.numbers import NumberStyle, prose_style, style_of_language
 
 
 @kept_by_reading
 def statements(reading: Reading) -> tuple[Statement, ...]:
     """In the order of the text, uncapped and without overlap. `kind` tells sentences from fragments and lead-ins."""
+    style = number_style_of(reading)
     return tuple(
         Statement(
             id=derived_id("st", reading.id, piece.start, piece.end),
             kind=piece.kind,
             text=piece.text,
             values=piece.values,
+            number_style=style,
             span=reading.span(piece.start, piece.end),
             quote=reading.text[piece.start : piece.end],
             context=tuple(reading.span(place.start, place.end) for place in piece.context),
@@ -27,6 +30,20 @@ def statements(reading: Reading) -> tuple[Statement, ...]:
         )
         for piece in cut(reading)
     )
+
+
+def statements_at(reading: Reading, place: Range) -> tuple[Statement, ...]:
+    """Those that the range touches."""
+    stated = statements(reading)
+    first = bisect_right(stated, place.start, key=lambda each: each.span.end)
+    return stated[first : bisect_left(stated, place.end, key=lambda each: each.span.start)]
+
+
+@kept_by_reading
+def number_style_of(reading: Reading) -> NumberStyle:
+    """By its own amounts, or else by its language. English tells nothing: all of Europe writes it, in its own style."""
+    style = prose_style(reading.text)
+    return style_of_language(reading.language) if style is NumberStyle.UNKNOWN and reading.language != "en" else style
 
 
 def _section(reading: Reading, piece: Piece) -> str:

@@ -34,6 +34,8 @@ def same_figure(claimed: Quantity, stated: Quantity, modality: Modality = Modali
         return False
     if claimed.same_value(stated):
         return True
+    if claimed.ambiguous or stated.ambiguous:
+        return False
     if claimed.kind in _BARE or stated.kind in _BARE:
         if claimed.value in (stated.value, stated.upper) and claimed.upper in (None, stated.upper):
             return True

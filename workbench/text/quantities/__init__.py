@@ -2,7 +2,8 @@
 
 from workbench.text.quantities.cells import cell_quantities
 from workbench.text.quantities.quantity import Bound, Quantity
+from workbench.text.quantities.scales import Scale, cell_scale
 from workbench.text.quantities.scan import find_quantities
 from workbench.text.quantities.units import QuantityKind
 
-__all__ = ["Bound", "Quantity", "QuantityKind", "cell_quantities", "find_quantities"]
+__all__ = ["Bound", "Quantity", "QuantityKind", "Scale", "cell_quantities", "cell_scale", "find_quantities"]

@@ -7,12 +7,15 @@ from decimal import Decimal
 from workbench.documents import Range
 from workbench.text.numbers import NumberStyle
 from workbench.text.quantities.bounds import bound_after
-from workbench.text.quantities.numerals import MULTIPLES, numeral_at
+from workbench.text.quantities.numerals import MULTIPLES, numeral_at, two_way_digits
 from workbench.text.quantities.quantity import Bound
 from workbench.text.quantities.units import UNITS, QuantityKind, Unit, currency_before, unit_at
 
-_SHORT_MULTIPLES = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "mio": 10**6, "b": 10**9, "bn": 10**9}
-_MULTIPLE = re.compile(rf"[-\s]?(?P<word>{'|'.join(MULTIPLES)})s?\b|\s?(?P<short>{'|'.join(_SHORT_MULTIPLES)})\b")
+_ABBREVIATIONS = {3: "k tsd", 6: "m mm mn mil mill mio mln", 9: "b bn bil bln mld mrd", 12: "t tn trn tln"}
+SHORT_MULTIPLES = {short: 10**power for power, shorts in _ABBREVIATIONS.items() for short in shorts.split()}
+# Without a currency, "5m" is five metres.
+_ONLY_WITH_MONEY = frozenset({"m", "mm", "mil", "mill", "b", "t", "tn"})
+_MULTIPLE = re.compile(rf"[-\s]?(?P<word>{'|'.join(MULTIPLES)})s?\b|\s?(?P<short>{'|'.join(SHORT_MULTIPLES)})\b")
 _GAP = re.compile(r"[-‑]|\s{0,3}")
 _MINUS = re.compile(r"(?:(?<![^\s(\[:=|])[-−]|\bminus\s)$")
 _OPEN = re.compile(r"\s{0,2}\(\s?(?:[a-z]{0,3}\s?[$€£¥]|[a-z]{3}\s(?=[0-9]))?")
@@ -41,6 +44,8 @@ class Amount:
     unit: Unit | None = None
     bound: tuple[Bound, Range] | None = None
     """A bound between the number and its unit, as in "15 or more days"."""
+    digits: str = ""
+    """As written, where their separator could mark thousands or decimals."""
 
 
 def amount_at(prose: Prose, at: int) -> Amount | None:
@@ -77,10 +82,9 @@ def _one_amount(prose: Prose, at: int) -> Amount | None:
     end = _past_echo(prose, end, value)
     multiple = 1
     if match := _MULTIPLE.match(lowered, end):
-        # Without a currency, "5m" is five metres.
         priced = unit or ((after := _unit_after(prose, match.end())) and after[0].kind is QuantityKind.MONEY)
-        if match["word"] or priced or match["short"] in ("k", "bn"):
-            multiple = MULTIPLES.get(match["word"]) or _SHORT_MULTIPLES[match["short"]]
+        if priced or match["short"] not in _ONLY_WITH_MONEY:
+            multiple = MULTIPLES.get(match["word"]) or SHORT_MULTIPLES[match["short"]]
             value, end = value * multiple, match.end()
     bound = None
     after = _unit_after(prose, end)
@@ -92,7 +96,18 @@ def _one_amount(prose: Prose, at: int) -> Amount | None:
             unit = UNITS["lb"]
     if minus := _MINUS.search(lowered, max(0, start - len("minus ")), start):
         value, start = -value, minus.start()
-    return Amount(start, end, value, multiple, unit, bound)
+    return Amount(start, end, value, multiple, unit, bound, two_way_digits(lowered, at))
+
+
+def is_unsettled(amount: Amount, style: NumberStyle) -> bool:
+    """Whether neither the text's style nor the amount itself tells if "10.000" is ten or ten thousand."""
+    kind = amount.unit and amount.unit.kind
+    if not amount.digits or kind is QuantityKind.PERCENT:
+        return False
+    if ("," if style is NumberStyle.GERMAN else ".") not in amount.digits:
+        return False
+    # Money has two decimals, so whoever writes a third that is a nought most likely keeps another style.
+    return style is NumberStyle.UNKNOWN or (kind is QuantityKind.MONEY and amount.digits.endswith("0"))
 
 
 def _unit_after(prose: Prose, end: int) -> tuple[Unit, int] | None:

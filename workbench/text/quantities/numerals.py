@@ -1,9 +1,9 @@
-"""One number in prose, in digits or in words: "1 500", "1.26", "twenty-eight", "one and a half"."""
+"""One number in prose, in digits or in words: "1 500", "1.26", "twenty-eight", "one and a half", "half a million"."""
 
 import re
 from decimal import Decimal
 
-from workbench.text.numbers import NumberStyle, parse_digits
+from workbench.text.numbers import NumberStyle, is_ambiguous, parse_digits
 
 _ONES = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen"""
@@ -29,22 +29,69 @@ _DIGITS = re.compile(
     re.VERBOSE,
 )
 _WORD = re.compile(r"(?:(?P<and>,?\s+and\s+)|[-‑]|\s+)?(?P<word>[a-z]+)\b")
-_PART = re.compile(r"\s?(?P<sign>[¼½¾])|[-\s]and[-\s](?:a|one)[-\s]half\b")
-_PARTS = {"¼": Decimal("0.25"), "½": Decimal("0.5"), "¾": Decimal("0.75"), None: Decimal("0.5")}
+DENOMINATORS = {word: value for word, value in ORDINALS.items() if value > 2} | {"half": 2, "quarter": 4}
+DENOMINATORS |= {"hundredth": 100}
+FRACTION_SIGNS = {"¼": Decimal("0.25"), "½": Decimal("0.5"), "¾": Decimal("0.75")}
+_FRACTION = rf"""
+    (?: (?P<sign> [¼½¾] )
+      | (?P<above> [1-9] ) [/⁄] (?P<below> [2-8] | 10 ) (?! [/0-9] )
+      | (?: (?P<count> an? | {"|".join(_ONES.split()[1:10])} ) [-\s] )? (?P<part> {"|".join(DENOMINATORS)} ) s? \b )
+"""
+_PART = re.compile(rf"(?: \s? (?=[¼½¾]) | [-\s] (?=[1-9][/⁄]) | [-\s] and [-\s] (?=[a-z]) ) {_FRACTION}", re.VERBOSE)
+_SHARE = re.compile(rf"{_FRACTION} (?: (?: [-\s] of )? [-\s] an? \b | (?P<of> \s of \s ) )?", re.VERBOSE)
+_DIVISIBLE = re.compile(rf"[-\s]?(?:%|(?:per\s?cent(?:age|um)?|{'|'.join(MULTIPLES)})\b)")
+_MULTIPLE_LAST = re.compile(rf"(?:{'|'.join(MULTIPLES)})$")
 
 
 def numeral_at(lowered: str, at: int, style: NumberStyle) -> tuple[Decimal, int] | None:
     """The number that starts at an offset of lower-case text, and where it ends."""
-    if digits := _DIGITS.match(lowered, at):
-        value = parse_digits(digits[0], style) if len(digits[0]) <= LONGEST_NUMBER else None
-        end = digits.end()
-    else:
-        value, end = _in_words(lowered, at)
+    if share := share_at(lowered, at, style):
+        return share
+    value, end = _whole(lowered, at, style)
     if value is None:
         return None
-    if part := _PART.match(lowered, end):
-        return value + _PARTS[part["sign"]], part.end()
+    part = _PART.match(lowered, end)
+    # "Two and a third party" and "one and two quarters" hold no fraction.
+    if part and (part["part"] is None or _is_half(part) or _DIVISIBLE.match(lowered, part.end())):
+        last = _MULTIPLE_LAST.search(lowered, at, end)  # "A million and a half" adds half a million.
+        return value + _fraction(part) * (MULTIPLES[last[0]] if last else 1), part.end()
     return value, end
+
+
+def share_at(lowered: str, at: int, style: NumberStyle) -> tuple[Decimal, int] | None:
+    """The fraction in "half a million", "½ %" or "one-half of one percent", up to its "million" or "percent"."""
+    share = _SHARE.match(lowered, at)
+    if share is None or (share["part"] not in (None, "half", "quarter") and not share["count"]):
+        return None
+    whole, end = _whole(lowered, share.end(), style) if share["of"] else (Decimal(1), share.end())
+    divisible = _DIVISIBLE.match(lowered, end) or _MULTIPLE_LAST.search(lowered, share.end(), end)
+    return (_fraction(share) * whole, end) if whole and divisible else None
+
+
+def two_way_digits(lowered: str, at: int) -> str:
+    """The digits at an offset, if their separator could mark thousands or decimals, as in "10.000"."""
+    digits = _DIGITS.match(lowered, at)
+    return digits[0] if digits and digits[0][-4:-3] in (".", ",") and is_ambiguous(digits[0]) else ""
+
+
+def _whole(lowered: str, at: int, style: NumberStyle) -> tuple[Decimal | None, int]:
+    digits = _DIGITS.match(lowered, at)
+    if digits is None:
+        return _in_words(lowered, at)
+    style = NumberStyle.ENGLISH if style is NumberStyle.UNKNOWN else style
+    return parse_digits(digits[0], style) if len(digits[0]) <= LONGEST_NUMBER else None, digits.end()
+
+
+def _is_half(fraction: re.Match[str]) -> bool:
+    return fraction["part"] == "half" and fraction["count"] is not None
+
+
+def _fraction(fraction: re.Match[str]) -> Decimal:
+    if fraction["sign"]:
+        return FRACTION_SIGNS[fraction["sign"]]
+    if fraction["above"]:
+        return Decimal(fraction["above"]) / Decimal(fraction["below"])
+    return Decimal(CARDINALS.get(fraction["count"], 1)) / DENOMINATORS[fraction["part"]]
 
 
 def _in_words(lowered: str, at: int) -> tuple[Decimal | None, int]:

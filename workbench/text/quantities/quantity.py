@@ -37,6 +37,8 @@ _HAIR = Fraction(1, 10**24)
 # The most days off that can lengthen a run of working days: a weekend and Easter or Christmas.
 LONGEST_BREAK = 6
 
+_THOUSAND = 1000
+
 _Number = Fraction | float
 
 
@@ -66,6 +68,24 @@ class Quantity(Range):
     """The words in the range."""
     weak: bool = False
     """The words often state no figure ("one", "first", "annual", "per year"). Match on it, but raise no alarm."""
+    per: tuple[Decimal, str] | None = None
+    """The period of a rate, with its unit: (1, "month") for "EUR 100 a month" and "a monthly fee of EUR 100"."""
+    digits: str = ""
+    """As written, where their separator could mark thousands or decimals: "10.000", "10,000"."""
+    ambiguous: bool = False
+    """Nothing tells which it marks. `value` is then the smaller reading, and the quantity equals neither."""
+
+    @property
+    def in_words(self) -> str:
+        """Its text, with what else a reader needs to tell it from another: its period, or its two readings."""
+        words = self.text
+        if self.per:
+            length, unit = self.per
+            words += f" per {unit}" if length == 1 else f" per {length} {unit}s"
+        if self.ambiguous:
+            small, large = (f"{value.normalize():,f}" for value in (self.value, self.value * _THOUSAND))
+            words += f" (which could mean {small} or {large})"
+        return words
 
     @property
     def day(self) -> date | None:
@@ -77,6 +97,8 @@ class Quantity(Range):
 
     def in_unit(self, unit: str) -> Decimal | None:
         """The value in another unit, or None where no exact conversion exists, as from months to days."""
+        if self.ambiguous:
+            return None
         if unit == self.unit:
             return self.value
         target = UNITS.get(unit)
@@ -96,7 +118,16 @@ class Quantity(Range):
 
     def same_value(self, other: "Quantity") -> bool:
         """Whether the values are equal after exact conversion. Bounds are not compared: see `satisfies`."""
-        return (self.kind, self._scale) == (other.kind, other._scale) and self._extent == other._extent
+        if (self.kind, self._scale) != (other.kind, other._scale):
+            return False
+        if self.ambiguous or other.ambiguous:
+            # The same digits, as when a claim copies them from a document whose style is known.
+            unsure, copied = (self, other) if self.ambiguous else (other, self)
+            readings = (unsure.value,) if copied.ambiguous else (unsure.value, unsure.value * _THOUSAND)
+            alike = (self.digits, self.unit, self.upper) == (other.digits, other.unit, other.upper)
+            return alike and copied.value in readings and self._periods_in(other) == 1
+        times = self._periods_in(other)
+        return times is not None and _times(self._extent, times) == other._extent
 
     def compare(self, other: "Quantity") -> int | None:
         """-1, 0 or 1 as this value is less, the same or more, bounds aside.
@@ -117,7 +148,7 @@ class Quantity(Range):
         if (extents := self._beside(required)) is None:
             return False
         mine, theirs = extents
-        if self._scale != required._scale and self.kind is not QuantityKind.DATE:
+        if self._is_estimated_beside(required):
             # Only an estimate of the limit is at hand, so its tightest end must hold.
             if required.bound in (Bound.EXACT, Bound.ABOUT):
                 return False
@@ -130,10 +161,25 @@ class Quantity(Range):
         """Whether surely no value fits both: "45 days" excludes "within 30 days", and "within 45 days" does not."""
         if (extents := self._beside(other)) is None:
             return False
-        estimated = self._scale != other._scale and self.kind is not QuantityKind.DATE
+        estimated = self._is_estimated_beside(other)
         mine = _allowed(extents[0], self.bound, estimated=estimated)
         theirs = _allowed(extents[1], other.bound, estimated=estimated)
         return mine.high < theirs.low or theirs.high < mine.low
+
+    def _is_estimated_beside(self, other: "Quantity") -> bool:
+        return self.ambiguous or other.ambiguous or (self._scale != other._scale and self.kind is not QuantityKind.DATE)
+
+    def _periods_in(self, other: "Quantity") -> Fraction | None:
+        """How many of this rate's periods make one of the other's. Only money adds up from one period to the next."""
+        if self.per is None or other.per is None:
+            return Fraction(1)
+        (length, unit), (other_length, other_unit) = self.per, other.per
+        if UNITS[unit].scale != UNITS[other_unit].scale:
+            return None
+        times = Fraction(other_length) * UNITS[other_unit].size / (Fraction(length) * UNITS[unit].size)
+        # A price by the hour or by the day is not paid for every hour and day.
+        adds_up = self.kind is QuantityKind.MONEY and UNITS[unit].scale == "months"
+        return times if times == 1 or adds_up else None
 
     @property
     def _scale(self) -> str:
@@ -155,15 +201,15 @@ class Quantity(Range):
         if self.kind is QuantityKind.DATE:
             step = _DATE_DIGITS.get(self.unit, 1)
             return _Extent(Fraction(self.value) * step, (Fraction(last) + 1) * step - 1)
-        return _Extent(self._on_scale(self.value), self._on_scale(last))
+        ends = [self.value, last, *((self.value * _THOUSAND, last * _THOUSAND) if self.ambiguous else ())]
+        return _Extent(self._on_scale(min(ends)), self._on_scale(max(ends)))
 
     def _beside(self, other: "Quantity") -> tuple[_Extent, _Extent] | None:
         """Both values on one scale, widened to all they may be where the conversion is not exact."""
-        if not self.comparable(other):
+        if not self.comparable(other) or (times := self._periods_in(other)) is None:
             return None
         if self._scale == other._scale:
-            ambiguous = self.unit == "ambiguous day"
-            return None if ambiguous else (self._extent, other._extent)
+            return None if self.unit == "ambiguous day" else (_times(self._extent, times), other._extent)
         if self.kind is not QuantityKind.DATE:
             return self._in_days, other._in_days
         if {self.unit, other.unit} == {"day", "day of year"}:
@@ -185,6 +231,10 @@ class Quantity(Range):
 
 # A year or a month covers the days whose digits start with its own.
 _DATE_DIGITS = {"year": 10_000, "month": 100, "day": 1}
+
+
+def _times(extent: _Extent, factor: Fraction) -> _Extent:
+    return _Extent(extent.low * factor, extent.high * factor)
 
 
 def _days(length: _Number, scale: str) -> _Extent:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from decimal import Decimal
 
 from workbench.text.dates import DateOrder, find_dates
-from workbench.text.numbers import NumberStyle
-from workbench.text.quantities.amounts import Amount, Prose, amount_at, with_unit_past_brackets
+from workbench.text.numbers import NumberStyle, prose_style
+from workbench.text.quantities.amounts import Amount, Prose, amount_at, is_unsettled, with_unit_past_brackets
 from workbench.text.quantities.bounds import bound_after, bound_before
-from workbench.text.quantities.numerals import CARDINALS, MULTIPLES, ORDINALS
+from workbench.text.quantities.numerals import CARDINALS, FRACTION_SIGNS, MULTIPLES, ORDINALS, share_at
 from workbench.text.quantities.quantity import Quantity
 from workbench.text.quantities.references import follows_acronym, identifier_end, reference_end, word_end
-from workbench.text.quantities.times import FREQUENCY_WORDS, clock_at, frequency_at, from_date
+from workbench.text.quantities.times import FREQUENCY_WORDS, clock_at, frequency_at, from_date, rate_period
 from workbench.text.quantities.units import QuantityKind, currency_before
 from workbench.text.quantities.worded import article_at, fraction_at, is_pronoun, ordinal_at
 
@@ -20,8 +20,10 @@ YEARS = range(1000, 2101)
 LOOK_BACK = 24
 
 _WORDS = frozenset(
-    {*CARDINALS, *ORDINALS, *MULTIPLES, *FREQUENCY_WORDS, "a", "an", "half", "noon", "midday", "midnight"}
+    {*CARDINALS, *ORDINALS, *MULTIPLES, *FREQUENCY_WORDS, *FRACTION_SIGNS}
+    | {"a", "an", "half", "quarter", "noon", "midday", "midnight"}
 )
+_RATED = (QuantityKind.MONEY, QuantityKind.PERCENT, QuantityKind.DURATION, QuantityKind.MEASURE)
 _TOKEN = re.compile(r"[^\W\d]+|(?<![\w.)])\.(?=[0-9])|[0-9]")
 _LINK = re.compile(
     r"""
@@ -39,13 +41,14 @@ _BEFORE_YEAR = re.compile(r"\b(?:in|since|until|the|year|from|during|its|fiscal)
 
 
 def find_quantities(
-    text: str, *, style: NumberStyle = NumberStyle.ENGLISH, order: DateOrder = DateOrder.UNKNOWN
+    text: str, *, style: NumberStyle = NumberStyle.UNKNOWN, order: DateOrder = DateOrder.UNKNOWN
 ) -> list[Quantity]:
     """Every quantity in English prose, in order. Numbers in references and identifiers are none.
 
-    `style` decides whether "1.500" is one and a half, and `order` which day 01/02/2024 is.
+    `style` decides whether "1.500" is one and a half, and `order` which day 01/02/2024 is. Without a style the text's
+    own amounts decide. If they do not, "1,500" is read as English and "1.500" is `ambiguous`.
     """
-    prose = Prose(text, lower_in_place(text), style)
+    prose = Prose(text, lower_in_place(text), prose_style(text) if style is NumberStyle.UNKNOWN else style)
     found: list[Quantity] = []
     for quantity in _scan(prose, order):
         if found and quantity.start < found[-1].end:
@@ -57,7 +60,10 @@ def find_quantities(
             bound = bound or bound_after(prose.lowered, quantity.end)
         # "One or more" says no more than "a".
         weak = bound is not None and quantity.weak and prose.lowered.startswith("one or", quantity.start)
-        update = {"bound": bound[0], "cue": bound[1], "weak": weak} if bound else {}
+        update: dict[str, object] = {"bound": bound[0], "cue": bound[1], "weak": weak} if bound else {}
+        if quantity.kind in _RATED:
+            start = min(quantity.start, bound[1].start) if bound else quantity.start
+            update["per"] = rate_period(prose, start, quantity.end, priced=quantity.kind is QuantityKind.MONEY)
         found.append(quantity.model_copy(update={"text": quantity.slice(text), **update}))
     return found
 
@@ -80,7 +86,9 @@ def _scan(prose: Prose, order: DateOrder) -> Iterator[Quantity]:
                 done = written.end
                 yield from_date(written)
                 continue
-        if word in _WORDS:
+        if (word in _WORDS or word.isdigit()) and (share := _share(prose, at)):
+            quantities, done = _from_amount(prose, share)
+        elif word in _WORDS:
             quantities, done = _from_word(prose, at, word)
         elif word in "0123456789.":
             quantities, done = _from_digits(prose, at)
@@ -95,6 +103,10 @@ def _scan(prose: Prose, order: DateOrder) -> Iterator[Quantity]:
 def _is_clause(prose: Prose, start: int, end: int) -> bool:
     """Whether what looks like a date is a reference, as "clause 10.11.12" is."""
     return end - start <= len("10.11.12") and reference_end(prose.text, prose.lowered, start) is not None
+
+
+def _share(prose: Prose, at: int) -> Amount | None:
+    return amount_at(prose, at) if share_at(prose.lowered, at, prose.style) else None
 
 
 def _from_word(prose: Prose, at: int, word: str) -> tuple[list[Quantity], int]:
@@ -193,5 +205,7 @@ def _quantity(prose: Prose, amount: Amount, upper: Decimal | None = None) -> Qua
         unit=unit.name if unit else "",
         upper=upper,
         weak=prose.lowered[amount.start : amount.end] == "one",
+        digits=amount.digits,
+        ambiguous=is_unsettled(amount, prose.style),
     )
     return quantity.model_copy(update={"bound": amount.bound[0], "cue": amount.bound[1]}) if amount.bound else quantity

@@ -32,6 +32,23 @@ _EVERY = re.compile(r"\s*(?:(?:in|during)\s+)?(?P<word>every|each|per|an?|any)\s
 _NTH = re.compile(rf"(other|{'|'.join(ORDINALS)})\s+")
 _SHARE_OF = re.compile(r"\b(?:of|for)\s+$")
 _NOUN = re.compile(r"\s+(?!(?:and|or|by|to|in|on|at|as|for|with|from|the|an?|after|thereafter|unless|if)\b)[a-z]")
+_RATE_AFTER = re.compile(
+    r"""
+    (?: \s? \( [^()]{1,30} \) )?                                # "(plus VAT)"
+    (?: (?: \s+ per \s+ | \s?/\s? ) [a-z]+ (?= \s+ (?:per|an?) \s | \s?/ ) )?    # "per user", before "per month"
+    (?: (?P<yearly> \s+ p\.\s?a\b ) | \s?/\s? | \s+ (?: an? | per | (?:(?:for|in)\s+)? (?:each|every) ) \s+ )?
+    """,
+    re.VERBOSE,
+)
+_RATE_BEFORE = re.compile(
+    rf"""
+    (?<![-\w]) (?P<half> (?:semi|half) [-\s]? )? (?P<word> {"|".join(_ADVERBS)} ) (?: \s [a-z]+ ){{1,2}}?
+    (?: : | \s (?: of | is | was | (?:shall|will) \s be ) ) \s $        # "a monthly service fee of "
+    """,
+    re.VERBOSE,
+)
+_SINCE = re.compile(r"\s+(?:ago|later|earlier|after|before)\b")
+RATE_REACH = 60
 _CLOCK = re.compile(
     r"""
       (?P<hour> [01]?[0-9] | 2[0-4] )
@@ -83,6 +100,24 @@ def frequency_at(prose: Prose, at: int) -> Quantity | None:
     else:
         return None
     return Quantity(start=at, end=stop, kind=QuantityKind.FREQUENCY, value=value, unit=unit, period=period, weak=weak)
+
+
+def rate_period(prose: Prose, start: int, end: int, *, priced: bool) -> tuple[Decimal, str] | None:
+    """The period for which an amount is stated: "… a month", "…/year", or before a price "a monthly fee of"."""
+    lowered = prose.lowered
+    after = _RATE_AFTER.match(lowered, end)
+    if after and after["yearly"]:
+        return Decimal(1), "year"
+    if after and after[0].endswith((" ", "/")) and (found := _period(prose, after.end())):
+        # "EUR 100 a year ago" is no rate.
+        return None if _SINCE.match(lowered, found[2]) else found[:2]
+    adverb = _ADVERB.match(lowered, after.end() if after else end)
+    if adverb is None and priced:
+        adverb = _RATE_BEFORE.search(lowered, max(0, start - RATE_REACH), start)
+    if adverb is None:
+        return None
+    _, length, unit = _ADVERBS[adverb["word"]]
+    return Decimal(length) / (2 if adverb["half"] else 1), unit
 
 
 def _times(prose: Prose, at: int) -> tuple[Decimal, int]:
