@@ -116,6 +116,13 @@ class Cell(Range):
     address: str = ""
     """Such as "B7", in a spreadsheet or a CSV file."""
 
+    def model_post_init(self, _: object) -> None:
+        # Pydantic's record of the fields that were given is larger than the cell, and a sheet has a million cells.
+        object.__setattr__(self, "__pydantic_fields_set__", _CELL_FIELDS)
+
+
+_CELL_FIELDS = set(Cell.model_fields)
+
 
 class Table(Range):
     name: str = ""
@@ -151,6 +158,12 @@ class MarkKind(StrEnum):
     """A footnote's mark in running text. A quote may have it or leave it out."""
     LINE_END_HYPHEN = "line_end_hyphen"
     """A word was broken here. The range is the hyphen where it was kept, and empty where it was dropped."""
+    GAP = "gap"
+    """Stands where the file has something that could not be read. No quote crosses it."""
+    QUOTED_MAIL = "quoted_mail"
+    """An earlier mail's words, which the sender only quotes."""
+    COMMENT = "comment"
+    """A remark in the margin, kept as a footnote. It is no part of what the document says."""
 
 
 class Mark(Range):
@@ -181,7 +194,8 @@ class Content(Record):
 
     def page_at(self, offset: int) -> int | None:
         index = bisect_right(self.pages, offset, key=lambda page: page.start) - 1
-        return self.pages[index].page_no if index >= 0 else None
+        # What follows the last page is an attachment.
+        return self.pages[index].page_no if index >= 0 and offset <= self.pages[-1].end else None
 
     def block_at(self, offset: int) -> Block | None:
         index = bisect_right(self.blocks, offset, key=lambda block: block.start) - 1

@@ -8,6 +8,8 @@ import openpyxl
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.chart import BarChart
+from openpyxl.comments import Comment
 from openpyxl.styles import Font, PatternFill
 
 from workbench.reading.files import read_file
@@ -33,6 +35,8 @@ def read(book):
     [
         (0.995, "0.0%", "99.5%"),
         (0.1 + 0.2, "General", "0.3"),
+        (timedelta(hours=3, seconds=5), "[mm]:ss", "180:05"),
+        (timedelta(days=2), '[h] "hours"', "48 hours"),
         (1200, "General", "1200"),
         (2.675, "0.00", "2.68"),
         (-1234.5, "#,##0.00", "-1,234.50"),
@@ -92,7 +96,7 @@ def test_what_is_hidden_struck_or_never_calculated_is_reported():
     assert [row[0].slice(content.text) for row in content.tables[0].rows] == ["may leave", "", "filtered"]
     assert "secret" not in content.text
     for expected in (
-        "no saved value and were read as empty (B2)",
+        "no saved value and were not read (B2)",
         "left out (A2, A3)",
         "filtered out",
         "sheet “Drafts”",
@@ -132,3 +136,51 @@ def test_a_cell_in_its_backgrounds_colour_is_named():
     book.active["A1"].fill = PatternFill("solid", fgColor="000080")
     (warning,) = read(book).warnings
     assert "colour of their background (A3)" in warning
+
+
+def test_raised_digits_and_symbol_fonts_read_as_they_show():
+    book = workbook(["Plan", "Fee", "Tested"], ["Gold", None, "ü"])
+    book.active["B2"] = CellRichText("70", TextBlock(InlineFont(vertAlign="superscript"), "3"))
+    book.active["C2"].font = Font(name="Wingdings")
+    assert read(book).text.endswith("Gold | 70³ | ✓")
+
+
+def test_comments_and_print_headers_are_read_and_a_chart_leaves_a_gap():
+    book = workbook(["Plan", "Fee"], ["Gold", 70], ["Tin", "=B2/2"])
+    book.active["B2"].comment = Comment("Until May only.", "Legal")
+    book.active.oddHeader.center.text = "Superseded"
+    book.active.add_chart(BarChart())
+    assert read(book).text.split("\n\n")[-4:] == [
+        "Tin | [not read: formula]",
+        "[not read: diagram]",
+        "[Comment 1] On cell B2 of “Register”: Until May only.",
+        "Superseded",
+    ]
+
+
+def with_drawing(book, relation, drawing):
+    plain, saved = io.BytesIO(), io.BytesIO()
+    book.save(plain)
+    link = f'<Relationships><Relationship Id="d" Type="x/{relation}" Target="../drawing.xml"/></Relationships>'
+    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(saved, "w") as archive:
+        for name in source.namelist():
+            archive.writestr(name, source.read(name))
+        archive.writestr("xl/worksheets/_rels/sheet1.xml.rels", link)
+        archive.writestr("xl/drawing.xml", drawing)
+    return read_file(saved.getvalue(), "register.xlsx", ReadingSettings(), language="en")
+
+
+def test_a_text_box_is_read_after_the_cells():
+    runs = '<r><t>Prices </t></r><r><rPr strike="sngStrike"/><t>never </t></r><r><t>double.</t></r>'
+    drawing = f'<all xmlns="http://schemas.openxmlformats.org/drawingml/2006/main"><shape><p>{runs}</p></shape></all>'
+    assert with_drawing(workbook(["Plan", "Fee"], ["Gold", 70]), "drawing", drawing).text.endswith("\n\nPrices double.")
+
+
+def test_a_check_box_is_read_in_the_cell_that_it_lies_on():
+    def control(row, state):
+        anchor = f"<Anchor>1, 5, {row}, 2, 2, 0, {row + 1}, 1</Anchor>"
+        return f'<shape><textbox>Done</textbox><ClientData ObjectType="Checkbox">{anchor}{state}</ClientData></shape>'
+
+    book = workbook(["Control", "State"], ["Backups"], ["Drills"])
+    content = with_drawing(book, "vmlDrawing", f"<xml>{control(1, '<Checked>1</Checked>')}{control(2, '')}</xml>")
+    assert content.text.endswith("Backups | ☒ Done\n\nDrills | ☐ Done")

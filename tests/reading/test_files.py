@@ -83,3 +83,10 @@ def test_real_office_files_give_their_live_text_and_no_other(public_data):
     for case in cases:
         pattern = r"[\s|]+".join(map(re.escape, (case.get("phrase") or case["absent"]).split()))
         assert bool(re.search(pattern, text_of(case["file"]))) == ("phrase" in case), case
+
+
+def test_a_table_of_names_gets_no_language():
+    names = "Vendor,Site\nBrückner AG,Zürich\nVan Dijk BV,Utrecht\nSilva Lda,Porto\n"
+    assert read_file(names.encode(), "a.csv", ReadingSettings()).language is None
+    answers = "Question,Answer\nIs all of the data encrypted while it is stored?,Yes\nAre the backups tested?,No\n"
+    assert read_file(answers.encode(), "a.csv", ReadingSettings()).language == "en"

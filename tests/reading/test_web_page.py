@@ -111,7 +111,8 @@ def test_text_that_nobody_sees_is_left_out_with_a_warning(markup):
 )
 def test_text_that_may_show_is_kept(markup):
     content = read(markup)
-    assert (content.text, content.warnings) == ("Live.", ())
+    assert content.text == "Live."
+    assert all("linked style sheets" in warning for warning in content.warnings)
 
 
 def test_a_struck_item_keeps_its_number_from_the_next():

@@ -9,10 +9,11 @@ from itertools import islice
 from workbench.documents import Content
 from workbench.errors import UnreadableFileError
 from workbench.reading.draft import Draft
+from workbench.reading.limits import check_characters
 from workbench.reading.lines import unfenced
 from workbench.reading.sheets import Row, add_sheet
 from workbench.reading.tables import Entry, check_cells
-from workbench.reading.words import tidy
+from workbench.reading.words import tidy_cell
 from workbench.settings.reading import ReadingSettings
 
 # In order of trust: where semicolons fit as well as commas, the commas are decimal marks.
@@ -25,6 +26,7 @@ _AS_TEXT = re.compile(r'="(.*)"')
 
 
 def read_delimited(text: str, limits: ReadingSettings) -> Content:
+    check_characters(len(text))
     text = unfenced(text)
     declared = _DECLARED.match(text)
     separator = declared[1] if declared else max(SEPARATORS, key=lambda mark: _fit(text[:SAMPLE_CHARACTERS], mark))
@@ -34,7 +36,7 @@ def read_delimited(text: str, limits: ReadingSettings) -> Content:
     try:
         _check_quotes(text, separator)
         for number, fields in enumerate(reader, 1):
-            cells += len(fields)
+            cells += max(1, len(fields))
             check_cells(cells, limits.max_cells)
             row = Row(number, {n: Entry(words) for n, field in enumerate(fields) if (words := _shown(field))})
             rows.append(row)
@@ -58,7 +60,7 @@ def read_delimited(text: str, limits: ReadingSettings) -> Content:
 def _shown(field: str) -> str:
     """Exports write ="00417" to keep a spreadsheet from dropping the zeros."""
     kept = _AS_TEXT.fullmatch(field)
-    return tidy(kept[1] if kept else field)
+    return tidy_cell(kept[1] if kept else field)
 
 
 def _fit(sample: str, separator: str) -> int:

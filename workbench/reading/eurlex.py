@@ -36,6 +36,8 @@ def is_act(root: Element) -> bool:
 
 def read_act(root: Element) -> Content:
     page = Page()
+    for emblem in [picture for part in _masthead(root) for picture in part.iter("img")]:
+        emblem.set("alt", "")
     page.draft.warnings += drop_unseen(root)
     language = _language(root)
     _rewrite(root)
@@ -71,7 +73,8 @@ def _rewrite(root: Element) -> None:
             _as_point(element)
         elif element.tag == "a" and _NOTE_LINK.search(element.get("href", "")):
             _as_note_call(element)
-    _set_aside_masthead(root)
+    for part in _masthead(root):
+        part.tag = "nav"
 
 
 def _as_point(grid: Element) -> None:
@@ -106,13 +109,11 @@ def _as_note_call(link: Element) -> None:
     link.set("role", "doc-noteref")
 
 
-def _set_aside_masthead(root: Element) -> None:
+def _masthead(root: Element) -> Iterator[Element]:
     """What stands before the act itself is the Journal's masthead, a list of amendments or the site's menus."""
     act = next((div for div in root.iter("div") if div.get("class") == "eli-container"), None)
     for inner in () if act is None else (act, *act.iterancestors()):
-        for earlier in inner.itersiblings(preceding=True):
-            if earlier.tag != "head":
-                earlier.tag = "nav"
+        yield from (earlier for earlier in inner.itersiblings(preceding=True) if earlier.tag != "head")
 
 
 def _provisions(content: Content, anchors: dict[str, range]) -> Iterator[Provision]:

@@ -12,24 +12,34 @@ from typing import Any
 import openpyxl
 from lxml import etree
 from openpyxl.cell.rich_text import CellRichText
-from openpyxl.utils.cell import range_boundaries
+from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
 from workbench.documents import BlockKind, Content
 from workbench.errors import UnreadableFileError
 from workbench.progress import Progress
 from workbench.reading.contrast import BLACK, WHITE, Colour, blends_in, from_hex
 from workbench.reading.draft import Draft
+from workbench.reading.gaps import Gap
+from workbench.reading.limits import check_characters, check_limit
 from workbench.reading.number_formats import exact, show_moment, show_number
 from workbench.reading.office import DAMAGED, Package, open_package
+from workbench.reading.sheet_objects import add_objects, check_boxes
 from workbench.reading.sheets import Row, add_sheet, address
+from workbench.reading.symbols import in_font
 from workbench.reading.tables import WIDEST_SPAN, Entry, Merge, check_cells
-from workbench.reading.words import tidy
+from workbench.reading.words import raised, tidy, tidy_cell
 from workbench.settings.reading import ReadingSettings
 
 ROWS_PER_REPORT = 2000
 # A warning names this many cells, and counts the rest.
 CELLS_NAMED = 5
+# Excel's own limit.
+MOST_COLUMNS = 16_384
+_CELL = re.compile(r"[A-Z]{1,3}\d{1,7}")
+# "&C" centres what follows, &"Arial,Bold" and "&12" set its type, and "&P" is the page's number.
+_HEADER_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-F+-]{6}|\d+|[A-Z])')
 _RANGE = re.compile(r"[A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7}")
+_STREAMED = re.compile(r"worksheets/[^/]+$|calcChain|pivotCache|externalLink")
 _TRUE = ("1", "true")
 # openpyxl has no error of its own for a malformed file.
 _DAMAGE = (LookupError, ValueError, TypeError, ArithmeticError, OSError)
@@ -49,6 +59,8 @@ class _Layout:
     unsaved: list[str] = field(default_factory=list)
     rich_texts: dict[str, CellRichText] = field(default_factory=dict)
     """Formatted text that is stored in its cell, by address."""
+    boxes: list[tuple[int, int, str]] = field(default_factory=list)
+    running_lines: list[str] = field(default_factory=list)
     hides_cells: bool = False
     cells: int = 0
     rows: int = 0
@@ -58,6 +70,9 @@ def read_excel(data: bytes, limits: ReadingSettings, progress: Progress) -> Cont
     draft = Draft()
     with open_package(data, limits) as package, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # They concern what saving would lose.
+        for name in package.archive.namelist():
+            if name.endswith((".xml", ".rels")) and not _STREAMED.search(name):
+                package.markup(name)  # openpyxl holds these whole.
         try:
             book = openpyxl.load_workbook(
                 io.BytesIO(data), read_only=True, data_only=True, rich_text=True, keep_links=False
@@ -72,22 +87,33 @@ def read_excel(data: bytes, limits: ReadingSettings, progress: Progress) -> Cont
             layout = _layout(package, sheet, cells, limits)
             cells += layout.cells
             _add_sheet(draft, sheet, layout, limits, progress)
+            _add_around(draft, package, sheet, layout)
+        for chart in book.chartsheets:
+            draft.add(BlockKind.HEADING, tidy(chart.title), depth=1)
+            draft.add(BlockKind.PARAGRAPH, Gap.DIAGRAM.mark)
         return draft.content(title=tidy(package.core_property("title")))
 
 
 def _layout(package: Package, sheet: Any, cells_before: int, limits: ReadingSettings) -> _Layout:
-    layout = _Layout()
-    tags = ("{*}row", "{*}col", "{*}mergeCell")
+    layout = _Layout(boxes=list(check_boxes(package, sheet._worksheet_path)))
+    tags = ("{*}c", "{*}row", "{*}col", "{*}mergeCell", "{*}headerFooter")
+    columns = 0
     with package.archive.open(sheet._worksheet_path) as source:
         for _, element in etree.iterparse(source, tag=tags, resolve_entities=False):
+            columns = columns + 1 if element.tag.endswith("}c") else 0
+            if columns:
+                check_limit(columns, MOST_COLUMNS, "columns")
+                continue
             layout.hides_cells |= element.get("hidden") in _TRUE
             if element.tag.endswith("mergeCell") and _RANGE.fullmatch(element.get("ref", "")):
                 layout.merged.append(element.get("ref", ""))
+            elif element.tag.endswith("headerFooter"):
+                layout.running_lines += [tidy(_HEADER_CODE.sub(" ", line.text or "")) for line in element]
             elif element.tag.endswith("row"):
                 layout.rows += 1
                 layout.cells += sum(len(cell) > 0 for cell in element)
                 check_cells(cells_before + layout.cells, limits.max_cells)
-                for inline in (each for each in element.iter("{*}is") if each.find(".//{*}strike") is not None):
+                for inline in (each for each in element.iter("{*}is") if each.find("{*}r") is not None):
                     layout.rich_texts[inline.getparent().get("r")] = CellRichText.from_tree(inline)
                 formulas = (formula.getparent() for formula in element.iter("{*}f"))
                 layout.unsaved += [c.get("r", "?") for c in formulas if not c.findtext("{*}v") and c.get("t") != "str"]
@@ -95,9 +121,15 @@ def _layout(package: Package, sheet: Any, cells_before: int, limits: ReadingSett
     return layout
 
 
+def _add_around(draft: Draft, package: Package, sheet: Any, layout: _Layout) -> None:
+    add_objects(draft, package, sheet._worksheet_path, sheet.title)
+    for words in dict.fromkeys(filter(None, layout.running_lines)):
+        draft.add(BlockKind.FURNITURE, words)
+
+
 def _add_sheet(draft: Draft, sheet: Any, layout: _Layout, limits: ReadingSettings, progress: Progress) -> None:
     rows: dict[int, Row] = {}
-    struck, unseen = [], []
+    struck, unseen, characters = [], [], 0
     for number, cells in enumerate(_rows(sheet, layout), 1):
         if number % ROWS_PER_REPORT == 1:
             progress(f"Reading the sheet “{sheet.title}”", min(number, layout.rows), layout.rows)
@@ -105,6 +137,14 @@ def _add_sheet(draft: Draft, sheet: Any, layout: _Layout, limits: ReadingSetting
         unseen += [address(column, number) for column, (_, fate) in cells.items() if fate is _Fate.UNSEEN]
         if entries := {column: entry for column, (entry, _) in cells.items() if entry.text}:
             rows[number] = Row(number, entries)
+            characters += sum(len(entry.text) for entry in entries.values())
+            check_characters(characters)
+    unsaved = (coordinate_to_tuple(cell) for cell in layout.unsaved if _CELL.fullmatch(cell))
+    for number, column, words in [*layout.boxes, *((row, column - 1, Gap.VALUE.mark) for row, column in unsaved)]:
+        filled = rows.setdefault(number, Row(number, {})).cells
+        filled[column] = Entry(f"{words} {filled.get(column, Entry()).text}".strip())
+    if layout.boxes or layout.unsaved:
+        rows = {number: Row(number, dict(sorted(row.cells.items()))) for number, row in sorted(rows.items())}
     _spread_merged(rows, layout.merged)
     if rows:
         draft.add(BlockKind.HEADING, tidy(sheet.title), depth=1)
@@ -112,7 +152,7 @@ def _add_sheet(draft: Draft, sheet: Any, layout: _Layout, limits: ReadingSetting
     where = f"On the sheet “{sheet.title}”,"
     if layout.unsaved:
         draft.warnings.append(
-            f"{where} formulas have no saved value and were read as empty ({_named(layout.unsaved)}). "
+            f"{where} formulas have no saved value and were not read ({_named(layout.unsaved)}). "
             "Open the file in Excel, save it, and add it again."
         )
     if struck:
@@ -157,8 +197,8 @@ def _entry(cell: Any, layout: _Layout) -> tuple[Entry, bool]:
     value = layout.rich_texts.get(cell.coordinate, cell.value) if layout.rich_texts else cell.value
     struck = bool(cell.font.strike)
     if isinstance(value, CellRichText):
-        live = [str(run) for run in value if not (run.font.strike if hasattr(run, "font") else struck)]
-        return Entry(tidy("".join(live))), len(live) < len(value)
+        live = [_run_text(run, cell) for run in value if not (run.font.strike if hasattr(run, "font") else struck)]
+        return Entry(tidy_cell("".join(live))), len(live) < len(value)
     if struck:
         return Entry(), True
     if isinstance(value, bool):
@@ -169,7 +209,13 @@ def _entry(cell: Any, layout: _Layout) -> tuple[Entry, bool]:
     if isinstance(value, date | time | timedelta):
         day = value.date() if isinstance(value, datetime) else value if isinstance(value, date) else None
         return Entry(tidy(show_moment(value, cell.number_format)), day=day), False
-    return Entry(tidy(value.replace("_x000D_", " "))), False
+    return Entry(tidy_cell(_run_text(value, cell))), False
+
+
+def _run_text(run: Any, cell: Any) -> str:
+    font, name = (run.font, run.font.rFont) if hasattr(run, "font") else (cell.font, cell.font.name)
+    words = in_font(str(run).replace("_x000D_", " "), name)
+    return raised(words) if font.vertAlign == "superscript" else words
 
 
 def _spread_merged(rows: dict[int, Row], ranges: list[str]) -> None:

@@ -5,15 +5,17 @@ Each reader is imported when it is needed, since some bring large libraries with
 
 from dataclasses import dataclass, replace
 
-from charset_normalizer.utils import any_specified_encoding
+from bs4.dammit import EncodingDetector
 
 from workbench.documents import Content
 from workbench.errors import UnreadableFileError
 from workbench.progress import Progress, silent
+from workbench.reading.attachments import Allowance, Attach, Attachment, with_attachments
 from workbench.reading.cell_values import with_cell_values
 from workbench.reading.decoding import decode
 from workbench.reading.delimited import read_delimited
 from workbench.reading.formats import Format, format_of
+from workbench.reading.gaps import is_gap, with_gaps
 from workbench.reading.language import language_of
 from workbench.reading.line_items import with_line_items
 from workbench.reading.lines import read_text
@@ -22,7 +24,7 @@ from workbench.reading.office import size_in_words
 from workbench.reading.provisions import find_provisions
 from workbench.settings.reading import ReadingSettings
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Raised whenever the same bytes would be read differently."""
 # Mail is forwarded within mail, but not this often.
 DEEPEST_ATTACHMENT = 5
@@ -35,7 +37,7 @@ def read_file(
 
     Raises `UnreadableFileError`, which names the file, the cause and the remedy.
     """
-    return _Reader(limits, progress, language).read(data, file_name)
+    return _Reader(limits, progress, language, Allowance(limits)).read(data, file_name)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class _Reader:
     limits: ReadingSettings
     progress: Progress
     language: str | None
+    allowance: Allowance
     nesting: int = 0
 
     def read(self, data: bytes, file_name: str) -> Content:
@@ -50,14 +53,14 @@ class _Reader:
             self._check(data)
             kind = format_of(data, file_name)
             self.progress(f"Reading {file_name}", 0, 1)
-            content = self._mail(data) if kind is Format.MAIL else self._complete(self._content(data, kind))
+            content = self._with_attachments(data, kind)
         except UnreadableFileError as error:
             raise UnreadableFileError(f"{file_name}: {error}") from error
         except RecursionError as error:
             raise UnreadableFileError(
                 f"{file_name}: It is nested too deeply. Print it to PDF, and add that."
             ) from error
-        if not content.text and not content.page_count:
+        if not content.page_count and all(is_gap(block.slice(content.text)) for block in content.blocks):
             reasons = " ".join(content.warnings) or "Check that it is the right file."
             raise UnreadableFileError(f"{file_name}: It holds no text that can be read. {reasons}")
         return content
@@ -69,17 +72,29 @@ class _Reader:
             size, limit = size_in_words(len(data)), size_in_words(self.limits.max_bytes)
             raise UnreadableFileError(f"It has {size}, past the limit of {limit}. Split it into smaller files.")
         if self.nesting > DEEPEST_ATTACHMENT:
-            raise UnreadableFileError("It is attached too many messages deep. Save it, and add it singly.")
+            raise UnreadableFileError("It is attached too many files deep. Save it, and add it singly.")
 
-    def _content(self, data: bytes, kind: Format) -> Content:
+    def _with_attachments(self, data: bytes, kind: Format) -> Content:
+        files: list[Attachment] = []
+        content = self._complete(self._content(data, kind, lambda file: files.append(self.allowance.admit(file))))
+        if not files:
+            return content
+        attached = list(self.allowance.contents(files, replace(self, nesting=self.nesting + 1).read))
+        return with_attachments(content, attached, is_cover=kind in (Format.MAIL, Format.OUTLOOK))
+
+    def _content(self, data: bytes, kind: Format, attach: Attach) -> Content:
         if kind in (Format.PDF, Format.IMAGE):
             from workbench.reading.pdf import read_image, read_pdf
 
             return (read_pdf if kind is Format.PDF else read_image)(data, self.limits, self.progress)
+        if kind in (Format.MAIL, Format.OUTLOOK):
+            from workbench.reading import mail, outlook
+
+            return mail.read_mail((mail.parse_mail if kind is Format.MAIL else outlook.outlook_message)(data), attach)
         if kind is Format.WORD:
             from workbench.reading.word import read_word
 
-            return read_word(data, self.limits)
+            return read_word(data, self.limits, attach)
         if kind is Format.EXCEL:
             from workbench.reading.excel import read_excel
 
@@ -87,21 +102,15 @@ class _Reader:
         if kind is Format.HTML:
             from workbench.reading import eurlex, web_page
 
-            root = web_page.parse_html(decode(data, any_specified_encoding(data)))
+            root = web_page.parse_html(decode(data, EncodingDetector.find_declared_encoding(data, is_html=True)))
             return eurlex.read_act(root) if eurlex.is_act(root) else web_page.read_page(root)
         if kind is Format.CSV:
             return read_delimited(decode(data), self.limits)
         return read_markdown(decode(data)) if kind is Format.MARKDOWN else read_text(decode(data))
-
-    def _mail(self, data: bytes) -> Content:
-        from workbench.reading.mail import read_mail
-
-        attachments = replace(self, nesting=self.nesting + 1)
-        return read_mail(data, self.limits, attachments.read, self._complete)
 
     def _complete(self, content: Content) -> Content:
         found = {
             "language": self.language or language_of(content),
             "provisions": content.provisions or find_provisions(content),
         }
-        return with_line_items(with_cell_values(content.model_copy(update=found)))
+        return with_line_items(with_cell_values(with_gaps(content).model_copy(update=found)))

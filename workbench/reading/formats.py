@@ -17,6 +17,7 @@ class Format(StrEnum):
     CSV = "a CSV file"
     HTML = "a web page"
     MAIL = "an e-mail"
+    OUTLOOK = "an Outlook message"
     MARKDOWN = "a Markdown file"
     TEXT = "a text file"
 
@@ -28,19 +29,19 @@ ENDINGS_OF = {
     Format.CSV: (".csv", ".tsv"),
     Format.HTML: (".html", ".htm", ".xhtml"),
     Format.MAIL: (".eml",),
+    Format.OUTLOOK: (".msg",),
     Format.MARKDOWN: (".md", ".markdown"),
     Format.TEXT: (".txt",),
     Format.IMAGE: (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"),
 }
 _BY_ENDING = {ending: kind for kind, endings in ENDINGS_OF.items() for ending in endings}
-_BINARY = (Format.PDF, Format.IMAGE, Format.WORD, Format.EXCEL)
+_BINARY = (Format.PDF, Format.IMAGE, Format.WORD, Format.EXCEL, Format.OUTLOOK)
 _REMEDIES = {
     **dict.fromkeys((".doc", ".rtf", ".odt", ".pages"), "Save it as .docx, and add that."),
     **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "Save it as .xlsx, and add that."),
     **dict.fromkeys((".ppt", ".pptx", ".odp"), "Save it as a PDF, and add that."),
     **dict.fromkeys((".zip", ".7z", ".rar", ".gz", ".tar"), "Unpack it, and add the files in it."),
     **dict.fromkeys((".heic", ".gif", ".bmp"), "Save it as .png or .jpg, and add that."),
-    ".msg": "Save the message as .eml or as a PDF, and add that.",
 }
 # A PDF may have anything before its mark, within this many bytes.
 PDF_PREAMBLE = 1024
@@ -59,10 +60,10 @@ def format_of(data: bytes, file_name: str) -> Format:
             f"Files {f'ending in {ending}' if ending else 'without an ending'} cannot be read. {remedy}"
         )
     named = _BY_ENDING[ending]
-    if data.startswith(_OLD_OFFICE):
+    if data.startswith(_OLD_OFFICE) and not _is_outlook(data):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise UnreadableFileError("It is protected by a password. Save a copy without one, and add that.")
-        raise UnreadableFileError("It is in an older Office format. Save it as .docx, .xlsx or .eml, and add that.")
+        raise UnreadableFileError("It is in an older Office format. Save it as .docx or .xlsx, and add that.")
     found = _by_signature(data, named)
     if found is named or (found is None and named not in _BINARY):
         return named
@@ -75,7 +76,13 @@ def format_of(data: bytes, file_name: str) -> Format:
     )
 
 
+def _is_outlook(data: bytes) -> bool:
+    return data.startswith(_OLD_OFFICE) and "__properties_version1.0".encode("utf-16-le") in data
+
+
 def _by_signature(data: bytes, named: Format) -> Format | None:
+    if _is_outlook(data):
+        return Format.OUTLOOK
     if data.startswith(b"%PDF-") or (named is Format.PDF and b"%PDF-" in data[:PDF_PREAMBLE]):
         return Format.PDF
     if _IMAGE.match(data):

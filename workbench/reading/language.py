@@ -18,6 +18,8 @@ def language_of(content: Content) -> str | None:
         return tag[1].lower()
     step = max(SAMPLE_LENGTH, len(content.text) // SAMPLES)
     words = _WORD.findall(" ".join(content.text[at : at + SAMPLE_LENGTH] for at in range(0, len(content.text), step)))
+    if 2 * sum(table.end - table.start for table in content.tables) > len(content.text):
+        words = [word for word in words if word.islower()]  # The rest of a table is names, from any language.
     if len(words) < FEWEST_WORDS:
         return None
     import py3langid

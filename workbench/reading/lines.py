@@ -5,9 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from workbench.documents import BlockKind, Content
+from workbench.reading.contents import with_contents
 from workbench.reading.draft import Draft
 from workbench.reading.labels import BULLETS, System, counts, split_label
+from workbench.reading.limits import MOST_BLOCKS, check_characters, check_limit
 from workbench.reading.outline import with_depths
+from workbench.reading.symbols import BOXES
 from workbench.reading.words import Words, tidy
 
 # Editors and mail programs wrap between these widths. Longer lines are whole paragraphs; shorter ones are entries.
@@ -16,11 +19,15 @@ NARROWEST_WRAP, WIDEST_WRAP = 50, 140
 FULL_SHARE = 0.8
 TAB_WIDTH = 4
 
+MORE_THAN = re.compile(r"> ?(?:=|(?:[$€£¥]|[A-Z]{3} ?)?\d(?!\d*[.)] ))")
+"""A ">" that opens ">4 hours" or "> EUR 500" quotes nothing."""
+
 _ENDS_POINT = re.compile(r"(?:[.:;,!?—–)*]|\b(?:and|or|und|oder|et|ou))[\"'”’]?$")
 _AWAITS_NUMBER = re.compile(
     r"(?i)\b(?:(?:sub)?(?:article|paragraph|point|clause|section)s?|annex|schedule|absatz|artikel|art\.|no\.|nr\.)$"
 )
 _FIELD = re.compile(r"[*_]{0,2}[A-ZÄÖÜ][\w .#/-]{0,30}[*_]{0,2}:[*_]{0,2}\s")
+_LEADERS = re.compile(r"(?:\. ?){4}\d{1,3}$")
 _RULE = re.compile(r"[-=_*~ ]{3,}")
 _OPENING_FENCE = re.compile(r"\s*```\w*[\r\n]+")
 _LINE_END = re.compile(r"\r\n|[\n\r\f\v\x85\u2028\u2029]")
@@ -34,7 +41,8 @@ def read_text(text: str) -> Content:
 
 def finish(draft: Draft, *, title: str = "", language: str | None = None) -> Content:
     """The content of a draft whose labelled blocks still have their indent for a depth."""
-    draft.blocks = with_depths(draft.blocks, draft.text)
+    text = draft.text
+    draft.blocks = with_depths(with_contents(draft.blocks, text), text)
     return draft.content(title=title, language=language)
 
 
@@ -46,6 +54,8 @@ def unfenced(text: str) -> str:
 
 
 def split_lines(text: str) -> list[str]:
+    check_characters(len(text))
+    check_limit(text.count("\n"), 2 * MOST_BLOCKS, "lines")
     return _LINE_END.split(text)
 
 
@@ -116,7 +126,7 @@ def _wraps(before: str, line: str, width: int) -> bool:
         return mid_sentence and not count.is_first and (words[:1].islower() or count.system is System.NUMBER)
     if split_label(before)[1] == "":  # A label on a line of its own.
         return True
-    if "\t" in line or _FIELD.match(line):
+    if "\t" in line or _FIELD.match(line) or line.startswith(BOXES) or _LEADERS.search(tail):
         return False
     if line[0].islower():
         return full or not before.endswith((".", ":", ";", "!", "?"))

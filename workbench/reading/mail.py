@@ -1,9 +1,8 @@
-"""An e-mail with its attachments, as one text."""
+"""An e-mail's headers and body."""
 
 import codecs
 import mimetypes
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import EmailMessage, MIMEPart
@@ -11,64 +10,48 @@ from typing import Any, TypeAlias
 
 from workbench.documents import BlockKind, Content
 from workbench.errors import UnreadableFileError
+from workbench.reading.attachments import Attach, Attachment
 from workbench.reading.decoding import decode
 from workbench.reading.draft import Draft
+from workbench.reading.gaps import is_gap
 from workbench.reading.joining import joined
-from workbench.reading.lines import read_text
+from workbench.reading.limits import check_limit
+from workbench.reading.quoted_mail import read_plain_body, with_history_marked
 from workbench.reading.web_page import parse_html, read_page
 from workbench.reading.words import tidy
-from workbench.settings.reading import ReadingSettings
 
 HEADERS = ("From", "To", "Cc", "Date")
-_REPLY_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
+# Parsing costs a few kilobytes a part.
+MOST_PARTS = 10_000
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 _SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 Part: TypeAlias = "MIMEPart[Any, Any]"
 
 
-def read_mail(
-    data: bytes,
-    limits: ReadingSettings,
-    read_attachment: Callable[[bytes, str], Content],
-    complete: Callable[[Content], Content],
-) -> Content:
-    """The headers and the body, passed through `complete`; then each attachment under a heading with its name."""
-    message = message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=_policy())
+def parse_mail(data: bytes) -> EmailMessage:
+    check_limit(data.count(b"\n--"), MOST_PARTS, "parts")
+    return message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=MAIL_POLICY)
+
+
+def read_mail(message: EmailMessage, attach: Attach) -> Content:
     if not any(name in message for name in (*HEADERS, "Subject")):
         raise UnreadableFileError("It has no mail headers. Save the message again as .eml from the mail program.")
     if message.get_content_type() in _SEALED:
         raise UnreadableFileError("It is encrypted or sealed. Open it in the mail program, and print it to PDF.")
     leaves = list(_leaves(message))
-    bodies = [_body(part) for part in leaves if _is_body(part)]
-    own = complete(joined([_headers(message), *bodies]))
-    attached = [part for part in leaves if not _is_body(part) and part.get_content_type() not in _SIGNATURES]
-    contents, warnings = [own], []
+    content = joined([_headers(message), *(_body(part) for part in leaves if _is_body(part))])
+    warnings = list(content.warnings)
     if message.defects or any(part.defects for part in leaves):
         warnings.append("The message is cut short or malformed, so part of it may be missing. Save it again.")
+    attached = [part for part in leaves if not _is_body(part) and part.get_content_type() not in _SIGNATURES]
     for number, part in enumerate(attached, 1):
         name = _name(part, number)
         if part.get_content_maintype() == "image" and "Content-ID" in part and not part.is_attachment():
             warnings.append(f"The picture “{name}” in the message's body was not read. Add it singly if it matters.")
-        elif len(contents) > 2 * limits.max_attachments:
-            warnings.append(f"Only the first {limits.max_attachments} attachments were read. Add the others singly.")
         else:
-            try:
-                content = read_attachment(_bytes(part), name)
-            except UnreadableFileError as error:
-                warnings.append(f"An attachment was not read. {error}")
-            else:
-                named = tuple(f"{name}: {warning}" for warning in content.warnings)
-                contents += [_heading(f"Attachment: {name}"), content.model_copy(update={"warnings": named})]
-    whole = joined(contents)
-    title = tidy(str(message.get("Subject", "")))
-    return whole.model_copy(
-        update={
-            "title": title,
-            "language": own.language,
-            "warnings": tuple(dict.fromkeys([*whole.warnings, *warnings])),
-        }
-    )
+            attach(Attachment(name, _bytes(part)))
+    return content.model_copy(update={"title": tidy(str(message.get("Subject", ""))), "warnings": tuple(warnings)})
 
 
 def _policy() -> "policy.EmailPolicy[EmailMessage]":
@@ -79,10 +62,7 @@ def _policy() -> "policy.EmailPolicy[EmailMessage]":
     return policy.default.clone(header_factory=registry)
 
 
-def _heading(words: str) -> Content:
-    draft = Draft()
-    draft.add(BlockKind.HEADING, words, depth=1)
-    return draft.content()
+MAIL_POLICY = _policy()
 
 
 def _headers(message: EmailMessage) -> Content:
@@ -102,9 +82,15 @@ def _leaves(part: Part) -> Iterator[Part]:
         return
     inner = list(part.iter_parts())
     if part.get_content_subtype() == "alternative":
-        inner = [each for each in inner if _is_body(each) or each.is_multipart()][-1:]
+        inner = [each for each in inner if _is_body(each) or each.is_multipart()]
+        inner = [next((each for each in reversed(inner) if _has_words(each)), inner[-1])] if inner else []
     for each in inner:
         yield from _leaves(each)
+
+
+def _has_words(part: Part) -> bool:
+    bodies = (_body(leaf) for leaf in _leaves(part) if _is_body(leaf))
+    return any(not is_gap(block.slice(body.text)) for body in bodies for block in body.blocks)
 
 
 def _is_body(part: Part) -> bool:
@@ -114,9 +100,10 @@ def _is_body(part: Part) -> bool:
 
 def _body(part: Part) -> Content:
     text = decode(_bytes(part), part.get_content_charset())
-    return (
-        read_page(parse_html(text)) if part.get_content_subtype() == "html" else read_text(_REPLY_MARKS.sub("", text))
-    )
+    if part.get_content_subtype() == "html":
+        return with_history_marked(read_page(parse_html(text), is_mail=True))
+    flowed, delete_space = (str(part.get_param(name, "")).lower() for name in ("format", "delsp"))
+    return with_history_marked(read_plain_body(text, flowed=flowed == "flowed", delete_space=delete_space == "yes"))
 
 
 def _bytes(part: Part) -> bytes:

@@ -12,9 +12,12 @@ from markdown_it import MarkdownIt
 
 from workbench.documents import BlockKind, Content, MarkKind
 from workbench.reading.draft import Draft
-from workbench.reading.lines import add_lines, add_text, finish, split_lines, unfenced
+from workbench.reading.gaps import Gap
+from workbench.reading.lines import MORE_THAN, add_lines, add_text, finish, split_lines, unfenced
+from workbench.reading.symbols import box
 from workbench.reading.tables import Entry, add_table
-from workbench.reading.words import Run, Words, join_runs, tidy
+from workbench.reading.visibility import HIDDEN, STRUCK
+from workbench.reading.words import Run, Words, join_runs, raised, tidy
 
 # A longer line above a row of dashes is a paragraph above a rule.
 LONGEST_HEADING = 150
@@ -24,7 +27,9 @@ _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*")
 _RULE = re.compile(r"[-=_* \t]{3,}")
 _FENCE = re.compile(r"\s*(```|~~~)[`~]*[\w+-]*\s*")
-_QUOTED = re.compile(r" {0,3}(?:>(?![=\d]| \d) ?)+")
+_QUOTED = re.compile(rf" {{0,3}}(?:(?!{MORE_THAN.pattern})> ?)+")
+_TASK = re.compile(r"^(\s*[-*+] )\[([ xX])\](?= )")
+_SUPERSCRIPT = re.compile(r"(?i)<sup>([-−+]?\d[\d,]{0,10})</sup>")
 _DIVIDER_CELL = re.compile(r"\s*:?-+:?\s*")
 _CELL_BAR = re.compile(r"(?<!\\)\|")
 _NOTE = re.compile(r"\[\^([\w-]{1,20})\]:\s*")
@@ -37,12 +42,15 @@ _TAG = re.compile(r"</?([a-zA-Z0-9]+)")
 _DEAD_HTML = re.compile(
     r"""
     <!-- | < (?P<dead> del | s | strike | script | style ) (?: \s [^<>]{0,300} )? >
-    | < (?P<styled> \w{1,12} ) (?= \s ) [^<>]{0,300}? (?: display: \s? none | line-through | \s hidden (?=[\s=>]) )
+    | < (?P<styled> \w{1,12} ) (?= \s ) (?: (?! [^<>]{0,300} background ) | (?! [^<>]{0,300} color ) ) [^<>]{0,300}?
+      (?: display: \s? none | visibility: \s? hidden | line-through | \s hidden (?=[\s=>])
+        | (?<! [\w-] ) color [:=] ["'\s]? (?: white | transparent | \#fff (?:fff)? ) \b
+          )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _STRUCK = re.compile(r"~~[^\s~][^~]*+~~")
-_INLINE_TAGS = frozenset({"a", "b", "code", "em", "font", "i", "img", "ins", "mark", "small", "span", "strong", "u"})
+_INLINE_TAGS = frozenset({"a", "b", "code", "em", "font", "i", "ins", "mark", "small", "span", "strong", "u"})
 _SPACING_TAGS = frozenset(
     {"br", "center", "details", "div", "hr", "li", "ol", "p", "sub", "summary", "sup", "ul"}
     | {"table", "tbody", "td", "th", "thead", "tr", "h1", "h2", "h3", "h4", "h5", "h6"}
@@ -50,9 +58,12 @@ _SPACING_TAGS = frozenset(
 
 
 def read_markdown(text: str) -> Content:
-    lines = [_unquoted(line) for line in split_lines(_without_dead_html(unfenced(text)))]
+    text = unfenced(text)
+    live = _without_dead_html(text)
+    lines = [_TASK.sub(lambda task: task[1] + box(task[2] != " "), _unquoted(line)) for line in split_lines(live)]
     fields, at = _front_matter(lines)
     draft = Draft()
+    draft.warnings += [HIDDEN] * (live != text) + [STRUCK] * bool(_STRUCK.search(live))
     add_lines(draft, lines[1 : at - 1] if at else [], lambda words: Words(tidy(words)))
     title, heading = fields.get("title", ""), ""
     while at < len(lines):
@@ -161,6 +172,7 @@ def _add_table(draft: Draft, lines: Sequence[str], start: int, name: str) -> int
 
 def inline(source: str) -> Words:
     """The words that a line of Markdown shows. Struck-out words and the addresses behind links are left out."""
+    source = _SUPERSCRIPT.sub(lambda mark: raised(mark[1]), source)
     return join_runs(_runs(_TIMES.sub(r"\\*", source))) if _MARKUP.search(source) else Words(tidy(source))
 
 
@@ -176,8 +188,10 @@ def _runs(source: str) -> Iterator[Run]:
         name = tag[1].lower() if tag else ""
         if token.type in ("s_open", "s_close"):
             dead = max(0, dead + token.nesting)
-        elif dead or name in _INLINE_TAGS or token.type == "image":
+        elif dead or name in _INLINE_TAGS:
             continue
+        elif token.type == "image" or name == "img":
+            yield Run(f" {Gap.PICTURE.mark} ")
         elif name in _SPACING_TAGS or token.type.endswith("break"):
             yield Run(" ")
         else:  # Other things in angle brackets, such as <Supplier name>, are words.

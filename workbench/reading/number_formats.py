@@ -10,6 +10,7 @@ _PRECISION = Context(prec=15)
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 # These follow the computer's region, which the file does not record. They are shown in the one order that is clear.
 _REGIONAL = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
+_SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
 
 _PIECE = re.compile(
     r"""
@@ -96,9 +97,7 @@ def _masked(value: Decimal, pieces: list[Piece]) -> str:
 
 def show_moment(value: date | time | timedelta, number_format: str) -> str:
     if isinstance(value, timedelta):
-        minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
-        shown = f"{'-' * (value < timedelta())}{minutes // 60}:{minutes % 60:02}"
-        return f"{shown}:{seconds:02}" if "s" in number_format.lower() else shown
+        return _elapsed(value, _sections(number_format)[0])
     if isinstance(value, time):
         value = datetime.combine(date.min, value)
     moment = value if isinstance(value, datetime) else datetime.combine(value, time())
@@ -108,6 +107,21 @@ def show_moment(value: date | time | timedelta, number_format: str) -> str:
         return moment.isoformat(" ").removesuffix(" 00:00:00")
     shown_codes = iter([_moment_part(moment, codes, n) for n in range(len(codes))])
     return "".join(next(shown_codes) if is_code else text for is_code, text in pieces)
+
+
+def _elapsed(value: timedelta, pieces: list[Piece]) -> str:
+    """The unit in brackets takes all that is larger: `[m]:ss` shows two hours as 120:00."""
+    seconds = round(abs(value).total_seconds())
+    shown = []
+    for is_code, text in pieces:
+        letters = text.strip("[]").lower()
+        if is_code and letters[0] in _SECONDS_IN:
+            count = seconds // _SECONDS_IN[letters[0]]
+            text = f"{count if text[0] == '[' else count % (24 if letters[0] == 'h' else 60):0{len(letters)}}"
+        elif is_code:
+            text = ""
+        shown.append(text)
+    return "-" * (value < timedelta()) + "".join(shown)
 
 
 def _moment_part(moment: datetime, codes: list[str], index: int) -> str:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from lxml import etree
 
 from workbench.errors import UnreadableFileError
+from workbench.reading.limits import check_elements, count_elements
 from workbench.settings.reading import ReadingSettings
 
 DAMAGED = "It is damaged or incomplete. Open it in Word or Excel, save a new copy, and add that."
@@ -21,20 +22,37 @@ class Package:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self.archive = archive
         self._names = set(archive.namelist())
+        self._elements: dict[str, int] = {}
 
-    def xml(self, name: str) -> etree._Element:
-        """A part's tree. No DTD, entity or address is loaded."""
-        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-        return etree.fromstring(self.archive.read(name).replace(_STRICT, _TRANSITIONAL, 1), parser)
+    def markup(self, name: str) -> bytes:
+        """A part's XML, if all the parts that are held as trees stay within the limit."""
+        data = self.archive.read(name)
+        self._elements[name] = count_elements(data)
+        check_elements(sum(self._elements.values()))
+        return data
+
+    def xml(self, name: str, *, recover: bool = False) -> etree._Element:
+        """A part's tree. No DTD, entity or address is loaded. Excel's legacy drawings are not well-formed."""
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, recover=recover)
+        root = etree.fromstring(self.markup(name).replace(_STRICT, _TRANSITIONAL, 1), parser)
+        if root is None:
+            raise UnreadableFileError(DAMAGED)
+        return root
 
     def related(self, source: str, relation: str) -> list[str]:
         """The names of the parts that `source` relates to as, say, its "footnotes". The package itself is ""."""
+        return [name for link, name in self._links(source) if link.get("Type", "").endswith(f"/{relation}")]
+
+    def targets(self, source: str) -> dict[str | None, str]:
+        """The names of the parts that `source` relates to, by the ids under which it mentions them."""
+        return {link.get("Id"): name for link, name in self._links(source)}
+
+    def _links(self, source: str) -> Iterator[tuple[etree._Element, str]]:
         folder, file = posixpath.split(source)
         listing = posixpath.join(folder, "_rels", f"{file}.rels")
-        links = self.xml(listing) if listing in self._names else ()
-        targets = (link.get("Target", "") for link in links if link.get("Type", "").endswith(f"/{relation}"))
-        names = (posixpath.normpath(posixpath.join(folder, target)).lstrip("/") for target in targets)
-        return [name for name in names if name in self._names]
+        for link in self.xml(listing) if listing in self._names else ():
+            if (name := posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")) in self._names:
+                yield link, name
 
     def core_property(self, name: str) -> str:
         return "".join(self.xml(part).findtext(f"{{*}}{name}") or "" for part in self.related("", "core-properties"))

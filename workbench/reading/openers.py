@@ -50,6 +50,7 @@ _CLAUSE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})*[A-Za-z]?")
 # "2A." and "2A.1" were put in after clause 2.
 _INSERTED_CLAUSE = re.compile(r"(?P<number>\d{1,3}[A-Z](?:(?:\.\d{1,3})+|(?=\.)))\.? (?P<title>[^a-z\d].*)")
 _BARE_CLAUSE = re.compile(r"(?P<number>\d{1,2}) (?P<title>[A-ZÄÖÜ].*)")
+_LAST_CALLS = re.compile(r"(?: ?\[(?:Comment |E)?\d{1,4}\]){1,20}$")
 _ORDINALS = {"premier": "1", "1er": "1"} | {word: str(n) for n, word in enumerate(_SPELLED.split(), 1)}
 _LATIN = {"bis": "a", "ter": "b", "quater": "c"}
 _OPENING_MARKS = tuple("‘“„«'\"")
@@ -94,8 +95,9 @@ def says_something(block: Block, text: str) -> bool:
         return False
     if block.kind in (BlockKind.TABLE_ROW, BlockKind.ITEM) and not block.label[:1].isdigit():
         return True
-    words = text[block.words_start : block.end]
-    return len(words) > LONGEST_TITLE or words.rstrip("’”»'\")").endswith((".", ";", ":", ",", " and", " or"))
+    words = _LAST_CALLS.sub("", text[block.words_start : block.end])
+    is_sentence = words.rstrip("’”»'\")").endswith((".", ";", ":", ",", " and", " or"))
+    return is_sentence or len(words) > LONGEST_TITLE
 
 
 def _is_within(inner: Opener, outer: Opener) -> bool:

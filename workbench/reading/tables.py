@@ -8,8 +8,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from workbench.documents import BlockKind, Cell, Mark, Table
-from workbench.errors import UnreadableFileError
 from workbench.reading.draft import Draft
+from workbench.reading.limits import check_characters, check_limit
 from workbench.text.numbers import NumberStyle, parse_number
 
 # Financial statements stack a period, a year and a unit; a fifth row is data.
@@ -52,8 +52,7 @@ Grid = Sequence[Sequence[Entry]]
 
 
 def check_cells(count: int, most: int) -> None:
-    if count > most:
-        raise UnreadableFileError(f"It has more than the limit of {most:,} cells. Split it into smaller files.")
+    check_limit(count, most, "cells")
 
 
 def spread_cells(rows: Sequence[Sequence[SpanningCell]]) -> list[list[Entry]]:
@@ -79,7 +78,8 @@ def add_table(
     """Append a table. Unless the file says how many rows are its header, that is told from the cells."""
     width = max(map(len, grid), default=0)
     check_cells(width * len(grid), most_cells)
-    rows = [[*row, *[Entry()] * (width - len(row))] for row in grid]
+    rows = [row if len(row) == width else [*row, *[Entry()] * (width - len(row))] for row in grid]
+    check_characters(sum(len(cell.text) for row in rows for cell in row if cell.merged is not Merge.ACROSS))
     height = header_height(rows) if header_rows is None else header_rows
     header, body = (
         [row for row in part if any(c.text and not c.merged for c in row)] for part in (rows[:height], rows[height:])

@@ -9,12 +9,15 @@ from lxml import etree
 from tinycss2.color3 import RGBA, parse_color
 
 from workbench.reading.contrast import BLACK, WHITE, Colour, blends_in
+from workbench.reading.symbols import in_font
+from workbench.reading.web_forms import write_out
+from workbench.reading.words import raised
 
 STRUCK = "Struck-out text was left out, and cannot be quoted."
 HIDDEN = "Hidden text was left out, and cannot be quoted."
 
-_NO_TEXT_TAGS = ("script", "style", "template", "noscript", "noframes", "select", "datalist", "svg", "iframe")
-_FALLBACK_TAGS = ("object", "video", "audio")
+_NO_TEXT_TAGS = ("script", "style", "template", "noscript", "noframes", "datalist")
+_INLINE_TAGS = ("span", "a", "font", "small", "b", "i", "em", "strong")
 _STRUCK_TAGS = ("del", "s", "strike")
 _ZERO = r"0*\.?0+(?:[a-z]+|%)?"
 _SPECK = re.compile(rf"{_ZERO}|(?:0?\.\d+|1)p[xt]")
@@ -33,8 +36,16 @@ _HIDING = {
 _DECORATIONS = ("text-decoration", "text-decoration-line")
 _EXTENTS = ("height", "max-height", "width", "max-width")
 _BACKGROUNDS = ("background-image", "background-color", "background")
-_WATCHED = {*_HIDING, *_DECORATIONS, *_EXTENTS, *_BACKGROUNDS, "font-size", "font", "overflow", "position"}
+_LOOKS = ("vertical-align", "font-family", "position", "bottom")
+_LIFTED = re.compile(r"super|(?:text-)?top|0*[1-9.][\d.]*(?:[a-z]+|%)")
+_WATCHED = {*_HIDING, *_DECORATIONS, *_EXTENTS, *_BACKGROUNDS, "font-size", "font", "overflow", *_LOOKS}
 _ALWAYS_ON_SCREEN = re.compile(r"(?:only )?(?:screen|all)(?:,.*)?")
+_STYLING_ATTRIBUTES = {
+    "color": "color",
+    "bgcolor": "background-color",
+    "background": "background-image",
+    "face": "font-family",
+}
 _IMPORTANT = "!"
 _NO_BACKGROUND = ("none", "transparent", "inherit", "initial", "unset")
 
@@ -43,13 +54,13 @@ Styles = dict[etree._Element, Style]
 
 
 def drop_unseen(root: etree._Element) -> list[str]:
-    """Remove hidden and struck-out text, and return the warnings that say so.
+    """Remove hidden and struck-out text, and return the warnings that say so. What is left is rewritten as it shows.
 
     Only the page's own style sheets count: linked ones are not fetched.
     """
     styles = _styles(root)
-    has_unseen_styles = any("stylesheet" in link.get("rel", "").lower() for link in root.iter("link"))
-    etree.strip_elements(root, *_NO_TEXT_TAGS, *_FALLBACK_TAGS, with_tail=False)
+    etree.strip_elements(root, *_NO_TEXT_TAGS, with_tail=False)
+    write_out(root)
     warnings, gone = set(), []
     for element in root.iter():
         style = styles.get(element, {})
@@ -65,9 +76,28 @@ def drop_unseen(root: etree._Element) -> list[str]:
         element.tag = "li" if element.tag == "li" and not takes_no_room else "del"
         element.text, element[:] = None, []
     etree.strip_elements(root, "del", with_tail=False)
-    if styles and _blank_illegible(root, styles, None if has_unseen_styles else WHITE):
+    if styles and _blank_illegible(root, styles, None if links_styles(root) else WHITE):
         warnings.add(HIDDEN)
+    for element, style in styles.items():
+        _apply_looks(element, style)
     return sorted(warnings)
+
+
+def links_styles(root: etree._Element) -> bool:
+    return any("stylesheet" in link.get("rel", "").lower() for link in root.iter("link"))
+
+
+def _apply_looks(element: etree._Element, style: Style) -> None:
+    """A style can raise a digit, and a font can show a letter as a tick."""
+    shifted_up = style.get("position") == "relative" and (
+        style.get("top", "").startswith("-") or _LIFTED.fullmatch(style.get("bottom", ""))
+    )
+    is_lifted = shifted_up or _LIFTED.fullmatch(style.get("vertical-align", ""))
+    if is_lifted and element.tag in _INLINE_TAGS and raised(words := "".join(map(str, element.itertext()))) != words:
+        element.tag, element[:], element.text = "sup", [], words
+    font = style.get("font-family", "").partition(",")[0].strip("\"' ")
+    if element.text and element.tag in _INLINE_TAGS:
+        element.text = in_font(element.text, font)
 
 
 def _hides(style: Style) -> bool:
@@ -107,7 +137,7 @@ def _colour(written: str) -> Colour | None:
 def _styles(root: etree._Element) -> Styles:
     """Each element's own, from the weakest source to the strongest."""
     styles: Styles = {}
-    for attribute, name in (("color", "color"), ("bgcolor", "background-color"), ("background", "background-image")):
+    for attribute, name in _STYLING_ATTRIBUTES.items():
         for element in root.iterfind(f".//*[@{attribute}]"):
             styles.setdefault(element, {})[name] = element.get(attribute, "").strip().lower()
     for element, style in _sheet_styles(root):

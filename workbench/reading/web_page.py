@@ -10,9 +10,10 @@ from workbench.documents import BlockKind, Content, MarkKind
 from workbench.errors import UnreadableFileError
 from workbench.reading.draft import Draft
 from workbench.reading.labels import System, counts, letters, roman, split_label
+from workbench.reading.limits import check_elements, count_elements
 from workbench.reading.lines import add_text, finish
 from workbench.reading.tables import Entry, SpanningCell, add_table, has_header, spread_cells
-from workbench.reading.visibility import drop_unseen
+from workbench.reading.visibility import drop_unseen, links_styles
 from workbench.reading.words import Run, Words, join_runs, raised, tidy
 
 Element: TypeAlias = etree._Element
@@ -39,14 +40,21 @@ _QUOTATION_MARKS = "‘“„«'\" "
 def parse_html(text: str) -> Element:
     """The page's tree. No DTD, entity or address is ever loaded."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(text.encode(errors="replace") + b"\n<p></p>", parser)
+    markup = text.encode(errors="replace")
+    check_elements(count_elements(markup))
+    root = etree.fromstring(markup + b"\n<p></p>", parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise UnreadableFileError("It is nested too deeply. Print it to PDF, and add that.")
     return root
 
 
-def read_page(root: Element) -> Content:
-    page = Page()
+def read_page(root: Element, *, is_mail: bool = False) -> Content:
+    page = Page(is_mail=is_mail)
+    if links_styles(root) and not is_mail:
+        page.draft.warnings.append(
+            "Its linked style sheets were not fetched, so text that only they hide or strike out was read. "
+            "Print the page to PDF to add it as it shows."
+        )
     page.draft.warnings += drop_unseen(root)
     page.read(root)
     title = tidy(root.findtext("head/title") or "")
@@ -56,8 +64,9 @@ def read_page(root: Element) -> Content:
 class Page:
     """Walks a tree into a draft. Items get their depth from how the page nests them."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_mail: bool = False) -> None:
         self.draft = Draft()
+        self._is_mail = is_mail
         self.anchors: dict[str, range] = {}
         """For the first element with each id, the indexes of its blocks."""
         self._runs: list[Run] = []
@@ -111,8 +120,11 @@ class Page:
             self._kind, self._level = BlockKind.HEADING, _HEADINGS[element.tag]
         role = "navigation" if element.tag == "nav" else element.get("role", "")
         self._kind = _KIND_OF_ROLE.get(role, self._kind)
+        quotes_mail = self._is_mail and element.tag == "blockquote"
+        self.draft.quote_depth += quotes_mail
         self._children(element, mark)
         self._flush()
+        self.draft.quote_depth -= quotes_mail
         if anchor := element.get("id"):
             self.anchors.setdefault(anchor, range(first, len(self.draft.blocks)))
         self._kind, self._level = outer

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from workbench.documents import Mark, MarkKind
+from workbench.reading.gaps import UNKNOWN_CHARACTER
 from workbench.reading.labels import split_label
 
 # Soft hyphens, zero-width spaces, direction marks and control codes print nothing, so nobody would quote them.
@@ -14,6 +15,13 @@ _INVISIBLE = re.compile(
 )
 _BARE_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*) (?=[A-ZÄÖÜ])")
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
+_FULL_WIDTH_FIGURE = re.compile(r"[０-９]+(?:[，．][０-９]+)*％?")
+# These mean something in one font only. Word's bullets keep their codes when a list is pasted elsewhere.
+_PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
+_PASTED_BULLETS = "\uf0b7\uf0a7\uf0d8\uf076"
+_STACKED_FIGURES = re.compile(r"(?<=\d)[ \t]*[\r\n]+\s*(?=\d)")
+# Longer raised text is set so for its looks, and is no power or footnote mark.
+LONGEST_RAISED = 12
 
 
 class Run(NamedTuple):
@@ -49,12 +57,23 @@ def tidy(text: str) -> str:
 
 def _visible(text: str) -> str:
     """Composed, too: macOS saves "é" as two characters."""
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    text = _INVISIBLE.sub("", text)
+    if text.isascii():
+        return text
+    text = _FULL_WIDTH_FIGURE.sub(lambda figure: unicodedata.normalize("NFKC", figure[0]), text)
+    text = _PRIVATE_USE.sub(lambda sign: "•" if sign[0] in _PASTED_BULLETS else UNKNOWN_CHARACTER, text)
+    return unicodedata.normalize("NFC", text)
+
+
+def tidy_cell(text: str) -> str:
+    """40 above 250 in one cell is not 40 250."""
+    return tidy(_STACKED_FIGURES.sub("; ", text) if "\n" in text else text)
 
 
 def raised(text: str) -> str:
     """Raised digits as their own characters, so that 10²⁵ is not read as 1025."""
-    return text.translate(_RAISED) if text.strip(" -−+,").replace(",", "").isdigit() else text
+    mark = text.strip()
+    return text.translate(_RAISED) if len(mark) <= LONGEST_RAISED and mark.lstrip("-−+,")[:1].isdigit() else text
 
 
 def join_runs(runs: Iterable[Run]) -> Words:

@@ -17,6 +17,7 @@ DASHES = HYPHENS + "—―"
 QUOTATION_MARKS = "\"'‘’‚‛“”„‟«»‹›`´ʼ"
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ…"
+FULL_WIDTH = "０１２３４５６７８９，．％"
 CELL_RULE = "|"
 
 _LETTER = r"[^\W\d_]"
@@ -44,8 +45,8 @@ def fold(character: str) -> str:
         return ""
     if character in QUOTATION_MARKS:
         return '"'
-    # Compatibility folding is kept to ligatures: in general it would turn 10² into 102.
-    return unicodedata.normalize("NFKD" if character in LIGATURES else "NFD", character)
+    # Compatibility folding is kept to ligatures and full-width figures: in general it would turn 10² into 102.
+    return unicodedata.normalize("NFKD" if character in LIGATURES + FULL_WIDTH else "NFD", character)
 
 
 class Folded:

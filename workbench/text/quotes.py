@@ -84,9 +84,14 @@ class Binder:
         start, end = (within.start, within.end) if within else (0, len(self.content.text))
         pieces = [Piece(text) for text in quotation.pieces]
         for source in self._sources if pieces else []:
-            if found := list(islice(_tightest(pieces, source, start, end), MOST_PLACES)):
+            placements = (placed for placed in _tightest(pieces, source, start, end) if not self._crosses_gap(placed))
+            if found := list(islice(placements, MOST_PLACES)):
                 return found
         return []
+
+    def _crosses_gap(self, placed: tuple[Range, ...]) -> bool:
+        """Not even an ellipsis may stand for words that nobody could read."""
+        return self.content.is_marked(Range(start=placed[0].start, end=placed[-1].end), MarkKind.GAP)
 
 
 def _tightest(pieces: list[Piece], source: Folded, start: int, end: int) -> Iterator[tuple[Range, ...]]:

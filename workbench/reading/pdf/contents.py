@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from workbench.reading.contents import TITLE
 from workbench.reading.pdf.lines import Line, Page
 
 FEWEST_ENTRIES = 3
-TITLE = re.compile(r"(?i)(?:table of )?contents|inhalt(?:sverzeichnis)?|table des matières|sommaire|índice|indice")
 LEADERS = re.compile(r"(?:[.·…_] ?){4,}")
 
 

@@ -18,13 +18,15 @@ def is_camouflaged(properties: Element | None, paragraph_style: str | None, styl
 
 
 def _background(properties: Element, styles: Styles) -> Colour | None:
-    """None where a style or a text box may colour it."""
+    """None where a table's style or a text box may colour it."""
     holders = [properties]
     for around in properties.iterancestors():
         holders += around.findall(W + _SHADED[str(around.tag)]) if around.tag in _SHADED else []
         holders += [around] if around.tag == f"{W}txbxContent" else []
     for holder in holders:
-        shading = holder.find(f"{W}shd")
+        own = holder.find(f"{W}shd")
+        style = value(holder, "rStyle") or value(holder, "pStyle")
+        shading = styles.fill(style, str(holder.tag).removeprefix(W)) if own is None else own
         if shading is not None and shading.get(f"{W}val") not in (None, "clear", "nil"):
             return None  # A pattern.
         if shading is not None and (fill := from_hex(shading.get(f"{W}fill"))):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from workbench.reading.labels import letters, roman
+from workbench.reading.symbols import BOXES, in_font
 from workbench.reading.word.styles import Element, Styles, W, is_on, value, whole
 from workbench.reading.words import tidy
 
@@ -79,7 +80,9 @@ class Numbering:
         rule = rules[level]
         pattern = value(rule, "lvlText") or ""
         if value(rule, "numFmt") == "bullet":
-            return "•" if pattern.strip() else ""
+            fonts = rule.find(f"{W}rPr/{W}rFonts")
+            sign = in_font(pattern, None if fonts is None else fonts.get(f"{W}ascii"))
+            return sign if sign in BOXES else "•" if pattern.strip() else ""
 
         def shown(match: re.Match[str]) -> str:
             named = int(match[1]) - 1

@@ -1,18 +1,23 @@
 """A Word document's paragraphs, tables and notes, as they would stand with every tracked change accepted."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
-from workbench.documents import BlockKind, Content
+from workbench.documents import BlockKind, Content, Mark, MarkKind
 from workbench.errors import UnreadableFileError
+from workbench.reading.attachments import Attach, Attachment
 from workbench.reading.draft import Draft
+from workbench.reading.drawings import FALLBACK, shape_paragraphs
+from workbench.reading.gaps import Gap
 from workbench.reading.labels import split_label
 from workbench.reading.lines import finish
 from workbench.reading.office import DAMAGED, Package, open_package
 from workbench.reading.openers import LONGEST_TITLE
-from workbench.reading.tables import WIDEST_SPAN, Entry, Merge, add_table, has_header
+from workbench.reading.symbols import BOXES
+from workbench.reading.tables import MOST_CELLS, WIDEST_SPAN, Entry, Merge, add_table, check_cells, has_header
 from workbench.reading.word.numbering import LEVELS, Numbering
-from workbench.reading.word.runs import DELETED, FALLBACK, HIDDEN, INSERTED, STRUCK, Runs
+from workbench.reading.word.runs import DELETED, HIDDEN, INSERTED, STRUCK, Runs
 from workbench.reading.word.styles import Element, Styles, W, is_on, value, whole
 from workbench.reading.words import Run, Words, join_runs, tidy
 from workbench.settings.reading import ReadingSettings
@@ -31,7 +36,7 @@ _WARNINGS = {
 }
 
 
-def read_word(data: bytes, limits: ReadingSettings) -> Content:
+def read_word(data: bytes, limits: ReadingSettings, attach: Attach) -> Content:
     with open_package(data, limits) as package:
         main = next(iter(package.related("", "officeDocument")), None)
         body = package.xml(main).find(f"{W}body") if main else None
@@ -44,25 +49,35 @@ def read_word(data: bytes, limits: ReadingSettings) -> Content:
         styles = Styles(parts("styles"))
         story = _Story(styles, Numbering(parts("numbering"), styles), Runs(styles))
         story.add(body)
+        _add_linked(story, package, main, attach)
         story.add_notes([*parts("footnotes"), *parts("endnotes")])
+        story.add_comments(parts("comments"))
+        story.runs.in_margin = True
         for words in dict.fromkeys(story.words_of(part).text for part in [*parts("header"), *parts("footer")]):
             if words:
                 story.draft.add(BlockKind.FURNITURE, words)
-        story.draft.warnings += _warnings(story, package, main, body)
+        story.draft.warnings += _warnings(story)
         # Word's language setting is the author's keyboard as often as the text's language, so it is not used.
         return finish(story.draft, title=tidy(package.core_property("title")))
 
 
-def _warnings(story: "_Story", package: Package, main: str, body: Element) -> Iterator[str]:
+def _add_linked(story: "_Story", package: Package, main: str, attach: Attach) -> None:
+    """A diagram's words, without the arrows that join them, and the files that are embedded."""
+    targets = package.targets(main)
+    mentions = ((key, link.get(key)) for link in story.runs.links for key in map(str, link.keys()))
+    for name in dict.fromkeys(targets[id_] for key, id_ in mentions if key.endswith(("}dm", "}id")) and id_ in targets):
+        if name in package.related(main, "diagramData"):
+            story.draft.add(BlockKind.FOOTNOTE, f"Words in a diagram: {'; '.join(shape_paragraphs(package.xml(name)))}")
+        elif not name.endswith(".bin"):
+            attach(Attachment(posixpath.basename(name), package.archive.read(name)))
+
+
+def _warnings(story: "_Story") -> Iterator[str]:
     yield from (warning for fate, warning in _WARNINGS.items() if story.runs.seen[fate])
     if story.numbering.unknown_formats:
         yield "Some automatic numbers are spelled out or in another script. They were read as plain figures."
-    if any(len(package.xml(part)) for part in package.related(main, "comments")):
-        yield "Comments in the margin were not read."
-    if package.related(main, "image"):
-        yield "Pictures were not read. If they hold text, save the document as a PDF of images, or add them singly."
-    if next(body.iter(f"{W}altChunk", f"{W}object"), None) is not None:
-        yield "Files embedded in the document were not read. Add them singly."
+    for words in dict.fromkeys(story.runs.watermarks):
+        yield f"Its pages carry the watermark “{tidy(words)}”."
 
 
 def _within(element: Element, *names: str) -> Iterator[Element]:
@@ -93,10 +108,14 @@ class _Story:
     def add(self, container: Element) -> None:
         runs: list[Run] = []
         opening = None
-        elements = list(_within(container, "p", "tbl"))
+        elements = list(_within(container, "p", "tbl", "altChunk"))
         for element, following in zip(elements, [*elements[1:], None], strict=False):
             if element.tag == f"{W}tbl":
                 self._add_table(element)
+                continue
+            if element.tag == f"{W}altChunk":  # A file that Word merges in when it opens the document.
+                self.draft.add(BlockKind.PARAGRAPH, Gap.UNKNOWN.mark)
+                self.runs.links.append(element)
                 continue
             style = value(element, "pPr/pStyle")
             runs += self.runs.of(element, style)
@@ -111,15 +130,23 @@ class _Story:
             if opening is not None and not ((removed or hidden) and following is not None and following.tag == f"{W}p"):
                 self._add_paragraph(opening, runs)
                 runs, opening = [], None
-                boxes, self.runs.text_boxes = self.runs.text_boxes, []
-                for box in boxes:
-                    self.add(box)
+                floating, self.runs.floating = self.runs.floating, []
+                for part in floating:
+                    if isinstance(part, str):
+                        self.draft.add(BlockKind.PARAGRAPH, tidy(part))
+                    else:
+                        self.add(part)
 
     def _add_paragraph(self, paragraph: Element, runs: list[Run]) -> None:
-        label, depth = self.numbering.count(paragraph)
         words = join_runs(runs)
+        if not words.text and paragraph.find(f"{W}pPr/{W}sectPr") is not None:
+            return  # Word shows a section break here, and no number.
+        label, depth = self.numbering.count(paragraph)
         if not words.text:
             return
+        if label in BOXES:
+            label, runs = "", [Run(f"{label} "), *runs]
+            words = join_runs(runs)
         if self._label:
             label, self._label = label or self._label, ""
         if not label:
@@ -135,7 +162,13 @@ class _Story:
             kind, depth, self._heading = BlockKind.HEADING, level, words.text
         else:
             kind, depth = BlockKind.PARAGRAPH, depth if label else 0
-        self.draft.add(kind, words.text, label=label, depth=depth, marks=words.marks)
+        # After the paragraph, since in the middle of a sentence or a figure it would be in a reader's way.
+        calls, self.runs.comment_calls = self.runs.comment_calls, []
+        text, marks = words.text, list(words.marks)
+        for call in calls:
+            marks.append(Mark(kind=MarkKind.NOTE_CALL, start=len(text) + 1, end=len(text) + 1 + len(call)))
+            text += f" {call}"
+        self.draft.add(kind, text, label=label, depth=depth, marks=marks)
 
     def _heading_level(self, paragraph: Element, style: str) -> int:
         named = _HEADING_STYLE.fullmatch(style)
@@ -167,6 +200,7 @@ class _Story:
                 span = min(WIDEST_SPAN, whole(value(cell, "tcPr/gridSpan"), 1))
                 line += [entry, *[entry._replace(merged=Merge.ACROSS)] * (span - 1)]
             grid.append(line)
+            check_cells(len(line) * len(grid), MOST_CELLS)
         declared = next((n for n, row in enumerate(rows) if not is_on(value(row, "trPr/tblHeader"))), 0)
         add_table(self.draft, grid, name=self._heading, header_rows=declared or (None if has_header(grid) else 0))
 
@@ -185,6 +219,13 @@ class _Story:
         for key, label in list(self.runs.notes.items()):
             if key in notes and (words := self.words_of(notes[key])).text:
                 self.draft.add(BlockKind.FOOTNOTE, words.text, label=label, marks=words.marks)
+
+    def add_comments(self, parts: list[Element]) -> None:
+        comments = {comment.get(f"{W}id"): comment for part in parts for comment in part}
+        for key, label in list(self.runs.comments.items()):
+            if key in comments and (words := self.words_of(comments[key]).text):
+                author = tidy(comments[key].get(f"{W}author", ""))
+                self.draft.add_comment(Words(f"{author}: {words}" if author else words), label)
 
 
 def _typed(cell: Element) -> str:

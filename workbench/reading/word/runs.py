@@ -2,27 +2,45 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from workbench.documents import MarkKind
+from workbench.reading.draft import comment_label
+from workbench.reading.drawings import FALLBACK
+from workbench.reading.gaps import UNKNOWN_CHARACTER, Gap
+from workbench.reading.symbols import NO_ANSWER, box, in_font, symbol_font
 from workbench.reading.word.colours import is_camouflaged
 from workbench.reading.word.styles import Element, Styles, W, is_on, value, whole
 from workbench.reading.words import Run, raised
 
 INSERTED, DELETED, STRUCK, HIDDEN = "inserted", "deleted", "struck", "hidden"
-FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 
 # Word gives sizes in half points. Type of one point is a speck.
 LARGEST_SPECK = 2
+# In half points too. Text that is lifted less is only being aligned.
+LEAST_RAISE = 4
 
 _REMOVED = (f"{W}del", f"{W}moveFrom")
 _ADDED = (f"{W}ins", f"{W}moveTo")
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": " ", f"{W}cr": " ", f"{W}noBreakHyphen": "-"}
 _NOTE_CALLS = {f"{W}footnoteReference": "footnote", f"{W}endnoteReference": "endnote"}
-# The symbols that change a statement's meaning, in the fonts that have their own codes for them.
-_SYMBOLS = {
-    "Symbol": {0x3C: "<", 0x3E: ">", 0xA3: "≤", 0xB3: "≥", 0xB9: "≠", 0xB1: "±", 0xB4: "×", 0x2D: "−", 0x25: "%"},
-    "Wingdings": {0xA8: "☐", 0x6F: "☐", 0xFE: "☑", 0xFD: "☒", 0x78: "☒", 0xFC: "✓", 0xFB: "✗"},
-}
+_DRAWINGS = ("drawing", "pict", "object", "AlternateContent")
+# Everything else in a run shows something, and leaves a gap if it is not understood.
+_SILENT = frozenset(
+    W + name
+    for name in (
+        *("lastRenderedPageBreak", "softHyphen", "instrText", "delInstrText", "delText", "pgNum"),
+        *("footnoteRef", "endnoteRef", "annotationRef", "separator", "continuationSeparator"),
+    )
+)
+
+
+@dataclass
+class _Field:
+    in_code: bool = False
+    """Only a field's result is text."""
+    is_answered: bool = False
+    """A box or a drop-down shows its own state, whatever result some program saved with it."""
 
 
 class Runs:
@@ -31,11 +49,19 @@ class Runs:
         """How often text was inserted, deleted, struck out or hidden."""
         self.notes: dict[tuple[str, str | None], str] = {}
         """The label of each note that live text calls, by its kind and id, in the order of the calls."""
-        self.text_boxes: list[Element] = []
+        self.comments: dict[str | None, str] = {}
+        """The label of each comment, by its id."""
+        self.floating: list[Element | str] = []
+        """Text boxes, and the words or gaps of drawings, that wait for the end of their paragraph."""
+        self.comment_calls: list[str] = []
+        self.watermarks: list[str] = []
+        self.links: list[Element] = []
+        """Mentions of the other parts that hold a diagram's words or an embedded file."""
+        self.in_margin = False
+        """Whether a header or a footer is being read, where a drawing is a logo."""
         self._styles = styles
         self._called: Counter[str] = Counter()
-        self._fields: list[bool] = []
-        """For each open field, whether its code is still being read. Only its result is text."""
+        self._fields: list[_Field] = []
 
     def of(self, element: Element, style: str | None, mark: MarkKind | None = None) -> Iterator[Run]:
         for child in element:
@@ -48,8 +74,16 @@ class Runs:
             elif child.tag in _ADDED:
                 self.seen[INSERTED] += 1
                 yield from self.of(child, style, MarkKind.PENDING_INSERTION)
-            elif str(child.tag).endswith("}t"):  # In an equation.
-                yield Run(f"{child.text or ''} ", mark)
+            elif _name(child) == "oMath":
+                yield Run(_equation(child), mark)
+            elif child.tag == f"{W}sdt" and (state := child.find(f"{W}sdtPr/{{*}}checkbox")) is not None:
+                yield Run(
+                    box(any(is_on(on) for tick in state.iter("{*}checked") for on in map(str, tick.values()))), mark
+                )
+            elif _name(child) in ("contentPart", "subDoc") or (
+                (child.text or "").strip() and _name(child) != "fldData"
+            ):
+                yield _gap(Gap.UNKNOWN)
             elif child.tag not in (f"{W}pPr", f"{W}sdtPr", FALLBACK):
                 yield from self.of(child, style, mark)
 
@@ -74,51 +108,128 @@ class Runs:
         for child in run:
             if child.tag == f"{W}fldChar":
                 yield from self._field(child, live=not fate)
-            elif child is properties or any(self._fields):
+            elif child is properties or any(field.in_code for field in self._fields):
                 continue
             elif fate:
                 self.seen[fate] += bool(child.tag == f"{W}t" and (child.text or "").strip())
             elif child.tag == f"{W}t":
-                is_raised = self._styles.of_run(properties, style, "vertAlign") == "superscript"
-                yield Run(raised(child.text or "") if is_raised else child.text or "", mark)
+                yield Run(self._shown(child.text or "", properties, style), mark)
             elif child.tag in _CHARACTERS:
                 yield Run(_CHARACTERS[child.tag], mark)
             elif child.tag in _NOTE_CALLS:
                 yield Run(self._call(_NOTE_CALLS[child.tag], child.get(f"{W}id")), MarkKind.NOTE_CALL)
             elif child.tag == f"{W}sym":
                 yield Run(_symbol(child), mark)
-            else:
-                self.text_boxes += _text_boxes(child)
+            elif child.tag == f"{W}ruby":  # Words with their pronunciation above them.
+                for base in child.iterfind(f"{W}rubyBase"):
+                    yield from self.of(base, style, mark)
+            elif child.tag == f"{W}commentReference":
+                label = self.comments.setdefault(child.get(f"{W}id"), comment_label(len(self.comments) + 1))
+                self.comment_calls.append(label)
+            elif _name(child) in _DRAWINGS:
+                yield from self._drawing(child, mark)
+            elif child.tag not in _SILENT:
+                yield _gap(Gap.UNKNOWN)
+
+    def _shown(self, text: str, properties: Element | None, style: str | None) -> str:
+        text = in_font(text, self._styles.font(properties, style))
+        is_raised = self._styles.of_run(properties, style, "vertAlign") == "superscript"
+        is_lifted = whole(self._styles.of_run(properties, style, "position"), 0) >= LEAST_RAISE
+        return raised(text) if is_raised or is_lifted else text
+
+    def _drawing(self, drawing: Element, mark: MarkKind | None) -> Iterator[Run]:
+        """One that stands in the line leaves its gap there. One that floats comes after the paragraph."""
+        parts = list(_shown_parts(drawing))
+        boxes = [part for part in parts if part.tag == f"{W}txbxContent"]
+        lettering = [words for part in parts if _name(part) == "textpath" and (words := part.get("string"))]
+        self.floating += [*boxes, *lettering]
+        self.watermarks += lettering if self.in_margin else []
+        self.links += [part for part in parts if _name(part) in ("relIds", "OLEObject")]
+        names = {_name(part) for part in parts}
+        gap = _kind_of_drawing(parts, names)
+        if gap is Gap.UNKNOWN and (emoji := drawing.findtext(f"{FALLBACK}/{W}t")):
+            yield Run(emoji, mark)
+        elif gap is None or (self.in_margin and gap in (Gap.PICTURE, Gap.DIAGRAM)):
+            return
+        elif "anchor" in names or any("position:absolute" in part.get("style", "") for part in parts):
+            self.floating.append(gap.mark)
+        else:
+            yield _gap(gap)
 
     def _field(self, character: Element, *, live: bool) -> Iterator[Run]:
         step = character.get(f"{W}fldCharType")
         if step == "begin":
-            box = character.find(f"{W}ffData/{W}checkBox")
-            if box is not None and live:
-                checked = value(box, "checked")
-                yield Run("☒" if is_on(value(box, "default") if checked is None else checked) else "☐")
-            self._fields.append(True)
+            answer = _answer(character.find(f"{W}ffData"))
+            if answer and live:
+                yield Run(answer)
+            self._fields.append(_Field(in_code=True, is_answered=bool(answer)))
+        elif step == "separate" and self._fields:
+            self._fields[-1].in_code = self._fields[-1].is_answered
         elif self._fields:
-            self._fields[-1:] = [False] if step == "separate" else []
+            self._fields.pop()
 
     def end_paragraph(self) -> None:
         """A field whose end was lost must not swallow the rest of the document."""
-        self._fields = [False] * len(self._fields)
+        self._fields = [_Field() for _ in self._fields]
 
     def _call(self, kind: str, note_id: str | None) -> str:
         self._called[kind] += 1
         return self.notes.setdefault((kind, note_id), f"[{'E' * (kind == 'endnote')}{self._called[kind]}]")
 
 
+def _name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def _gap(gap: Gap) -> Run:
+    return Run(f" {gap.mark} ")
+
+
+def _answer(form_field: Element | None) -> str:
+    if form_field is None:
+        return ""
+    if (tick := form_field.find(f"{W}checkBox")) is not None:
+        checked = value(tick, "checked")
+        return box(is_on(value(tick, "default") if checked is None else checked))
+    if (menu := form_field.find(f"{W}ddList")) is not None:
+        entries = [entry.get(f"{W}val", "") for entry in menu.iterfind(f"{W}listEntry")]
+        chosen = whole(value(menu, "result"), whole(value(menu, "default"), 0))
+        return "".join(entries[chosen : chosen + 1]).strip() or NO_ANSWER
+    return ""
+
+
 def _symbol(symbol: Element) -> str:
-    codes = {f"{code:02X}": shown for code, shown in _SYMBOLS.get(symbol.get(f"{W}font", ""), {}).items()}
-    return codes.get(symbol.get(f"{W}char", "")[-2:].upper(), "\N{REPLACEMENT CHARACTER}")
+    try:
+        character = chr(int(symbol.get(f"{W}char", ""), 16))
+    except (ValueError, OverflowError):
+        return UNKNOWN_CHARACTER
+    font = symbol.get(f"{W}font", "")
+    return in_font(character, font) if symbol_font(font) or character >= "\u0100" else UNKNOWN_CHARACTER
 
 
-def _text_boxes(element: Element) -> Iterator[Element]:
-    """A drawing is saved twice, the second time for older programs."""
-    if element.tag == f"{W}txbxContent":
+def _equation(equation: Element) -> str:
+    """Only one that is a plain row of signs, such as "≥ 99.5%", reads the same as text."""
+    if all(_name(part) in ("r", "bookmarkStart", "bookmarkEnd") for part in equation):
+        return "".join(words.text or "" for words in equation.iter("{*}t"))
+    return f" {Gap.EQUATION.mark} "
+
+
+def _shown_parts(element: Element) -> Iterator[Element]:
+    """A drawing is saved twice, the second time for older programs. What a text box holds is read by itself."""
+    if element.tag != FALLBACK:
         yield element
-    elif element.tag != FALLBACK:
-        for child in element:
-            yield from _text_boxes(child)
+        for child in () if element.tag == f"{W}txbxContent" else element:
+            yield from _shown_parts(child)
+
+
+def _kind_of_drawing(parts: list[Element], names: set[str]) -> Gap | None:
+    """None for one that is only text boxes, lines and plain shapes."""
+    if "OLEObject" in names:
+        return Gap.EQUATION if any(part.get("ProgID", "").startswith("Equation") for part in parts) else Gap.UNKNOWN
+    if names & {"relIds", "chart", "wgp", "wpc", "group"}:
+        return Gap.DIAGRAM
+    if names & {"contentPart", "ink"}:
+        return Gap.HANDWRITING
+    if names & {"blip", "imagedata"}:
+        return Gap.PICTURE
+    return None if names & {"wsp", "shape", "rect", "roundrect", "oval", "line", "txbxContent"} else Gap.UNKNOWN

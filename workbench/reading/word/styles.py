@@ -23,9 +23,15 @@ def is_on(setting: str | None) -> bool:
     return setting not in (None, "0", "false", "off")
 
 
+def _font(properties: Element | None) -> str | None:
+    fonts = None if properties is None else properties.find(f"{W}rFonts")
+    return None if fonts is None else fonts.get(f"{W}ascii")
+
+
 class Styles:
     def __init__(self, sheets: Iterable[Element]) -> None:
         self._styles = {style.get(f"{W}styleId"): style for sheet in sheets for style in sheet.iter(f"{W}style")}
+        self._fonts = {name: _font(style.find(f"{W}rPr")) for name, style in self._styles.items()}
         self._inherited: dict[tuple[str | None, str], str | None] = {}
 
     def inherited(self, style_id: str | None, path: str) -> str | None:
@@ -48,6 +54,13 @@ class Styles:
             seen.add(style_id)
             style_id = value(self._styles[style_id], "basedOn")
         return False
+
+    def font(self, properties: Element | None, paragraph_style: str | None) -> str | None:
+        return _font(properties) or self._fonts.get(value(properties, "rStyle") or paragraph_style)
+
+    def fill(self, style_id: str | None, holder: str) -> Element | None:
+        """The shading that the style itself gives a run ("rPr") or a paragraph ("pPr")."""
+        return self._styles[style_id].find(f"{W}{holder}/{W}shd") if style_id in self._styles else None
 
     def of_paragraph(self, paragraph: Element, path: str) -> str | None:
         own = value(paragraph, f"pPr/{path}")
