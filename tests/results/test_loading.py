@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from workbench.ask.explaining import why_not_cited
 from workbench.errors import UnreadableResultError
 from workbench.library.results import REQUESTS
 from workbench.requests import AskRequest
@@ -77,3 +78,13 @@ def test_a_stored_request_loses_only_the_options_that_are_gone():
 def test_a_stored_request_without_its_scope_is_not_taken_for_one_on_all_documents():
     with pytest.raises(UnreadableResultError, match="document_ids"):
         AskRequest.from_stored({"question": "Why?", "documents": ["doc_1"]})
+
+
+@pytest.mark.parametrize(("reason", "told"), [("top_k", "only the best 5 passages"), ("dropped", "but left out")])
+def test_a_stored_answer_says_why_a_passage_was_left_out(reason, told):
+    result = having("answer", "citations")
+    plan = result["body"]["trace"]["plan"]
+    span = plan["spans"][0]["span"] | {"start": 10**6, "end": 10**6 + 9}
+    plan["rejections"] = [{"span": span, "kind": "passage", "weight": 0.1, "reason": reason}]
+    answer = loaded(result)
+    assert told in why_not_cited(answer, answer.trace.plan.rejections[0].span)
