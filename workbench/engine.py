@@ -195,6 +195,7 @@ class Workbench(Parts):
     def check_support(self, report_id: str, *, case: str | None = None, progress: Progress = silent) -> Report:
         """A revision of a report, with a model's suggestion on whether each conclusion is supported."""
         kept = self.result(report_id, ResultKind.GRAPH, case)
+        self.results.refuse_earlier(kept)
         report = with_support(self.results.body(kept, Report), self.reading_at, self.judge(), progress)
         place, request = self.cases.get(kept.case), self.results.request(kept)
         return self.results.keep(place, ResultKind.GRAPH, report, title=kept.title, request=request, revises=kept.id)

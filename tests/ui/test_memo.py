@@ -140,7 +140,10 @@ def test_a_claim_that_rests_on_nothing_has_no_quoted_words_to_decide_on(workbenc
 def test_a_memo_that_calls_itself_one_is_told_from_its_graph(workbench, terms):
     workbench.as_graph(workbench.verify("# Memo on fees\n\nThe fee is due.", case="acme").id)
     titles = field(open_page("review", case="acme").selectbox, "Check").options
-    assert [title.partition("  (")[0] for title in titles] == ["Graph: Memo on fees", "Memo on fees"]
+    assert [title.partition("  (")[0] for title in titles] == [
+        "Check 2 · Claim graph: Memo on fees",
+        "Check 1 · Memo: Memo on fees",
+    ]
 
 
 def test_a_long_memo_opens_at_the_page_of_the_selected_claim(workbench, terms):

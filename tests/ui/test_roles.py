@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ui.pages import components, graph, marked, open_page, words
+from tests.ui.pages import components, finish_jobs, graph, marked, open_page, press, words
 from workbench.access.members import Role, Visitor
 
 TERMS = "1. The fee is due within thirty days.\n\n2. Either party may leave."
@@ -57,3 +57,24 @@ def test_each_reviewer_has_their_own_draft(workbench, as_role):
     open_page("review", case="acme").text_area[0].set_value("Half a graph").run()
     as_role(Role.REVIEWER)
     assert open_page("review", case="acme").text_area[0].value == ""
+
+
+def test_a_signed_case_offers_no_change_to_its_documents(workbench, add):
+    add("terms.md", TERMS)
+    workbench.validate(graph("The fee is due within thirty days."), case="acme")
+    workbench.reviews.sign("acme", "Reviewer A")
+    for part in ("claims", "versions", "manage"):
+        assert offered(open_page("documents", case="acme", part=part)) == set()
+
+
+@pytest.mark.usefixtures("on_one_page")
+def test_the_history_names_whoever_is_signed_in_also_for_a_job(workbench, add, as_role):
+    add("terms.md", TERMS)
+    before = len(workbench.reviews.history("acme").events)
+    as_role(Role.ADMIN)
+    app = open_page("review", case="acme", view="new", kind="memo")
+    press(app.text_area[0].set_value("The fee is due.").run(), "Check the memo")
+    finish_jobs(workbench, "acme")
+    press(press(open_page("documents", case="acme", part="manage"), "Restrict this version"), "Release this version")
+    made = [(event.event, event.actor) for event in workbench.reviews.history("acme").events[before:]]
+    assert made == [(event, "Reviewer A") for event in ("result_kept", "restriction_set", "restriction_set")]

@@ -20,6 +20,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from workbench.access.keys import Key, Keys
 from workbench.api.faults import response_to
 from workbench.engine import Workbench
+from workbench.library.actors import act_as
 from workbench.library.results import Body
 from workbench.results.stored import Keepable, ResultKind
 
@@ -68,6 +69,7 @@ class Gate:
         try:
             if scope["type"] == "http" and scope["path"].startswith(GUARDED):
                 scope["caller"] = caller = await run_in_threadpool(self._admit, scope)
+                act_as(f"API key “{caller.key.name}”")
                 receive = _limited(scope, receive, caller.workbench)
             await self._app(scope, receive, send)
         except Exception as error:

@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Iterator
+from contextvars import copy_context
 from itertools import chain
 from queue import SimpleQueue
 
@@ -116,7 +117,7 @@ def _events(sent: ToGenerate, caller: Caller) -> Iterator[str]:
         except Exception as error:
             news.put(error)
 
-    threading.Thread(target=work, daemon=True).start()
+    threading.Thread(target=copy_context().run, args=(work,), daemon=True).start()
     streamed = ""
     while isinstance(latest := news.get(), str):
         streamed += latest

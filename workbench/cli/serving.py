@@ -17,6 +17,7 @@ from workbench.cli.terminal import AsJson, Home, complain, progress_bar, say, sa
 from workbench.demo import cross_check, fill
 from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
+from workbench.library.actors import acting, actor
 from workbench.parts import DEFAULT_TENANT
 from workbench.settings import Settings
 from workbench.site import SITE
@@ -92,7 +93,7 @@ def mcp(
     from workbench.mcp.server import create_server
 
     keep_messages_out_of_logs()
-    with Workbench(home, tenant=tenant) as workbench:
+    with Workbench(home, tenant=tenant) as workbench, acting(f"An agent, through MCP. {actor()}"):
         create_server(workbench).run()
 
 

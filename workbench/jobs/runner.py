@@ -20,6 +20,7 @@ from workbench.errors import NotFoundError, WorkbenchError
 from workbench.jobs.board import UNFINISHED, Board, Job, JobKind, JobOutcome, JobState
 from workbench.jobs.tasks import perform
 from workbench.jobs.watch import Watch
+from workbench.library.actors import acting, actor
 from workbench.library.intake import Filing, Upload, batch_filings
 from workbench.store import tables
 
@@ -70,6 +71,7 @@ class Jobs:
         charged_key: str | None = None,
         **arguments: JsonValue,
     ) -> Job:
+        arguments["actor"] = actor()
         job = self.board.post(self._workbench.cases.start(case), kind, title, arguments, upload, charged_key)
         _enqueue(self._workbench.cases.tenant, job.id, kind)
         return job
@@ -107,7 +109,8 @@ class Jobs:
             error = f"The app stopped {job.attempts} times during this work. It may need more memory; try a part of it."
             self.board.end(job, JobState.FAILED, error=error)
         elif self.board.advance(job, state=JobState.RUNNING, stage="Starting", attempts=job.attempts + 1):
-            self._attempt(job)
+            with acting(str(job.arguments.get("actor", ""))):
+                self._attempt(job)
 
     def _attempt(self, job: Job) -> None:
         try:

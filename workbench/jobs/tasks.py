@@ -14,8 +14,9 @@ WRITING: dict[str, str] = {}
 
 
 def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -> JobOutcome:
-    """A job's arguments are the keywords of the verb that it runs."""
+    """A job's arguments are the keywords of the verb that it runs, and the `actor` who asked for it."""
     arguments: dict[str, Any] = {**job.arguments, "case": job.case, "progress": progress}
+    arguments.pop("actor", None)
     match job.kind:
         case JobKind.ADD:
             file = Upload(file_name=arguments.pop("file_name"), data=upload)
@@ -49,6 +50,8 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
             latest = workbench.results.revisions(workbench.results.get(arguments["result_id"]))[0]
             if latest.id != arguments["result_id"]:  # An earlier attempt, or another reviewer, has done it.
                 return JobOutcome(id=latest.id)
+            if earlier := arguments.get("restoring"):
+                return JobOutcome(id=workbench.reviews.restore(earlier, progress).after.id)
             return JobOutcome(id=workbench.reviews.recheck(latest.id, progress).after.id)
 
 

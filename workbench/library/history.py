@@ -7,6 +7,7 @@ from pydantic import JsonValue
 from sqlalchemy import ColumnElement, Connection, insert, select
 
 from workbench.documents import Record
+from workbench.library import actors
 from workbench.store import tables
 from workbench.text.hashing import digest
 
@@ -22,6 +23,7 @@ class Entry(Record):
     at: str
     event: str
     actor: str | None
+    """None only in what release 0.1.0 recorded."""
     details: dict[str, JsonValue] | None
     details_hash: str
     previous_hash: str
@@ -56,7 +58,7 @@ def append_noted(
         schema_version=SCHEMA,
         at=datetime.now(UTC).isoformat(),
         event=event,
-        actor=actor,
+        actor=actor or actors.actor(),
         details=details,
         details_hash=digest(details),
         previous_hash=last.hash if last else digest(case_id),

@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from workbench.documents import Record
-from workbench.errors import NotFoundError, WorkbenchError
+from workbench.errors import ConflictError, NotFoundError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case, Cases, storable
 from workbench.requests import AskRequest, ChecklistRequest, CrossCheckRequest, GraphRequest, Request, VerifyRequest
@@ -140,6 +140,8 @@ class Results:
             kept = tables.results.c
             if connection.scalar(select(kept.id).where(kept.id == result_id, kept.body.is_not(None))):
                 return body
+            if revised:
+                self.refuse_earlier(revised)
             hashes = {"request_sha256": digest(asked), "title_sha256": digest(title)}
             entry = history.append(connection, case.id, KEPT, None, result_id=result_id, **hashes, **facts)
             order = {"number": entry.number, "thread_id": revised.thread_id if revised else result_id, "indexed": False}
@@ -164,6 +166,17 @@ class Results:
     def revisions(self, result: Result) -> list[Result]:
         """The result and all that it revises or is revised by, newest first."""
         return self._where(tables.results.c.thread_id == result.thread_id)
+
+    def check_numbers(self, case: Case) -> dict[str, int]:
+        """By thread, from 1 in the order in which each was first run, so that a re-check renumbers nothing."""
+        kept = tables.results.c
+        query = select(kept.id).where(kept.case_id == case.id, kept.revises.is_(None)).order_by(kept.number)
+        with self._cases.database.read() as connection:
+            return {thread_id: number for number, thread_id in enumerate(connection.scalars(query), 1)}
+
+    def refuse_earlier(self, result: Result) -> None:
+        if (latest := self.revisions(result)[0]).id != result.id:
+            raise ConflictError(f"revises: this is an earlier revision, which is read-only. Revise “{latest.id}”.")
 
     def get(self, result_id: str) -> Result:
         if found := self._where(tables.results.c.id == result_id):

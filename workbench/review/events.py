@@ -9,7 +9,7 @@ from sqlalchemy import select
 from workbench.library import history
 from workbench.library.cases import Case
 from workbench.results.stored import ResultKind
-from workbench.review import index, signing
+from workbench.review import index, revisions, signing
 from workbench.review.desk import Desk
 from workbench.review.records import Event, Summary
 from workbench.store import tables
@@ -89,6 +89,8 @@ def _told(entry: history.Entry, details: dict[str, Any], names: Mapping[str, str
         case "result_kept":
             what = "checked again" if details["revises"] else "checked"
             return f"{CHECKS[details['kind']]} {what}: {names.get(details['result_id'], details['result_id'])}"
+        case revisions.RESTORED:
+            return f"Revision {details['revision']} of {names.get(details['result_id'], 'a check')} restored"
         case index.DECIDED:
             decision = index.decision_of(entry)
             gone = f"a former {decision.kind} of {names.get(decision.result_id, 'a check')}"

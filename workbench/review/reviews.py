@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, func, select, tuple_
 
 from workbench.documents import Span
 from workbench.errors import ConflictError, NotFoundError, WorkbenchError
+from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.history import Entry
 from workbench.progress import Progress, silent
@@ -179,9 +180,21 @@ class Reviews:
         """Run the result's latest revision again on the versions that now apply. Only a graph needs no model."""
         latest = self._desk.results.revisions(self._desk.results.get(result_id))[0]
         place = self._desk.cases.get(latest.case)
-        with self._desk.cases.changing(place):  # A signed case is refused before the work, not after it.
-            pass
-        return self.changes(revisions.run_again(self._desk, place, latest, progress))
+        self._desk.cases.refuse_signed(place.name)
+        return self.changes(revisions.run_again(self._desk, place, latest, latest, progress))
+
+    def restore(self, result_id: str, progress: Progress = silent) -> Revision:
+        """Check what an earlier revision was asked again, as the newest. The history says that it was restored."""
+        earlier = self._desk.results.get(result_id)
+        place, all_of_them = self._desk.cases.get(earlier.case), self._desk.results.revisions(earlier)
+        if all_of_them[0].id == earlier.id:
+            raise ConflictError("id: this is the latest revision already. Name an earlier one.")
+        self._desk.cases.refuse_signed(place.name)
+        made = revisions.run_again(self._desk, place, earlier, all_of_them[0], progress)
+        with self._desk.cases.changing(place) as connection:
+            number = len(all_of_them) - all_of_them.index(earlier)
+            history.append(connection, place.id, revisions.RESTORED, result_id=earlier.id, revision=number, made=made)
+        return self.changes(made)
 
     def changes(self, result_id: str) -> Revision:
         """A result beside the one that it revises."""

@@ -21,9 +21,11 @@ from workbench.review.staleness import Versions
 from workbench.text.counting import counted
 from workbench.text.diffs import Change, word_diff
 
+RESTORED = "revision_restored"
 
-def run_again(desk: Desk, case: Case, result: Result, progress: Progress) -> str:
-    """The id of the new revision. Each version that the request names gives way to the one that now applies."""
+
+def run_again(desk: Desk, case: Case, result: Result, latest: Result, progress: Progress) -> str:
+    """The id of the revision after `latest`. Each version that the request names gives way to the one that applies."""
     asked, versions = desk.results.request(result), Versions(desk.catalogue, case)
     fields = asked.as_stored()
     successors = {id_: now.id for id_ in set(_strings(fields)) if (now := versions.current(id_, asked.pinned_day))}
@@ -31,7 +33,7 @@ def run_again(desk: Desk, case: Case, result: Result, progress: Progress) -> str
     taken = Counter(successors.values())
     successors = {old: new for old, new in successors.items() if taken[new] == 1}
     request: dict[str, Any] = {field: _replaced(value, successors) for field, value in fields.items()}
-    request |= {"case": case.name, "revises": result.id}
+    request |= {"case": case.name, "revises": latest.id}
     match result.kind:
         case ResultKind.GRAPH:
             return desk.open_graph(**request).id

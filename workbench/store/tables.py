@@ -144,11 +144,13 @@ results = Table(
     Column("created_at", Moment, nullable=False),
     Column("number", Integer, nullable=False),  # Its entry in the case's history. Clocks differ between machines.
     Column("revises", Text),
-    Column("thread_id", Text, nullable=False),  # The first of the results that revise one another.
+    Column("thread_id", Text, nullable=False, index=True),  # The first of the results that revise one another.
     Column("indexed", Boolean, nullable=False),  # Whether `items` has taken it in.
     Column("sha256", Text, nullable=False),
     Column("request", JSON, nullable=False),
     Column("body", Text),  # NULL once a document that it cites has been removed.
+    Index("ix_results_waiting", "case_id", "indexed", "number"),
+    Index("ix_results_kind", "case_id", "kind", "number"),
 )
 
 citations = Table(
@@ -173,6 +175,7 @@ history = Table(
     Column("previous_hash", Text, nullable=False),
     Column("hash", Text, nullable=False),
     Column("note", Text),  # Only its hash is in `details`, so that a removed document's words can be blanked.
+    Index(None, "case_id", "event", "number"),
 )
 
 # The history holds each decision. This finds them by item, and by the document that they attach.

@@ -1,5 +1,6 @@
 """What the pages share that run a check as a job: choosing documents, awaiting the result, and opening it."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
@@ -12,13 +13,14 @@ from workbench.library.cases import Case
 from workbench.library.results import Body, Result
 from workbench.library.versions import today
 from workbench.models.download import find
+from workbench.review.events import CHECKS
 from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.fields import locking
 from workbench.ui.job_panel import awaited, show_jobs
 from workbench.ui.served import jobs, workbench
 from workbench.ui.source import show_withheld
-from workbench.ui.text import faults_shown, show_caution
+from workbench.ui.text import faults_shown, moment, shortened, show_caution
 
 
 def usable(case: Case) -> dict[str, Document]:
@@ -69,6 +71,22 @@ def opened(results: Sequence[Result]) -> Result | None:
     if not address.get("result") and results:
         address.put(result=results[0].id)
     return next((result for result in results if result.id == address.get("result")), None)
+
+
+def show_chooser(case: Case, label: str, results: Sequence[Result], shown: Result | None, **style: Any) -> None:
+    """The latest revision of each check, under its number in the case, and beneath the open one its earlier ones."""
+    numbers, threads = workbench().results.check_numbers(case), defaultdict(list)
+    for result in results:
+        threads[result.thread_id].append(result)
+    titles = {}
+    for thread_id, revisions in threads.items():
+        latest, count = revisions[0], len(revisions)
+        for age, result in enumerate(revisions if shown and shown.thread_id == thread_id else [latest]):
+            revision = f"revision {count - age} of {count}, " * (count > 1)
+            name = "↳ Earlier" if age else f"Check {numbers[thread_id]} · {CHECKS[result.kind]}"
+            when = f"{revision}{moment(result.created_at)}{', blanked' * result.blanked}"
+            titles[result.id] = f"{name}: {shortened(result.title, 100)}  ({when})"
+    address.choice(label, "result", titles, default=shown.id if shown else None, label_visibility="collapsed", **style)
 
 
 def body_of(result: Result, kind: type[Body]) -> Body | None:

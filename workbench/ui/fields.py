@@ -7,6 +7,7 @@ import streamlit as st
 from babel import Locale
 
 from workbench.library.cases import Case
+from workbench.library.results import Result
 from workbench.ui.served import visitor, workbench
 
 _LANGUAGES = {
@@ -48,7 +49,12 @@ def why_locked(case: Case) -> str | None:
     return "This case is signed. Reopen it on the Cases page to change it." if case.signed_at else None
 
 
-def locking(case: Case, about: str | None = None) -> dict[str, Any]:
-    """The keywords of a button that changes the case. `about` is its tooltip while it can be pressed."""
-    locked = why_locked(case)
+def why_read_only(case: Case, result: Result) -> str | None:
+    is_latest = workbench().results.revisions(result)[0].id == result.id
+    return why_locked(case) or (None if is_latest else "This is an earlier revision. Open the latest, or restore it.")
+
+
+def locking(case: Case, about: str | None = None, result: Result | None = None) -> dict[str, Any]:
+    """The keywords of a button that changes the case, or that result. `about` is its usual tooltip."""
+    locked = why_read_only(case, result) if result else why_locked(case)
     return {"disabled": bool(locked), "help": locked or about}

@@ -14,16 +14,22 @@ from workbench.ui.text import plain, show_fault
 POLL_SECONDS = 1
 
 
-def show_jobs(cases: Sequence[Case], *kinds: JobKind, completed: Callable[[Job, str], None] | None = None) -> None:
-    """The jobs of those kinds. `completed` draws one that made something, given that thing's id.
+def show_jobs(
+    cases: Sequence[Case],
+    *kinds: JobKind,
+    completed: Callable[[Job, str], None] | None = None,
+    on_result: str | None = None,
+) -> None:
+    """The jobs of those kinds, or those among them that work on the result `on_result`.
 
-    Any other job that ends well shows only its warnings. The panel polls only while a job is unfinished, and
-    redraws the whole page when one ends.
+    `completed` draws one that made something, given that thing's id. Any other job that ends well shows only its
+    warnings. The panel polls only while a job is unfinished, and redraws the whole page when one ends.
     """
 
     def listed() -> list[Job]:
         unique = {case.id: case for case in cases}.values()
-        return sorted((job for case in unique for job in jobs().board.all(case, *kinds)), key=_worst_first)
+        found = (job for case in unique for job in jobs().board.all(case, *kinds))
+        return sorted((job for job in found if not on_result or on_result in job.arguments.values()), key=_worst_first)
 
     def is_shown(job: Job) -> bool:
         return job.state is not JobState.COMPLETED or bool(_warnings(job) or (completed and _made(job)))

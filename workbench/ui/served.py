@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
+from urllib.parse import unquote
 
 import streamlit as st
 
@@ -10,6 +11,10 @@ from workbench.access.members import OWNER, Members, Visitor
 from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
 from workbench.jobs.runner import Jobs, Runner
+from workbench.library.actors import act_as
+from workbench.library.names import LONGEST_NAME
+
+NAME_COOKIE, TYPED_NAME = "workbench_reviewer", "reviewer-name"
 
 
 @asynccontextmanager
@@ -39,9 +44,17 @@ def visitor() -> Visitor:
     return Members(opened().database).visitor(st.user.to_dict())
 
 
+def typed_name() -> str:
+    """What a visitor calls themselves where there is no login. Empty until they have said."""
+    if TYPED_NAME not in st.session_state:
+        st.session_state[TYPED_NAME] = unquote(st.context.cookies.to_dict().get(NAME_COOKIE, ""))[:LONGEST_NAME]
+    return " ".join("".join(filter(str.isprintable, st.session_state[TYPED_NAME])).split())
+
+
 def workbench() -> Workbench:
     """The visitor's workbench. Pages get it nowhere else."""
     who = visitor()
+    act_as(who.name or typed_name())
     return opened() if who.tenant is None else opened().for_tenant(who.tenant, writable=who.may_change)
 
 

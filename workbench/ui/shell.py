@@ -6,6 +6,7 @@ from workbench import demo
 from workbench.library.cases import Case
 from workbench.ui import address, login, tour
 from workbench.ui.components import STATIC
+from workbench.ui.deciding.reviewer import remember_name
 from workbench.ui.served import workbench
 from workbench.ui.text import faults_shown, plain
 
@@ -34,6 +35,7 @@ def show() -> None:
         _keep_case()
         tour.show_step()
         page.run()
+    remember_name()
 
 
 def _pages() -> list[st.Page]:

@@ -15,9 +15,10 @@ from workbench.ui.crosscheck import forms
 from workbench.ui.crosscheck.findings import show_findings
 from workbench.ui.crosscheck.grid import show_checklist
 from workbench.ui.deciding import show_standing
+from workbench.ui.deciding.standing import start_recheck
 from workbench.ui.fields import locking
 from workbench.ui.served import workbench
-from workbench.ui.text import moment, plain, shortened
+from workbench.ui.text import faults_shown, plain
 
 VIEWS = {ResultKind.CROSS_CHECK: "Documents against each other", ResultKind.CHECKLIST: "Checklist of requirements"}
 NOUNS = {ResultKind.CROSS_CHECK: "cross-check", ResultKind.CHECKLIST: "checklist"}
@@ -34,12 +35,12 @@ def show(case: Case) -> None:
     if linked and linked != view:
         address.put(**dict.fromkeys(("result", "new", *PLACE)))
     kind, job = ResultKind(view), checks.awaited_job(case, JobKind(view))
-    if job and job.kind not in (JobKind(view), JobKind.RECHECK):
+    if job and job.kind is not JobKind(view):
         address.put(job=None)
         st.rerun()
     results = workbench().results.all(case, kind)
     with panel:
-        checks.show_work(case, JobKind(view), *([job.kind] if job else []))
+        checks.show_work(case, JobKind(view))
         if job and not job.finished:
             st.caption("The work goes on if you leave this page. Its result opens here.")
         elif address.get("new") or job or not (results or address.get("result")):
@@ -57,17 +58,10 @@ def _leave_form() -> None:
 def _show_result(case: Case, kind: ResultKind, results: Sequence[Result]) -> None:
     result = checks.opened(results)
     with st.container(horizontal=True, vertical_alignment="center"):
-        titles = {other.id: f"{shortened(other.title, 120)}  ({moment(other.created_at)})" for other in results}
-        address.choice(
-            "Result",
-            "result",
-            titles,
-            default=result.id if result else None,
-            clears=PLACE,
-            label_visibility="collapsed",
-            placeholder=f"Choose a {NOUNS[kind]}",
+        checks.show_chooser(case, "Result", results, result, clears=PLACE, placeholder=f"Choose a {NOUNS[kind]}")
+        again = result is not None and st.button(
+            "Check again", icon=":material/refresh:", **locking(case, result=result)
         )
-        again = result is not None and st.button("Check again", icon=":material/refresh:", **locking(case))
         st.button(
             f"New {NOUNS[kind]}",
             type="primary",
@@ -79,7 +73,8 @@ def _show_result(case: Case, kind: ResultKind, results: Sequence[Result]) -> Non
         st.warning(f"This case has no such {NOUNS[kind]}. Choose one above, or open the case that the link came from.")
         return
     if again:
-        checks.start(JobKind.RECHECK, f"Checking again: {result.title}", case, result_id=result.id)
+        with faults_shown():
+            start_recheck(result)
     show_standing(result.id)
     if kind is ResultKind.CROSS_CHECK:
         if (check := checks.body_of(result, CrossCheck)) and _ran(check):

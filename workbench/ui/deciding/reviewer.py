@@ -1,17 +1,12 @@
 """The name that a decision carries: the one signed in, or else one that is typed once and kept in the browser."""
 
-from urllib.parse import unquote
-
 import streamlit as st
 
 from workbench.documents import Record
 from workbench.errors import WorkbenchError
 from workbench.library.names import LONGEST_NAME
 from workbench.ui.components import mount
-from workbench.ui.served import visitor
-
-COOKIE = "workbench_reviewer"
-_TYPED = "reviewer-name"
+from workbench.ui.served import NAME_COOKIE, TYPED_NAME, typed_name, visitor
 
 
 class _Cookie(Record):
@@ -21,11 +16,13 @@ class _Cookie(Record):
 
 def reviewer() -> str:
     """Empty until a name is known."""
-    if name := visitor().name:
-        return name
-    if _TYPED not in st.session_state:
-        st.session_state[_TYPED] = unquote(st.context.cookies.to_dict().get(COOKIE, ""))[:LONGEST_NAME]
-    return str(st.session_state[_TYPED])
+    return visitor().name or typed_name()
+
+
+def remember_name() -> None:
+    """Every page does this, since a dialog in which a name is typed may close before the browser has kept it."""
+    if not visitor().name and (name := typed_name()):
+        mount("cookie", _Cookie(name=NAME_COOKIE, value=name), key="name-cookie")
 
 
 def named_reviewer() -> str:
@@ -48,7 +45,7 @@ def show_name(key: str) -> None:
     field = f"name-{key}"
 
     def remember() -> None:
-        st.session_state[_TYPED] = st.session_state[field].strip()
+        st.session_state[TYPED_NAME] = st.session_state[field].strip()
 
     if st.session_state.get(field, "").strip() != reviewer():
         st.session_state[field] = reviewer()
@@ -62,4 +59,4 @@ def show_name(key: str) -> None:
             label_visibility="collapsed",
             icon=":material/person:",
         )
-        mount("cookie", _Cookie(name=COOKIE, value=reviewer()), key=f"cookie-{key}")
+        mount("cookie", _Cookie(name=NAME_COOKIE, value=reviewer()), key=f"cookie-{key}")

@@ -1,5 +1,7 @@
 """How a result stands: signed, replaced by a later revision, stale, or changed since the revision before."""
 
+from typing import NoReturn
+
 import streamlit as st
 
 from workbench.jobs.board import JobKind
@@ -14,7 +16,7 @@ from workbench.ui.deciding.changes import show_changes
 from workbench.ui.deciding.refusals import refusals_shown
 from workbench.ui.deciding.states import STALE, open_result
 from workbench.ui.fields import locking
-from workbench.ui.job_panel import show_jobs
+from workbench.ui.job_panel import awaited, show_jobs
 from workbench.ui.served import jobs, workbench
 from workbench.ui.text import faults_shown, moment, plain
 
@@ -31,14 +33,13 @@ def show_standing(result_id: str) -> None:
         if overview.signature:
             _show_signature(overview.signature)
         if latest.id != result.id:
-            _show_replaced(latest)
+            _show_replaced(case, result, latest)
         for check in overview.stale_checks:
-            if check.result.id == result.id:
-                if result.id not in being_rechecked(case):
-                    show_stale(case, check, title="Its sources have changed since it was checked")
-                show_jobs([case], JobKind.RECHECK)
-                if workbench().results.revisions(result)[0].id != latest.id:
-                    st.rerun()  # Its job ended while the page was being drawn, so the job panel will not redraw it.
+            if check.result.id == result.id and result.id not in being_rechecked(case):
+                show_stale(case, check, title="Its sources have changed since it was checked")
+        show_jobs([case], JobKind.RECHECK, JobKind.SUPPORT, on_result=result.id)
+        if awaited() or workbench().results.revisions(result)[0].id != latest.id:
+            st.rerun()  # Its job ended while the page was being drawn, so the job panel will not redraw it.
         if result.revises:
             unfolded = st.expander(
                 "Before and after: what changed since the last check",
@@ -61,18 +62,25 @@ def _show_signature(signature: Signature) -> None:
     )
 
 
-def _show_replaced(latest: Result) -> None:
+def _show_replaced(case: Case, result: Result, latest: Result) -> None:
     if st.session_state.get(_AWAITED) == latest.revises:
         del st.session_state[_AWAITED]
         open_result(latest, changes="open")
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(
             f":material/history: **This is an earlier revision.** It was checked again on {moment(latest.created_at)}, "
-            "and decisions are made there.",
+            "and can only be read.",
             width="stretch",
         )
         if st.button("Open the latest", key=f"latest-{latest.id}"):
             open_result(latest, item=address.get("item"))
+        about = "It is checked again and becomes the latest revision. The others are kept."
+        restoring = st.button("Restore this revision", key=f"restore-{result.id}", **locking(case, about))
+    if restoring:
+        title = f"Restoring an earlier revision: {result.title}"
+        jobs().submit(JobKind.RECHECK, title, case=case.name, result_id=latest.id, restoring=result.id)
+        st.session_state[_AWAITED] = latest.id
+        st.rerun()
 
 
 def show_stale(case: Case, check: StaleCheck, *, title: str) -> None:
@@ -89,9 +97,14 @@ def show_stale(case: Case, check: StaleCheck, *, title: str) -> None:
             with st.spinner("Checking the quotes"):
                 revision = workbench().reviews.recheck(result.id)
             open_result(revision.after, changes="open")
-        submit_recheck(result)
-        st.session_state[_AWAITED] = result.id
-        st.rerun()
+        start_recheck(result)
+
+
+def start_recheck(result: Result) -> NoReturn:
+    """Its page shows the job, and opens the new revision when there is one."""
+    submit_recheck(result)
+    st.session_state[_AWAITED] = result.id
+    st.rerun()
 
 
 def concerned(items: int, decisions: int) -> str:

@@ -12,6 +12,7 @@ from workbench.ui import address
 from workbench.ui.cards import Badge, Card, Tone, show_cards
 from workbench.ui.documents import claims, contents, upkeep, versions
 from workbench.ui.documents.adding import filed_as, show_what_was_read
+from workbench.ui.fields import why_locked
 from workbench.ui.served import visitor, workbench
 from workbench.ui.source import show_withheld
 from workbench.ui.text import plain
@@ -74,6 +75,8 @@ def _show_document(case: Case, document: Document, group: list[Document]) -> Non
     with panel:
         if part == "versions":
             versions.show(case, document, group)
+        elif part == "manage" and (locked := why_locked(workbench().cases.get(document.case))):
+            st.info(plain(locked), icon=":material/lock:")
         elif part == "manage":
             upkeep.show(document, len(group))
         elif part == "claims":

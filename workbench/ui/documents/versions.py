@@ -12,7 +12,7 @@ from workbench.sources.editions import edition_name, standing
 from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.deciding.reviewer import reviewer
-from workbench.ui.fields import day_input
+from workbench.ui.fields import day_input, why_locked
 from workbench.ui.marked import show_diff
 from workbench.ui.served import visitor, workbench
 from workbench.ui.text import faults_shown, moment, plain, sentence
@@ -32,7 +32,7 @@ def name_of(version: Document) -> str:
 def show(case: Case, document: Document, group: list[Document]) -> None:
     """`group` is all the document's versions, oldest first."""
     _show_standing(document)
-    if visitor().may_change:
+    if not why_locked(workbench().cases.get(document.case)):
         dates, vouching = st.columns([3, 2])
         with dates:
             _show_dates(document)

@@ -19,6 +19,8 @@ class Draft:
     case: Case
     form: str
     fields: tuple[str, ...]
+    revises: str | None = None
+    """The result that the form corrects. Each correction has a draft of its own, apart from that of a new check."""
 
     def __getitem__(self, field: str) -> str:
         return workbench().cases.draft(self.case, self._key(field))
@@ -35,7 +37,7 @@ class Draft:
 
     def widget(self, field: str) -> dict[str, Any]:
         """The keywords that tie a widget to a field."""
-        key = f"draft-{self.form}-{field}-{self.case.id}"
+        key = f"draft-{self.form}{self.revises or ''}-{field}-{self.case.id}"
         st.session_state[key] = self[field]
         return {"key": key, "on_change": lambda: self.keep(**{field: str(st.session_state[key] or "")})}
 
@@ -49,4 +51,4 @@ class Draft:
             show_fault(fault)
 
     def _key(self, field: str) -> str:
-        return f"review.{self.form}.{field}.{visitor().name or ''}"
+        return f"review.{self.form}{self.revises or ''}.{field}.{visitor().name or ''}"

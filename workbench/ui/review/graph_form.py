@@ -12,12 +12,12 @@ from workbench.ui.review.drafts import Draft
 from workbench.ui.served import workbench
 
 
-def draft_of(case: Case) -> Draft:
-    return Draft(case, "graph", ("graph", "answer", "as_of", "revises"))
+def draft_of(case: Case, revises: str | None) -> Draft:
+    return Draft(case, "graph", ("graph", "answer", "as_of"), revises)
 
 
 def show(case: Case) -> None:
-    draft = draft_of(case)
+    draft = draft_of(case, address.get("revises"))
     form, guide = st.columns([3, 2], gap="large")
     with form:
         _show_fields(draft)
@@ -31,7 +31,7 @@ def show(case: Case) -> None:
 
 def _show_fields(draft: Draft) -> None:
     draft.show_fault()
-    label = "Paste the corrected graph" if draft["revises"] else "Paste the graph"
+    label = "Paste the corrected graph" if draft.revises else "Paste the graph"
     st.text_area(label, height=280, placeholder="Paste the assistant’s reply here.", **draft.widget("graph"))
     upload, sample = st.columns(2)
     upload.file_uploader(
@@ -50,6 +50,7 @@ def _show_fields(draft: Draft) -> None:
         on_change=_load_sample,
         args=(draft,),
         placeholder="Choose a sample",
+        disabled=bool(draft.revises),
     )
     if draft.case.name != demo.CASE:
         sample.caption("The samples cite the documents of the demo case.")
@@ -76,7 +77,7 @@ def _load_sample(draft: Draft) -> None:
 
 
 def _check(draft: Draft) -> None:
-    answer, as_of, revises = map(draft.given, ("answer", "as_of", "revises"))
+    answer, as_of, revises = draft.given("answer"), draft.given("as_of"), draft.revises
     try:
         with st.spinner("Checking the quotes"):
             report = workbench().validate(draft["graph"], answer, case=draft.case.name, as_of=as_of, revises=revises)

@@ -10,6 +10,7 @@ from workbench.library.intake import Upload
 from workbench.library.versions import day_or_today
 from workbench.memos.intake import memo_text
 from workbench.text.counting import counted
+from workbench.text.hashing import derived_id
 from workbench.ui import address
 from workbench.ui.checks import documents_input, show_downloads_needed
 from workbench.ui.fields import largest_upload
@@ -18,16 +19,17 @@ from workbench.ui.served import jobs, workbench
 from workbench.ui.text import shortened
 
 
-def draft_of(case: Case) -> Draft:
-    return Draft(case, "memo", ("text", "as_of", "revises"))
+def draft_of(case: Case, revises: str | None) -> Draft:
+    return Draft(case, "memo", ("text", "as_of", "sent"), revises)
 
 
 def show(case: Case) -> None:
-    draft = draft_of(case)
+    draft = draft_of(case, address.get("revises"))
+    drop_if_checked(draft)
     form, guide = st.columns([3, 2], gap="large")
     with form:
         draft.show_fault()
-        label = "Correct the memo" if draft["revises"] else "Paste the memo"
+        label = "Correct the memo" if draft.revises else "Paste the memo"
         st.text_area(label, height=260, placeholder="Any text that makes claims.", **draft.widget("text"))
         upload, day = st.columns([2, 1])
         upload.file_uploader(
@@ -47,7 +49,7 @@ def show(case: Case) -> None:
             if st.button("Check the memo", type="primary", icon=":material/fact_check:", disabled=running or not scope):
                 _check(draft, against)
             st.button("Clear", key="clear-memo", on_click=draft.start_over)
-            if case.name == demo.CASE and not draft.given("text"):
+            if case.name == demo.CASE and not (draft.given("text") or draft.revises):
                 about = "A short memo on the demo’s documents, with four faults planted in it."
                 st.button("Try the sample memo", help=about, on_click=lambda: draft.start_over(text=demo.memo()))
         show_downloads_needed(workbench().settings.models.nli, workbench().settings.models.embedder)
@@ -63,6 +65,14 @@ def show(case: Case) -> None:
             "4. You read the evidence and decide.\n\n"
             ":gray[The check goes on if you leave this page.]"
         )
+
+
+def drop_if_checked(draft: Draft) -> None:
+    """Empties the form once its text has been checked, wherever the reviewer was when the job ended."""
+    if sent := draft["sent"]:
+        text, done = draft["text"], (job for job in jobs().board.all(draft.case, JobKind.VERIFY) if job.outcome)
+        if any(sent == derived_id("sent", job.id, text) for job in done):
+            draft.start_over()
 
 
 def _load_file(draft: Draft) -> None:
@@ -88,7 +98,8 @@ def _check(draft: Draft, document_ids: list[str]) -> None:
             text_or_list_of_claims=text,
             document_ids=[*document_ids] or None,
             as_of=draft.given("as_of"),
-            revises=draft.given("revises"),
+            revises=draft.revises,
         )
+        draft.keep(sent=derived_id("sent", job.id, text))
         address.put(job=job.id)
     st.rerun()

@@ -9,9 +9,9 @@ from workbench.results.graph import Report
 from workbench.results.memo import Memo
 from workbench.results.stored import ResultKind
 from workbench.ui import address
-from workbench.ui.checks import opened
+from workbench.ui.checks import opened, show_chooser
 from workbench.ui.deciding import show_standing
-from workbench.ui.fields import locking, why_locked
+from workbench.ui.fields import locking, why_locked, why_read_only
 from workbench.ui.job_panel import awaited, show_jobs
 from workbench.ui.review import editor, graph_form, memo_form
 from workbench.ui.review.memo import show_memo
@@ -19,7 +19,7 @@ from workbench.ui.review.report import show_report
 from workbench.ui.review.toolbar import run_pressed, show_actions
 from workbench.ui.served import workbench
 from workbench.ui.shell import show_empty
-from workbench.ui.text import moment, plain
+from workbench.ui.text import plain, shortened
 
 # The parameters that name a place in one result, and mean nothing in another.
 PLACE = ("item", "under", "part", "cited", "job", "changes")
@@ -27,10 +27,10 @@ BODIES_CACHED = 8
 
 
 def show(case: Case) -> None:
-    show_jobs([case], JobKind.VERIFY, JobKind.SUPPORT, *[JobKind.RECHECK] * bool(address.get("job")))
+    show_jobs([case], JobKind.VERIFY)
     if made := awaited():
         if address.get("kind") == "memo":  # It came from the form.
-            memo_form.draft_of(case).start_over()
+            memo_form.drop_if_checked(memo_form.draft_of(case, address.get("revises")))
         address.go("review", result=made, item=address.get("item"))
     results = workbench().results.all(case, ResultKind.GRAPH, ResultKind.MEMO)
     if not results and not address.get("job"):
@@ -40,11 +40,11 @@ def show(case: Case) -> None:
         return
     result = opened(results)
     body = _body(result.id, result) if result and not result.blanked else None
-    if result and isinstance(body, Report) and address.get("view") == "edit" and not why_locked(case):
+    if result and isinstance(body, Report) and address.get("view") == "edit" and not why_read_only(case, result):
         editor.show(case, result, body)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        _show_chooser(results, result)
+        show_chooser(case, "Check", results, result, clears=PLACE, placeholder="Choose a check")
         if result:
             show_actions(case, result, body)
         if st.button("New check", type="primary", icon=":material/add:", **locking(case)):
@@ -77,35 +77,12 @@ def _show_forms(case: Case, *, can_go_back: bool) -> None:
     if locked := why_locked(case):
         st.info(plain(f"Nothing new can be checked. {locked}"), icon=":material/lock:")
     else:
-        kind, panel = address.tabs("kind", {"graph": "Check a claim graph", "memo": "Check a memo"})
+        kinds = {"graph": "Check a claim graph", "memo": "Check a memo"}
+        if revises := address.get("revises"):
+            revised = workbench().results.get(revises)
+            kinds = {revised.kind: f"Correct “{plain(shortened(revised.title, 80))}”"}
+        kind, panel = address.tabs("kind", kinds)
         with panel:
             (graph_form if kind == "graph" else memo_form).show(case)
     if can_go_back and st.button("Back to the reports", type="tertiary", icon=":material/arrow_back:"):
-        address.go("review")
-
-
-def _show_chooser(results: list[Result], shown: Result | None) -> None:
-    """The latest revision of each check, and beneath the open one its earlier revisions."""
-    threads: dict[str, list[Result]] = {}
-    for result in results:
-        threads.setdefault(result.thread_id, []).append(result)
-    titles = {}
-    for latest, *earlier in threads.values():
-        titles[latest.id] = _title(latest)
-        if shown and shown.thread_id == latest.thread_id:
-            titles |= {result.id: f"↳ Earlier: {_title(result)}" for result in earlier}
-    address.choice(
-        "Check",
-        "result",
-        titles,
-        default=shown.id if shown else None,
-        clears=PLACE,
-        label_visibility="collapsed",
-        placeholder="Choose a check",
-    )
-
-
-def _title(result: Result) -> str:
-    is_memo, says_memo = result.kind is ResultKind.MEMO, result.title.lower().startswith("memo")
-    kind = "" if is_memo == says_memo else "Memo: " if is_memo else "Graph: "
-    return f"{kind}{result.title}  ({moment(result.created_at)}{', blanked' * result.blanked})"
+        address.go("review", result=address.get("revises"))

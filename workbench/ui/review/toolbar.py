@@ -27,7 +27,7 @@ def show_actions(case: Case, result: Result, body: Report | Memo | None) -> None
 
     def offer(label: str, icon: str, work: Callable[[], None], about: str | None = None, **style: Any) -> None:
         pressed = partial(st.session_state.update, more=False, pressed=work)
-        st.button(label, icon=f":material/{icon}:", on_click=pressed, **locking(case, about), **style)
+        st.button(label, icon=f":material/{icon}:", on_click=pressed, **locking(case, about, result), **style)
 
     in_menu: dict[str, Any] = {"type": "tertiary"}
     if isinstance(body, Report):
@@ -85,14 +85,16 @@ def _open_as_graph(result: Result, section: str | None) -> None:
 def _revise(case: Case, result: Result) -> None:
     """Open the form with what the result was asked."""
     request = workbench().results.request(result)
-    kept = {"as_of": str(request.pinned_day or ""), "revises": result.id}
+    kept = {"as_of": str(request.pinned_day or "")}
     if isinstance(request, GraphRequest):
         graph = json.dumps(request.graph, indent=2, ensure_ascii=False)
-        graph_form.draft_of(case).start_over(graph=graph, answer=request.answer or "", **kept)
+        graph_form.draft_of(case, result.id).start_over(graph=graph, answer=request.answer or "", **kept)
     elif isinstance(request, VerifyRequest):
         text = request.text
-        memo_form.draft_of(case).start_over(text=text if isinstance(text, str) else "\n\n".join(text), **kept)
-    address.go("review", view="new", kind=result.kind)
+        memo_form.draft_of(case, result.id).start_over(
+            text=text if isinstance(text, str) else "\n\n".join(text), **kept
+        )
+    address.go("review", view="new", kind=result.kind, revises=result.id)
 
 
 def _show_downloads(body: Report | Memo) -> None:
