@@ -1,6 +1,6 @@
 """The evidence model: what a file was read as, and how a place in it is named."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -200,6 +200,11 @@ class Content(Record):
     def block_at(self, offset: int) -> Block | None:
         index = bisect_right(self.blocks, offset, key=lambda block: block.start) - 1
         return self.blocks[index] if index >= 0 else None
+
+    def blocks_in(self, place: Range) -> tuple[Block, ...]:
+        """Those that start in the range."""
+        first, end = (bisect_left(self.blocks, at, key=lambda block: block.start) for at in (place.start, place.end))
+        return self.blocks[first:end]
 
     def provision(self, key: str) -> Provision | None:
         """The first provision with this key, such as `art_19`, in any letter case."""

@@ -69,6 +69,7 @@ class Workbench(Parts):
         valid_to: Day = None,
         restricted: bool = False,
         separate: bool = False,
+        new_version: bool = False,
         extract_claims: bool | None = None,
         claims_mode: str | None = None,
         claims_per_passage: int | None = None,
@@ -76,6 +77,7 @@ class Workbench(Parts):
     ) -> Document:
         """Read a file and keep it. Under a name that is taken it is a new version, unless `separate` is set.
 
+        One that shares almost no text with that document is refused, unless `new_version` is set.
         The last three keywords override the settings for claim extraction, unless they are None.
         """
         choice = Choice.of(claims_mode, claims_per_passage)
@@ -89,6 +91,7 @@ class Workbench(Parts):
             edition=dates if dates.valid_from or dates.valid_to else None,
             restricted=restricted,
             separate=separate,
+            new_version=new_version,
         )
         upload = Upload.from_path(path, self.settings.reading)
         return self.add_upload(upload, filing, case=case, claims=extract_claims, choice=choice, progress=progress)

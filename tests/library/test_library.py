@@ -44,13 +44,6 @@ def test_a_taken_name_is_told_before_adding(workbench, act):
     assert (namesakes(ACT), namesakes("Other.")) == ([], [act])
 
 
-def test_adding_the_same_file_with_dates_or_a_restriction_applies_them(workbench, add_text):
-    first = add_text(ACT)
-    again = add_text(ACT, restricted=True, valid_from="2025-01-01", jurisdiction="de")
-    assert (again.id, again.withheld, again.edition.valid_from.year, again.jurisdiction) == (first.id, True, 2025, "DE")
-    assert add_text(ACT) == again
-
-
 def test_a_better_reader_adds_a_reading_and_old_spans_keep_theirs(workbench, act, add_text, monkeypatch):
     span = node(workbench.validate(citing()), "C1").span
     monkeypatch.setattr("workbench.library.intake.READER_VERSION", 999)
@@ -120,18 +113,6 @@ def test_a_removed_document_leaves_only_its_hash(workbench, act, add_text):
     assert act.sha256 in [entry.details["sha256"] for entry in history if entry.event == "document_removed"]
     assert [entry.previous_hash for entry in history[1:]] == [entry_hash(entry) for entry in history[:-1]]
     assert add_text(ACT, name="ACT", source_id="law").id == act.id
-
-
-def test_versions_are_compared_provision_by_provision(workbench, add_text):
-    old = "## 1. Pay\n\n1.1 Pay in 30 days.\n\n1.2 It’s net.\n\n1.3 No interest."
-    new = "## 1. Pay\n\n1.1 Pay in 45 days.\n\n1.2 It's  net.\n\n## 2. End\n\nIt ends."
-    changes = workbench.compare(add_text(old).id, add_text(new).id).changes
-    assert [(change.key, change.difference) for change in changes] == [
-        ("cl_1.1", "changed"),
-        ("cl_2", "added"),
-        ("cl_1.3", "removed"),
-    ]
-    assert [run.text.strip() for run in changes[0].words if run.change != "same"] == ["30", "45"]
 
 
 def test_a_new_version_whose_language_cannot_be_told_replaces_the_old(workbench, add_text):

@@ -21,10 +21,10 @@ def test_a_new_version_makes_items_stale_and_a_recheck_carries_over_what_did_not
     add_act(AMENDED)
     overview, items = reviews.overview(CASE), by_key(workbench)
     [stale] = overview.stale_checks
-    assert (overview.stale, overview.stale_decisions, stale.items, stale.decisions) == (4, 2, 4, 2)
+    assert (overview.stale, overview.stale_decisions, stale.items, stale.decisions) == (3, 1, 3, 1)
     assert "“ACT” has a new version" in stale.reasons[0]
     assert items["K1"].stale[0].message.endswith("Article 1 changed.")
-    assert items["K2"].stale[0].message.endswith("The cited words are the same.")
+    assert items["K2"].stale == ()
 
     changes = {change.after.key: change for change in reviews.recheck(stale.result.id).changes}
     before, after = changes["K1"].before, changes["K1"].after
@@ -205,7 +205,7 @@ def test_a_new_edition_of_real_law_undoes_only_the_decision_on_the_amended_artic
         decide(workbench, key)
     workbench.upkeep.confirm_edition(add(consolidated, valid_from=first_day), "Reviewer A")
     items = by_key(workbench)
-    assert (items["K1"].stale[0].message.endswith(outcome), items["K2"].stale[0].words_changed) == (True, False)
+    assert (items["K1"].stale[0].message.endswith(outcome), items["K2"].stale) == (True, ())
 
     amended, same = workbench.reviews.recheck(report.id).changes
     assert (amended.after.key, amended.after.outcome, amended.carried_over) == ("K1", "Not established", False)

@@ -2,9 +2,10 @@ from datetime import date
 
 import pytest
 
-from tests.ui.pages import components, field, finish_jobs, marked, open_page, press, words
+from tests.ui.pages import components, field, finish_jobs, graph, marked, open_page, press, words
 from workbench.documents import Edition
 from workbench.jobs.board import Board, JobKind, JobState
+from workbench.library.intake import Filing, Upload
 
 TERMS = "1. The fee is due within thirty days.\n\n2. Either party may end this agreement."
 
@@ -105,6 +106,52 @@ def test_versions_are_compared_and_an_edition_is_confirmed(workbench, add):
     field(app.text_input, "Your name").set_value("Policy owner")
     assert "Nobody has verified" not in words(press(app, "Confirm"))
     assert workbench.document(later.id).edition.confirmed_by == "Policy owner"
+
+
+def test_a_replaced_version_never_says_that_it_applies_today(workbench, add):
+    first = add("terms.md", TERMS, edition=Edition(valid_from=date(2020, 1, 1), confirmed_by="Policy owner"))
+    assert "applies today" in words(open_page("documents", case="acme", part="versions"))
+    add("terms.md", TERMS.replace("thirty", "ten"))
+    said = words(open_page("documents", case="acme", part="versions", document=first.id))
+    assert "has been replaced by" in said and "applies today" not in said
+
+
+def test_the_dates_of_one_upload_show_on_its_receipt_and_reach_no_other(workbench):
+    app = open_page("documents", case="acme", view="add")
+    app = upload(workbench, field(app.date_input, "Applies from").set_value(date(2025, 1, 17)).run(), ("a.md", TERMS))
+    assert "applies from 17 January 2025" in words(app)
+    upload(workbench, app, ("b.md", TERMS))
+    assert [bool(document.edition) for document in workbench.documents(case="acme")] == [True, False]
+
+
+def test_a_document_is_renamed_and_gets_a_version_under_any_file_name(workbench, add, on_one_page):
+    first = add("terms.md", TERMS)
+    app = open_page("documents", case="acme", part="manage")
+    field(app.text_input, "Name").set_value("Master terms")
+    press(app, "Rename")
+    app = open_page("documents", case="acme", part="versions")
+    app.file_uploader[0].set_value(("scan 7.txt", b"Nothing of the old wording is left in here.", "text/plain"))
+    press(app, "Add this version")
+    finish_jobs(workbench, "acme")
+    assert [(v.name, v.series_id) for v in workbench.documents(case="acme")] == [("Master terms", first.series_id)] * 2
+
+
+def test_the_cases_that_a_new_version_concerns_are_listed_and_rechecked_together(workbench):
+    def share(text):
+        workbench.add_upload(Upload(file_name="terms.md", data=text.encode()), Filing(language="en"))
+
+    share(TERMS)
+    for case in ("one", "two"):
+        workbench.validate(graph("The fee is due within thirty days."), case=case)
+    workbench.validate(graph("Either party may end this agreement.", "terms:cl_2"), case="acme")
+    share(TERMS.replace("thirty", "ten"))
+    app = open_page("documents", case="acme", part="versions")
+    assert list(app.dataframe[0].value["Case"]) == ["one", "two"]
+    press(app, "Re-check all")
+    for case in ("one", "two"):
+        finish_jobs(workbench, case)
+        assert len(workbench.results.all(workbench.cases.get(case))) == 2
+    assert not app.run().dataframe
 
 
 def test_a_restricted_version_is_neither_shown_nor_compared(workbench, add):

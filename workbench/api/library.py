@@ -40,6 +40,7 @@ class NewDocument(Sent):
     valid_to: date | None = None
     restricted: bool = False
     separate: bool = False
+    new_version: bool = False
     perform_claims_extraction: bool | None = None
     claims_extractor_mode: Text | None = None
     claims_max_per_chunk: int | None = None

@@ -12,6 +12,7 @@ from workbench.errors import WorkbenchError
 from workbench.library.intake import DEFAULT_SOURCE
 from workbench.library.names import folded_name
 from workbench.settings.claims import ExtractionMode
+from workbench.sources.editions import terms_of_filing
 
 Language = Annotated[str | None, typer.Option(help="A code such as en. Default: the file's own, or else detected.")]
 Day = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD")]
@@ -27,6 +28,7 @@ def add(
     valid_to: Day = None,
     restricted: Annotated[bool, typer.Option("--restricted", help="Withhold it from every check.")] = False,
     separate: Annotated[bool, typer.Option("--separate", help="If the name is taken, add another document.")] = False,
+    new_version: Annotated[bool, typer.Option("--new-version", help="Even if it shares almost no text.")] = False,
     claims: Annotated[bool | None, typer.Option("--claims/--no-claims", help="Default: as the settings say.")] = None,
     claims_mode: Annotated[ExtractionMode | None, typer.Option(help="How its claims are found.")] = None,
     claims_per_passage: Annotated[int | None, typer.Option(help="The most claims that a passage gives.")] = None,
@@ -57,6 +59,7 @@ def add(
                         valid_to=valid_to,
                         restricted=restricted,
                         separate=separate or namesake,
+                        new_version=new_version and not namesake,
                         extract_claims=claims,
                         claims_mode=claims_mode,
                         claims_per_passage=claims_per_passage,
@@ -140,6 +143,6 @@ def _files_in(folder: Path) -> list[Path]:
 
 def _say_receipt(document: Document) -> None:
     say(f"{document.name} ({document.file_name}, {document.language or 'language not known'}): {document.id}")
-    say(f"  {document.receipt.in_words}")
+    say(f"  {'; '.join((document.receipt.in_words, *terms_of_filing(document)))}")
     for warning in document.receipt.warnings:
         say(f"  Warning: {warning}")

@@ -6,7 +6,7 @@ from workbench.claims.extraction.results import Choice
 from workbench.engine import Workbench
 from workbench.errors import ModelUnavailableError
 from workbench.jobs.board import Job, JobKind, JobOutcome
-from workbench.library.intake import Filing, Upload
+from workbench.library.intake import Filing, Upload, not_applied
 from workbench.progress import Progress
 
 WRITING: dict[str, str] = {}
@@ -21,7 +21,8 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
         case JobKind.ADD:
             file = Upload(file_name=arguments.pop("file_name"), data=upload)
             filing, choice = Filing(**arguments.pop("filing")), Choice(**arguments.pop("choice"))
-            return JobOutcome(id=workbench.add_upload(file, filing, choice=choice, **arguments).id)
+            document = workbench.add_upload(file, filing, choice=choice, **arguments)
+            return JobOutcome(id=document.id, warnings=not_applied(filing, document))
         case JobKind.FETCH:
             fetched = workbench.fetch(**arguments)
             return JobOutcome(id=fetched.current_id, warnings=fetched.warnings)

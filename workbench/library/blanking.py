@@ -43,21 +43,22 @@ class Wording:
         return self.blank(value) if isinstance(value, str) else value
 
 
-def cases_using(connection: Connection, version_ids: Sequence[str]) -> list[Case]:
-    """The cases in which a result cites one of the versions, or a decision attaches it. They stay locked."""
+def cases_using(connection: Connection, version_ids: Sequence[str], *, lock: bool = False) -> list[Case]:
+    """The cases in which a result cites one of the versions, or a decision attaches it."""
     citations, decisions, cases = tables.citations, tables.decisions, tables.cases
     using = union(
         select(tables.results.c.case_id).join(citations).where(citations.c.version_id.in_(version_ids)),
         select(decisions.c.case_id).where(decisions.c.version_id.in_(version_ids)),
     )
-    query = select(cases).where(cases.c.id.in_(using)).order_by(cases.c.id).with_for_update()
+    query = select(cases).where(cases.c.id.in_(using)).order_by(cases.c.id)
+    query = query.with_for_update() if lock else query
     return [Case.model_validate(dict(row)) for row in connection.execute(query).mappings()]
 
 
 def blank_everywhere(connection: Connection, case: Case, version_ids: Sequence[str], texts: Sequence[str]) -> None:
     """A result that used the document loses its body. What the reviewer brought stays, less the document's words."""
     wording = Wording(texts)
-    for case_id in sorted({case.id, *(using.id for using in cases_using(connection, version_ids))}):
+    for case_id in sorted({case.id, *(using.id for using in cases_using(connection, version_ids, lock=True))}):
         results = _blank_results(connection, case_id, version_ids, wording)
         notes = _blank_notes(connection, case_id, wording)
         _blank_unsent(connection, case_id, wording)

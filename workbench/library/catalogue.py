@@ -17,6 +17,7 @@ from workbench.store.database import upsert
 
 # About 20,000 pages. Their structure takes some twenty times the text's memory.
 CACHED_CHARACTERS = 50_000_000
+RENAMED = "document_renamed"
 
 _documents, _versions, _cases, _readings = tables.documents, tables.versions, tables.cases, tables.readings
 _source_restricted = exists().where(
@@ -53,6 +54,15 @@ class Catalogue:
     def versions(self, case: Case, *, with_shared: bool = True) -> list[Document]:
         """Every version of every document that the case can cite."""
         return self.where(_documents.c.case_id.in_({case.id, self.cases.shared.id} if with_shared else {case.id}))
+
+    def former_names(self, case: Case) -> list[tuple[str, str]]:
+        """Each name that a document which the case can cite once had, with the id of one of its versions."""
+        entries = tables.history.c
+        query = select(entries.details).where(
+            entries.case_id.in_({case.id, self.cases.shared.id}), entries.event == RENAMED
+        )
+        with self._database.read() as connection:
+            return [(details["former"], details["document_id"]) for details in connection.scalars(query)]
 
     def versions_of(self, document: Document) -> list[Document]:
         """All versions of the same document, oldest first."""
@@ -104,7 +114,7 @@ class Catalogue:
         reading_id = reading_id or document.reading_id
         with self._lock:
             cached = self._readings.get(reading_id)
-        if cached and cached.document_id == document.id:
+        if cached and (cached.document_id, cached.name) == (document.id, document.name):
             return cached
         with self._database.read() as connection:
             query = select(_readings).where(_readings.c.id == reading_id, _readings.c.version_id == document.id)

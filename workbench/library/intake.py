@@ -1,7 +1,7 @@
 """Takes a file into a case: as a new document, as a new version of one, or not at all when it is there already."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from itertools import count
 from os import PathLike
@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 from sqlalchemy import ColumnElement, Connection, delete, select
 
 from workbench.documents import Content, Document, Edition, Record
-from workbench.errors import UnreadableFileError, WorkbenchError
+from workbench.errors import ConflictError, UnreadableFileError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.catalogue import Catalogue
@@ -24,8 +24,13 @@ from workbench.settings.reading import ReadingSettings
 from workbench.store import tables
 from workbench.store.database import insert_missing
 from workbench.text.hashing import derived_id, digest
+from workbench.text.overlap import find_words, shared_share
 
 DEFAULT_SOURCE = "documents"
+# Unrelated agreements share a few runs of three words in a hundred. In a short text one edit breaks most runs, so
+# single words are counted there, and a handful of words tells nothing.
+LEAST_SHARED_RUNS, LEAST_SHARED_WORDS = 0.1, 0.3
+SHORT_TEXT_WORDS, FEWEST_WORDS = 100, 6
 
 
 class Upload(Record):
@@ -63,6 +68,8 @@ class Filing(Record):
     restricted: bool = False
     separate: bool = False
     """When the name is taken, make another document, such as "contract (2)", rather than a new version."""
+    new_version: bool = False
+    """The caller vouches that it is a version of the document with its name, however little text the two share."""
 
 
 class Intake:
@@ -81,30 +88,46 @@ class Intake:
     def add(self, case: Case, upload: Upload, filing: Filing, progress: Progress) -> Document:
         filing = _checked(filing, upload)
         known = self._already_there(case, upload, filing)
+        if known and filing.restricted and not known.restricted:
+            raise ConflictError(
+                f"restricted: {upload.file_name} is there already as “{known.name}”, which is not restricted, and "
+                "adding it again changes nothing. Restrict it on the Documents page."
+            )
         if known is None or self._catalogue.reading(known).reader_version < READER_VERSION:
             known = self._read_and_store(case, upload, filing, known, progress)
-        return self._refiled(known, filing)
+        if filing.edition and filing.edition.celex:
+            return self._with_fetched_data(known, filing.edition, filing.jurisdiction)
+        receipt = known.receipt.model_copy(update={"warnings": (*known.receipt.warnings, *not_applied(filing, known))})
+        return known.model_copy(update={"receipt": receipt})
 
-    def _refiled(self, document: Document, filing: Filing) -> Document:
-        """What a filing says of a file that is there already holds too. What it leaves unsaid stays as it was."""
-        if filing.restricted and not document.restricted:
-            document = self._upkeep.restrict(document)
-        if filing.jurisdiction not in (None, document.jurisdiction):
-            document = self._upkeep.set_jurisdiction(document, filing.jurisdiction)
-        # A fetch that found out nothing does not replace what an earlier one did.
-        if filing.edition and (not document.edition or filing.edition.model_dump(exclude={"celex"}, exclude_none=True)):
-            document = self._upkeep.set_edition(document, filing.edition)
+    def _with_fetched_data(self, document: Document, edition: Edition, jurisdiction: str | None) -> Document:
+        """Fetching again renews what the publisher says. A fetch that found out nothing replaces nothing."""
+        if jurisdiction not in (None, document.jurisdiction):
+            document = self._upkeep.set_jurisdiction(document, jurisdiction)
+        if not document.edition or edition.model_dump(exclude={"celex"}, exclude_none=True):
+            document = self._upkeep.set_edition(document, edition)
         return document
+
+    def _refuse_stranger(self, upload: Upload, content: Content, versions: Collection[Document]) -> None:
+        """Another supplier's "contract.docx" must not take this one's place unnoticed."""
+        words = find_words(content.text)
+        if versions and not any(_related(words, find_words(self._catalogue.reading(v).text)) for v in versions):
+            raise ConflictError(
+                f"{upload.file_name} shares almost no text with “{next(iter(versions)).name}”, whose name it would "
+                "take. If it is another document, give it another name, or add it with `separate` (--separate). If it "
+                "is a new version, add it with `new_version` (--new-version)."
+            )
 
     def _read_and_store(
         self, case: Case, upload: Upload, filing: Filing, known: Document | None, progress: Progress
     ) -> Document:
         language = known.language if known else filing.language
         content = read_file(upload.data, upload.file_name, self._limits, progress, language=language)
-        if language is None and known is None and not filing.separate:
-            content = _among_namesakes(
-                content, self._catalogue.where(*_named(case, filing.source_id, filing.name or ""))
-            )
+        if known is None and not filing.separate:
+            namesakes = self._catalogue.where(*_named(case, filing.source_id, filing.name or ""))
+            content = content if language else _among_namesakes(content, namesakes)
+            if not filing.new_version:
+                self._refuse_stranger(upload, content, [v for v in namesakes if v.language == content.language])
         with self._catalogue.cases.changing(case) as connection:
             series_id = known.series_id if known else _series(connection, case, filing, content.language or "")
             version_id = _store_version(connection, case, series_id, upload, filing)
@@ -130,9 +153,31 @@ def batch_filings(uploads: Collection[Upload], filing: Filing) -> list[Filing]:
     filings = []
     for upload in uploads:
         name = folded_name(filing.name or upload.default_name)
-        filings.append(filing.model_copy(update={"separate": True}) if name in seen else filing)
+        filings.append(filing.model_copy(update={"separate": True, "new_version": False}) if name in seen else filing)
         seen.add(name)
     return filings
+
+
+def not_applied(filing: Filing, document: Document) -> tuple[str, ...]:
+    """A warning for each option of an upload that would have changed what was there already."""
+    kept, given, warnings = document.edition or Edition(), filing.edition or Edition(), []
+    if given.valid_from not in (None, kept.valid_from) or given.valid_to not in (None, kept.valid_to):
+        warnings.append("This file was there already, so it keeps its dates. Change them on the Documents page.")
+    if filing.jurisdiction and filing.jurisdiction.strip().upper() != document.jurisdiction:
+        warnings.append(
+            f"This document was there already, so its jurisdiction stays {document.jurisdiction or 'unset'}."
+        )
+    return tuple(warnings)
+
+
+def _related(one: Sequence[re.Match[str]], other: Sequence[re.Match[str]]) -> bool:
+    shorter = min(len(one), len(other))
+    if shorter < SHORT_TEXT_WORDS:
+        # Any long text has most common words, so there only runs tell.
+        alike = max(len(one), len(other)) < 2 * SHORT_TEXT_WORDS and shared_share(one, other, 1) >= LEAST_SHARED_WORDS
+        if alike or shorter < FEWEST_WORDS:
+            return True
+    return shared_share(one, other, 3) >= LEAST_SHARED_RUNS
 
 
 def _among_namesakes(content: Content, namesakes: Collection[Document]) -> Content:
@@ -151,6 +196,8 @@ def _among_namesakes(content: Content, namesakes: Collection[Document]) -> Conte
 
 def _checked(filing: Filing, upload: Upload) -> Filing:
     check_dates(filing.edition)
+    if filing.separate and filing.new_version:
+        raise WorkbenchError("new_version: a file is a new version or a `separate` document, not both. Leave one out.")
     tidy = {
         "source_id": checked_name("source_id", filing.source_id),
         "name": checked_name("name", upload.default_name if filing.name is None else filing.name),

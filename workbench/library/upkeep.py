@@ -10,8 +10,8 @@ from workbench.documents import Document, Edition
 from workbench.errors import ConflictError
 from workbench.library import history
 from workbench.library.blanking import blank_everywhere, cases_using
-from workbench.library.catalogue import Catalogue
-from workbench.library.names import checked_language, checked_name
+from workbench.library.catalogue import RENAMED, Catalogue
+from workbench.library.names import checked_language, checked_name, folded_name
 from workbench.library.readings import store_reading
 from workbench.library.versions import check_dates
 from workbench.store import tables
@@ -59,6 +59,20 @@ class Upkeep:
             history.append(connection, case.id, "jurisdiction_set", document_id=document.id, jurisdiction=code)
         return self._catalogue.document(document.id)
 
+    def rename(self, document: Document, name: str) -> Document:
+        """Give all its versions another name. A graph that cites the former one still finds it."""
+        name, case = checked_name("name", name), self._cases.get(document.case)
+        if name == document.name:
+            return document
+        renamed = update(tables.documents).filter_by(id=document.series_id)
+        try:
+            with self._cases.changing(case) as connection:
+                connection.execute(renamed.values(name=name, folded_name=folded_name(name)))
+                history.append(connection, case.id, RENAMED, document_id=document.id, name=name, former=document.name)
+        except IntegrityError as error:
+            raise ConflictError(f"name: there is already a “{name}” in this source. Choose another name.") from error
+        return self._catalogue.document(document.id)
+
     def correct_language(self, document: Document, language: str) -> Document:
         code = checked_language(language)
         case = self._cases.get(document.case)
@@ -83,7 +97,9 @@ class Upkeep:
         texts = [self._catalogue.reading(version).text for version in versions]
         ids = [version.id for version in versions]
         with self._cases.changing(case) as connection:
-            if signed := next((using.name for using in cases_using(connection, ids) if using.signed_at), None):
+            if signed := next(
+                (using.name for using in cases_using(connection, ids, lock=True) if using.signed_at), None
+            ):
                 raise ConflictError(f"“{document.name}” is cited by the signed case “{signed}”. Erase that case first.")
             # The deletion waits for a result that is being kept, so that the blanking sees it.
             connection.execute(delete(tables.documents).filter_by(id=document.series_id))

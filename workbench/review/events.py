@@ -75,6 +75,8 @@ def _told(entry: history.Entry, details: dict[str, Any], names: Mapping[str, str
             return f"Document {document} added"
         case "document_removed":
             return f"Document {document} removed; its hash is kept"
+        case "document_renamed":
+            return f"Document “{details['former']}” renamed {document}"
         case "edition_set":
             confirmed = (details["edition"] or {}).get("confirmed_by")
             return f"Edition of {document} confirmed by {confirmed}" if confirmed else f"Dates of {document} set"

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from pydantic import ValidationError
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
 
 from workbench.errors import NotFoundError, UnreadableResultError
 from workbench.library import history
@@ -23,7 +23,7 @@ from workbench.review.records import Cause, Decision, Item, ItemKind, Staleness,
 from workbench.review.staleness import Versions, Watch
 from workbench.review.subjects import Quote, Subject, subjects_of
 from workbench.store import tables
-from workbench.text.hashing import derived_id
+from workbench.text.hashing import derived_id, digest
 
 DECIDED = "decided"
 URGENCIES = 10  # More than any kind of result has within one concern.
@@ -89,9 +89,12 @@ def placed(
     for subject in subjects(desk, result):
         id_, places = item_id(case, result, subject), passages.places(subject)
         basis, last = passages.basis(subject, places), next(iter(decisions.get(id_, ())), None)
-        if last and last.basis != basis and not by_hash_alone():
+        if last and (last.basis, last.result_id) != (basis, result.id) and not by_hash_alone():
             before = decided_on(last.result_id).get(id_)
-            basis = last.basis if before and passages.same_grounds(before, subject) else basis
+            if before and passages.same_grounds(before, subject):
+                basis = last.basis
+            elif before and basis == last.basis:  # Its own words stand, but a definition or a qualifier changed.
+                basis = digest([basis, last.number])
         yield Placed(id_, subject, places, basis)
 
 
@@ -223,15 +226,28 @@ def draws_on_withheld(stale: Iterable[Staleness]) -> bool:
     return any(why.cause is Cause.WITHHELD and not why.attached for why in stale)
 
 
-def is_stale(case: Case, stale: Iterable[str]) -> ColumnElement[bool]:
-    return items.c.id.in_(select(watches.c.item_id).where(watches.c.case_id == case.id, watches.c.watch.in_(stale)))
+@dataclass(frozen=True)
+class StaleItem:
+    result_id: str
+    decided: bool
+    reasons: list[Staleness]
 
 
-def stale_watches(connection: Connection, case: Case, versions: Versions) -> dict[str, str]:
-    """Why each stale watch is stale."""
+def stale_items(connection: Connection, case: Case, versions: Versions) -> dict[str, StaleItem]:
+    """By id. Only those items are read whose documents have moved on."""
     stored = connection.scalars(select(watches.c.watch).filter_by(case_id=case.id).distinct()).all()
-    found = {watch: versions.staleness(Watch.model_validate_json(watch)) for watch in stored}
-    return {watch: staleness.message for watch, staleness in found.items() if staleness}
+    moved = {text: watch for text in stored if not versions.is_current(watch := Watch.model_validate_json(text))}
+    query = select(*items.c["id", "result_id", "action", "summary"], watches.c.watch).join(watches)
+    found: dict[str, StaleItem] = {}
+    for row in connection.execute(query.where(watches.c.case_id == case.id, watches.c.watch.in_(moved))):
+        if why := versions.staleness(moved[row.watch], Indexed.model_validate_json(row.summary).places):
+            found.setdefault(row.id, StaleItem(row.result_id, row.action is not None, [])).reasons.append(why)
+    return found
+
+
+def among(item_ids: Iterable[str]) -> ColumnElement[bool]:
+    """Written into the query, since a case may have more items than a query has parameters."""
+    return items.c.id.in_(bindparam(None, list(item_ids), expanding=True, literal_execute=True))
 
 
 def read(

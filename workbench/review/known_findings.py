@@ -52,7 +52,8 @@ def _same_point(one: Finding, other: Finding) -> bool:
 
 
 def _same_side(one: Side, other: Side) -> bool:
-    return one.document_name == other.document_name and _points_into(one, other) and _points_into(other, one)
+    same_document = one.document_id == other.document_id or one.document_name == other.document_name
+    return same_document and _points_into(one, other) and _points_into(other, one)
 
 
 def _points_into(one: Side, other: Side) -> bool:

@@ -1,19 +1,27 @@
 """The cited provisions of a subject: where they are, whether their words have changed, and what surrounds a quote."""
 
 from dataclasses import replace
+from enum import StrEnum
 from functools import cache
+from threading import Lock
 
-from workbench.documents import Document, Range, Reading, Record, Span
+from cachetools import LRUCache, cached
+
+from workbench.documents import BlockKind, Document, Range, Reading, Record, Span
 from workbench.errors import NotFoundError
 from workbench.library.catalogue import Catalogue
+from workbench.library.comparison import counterparts, unnumbered
 from workbench.review.records import Excerpt, ItemKind, Summary
 from workbench.review.subjects import Quote, Subject
+from workbench.review.surroundings import definitions, qualifying
 from workbench.text.folding import DASHES, QUOTATION_MARKS
 from workbench.text.hashing import digest
 from workbench.text.quotes import Quotation
 
 # Enough to show a condition or an exception beside a quote, and short enough to print hundreds.
 CONTEXT_CHARACTERS = 240
+# Every page asks again what a new version changed, and the answer stays the same. It holds none of the words.
+CACHED_PLACES, CACHED_PAIRS = 50_000, 200
 WITHHELD = "Its owner has withheld this source, so its text is not shown."
 DRAWN_FROM_WITHHELD = "It draws on a source that its owner has withheld, so its words are not shown."
 REMOVED = "This document has been removed."
@@ -34,6 +42,14 @@ class Place(Record):
         return f"{self.name}, {self.label}" if self.label else self.name
 
 
+class Amended(StrEnum):
+    """Each is worded to take a place's label."""
+
+    WORDS = "{}"
+    DEFINITION = "A definition used in {}"
+    QUALIFIER = "An exception or a lead-in to {}"
+
+
 class Passages:
     """It remembers what it has looked up, so make one for each call."""
 
@@ -41,7 +57,6 @@ class Passages:
         self._catalogue = catalogue
         self.document = cache(catalogue.document)
         self._hash = cache(lambda span: digest(_letters(self.words(span))))
-        self._whole = cache(lambda version: _letters(self.current_reading(version).without_note_calls))
 
     def reading(self, span: Span) -> Reading:
         return self._catalogue.reading(self.document(span.document_id), span.reading_id)
@@ -84,9 +99,8 @@ class Passages:
         )
 
     def _overlap(self, one: Place, other: Place) -> bool:
-        return one.name == other.name and share_words(
-            one.span, self.words(one.span), other.span, self.words(other.span)
-        )
+        its_words, other_words = (unnumbered(self.reading(place.span), place.span) for place in (one, other))
+        return one.name == other.name and share_words(one.span, its_words, other.span, other_words)
 
     def _all_survive(self, places: list[Place], others: list[Place]) -> bool:
         """Whether the words of `places` stand in the versions that `others` cite."""
@@ -100,15 +114,15 @@ class Passages:
         )
 
     def survives(self, place: Place, version: Document) -> bool:
-        """Whether another version of the document has the same words there."""
-        reading = self.current_reading(version.id)
-        if place.key:
-            provision = reading.provision(place.key)
-            there = provision and reading.span(provision.start, provision.end)
-            return there is not None and self._hash(there) == self._hash(place.span)
-        if (place.span.start, place.span.end) == (0, len(self.reading(place.span).text)):
-            return self._hash(reading.span(0, len(reading.text))) == self._hash(place.span)
-        return _letters(self.words(place.span)) in self._whole(version.id)
+        return self.change_in(place, version) is None
+
+    def change_in(self, place: Place, version: Document) -> Amended | None:
+        """What another version of the document changes about the place. Another number is no change."""
+        return _change(self.reading(place.span), place, self.current_reading(version.id))
+
+    def surroundings(self, place: Place) -> list[str]:
+        reading = self.reading(place.span)
+        return [] if _is_whole(reading, place) else definitions(reading, place.span) + qualifying(reading, place.span)
 
     def guarded(self, subject: Subject) -> Subject:
         """Less the words that a check copied from a document that has since been withheld."""
@@ -151,6 +165,45 @@ def share_words(one: Span, its_words: str, other: Span, other_words: str) -> boo
         return one.overlaps(other)
     shorter, longer = sorted(map(_letters, (its_words, other_words)), key=len)
     return shorter in longer
+
+
+@cached(LRUCache(CACHED_PLACES), key=lambda before, place, after: (place.span, place.key, after.id), lock=Lock())
+def _change(before: Reading, place: Place, after: Reading) -> Amended | None:
+    if _is_whole(before, place):
+        return None if _letters(before.without_note_calls) == _letters(after.without_note_calls) else Amended.WORDS
+    words = _letters(unnumbered(before, place.span))
+    same = [there for there in _successors(before, place, after) if _letters(unnumbered(after, there)) == words]
+    for change, around in ((Amended.DEFINITION, definitions), (Amended.QUALIFIER, qualifying)):
+        earlier = set(map(_letters, around(before, place.span)))
+        if same and not (same := [there for there in same if set(map(_letters, around(after, there))) == earlier]):
+            return change
+    return None if same else Amended.WORDS
+
+
+def _successors(before: Reading, place: Place, after: Reading) -> list[Range]:
+    """The provision that the place became, or each run of paragraphs that starts as the place does."""
+    if place.key:
+        became = _counterparts(before, after).get((place.span.start, place.span.end))
+        return [became] if became else []
+    blocks = [block for block in before.blocks_in(place.span) if block.kind is not BlockKind.FURNITURE]
+    later = [block for block in after.blocks if block.kind is not BlockKind.FURNITURE]
+    first = _letters(unnumbered(before, blocks[0])) if blocks else None
+    return [
+        Range(start=block.start, end=last.end)
+        for block, last in zip(later, later[len(blocks) - 1 :], strict=False)
+        if _letters(unnumbered(after, block)) == first
+    ]
+
+
+@cached(LRUCache(CACHED_PAIRS), key=lambda before, after: (before.id, after.id), lock=Lock())
+def _counterparts(before: Reading, after: Reading) -> dict[tuple[int, int], Range]:
+    return {
+        (was.start, was.end): Range(start=now.start, end=now.end) for was, now in counterparts(before, after).items()
+    }
+
+
+def _is_whole(reading: Reading, place: Place) -> bool:
+    return not place.key and (place.span.start, place.span.end) == (0, len(reading.text))
 
 
 def _own_part(subject: Subject) -> list[object]:

@@ -99,7 +99,6 @@ class Staleness(Record):
     before_id: str
     after_id: str | None = None
     """The version that has taken its place."""
-    words_changed: bool = True
     attached: bool = False
     """It is about the passage attached to the decision, so it calls for a new decision rather than a re-check."""
 
@@ -235,6 +234,8 @@ class StaleCheck(Record):
     items: int
     decisions: int
     reasons: tuple[str, ...]
+    version_ids: tuple[str, ...]
+    """Those of the versions that it used which have changed, ended or been withheld."""
 
 
 class Overview(Record):

@@ -1,7 +1,7 @@
 """What a reviewer does with a case once it has been checked."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache, partial
 from math import ceil
 from pathlib import Path
@@ -11,13 +11,15 @@ from sqlalchemy import ColumnElement, Connection, func, select, tuple_
 from workbench.documents import Span
 from workbench.errors import ConflictError, NotFoundError, WorkbenchError
 from workbench.library import history
+from workbench.library.blanking import cases_using
 from workbench.library.cases import Case
 from workbench.library.history import Entry
+from workbench.library.results import Result
 from workbench.progress import Progress, silent
 from workbench.review import deciding, erasing, index, revisions, signing
 from workbench.review.desk import Desk
 from workbench.review.events import events
-from workbench.review.index import WORST_FIRST, items, watches
+from workbench.review.index import WORST_FIRST, items
 from workbench.review.records import (
     Action,
     Decision,
@@ -35,7 +37,7 @@ from workbench.review.records import (
     Signature,
     StaleCheck,
 )
-from workbench.review.staleness import Versions, Watch
+from workbench.review.staleness import Versions
 from workbench.review.subjects import Quote
 
 PAGE_SIZE = 25
@@ -62,21 +64,30 @@ class Reviews:
         with self._desk.cases.database.read() as connection:
             by_action = select(items.c.action, func.count()).filter_by(case_id=place.id).group_by(items.c.action)
             actions: Counter[str | None] = Counter(dict(connection.execute(by_action).all()))
-            stale = index.stale_watches(connection, place, versions)
-            counted = select(func.count(), func.count(items.c.action)).where(index.is_stale(place, stale))
-            stale_items, stale_decisions = connection.execute(counted).one() if stale else (0, 0)
+            stale = index.stale_items(connection, place, versions)
             entry = signing.signing_entry(connection, place) if place.signed_at else None
             return Overview(
                 total=actions.total(),
                 undecided=actions[None],
                 waiting=actions[Action.ASK_FOR_MORE],
                 decided=actions.total() - actions[None] - actions[Action.ASK_FOR_MORE],
-                stale=stale_items,
-                stale_decisions=stale_decisions,
-                stale_checks=self._stale_checks(connection, place, stale),
+                stale=len(stale),
+                stale_decisions=sum(item.decided for item in stale.values()),
+                stale_checks=self._stale_checks(place, stale.values()),
                 signature=entry and signing.signature_of(entry),
                 seen=signing.last_change(connection, place),
             )
+
+    def made_stale(self, document_id: str) -> list[StaleCheck]:
+        """The checks, in every case, that are stale through what has happened to this version's document."""
+        catalogue = self._desk.catalogue
+        ids = [version.id for version in catalogue.versions_of(catalogue.document(document_id))]
+        with self._desk.cases.database.read() as connection:
+            citing = cases_using(connection, ids)
+        stale = (check for case in citing for check in self.overview(case.name).stale_checks)
+        return sorted(
+            (check for check in stale if set(ids) & set(check.version_ids)), key=lambda c: c.result.case or ""
+        )
 
     def items(
         self,
@@ -258,27 +269,25 @@ class Reviews:
         )
         return Related(rests_on=rests_on, carries=carries)
 
-    def _stale_checks(self, connection: Connection, case: Case, stale: dict[str, str]) -> tuple[StaleCheck, ...]:
-        cited = [watch for watch in stale if not Watch.model_validate_json(watch).attached]
-        reasons: dict[str, set[str]] = defaultdict(set)
-        counts: dict[str, tuple[int, int]] = {}
-        if cited:
-            pairs = select(items.c.result_id, watches.c.watch).join(watches).distinct()
-            for result_id, watch in connection.execute(
-                pairs.where(watches.c.case_id == case.id, watches.c.watch.in_(cited))
-            ):
-                reasons[result_id].add(stale[watch])
-            tally = select(items.c.result_id, func.count(), func.count(items.c.action)).group_by(items.c.result_id)
-            counts = {id_: (n, m) for id_, n, m in connection.execute(tally.where(index.is_stale(case, cited)))}
-        return tuple(
-            StaleCheck(
+    def _stale_checks(self, case: Case, stale: Iterable[index.StaleItem]) -> tuple[StaleCheck, ...]:
+        by_result = defaultdict(list)
+        for item in stale:
+            if not all(why.attached for why in item.reasons):
+                by_result[item.result_id].append(item)
+
+        def check(result: Result, stale: list[index.StaleItem]) -> StaleCheck:
+            causes = {why for item in stale for why in item.reasons if not why.attached}
+            return StaleCheck(
                 result=result,
-                items=counts.get(result.id, (0, 0))[0],
-                decisions=counts.get(result.id, (0, 0))[1],
-                reasons=(BLANKED,) if result.blanked else tuple(sorted(reasons[result.id])),
+                items=len(stale),
+                decisions=sum(item.decided for item in stale),
+                reasons=(BLANKED,) if result.blanked else tuple(sorted({why.message for why in causes})),
+                version_ids=tuple(sorted({why.before_id for why in causes})),
             )
-            for result in self._desk.results.latest(case)
-            if result.blanked or result.id in counts
+
+        latest = self._desk.results.latest(case)
+        return tuple(
+            check(result, by_result[result.id]) for result in latest if result.blanked or result.id in by_result
         )
 
 
@@ -293,4 +302,4 @@ def _shown(showing: Showing, connection: Connection, case: Case, versions: Versi
         case Showing.DECIDED:
             return [items.c.action != Action.ASK_FOR_MORE.value]
         case Showing.STALE:
-            return [index.is_stale(case, index.stale_watches(connection, case, versions))]
+            return [index.among(index.stale_items(connection, case, versions))]

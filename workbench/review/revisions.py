@@ -136,6 +136,8 @@ def _texts(found: index.Placed, passages: Passages) -> dict[str, list[str | None
     for place in found.places:
         withheld = passages.document(place.span.document_id).withheld
         texts.setdefault(place.where, []).append(None if withheld else passages.words(place.span))
+        around = texts.setdefault(f"{place.where}: its definitions and qualifiers", [])
+        around += [None] if withheld else passages.surroundings(place)
     return texts
 
 

@@ -67,17 +67,21 @@ class Versions:
         ended = _standing(known, then).state in ENDED
         return Watch(version_id=version_id, known_id=known.id, day=day, ended=ended, attached=attached)
 
-    def staleness(self, watch: Watch, places: Sequence[Place] | None = None) -> Staleness | None:
-        """With an item's places, it also says whether their words changed."""
+    def is_current(self, watch: Watch) -> bool:
+        """Whether nothing has happened to the version, so that no item's places need be looked at."""
+        now = self.current(watch.version_id, watch.day)
+        return now is not None and now.id == watch.known_id and self.staleness(watch, ()) is None
+
+    def staleness(self, watch: Watch, places: Sequence[Place]) -> Staleness | None:
+        """A new version counts only where it changes one of the item's places, or what gives that its meaning."""
         version, now = self.get(watch.version_id), self.current(watch.version_id, watch.day)
 
-        def because(cause: Cause, message: str, after_id: str | None = None, changed: bool = True) -> Staleness:
+        def because(cause: Cause, message: str, after_id: str | None = None) -> Staleness:
             return Staleness(
                 cause=cause,
                 message=f"The attached passage: {message}" if watch.attached else message,
                 before_id=watch.version_id,
                 after_id=after_id,
-                words_changed=changed,
                 attached=watch.attached is not None,
             )
 
@@ -87,26 +91,21 @@ class Versions:
             return because(Cause.WITHHELD, f"“{version.name}” has been withheld by its owner.")
         if now.id != watch.known_id:
             places = [self.passages.place(watch.attached)] if watch.attached else places
-            message = f"“{version.name}” {_replaced_by(now)}."
-            if places is None:
-                return because(Cause.NEW_VERSION, message, now.id)
-            changed = self._changed([place for place in places if place.span.document_id == version.id], now)
-            if changed or not watch.attached:
-                told = f"{', '.join(changed)} changed" if changed else "The cited words are the same"
-                return because(Cause.NEW_VERSION, f"{message} {told}.", now.id, bool(changed))
+            if changed := self._changed([place for place in places if place.span.document_id == version.id], now):
+                return because(Cause.NEW_VERSION, f"“{version.name}” {_replaced_by(now)}. {changed} changed.", now.id)
         if not watch.ended and (state := _standing(now, watch.day or today())).state in ENDED:
             return because(Cause.ENDED, f"“{version.name}”: {state.doubt}.")
         return None
 
-    def _changed(self, places: Sequence[Place], now: Document) -> list[str]:
+    def _changed(self, places: Sequence[Place], now: Document) -> str:
         recital = f"{ProvisionKind.RECITAL}_"
         changed = [
-            place.label or "The cited text"
+            change.format(place.label or "the cited text")
             for place in places
-            if not self.passages.survives(place, now)
-            and not (place.key.startswith(recital) and self._lacks_recitals(now, place.span.document_id))
+            if not (place.key.startswith(recital) and self._lacks_recitals(now, place.span.document_id))
+            and (change := self.passages.change_in(place, now))
         ]
-        return list(dict.fromkeys(changed))
+        return " changed. ".join(dict.fromkeys(words[0].upper() + words[1:] for words in changed))
 
     def _lacks_recitals(self, later: Document, earlier_id: str) -> bool:
         def has_recitals(version_id: str) -> bool:

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from workbench.documents import Document, Edition, EditionState, Record
+from workbench.library.versions import current
 
 
 class Standing(Record):
@@ -37,6 +38,26 @@ def standing(edition: Edition | None, day: date, fresh_for: timedelta) -> Standi
         doubt=f"nobody has verified that this edition was current on {spelled(day)}",
         remedy="Fetch the act again, or confirm the edition on the Documents page.",
     )
+
+
+def standing_among(version: Document, versions: list[Document], day: date, fresh_for: timedelta) -> Standing:
+    """As `standing`, for one of a document's ordered versions, which a later one may have replaced."""
+    own, applying = standing(version.edition, day, fresh_for), current(versions, day)
+    if versions.index(version) >= versions.index(applying) or own.state is EditionState.REPEALED:
+        return own
+    return Standing(state=EditionState.SUPERSEDED, doubt=f"it has been replaced by {edition_name(applying)}")
+
+
+def terms_of_filing(document: Document) -> list[str]:
+    """What was said of a version when it was filed, or since: its dates, its jurisdiction, its restriction."""
+    edition = document.edition or Edition()
+    told = (
+        edition.valid_from and f"applies from {spelled(edition.valid_from)}",
+        edition.valid_to and f"applies until {spelled(edition.valid_to)}",
+        document.jurisdiction and f"jurisdiction {document.jurisdiction}",
+        "restricted" if document.restricted else None,
+    )
+    return [words for words in told if words]
 
 
 def edition_name(document: Document) -> str:

@@ -40,7 +40,14 @@ def fetch_act(
     versions = []
     for done, edition in enumerate(editions):
         progress(f"Fetching the editions of {act.name}", done, len(editions))
-        filing = Filing(source_id=ACTS_SOURCE, name=act.name, language=language, jurisdiction="EU", edition=edition)
+        filing = Filing(
+            source_id=ACTS_SOURCE,
+            name=act.name,
+            language=language,
+            jurisdiction="EU",
+            edition=edition,
+            new_version=True,
+        )
         try:
             text = office.text(edition.celex or "", language) if edition.valid_from else original
             versions.append(add(Upload(file_name=f"{edition.celex}.{language}.html", data=text), filing))

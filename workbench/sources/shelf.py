@@ -51,6 +51,14 @@ class Shelf:
         return dict(named)
 
     @cached_property
+    def _by_former_name(self) -> dict[str, list[list[Document]]]:
+        series = {v.id: versions for namesakes in self._by_name.values() for versions in namesakes for v in versions}
+        named: dict[str, list[list[Document]]] = defaultdict(list)
+        for name, version_id in self._catalogue.former_names(self._case):
+            named[folded_name(name)] += [series[version_id]] if version_id in series else []
+        return dict(named)
+
+    @cached_property
     def _jurisdictions(self) -> dict[str, set[str]]:
         codes = defaultdict(set)
         for first, *_ in (versions for namesakes in self._by_name.values() for versions in namesakes):
@@ -95,7 +103,7 @@ class Shelf:
 
     def _versions_at(self, address: Address) -> list[Document] | Refusal:
         """The versions of the one document that the address fits."""
-        namesakes = self._by_name.get(folded_name(address.name), [])
+        namesakes = self._by_name.get(name := folded_name(address.name)) or self._by_former_name.get(name, [])
         source = address.source_id and folded_name(address.source_id)
         fitting = [versions for versions in namesakes if source in (None, folded_name(versions[0].source_id))]
         if not fitting:

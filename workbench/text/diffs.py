@@ -50,6 +50,11 @@ def word_diff(before: str, after: str) -> tuple[DiffRun, ...]:
     return tuple(runs)
 
 
+def word_keys(text: str) -> list[str]:
+    """The words and marks that a diff compares."""
+    return _keys(list(_WORD.finditer(text)))
+
+
 def nearest(quote: str, source: Folded, within: Range) -> Range | None:
     """The stretch of the source that the quote most resembles, if any does."""
     window = _window(Folded(quote).skeleton, source, within)

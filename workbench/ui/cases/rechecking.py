@@ -49,8 +49,8 @@ def show_rechecks(case: Case, overview: Overview) -> None:
     stale = [check for check in overview.stale_checks if check.result.id not in running]
     if not overview.stale_checks:
         st.markdown(
-            "**No check is stale.** :gray[When a cited document gets a new version, its checks are listed here. "
-            "A decision carries over where the cited words have not changed.]"
+            "**No check is stale.** :gray[When a new version changes what a check cites, it is listed here. "
+            "A decision carries over where its provisions, definitions and qualifiers have not changed.]"
         )
     pages = max(1, -(-len(stale) // STALE_A_PAGE))
     number = min(page_asked(), pages)

@@ -8,6 +8,7 @@ from workbench.jobs.board import Job, JobKind
 from workbench.library.cases import Case
 from workbench.library.intake import DEFAULT_SOURCE, Filing, Upload, batch_filings
 from workbench.sources.acts import KNOWN_ACTS, find_act, known_act
+from workbench.sources.editions import terms_of_filing
 from workbench.ui import address
 from workbench.ui.documents.namesakes import Question, put_question
 from workbench.ui.fields import day_input, language_input, language_name, largest_upload
@@ -37,16 +38,16 @@ def show_upload(case: Case) -> None:
     with st.expander("Shared library, language, dates, claims and restriction", type="compact"):
         place, language = st.columns(2)
         places = ["This case", SHARED_LIBRARY] if case.name else [SHARED_LIBRARY]
-        place.selectbox("Keep in", places, key="filing-place", help="Every case can cite the shared library.")
+        place.selectbox("Keep in", places, key=_option("place"), help="Every case can cite the shared library.")
         with language:
-            language_input("Language", key="filing-language", placeholder="As the file says")
+            language_input("Language", key=_option("language"), placeholder="As the file says")
         first, last = st.columns(2)
         with first:
-            day_input("Applies from", key="filing-from")
+            day_input("Applies from", key=_option("from"))
         with last:
-            day_input("Applies until", key="filing-to")
-        st.selectbox("Extract its claims", _EXTRACTING, key="filing-claims", help="They are listed under Browse.")
-        st.checkbox("Restricted: no check may use or show its text", key="filing-restricted")
+            day_input("Applies until", key=_option("to"))
+        st.selectbox("Extract its claims", _EXTRACTING, key=_option("claims"), help="They are listed under Browse.")
+        st.checkbox("Restricted: no check may use or show its text", key=_option("restricted"))
     # A new key empties the field, once its files are safely with their jobs.
     key = f"files-{st.session_state.get('batches', 0)}"
     st.file_uploader(
@@ -61,22 +62,27 @@ def show_upload(case: Case) -> None:
         show_fault(fault)
 
 
+def _option(name: str) -> str:
+    """An option's key. Each upload has its own, so that the next one starts from the defaults."""
+    return f"filing-{name}-{st.session_state.get('batches', 0)}"
+
+
 def _filing() -> Filing:
     state = st.session_state
-    dates = Edition(valid_from=state["filing-from"], valid_to=state["filing-to"])
+    dates = Edition(valid_from=state[_option("from")], valid_to=state[_option("to")])
     return Filing(
         source_id=state["filing-source"].strip() or DEFAULT_SOURCE,
         name=state["filing-name"].strip() or None,
-        language=state["filing-language"],
+        language=state[_option("language")],
         edition=dates if dates.valid_from or dates.valid_to else None,
-        restricted=state["filing-restricted"],
+        restricted=state[_option("restricted")],
     )
 
 
 def _add_files(case: Case, key: str) -> None:
     uploads = [Upload(file_name=file.name, data=file.getvalue()) for file in st.session_state[key]]
-    place = workbench().cases.shared if st.session_state["filing-place"] == SHARED_LIBRARY else case
-    claims = _EXTRACTING[st.session_state["filing-claims"]]
+    place = workbench().cases.shared if st.session_state[_option("place")] == SHARED_LIBRARY else case
+    claims = _EXTRACTING[st.session_state[_option("claims")]]
     faults = st.session_state["upload-faults"] = []
     for upload, filing in zip(uploads, batch_filings(uploads, _filing()), strict=True):
         try:
@@ -87,7 +93,7 @@ def _add_files(case: Case, key: str) -> None:
         except WorkbenchError as error:
             faults.append(f"{upload.file_name} was not added. {error}")
     st.session_state["batches"] = st.session_state.get("batches", 0) + 1
-    st.session_state["filing-name"] = ""
+    st.session_state["filing-name"], st.session_state["filing-source"] = "", DEFAULT_SOURCE
 
 
 def show_fetch() -> None:
@@ -118,7 +124,7 @@ def show_receipt(job: Job, document_id: str) -> None:
         return
     partly = document.receipt.pages_not_read
     st.markdown(f"**{plain(job.title)}** {':orange-badge[! Partly read]' if partly else ':blue-badge[Read]'}")
-    st.caption(plain(f"Kept as “{document.name}” · {filed_as(document)}"))
+    st.caption(plain(" · ".join((f"Kept as “{document.name}”", filed_as(document), *terms_of_filing(document)))))
     show_what_was_read(document)
     if st.button("Open", key=f"open-{job.id}", size="small"):
         address.go("documents", document=document.id, result=address.get("result"))

@@ -51,7 +51,7 @@ def show_questions(case: Case) -> None:
                 another = st.button("Another document", key=f"another-{key}")
                 dropped = st.button("Do not add it", key=f"drop-{key}", type="tertiary")
             if version or another:
-                filing = question.filing.model_copy(update={"separate": another})
+                filing = question.filing.model_copy(update={"separate": another, "new_version": version})
                 jobs().add([question.upload], filing, case=question.place, claims=question.claims)
             if version or another or dropped:
                 questions.pop(key, None)

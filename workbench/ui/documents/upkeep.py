@@ -1,4 +1,4 @@
-"""Correcting, restricting and removing a document."""
+"""Renaming, correcting, restricting and removing a document."""
 
 import streamlit as st
 
@@ -11,6 +11,13 @@ from workbench.ui.text import faults_shown, plain
 
 
 def show(document: Document, version_count: int) -> None:
+    with st.form(f"name-{document.id}"), st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Name", document.name, help="Checks that cite its former name still find it.")
+        renamed = st.form_submit_button("Rename")
+    if renamed:
+        with faults_shown():
+            workbench().upkeep.rename(document, name)
+            st.rerun()
     with st.form(f"language-{document.id}"), st.container(horizontal=True, vertical_alignment="bottom"):
         language = language_input("Language", value=document.language, help="A quote must be in this language.")
         corrected = st.form_submit_button("Correct the language")

@@ -1,20 +1,23 @@
-"""A document's versions: their dates, vouching for one, and what changed between two."""
+"""A document's versions: adding one, their dates, vouching for one, and what changed between two."""
 
 from datetime import timedelta
+from functools import partial
 
 import streamlit as st
 
 from workbench.documents import Document, Edition, EditionState
 from workbench.library.cases import Case
 from workbench.library.comparison import Difference
+from workbench.library.intake import Filing, Upload
 from workbench.library.versions import today
-from workbench.sources.editions import edition_name, standing
+from workbench.sources.editions import edition_name, standing_among
 from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.deciding.reviewer import reviewer
-from workbench.ui.fields import day_input, why_locked
+from workbench.ui.documents.affected import show_affected
+from workbench.ui.fields import day_input, largest_upload, why_locked
 from workbench.ui.marked import show_diff
-from workbench.ui.served import visitor, workbench
+from workbench.ui.served import jobs, visitor, workbench
 from workbench.ui.text import faults_shown, moment, plain, sentence
 
 CHANGES_A_PAGE = 10
@@ -31,21 +34,21 @@ def name_of(version: Document) -> str:
 
 def show(case: Case, document: Document, group: list[Document]) -> None:
     """`group` is all the document's versions, oldest first."""
-    _show_standing(document)
+    _show_standing(document, group)
     if not why_locked(workbench().cases.get(document.case)):
         dates, vouching = st.columns([3, 2])
         with dates:
             _show_dates(document)
         with vouching:
             _show_confirming(document)
+        _show_adding(document)
+    show_affected(document)
     if len(group) > 1:
         _show_comparison(case, document, group)
-    else:
-        st.caption("To add a version, add its file under the same name.")
 
 
-def _show_standing(document: Document) -> None:
-    found = standing(document.edition, today(), timedelta(days=workbench().settings.law.fresh_days))
+def _show_standing(document: Document, group: list[Document]) -> None:
+    found = standing_among(document, group, today(), timedelta(days=workbench().settings.law.fresh_days))
     if found.doubt:
         st.warning(plain(f"{sentence(found.doubt)} {found.remedy}"), icon=":material/event_busy:")
     elif found.state is EditionState.UNTRACKED:
@@ -54,7 +57,38 @@ def _show_standing(document: Document) -> None:
         st.markdown(f"This edition applies today. Confirmed by: {plain(document.edition.confirmed_by)}.")
     else:
         st.markdown("This edition applies today, by its publisher’s data.")
-    st.caption(plain(f"From {document.file_name}, added on {moment(document.recorded_at)}."))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(plain(f"From {document.file_name}, added on {moment(document.recorded_at)}."), width="content")
+        if not document.withheld:
+            st.download_button(
+                "Download the original",
+                partial(workbench().catalogue.file, document),
+                document.file_name,
+                "application/octet-stream",
+                on_click="ignore",
+                icon=":material/download:",
+                type="tertiary",
+            )
+
+
+def _show_adding(document: Document) -> None:
+    with (
+        st.expander("Add a new version", icon=":material/upload_file:"),
+        st.form(f"add-{document.id}", True, border=False),
+    ):
+        file = st.file_uploader("Its file, under any name", max_upload_size=largest_upload())
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            first, last = day_input("It applies from"), day_input("It applies until")
+            added = st.form_submit_button("Add this version")
+    if added and file:
+        dates = Edition(valid_from=first, valid_to=last) if first or last else None
+        same = document.model_dump(include={"source_id", "name", "language"})
+        with faults_shown():
+            upload = Upload(file_name=file.name, data=file.getvalue())
+            jobs().add([upload], Filing(**same, edition=dates, new_version=True), case=document.case)
+            address.go("documents", view="add", result=address.get("result"))
+    elif added:
+        st.warning("Choose the new version’s file first.")
 
 
 def _show_dates(document: Document) -> None:
@@ -94,14 +128,19 @@ def _show_comparison(case: Case, document: Document, group: list[Document]) -> N
         return
     comparison = workbench().compare(before.id, after.id, case=case.name)
     changes = comparison.changes
+    moved = f"{len(comparison.renumbered):,} only renumbered, " * bool(comparison.renumbered)
     st.markdown(
         f"**{counted(len(changes), 'difference')}** from {plain(edition_name(before))} to "
-        f"{plain(edition_name(after))}; {comparison.unchanged:,} unchanged."
+        f"{plain(edition_name(after))}; {moved}{comparison.unchanged:,} unchanged."
     )
+    if comparison.renumbered:
+        with st.expander("The same words under another number", type="compact"):
+            st.markdown(plain("; ".join(f"{each.earlier_label} is now {each.label}" for each in comparison.renumbered)))
     pages = -(-len(changes) // CHANGES_A_PAGE)
     page = st.pagination(pages, key=f"changes-{before.id}-{after.id}") if pages > 1 else 1
     for number, change in enumerate(changes[(page - 1) * CHANGES_A_PAGE : page * CHANGES_A_PAGE]):
         with st.container(gap="xsmall"):
             title = f"{change.label}: {change.title}" if change.title else change.label
-            st.markdown(f"**{plain(title)}** {_DIFFERENCES[change.difference]}")
+            was = f" :gray[was {plain(change.earlier_label)}]" if change.earlier_label else ""
+            st.markdown(f"**{plain(title)}** {_DIFFERENCES[change.difference]}{was}")
             show_diff(change.words, removed="only in the earlier", added="only in the later", key=f"change-{number}")

@@ -1,0 +1,85 @@
+import pytest
+
+from tests.graphs import citing
+from tests.review.reviewing import CASE, by_key, decide
+
+DUTY = "The Supplier shall report each Incident within two days."
+CLAUSES = [
+    "“Incident” means a loss of Client Data.",
+    "“Client Data” means:\n\n(a) files; and\n\n(b) messages.",
+    "“Fee” means the monthly price.",
+    DUTY,
+    "Clause 4 does not apply to test systems.",
+    "The Fee is due monthly.",
+]
+POLICY = "This is between Nimbrel Cloud Ltd (the “Supplier”) and us.\n\n" + "\n\n".join(
+    f"{number}. {words}" for number, words in enumerate(CLAUSES, 1)
+)
+
+
+def decided(workbench, case=CASE, quote=DUTY, reference="policy:cl_4"):
+    report = workbench.validate(citing(quote, reference, source="documents"), case=case)
+    decide(workbench, "K1", case=case)
+    return report
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("two days.", "two days. It may do so by telephone.", "Clause 4 changed."),
+        ("a loss of", "a total loss of", "A definition used in Clause 4 changed."),
+        ("(b) messages", "(b) letters", "A definition used in Clause 4 changed."),
+        ("Nimbrel Cloud", "Quorra Hosting", "A definition used in Clause 4 changed."),
+        ("test systems", "any system", "An exception or a lead-in to Clause 4 changed."),
+        ("The Fee is due monthly.", "Notwithstanding clause 4, reports may wait.", "to Clause 4 changed."),
+    ],
+)
+def test_a_change_to_a_provision_its_definitions_or_its_qualifiers_calls_for_a_new_decision(
+    workbench, add_text, old, new, told
+):
+    add_text(POLICY, "policy.md")
+    report = decided(workbench)
+    add_text(POLICY.replace(old, new), "policy.md")
+    assert by_key(workbench)["K1"].stale[0].message.endswith(told)
+    [change] = workbench.reviews.recheck(report.id).changes
+    assert change.words and not change.carried_over
+    assert (by_key(workbench)["K1"].state, workbench.reviews.overview(CASE).stale) == ("Changed since decided", 0)
+    decide(workbench, "K1", note="Still so.")
+    workbench.reviews.recheck(report.id)
+    assert by_key(workbench)["K1"].state == "Accepted"
+
+
+@pytest.mark.parametrize(("old", "new"), [("monthly price", "yearly price"), ("due monthly", "due weekly")])
+def test_any_other_change_leaves_the_decision_fresh(workbench, add_text, old, new):
+    add_text(POLICY, "policy.md")
+    report = decided(workbench)
+    add_text(POLICY.replace(old, new), "policy.md")
+    overview = workbench.reviews.overview(CASE)
+    assert (overview.stale, overview.stale_checks, by_key(workbench)["K1"].stale) == (0, (), ())
+    assert workbench.reviews.recheck(report.id).changes[0].carried_over
+
+
+def test_another_number_for_the_same_words_is_no_change(workbench, add_text):
+    add_text(f"1. We pay monthly.\n\n2. {DUTY}", "policy.md")
+    decided(workbench, reference="policy:cl_2")
+    add_text(f"1. We pay monthly.\n\n2. We keep records.\n\n3. {DUTY}", "policy.md")
+    assert workbench.reviews.overview(CASE).stale == 0
+
+
+@pytest.mark.parametrize(("later", "stale"), [(f"We pay weekly.\n\n{DUTY}", 0), (f"{DUTY} That is only an aim.", 1)])
+def test_without_provisions_the_paragraph_counts(workbench, add_text, later, stale):
+    add_text(f"We pay monthly.\n\n{DUTY}", "policy.md")
+    decided(workbench, reference="policy")
+    add_text(later, "policy.md")
+    assert workbench.reviews.overview(CASE).stale == stale
+
+
+def test_a_changed_clause_lists_only_the_cases_that_cite_it(workbench, add_text):
+    add_text(POLICY, "policy.md")
+    for number in range(40):
+        cited = (DUTY, "policy:cl_4") if number % 8 == 0 else (CLAUSES[-1], "policy:cl_6")
+        decided(workbench, f"Supplier {number:02}", *cited)
+    later = add_text(POLICY.replace("two days", "one day"), "policy.md")
+    stale = workbench.reviews.made_stale(later.id)
+    assert [check.result.case for check in stale] == [f"Supplier {number:02}" for number in range(0, 40, 8)]
+    assert sum(workbench.reviews.overview(case.name).stale for case in workbench.cases.all()) == 5

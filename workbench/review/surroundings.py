@@ -1,0 +1,58 @@
+"""What gives a passage its meaning from elsewhere in its document: the definitions that it uses, and its qualifiers."""
+
+import re
+from bisect import bisect_right
+
+from workbench.claims.extraction import glossary
+from workbench.claims.extraction.document import statements_at
+from workbench.claims.extraction.qualifiers import qualifiers
+from workbench.claims.extraction.recent import kept_by_reading
+from workbench.documents import BlockKind, Range, Reading
+
+
+def qualifying(reading: Reading, place: Range) -> list[str]:
+    """The words outside the place that lead into its sentences, or limit them."""
+    limits, stated = qualifiers(reading), statements_at(reading, place)
+    found = [span for statement in stated for span in statement.context]
+    found += [limit.span for statement in stated for limit in limits.get(statement.id, ())]
+    return [span.slice(reading.without_note_calls) for span in dict.fromkeys(found) if not place.holds(span)]
+
+
+def definitions(reading: Reading, place: Range) -> list[str]:
+    """Those of the terms that the place uses, and of the terms that they use in turn. A party's is its name."""
+    prose, unused = reading.without_note_calls, dict(_defined_terms(reading))
+    texts = [place.slice(prose)]
+    for text in texts:
+        for use in [use for use in unused if use.search(text)]:
+            texts.append(unused.pop(use).slice(prose))
+    parties = {mention.entity.name for mention in glossary(reading).mentions(texts[0]) if mention.entity.aliases}
+    return [*dict.fromkeys(texts[1:]), *sorted(parties)]
+
+
+@kept_by_reading
+def _defined_terms(reading: Reading) -> dict[re.Pattern[str], Range]:
+    terms = glossary(reading).terms
+    starts = sorted({term.place.start for term in terms} | {len(reading.text)})
+    return {
+        _use_of(term.term): _definition(reading, term.place, starts[bisect_right(starts, term.place.start)])
+        for term in terms
+    }
+
+
+def _use_of(term: str) -> re.Pattern[str]:
+    """In a contract "services" are not "Services". An act's term in lower case may start a sentence."""
+    stem = r"\s+".join(map(re.escape, re.sub(r"(?:ies|y|s)$", "", term).split()))
+    return re.compile(rf"(?<!\w){stem}(?:y|ies|s|es)?(?!\w)", re.IGNORECASE if term.islower() else 0)
+
+
+def _definition(reading: Reading, sentence: Range, next_term: int) -> Range:
+    """Its sentence with the rest of its paragraph and the points under it, up to the next definition."""
+    first = reading.block_at(sentence.start)
+    if first is None:
+        return sentence
+    end = first.end
+    for block in reading.blocks_in(Range(start=first.end, end=next_term)):
+        if block.kind is not BlockKind.ITEM or block.depth <= first.depth * (first.kind is BlockKind.ITEM):
+            break
+        end = block.end
+    return Range(start=max(sentence.start, first.words_start), end=max(sentence.end, min(end, next_term)))
