@@ -1,9 +1,11 @@
 """Starts the given `workbench` command, and fails unless Chromium shows the demo's review."""
 
+import os
 import shutil
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx
 import stamina
@@ -21,7 +23,7 @@ with subprocess.Popen([sys.argv[1], "serve", "--port", str(port), "--no-browser"
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page()
-            page.goto(f"{address}/review?case=demo")
+            page.goto(f"{address}/review?case=demo&token={Path(os.environ['WORKBENCH_HOME'], 'token').read_text()}")
             page.get_by_text("conclusions checked").first.wait_for(timeout=PATIENCE_SECONDS * 1000)
     finally:
         server.terminate()

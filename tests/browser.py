@@ -15,6 +15,7 @@ import tempfile
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import httpx
@@ -29,12 +30,15 @@ LOOPBACK = "127.0.0.1"
 class App:
     url: str
     process: subprocess.Popen
+    token: str | None = None
 
 
 @contextmanager
 def served(home, **environment):
     """`workbench serve` on that home. It downloads no model unless the environment says otherwise."""
     with running(["workbench.cli", "serve", f"--home={home}", "--no-browser", "--port"], **environment) as app:
+        token = Path(home, "token")
+        app.token = token.read_text() if token.exists() else None
         yield app
 
 
@@ -124,6 +128,8 @@ def visit(browser, app, color_scheme="light"):
     context = browser.new_context(viewport={"width": 1440, "height": 900}, color_scheme=color_scheme)
     context.set_default_timeout(PATIENCE_SECONDS * 1000)
     try:
+        if app.token:
+            context.request.get(f"{app.url}/?token={app.token}")
         yield Visitor(context.new_page(), app.url)
     finally:
         context.close()

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Self, cast
 
+from workbench.access.secrets import Vault
 from workbench.ask import Asker
 from workbench.claims.extraction.extractor import Extractor
 from workbench.claims.extraction.store import ClaimStore
@@ -41,6 +42,8 @@ class Parts:
         self.home = Path(home or self.settings.home).expanduser().absolute()
         address = self.settings.database_url
         self.database = Database.at(address.get_secret_value()) if address else Database.in_home(self.home)
+        self.vault = Vault(self.settings, self.home)
+        self.vault.encrypt_saved_keys(self.database)
         self.models = LocalModels(self.settings.models)
         self._lock = threading.Lock()
         self._tenants: dict[tuple[str, bool], Parts] = {}
@@ -84,12 +87,20 @@ class Parts:
         chosen = self.cases.preferences().get("chat")
         if not isinstance(chosen, dict):
             return self.settings.chat
-        return ChatSettings.model_validate(self.settings.chat.model_dump() | {"api_key": None} | chosen)
+        encrypted = chosen.pop("encrypted_key", None)
+        key = self.vault.decrypt(str(encrypted)) if encrypted else None
+        return ChatSettings.model_validate(self.settings.chat.model_dump() | {"api_key": key} | chosen)
+
+    def chat_key_is_lost(self) -> bool:
+        """Whether the tenant saved a key that this machine cannot decrypt."""
+        chosen = self.cases.preferences().get("chat")
+        return isinstance(chosen, dict) and bool(chosen.get("encrypted_key")) and not self.chat_settings().api_key
 
     def connect_chat(self, base_url: str | None, model: str = "", api_key: str | None = None) -> None:
         """Use this endpoint from now on, or none."""
         checked(ChatSettings, base_url=base_url, model=model, api_key=api_key)
-        self.cases.prefer(chat={"base_url": base_url, "model": model, "api_key": api_key})
+        encrypted = self.vault.encrypt(api_key) if api_key else None
+        self.cases.prefer(chat={"base_url": base_url, "model": model, "encrypted_key": encrypted})
 
     def chat(self) -> ChatClient | None:
         """A client with a fresh token budget, for one call of a verb. None when no LLM is connected."""

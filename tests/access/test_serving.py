@@ -8,6 +8,7 @@ from streamlit import config, error_util
 from streamlit.web import cli
 
 from workbench import WorkbenchError
+from workbench.access.logs import keep_messages_out_of_logs
 from workbench.cli.serving import serve
 
 SECRET = "the words of a document"
@@ -37,8 +38,8 @@ def test_an_app_that_others_can_reach_needs_a_login(flags, host, url, field):
 
 
 def test_a_fault_on_a_page_is_logged_without_its_message(flags, monkeypatch, caplog, capsys):
-    serve()
-    monkeypatch.setattr(config, "get_option", lambda name: f"--{name}=False" not in flags)
+    keep_messages_out_of_logs()
+    assert config.get_option("logger.enableRich") is False
     monkeypatch.setattr(error_util, "_LOGGER", logging.getLogger("page"))
     with pytest.raises(ValueError) as caught:
         raise ValueError(SECRET) from KeyError(SECRET)

@@ -23,7 +23,7 @@ COORDINATES = {"sourceId", "sourceVersionTx", "start", "end"}
 @contextmanager
 def serving(home, **environment):
     with Workbench(home) as workbench:
-        _, secret = Keys(workbench.database).create("agent", "default")
+        _, secret = Keys(workbench.database).create("agent", "default", admin=True)
     with (
         served(home, **environment) as app,
         httpx.Client(base_url=app.url, headers={"x-api-key": secret}, timeout=600, trust_env=False) as client,

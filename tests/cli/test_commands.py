@@ -88,3 +88,10 @@ def test_keys_and_members_are_made_listed_and_ended(run):
     assert run("member", "list")[1] == "audit@example.org (north): viewer\n"
     run("member", "remove", "audit@example.org")
     assert run("member", "list")[1] == ""
+
+
+@pytest.mark.sqlite
+def test_a_home_given_before_a_group_of_commands_is_the_one_written_to(run, tmp_path):
+    assert run("--home", "other", "key", "create", "agent")[0] == 0
+    assert "agent" in run("key", "list", "--home", "other")[1]
+    assert not (tmp_path / "home").exists()

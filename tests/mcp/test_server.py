@@ -1,6 +1,7 @@
 """`workbench mcp`, driven by the SDK's own client."""
 
 import asyncio
+import json
 import os
 import sys
 
@@ -32,7 +33,7 @@ def test_an_agent_finds_a_provision_quotes_it_and_checks_itself(act, add_text):
             return result.structured_content
 
         offered = [tool.name for tool in (await client.list_tools()).tools]
-        assert offered == ["validate_claim", "search", "get_provision", "verify", "ask", "cross_check"]
+        assert offered == ["validate_claim", "search", "get_provision", "verify", "ask", "cross_check", "next_page"]
 
         hit = (await call("search", query="reporting major incidents"))["hits"][0]
         assert (hit["canonical_ref"], hit["source_id"]) == ("ACT:art_1", "law")
@@ -48,5 +49,30 @@ def test_an_agent_finds_a_provision_quotes_it_and_checks_itself(act, add_text):
 
         refused = await client.call_tool("get_provision", {"canonical_ref": "ACT:art_9"})
         assert refused.is_error and "ACT has no article 9" in refused.content[0].text
+
+    talk(conversation)
+
+
+def test_a_misspelt_scope_is_refused(no_models, act):
+    async def conversation(client):
+        refused = await client.call_tool("search", {"query": "incidents", "documents_ids": ["other"]})
+        assert refused.is_error and "documents_ids" in refused.content[0].text
+
+    talk(conversation)
+
+
+def test_a_long_reply_comes_in_pages_that_lose_nothing(no_models, workbench, add_text):
+    add_text(
+        "\n\n".join(f"The Supplier shall keep record {number} for ten years." for number in range(2000)), "long.md"
+    )
+
+    async def conversation(client):
+        pages = [(await client.call_tool("get_provision", {"canonical_ref": "long"})).structured_content]
+        while cursor := pages[-1]["paging"]["next_cursor"]:
+            pages.append((await client.call_tool("next_page", {"cursor": cursor})).structured_content)
+        assert len(pages) > 2 and max(len(json.dumps(page)) for page in pages) < 41_000
+        assert pages[0]["canonical_ref"] == "long"
+        assert "".join(page["text"] for page in pages) == workbench.provision("long").text
+        assert (await client.call_tool("next_page", {"cursor": "unknown"})).is_error
 
     talk(conversation)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.ui.pages import components, finish_jobs, graph, marked, open_page, press, words
 from workbench.access.members import Role, Visitor
+from workbench.library.intake import Filing, Upload
 
 TERMS = "1. The fee is due within thirty days.\n\n2. Either party may leave."
 
@@ -78,3 +79,13 @@ def test_the_history_names_whoever_is_signed_in_also_for_a_job(workbench, add, a
     press(press(open_page("documents", case="acme", part="manage"), "Restrict this version"), "Release this version")
     made = [(event.event, event.actor) for event in workbench.reviews.history("acme").events[before:]]
     assert made == [(event, "Reviewer A") for event in ("result_kept", "restriction_set", "restriction_set")]
+
+
+def test_only_an_admin_releases_a_document_or_removes_a_shared_one(workbench, add, as_role):
+    own = add("terms.md", TERMS)
+    shared = workbench.add_upload(Upload(file_name="opinion.md", data=b"Hopeless."), Filing(restricted=True))
+    guarded = {"Release this version", "Remove…"}
+    for role, expected in ((Role.REVIEWER, set()), (Role.ADMIN, guarded)):
+        as_role(role)
+        assert offered(open_page("documents", case="acme", doc=shared.id, part="manage")) & guarded == expected
+        assert "Remove…" in offered(open_page("documents", case="acme", doc=own.id, part="manage"))

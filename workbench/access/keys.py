@@ -25,13 +25,14 @@ class Key(Record):
     revoked_at: datetime | None
     uses: int
     use_limit: int | None
+    admin: bool
 
 
 class Keys:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create(self, name: str, tenant: str, use_limit: int | None = None) -> tuple[Key, str]:
+    def create(self, name: str, tenant: str, use_limit: int | None = None, *, admin: bool = False) -> tuple[Key, str]:
         """The key's record, and its secret, which cannot be had again."""
         secret = PREFIX + secrets.token_urlsafe(32)
         key = Key(
@@ -42,6 +43,7 @@ class Keys:
             revoked_at=None,
             uses=0,
             use_limit=use_limit,
+            admin=admin,
         )
         with self._database.write() as connection:
             connection.execute(insert(_keys).values(**dict(key), sha256=_hashed(secret)))

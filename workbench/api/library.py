@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, UploadFile
 
+from workbench.access.members import may_remove
 from workbench.api.gate import Calling
 from workbench.api.wire import Sent, Text
 from workbench.claims.extraction.results import Choice, Claim, ClaimReceipt
 from workbench.documents import Document, Edition, Reading, Record, Span
-from workbench.errors import WorkbenchError
+from workbench.errors import ForbiddenError, WorkbenchError
 from workbench.jobs.board import Job, JobKind, JobState
 from workbench.jobs.runner import Jobs
 from workbench.library.cases import Case
@@ -131,6 +132,8 @@ def slice_document(
 @router.delete("/v1/documents/{document_id}", status_code=204)
 def remove_document(document_id: str, caller: Calling) -> None:
     """Remove the document with all its versions, and blank the results that used it."""
+    if not may_remove(caller.workbench.document(document_id), admin=caller.key.admin):
+        raise ForbiddenError("Only a key that was made with --admin removes from the shared library.")
     caller.workbench.remove(document_id)
 
 

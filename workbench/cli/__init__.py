@@ -1,5 +1,6 @@
 """The `workbench` command. Exit status: 0 it ran, 1 it found what `--strict` or a pack check forbids, 2 bad input."""
 
+import os
 import sys
 
 import typer
@@ -41,7 +42,7 @@ def start(context: typer.Context, home: Home = None) -> None:
     if context.invoked_subcommand is None:
         serving.serve(home)
     elif home:
-        context.default_map = {context.invoked_subcommand: {"home": home}}
+        os.environ["WORKBENCH_HOME"] = str(home)
 
 
 def main() -> None:

@@ -24,11 +24,12 @@ def create_key(
     name: str,
     tenant: Tenant = DEFAULT_TENANT,
     limit: Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="How often it may be used.")] = None,
+    admin: Annotated[bool, typer.Option("--admin", help="Let it remove from the shared library.")] = False,
     home: Home = None,
 ) -> None:
     """Make a key, and print it alone on the last line."""
     with Workbench(home) as workbench:
-        key, secret = Keys(workbench.database).create(name, tenant, limit)
+        key, secret = Keys(workbench.database).create(name, tenant, limit, admin=admin)
     say(f"The key {key.id} of the tenant “{key.tenant_id}” is below. It cannot be shown again.\n{secret}")
 
 
@@ -41,7 +42,8 @@ def list_keys(tenant: OfTenant = None, home: Home = None, as_json: AsJson = Fals
         return say_json(found)
     for key in found:
         uses = f"{key.uses} uses" if key.use_limit is None else f"{key.uses} of {key.use_limit} uses"
-        say(f"{key.id}  {key.name} ({key.tenant_id}): {uses}{', revoked' if key.revoked_at else ''}")
+        marks = ", admin" * key.admin + ", revoked" * bool(key.revoked_at)
+        say(f"{key.id}  {key.name} ({key.tenant_id}): {uses}{marks}")
     return None
 
 

@@ -83,6 +83,7 @@ def restore(
     """Restore a backup into an empty home or database."""
     with Workbench(home) as workbench:
         made = backups.restore(workbench.database, file, replace=replace)
+        workbench.vault.encrypt_saved_keys(workbench.database)
     told = f"Restored {made.holdings.in_words}, as of {made.made_at:%Y-%m-%d %H:%M} UTC."
     return say_json(made) if as_json else say(told)
 

@@ -34,7 +34,7 @@ def serve(
     ] = LOOPBACK,
     without_login: Annotated[
         bool,
-        typer.Option("--without-login", help="Listen beyond this machine even though anyone can then read it all."),
+        typer.Option("--without-login", help="Ask for no token, for a shared demo. Anyone can then read it all."),
     ] = False,
     browser: Annotated[bool, typer.Option(help="Open the app in a browser.")] = True,
 ) -> None:
@@ -42,24 +42,23 @@ def serve(
     from streamlit.web import cli as streamlit
 
     with Workbench(home) as workbench:  # A home that cannot be opened is told here, not on a blank page.
-        if not without_login:
+        if not (without_login or workbench.settings.server.without_login):
             _refuse_open_doors(host, workbench.settings)
     port = _free_port(host, [port] if port else USUAL_PORTS)
     os.environ["WORKBENCH_HOME"] = str(workbench.home)
+    if without_login:
+        os.environ["WORKBENCH_SERVER_WITHOUT_LOGIN"] = "true"
     os.environ.setdefault("WORKBENCH_SERVER_URL", f"http://{LOOPBACK if host == LOOPBACK else 'localhost'}:{port}")
     options = {
         "server.address": host,
         "server.port": port,
         "server.maxUploadSize": -(-workbench.settings.reading.max_bytes // 1024**2),
         "server.headless": not (browser and sys.stdout.isatty()),
-        "logger.enableRich": False,  # Rich would print a fault's message, past the logging module.
-        # Without it, Streamlit asks a service on the internet for this machine's public address.
-        "browser.serverAddress": urlsplit(os.environ["WORKBENCH_SERVER_URL"]).hostname,
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
     if _is_loopback(host):  # A web page elsewhere must not get in by pointing its own name at this machine.
-        flags += [f"--server.allowedHosts={name}" for name in (host, "localhost", options["browser.serverAddress"])]
-    keep_messages_out_of_logs()
+        public = urlsplit(os.environ["WORKBENCH_SERVER_URL"]).hostname
+        flags += [f"--server.allowedHosts={name}" for name in (host, "localhost", public)]
     streamlit.main(["run", str(SITE / "app.py"), *flags], prog_name="workbench")
 
 
@@ -116,8 +115,8 @@ def _refuse_open_doors(host: str, settings: Settings) -> None:
     for field, name in (("--host", host), ("WORKBENCH_SERVER_URL", urlsplit(settings.server.url).hostname or "")):
         if not (settings.login.metadata_url or _is_loopback(name)):
             raise WorkbenchError(
-                f"{field}: at “{name}”, anyone who reaches the app could read every document. "
-                "Set up a login (WORKBENCH_LOGIN_METADATA_URL), or accept that with --without-login."
+                f"{field}: at “{name}”, other people reach the app. Set up a login (WORKBENCH_LOGIN_METADATA_URL), "
+                "or let anyone read every document with --without-login."
             )
 
 

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from pydantic import JsonValue
-from sqlalchemy import delete, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.exc import IntegrityError
 
 from workbench.documents import Document, Edition
@@ -50,6 +50,15 @@ class Upkeep:
             history.append(
                 connection, self._cases.shared.id, "source_restriction_set", source_id=source_id, restricted=restricted
             )
+
+    def withdrew_since(self, moment: datetime) -> bool:
+        """Whether any of the tenant's documents has been restricted, released or removed since then."""
+        entries = tables.history.c
+        events = ("restriction_set", "source_restriction_set", "document_removed")
+        query = select(entries.number).join_from(tables.history, tables.cases).filter_by(tenant_id=self._cases.tenant)
+        with self._cases.database.read() as connection:
+            since = query.where(entries.event.in_(events), entries.at > moment.isoformat()).limit(1)
+            return connection.scalar(since) is not None
 
     def set_jurisdiction(self, document: Document, jurisdiction: str | None) -> Document:
         code = checked_name("jurisdiction", jurisdiction).upper() if jurisdiction else None

@@ -27,6 +27,8 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: user_data_path("claim-workbench", appauthor=False))
     database_url: SecretStr | None = None
     """A team's PostgreSQL database. Without it, everything is kept in the home folder."""
+    secret_key: SecretStr | None = Field(None, min_length=32)
+    """Encrypts saved LLM keys. Without it, a laptop uses a private file in the home."""
     graph: GraphSettings = GraphSettings()
     reading: ReadingSettings = ReadingSettings()
     law: LawSettings = LawSettings()

@@ -1,5 +1,6 @@
 """Serving agents and a team."""
 
+import re
 from typing import Self
 
 from pydantic import ConfigDict, PositiveFloat, PositiveInt, SecretStr, model_validator
@@ -7,11 +8,14 @@ from pydantic import ConfigDict, PositiveFloat, PositiveInt, SecretStr, model_va
 from workbench.documents import Record
 
 SHORTEST_COOKIE_SECRET = 32
+_ANY_ENTRA_TENANT = re.compile(r"//login\.(microsoft|windows)[^/]*/(common|organizations|consumers)/", re.IGNORECASE)
 
 
 class ServerSettings(Record):
     url: str = "http://localhost:8501"
     """Where people reach the app. Review links and the login's return address start with it."""
+    without_login: bool = False
+    """Where there is no login, ask for no token either."""
     max_body_bytes: PositiveInt = 2 * 1024**2
     """For JSON. A file may be as large as the reading settings allow."""
     requests_per_minute: PositiveInt = 600
@@ -40,4 +44,6 @@ class LoginSettings(Record):
                 "a login needs METADATA_URL, CLIENT_ID, CLIENT_SECRET and a COOKIE_SECRET of "
                 f"{SHORTEST_COOKIE_SECRET} characters or more"
             )
+        if _ANY_ENTRA_TENANT.search(self.metadata_url or ""):
+            raise ValueError("METADATA_URL must name your own Entra tenant, since another could claim any address")
         return self

@@ -3,7 +3,7 @@
 import copy
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -38,10 +38,14 @@ class Database:
 
     @classmethod
     def in_home(cls, home: Path) -> "Database":
-        try:
-            home.mkdir(parents=True, exist_ok=True, mode=0o700)
-        except OSError as error:
-            raise StorageError(f"home: {home} cannot be used ({error.strerror}). Choose another folder.") from error
+        make_home(home)
+        # The folder may be open to others. SQLite gives its side files the mode of the main one.
+        with suppress(OSError):  # A file that cannot be used is reported when it is opened.
+            if not (home / FILE_NAME).exists():
+                (home / FILE_NAME).touch(mode=0o600)
+            for file in home.glob(f"{FILE_NAME}*"):
+                if (mode := file.stat().st_mode) & 0o077:
+                    file.chmod(mode & 0o700)
         return cls(URL.create("sqlite", database=str(home / FILE_NAME)))
 
     @classmethod
@@ -145,6 +149,13 @@ class Database:
                 config = Config(attributes={"connection": connection})
                 config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
                 command.upgrade(config, "head")
+
+
+def make_home(home: Path) -> None:
+    try:
+        home.mkdir(parents=True, exist_ok=True, mode=0o700)
+    except OSError as error:
+        raise StorageError(f"home: {home} cannot be used ({error.strerror}). Choose another folder.") from error
 
 
 def insert_missing(connection: Connection, table: Table, **row: Any) -> bool:

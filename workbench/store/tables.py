@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     Column,
     DateTime,
@@ -17,6 +18,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    true,
 )
 
 
@@ -264,6 +266,7 @@ api_keys = Table(
     Column("revoked_at", Moment),
     Column("uses", Integer, nullable=False),
     Column("use_limit", Integer),
+    Column("admin", Boolean, nullable=False, server_default=true()),
 )
 
 members = Table(
@@ -272,4 +275,10 @@ members = Table(
     Column("email", Text, primary_key=True),
     _owner("tenant_id", "tenants.id"),
     Column("role", Text, nullable=False),
+    Column("issuer", Text),  # With `subject`, NULL until the first sign-in.
+    Column("subject", Text),
+    # When a sign-in was issued, in seconds on the provider's clock, which need not agree with ours.
+    Column("latest_sign_in", BigInteger),
+    Column("ended_sign_in", BigInteger),  # This one and all before it were ended by signing out.
+    Index(None, "issuer", "subject", unique=True),
 )

@@ -1,77 +1,85 @@
-"""What `st.login` leaves undone: it guards no download or page image, and forgets the link that a visitor came by."""
+"""Lets a request through to the pages by the login, or else by the token. The REST routes have keys of their own."""
 
-import json
-from urllib.parse import quote, unquote
+import threading
+import webbrowser
+from collections.abc import Sequence
+from urllib.parse import urlsplit
 
-from starlette.concurrency import run_in_threadpool
+import streamlit as st
 from starlette.datastructures import MutableHeaders
-from starlette.requests import Request
-from starlette.responses import PlainTextResponse
+from starlette.requests import HTTPConnection
+from starlette.routing import Match, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import runtime
 
-# Streamlit has no public way to read its login cookie outside a page.
-from streamlit.web.server.starlette.starlette_auth_routes import _get_cookie_value_from_request
-from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
+from workbench.ui.login_gate import LoginGate
+from workbench.ui.media import Offers
+from workbench.ui.served import opened, visitor
+from workbench.ui.token import Token
 
-from workbench.access.members import Members
-from workbench.errors import ForbiddenError
-from workbench.ui.login import CALLBACK
-from workbench.ui.served import opened
-from workbench.ui.shell import PAGES
-
-FILES = ("/media/", "/_stcore/upload_file/")
-RETURN_COOKIE = "workbench_return"
-RETURN_SECONDS = 15 * 60
-_PAGE_PATHS = {"/", *(f"/{name}" for name in PAGES)}
+HEALTH = "/_stcore/health"
 
 
-class LoginGate:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+class Gate:
+    def __init__(self, app: ASGIApp, api: Sequence[Route]) -> None:
+        self._app = self._pages = app
+        self._api = api
+        self._token: Token | None = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and opened().settings.login.metadata_url:
-            request, path = Request(scope), scope["path"]
-            if path.startswith(FILES) and not await run_in_threadpool(_is_member, request):
-                return await PlainTextResponse("Sign in to get this file.", 401)(scope, receive, send)
-            if path in _PAGE_PATHS and not _identity(request):
-                link = f"{path}?{scope['query_string'].decode('latin-1')}"
-                send = _adding(send, {"set-cookie": _return_cookie(link, RETURN_SECONDS)})
-            elif path == CALLBACK and (remembered := _remembered(request)):
-                send = _adding(send, {"set-cookie": _return_cookie("", 0), "location": remembered})
-        return await self._app(scope, receive, send)
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, self._opening_at_start(send))
+        if scope["path"] == HEALTH or any(route.matches(scope)[0] is Match.FULL for route in self._api):
+            return await self._app(scope, receive, send)
+        if scope["type"] == "websocket":
+            if not _is_from_our_page(scope) or (self._token and not self._token.is_in_cookie(HTTPConnection(scope))):
+                return await send({"type": "websocket.close", "code": 1008})
+            return await self._pages(scope, receive, send)
+        answer = self._token.answer(HTTPConnection(scope)) if self._token else None
+        return await (answer or self._pages)(scope, receive, _with_safe_headers(scope, send))
+
+    def _opening_at_start(self, send: Send) -> Send:
+        """The home is open only once the server has started."""
+
+        async def sending(message: Message) -> None:
+            if message["type"] == "lifespan.startup.complete":
+                self._open()
+            await send(message)
+
+        return sending
+
+    def _open(self) -> None:
+        settings = opened().settings
+        link = first_visit = settings.server.url.rstrip("/")
+        if settings.login.metadata_url:
+            self._pages = LoginGate(self._app, Offers(runtime.get_instance().media_file_mgr, visitor))
+        elif not settings.server.without_login:
+            self._token = Token(opened().home)
+            link, first_visit = (f"{link}/?token={token}" for token in (self._token.value, self._token.for_one_visit()))
+        print(f"\nClaim Workbench is running. Open it at:\n\n    {link}\n", flush=True)
+        if not st.get_option("server.headless"):
+            threading.Thread(target=webbrowser.open, args=(first_visit,), daemon=True).start()
 
 
-def _identity(request: Request) -> dict[str, object]:
-    return dict(json.loads(_get_cookie_value_from_request(request, USER_COOKIE_NAME) or "{}"))
+def _is_from_our_page(scope: Scope) -> bool:
+    """Streamlit lets in any port of localhost, and asks a service on the internet about any other origin."""
+    headers = MutableHeaders(scope=scope)
+    if "origin" not in headers:
+        return True
+    origin = headers["origin"].partition("://")[2]
+    if origin == urlsplit(opened().settings.server.url).netloc:
+        headers["host"] = origin  # A proxy may have put its own there.
+    return origin == headers.get("host")
 
 
-def _is_member(request: Request) -> bool:
-    try:
-        Members(opened().database).visitor(_identity(request))
-    except ForbiddenError:
-        return False
-    return True
-
-
-def _return_cookie(link: str, seconds: int) -> str:
-    return f"{RETURN_COOKIE}={quote(link, safe='')}; Max-Age={seconds}; Path={CALLBACK}; HttpOnly; SameSite=Lax"
-
-
-def _remembered(request: Request) -> str | None:
-    """Only ever one of our own pages."""
-    link = quote(unquote(request.cookies.get(RETURN_COOKIE, "")), safe="/?&=%+")
-    return link if link.partition("?")[0] in _PAGE_PATHS else None
-
-
-def _adding(send: Send, added: dict[str, str]) -> Send:
+def _with_safe_headers(scope: Scope, send: Send) -> Send:
     async def sending(message: Message) -> None:
         if message["type"] == "http.response.start":
             headers = MutableHeaders(scope=message)
-            if "location" in added:
-                del headers["location"]
-            for name, value in added.items():
-                headers.append(name, value)
+            if not opened().settings.server.without_login:
+                headers["Content-Security-Policy"] = "frame-ancestors 'self'"
+            if "/media/" in scope["path"]:
+                headers["Cache-Control"] = "private, no-store"
         await send(message)
 
     return sending

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from workbench.access.members import SignedOutError
 from workbench.errors import WorkbenchError
 from workbench.settings import Settings
 from workbench.ui.served import visitor
@@ -33,22 +34,20 @@ def admits() -> bool:
     try:
         visitor()
     except WorkbenchError as refusal:
-        _show_door(str(refusal))
+        _show_door(refusal)
         return False
     return True
 
 
-def _show_door(refusal: str) -> None:
+def _show_door(refusal: WorkbenchError) -> None:
     st.space("large")
     with st.container(horizontal_alignment="center"), st.container(border=True, width=480):
         st.title("Claim Workbench", anchor=False)
         st.markdown(":gray[Check what an AI’s conclusions really rest on.]")
-        if st.user.get("is_logged_in") is False:
+        if isinstance(refusal, SignedOutError):
             st.button("Sign in", on_click=st.login, type="primary", icon=":material/login:")
         else:
-            show_fault(refusal)
-        if st.user.get("is_logged_in"):
-            st.button("Sign out", on_click=st.logout, icon=":material/logout:")
+            show_fault(str(refusal))
 
 
 def show_account() -> None:

@@ -1,18 +1,21 @@
 """The workbench and the job runner that live as long as the server, and each visitor's view of them."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from urllib.parse import unquote
 
 import streamlit as st
 
+from workbench.access.logs import keep_messages_out_of_logs
 from workbench.access.members import OWNER, Members, Visitor
 from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
 from workbench.jobs.runner import Jobs, Runner
 from workbench.library.actors import act_as
 from workbench.library.names import LONGEST_NAME
+from workbench.settings import load_settings
 
 NAME_COOKIE, TYPED_NAME = "workbench_reviewer", "reviewer-name"
 
@@ -20,6 +23,9 @@ NAME_COOKIE, TYPED_NAME = "workbench_reviewer", "reviewer-name"
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     """Opened when the server starts, so that unfinished jobs resume with no visitor."""
+    keep_messages_out_of_logs()
+    if not load_settings().login.metadata_url:  # A login's return address has been made from the default already.
+        os.environ.setdefault("WORKBENCH_SERVER_URL", f"http://127.0.0.1:{st.get_option('server.port')}")
     with Workbench() as home:
         running = ExitStack()
         # DBOS refuses to be started from an event loop.

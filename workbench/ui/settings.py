@@ -57,6 +57,8 @@ def show_llm() -> None:
     form, state = st.columns(2, gap="large")
     with form:
         st.markdown("An LLM is optional. Any service that speaks OpenAI’s chat protocol will do, such as Ollama.")
+        if workbench().chat_key_is_lost():
+            st.warning("The saved key cannot be decrypted on this machine. Enter it again.", icon=":material/key_off:")
         if visitor().is_admin:
             _show_connecting(chat)
         else:
@@ -109,7 +111,7 @@ def _show_connecting(chat: ChatSettings) -> None:
             type="password",
             autocomplete="off",
             placeholder="A key is stored. Leave this empty to keep it." if chat.api_key else "",
-            help="It is kept in the app’s database, sent only to this address, and never shown again.",
+            help="It is kept encrypted, sent only to this address, and never shown again.",
         )
         connected = st.form_submit_button("Connect", type="primary")
     if connected:

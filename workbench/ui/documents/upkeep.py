@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from workbench.access.members import may_remove
 from workbench.documents import Document
 from workbench.text.counting import counted
 from workbench.ui import address
@@ -26,16 +27,16 @@ def show(document: Document, version_count: int) -> None:
             workbench().upkeep.correct_language(document, language or "")
             st.rerun()
     verb = "Release" if document.restricted else "Restrict"
-    if _action(
-        "This version", "While it is restricted, no check uses it and no page shows it.", f"{verb} this version"
-    ):
+    about, admin = "While it is restricted, no check uses it and no page shows it.", visitor().is_admin
+    if _action("This version", about, f"{verb} this version", disabled=document.restricted and not admin):
         with faults_shown():
             workbench().upkeep.restrict(document, not document.restricted)
             st.rerun()
     show_source_restriction(
         document.source_id, "Every document of this source, in every case.", document.source_restricted
     )
-    if _action("The whole document", "Its words go from every report too. Only its fingerprint stays.", "Remove…"):
+    about = "Its words go from every report too. Only its fingerprint stays."
+    if _action("The whole document", about, "Remove…", disabled=not may_remove(document, admin=admin)):
         _confirm_removal(document, version_count)
 
 
@@ -50,7 +51,8 @@ def show_source_restriction(source_id: str, about: str, restricted: bool) -> Non
 def _action(title: str, about: str, label: str, *, disabled: bool = False) -> bool:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(title)}**  \n:gray[{plain(about)}]", width="stretch")
-        return st.button(label, key=f"action-{title}", disabled=disabled, help=ADMINS_ONLY if disabled else None)
+        pressed = st.button(label, key=f"action-{title}", disabled=disabled, help=ADMINS_ONLY if disabled else None)
+    return pressed and not disabled
 
 
 @st.dialog("Remove this document?")
@@ -64,7 +66,7 @@ def _confirm_removal(document: Document, version_count: int) -> None:
         removed, kept = st.button("Remove it for good", type="primary"), st.button("Keep it")
     if kept:
         st.rerun()
-    if removed:
+    if removed and may_remove(document, admin=visitor().is_admin):
         with faults_shown():
             workbench().remove(document.id)
             address.go("documents")
