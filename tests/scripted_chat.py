@@ -69,8 +69,9 @@ class ScriptedChat:
     A step is a `Say`, a `Fail`, a string, a dict or list (said as JSON), or a function from the `Request` to one.
     """
 
-    def __init__(self, *steps):
+    def __init__(self, *steps, route="/v1/chat/completions", tls=None):
         self.steps = list(steps)
+        self.route = route
         self.requests = []
         self.most_at_once = 0
         self._running = 0
@@ -78,7 +79,9 @@ class ScriptedChat:
         self._stopping = threading.Event()
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.script = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}/v1"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
@@ -116,7 +119,7 @@ class _Server(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.path == "/v1/chat/completions":
+        if self.path == self.server.script.route:
             step = self.server.script.answer(Request(body, dict(self.headers)))
         else:
             step = Fail(404, "no such route")
@@ -130,7 +133,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send(200, _chunk({"message": {"content": step.text}, "finish_reason": step.finish}, step.usage))
 
     def _send(self, status, text, headers=None):
-        self.send_response(status)
+        self.send_response_only(status)
         for name, value in ({"Content-Type": "application/json"} | (headers or {})).items():
             self.send_header(name, value)
         self.end_headers()

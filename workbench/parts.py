@@ -22,6 +22,7 @@ from workbench.library.results import Result, Results
 from workbench.library.upkeep import Upkeep
 from workbench.library.versions import today
 from workbench.models.chat import ChatClient
+from workbench.models.chat.counters import offer_counters
 from workbench.models.local import LocalModels
 from workbench.results.stored import ResultKind
 from workbench.search import Search
@@ -45,6 +46,7 @@ class Parts:
         self.vault = Vault(self.settings, self.home)
         self.vault.encrypt_saved_keys(self.database)
         self.models = LocalModels(self.settings.models)
+        offer_counters(self.settings.claims.monitoring)
         self._lock = threading.Lock()
         self._tenants: dict[tuple[str, bool], Parts] = {}
         self._open_tenant(tenant)

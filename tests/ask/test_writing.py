@@ -84,6 +84,18 @@ def test_a_reply_that_is_cut_off_is_continued_once_and_streams_whole():
     assert len(pieces) > 2
 
 
+@pytest.mark.parametrize("opening", ["<think>", ""])
+def test_a_reasoning_model_answers_and_its_thinking_is_not_cited(opening):
+    steps = Say("", finish="length"), f"{opening}It may be £9 [S2]. </think> {HOSTING} [S1]."
+    answer, _ = written(*steps, on_text=[].append)
+    assert (answer.answer, [citation.source_no for citation in answer.citations]) == (f"{HOSTING} [S1].", [1])
+
+
+def test_a_stream_that_a_filter_stopped_says_so_and_is_not_continued():
+    answer, requests = written(Say(f"{HOSTING} [S1].", finish="content_filter"), on_text=[].append)
+    assert (answer.truncated, len(requests), "content filter" in answer.answer) == (True, 1, True)
+
+
 def test_a_list_that_stays_cut_off_says_so_in_the_field_and_the_text():
     cut = [Say(f"- {HOSTING} [S1]", finish="length"), Say("- The support", finish="length")]
     answer, requests = written(*cut, question="List every charge.")

@@ -8,11 +8,21 @@ def connect(app, address, key=""):
     return press(app, "Connect")
 
 
+def test_what_is_typed_is_tested_and_not_saved(workbench):
+    with ScriptedChat("Not JSON") as saved, ScriptedChat({"word": "OK"}) as typed:
+        app = connect(open_page("settings", view="llm"), saved.url, "sk-secret")
+        assert "not in the form" in press(app, "Test the connection").error[0].value
+        field(app.text_input, "Address").set_value(typed.url)
+        assert "It works" in words(press(app, "Test the connection"))
+    assert (typed.requests[0].format, "Authorization" in typed.requests[0].headers) == ("json_schema", False)
+    assert workbench.chat_settings().base_url == saved.url
+
+
 def test_an_llm_is_connected_and_tested_and_its_key_is_never_shown(workbench):
-    with ScriptedChat("OK") as server:
+    with ScriptedChat({"word": "OK"}) as server:
         app = connect(open_page("settings", view="llm"), server.url, "sk-secret")
         assert "on this machine" in words(app)
-        assert "Connected" in words(press(app, "Test the connection"))
+        assert "It works" in words(press(app, "Test the connection"))
     assert "sk-secret" in str(server.requests[0].headers)
     assert "sk-secret" not in words(app) + "".join(box.value for box in app.text_input)
 

@@ -54,9 +54,7 @@ def language_name(*wanted: str | None) -> str:
 
 def write(chat: ChatClient, request: AskRequest, plan: Plan, language: str, on_text: OnText | None) -> Draft:
     """What `on_text` gets adds up to the draft's text. Raises `ChatError` only before any of it was passed on."""
-    chat = chat.with_budget()
-    if request.model:
-        chat.settings = chat.settings.model_copy(update={"model": request.model})
+    chat = chat.with_budget().using(model=request.model or None)
     ungrounded = not has_evidence(plan)
     question = as_data(request.question, "question")
     if ungrounded:
@@ -76,17 +74,18 @@ def write(chat: ChatClient, request: AskRequest, plan: Plan, language: str, on_t
         writer.tell(NOT_FOUND)
         return draft
     body, cites = writer.text, cited_in(writer.text)
+    warning = f"Warning: this answer is incomplete. {writer.fault}" if writer.fault else CUT_OFF
     if truncated:
-        writer.tell(f"\n\n{CUT_OFF}")
+        writer.tell(f"\n\n{warning}")
     lines = lines_in(body, len(opening))
     declines = not cites and len(lines) <= 1 and not truncated and _SAYS_NOT_FOUND.search(body)
-    notices = [Notice(kind=NoticeKind.TRUNCATED, message=CUT_OFF)] if truncated else []
+    notices = [Notice(kind=NoticeKind.TRUNCATED, message=warning)] if truncated else []
     if not declines and (ungrounded or not cites):
         message = UNGROUNDED if ungrounded else "The LLM cited no source for its answer."
         notices.append(Notice(kind=NoticeKind.UNGROUNDED, message=message))
     return replace(
         draft,
-        text=opening + body + (f"\n\n{CUT_OFF}" if truncated else ""),
+        text=opening + body + (f"\n\n{warning}" if truncated else ""),
         lines=() if declines else lines,
         cites=cites,
         answered=not declines,
@@ -125,6 +124,8 @@ class _Writer:
         self.begun = False
         """False while all that has come may still be the word for declining."""
         self.model = chat.settings.model
+        self.fault: ChatError | None = None
+        """What stopped a text that had begun."""
 
     def write(self, messages: list[Message]) -> bool:
         """Whether the text is incomplete after one continuation."""
@@ -135,9 +136,10 @@ class _Writer:
                 said = [Message(role=Role.ASSISTANT, content=self.text), Message(role=Role.USER, content=go_on)]
                 self._joining = True
                 reply = self._turn([*messages, *said])
-        except ChatError:
+        except ChatError as error:
             if not self.begun:
                 raise
+            self.fault = error
             return True
         if not self.begun and DECLINE not in self.text:
             if not self.text.strip():
@@ -155,10 +157,15 @@ class _Writer:
             self._take(reply.text)
         else:
             stream = self._chat.stream(messages, max_tokens=self._max_tokens, temperature=self._temperature)
+            before, begun = self.text, self.begun
             with closing(stream):
                 for piece in stream:
                     self._take(piece)
                 reply = stream.reply
+            # Thinking that had no opening tag has been passed on as text. It must not stay in the answer.
+            if self.text[len(before) :].strip() != reply.text.strip():
+                self.text, self.begun = before, begun
+                self._take(reply.text)
         self.model = reply.model or self.model
         return reply
 

@@ -6,7 +6,6 @@ import socket
 import sys
 import threading
 from collections.abc import Sequence
-from ipaddress import ip_address
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -18,6 +17,7 @@ from workbench.demo import cross_check, fill
 from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
 from workbench.library.actors import acting, actor
+from workbench.network import is_loopback
 from workbench.parts import DEFAULT_TENANT
 from workbench.settings import Settings
 from workbench.site import SITE
@@ -56,7 +56,7 @@ def serve(
         "server.headless": not (browser and sys.stdout.isatty()),
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
-    if _is_loopback(host):  # A web page elsewhere must not get in by pointing its own name at this machine.
+    if is_loopback(host):  # A web page elsewhere must not get in by pointing its own name at this machine.
         public = urlsplit(os.environ["WORKBENCH_SERVER_URL"]).hostname
         flags += [f"--server.allowedHosts={name}" for name in (host, "localhost", public)]
     streamlit.main(["run", str(SITE / "app.py"), *flags], prog_name="workbench")
@@ -113,18 +113,11 @@ def demo(home: Home = None, as_json: AsJson = False) -> None:
 def _refuse_open_doors(host: str, settings: Settings) -> None:
     """Behind a proxy the app listens on loopback, and only its public address tells that others reach it."""
     for field, name in (("--host", host), ("WORKBENCH_SERVER_URL", urlsplit(settings.server.url).hostname or "")):
-        if not (settings.login.metadata_url or _is_loopback(name)):
+        if not (settings.login.metadata_url or is_loopback(name)):
             raise WorkbenchError(
                 f"{field}: at “{name}”, other people reach the app. Set up a login (WORKBENCH_LOGIN_METADATA_URL), "
                 "or let anyone read every document with --without-login."
             )
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _free_port(host: str, ports: Sequence[int]) -> int:

@@ -8,7 +8,7 @@ from workbench.documents import Record
 class AskSettings(Record):
     lang: str = "en"
     """The language in which an LLM writes, unless the question's request names another."""
-    budget_tokens: PositiveInt = 4000
+    budget_tokens: PositiveInt = 6000
     """The most evidence that one plan holds."""
     source_share: float = Field(0.5, gt=0, le=1)
     """The share of the budget that one document may take while others have evidence waiting."""

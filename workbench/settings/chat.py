@@ -1,13 +1,25 @@
 """The optional chat endpoint."""
 
+import re
 from enum import StrEnum
-from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt, SecretStr, field_validator
+from pydantic import (
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    field_validator,
+)
 
 from workbench.documents import Record
+from workbench.network import is_loopback
+
+_AZURE_RESOURCE = re.compile(r"https://[^/]+\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)", re.I)
 
 
 class ParseMode(StrEnum):
@@ -27,6 +39,8 @@ class ChatSettings(Record):
     temperature: float = Field(0.1, ge=0, le=2)
     max_tokens: PositiveInt = 1024
     """The longest reply, where the caller does not say."""
+    reasoning_tokens: NonNegativeInt = 8000
+    """What a reasoning model may spend on thinking, on top of that."""
     budget_tokens: PositiveInt = 200_000
     """What one verb, such as checking one memo, may spend on prompts and replies together."""
     timeout_seconds: PositiveFloat = 120
@@ -36,21 +50,26 @@ class ChatSettings(Record):
     throttle: bool = True
     throttle_latency_seconds: PositiveFloat = 30
     throttle_error_rate: float = Field(0.25, ge=0, le=1)
+    throttle_budget_ratio: float = Field(0.1, ge=0, le=1)
+    """In this last share of a verb's budget, requests go one at a time."""
     parse_mode: ParseMode = ParseMode.LENIENT
     prompts_folder: Path | None = None
 
     @field_validator("base_url")
     @classmethod
     def _address(cls, given: str | None) -> str | None:
-        address = (given or "").strip().rstrip("/").removesuffix("/chat/completions")
+        address, _, query = (given or "").strip().partition("?")
+        address = address.rstrip("/").removesuffix("/chat/completions")
         if not address:
             return None
         parts = urlsplit(address)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             raise ValueError("must be a web address, such as http://localhost:11434/v1")
-        if "@" in parts.netloc or parts.query or parts.fragment:
-            raise ValueError("must hold no password and no ?query, since it is shown; give the key as api_key")
-        return address
+        if "@" in parts.netloc or parts.fragment or not re.fullmatch(r"(api-version=[\w.-]+)?", query):
+            raise ValueError("is shown, so it must hold no password, and no ?query but api-version")
+        if _AZURE_RESOURCE.fullmatch(address):  # As Azure's portal shows it.
+            return f"{address}/openai/v1"
+        return f"{address}?{query}" if query else address
 
     @field_validator("api_key")
     @classmethod
@@ -63,8 +82,4 @@ class ChatSettings(Record):
     @property
     def on_this_machine(self) -> bool:
         """Whether the endpoint is a loopback address."""
-        host = urlsplit(self.base_url or "").hostname or ""
-        try:
-            return ip_address(host).is_loopback
-        except ValueError:
-            return host == "localhost"
+        return is_loopback(urlsplit(self.base_url or "").hostname or "")

@@ -7,6 +7,10 @@ from pydantic import Field
 from workbench.documents import Record
 
 MOST_CLAIMS_A_PASSAGE = 12
+PROVIDERS = (
+    "anthropic", "azure", "cohere", "deepseek", "google", "groq", "huggingface", "llama.cpp", "mistral", "ollama",
+    "openai", "openrouter", "vllm",
+)  # fmt: skip
 
 
 class ExtractionMode(StrEnum):
@@ -20,6 +24,11 @@ class ExtractionMode(StrEnum):
     """The main claims, written by the connected LLM."""
     AUTO = "auto"
     """`llm` when one is connected, and otherwise `heuristic`."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> "ExtractionMode | None":
+        """One LLM is connected at a time, so any provider's name means that one."""
+        return cls.LLM if value in PROVIDERS else None
 
 
 class AlignmentMode(StrEnum):
@@ -39,3 +48,10 @@ class ClaimSettings(Record):
     """The share of a claim's words that its source must hold."""
     embed: bool = False
     """Store the claims' vectors with them, and search by meaning as well as by words."""
+    embedder: str | None = None
+    """For those vectors. Without it, the one that search uses."""
+    llm_model: str | None = None
+    llm_temperature: float | None = Field(None, ge=0, le=2)
+    """With `llm_model`, what extraction asks of the connected LLM in place of its usual values."""
+    monitoring: bool = True
+    """Off, Prometheus is not offered the `claims_*` counters."""

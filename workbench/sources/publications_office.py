@@ -9,6 +9,7 @@ import stamina
 
 from workbench.documents import Record
 from workbench.errors import NotFoundError, WorkbenchError
+from workbench.network import CALL_FAULTS, client_for
 from workbench.settings.law import LawSettings
 
 ATTEMPTS = 5
@@ -50,7 +51,8 @@ class PublicationsOffice:
     def __init__(self, settings: LawSettings, max_bytes: int) -> None:
         self._settings = settings
         self._max_bytes = max_bytes
-        self._client = httpx.Client(
+        self._client = client_for(
+            settings.base_url,
             base_url=settings.base_url,
             follow_redirects=True,
             timeout=TIMEOUT_SECONDS,
@@ -111,7 +113,7 @@ class PublicationsOffice:
             return retrying((_NotYetError, httpx.TransportError), self._get_once, path, headers, parameters)
         except _NotYetError as error:
             raise ServiceError(f"The Publications Office {error}. Try again in a few minutes.") from error
-        except httpx.HTTPError as error:
+        except CALL_FAULTS as error:
             raise ServiceError(
                 f"The Publications Office could not be reached ({error}). Check the connection, or download the act "
                 "from EUR-Lex and add the file."

@@ -7,6 +7,7 @@ import streamlit as st
 from workbench.errors import checked
 from workbench.jobs.board import JobKind
 from workbench.library.versions import by_document
+from workbench.models.chat import ChatClient
 from workbench.settings.chat import ChatSettings
 from workbench.text.counting import counted
 from workbench.ui.documents.upkeep import show_source_restriction
@@ -56,7 +57,9 @@ def show_llm() -> None:
     chat = workbench().chat_settings()
     form, state = st.columns(2, gap="large")
     with form:
-        st.markdown("An LLM is optional. Any service that speaks OpenAI’s chat protocol will do, such as Ollama.")
+        st.markdown(
+            "An LLM is optional. Any service that speaks OpenAI’s chat protocol will do, such as Ollama or Azure."
+        )
         if workbench().chat_key_is_lost():
             st.warning("The saved key cannot be decrypted on this machine. Enter it again.", icon=":material/key_off:")
         if visitor().is_admin:
@@ -66,19 +69,9 @@ def show_llm() -> None:
     with state, st.container(border=True):
         st.subheader("What leaves this machine", anchor=False)
         _show_what_leaves(chat)
-        if visitor().is_admin and (client := workbench().chat()):
-            with st.container(horizontal=True):
-                tested = st.button("Test the connection", help="Sends one fixed sentence, and none of your text.")
-                if st.button("Disconnect"):
-                    workbench().connect_chat(None)
-                    st.rerun()
-            if tested:
-                with st.spinner("Waiting for the model"):
-                    test = client.test_connection()
-                if test.ok:
-                    st.info(plain(f"{test.message} It took {test.seconds:.1f} seconds."), icon=":material/link:")
-                else:
-                    show_fault(test.message)
+        if visitor().is_admin and chat.base_url and st.button("Disconnect"):
+            workbench().connect_chat(None)
+            st.rerun()
 
 
 def _show_what_leaves(chat: ChatSettings) -> None:
@@ -105,7 +98,7 @@ def _show_connecting(chat: ChatSettings) -> None:
     connections = st.session_state.get("connections", 0)
     with st.form(f"llm-{connections}", border=False):
         base_url = st.text_input("Address", chat.base_url or "", placeholder="http://localhost:11434/v1")
-        model = st.text_input("Model", chat.model)
+        model = st.text_input("Model", chat.model, help="On Azure, the name of the deployment.")
         key = st.text_input(
             "Key, if the service needs one",
             type="password",
@@ -113,11 +106,31 @@ def _show_connecting(chat: ChatSettings) -> None:
             placeholder="A key is stored. Leave this empty to keep it." if chat.api_key else "",
             help="It is kept encrypted, sent only to this address, and never shown again.",
         )
-        connected = st.form_submit_button("Connect", type="primary")
-    if connected:
-        with faults_shown():
-            wanted = checked(ChatSettings, base_url=base_url, model=model.strip(), api_key=key)
-            secret = wanted.api_key or (chat.api_key if wanted.base_url == chat.base_url else None)
-            workbench().connect_chat(wanted.base_url, wanted.model, secret.get_secret_value() if secret else None)
+        with st.container(horizontal=True):
+            connected = st.form_submit_button("Connect", type="primary")
+            tested = st.form_submit_button(
+                "Test the connection", help="Sends one fixed sentence to the address above, and saves nothing."
+            )
+    if not (connected or tested):
+        return
+    with faults_shown():
+        typed = checked(ChatSettings, base_url=base_url, model=model.strip(), api_key=key)
+        secret = typed.api_key or (chat.api_key if typed.base_url == chat.base_url else None)
+        if tested:
+            _show_test(chat.model_copy(update={"base_url": typed.base_url, "model": typed.model, "api_key": secret}))
+        else:
+            workbench().connect_chat(typed.base_url, typed.model, secret.get_secret_value() if secret else None)
             st.session_state["connections"] = connections + 1
             st.rerun()
+
+
+def _show_test(typed: ChatSettings) -> None:
+    if not typed.base_url:
+        return show_fault("Type the address to test.")
+    with st.spinner("Waiting for the model"), ChatClient(typed) as client:
+        test = client.test_connection()
+    if test.ok:
+        st.info(plain(f"{test.message} It took {test.seconds:.1f} seconds."), icon=":material/link:")
+    else:
+        show_fault(test.message)
+    return None

@@ -150,3 +150,10 @@ def test_the_name_model_keeps_sentences_with_names(read):
     assert [(claim.mode, claim.names) for claim in extraction.claims] == [("ner", ("Microsoft", "New Zealand"))]
     assert [entity.kind for entity in extraction.glossary.entities] == ["organisation", "place"]
     assert extraction.receipt.left_out == 1
+
+
+def test_a_providers_name_means_the_connected_llm_and_claims_can_have_their_own_model(read, no_models):
+    own = {"mode": "openai", "llm_model": "small", "llm_temperature": 0}
+    extraction, requests = by_llm(read(CONTRACT), no_models, {"claims": []}, **own)
+    assert (requests[0].body["model"], requests[0].body["temperature"]) == ("small", 0)
+    assert (extraction.receipt.recipe.model, Choice.of("Anthropic").mode) == ("small", "llm")

@@ -137,6 +137,12 @@ def test_the_word_index_can_be_rebuilt(read, store, derived):
     assert claims.search("roof", [reading]).hits
 
 
+def test_claims_can_have_their_own_embedder(read, store):
+    reading, claims = read(LEASE), store(embed=True, embedder="example/for-claims")
+    claims.on_add(reading)
+    assert "example/for-claims" in claims.search("roof", [reading]).notices[0]
+
+
 def test_without_the_embedder_search_uses_words_and_says_so(read, store):
     reading, claims = read(LEASE), store(embed=True)
     claims.on_add(reading)

@@ -1,12 +1,12 @@
 import logging
-import time
 import traceback
 
 import pytest
-from prometheus_client import REGISTRY
+from prometheus_client import REGISTRY, generate_latest
 from pydantic import BaseModel, ValidationError
 
 from tests.scripted_chat import Fail, Say, ScriptedChat, real_chat
+from workbench import Workbench
 from workbench.models.chat import (
     BudgetSpentError,
     ChatClient,
@@ -49,13 +49,6 @@ def test_usage_that_is_not_reported_is_estimated_and_says_so():
 def test_a_passing_fault_is_retried(fault):
     with ScriptedChat(fault, "Hi") as server:
         assert ChatClient(server.settings(timeout_seconds=1)).complete(HELLO).text == "Hi"
-
-
-def test_retry_after_is_honoured():
-    with ScriptedChat(Fail(429, headers={"Retry-After": "1"}), "Hi") as server:
-        began = time.monotonic()
-        ChatClient(server.settings()).complete(HELLO)
-    assert time.monotonic() - began >= 1
 
 
 @pytest.mark.parametrize(
@@ -226,6 +219,20 @@ def test_requests_side_by_side_do_not_overspend_and_the_next_verb_starts_afresh(
     assert counted("claims_provider_budget_exhausted_total") == before + 6
 
 
+def test_in_the_last_share_of_a_budget_requests_go_one_at_a_time():
+    with ScriptedChat(Say("Hi", delay=0.05)) as server:
+        verb = ChatClient(server.settings(budget_tokens=1000, max_tokens=18, throttle_budget_ratio=0.97)).with_budget()
+        assert [reply.text for reply in verb.map(lambda _: verb.complete(HELLO), range(4))] == ["Hi"] * 4
+    assert server.most_at_once == 1
+
+
+def test_the_counters_can_be_switched_off(monkeypatch):
+    for monitoring in (False, True):
+        monkeypatch.setenv("WORKBENCH_CLAIMS_MONITORING", str(monitoring))
+        with Workbench():
+            assert (b"claims_" in generate_latest()) is monitoring
+
+
 def test_a_verb_gives_up_on_an_endpoint_that_is_down():
     with ScriptedChat(Fail(503)) as server:
         verb = ChatClient(server.settings(concurrency=1, attempts=1)).with_budget()
@@ -235,9 +242,9 @@ def test_a_verb_gives_up_on_an_endpoint_that_is_down():
 
 
 def test_the_connection_test_reports_and_never_raises():
-    with ScriptedChat(Fail(503), "OK") as server:
+    with ScriptedChat(Fail(503), "OK", {"word": "OK"}) as server:
         client = ChatClient(server.settings())
-        assert [client.test_connection().ok, client.test_connection().ok] == [False, True]
+        assert [client.test_connection().ok for _ in range(3)] == [False, False, True]
     assert "server is running" in client.test_connection().message
     assert "No LLM is connected" in ChatClient(ChatSettings()).test_connection().message
 

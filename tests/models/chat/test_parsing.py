@@ -20,7 +20,6 @@ def reply(text, finish="stop"):
         '```json\n{"claims": ["a {b}"]}\n```',
         'Sure [see below]: {"claims": ["a {b}"]} Anything else?',
         '["a {b}"]',
-        '<think>Perhaps {"claims": ["z"]}</think>{"claims": ["a {b}"]}',
         'Given {"type": "object"}, I say {"claims": ["a {b}"]}',
     ],
 )

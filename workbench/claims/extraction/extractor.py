@@ -51,7 +51,8 @@ class Extractor:
     def __init__(self, settings: ClaimSettings, models: LocalModels, chat: ChatClient | None = None) -> None:
         self.settings = settings
         self.models = models
-        self._chat = chat if chat and chat.configured else None
+        own = {"model": settings.llm_model or None, "temperature": settings.llm_temperature}
+        self._chat = chat.using(**own) if chat and chat.configured else None
 
     def from_reading(self, reading: Reading, choice: Choice = BY_SETTINGS, progress: Progress = silent) -> Extraction:
         return self._extract(candidates.of_reading(reading), choice, self.recipe(choice), progress)

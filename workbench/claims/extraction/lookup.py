@@ -51,8 +51,9 @@ class _Scope:
 class ClaimLookup:
     """Word lists and vectors are made on first use, and stored under a hash of the claims that they are for."""
 
-    def __init__(self, models: LocalModels, derived: DerivedStore) -> None:
+    def __init__(self, models: LocalModels, derived: DerivedStore, embedder: str | None) -> None:
         self._models = models
+        self._embedder = embedder or models.settings.embedder
         self._derived = derived
         self._last: _Scope | None = None
 
@@ -95,11 +96,12 @@ class ClaimLookup:
         return terms
 
     def vectors(self, reading: Reading, claims: Sequence[Claim], progress: Progress) -> Floats:
-        stamp = _stamp(claims, self._models.settings.embedder)
+        stamp = _stamp(claims, self._embedder)
         data = self._stamped(reading, VECTORS_KEY, stamp)
         if data is None:
             texts, stage = [claim.text for claim in claims], f"Preparing the claims of {reading.name} for search"
-            data = self._models.embed(texts, kind="passage", progress=progress, stage=stage).astype(STORED_AS).tobytes()
+            vectors = self._models.embed(texts, model=self._embedder, kind="passage", progress=progress, stage=stage)
+            data = vectors.astype(STORED_AS).tobytes()
             self._derived.put(reading.id, VECTORS_KEY, stamp + data)
         return np.frombuffer(data, STORED_AS).reshape(len(claims), -1 if claims else 0).astype(np.float32)
 
@@ -125,7 +127,7 @@ class ClaimLookup:
     def _nearness(self, query: str, scope: _Scope, progress: Progress) -> Floats:
         if scope.vectors is None:
             scope.vectors = np.concatenate([self.vectors(reading, claims, progress) for reading, claims in scope.parts])
-        cosines: Floats = scope.vectors @ self._models.embed([query], kind="query")[0]
+        cosines: Floats = scope.vectors @ self._models.embed([query], model=self._embedder, kind="query")[0]
         return np.where(cosines >= LEAST_COSINE, np.minimum(cosines, 1), 0)
 
     def _stamped(self, reading: Reading, key: str, stamp: bytes) -> bytes | None:

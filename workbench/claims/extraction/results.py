@@ -10,7 +10,7 @@ from workbench.claims.extraction.terms import Glossary
 from workbench.documents import Range, Record, Span
 from workbench.errors import WorkbenchError
 from workbench.results.memo import Fallback
-from workbench.settings.claims import MOST_CLAIMS_A_PASSAGE, AlignmentMode, ExtractionMode
+from workbench.settings.claims import MOST_CLAIMS_A_PASSAGE, PROVIDERS, AlignmentMode, ExtractionMode
 
 
 class Alignment(StrEnum):
@@ -52,7 +52,7 @@ class Choice(Record):
     @classmethod
     def of(cls, mode: str | None = None, max_per_passage: int | None = None) -> Self:
         """Checks what a user gave."""
-        if mode is not None and str(mode).strip().lower() not in tuple(ExtractionMode):
+        if mode is not None and str(mode).strip().lower() not in (*ExtractionMode, *PROVIDERS):
             raise WorkbenchError(f"mode: {mode!r} is no way to extract claims. Use one of {', '.join(ExtractionMode)}.")
         if max_per_passage is not None and max_per_passage not in range(1, MOST_CLAIMS_A_PASSAGE + 1):
             raise WorkbenchError(f"max_per_passage: give a whole number from 1 to {MOST_CLAIMS_A_PASSAGE}.")

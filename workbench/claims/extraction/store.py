@@ -42,7 +42,7 @@ class ClaimStore:
     def __init__(self, extractor: Extractor, derived: DerivedStore) -> None:
         self._extractor = extractor
         self._derived = derived
-        self._lookup = ClaimLookup(extractor.models, derived)
+        self._lookup = ClaimLookup(extractor.models, derived, extractor.settings.embedder)
 
     def on_add(
         self, reading: Reading, extract: bool | None = None, choice: Choice = BY_SETTINGS, progress: Progress = silent

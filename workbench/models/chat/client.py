@@ -5,19 +5,22 @@ import json
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing, suppress
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
+from pydantic import BaseModel
+
 from workbench.models.chat.counters import FORMAT_SELECTED, count_fallback
-from workbench.models.chat.endpoint import Chunk, Endpoint, RejectedError
-from workbench.models.chat.limits import Budget, Throttle, estimate_tokens
+from workbench.models.chat.endpoint import Chunk, Endpoint
+from workbench.models.chat.limits import Budget, Throttle, estimate_tokens, was_cut
 from workbench.models.chat.messages import (
     ChatError,
     ConnectionTest,
     Finish,
     Message,
     Reply,
+    RequestError,
     ResponseFormat,
     Role,
     Shape,
@@ -26,6 +29,8 @@ from workbench.models.chat.messages import (
 )
 from workbench.models.chat.parsing import parse
 from workbench.models.chat.prompts import DATA_RULE, SHAPE_RULE, Prompt
+from workbench.models.chat.refusals import RejectedError
+from workbench.models.chat.thinking import ThinkingFilter
 from workbench.progress import Progress, silent
 from workbench.settings.chat import ChatSettings
 
@@ -34,6 +39,9 @@ Result = TypeVar("Result")
 
 # Local servers take a word such as "none" as their key, and a reply may use that word.
 SHORTEST_REAL_KEY = 12
+_FINISHES = {"stop": Finish.STOP, "length": Finish.LENGTH, "model_length": Finish.LENGTH}
+# How vLLM, OpenRouter and DeepSeek end a reply that they gave up on.
+_ABANDONED = ("abort", "error", "insufficient_system_resource")
 
 
 class ChatStream:
@@ -64,6 +72,14 @@ class _Learned:
     """Shared by a client and its copies, so that a refused format is tried only once."""
 
     format: ResponseFormat = ResponseFormat.JSON_SCHEMA
+    thinking: set[str] = field(default_factory=set)
+    """The models that think before they answer."""
+    opened_in_prompt: set[str] = field(default_factory=set)
+    """Those of them whose thinking has no opening tag."""
+
+
+class _Greeting(BaseModel):
+    word: str
 
 
 class ChatClient:
@@ -100,7 +116,14 @@ class ChatClient:
     def with_budget(self) -> Self:
         """A client for one call of a verb: a new token budget, on the same connections and throttle."""
         client = copy.copy(self)
-        client._budget = Budget(self.settings.budget_tokens, self._wait_seconds)
+        reserve = self.settings.throttle_budget_ratio if self.settings.throttle else 0
+        client._budget = Budget(self.settings.budget_tokens, self._wait_seconds, reserve)
+        return client
+
+    def using(self, **changes: object) -> Self:
+        """The same client with another `model` or `temperature`. None changes nothing."""
+        client = copy.copy(self)
+        client.settings = self.settings.model_copy(update={n: v for n, v in changes.items() if v is not None})
         return client
 
     def messages(self, prompt: Prompt, system: Prompt | None = None, /, **values: object) -> list[Message]:
@@ -173,12 +196,12 @@ class ChatClient:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def test_connection(self) -> ConnectionTest:
-        """Sends one fixed sentence, once. Never raises."""
+        """Sends one fixed sentence, and asks for a structured reply as the checks do. Never raises."""
         began = time.monotonic()
-        greeting = [Message(role=Role.USER, content="Reply with the word OK.")]
+        greeting = [Message(role=Role.USER, content="Give the word OK.")]
         try:
-            reply = self.with_budget()._ask(greeting, 16, None, attempts=1).reply
-            ok, message = True, f"Connected. {reply.model or 'The model'} answered."
+            reply = self.with_budget().using(attempts=1).structured(greeting, _Greeting).reply
+            ok, message = True, f"It works. {reply.model or 'The model'} answered in the form that was asked for."
         except ChatError as error:
             ok, message = False, str(error)
         return ConnectionTest(ok=ok, message=message, seconds=time.monotonic() - began)
@@ -188,7 +211,6 @@ class ChatClient:
         messages: Sequence[Message],
         max_tokens: int | None,
         temperature: float | None,
-        attempts: int | None = None,
         **fields: Any,
     ) -> ChatStream:
         request = {
@@ -198,47 +220,87 @@ class ChatClient:
             "temperature": self.settings.temperature if temperature is None else temperature,
             **fields,
         }
-        return ChatStream(self._pieces(request, attempts or self.settings.attempts))
+        return ChatStream(self._pieces(request))
 
-    def _pieces(self, request: dict[str, Any], attempts: int) -> Generator[str, None, Reply]:
+    def _pieces(self, request: dict[str, Any]) -> Generator[str, None, Reply]:
+        """`max_tokens` is meant for the answer. A model that is found to think gets room for that on top."""
+        model, room = self.settings.model, self.settings.reasoning_tokens
+        roomy = request | {"max_tokens": request["max_tokens"] + room}
+        known = model in self._learned.thinking
+        reply = yield from self._exchange(roomy if known else request)
+        passed_on = bool(reply.text and request.get("stream"))
+        if room and not known and model in self._learned.thinking and reply.truncated and not passed_on:
+            reply = yield from self._exchange(roomy)
+        if reply.truncated and not reply.text.strip():
+            raise RequestError(
+                "The LLM spent all its tokens on thinking, and gave no answer. Raise WORKBENCH_CHAT_REASONING_TOKENS."
+            )
+        return reply
+
+    def _exchange(self, request: dict[str, Any]) -> Generator[str, None, Reply]:
         if self._endpoint is None:
             raise ChatError("No LLM is connected. Connect one on the Settings page, or set WORKBENCH_CHAT_BASE_URL.")
-        input_tokens = sum(estimate_tokens(message["content"]) for message in request["messages"])
+        prompt = "\n".join(message["content"] for message in request["messages"])
+        model, learned = self.settings.model, self._learned
+        thinking = ThinkingFilter(opened_in_prompt=model in learned.opened_in_prompt)
         chunks: list[Chunk] = []
-        with self._budget.holding(input_tokens + request["max_tokens"]):
+        with self._budget.holding(estimate_tokens(prompt) + request["max_tokens"]):
             try:
-                with closing(self._endpoint.chunks(request, attempts)) as coming:
+                with closing(self._endpoint.chunks(request, self.settings.attempts)) as coming:
                     for chunk in coming:
                         chunks.append(chunk)
-                        if chunk.text:
-                            yield self._without_key(chunk.text)
+                        if piece := thinking.take(chunk.text):
+                            yield self._without_key(piece)
             except ChatError as error:
-                if not isinstance(error, RejectedError):
+                if not isinstance(error, RequestError):
                     self._budget.note_failure(error)
                 raise
             finally:
-                reply = self._reply(chunks, input_tokens)
+                usage = _usage(chunks, prompt)
                 if chunks:
-                    self._budget.spend(reply.usage)
-        if not any(chunk.done or chunk.finish_reason for chunk in chunks):
-            raise ChatError("The LLM's reply broke off before its end. Try again.")
-        return reply
-
-    def _reply(self, chunks: Sequence[Chunk], input_tokens: int) -> Reply:
-        text = "".join(chunk.text for chunk in chunks)
-        usage = Usage(input_tokens=input_tokens, output_tokens=estimate_tokens(text), estimated=True)
-        finish, model = Finish.OTHER, self.settings.model
-        for chunk in chunks:
-            model = chunk.model or model
-            if chunk.usage and chunk.usage.prompt_tokens:
-                usage = Usage(input_tokens=chunk.usage.prompt_tokens, output_tokens=chunk.usage.completion_tokens or 0)
-            with suppress(ValueError):
-                finish = Finish(chunk.finish_reason or finish)
-        return Reply(text=self._without_key(text), finish=finish, usage=usage, model=self._without_key(model))
+                    self._budget.spend(usage)
+        finish = _finish(chunks)
+        if not usage.estimated and was_cut(prompt, usage.input_tokens):
+            raise RequestError(
+                f"The LLM's server read only {usage.input_tokens:,} tokens of a longer prompt. Raise its context to "
+                "16,384 tokens or more; for Ollama, set OLLAMA_CONTEXT_LENGTH."
+            )
+        finished = finish is not Finish.LENGTH
+        text = thinking.answer(finished=finished)
+        if thinking.thought or any(chunk.shows_thinking for chunk in chunks) or not (finished or text.strip()):
+            learned.thinking.add(model)
+        if thinking.opened_in_prompt:
+            learned.opened_in_prompt.add(model)
+        if rest := thinking.rest(finished=finished):
+            yield self._without_key(rest)
+        named = next((chunk.model for chunk in reversed(chunks) if chunk.model), model)
+        return Reply(text=self._without_key(text), finish=finish, usage=usage, model=self._without_key(named))
 
     def _without_key(self, text: str) -> str:
         key = self.settings.api_key.get_secret_value() if self.settings.api_key else ""
         return text.replace(key, "[key]") if len(key) >= SHORTEST_REAL_KEY else text
+
+
+def _usage(chunks: Sequence[Chunk], prompt: str) -> Usage:
+    for chunk in reversed(chunks):
+        if chunk.usage and chunk.usage.prompt_tokens:
+            return Usage(input_tokens=chunk.usage.prompt_tokens, output_tokens=chunk.usage.completion_tokens or 0)
+    written = estimate_tokens("".join(chunk.text for chunk in chunks))
+    return Usage(input_tokens=estimate_tokens(prompt), output_tokens=written, estimated=True)
+
+
+def _finish(chunks: Sequence[Chunk]) -> Finish:
+    """Raises unless the model itself, or its limit of tokens, ended the reply."""
+    reason = next((chunk.finish_reason for chunk in reversed(chunks) if chunk.finish_reason), None)
+    if reason == "content_filter":
+        raise RequestError(
+            "The LLM's content filter stopped its reply. If the text is harmless, ask its administrator to adjust it."
+        )
+    if reason in _ABANDONED:
+        raise ChatError(f"The LLM's server gave up on the reply ({reason}). Try again.")
+    if not reason and not any(chunk.done for chunk in chunks):
+        raise ChatError("The LLM's reply broke off before its end. Try again.")
+    return _FINISHES.get(reason or "", Finish.OTHER)
 
 
 def _format_field(format_: ResponseFormat, schema: dict[str, Any]) -> dict[str, Any]:

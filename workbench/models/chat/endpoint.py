@@ -2,6 +2,8 @@
 
 import json
 import logging
+import ssl
+import threading
 import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -9,20 +11,21 @@ from typing import Any
 
 import httpx
 import stamina
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, field_validator
 
+from workbench.errors import WorkbenchError
 from workbench.models.chat.limits import Throttle
 from workbench.models.chat.messages import ChatError
+from workbench.models.chat.refusals import PassingError, RejectedError, quotable, refusal, reported_fault
+from workbench.network import CALL_FAULTS, client_for
 from workbench.settings.chat import ChatSettings
 
 CONNECT_SECONDS = 10
-# Whatever Retry-After says: a reviewer is waiting.
-LONGEST_PAUSE_SECONDS = 30
+LONGEST_BACKOFF_SECONDS = 30
 # The time-out counts silence. A reply that trickles on is ended after this many time-outs in all.
 TIMEOUTS_PER_REPLY = 5
 # A streamed token takes some 250 bytes, so this is past any model's longest reply.
 LARGEST_REPLY_BYTES = 32 * 1024**2
-LONGEST_QUOTED_ERROR = 300
 # Fields that some endpoints refuse by name, and what takes their place.
 OPTIONAL_FIELDS = {"max_tokens": "max_completion_tokens", "temperature": None, "stream_options": None}
 
@@ -30,18 +33,18 @@ OPTIONAL_FIELDS = {"max_tokens": "max_completion_tokens", "temperature": None, "
 logging.getLogger("stamina").addHandler(logging.NullHandler())
 
 
-class RejectedError(ChatError):
-    """The endpoint is well, and refuses this request as it is worded."""
-
-
-class _PassingError(ChatError):
-    """A fault that may be gone at the next try."""
-
-    retry_after: float | None = None
-
-
 class _Words(BaseModel):
     content: str | None = None
+    reasoning: Any = None
+    reasoning_content: Any = None
+
+    @field_validator("content", mode="before")
+    @classmethod
+    def _text_parts(cls, given: object) -> object:
+        """Mistral's reasoning models send a list, with their thinking as a part of another type."""
+        if not isinstance(given, list):
+            return given
+        return "".join(str(part.get("text")) for part in given if isinstance(part, dict) and part.get("type") == "text")
 
 
 class _Choice(BaseModel):
@@ -53,6 +56,7 @@ class _Choice(BaseModel):
 class _Tokens(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    completion_tokens_details: dict[str, Any] | None = None
 
 
 class Chunk(BaseModel):
@@ -62,13 +66,23 @@ class Chunk(BaseModel):
     usage: _Tokens | None = None
     model: str | None = None
     error: Any = None
+    object: Any = None
     done: bool = False
     """Set here when the reply is known to be complete, since not every endpoint gives a finish reason."""
 
     @property
     def text(self) -> str:
-        words = (self.choices[0].message or self.choices[0].delta) if self.choices else None
-        return (words.content or "") if words else ""
+        return self._words.content or ""
+
+    @property
+    def shows_thinking(self) -> bool:
+        """Whether it has reasoning apart from its text, or counts tokens for it."""
+        counts = (self.usage and self.usage.completion_tokens_details) or {}
+        return bool(self._words.reasoning or self._words.reasoning_content or counts.get("reasoning_tokens"))
+
+    @property
+    def _words(self) -> _Words:
+        return (self.choices and (self.choices[0].message or self.choices[0].delta)) or _Words()
 
     @property
     def finish_reason(self) -> str | None:
@@ -81,16 +95,27 @@ class Endpoint:
         self._throttle = throttle
         self._key = settings.api_key.get_secret_value() if settings.api_key else ""
         self._refused: frozenset[str] = frozenset()
-        self._http = httpx.Client(
-            headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
-            timeout=httpx.Timeout(settings.timeout_seconds, connect=min(CONNECT_SECONDS, settings.timeout_seconds)),
-            follow_redirects=False,
-            # A proxy from the environment would carry a local model's prompts off the machine.
-            trust_env=not settings.on_this_machine,
-        )
+        self._http: httpx.Client | None = None
+        self._opening = threading.Lock()
 
     def close(self) -> None:
-        self._http.close()
+        if self._http:
+            self._http.close()
+
+    def _client(self) -> httpx.Client:
+        """Made at the first request, so that a bad proxy setting stops nothing that asks the LLM nothing."""
+        seconds = self._settings.timeout_seconds
+        with self._opening:
+            try:
+                self._http = self._http or client_for(
+                    self._settings.base_url or "",
+                    headers=_key_headers(self._settings.base_url or "", self._key) if self._key else {},
+                    timeout=httpx.Timeout(seconds, connect=min(CONNECT_SECONDS, seconds)),
+                    follow_redirects=False,
+                )
+            except WorkbenchError as error:
+                raise ChatError(f"The LLM was not called. {error}") from None
+            return self._http
 
     def chunks(self, request: dict[str, Any], attempts: int) -> Generator[Chunk, None, None]:
         """Retries until the first chunk has come. After that a retry would repeat words that were handed on."""
@@ -101,7 +126,7 @@ class Endpoint:
             timeout=None,
             wait_initial=backoff,
             wait_jitter=backoff,
-            wait_max=LONGEST_PAUSE_SECONDS,
+            wait_max=LONGEST_BACKOFF_SECONDS,
         ):
             with attempt:
                 first, rest = self._begin(request)
@@ -135,7 +160,7 @@ class Endpoint:
                 first = next(chunks, None)
                 if first is None:
                     raise self._not_a_chat_reply()
-            except _PassingError:
+            except PassingError:
                 self._throttle.observe(time.monotonic() - began, failed=True)
                 raise
             self._throttle.observe(time.monotonic() - began, failed=False)
@@ -144,31 +169,32 @@ class Endpoint:
                 yield from chunks
 
     def _post(self, body: dict[str, Any]) -> Generator[Chunk, None, None]:
-        address = self._settings.base_url
+        address = self._settings.base_url or ""
+        path, mark, query = address.partition("?")
         try:
             # Escaped to ASCII, since a document's text may hold half a surrogate pair.
-            with self._http.stream(
+            with self._client().stream(
                 "POST",
-                f"{address}/chat/completions",
+                f"{path}/chat/completions{mark}{query}",
                 content=json.dumps(body),
                 headers={"Content-Type": "application/json"},
             ) as response:
                 data = self._bounded(response)
                 if not response.is_success:
-                    raise self._refusal(response, b"".join(data))
+                    raise refusal(response, b"".join(data), address, self._key)
                 if "event-stream" in response.headers.get("content-type", ""):
                     yield from self._events(data)
                 else:
                     yield self._whole(b"".join(data))
         except httpx.TimeoutException:
-            raise _PassingError(
+            raise PassingError(
                 f"The LLM at {address} did not answer in time. Try again, or raise WORKBENCH_CHAT_TIMEOUT_SECONDS."
             ) from None
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise _PassingError(
-                f"The connection to the LLM at {address} failed ({self._quotable(str(error))}). "
-                "Check the address, and that the server is running."
-            ) from None
+        except CALL_FAULTS as error:
+            failed = f"The connection to the LLM at {address} failed ({quotable(str(error), self._key)})."
+            if _is_untrusted(error):
+                raise ChatError(f"{failed} Add its issuer to the system's certificates, or to SSL_CERT_FILE.") from None
+            raise PassingError(f"{failed} Check the address and any proxy, and that the server is running.") from None
 
     def _bounded(self, response: httpx.Response) -> Iterator[bytes]:
         deadline = time.monotonic() + TIMEOUTS_PER_REPLY * self._settings.timeout_seconds
@@ -180,8 +206,13 @@ class Endpoint:
             yield data
 
     def _events(self, data: Iterator[bytes]) -> Iterator[Chunk]:
-        for line in _lines(data):
-            field, _, value = line.strip().partition(b":")
+        event = b""
+        for line in map(bytes.strip, _lines(data)):
+            field, _, value = line.partition(b":")
+            event = value.strip() if field == b"event" else event if line else b""
+            # llama.cpp has a field for errors, some gateways an event, and others write one as a bare line.
+            if field == b"error" or (field, event) == (b"data", b"error") or line.startswith(b"{"):
+                raise reported_fault(line if line.startswith(b"{") else value, self._key)
             if field == b"data" and value.strip() == b"[DONE]":
                 yield Chunk(done=True)
                 return
@@ -199,8 +230,8 @@ class Endpoint:
             chunk = Chunk.model_validate_json(data)
         except ValidationError:
             raise self._not_a_chat_reply() from None
-        if chunk.error:
-            raise _PassingError(f"The LLM reported a fault: {self._said(data)}. Try again later.")
+        if chunk.error or chunk.object == "error":
+            raise reported_fault(data, self._key)
         return chunk
 
     def _not_a_chat_reply(self) -> ChatError:
@@ -208,40 +239,21 @@ class Endpoint:
             f"What {self._settings.base_url} sent is not a chat reply. Check the address: it usually ends in /v1."
         )
 
-    def _refusal(self, response: httpx.Response, data: bytes) -> ChatError:
-        status = response.status_code
-        answered = f"The LLM at {self._settings.base_url} answered {status}"
-        if status < 400:
-            return ChatError(f"{answered}, a redirect, which is never followed. Set the address that it should use.")
-        if status in (401, 403):  # These replies tend to repeat part of the key, so they are not quoted.
-            return ChatError(f"{answered}: it did not accept the key. Check the key, and its access to the model.")
-        answered += f" ({said})" if (said := self._said(data)) else ""
-        if status in (400, 413, 422, 501):
-            return RejectedError(f"{answered}. Check the model's name, and that it takes a text of this length.")
-        if status in (408, 429) or status >= 500:
-            error = _PassingError(f"{answered}. It is busy or failing; try again later.")
-            pause = response.headers.get("retry-after", "")
-            error.retry_after = min(float(pause), LONGEST_PAUSE_SECONDS) if pause.isdecimal() else None
-            return error
-        return ChatError(f"{answered}. Check the model's name, and the address: it usually ends in /v1.")
 
-    def _said(self, data: bytes) -> str:
-        """The message in an error's body, under whichever of the usual names it stands."""
-        try:
-            said = json.loads(data)
-        except ValueError:
-            said = "" if data.lstrip().startswith(b"<") else data.decode(errors="replace")
-        for name in ("error", "detail", "message"):
-            said = said.get(name, said) if isinstance(said, dict) else said
-        return self._quotable(str(said))
+def _key_headers(address: str, key: str) -> dict[str, str]:
+    """Azure takes a key in its own header. Its newer form of address looks like other services', so that gets both."""
+    azure, bearer = {"api-key": key}, {"Authorization": f"Bearer {key}"}
+    return azure if "?api-version=" in address else azure | bearer if "/openai/" in address else bearer
 
-    def _quotable(self, text: str) -> str:
-        text = text.replace(self._key, "[key]") if self._key else text
-        return " ".join(text.split())[:LONGEST_QUOTED_ERROR].rstrip(".")
+
+def _is_untrusted(error: BaseException | None) -> bool:
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def _pause(error: BaseException) -> bool | float:
-    return isinstance(error, _PassingError) and (error.retry_after or True)
+    return isinstance(error, PassingError) and (error.retry_after or True)
 
 
 def _lines(data: Iterator[bytes]) -> Iterator[bytes]:

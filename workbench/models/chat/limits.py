@@ -1,9 +1,11 @@
 """How much may be asked of the endpoint: tokens for one verb, and requests at one time."""
 
+import re
 import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from string import punctuation
 
 from workbench.models.chat.counters import BUDGET_EXHAUSTED, THROTTLED
 from workbench.models.chat.messages import BudgetSpentError, ChatError, Usage
@@ -15,10 +17,20 @@ CHARACTERS_PER_TOKEN = 3
 FAILURES_TO_GIVE_UP = 3
 # The requests over which the error rate is taken.
 RECENT_REQUESTS = 8
+# No server's context is smaller. A lower count is of something else, such as the part that was not in its cache.
+SMALLEST_CONTEXT = 1000
+# Tokenizers split text at least this finely: a word with one mark before it, up to three digits, or a run of marks.
+_MARKS = re.escape(punctuation)
+_AT_LEAST_A_TOKEN = re.compile(rf"[{_MARKS}]?[^\s\d{_MARKS}]+|\d{{1,3}}|[{_MARKS}]+")
 
 
 def estimate_tokens(text: str) -> int:
     return -(-len(text) // CHARACTERS_PER_TOKEN)
+
+
+def was_cut(prompt: str, tokens_read: int) -> bool:
+    """Whether the server read fewer tokens than the prompt can have. Ollama cuts a long one, and does not say so."""
+    return SMALLEST_CONTEXT <= tokens_read < len(_AT_LEAST_A_TOKEN.findall(prompt))
 
 
 def _busy() -> ChatError:
@@ -28,8 +40,9 @@ def _busy() -> ChatError:
 class Budget:
     """The tokens and the patience of one verb. With no limit, it only counts."""
 
-    def __init__(self, limit: int | None, wait_seconds: float) -> None:
+    def __init__(self, limit: int | None, wait_seconds: float, reserve_ratio: float = 0) -> None:
         self.used = Usage()
+        self._reserve_ratio = reserve_ratio
         self._limit = limit
         self._wait_seconds = wait_seconds
         self._held = 0
@@ -41,8 +54,12 @@ class Budget:
         """Set aside the most that a request can cost, so that requests side by side cannot overspend together."""
         with self._changed:
             if (limit := self._limit) is not None:
+                # Within the reserve, requests go one at a time.
+                shared = limit * (1 - self._reserve_ratio)
+                if self._held and shared < self.used.total + self._held + tokens <= limit:
+                    THROTTLED.labels(reason="budget").inc()
                 if not self._changed.wait_for(
-                    lambda: not self._held or self.used.total + self._held + tokens <= limit, self._wait_seconds
+                    lambda: not self._held or self.used.total + self._held + tokens <= shared, self._wait_seconds
                 ):
                     raise _busy()
                 if len(self._failures) >= FAILURES_TO_GIVE_UP:

@@ -19,6 +19,10 @@ class BudgetSpentError(ChatError):
     """The request was not sent, because it could pass the verb's token budget."""
 
 
+class RequestError(ChatError):
+    """The endpoint is well, and this one request is at fault: it was refused, filtered or too long."""
+
+
 class UnusableReplyError(ChatError):
     """The model answered, but not in the shape that was asked for."""
 
@@ -37,7 +41,6 @@ class Message(Record):
 class Finish(StrEnum):
     STOP = "stop"
     LENGTH = "length"
-    FILTERED = "content_filter"
     OTHER = "other"
 
 
@@ -68,7 +71,7 @@ class Reply(Record):
 
     @property
     def truncated(self) -> bool:
-        return self.finish in (Finish.LENGTH, Finish.FILTERED)
+        return self.finish is Finish.LENGTH
 
 
 class ResponseFormat(StrEnum):

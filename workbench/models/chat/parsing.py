@@ -27,9 +27,7 @@ def parse(reply: Reply, shape: type[Shape], mode: ParseMode) -> Shape:
         return value
     if reply.truncated:
         raise _unusable("truncated", "was cut off before its end")
-    # What a reasoning model thinks aloud is not its answer.
-    answer = reply.text.rpartition("</think>")[2]
-    found = list(_fitting(answer, shape)) if mode is ParseMode.LENIENT else []
+    found = list(_fitting(reply.text, shape)) if mode is ParseMode.LENIENT else []
     if not found:
         raise _unusable("failed", "is not in the form that was asked for")
     if any(other != found[0] for other in found):

@@ -16,7 +16,7 @@ DATA_RULE = (
 SHAPE_RULE = "Reply with one JSON object and nothing else. It must fit this JSON Schema:"
 
 # A server reads such marks, even inside a message, as the end of one turn and the start of another.
-_TURN_MARK = re.compile(r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>|</?SYS>>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])")
+_TURN_MARK = re.compile(r"<(?=[|｜]|/?(?:s|think)>|(?:start|end)_of_turn>|</?SYS>>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])")
 
 
 @dataclass(frozen=True)
