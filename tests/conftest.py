@@ -35,7 +35,8 @@ def postgres():
     name = f"test_{uuid4().hex}"
     with psycopg.connect(f"{POSTGRES}/postgres", autocommit=True) as server:
         server.execute(f"CREATE DATABASE {name}")
-        yield f"{POSTGRES}/{name}"
+    yield f"{POSTGRES}/{name}"
+    with psycopg.connect(f"{POSTGRES}/postgres", autocommit=True) as server:  # The test may have restarted it.
         server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 

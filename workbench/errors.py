@@ -27,6 +27,10 @@ class StorageError(WorkbenchError):
     """The home or its database cannot be read or written."""
 
 
+class DatabaseLostError(StorageError):
+    """The database server cannot be reached, as while it restarts."""
+
+
 class UnreadableResultError(StorageError):
     """A kept result does not fit its schema, or was written by a newer release."""
 

@@ -15,7 +15,7 @@ from workbench.claims.judge import Judge
 from workbench.crosscheck import CrossChecker
 from workbench.documents import Document, Reading, Span
 from workbench.errors import ForbiddenError, NotFoundError, WorkbenchError, checked
-from workbench.library.cases import Cases
+from workbench.library.cases import Cases, storable
 from workbench.library.catalogue import Catalogue
 from workbench.library.intake import Intake
 from workbench.library.results import Result, Results
@@ -102,7 +102,7 @@ class Parts:
         """Use this endpoint from now on, or none."""
         checked(ChatSettings, base_url=base_url, model=model, api_key=api_key)
         encrypted = self.vault.encrypt(api_key) if api_key else None
-        self.cases.prefer(chat={"base_url": base_url, "model": model, "encrypted_key": encrypted})
+        self.cases.prefer(chat={"base_url": base_url, "model": storable(model), "encrypted_key": encrypted})
 
     def chat(self) -> ChatClient | None:
         """A client with a fresh token budget, for one call of a verb. None when no LLM is connected."""

@@ -7,7 +7,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from tests.graphs import ACT, DUTY, citing
-from workbench import Workbench
+from workbench import Workbench, WorkbenchError
 from workbench.access.keys import Keys
 from workbench.api.app import create_api
 from workbench.jobs.runner import Runner
@@ -180,3 +180,17 @@ def test_no_route_changes_a_signed_case_and_none_begins_to_stream(workbench, con
     ]
     assert [reply.status_code for reply in replies] == [409] * len(replies)
     assert reviews.history("A") == signed
+
+
+def test_a_nul_in_an_id_or_a_files_name_is_refused_by_name(workbench, connect):
+    client = connect()
+    for look_up in (workbench.read, workbench.results.get, lambda id_: workbench.validate(citing(), revises=id_)):
+        with pytest.raises(WorkbenchError, match="id: it holds a NUL"):
+            look_up("a\0")
+    parts = [('name="name"', "terms"), ('name="file"; filename="a\0.md"', "The fee is due.")]
+    body = "".join(f"--x\r\nContent-Disposition: form-data; {head}\r\n\r\n{text}\r\n" for head, text in parts)
+    reply = client.post(
+        "/v1/documents", content=f"{body}--x--\r\n", headers={"content-type": "multipart/form-data; boundary=x"}
+    )
+    assert (reply.status_code, reply.json()["error"]["message"][:10]) == (400, "file_name:")
+    assert client.get("/v1/documents").json() == []

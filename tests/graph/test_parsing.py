@@ -39,7 +39,8 @@ def test_a_graph_is_read_as_people_paste_it(pasted):
         ('Text\n```json\n{\n"nodes": [,]}\n```', "line 4, column 11"),
         ("{“schema”: 1}", "straight quotation marks"),
         (f"```\n{CLEAN}\n```\n```\n{CLEAN}\n```", "holds 2 graphs"),
-        ("[" * 100_000, "nested too deeply"),
+        ("[" * 100_000, "nested over 32 levels"),
+        (citing() | {"notes": json.loads("[" * 32 + "]" * 32)}, "notes: it is nested over 32 levels"),
         (CLEAN.replace('"binding"', '"quote"'), "node C1, quote: it is given twice"),
         (CLEAN.replace("We must", "\\ud83d"), "half of a character"),
         (citing() | {"schema": "v3"}, "schema: must be 'ansvar.claim-graph.v1' or"),
@@ -98,3 +99,10 @@ def test_the_published_schema_takes_the_samples_and_the_prompts_example(workbenc
 
 def test_a_kind_may_be_typed_in_any_letter_case(workbench, act):
     assert workbench.validate(citing(kind=" Clause ")).nodes[0].status == "bound"
+
+
+def test_the_deepest_graph_that_is_taken_can_be_read_back(workbench):
+    deep = citing() | {"notes": json.loads("[" * 31 + "]" * 31)}
+    kept = workbench.results.get(workbench.validate(deep, case="A").id)
+    assert workbench.results.request(kept).graph["notes"] == deep["notes"]
+    assert workbench.reviews.overview("A").total == 1

@@ -1,13 +1,16 @@
+import os
 import subprocess
 import sys
 import threading
 import time
 
 import pytest
+from dbos import DBOS
 
 from workbench import Workbench
 from workbench.jobs.board import Board, JobKind
 from workbench.jobs.runner import MOST_ATTEMPTS, Jobs, Runner
+from workbench.library import intake
 from workbench.library.intake import Filing, Upload
 
 TERMS = Upload(file_name="terms.md", data=b"The supplier shall report within 30 days.")
@@ -106,3 +109,36 @@ def test_a_job_that_keeps_killing_its_process_is_given_up(modelless):
     with Runner(modelless):
         [job] = settled(modelless)
     assert (job.state, "stopped 3 times" in job.error) == ("failed", True)
+
+
+def test_a_job_starts_over_after_a_restart_of_postgresql(postgres, modelless, monkeypatch):
+    if not (control := os.environ.get("TEST_POSTGRES_CTL", "").split()):
+        pytest.skip("TEST_POSTGRES_CTL is not set, so this server is not the tests' own to restart")
+    read_file, lost = intake.read_file, threading.Event()
+
+    def read_while_it_is_down(data, name, limits, progress, language):
+        if not lost.is_set():
+            try:
+                subprocess.run([*control, "stop"], check=True)
+                progress("Reading page 1", 1, 2)
+            finally:
+                lost.set()
+        return read_file(data, name, limits, progress, language=language)
+
+    monkeypatch.setattr(intake, "read_file", read_while_it_is_down)
+    with Runner(modelless):
+        Jobs(modelless).add([TERMS], Filing(language="en"), case="A")
+        lost.wait(120)
+        subprocess.run([*control, "restart"], check=True)
+        added, _ = settled(modelless)
+    assert (added.state, added.attempts, len(modelless.documents(case="A"))) == ("completed", 2, 1)
+
+
+def test_a_job_whose_workflow_ended_in_a_fault_runs_at_the_next_start(modelless, monkeypatch):
+    with monkeypatch.context() as broken, Runner(modelless):
+        broken.setattr(Jobs, "run", lambda jobs, job_id: 1 / 0)
+        [job] = Jobs(modelless).add([TERMS], Filing(language="en"), case="A")
+        with pytest.raises(ZeroDivisionError):
+            DBOS.retrieve_workflow(job.id).get_result()
+    with Runner(modelless):
+        assert settled(modelless)[0].state == "completed"

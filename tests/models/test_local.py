@@ -20,6 +20,7 @@ FILES = {
     "model.safetensors": bytes(2 * 1024**2),
     "pytorch_model.bin": b"unwanted",
     "onnx/model.onnx": b"unwanted too",
+    "onnx/config.json": b"{}",
 }
 
 
@@ -30,9 +31,10 @@ class Hub(BaseHTTPRequestHandler):
         self.server.paths.append(self.path)
         listing = [{"type": "file", "path": name, "size": len(data), "oid": COMMIT} for name, data in FILES.items()]
         body = json.dumps(listing).encode() if "/tree/" in self.path else FILES.get(self.path.rpartition("/")[2], b"")
-        body = b"{}" if "absent" in self.path else body
+        commit = next((pinned for pinned in download.REVISIONS.values() if pinned in self.path), COMMIT)
+        body = json.dumps({"id": "model", "sha": commit}).encode() if "/revision/" in self.path else body
         self.send_response(404 if "absent" in self.path else 200)
-        for name, value in {"X-Repo-Commit": COMMIT, "ETag": f"e{len(body)}", "Content-Length": len(body)}.items():
+        for name, value in {"X-Repo-Commit": commit, "ETag": f"e{len(body)}", "Content-Length": len(body)}.items():
             self.send_header(name, str(value))
         self.end_headers()
         if self.command == "GET":
@@ -97,6 +99,14 @@ def test_a_failed_download_is_tried_again_only_when_all_are_asked_for(hub):
     assert all(status.present and status.job for status in statuses.values())
 
 
+def test_a_default_model_is_asked_for_at_its_pinned_revision(hub):
+    models = LocalModels(ModelSettings())
+    assert [status.name for status in models.catalogue() if status.name not in download.REVISIONS] == []
+    pinned = download.REVISIONS[models.settings.nli]
+    assert models.folder(models.settings.nli).name == pinned
+    assert hub and all(pinned in path for path in hub)
+
+
 def test_every_default_model_has_its_licence_listed():
     assert [status.name for status in LocalModels(ModelSettings()).catalogue() if not status.licence] == []
 
@@ -146,7 +156,7 @@ def test_bfloat16_is_used_only_where_it_is_faster(monkeypatch, features, forced,
 
 @pytest.mark.models
 def test_a_damaged_model_is_unavailable(tmp_path):
-    for name in FILES.keys() - {"onnx/model.onnx"}:
+    for name in [name for name in FILES if "/" not in name]:
         (tmp_path / name).write_text("damaged")
     with pytest.raises(ModelUnavailableError, match="could not be loaded"):
         LocalModels(ModelSettings()).transformer(str(tmp_path))

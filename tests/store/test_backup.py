@@ -126,3 +126,16 @@ def test_a_backup_replaces_no_file_and_an_empty_home_makes_none(filled, saved, l
     with pytest.raises(WorkbenchError, match="nothing in it"):
         back_up(laptop.database, tmp_path / "out" / "b.zip")
     assert list((tmp_path / "out").iterdir()) == []
+
+
+@pytest.mark.sqlite
+def test_a_backup_with_a_nul_in_a_files_name_restores_into_postgresql(filled, postgres, tmp_path, monkeypatch):
+    with filled.database.write() as connection:
+        connection.execute(tables.versions.update().values(file_name="a\0.md"))
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(backup, "_storable", lambda value: value)
+        back_up(filled.database, tmp_path / "backup.zip")
+    with Workbench(settings=Settings(database_url=postgres)) as team:
+        restore(team.database, tmp_path / "backup.zip")
+        assert [version.file_name for version in team.documents(case=CASE)] == ["a\ufffd.md"]
+        assert team.reviews.history(CASE).breaks == ()

@@ -87,5 +87,5 @@ def test_only_an_admin_releases_a_document_or_removes_a_shared_one(workbench, ad
     guarded = {"Release this version", "Remove…"}
     for role, expected in ((Role.REVIEWER, set()), (Role.ADMIN, guarded)):
         as_role(role)
-        assert offered(open_page("documents", case="acme", doc=shared.id, part="manage")) & guarded == expected
-        assert "Remove…" in offered(open_page("documents", case="acme", doc=own.id, part="manage"))
+        assert offered(open_page("documents", case="acme", document=shared.id, part="manage")) & guarded == expected
+        assert "Remove…" in offered(open_page("documents", case="acme", document=own.id, part="manage"))

@@ -17,6 +17,8 @@ from workbench.settings.graph import GraphSettings
 MOST_FAULTS_SHOWN = 8
 # Indentation and a chat's words around the graph do not count towards its size, but must not cost without end.
 PADDING_ALLOWANCE = 8
+# The schema needs four levels. Pydantic could store some 200, and not read them back.
+DEEPEST_NESTING = 32
 
 # A fence opens or closes a line, which one inside a JSON string never does.
 _FENCE = re.compile(r"^[ \t]{0,8}(?:`{3,5}|~{3,5})[ \t]?[A-Za-z0-9]{0,12}|`{3,5}[ \t\r]{0,8}$", re.MULTILINE)
@@ -85,7 +87,9 @@ def _decoded(pasted: str, limits: GraphSettings) -> Any:
             f"graph: this is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}.{curly}"
         ) from error
     except (RecursionError, ValueError) as error:
-        raise WorkbenchError("graph: it is nested too deeply, or holds an enormous number.") from error
+        raise WorkbenchError(
+            f"graph: it is nested over {DEEPEST_NESTING} levels deep, or holds an enormous number."
+        ) from error
     return _decoded(decoded, limits) if isinstance(decoded, str) and decoded.lstrip().startswith("{") else decoded
 
 
@@ -121,12 +125,24 @@ def _check_size(written: Mapping[str, Any], limits: GraphSettings) -> None:
     nodes = written.get("nodes")
     if isinstance(nodes, list) and len(nodes) > limits.max_nodes:
         raise WorkbenchError(f"nodes: there are {len(nodes)}, and the limit is {limits.max_nodes}. Split the graph.")
+    _check_depth(written)
     try:
         compact = json.dumps(dict(written), ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
         raise WorkbenchError(f"graph: it holds something that JSON cannot: {error}.") from error
     if _size("graph", compact) > limits.max_bytes:
         raise _too_large(limits)
+
+
+def _check_depth(written: Mapping[str, Any]) -> None:
+    for key, value in written.items():
+        level = [value]
+        for _ in range(DEEPEST_NESTING):
+            # By identity, since a program's dict may hold itself.
+            nests = {id(each): each for each in level if isinstance(each, Mapping | list | tuple)}.values()
+            level = [inner for nest in nests for inner in (nest.values() if isinstance(nest, Mapping) else nest)]
+        if nests:
+            raise WorkbenchError(f"{key}: it is nested over {DEEPEST_NESTING} levels deep. Flatten it.")
 
 
 def _described(fault: ErrorDetails, written: Mapping[str, Any]) -> str:

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Update, delete, func, insert, select, upda
 from workbench.access.keys import refund
 from workbench.documents import Record
 from workbench.errors import NotFoundError
-from workbench.library.cases import Case, Cases
+from workbench.library.cases import Case, Cases, storable
 from workbench.store import tables
 from workbench.store.database import Database
 
@@ -85,7 +85,13 @@ class Board:
     ) -> Job:
         job_id = f"job_{uuid4().hex}"
         start = {"state": JobState.QUEUED, "stage": "Waiting", "done": 0, "total": 0, "attempts": 0}
-        task = {"kind": kind, "title": title, "arguments": arguments, "upload": upload, "charged_key": charged_key}
+        task = {
+            "kind": kind,
+            "title": storable(title),
+            "arguments": arguments,
+            "upload": upload,
+            "charged_key": charged_key,
+        }
         with self._cases.changing(case) as connection:
             connection.execute(
                 insert(_jobs).values(id=job_id, case_id=case.id, created_at=datetime.now(UTC), **start, **task)
@@ -112,7 +118,7 @@ class Board:
 
     def end(self, job: Job, state: JobState, outcome: JobOutcome | None = None, error: str | None = None) -> None:
         """A job ends once. Its file goes then, and an API key gets its use back unless the job completed."""
-        ending = _if_unfinished(job).values(state=state, error=error, upload=None)
+        ending = _if_unfinished(job).values(state=state, error=error and storable(error), upload=None)
         if outcome:  # Its arguments may be a whole memo, and are in its result.
             kept = {name: value for name, value in job.arguments.items() if name in ("document_id", "document_ids")}
             ending = ending.values(outcome=outcome.model_dump(mode="json"), arguments=kept)

@@ -16,7 +16,7 @@ from workbench.claims.extraction.extractor import BY_SETTINGS
 from workbench.claims.extraction.results import Choice
 from workbench.documents import Document
 from workbench.engine import Workbench
-from workbench.errors import NotFoundError, WorkbenchError
+from workbench.errors import DatabaseLostError, NotFoundError, StorageError, WorkbenchError
 from workbench.jobs.board import UNFINISHED, Board, Job, JobKind, JobOutcome, JobState
 from workbench.jobs.tasks import perform
 from workbench.jobs.watch import Watch
@@ -44,6 +44,8 @@ MOST_ATTEMPTS = 3
 SWITCH_SECONDS = 0.0002
 # For a job that has just ended to tell DBOS so. Its thread would otherwise outlive the database, and retry for ever.
 CLOSING_SECONDS = 5
+# Between the tries of a job whose database is away. It is tried for as long as that lasts.
+RETRY_SECONDS = 3
 
 
 class _CancelledError(BaseException):
@@ -106,7 +108,10 @@ class Jobs:
         except NotFoundError:
             return  # It was cancelled and dismissed, or its case erased, while it waited.
         if job.attempts >= MOST_ATTEMPTS:
-            error = f"The app stopped {job.attempts} times during this work. It may need more memory; try a part of it."
+            error = (
+                f"The app or its database stopped {job.attempts} times during this work. "
+                "It may need more memory; try a part of it."
+            )
             self.board.end(job, JobState.FAILED, error=error)
         elif self.board.advance(job, state=JobState.RUNNING, stage="Starting", attempts=job.attempts + 1):
             with acting(str(job.arguments.get("actor", ""))):
@@ -118,6 +123,8 @@ class Jobs:
             self._follow_up(job, outcome)
         except _CancelledError:
             return
+        except DatabaseLostError:
+            raise  # DBOS runs the step again.
         except WorkbenchError as error:
             self.board.end(job, JobState.FAILED, error=str(error))
         except Exception as error:
@@ -205,6 +212,9 @@ class Runner:
         query = select(tables.cases.c.tenant_id, jobs.c.id, jobs.c.kind).join_from(jobs, tables.cases)
         with self.workbench.database.read() as connection:
             waiting = connection.execute(query.where(jobs.c.state.in_(UNFINISHED)).order_by(jobs.c.created_at)).all()
+        # DBOS runs no workflow again that has ended in a fault, as those of release 0.1.0 did on losing the database.
+        if failed := DBOS.list_workflows(status="ERROR", load_input=False, load_output=False):
+            DBOS.delete_workflows([workflow.workflow_id for workflow in failed])
         for tenant, job_id, kind in waiting:
             _enqueue(tenant, job_id, JobKind(kind))
 
@@ -219,7 +229,14 @@ def _run_job(tenant: str, job_id: str) -> None:
     _perform_step(tenant, job_id)
 
 
-@DBOS.step(name="perform")
+@DBOS.step(
+    name="perform",
+    retries_allowed=True,
+    should_retry=lambda error: isinstance(error, StorageError),
+    max_attempts=sys.maxsize,
+    backoff_rate=1,
+    interval_seconds=RETRY_SECONDS,
+)
 def _perform_step(tenant: str, job_id: str) -> None:
     if Runner.open is None:
         raise _StoppingError

@@ -1,13 +1,12 @@
 """Takes over the jobs of processes that have died.
 
 DBOS alone resumes a workflow only when a process with the same executor id starts again, unless its hosted Conductor
-is used. So each process signs a roll, and any other queues the jobs of one that has stopped signing.
+is used. So each process writes a heartbeat, and any other queues the jobs of one whose heartbeat has stopped.
 """
 
 import logging
 import threading
 from datetime import UTC, datetime
-from time import monotonic
 from uuid import uuid4
 
 from dbos import DBOS
@@ -29,8 +28,9 @@ class Watch:
         self._silence = silence_seconds
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._keep_watch, name="workbench-watch", daemon=True)
-        # Silence is timed on our own clock from when a signature last changed, so machines' clocks need not agree.
-        self._heard: dict[str, tuple[datetime, float]] = {}
+        # Each worker's last heartbeat, and our own rounds since it changed. Counting rounds needs no agreement between
+        # clocks, and takes nobody for dead over a time in which the database was away.
+        self._heard: dict[str, tuple[datetime, int]] = {}
 
     def sign(self) -> None:
         with self._database.write() as connection:
@@ -62,9 +62,9 @@ class Watch:
         running = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
         with self._database.read() as connection:
             roll = {row.id: row.seen_at for row in connection.execute(select(tables.workers))}
-        heard = {worker: self._heard.get(worker) for worker in roll}
-        self._heard = {w: last if last and last[0] == roll[w] else (roll[w], monotonic()) for w, last in heard.items()}
-        silent = {worker for worker, (_, since) in self._heard.items() if monotonic() - since > self._silence}
+        rounds = {worker: count + 1 for worker, (seen_at, count) in self._heard.items() if seen_at == roll.get(worker)}
+        self._heard = {worker: (seen_at, rounds.get(worker, 0)) for worker, seen_at in roll.items()}
+        silent = {worker for worker, count in rounds.items() if count >= ROUNDS_OF_SILENCE}
         struck = {worker for worker in silent - {self.id} if self._strike(worker)}
         for workflow in running:
             if workflow.executor_id in struck or workflow.executor_id not in roll:

@@ -1,6 +1,5 @@
 """A tenant's cases, and the shared library that every case can cite."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -13,15 +12,12 @@ from workbench.errors import ConflictError, NotFoundError
 from workbench.library import history
 from workbench.library.names import checked_name, folded_name
 from workbench.store import tables
-from workbench.store.database import Database, insert_missing, upsert
+from workbench.store.database import UNSTORABLE, Database, insert_missing, upsert
 from workbench.text.hashing import derived_id
-
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def storable(text: str) -> str:
-    """PostgreSQL refuses a NUL character, and every database half a surrogate pair."""
-    return _UNSTORABLE.sub("\ufffd", text)
+    return UNSTORABLE.sub("\ufffd", text)
 
 
 class Case(Record):

@@ -22,7 +22,7 @@ from workbench.progress import Progress
 from workbench.reading.files import READER_VERSION, read_file
 from workbench.settings.reading import ReadingSettings
 from workbench.store import tables
-from workbench.store.database import insert_missing
+from workbench.store.database import UNSTORABLE, insert_missing
 from workbench.text.hashing import derived_id, digest
 from workbench.text.overlap import find_words, shared_share
 
@@ -198,6 +198,8 @@ def _checked(filing: Filing, upload: Upload) -> Filing:
     check_dates(filing.edition)
     if filing.separate and filing.new_version:
         raise WorkbenchError("new_version: a file is a new version or a `separate` document, not both. Leave one out.")
+    if UNSTORABLE.search(upload.file_name):
+        raise WorkbenchError("file_name: it holds a NUL, or a byte that is no character. Rename the file.")
     tidy = {
         "source_id": checked_name("source_id", filing.source_id),
         "name": checked_name("name", upload.default_name if filing.name is None else filing.name),

@@ -122,7 +122,12 @@ def _copy_rows(source: Connection, target: Connection) -> None:
         large = table in _LARGE_ROWS or any(isinstance(column.type, LargeBinary) for column in table.c)
         query = select(table).execution_options(yield_per=1 if large else ROWS_AT_ONCE)
         for rows in source.execute(query).mappings().partitions():
-            target.execute(insert(table), [dict(row) for row in rows])
+            target.execute(insert(table), [{name: _storable(value) for name, value in row.items()} for row in rows])
+
+
+def _storable(value: object) -> object:
+    """Release 0.1.0 kept a NUL in a file's name, which SQLite takes and PostgreSQL does not."""
+    return value.replace("\0", "\ufffd") if isinstance(value, str) else value
 
 
 def _unpack(path: Path, folder: Path) -> Backup:

@@ -1,6 +1,7 @@
 """Opens the database, brings its tables up to date and hands out transactions."""
 
 import copy
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,13 +11,16 @@ from typing import Any, Self
 from sqlalchemy import URL, Connection, Table, create_engine, event, inspect, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError
+from sqlalchemy.sql.compiler import SQLCompiler
 
-from workbench.errors import ForbiddenError, StorageError
+from workbench.errors import DatabaseLostError, ForbiddenError, StorageError, WorkbenchError
 
 FILE_NAME = "workbench.sqlite"
 MIGRATIONS = Path(__file__).with_name("migrations")
 # Storing a large scan holds the write lock for a while, and others should wait rather than fail.
 LOCK_WAIT_SECONDS = 60
+# PostgreSQL refuses a NUL character, and every database half a surrogate pair.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class NewerReleaseError(StorageError):
@@ -28,6 +32,7 @@ class Database:
         self.url = url
         self.writable = True
         self.engine = create_engine(url, hide_parameters=True, pool_pre_ping=not self.is_sqlite, max_overflow=35)
+        event.listen(self.engine, "before_cursor_execute", _refuse_unstorable_ids, named=True)
         if self.is_sqlite:
             event.listen(self.engine, "connect", _configure_sqlite)
         try:
@@ -80,13 +85,15 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
+        connection = None
         try:
             with self.engine.connect() as connection:
                 yield connection
         except IntegrityError:
             raise
         except DatabaseError as error:
-            raise StorageError(
+            lost = not self.is_sqlite and (connection is None or error.connection_invalidated)
+            raise (DatabaseLostError if lost else StorageError)(
                 f"The database at {self.url.database} could not be used ({error.orig}). Nothing was changed. "
                 "Check that it can be reached and written to, and that its disk has room."
             ) from error
@@ -177,6 +184,15 @@ def _revision(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
     return connection.execute(text("SELECT version_num FROM alembic_version")).scalar()
+
+
+def _refuse_unstorable_ids(context: Any, **_: object) -> None:
+    """Every id that a caller gives ends in a query, where PostgreSQL would take it for a fault of its own."""
+    if isinstance(context.compiled, SQLCompiler) and not context.is_crud:
+        for name, value in context.compiled_parameters[0].items():
+            if isinstance(value, str) and UNSTORABLE.search(value):
+                field = name.rstrip("_0123456789")
+                raise WorkbenchError(f"{field}: it holds a NUL, or half of a character. Remove that.")
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -42,7 +42,8 @@ class LoginGate:
             else:  # With its cookie, Streamlit would resume the tab's session, and its buttons with it.
                 del MutableHeaders(scope=scope)["cookie"]
         elif "/media/" in path or "/_stcore/upload_file/" in path:
-            app = await run_in_threadpool(self._file_refusal, request) or app
+            refused = await run_in_threadpool(self._file_refusal, request)
+            app = app if refused is None else refused
         elif path in _PAGE_PATHS:
             try:
                 await run_in_threadpool(_visitor, request)
