@@ -1,4 +1,4 @@
-"""What a case of 100 items and one of 1,000 cost to open, decide on and pack: `python benchmarks/review.py`."""
+"""What a small case and a large one cost to check in, open, decide on and pack: `python benchmarks/review.py`."""
 
 import resource
 import statistics
@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ CASE = "case"
 SIZES = (100, 1000)
 PER_GRAPH = 25
 ROUNDS = 15
+DECIDED_CHECKS = 2000
 
 
 def duty(number: int, days: int = 30) -> str:
@@ -85,7 +87,24 @@ def compare(name: str, work: Callable[[Workbench], object], homes: list[Workbenc
     print(f"{name:26}{small:10.3f}{large:10.3f}{large / small:8.1f}")
 
 
+def validate_in_a_full_case() -> None:
+    numbers = count()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Workbench(Path(folder, "a")) as new,
+        Workbench(Path(folder, "b")) as full,
+    ):
+        for workbench in (new, full):
+            add_terms(workbench, "")
+        for _ in range(DECIDED_CHECKS):
+            [item] = full.reviews.of_result(full.validate(graph(next(numbers), 1), case=CASE).id).values()
+            full.reviews.decide(CASE, item.id, "reject", "Reviewer A", "The period is wrong.", seen=item.seen)
+        print(f"{'By decided checks':26}{0:10}{DECIDED_CHECKS:10,}{'ratio':>8}   (limit 1.5)")
+        compare("validate", lambda workbench: workbench.validate(graph(next(numbers), 5), case=CASE), [new, full], 41)
+
+
 def main() -> None:
+    validate_in_a_full_case()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         homes = [stack.enter_context(Workbench(Path(folder, str(size)))) for size in SIZES]
         for workbench, size in zip(homes, SIZES, strict=True):

@@ -1,6 +1,13 @@
 from workbench.ui import address, settings, shell
 
 shell.start_page("Settings")
-view, panel = address.tabs("view", {"models": "Local models", "llm": "LLM", "sources": "Sources"})
+view, panel = address.tabs(
+    "view", {"models": "Local models", "llm": "LLM", "sources": "Sources", "approval": "Approval"}
+)
 with panel:
-    {"models": settings.show_models, "llm": settings.show_llm, "sources": settings.show_sources}[view]()
+    {
+        "models": settings.show_models,
+        "llm": settings.show_llm,
+        "sources": settings.show_sources,
+        "approval": settings.show_approval,
+    }[view]()

@@ -54,6 +54,7 @@ def fill(workbench: Workbench) -> Case:
     case = workbench.cases.start(CASE)
     if case.signed_at or len(workbench.results.all(case, ResultKind.GRAPH)) >= len(samples()):
         return case
+    workbench.reviews.describe(CASE, "Cloud outsourcing to Nimbrel", "Compliance")
     for name in ("cloud-agreement.md", "audit-summary.md", "risk-register.csv"):
         workbench.add(DOCUMENTS / name, language="en", case=CASE)
     workbench.add(DOCUMENTS / "legal-opinion.md", language="en", case=CASE, restricted=True)

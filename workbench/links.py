@@ -11,6 +11,7 @@ PAGE_OF = {
     ResultKind.ANSWER: "ask",
     ResultKind.CROSS_CHECK: "cross-check",
     ResultKind.CHECKLIST: "cross-check",
+    ResultKind.OWN_FINDING: "cases",
 }
 
 

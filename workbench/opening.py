@@ -11,7 +11,9 @@ from workbench.parts import Parts
 from workbench.results.answer import Answer
 from workbench.results.crosscheck import CrossCheck
 from workbench.results.memo import Memo
+from workbench.results.own_finding import OwnFinding
 from workbench.results.stored import ResultKind
+from workbench.review import own_findings
 
 
 def graph_of(parts: Parts, kept: Result, part: str | None) -> tuple[dict[str, Any], date | None]:
@@ -29,4 +31,9 @@ def graph_of(parts: Parts, kept: Result, part: str | None) -> tuple[dict[str, An
             if finding := next((found for found in (*check.findings, *check.leads) if found.id == part), None):
                 return crosscheck.as_graph(finding, catalogue), None
             raise NotFoundError(f"part: this cross-check has no finding “{part}”. Give a finding's id.")
-    raise WorkbenchError("result_id: only a memo, an answer or a cross-check's finding can be opened as a graph.")
+        case ResultKind.OWN_FINDING:
+            own = results.body(kept, OwnFinding)
+            for version_id in own.cited_ids:
+                parts.released(version_id)
+            return own_findings.as_graph(own, catalogue), None
+    raise WorkbenchError("result_id: only a memo, an answer or a finding can be opened as a graph.")

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from datetime import UTC, date, datetime
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, JsonValue, PositiveInt, ValidationError, field_validator
 
-from workbench.documents import Record
+from workbench.documents import Record, Span
 from workbench.errors import UnreadableResultError, WorkbenchError
 
 # The local models read a question together with a passage, in 512 tokens.
@@ -73,6 +73,16 @@ class ChecklistRequest(Request):
     requirements: str | list[str]
     """A reference or a document, or one requirement an item."""
     document_ids: list[str] | None
+
+
+class OwnFindingRequest(Request):
+    """It holds the reviewer's words and none of a document's."""
+
+    issue: str
+    rating: Literal["high", "medium", "low"]
+    author: str
+    spans: list[Span]
+    origin: str | None = None
 
 
 class RowQuery(Record):

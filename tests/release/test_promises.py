@@ -47,7 +47,10 @@ def test_the_first_home_opens_whole(tmp_path):
 
         items = workbench.reviews.items(CASE).items
         assert len(items) >= len(BODIES) and {item.decision.note for item in items} == {"Read and agreed."}
+        workbench.reviews.set_four_eyes(True)
         assert workbench.reviews.overview(CASE).signature.reviewer == "Reviewer A"
+        assert [row.file.stage for row in workbench.reviews.register(CASE)] == ["Signed"]
+        assert {item.state for item in items} <= {"Accepted", "Confirmed"}
         assert workbench.reviews.history(CASE).breaks == ()
         assert (len(Keys(workbench.database).all()), len(Members(workbench.database).all())) == (1, 1)
         workbench.reviews.export(CASE, tmp_path / "pack.zip")

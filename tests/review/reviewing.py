@@ -3,6 +3,8 @@
 import zipfile
 from io import BytesIO
 
+import docx
+
 from tests.graphs import DUTY, assumption, clause, conclusion, fact, graph
 from workbench.requests import CrossCheckRequest
 from workbench.results.crosscheck import Basis, CheckedDocument, CrossCheck, Finding, FindingKind, Side, Status
@@ -53,6 +55,16 @@ def keep_cross_check(workbench, a, b, documents, explanation="The periods differ
 def unzipped(data):
     with zipfile.ZipFile(BytesIO(data)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def word_pages(data):
+    """The words of a Word file, cut where it demands a new page."""
+    pages = [[]]
+    for paragraph in docx.Document(BytesIO(data)).element.body.xpath(".//w:p"):
+        if paragraph.pPr is not None and paragraph.pPr.pageBreakBefore_val:
+            pages.append([])
+        pages[-1] += paragraph.text.split()
+    return [" ".join(page) for page in pages]
 
 
 def zipped(path, files, method=zipfile.ZIP_STORED):

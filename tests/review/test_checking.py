@@ -45,7 +45,7 @@ def test_altering_or_removing_each_file_of_a_new_pack_in_turn_is_named(workbench
     reviews.sign(CASE, "Reviewer B")
     pack = reviews.export(CASE)
     files = unzipped(pack.data)
-    assert (len(files), problems(files, pack.fingerprint.upper())) == (11, ())
+    assert (len(files), problems(files, pack.fingerprint.upper())) == (12, ())
     for name, data in files.items():
         middle = len(data) // 2
         flipped = data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :]
@@ -84,9 +84,21 @@ def test_a_result_or_a_source_that_is_dropped_under_a_mended_manifest_shows(file
     assert "The source “ACT” is missing." in problems(resealed(files | {"case.json": case}))
 
 
-def test_only_the_kept_fingerprint_exposes_a_report_under_a_mended_manifest(files, problems):
+@pytest.mark.parametrize("name", layout.REPORTS)
+def test_a_report_that_is_edited_under_a_mended_manifest_shows(reviews, problems, tmp_path, name):
+    files = unzipped(reviews.export(CASE).data)
+    forged = files | {name: files[name] + b" "}
+    assert "is not as it was sealed" in problems(resealed(forged))[0]
+    unsealed = json.dumps(json.loads(files["history.json"]) | {"seal": None}).encode()
+    check = check_pack(zipped(tmp_path / "b.zip", resealed(forged | {"history.json": unsealed})))
+    assert check.headline.startswith("The reports were not checked.")
+
+
+def test_the_reports_of_a_first_release_pack_are_named_as_not_checked_without_its_fingerprint(
+    files, problems, tmp_path
+):
     forged = resealed(replaced(files, "report.html", b"Rejected by", b"Accepted by"))
-    assert problems(forged) == ()
+    assert check_pack(zipped(tmp_path / "b.zip", forged)).headline.startswith("The reports were not checked.")
     assert "fingerprint is not the one" in problems(forged, digest(files[layout.MANIFEST]))[0]
     with pytest.raises(WorkbenchError, match="fingerprint: "):
         problems(files, "")

@@ -7,7 +7,7 @@ from lxml import html
 from openpyxl import load_workbook
 
 from tests.graphs import ACT, DUTY, citing, clause, conclusion, graph
-from tests.review.reviewing import BANK, CASE, GRAPH, by_key, decide, keep_cross_check, side, unzipped
+from tests.review.reviewing import BANK, CASE, GRAPH, by_key, decide, keep_cross_check, side, unzipped, word_pages
 from workbench import WorkbenchError
 from workbench.review.pack.checking import check_pack
 
@@ -15,13 +15,14 @@ MARKUP = "=1+1 <b>x</b> <img src=x> <font size=99> &amp; $5 {{ 7 }}"
 
 
 def read(pack):
-    """The words of each of the three reports."""
+    """The words of each of the four reports."""
     files = unzipped(pack.data)
     pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(files["report.pdf"])]
     book = load_workbook(BytesIO(files["report.xlsx"]))
     texts = {
         "html": html.fromstring(files["report.html"].decode()).body.text_content(),
         "pdf": " ".join(pages),
+        "docx": " ".join(word_pages(files["report.docx"])),
         "xlsx": " ".join(str(value) for sheet in book for row in sheet.values for value in row if value),
     }
     return {kind: " ".join(text.split()) for kind, text in texts.items()}, pages, book
@@ -41,12 +42,12 @@ def test_each_report_has_the_quotes_decisions_gaps_and_history_and_says_draft_un
             *("a/judge", "Claim Workbench 0.", "Case started", "Possible contradiction"),
         ):
             assert words in text, (kind, words)
-    assert "Accepted, although the check did not confirm it 1 1.1" in texts["pdf"]
+    assert f"Accepted, although the check did not confirm it 1 {by_key(workbench)['K3'].number}" in texts["pdf"]
     reviews.sign(CASE, "Reviewer B")
     texts, _, _ = read(reviews.export(CASE))
     assert [("DRAFT" in text, draft.fingerprint in text.replace(" ", "")) for text in texts.values()] == [
         (False, True)
-    ] * 3
+    ] * 4
 
 
 def test_users_text_stays_text_and_what_the_font_lacks_is_shown_and_explained(workbench, reviews):
@@ -55,7 +56,7 @@ def test_users_text_stays_text_and_what_the_font_lacks_is_shown_and_explained(wo
     decide(workbench, "K2", note=f"{european} 合 \u202eabc \x07")
     pack = reviews.export(CASE)
     texts, _, book = read(pack)
-    assert [(MARKUP in text, european in text) for text in texts.values()] == [(True, True)] * 3
+    assert [(MARKUP in text, european in text) for text in texts.values()] == [(True, True)] * 4
     assert {cell.data_type for sheet in book for row in sheet.rows for cell in row} <= {"s", "n", "d", "inlineStr"}
     assert "[U+5408] [U+202E]abc [U+0007]" in texts["pdf"]
     assert "font lacks 1 character" in texts["pdf"]
@@ -91,7 +92,7 @@ def test_a_pack_holds_versioned_json_and_the_cited_sources_but_no_other(workbenc
         f"claim-workbench.{kind}.v1" for kind in ("manifest", "case", "items", "history", "result")
     }
     assert records[f"results/{report.id}.json"]["request"]["graph"] == GRAPH
-    assert len(files) == 11
+    assert len(files) == 12
 
 
 def test_a_withheld_source_is_left_out_and_listed_as_unchecked(workbench, add_act, tmp_path):

@@ -19,6 +19,10 @@ def cards(app, label):
     return next(mounted["cards"] for mounted in components(app, "cards") if mounted["label"].startswith(label))
 
 
+def table(app):
+    return {row["id"]: row["cells"] for row in components(app, "table")[0]["rows"]}
+
+
 def badges(card):
     return [badge["words"] for badge in card["badges"]]
 
@@ -36,17 +40,90 @@ def test_each_case_shows_what_is_undecided_and_stale(workbench, report, add):
     decided(workbench, report, "K1")
     add("terms.txt", TERMS.replace("thirty", "ten"))
     app = open_page("cases", case="acme")
-    assert {card["heading"]: badges(card) for card in cards(app, "Cases")} == {
+    assert {name: badges(cells[4]) for name, cells in table(app).items()} == {
         AWKWARD: [],
-        "acme": ["2 stale", "2 undecided"],
-        "Shared library": [],
+        "acme": ["1 stale", "2 undecided"],
     }
-    assert [metric.value for metric in app.metric] == ["2", "0", "1 of 3", "2"]
+    assert [metric.value for metric in app.metric] == ["2", "0", "1 of 3", "1"]
     worst, second, _ = cards(app, "Items")
-    assert badges(worst) == ["Not established", "Stale", "Undecided"]
-    assert "The cited words are the same" in worst["notes"][1]
+    assert badges(worst) == ["Not established", "Undecided"]
     assert "Clause 1 changed" in second["notes"][1]
-    assert "**1 check to run again.** This concerns 2 items and 1 decision." in words(app)
+    assert "**1 check to run again.** This concerns 1 item and 1 decision." in words(app)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "names"),
+    [
+        ({}, ["Zeta", "beta", "acme"]),
+        ({"sort": "name"}, ["acme", "beta", "Zeta"]),
+        ({"sort": "review"}, ["beta", "Zeta", "acme"]),
+        ({"sort": "-to-do"}, ["acme", "Zeta", "beta"]),
+        ({"sort": "nonsense"}, ["Zeta", "beta", "acme"]),
+        ({"find": "PAYROLL"}, ["Zeta"]),
+    ],
+)
+def test_the_table_is_sorted_and_searched_by_the_url(workbench, parameters, names):
+    workbench.reviews.start("beta")
+    workbench.reviews.conclude("beta", "rejected", "Reviewer A", "No exit plan.", "2031-03-07")
+    workbench.reviews.start("Zeta", "Payroll services")
+    assert list(table(open_page("cases", case="acme", **parameters))) == names
+
+
+def test_a_search_lists_the_decisions_that_have_the_words(workbench, report):
+    decided(workbench, report, "K1")
+    decided(workbench, report, "K2")
+    [found] = cards(open_page("cases", case="acme", find="rejected bound"), "Decisions")
+    assert (found["heading"], found["notes"][0].startswith("acme · Item 1.")) == ("We are bound.", True)
+
+
+def test_starting_a_case_under_a_taken_name_says_so():
+    app = open_page("cases", case="acme")
+    field(app.text_input, "Name of a new case").set_value(" ACME")
+    assert "There is already a case “acme”" in words(press(app, "Start"))
+
+
+def test_a_submitted_case_is_returned_with_a_note_and_then_approved(workbench):
+    settings = open_page("settings", case="acme", view="approval")
+    assert not settings.toggle[0].value
+    settings.toggle[0].set_value(True).run()
+    app = press(open_page("cases", case="acme", part="sign"), "Write your conclusion")
+    field(app.text_input, "Your name").set_value("Reviewer A")
+    field(app.text_area, "Reasons").set_value(AWKWARD)
+    assert "Choose a conclusion" in words(press(app, "Record the conclusion"))
+    field(app.segmented_control, "Your conclusion").set_value("rejected")
+    submit = "Submit for approval…", "Submit the case"
+    confirm(press(press(app, "Record the conclusion"), submit[0]), *submit)
+    approve = "Approve and sign…", "Sign the case"
+    assert "another person must approve" in words(confirm(press(app, approve[0]), *approve))
+    confirm(press(app, "Return…"), "Return…", "Return the case", Your_name="Reviewer B", Note="Decide K2 first.")
+    assert "Decide K2 first" in app.warning[0].value
+
+    workbench.reviews.submit("acme", "Reviewer A")
+    confirm(press(app.run(), approve[0]), *approve)
+    signature = workbench.reviews.overview("acme").signature
+    assert (signature.submitted_by, signature.reviewer) == ("Reviewer A", "Reviewer B")
+    assert workbench.reviews.file("acme").conclusion.note == AWKWARD
+
+
+def test_a_request_is_listed_as_overdue_until_its_reply_is_recorded(workbench, report):
+    item = workbench.reviews.of_result(report.id)["A1"]
+    workbench.reviews.decide(
+        "acme", item.id, "ask_for_more", "Reviewer A", "Send it.", seen=item.seen, due="2020-01-31"
+    )
+    app = open_page("cases", case="acme", part="requests")
+    assert "Overdue" in words(app)
+    confirm(press(app, "Record a reply"), "Record a reply", "Keep the reply", Your_name="Reviewer A", Reply=AWKWARD)
+    assert ("Overdue" in words(app), [text.value for text in app.text]) == (False, ["Send it.", AWKWARD])
+
+
+def test_a_signed_case_offers_no_finding_reply_or_conclusion(workbench, report):
+    decided(workbench, report, "K1", "ask_for_more")
+    workbench.reviews.sign("acme", "Reviewer A")
+    places = ({"part": "requests"}, {"part": "conclusion"}, {"view": "finding"})
+    pages = [*(open_page("cases", case="acme", **place) for place in places), open_page("documents", case="acme")]
+    changing = {"Record a reply", "Record the conclusion", "Save", "Save the finding", "Write a finding"}
+    offered = {button.label: button.disabled for app in pages for button in app.button if button.label in changing}
+    assert offered == {"Record a reply": True, "Save": True, "Write a finding": True}
 
 
 def test_one_button_rechecks_all_that_is_stale(workbench, add):
@@ -100,9 +177,9 @@ def test_an_answer_is_not_listed_in_its_words_once_its_document_is_restricted(wo
 
     def listed():
         shown = cards(open_page("cases", case="acme"), "Items")
-        return next(card["heading"] for card in shown if card["notes"][0].startswith("Answer"))
+        return next(card["heading"] for card in shown if " · Answer · " in card["notes"][0])
 
-    assert listed()[:20] == answer.answer[:20]
+    assert listed().startswith(f"{answer.question} — {answer.answer[:20]}")
     workbench.upkeep.restrict(register, True)
     assert listed() == "This answer draws on a restricted document, so it is not shown."
 

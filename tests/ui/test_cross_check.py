@@ -61,7 +61,7 @@ def test_pairs_stand_side_by_side_and_are_filtered_by_kind_and_document(compared
 def test_a_link_to_a_lead_opens_it_apart_from_the_findings(compared):
     app = page(result=compared.cross_check().id, item="odd")
     assert (listed(app), marked(app, "quoted")) == (["odd"], [AWKWARD, "20 days"])
-    assert "Accept" not in [button.label for button in app.button]
+    assert "Dismiss" not in [button.label for button in app.button]
 
 
 def test_a_tables_row_shows_its_first_and_its_marked_cells_by_name(compared, add):
@@ -124,7 +124,7 @@ def test_a_row_with_nothing_found_leads_to_the_clause_that_the_check_may_have_mi
     app = page(result=compared.checklist().id, item="typed")
     near, none = (cell["quote"] for cell in components(app, "grid")[0]["rows"][0]["cells"])
     assert (near.startswith("Nearest: “"), "45 days" in near, none) == (True, True, "")
-    assert "Accept if the requirement is met" in words(app)
+    assert {"It is met", "It is not met"} <= {button.label for button in app.button}
     assert "45 days" in components(press(app, "Attach a passage"), "cards")[0]["cards"][0]["text"]
 
 

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from tests.graphs import assumption, clause, conclusion, graph
@@ -35,6 +37,10 @@ def signed_in(workbench, monkeypatch):
     return sign_in
 
 
+def marks(result_id):
+    return {key: " · ".join(b.words for b in mark.badges) for key, mark in decision_marks(result_id).items()}
+
+
 def decide(app, button, note=None, name="Reviewer A"):
     if name:
         field(app.text_input, "Your name").set_value(name)
@@ -52,22 +58,26 @@ def test_a_decision_needs_a_name_and_accepting_a_misquote_a_reason(workbench, re
     app = draw(show_decision, report.id, "K2")
     assert "Type your name first" in words(decide(app, "Accept", name=None))
     assert "Say why you accept it" in words(decide(app, "Accept"))
-    assert decision_marks(report.id) == {}
+    assert marks(report.id) == {}
 
     decide(app, "Accept", AWKWARD)
     made = workbench.reviews.of_result(report.id)["K2"].decision
     assert (made.action, made.reviewer, made.note) == ("accept", "Reviewer A", AWKWARD)
     assert [text.value for text in app.text] == [AWKWARD]
     assert field(app.text_area, "Note").value == ""
-    assert decision_marks(report.id) == {"K2": "Accepted"}
+    assert marks(report.id) == {"K2": "Accepted"}
 
 
 def test_a_later_decision_supersedes_and_the_earlier_stays_in_sight(report):
-    app = decide(draw(show_decision, report.id, "K1"), "Ask for more", "Send the invoice.", name=AWKWARD)
+    app = draw(show_decision, report.id, "K1")
+    field(app.text_input, "Who follows").set_value("Procurement")
+    field(app.date_input, "Due").set_value(date(2031, 3, 7))
+    decide(app, "Record the request", "Send the invoice.", name=AWKWARD)
     decide(app, "Reject", name="Reviewer B")
     assert "**Rejected** by Reviewer B" in words(app)
     assert f"**More asked for** by {plain(AWKWARD)}" in words(app)
     assert "Send the invoice." in words(app)
+    assert "Owner: Procurement, due 7 March 2031" in words(app)
 
 
 def test_an_assumption_is_confirmed_or_disputed_and_names_what_rests_on_it(report):
@@ -97,7 +107,7 @@ def test_a_redraw_does_not_let_a_reviewer_overrule_another_unseen(workbench, rep
     decide(app.run(), "Accept", "Mine")
     assert "Reviewer B decided this item while you had it open" in words(app)
     assert field(app.text_area, "Note").value == "Mine"
-    assert decision_marks(report.id) == {"K1": "Rejected"}
+    assert marks(report.id) == {"K1": "Rejected"}
 
 
 def test_a_signed_in_name_is_carried_and_cannot_be_typed_over(workbench, report, signed_in):
@@ -134,7 +144,7 @@ def test_a_new_version_makes_it_stale_and_the_recheck_shows_the_changed_words(wo
     decided(workbench, report, "K1")
     decided(workbench, report, "K2")
     add("terms.txt", TERMS.replace("thirty", "ten"))
-    assert decision_marks(report.id) == {"K1": "Rejected · Stale", "K2": "Rejected · Stale"}
+    assert marks(report.id) == {"K1": "Rejected · Stale", "K2": "Rejected · Stale"}
     assert "2 items and 2 decisions" in words(draw(show_standing, report.id))
 
     after = workbench.reviews.recheck(report.id).after
@@ -145,7 +155,7 @@ def test_a_new_version_makes_it_stale_and_the_recheck_shows_the_changed_words(wo
     assert (marked(app, "removed"), marked(app, "added")) == (["thirty"], ["ten"])
     for said in ("Rests on an assumption", "Not established", "at most: unverified", "has to be decided again"):
         assert said in words(app)
-    assert decision_marks(after.id) == {"K1": "Changed since decided", "K2": "Rejected"}
+    assert marks(after.id) == {"K1": "Changed since decided", "K2": "Rejected"}
     assert "earlier revision" in words(draw(show_standing, report.id))
 
 

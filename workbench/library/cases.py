@@ -60,6 +60,11 @@ class Cases:
                 history.append(connection, self._id(name), "case_started", name=name)
         return self.get(name)
 
+    def start_new(self, name: str) -> Case:
+        if taken := self.find(name):
+            raise ConflictError(f"case: there is already a case “{taken.name}”. Open it, or choose another name.")
+        return self.start(name)
+
     def all(self) -> list[Case]:
         """The named cases, newest first."""
         cases = tables.cases

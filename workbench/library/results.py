@@ -13,7 +13,15 @@ from workbench.documents import Record
 from workbench.errors import ConflictError, NotFoundError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case, Cases, storable
-from workbench.requests import AskRequest, ChecklistRequest, CrossCheckRequest, GraphRequest, Request, VerifyRequest
+from workbench.requests import (
+    AskRequest,
+    ChecklistRequest,
+    CrossCheckRequest,
+    GraphRequest,
+    OwnFindingRequest,
+    Request,
+    VerifyRequest,
+)
 from workbench.results.loading import load
 from workbench.results.stored import Keepable, ResultKind
 from workbench.store import tables
@@ -28,6 +36,7 @@ REQUESTS: dict[ResultKind, type[Request]] = {
     ResultKind.ANSWER: AskRequest,
     ResultKind.CROSS_CHECK: CrossCheckRequest,
     ResultKind.CHECKLIST: ChecklistRequest,
+    ResultKind.OWN_FINDING: OwnFindingRequest,
 }
 
 Body = TypeVar("Body", bound=Keepable)
@@ -94,6 +103,13 @@ def alterations(chain: Sequence[history.Entry], results: Iterable[Filed], left_o
         if any(details.get(name) != fact for name, fact in facts.items()):
             found.append(f"The result {result.id} is not the one that history entry {number} recorded.")
     return found + [f"The result {id_} of history entry {number} is missing." for id_, (number, _) in recorded.items()]
+
+
+def check_numbers(connection: Connection, case: Case) -> dict[str, int]:
+    """By thread, from 1 in the order in which each was first run, so that a re-check renumbers nothing."""
+    kept = tables.results.c
+    query = select(kept.id).where(kept.case_id == case.id, kept.revises.is_(None)).order_by(kept.number)
+    return {thread_id: number for number, thread_id in enumerate(connection.scalars(query), 1)}
 
 
 def _hold(connection: Connection, version_ids: Sequence[str]) -> None:
@@ -168,11 +184,8 @@ class Results:
         return self._where(tables.results.c.thread_id == result.thread_id)
 
     def check_numbers(self, case: Case) -> dict[str, int]:
-        """By thread, from 1 in the order in which each was first run, so that a re-check renumbers nothing."""
-        kept = tables.results.c
-        query = select(kept.id).where(kept.case_id == case.id, kept.revises.is_(None)).order_by(kept.number)
         with self._cases.database.read() as connection:
-            return {thread_id: number for number, thread_id in enumerate(connection.scalars(query), 1)}
+            return check_numbers(connection, case)
 
     def refuse_earlier(self, result: Result) -> None:
         if (latest := self.revisions(result)[0]).id != result.id:

@@ -10,11 +10,12 @@ from workbench.results.checklist import Checklist
 from workbench.results.crosscheck import CrossCheck
 from workbench.results.graph import Report
 from workbench.results.memo import Memo
+from workbench.results.own_finding import OwnFinding
 from workbench.results.stored import LOADING, SCHEMA_VERSION, Keepable, ResultKind
 from workbench.results.upgrades import upgrade, version_of
 
 RECORDS: dict[ResultKind, type[Keepable]] = {
-    record.result_kind: record for record in (Report, Memo, Answer, CrossCheck, Checklist)
+    record.result_kind: record for record in (Report, Memo, Answer, CrossCheck, Checklist, OwnFinding)
 }
 
 

@@ -61,6 +61,7 @@ class ResultKind(StrEnum):
     ANSWER = "answer"
     CROSS_CHECK = "cross_check"
     CHECKLIST = "checklist"
+    OWN_FINDING = "own_finding"
 
 
 class Keepable(Stored):

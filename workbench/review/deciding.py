@@ -7,9 +7,10 @@ from workbench.errors import ConflictError, NotFoundError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case, storable
 from workbench.library.names import checked_name, folded_name
+from workbench.library.versions import Day, checked_day
 from workbench.review import index
 from workbench.review.desk import Desk
-from workbench.review.records import Action, Decision, Summary, seen_token
+from workbench.review.records import Action, Decision, ItemKind, Summary, seen_token
 from workbench.review.staleness import Versions, Watch
 from workbench.store import tables
 from workbench.text.hashing import derived_id, digest
@@ -17,6 +18,8 @@ from workbench.text.hashing import derived_id, digest
 LONGEST_NOTE = 20_000
 LONGEST_PASSAGE = 20_000
 NO_SUCH_ITEM = "item: this case has no such item now. A later check may have replaced it; open the case again."
+# No button offers these. Writing a finding records them.
+_BY_WRITING = {ItemKind.OWN_FINDING: Action.RAISE, ItemKind.FINDING: Action.REWORD}
 
 
 def draft_key(item_id: str, reviewer: str) -> str:
@@ -31,9 +34,21 @@ def checked_note(field: str, note: str) -> str:
 
 
 def decide(
-    desk: Desk, case: Case, item_id: str, action: str, reviewer: str, note: str, seen: str, evidence: Span | None
+    desk: Desk,
+    case: Case,
+    item_id: str,
+    action: str,
+    reviewer: str,
+    note: str,
+    seen: str,
+    evidence: Span | None,
+    owner: str | None = None,
+    due: Day = None,
 ) -> Decision:
     reviewer, note = checked_name("reviewer", reviewer), checked_note("note", note)
+    day, owner = checked_day("due", due), checked_name("owner", owner) if owner else None
+    if (owner or day) and action != Action.ASK_FOR_MORE:
+        raise WorkbenchError("owner: only a request for more has an owner and a due date. Leave them out.")
     items, watches = tables.items, tables.watches
     with desk.cases.changing(case) as connection:
         row = connection.execute(select(items).filter_by(id=item_id, case_id=case.id)).first()
@@ -50,8 +65,12 @@ def decide(
             "result_id": row.result_id,
             "basis": row.basis,
             "action": chosen.value,
+            "words": summary.wording(chosen)[1],
+            "label": summary.label,
+            "owner": owner or (reviewer if chosen is Action.ASK_FOR_MORE else None),
+            "due": day.isoformat() if day else None,
             "evidence": evidence and evidence.model_dump(),
-            "evidence_sha256": evidence and digest(_attached_words(desk, case, evidence)),
+            "evidence_sha256": evidence and digest(words_at(desk, case, evidence, "evidence")),
         }
         entry = history.append_noted(connection, case.id, index.DECIDED, reviewer, note, details)
         decision = index.decision_of(entry)
@@ -77,6 +96,8 @@ def _overtaken(last: Decision | None, seen: str) -> str:
 
 
 def _checked_action(summary: Summary, action: str, note: str) -> Action:
+    if _BY_WRITING.get(summary.kind) == action:
+        return Action(action)
     choice = next((choice for choice in summary.choices if choice.action == action), None)
     if choice is None:
         allowed = ", ".join(choice.action for choice in summary.choices)
@@ -86,11 +107,11 @@ def _checked_action(summary: Summary, action: str, note: str) -> Action:
     return choice.action
 
 
-def _attached_words(desk: Desk, case: Case, span: Span) -> str:
+def words_at(desk: Desk, case: Case, span: Span, field: str) -> str:
     document = desk.catalogue.document(span.document_id, case)
     if document.withheld:
-        raise WorkbenchError(f"evidence: “{document.name}” is restricted. Attach a passage of another document.")
+        raise WorkbenchError(f"{field}: “{document.name}” is restricted. Choose a passage of another document.")
     text = desk.catalogue.reading(document, span.reading_id).text
     if not 0 <= span.start < span.end <= min(len(text), span.start + LONGEST_PASSAGE):
-        raise WorkbenchError(f"evidence: choose 1 to {LONGEST_PASSAGE:,} characters within “{document.name}”.")
+        raise WorkbenchError(f"{field}: choose 1 to {LONGEST_PASSAGE:,} characters within “{document.name}”.")
     return span.slice(text)

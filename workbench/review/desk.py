@@ -8,6 +8,7 @@ from workbench.library.catalogue import Catalogue
 from workbench.library.results import Results
 from workbench.results.stored import Keepable
 from workbench.search import Search
+from workbench.settings import Settings
 
 
 class Verb(Protocol):
@@ -17,6 +18,7 @@ class Verb(Protocol):
 
 
 class Desk(Protocol):
+    settings: Settings
     cases: Cases
     catalogue: Catalogue
     results: Results

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -14,7 +14,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, sel
 from workbench.errors import NotFoundError, UnreadableResultError
 from workbench.library import history
 from workbench.library.cases import Case, storable
-from workbench.library.results import Result
+from workbench.library.results import Result, check_numbers
 from workbench.results.stored import Keepable, ResultKind
 from workbench.results.upgrades import version_of
 from workbench.review.desk import Desk
@@ -31,6 +31,9 @@ MOST_VALUES = 5000  # A database takes only so many in one query, and a whole ca
 
 items, watches = tables.items, tables.watches
 WORST_FIRST = (items.c.rank, items.c.age, items.c.position)
+
+DecisionsOf = Callable[[list[str]], Mapping[str, Sequence[Decision]]]
+"""Gives at least the decisions on the items with those ids, newest first."""
 
 
 class Indexed(Summary):
@@ -60,8 +63,17 @@ class Placed:
 
 def item_id(case: Case, result: Result, subject: Subject) -> str:
     """A finding is the same item whichever cross-check of the case comes upon it."""
-    within = None if subject.summary.kind is ItemKind.FINDING else result.thread_id
-    return derived_id("item", case.id, within, subject.identity)
+    if subject.summary.kind is ItemKind.FINDING:
+        return finding_id(case, subject.identity)
+    return derived_id("item", case.id, result.thread_id, subject.identity)
+
+
+def finding_id(case: Case, identity: str) -> str:
+    return derived_id("item", case.id, None, identity)
+
+
+def item_number(check: int, position: int) -> str:
+    return f"{check}.{position + 1}"
 
 
 def rank(subject: Subject) -> int:
@@ -72,9 +84,7 @@ def subjects(desk: Desk, result: Result) -> list[Subject]:
     return [] if result.blanked else subjects_of(desk.results.body(result, Keepable))
 
 
-def placed(
-    desk: Desk, case: Case, result: Result, passages: Passages, decisions: Mapping[str, Sequence[Decision]]
-) -> Iterator[Placed]:
+def placed(desk: Desk, case: Case, result: Result, passages: Passages, decisions_of: DecisionsOf) -> Iterator[Placed]:
     """An item keeps the basis of its last decision where only the cut of its quotes has changed."""
 
     @cache
@@ -86,8 +96,10 @@ def placed(
 
     # Release 0.1.0 carried a decision by its hash alone, and a case that it signed must show what was signed.
     by_hash_alone = cache(lambda: version_of(json.loads(desk.results.stored(result))) == 1)
-    for subject in subjects(desk, result):
-        id_, places = item_id(case, result, subject), passages.places(subject)
+    found = [(item_id(case, result, subject), subject) for subject in subjects(desk, result)]
+    decisions = decisions_of([id_ for id_, _ in found])
+    for id_, subject in found:
+        places = passages.places(subject)
         basis, last = passages.basis(subject, places), next(iter(decisions.get(id_, ())), None)
         if last and (last.basis, last.result_id) != (basis, result.id) and not by_hash_alone():
             before = decided_on(last.result_id).get(id_)
@@ -105,8 +117,10 @@ def decision_of(entry: history.Entry) -> Decision:
 
 def decisions_on(connection: Connection, case: Case, item_ids: Iterable[str] | None) -> dict[str, list[Decision]]:
     """The decisions on those items, or on all, newest first."""
-    made = select(tables.decisions.c.number).filter_by(case_id=case.id)
-    made = made if item_ids is None else made.where(tables.decisions.c.item_id.in_(item_ids))
+    decisions = tables.decisions.c  # An item's id is its case's alone, and with both the database reads the whole case.
+    made = select(decisions.number).where(
+        decisions.case_id == case.id if item_ids is None else decisions.item_id.in_(item_ids)
+    )
     found = defaultdict(list)
     for entry in reversed(history.entries(connection, case.id, tables.history.c.number.in_(made))):
         with suppress(ValidationError):  # It was altered. The history says so, and the case must still open.
@@ -146,21 +160,24 @@ def catch_up(desk: Desk, case: Case) -> None:
 
 def _take_in(desk: Desk, case: Case, waiting: list[tuple[str, int, bool]]) -> None:
     ids, kept = {result_id for result_id, _, _ in waiting}, tables.results.c
-    threads = {result.thread_id for result in desk.results.all(case) if result.id in ids}
-    latest = desk.results.latest(case)
-    crossing = {result.thread_id for result in latest if result.kind is ResultKind.CROSS_CHECK}
-    threads |= crossing if threads & crossing else set()  # They share findings, and the newest one has each.
-    versions = Versions(desk.catalogue, case)
-    with desk.cases.database.read() as connection:  # No decision is taken while a result is waiting.
-        decisions = decisions_on(connection, case, None)
+    latest = [desk.results.revisions(desk.results.get(result_id))[0] for result_id in ids]
+    if any(result.kind is ResultKind.CROSS_CHECK for result in latest):
+        latest += desk.results.latest(case, ResultKind.CROSS_CHECK)  # They share findings, and the newest has each.
+    threads, versions = {result.thread_id: result for result in latest}, Versions(desk.catalogue, case)
+    decisions: dict[str, list[Decision]] = defaultdict(list)
+
+    def decisions_of(item_ids: list[str]) -> Mapping[str, Sequence[Decision]]:
+        with desk.cases.database.read() as connection:  # No decision is taken while a result is waiting.
+            decisions.update(decisions_on(connection, case, item_ids if len(item_ids) <= MOST_VALUES else None))
+        return decisions
+
     rows: dict[str, tuple[dict[str, Any], list[Watch]]] = {}
-    for result in reversed(latest):
-        if result.thread_id in threads:
-            rows |= _rows(desk, case, result, versions, decisions)
+    for result in sorted(threads.values(), key=lambda result: result.number):
+        rows |= _rows(desk, case, result, versions, decisions_of)
     with desk.cases.changing(case, even_if_signed=True) as connection:
         if pending(connection, case) != waiting:
             return
-        replaced = select(kept.id).where(kept.case_id == case.id, kept.thread_id.in_(threads))
+        replaced = select(kept.id).where(kept.thread_id.in_(threads))
         connection.execute(delete(items).where(items.c.result_id.in_(replaced)))
         for id_, (row, watched) in rows.items():
             decision = standing(decisions[id_], row["basis"])
@@ -175,12 +192,12 @@ def _take_in(desk: Desk, case: Case, waiting: list[tuple[str, int, bool]]) -> No
 
 
 def _rows(
-    desk: Desk, case: Case, result: Result, versions: Versions, decisions: Mapping[str, Sequence[Decision]]
+    desk: Desk, case: Case, result: Result, versions: Versions, decisions_of: DecisionsOf
 ) -> dict[str, tuple[dict[str, Any], list[Watch]]]:
     day, cited = desk.results.request(result).pinned_day, desk.results.cited(result)
     watched = {version_id: versions.watch(version_id, result.created_at, day, cited) for version_id in cited}
     rows = {}
-    whole = list(placed(desk, case, result, versions.passages, decisions))
+    whole = list(placed(desk, case, result, versions.passages, decisions_of))
     for position, (found, summary) in enumerate(_explained(whole)):
         row = {
             "id": found.id,
@@ -262,14 +279,18 @@ def read(
     chosen = select(items.c.id).where(items.c.case_id == case.id, *conditions).order_by(*WORST_FIRST)
     chosen = chosen.offset(offset).limit(limit)
     kept = tables.results.c
-    query = select(items, kept.kind.label("result_kind"), kept.title).join(tables.results).where(items.c.id.in_(chosen))
+    query = (
+        select(items, kept.kind.label("result_kind"), kept.title, kept.thread_id)
+        .join(tables.results)
+        .where(items.c.id.in_(chosen))
+    )
     rows = connection.execute(query.order_by(*WORST_FIRST)).all()
     ids = [row.id for row in rows] if len(rows) <= MOST_VALUES else None
     decisions, watched = decisions_on(connection, case, ids), defaultdict(list)
     ours = watches.c.item_id.in_(chosen if ids is None else ids)
     for row in connection.execute(select(watches).where(ours).order_by(watches.c.watch)):
         watched[row.item_id].append(Watch.model_validate_json(row.watch))
-    found = []
+    found, checks = [], check_numbers(connection, case) if rows else {}
     for row in rows:
         summary, decision = Indexed.model_validate_json(row.summary), standing(decisions[row.id], row.basis)
         stale = [why for watch in watched[row.id] if (why := versions.staleness(watch, summary.places))]
@@ -278,6 +299,7 @@ def read(
             Item(
                 **{field: getattr(shown, field) for field in Summary.model_fields},
                 id=row.id,
+                number=item_number(checks[row.thread_id], row.position),
                 result_id=row.result_id,
                 result_kind=row.result_kind,
                 result_title=row.title,

@@ -156,7 +156,7 @@ class Passages:
 def without_copied_words(summary: Summary) -> Summary:
     """A conclusion, a claim, a fact and an assumption are their author's own words."""
     copied = summary.kind in (ItemKind.ANSWER, ItemKind.FINDING, ItemKind.REQUIREMENT)
-    return summary.model_copy(update={"text": DRAWN_FROM_WITHHELD}) if copied else summary
+    return summary.model_copy(update={"text": DRAWN_FROM_WITHHELD, "headline": ""}) if copied else summary
 
 
 def share_words(one: Span, its_words: str, other: Span, other_words: str) -> bool:

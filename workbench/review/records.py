@@ -1,6 +1,6 @@
 """What a reviewer decides on, and what they decided."""
 
-from datetime import datetime
+from datetime import date, datetime
 from enum import IntEnum, StrEnum
 
 from pydantic import Field, computed_field
@@ -20,6 +20,7 @@ class ItemKind(StrEnum):
     ANSWER = "answer"
     FINDING = "finding"
     REQUIREMENT = "requirement"
+    OWN_FINDING = "own finding"
 
 
 INPUTS = (ItemKind.FACT, ItemKind.ASSUMPTION)
@@ -40,19 +41,31 @@ class Action(StrEnum):
     ASK_FOR_MORE = "ask_for_more"
     CONFIRM = "confirm"
     DISPUTE = "dispute"
+    RAISE = "raise"
+    """The reviewer wrote this finding."""
+    REWORD = "reword"
+    """A finding of the reviewer's own has taken this one's place."""
 
 
+# The button, and what it leaves on the record.
 _WORDS = {
     Action.ACCEPT: ("Accept", "Accepted"),
     Action.REJECT: ("Reject", "Rejected"),
     Action.ASK_FOR_MORE: ("Ask for more", "More asked for"),
     Action.CONFIRM: ("Confirm", "Confirmed"),
     Action.DISPUTE: ("Dispute", "Disputed"),
+    Action.RAISE: ("Raise", "Raised"),
+    Action.REWORD: ("Reword", "Reworded"),
 }
-
-
-def _words(kind: ItemKind, action: Action) -> tuple[str, str]:
-    return ("Dismiss", "Dismissed") if (kind, action) == (ItemKind.FINDING, Action.REJECT) else _WORDS[action]
+_DISMISS = ("Dismiss", "Dismissed")
+_WORDS_OF_KIND = {
+    (ItemKind.FINDING, Action.ACCEPT): ("Confirm the conflict", "Conflict confirmed"),
+    (ItemKind.FINDING, Action.REJECT): _DISMISS,
+    (ItemKind.REQUIREMENT, Action.ACCEPT): ("It is met", "Met"),
+    (ItemKind.REQUIREMENT, Action.REJECT): ("It is not met", "Not met"),
+    (ItemKind.OWN_FINDING, Action.ACCEPT): ("Uphold", "Upheld"),
+    (ItemKind.OWN_FINDING, Action.REJECT): ("Withdraw", "Withdrawn"),
+}
 
 
 class Choice(Record):
@@ -77,12 +90,23 @@ class Decision(Record):
     at: datetime
     note: str = ""
     evidence: Span | None = None
+    words: str = Field(default_factory=lambda made: _words_of_first_release(made["kind"], made["action"]))
+    """Such as "Not met". They are recorded with it, so it reads for ever as it did."""
+    owner: str | None = None
+    """Who follows up a request for more, which is wanted by `due`."""
+    due: date | None = None
 
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def words(self) -> str:
-        """Such as "Accepted"."""
-        return _words(self.kind, self.action)[1]
+
+def _words_of_first_release(kind: ItemKind, action: Action) -> str:
+    return (_DISMISS if (kind, action) == (ItemKind.FINDING, Action.REJECT) else _WORDS[action])[1]
+
+
+class Reply(Record):
+    request: int
+    """The number of the decision that asked for more."""
+    recorded_by: str
+    at: datetime
+    text: str
 
 
 class Cause(StrEnum):
@@ -118,12 +142,40 @@ class Summary(Record):
     ceiling: Strength | None = None
     needs_reason: bool = False
     """It did not bind, or no support was found, so whoever accepts it must say why."""
+    headline: str = ""
+    """An answer's question, or a requirement's own words without the lead-in that it shares with others."""
+
+    @property
+    def brief(self) -> str:
+        """What tells it from its neighbours in a list."""
+        if self.headline and self.kind is ItemKind.ANSWER:
+            return f"{self.headline} — {self.text}"
+        return self.headline or self.text
+
+    @property
+    def is_support(self) -> bool:
+        """A finding that an obligation was met, which is no conflict."""
+        return self.kind is ItemKind.FINDING and self.concern is Concern.FOUND
+
+    def wording(self, action: Action) -> tuple[str, str]:
+        """The button, and what it leaves on the record."""
+        if self.is_support and action is Action.ACCEPT:
+            return "Confirm it was met", "Confirmed as met"
+        return _WORDS_OF_KIND.get((self.kind, action), _WORDS[action])
+
+    def is_gap(self, action: Action | None) -> bool:
+        """Whether that decision on it finds something wrong."""
+        if self.kind is ItemKind.OWN_FINDING:
+            return action is not Action.REJECT  # It stands until it is withdrawn.
+        if self.kind is ItemKind.FINDING:
+            return action is Action.ACCEPT and not self.is_support
+        return action in (Action.REJECT, Action.DISPUTE)
 
     @property
     def choices(self) -> tuple[Choice, ...]:
         yes, no = (Action.CONFIRM, Action.DISPUTE) if self.kind in INPUTS else (Action.ACCEPT, Action.REJECT)
         return tuple(
-            Choice(action=action, words=_words(self.kind, action)[0], needs_reason=self.needs_reason and action is yes)
+            Choice(action=action, words=self.wording(action)[0], needs_reason=self.needs_reason and action is yes)
             for action in (yes, no, Action.ASK_FOR_MORE)
         )
 
@@ -131,6 +183,8 @@ class Summary(Record):
 class Item(Summary):
     id: str
     """The same in every revision of its result."""
+    number: str
+    """Such as "2.7", the seventh item of the case's second check. The report uses the same."""
     result_id: str
     result_kind: ResultKind
     result_title: str
@@ -225,6 +279,8 @@ class Signature(Record):
     note: str
     undecided: tuple[str, ...]
     """The ids of the items that had no decision."""
+    submitted_by: str | None = None
+    """Whose conclusion the signer approved. None where one person signed alone."""
 
 
 class StaleCheck(Record):
@@ -294,6 +350,8 @@ class Event(Record):
     event: str
     actor: str | None
     words: str
+    statement: str
+    """The words that were decided on, as they stood then."""
     note: str
     item_id: str | None
     hash: str

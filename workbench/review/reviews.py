@@ -1,7 +1,8 @@
 """What a reviewer does with a case once it has been checked."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date
 from functools import lru_cache, partial
 from math import ceil
 from pathlib import Path
@@ -9,14 +10,32 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, Connection, func, select, tuple_
 
 from workbench.documents import Span
-from workbench.errors import ConflictError, NotFoundError, WorkbenchError
+from workbench.errors import ConflictError, NotFoundError, WorkbenchError, checked
 from workbench.library import history
+from workbench.library.actors import acting
 from workbench.library.blanking import cases_using
 from workbench.library.cases import Case
 from workbench.library.history import Entry
+from workbench.library.names import checked_name
 from workbench.library.results import Result
+from workbench.library.versions import Day
 from workbench.progress import Progress, silent
-from workbench.review import deciding, erasing, index, revisions, signing
+from workbench.requests import OwnFindingRequest
+from workbench.results.own_finding import Rating
+from workbench.results.stored import ResultKind
+from workbench.review import (
+    approval,
+    case_file,
+    deciding,
+    erasing,
+    index,
+    own_findings,
+    register,
+    replies,
+    revisions,
+    signing,
+)
+from workbench.review.case_file import CaseFile
 from workbench.review.desk import Desk
 from workbench.review.events import events
 from workbench.review.index import WORST_FIRST, items
@@ -32,13 +51,16 @@ from workbench.review.records import (
     Pack,
     Page,
     Related,
+    Reply,
     Revision,
     Showing,
     Signature,
     StaleCheck,
 )
+from workbench.review.register import CaseRow
 from workbench.review.staleness import Versions
 from workbench.review.subjects import Quote
+from workbench.store import tables
 
 PAGE_SIZE = 25
 LARGEST_PAGE = 1000
@@ -167,18 +189,90 @@ class Reviews:
         *,
         seen: str,
         evidence: Span | None = None,
+        owner: str | None = None,
+        due: Day = None,
     ) -> Decision:
         """`seen` is that of the item as the reviewer saw it. If it has moved on, a `ConflictError` says how.
 
         A decision that is returned is on disk. When one is overtaken, its note is kept as the reviewer's draft.
+        A request for more has an `owner`, by default the reviewer, and may be `due` on a day.
         """
         place, _ = self._open(case)
         try:
-            return deciding.decide(self._desk, place, item_id, action, reviewer, note, seen, evidence)
+            return deciding.decide(self._desk, place, item_id, action, reviewer, note, seen, evidence, owner, due)
         except (ConflictError, NotFoundError):
             if note:
                 self.keep_draft(case, item_id, reviewer, note)
             raise
+
+    def write_finding(
+        self,
+        case: str | None,
+        issue: str,
+        rating: str,
+        passages: Sequence[Span],
+        reviewer: str,
+        *,
+        origin: str | None = None,
+        revises: str | None = None,
+    ) -> Item:
+        """The reviewer's own finding. `origin` is the id of a lead that it promotes, or a finding that it rewords."""
+        reviewer, issue = checked_name("reviewer", reviewer), deciding.checked_note("issue", issue)
+        if rating not in list(Rating):
+            raise WorkbenchError("rating: rate the finding high, medium or low.")
+        spans = list(dict.fromkeys(passages))
+        request = checked(OwnFindingRequest, issue=issue, rating=rating, author=reviewer, spans=spans, origin=origin)
+        place = self._desk.cases.get(case)
+        with acting(reviewer):
+            kept = own_findings.keep(self._desk, place, request, revises)
+        if (item := next(iter(self.of_result(kept.id).values()), None)) is None:
+            raise ConflictError("issue: this very finding was written before, and revised since. Edit that one.")
+        reworded = self._read(*self._open(case), items.c.id == index.finding_id(place, origin)) if origin else []
+        if not item.decision or item.decision.action is Action.REJECT:
+            self.decide(case, item.id, Action.RAISE, reviewer, seen=item.seen)
+        for other in reworded:
+            if not other.decision or other.decision.action is not Action.REWORD:
+                self.decide(case, other.id, Action.REWORD, reviewer, seen=other.seen)
+        return self.item(case, item.id)
+
+    def findings_by_origin(self, case: str | None) -> dict[str, Result]:
+        """The reviewers' findings that promote a lead or reword a finding, by the id of that."""
+        results = self._desk.results
+        own = reversed(results.latest(self._desk.cases.get(case), ResultKind.OWN_FINDING))
+        asked = ((results.request(result), result) for result in own)
+        return {its.origin: result for its, result in asked if isinstance(its, OwnFindingRequest) and its.origin}
+
+    def requests(self, case: str | None) -> list[Item]:
+        """The items on which more was asked for, the soonest due first."""
+        waiting = self._read(*self._open(case), items.c.action == Action.ASK_FOR_MORE.value)
+        return sorted(waiting, key=lambda item: (item.decision and item.decision.due) or date.max)
+
+    def replies(self, case: str | None) -> dict[int, tuple[Reply, ...]]:
+        """By the number of the decision that asked."""
+        place, replied = self._desk.cases.get(case), tables.history.c.event == replies.REPLIED
+        with self._desk.cases.database.read() as connection:
+            return replies.by_request(history.entries(connection, place.id, replied))
+
+    def record_reply(self, case: str | None, item_id: str, reviewer: str, reply: str) -> None:
+        replies.record(self._desk, self._desk.cases.get(case), self.item(case, item_id), reviewer, reply)
+
+    def letter(self, case: str | None, reviewer: str = "") -> bytes:
+        """The requests that have no reply yet, as one letter in a Word file."""
+        from workbench.review.pack.as_docx import as_docx
+        from workbench.review.pack.letter import letter_of
+
+        answered = self.replies(case)
+        unanswered = [item for item in self.requests(case) if item.decision and item.decision.number not in answered]
+        return as_docx(letter_of(self.file(case).subject, unanswered, reviewer))
+
+    def extract(self, case: str | None, item_id: str) -> bytes:
+        """One item and its decision, as a PDF of one page."""
+        from workbench.review.pack.as_pdf import as_pdf
+        from workbench.review.pack.extract import extract_of
+
+        detail, signature = self.detail(case, item_id), self.overview(case).signature
+        name = self._desk.cases.get(case).name
+        return as_pdf(extract_of(name, self.file(case), signature, detail, self.replies(case)))
 
     def draft(self, case: str | None, item_id: str, reviewer: str) -> str:
         return self._desk.cases.draft(self._desk.cases.get(case), deciding.draft_key(item_id, reviewer))
@@ -215,9 +309,52 @@ class Reviews:
         before = self._desk.results.get(after.revises)
         return revisions.compare(self._desk, self._desk.cases.get(after.case), before, after)
 
+    def register(self, search: str = "") -> list[CaseRow]:
+        """Every case, or those that have the words, also in one of their decisions."""
+        return register.rows(self._desk, search)
+
+    def register_workbook(self, rows: Sequence[CaseRow]) -> bytes:
+        return register.as_xlsx(self._desk, rows)
+
+    def four_eyes(self) -> bool:
+        """Whether a second person must approve a case."""
+        return approval.is_required(self._desk)
+
+    def set_four_eyes(self, required: bool) -> None:
+        approval.require(self._desk, required)
+
+    def start(self, name: str, subject: str = "", owner: str = "") -> Case:
+        """A new case. A name that is taken is refused."""
+        case_file.checked_description(subject, owner)
+        case = self._desk.cases.start_new(name)
+        self.describe(name, subject, owner)
+        return case
+
+    def file(self, case: str | None) -> CaseFile:
+        """The case's subject, owner and conclusion, and how far its approval has come."""
+        place = self._desk.cases.get(case)
+        with self._desk.cases.database.read() as connection:
+            return case_file.read(connection, place)
+
+    def describe(self, case: str | None, subject: str, owner: str) -> None:
+        case_file.describe(self._desk, self._desk.cases.get(case), subject, owner)
+
+    def conclude(self, case: str | None, verdict: str, reviewer: str, reasons: str, next_review: Day = None) -> None:
+        case_file.conclude(self._desk, self._desk.cases.get(case), verdict, reviewer, reasons, next_review)
+
+    def submit(self, case: str | None, reviewer: str, note: str = "", *, seen: int | None = None) -> None:
+        """Hand the case, with the reviewer's own conclusion, to a second person."""
+        approval.submit(self._desk, self._open(case)[0], reviewer, note, seen)
+
+    def send_back(self, case: str | None, reviewer: str, note: str) -> None:
+        approval.send_back(self._desk, self._desk.cases.get(case), reviewer, note)
+
     def sign(self, case: str | None, reviewer: str, note: str = "", *, seen: int | None = None) -> Signature:
-        """Freeze the case. With the `seen` of its overview, a case that has changed since is refused."""
-        return signing.sign(self._desk, self._open(case)[0], reviewer, note, seen)
+        """Freeze the case. With the `seen` of its overview, a case that has changed since is refused.
+
+        Where a second person must approve, another reviewer must have submitted it as it now stands.
+        """
+        return approval.sign(self._desk, self._open(case)[0], reviewer, note, seen)
 
     def reopen(self, case: str | None, reviewer: str, reason: str) -> None:
         signing.reopen(self._desk, self._desk.cases.get(case), reviewer, reason)

@@ -12,8 +12,9 @@ from workbench.errors import ModelUnavailableError
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.progress import Progress
+from workbench.requests import OwnFindingRequest
 from workbench.results.stored import Keepable, ResultKind
-from workbench.review import index
+from workbench.review import index, own_findings
 from workbench.review.desk import Desk
 from workbench.review.passages import Passages
 from workbench.review.records import ChangedWords, Decision, ItemChange, Movement, Revision
@@ -45,6 +46,8 @@ def run_again(desk: Desk, case: Case, result: Result, latest: Result, progress: 
             return desk.cross_check(**request, progress=progress).id
         case ResultKind.CHECKLIST:
             return desk.checklist(**request, progress=progress).id
+        case ResultKind.OWN_FINDING:
+            return own_findings.carry_forward(desk, case, OwnFindingRequest.from_stored(fields), latest).id
 
 
 def refuse_empty_revision(desk: Desk, revised: Result, body: Keepable) -> None:
@@ -80,7 +83,7 @@ def compare(desk: Desk, case: Case, before: Result, after: Result) -> Revision:
     old, new = (
         {
             found.id: replace(found, subject=passages.guarded(found.subject))
-            for found in index.placed(desk, case, result, passages, decisions)
+            for found in index.placed(desk, case, result, passages, lambda _: decisions)
         }
         for result in (before, after)
     )

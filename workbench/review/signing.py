@@ -42,6 +42,7 @@ class State(Record):
     """The number of the decision that stands, by item."""
     undecided: tuple[str, ...]
     stale: dict[str, tuple[str, ...]]
+    submitted_by: str | None = None
 
 
 def state_of(desk: Desk, connection: Connection, case: Case) -> State:
@@ -127,16 +128,20 @@ def source_breaks(document: Document, file: bytes, readings: Iterable[Sequence[A
     return found
 
 
-def sign(desk: Desk, case: Case, reviewer: str, note: str, seen: int | None) -> Signature:
+def refuse_unseen(connection: Connection, case: Case, seen: int | None) -> None:
+    if index.pending(connection, case) or seen not in (None, last_change(connection, case)):
+        raise ConflictError("The case changed while you were looking at it. Look at it again first.")
+
+
+def sign(desk: Desk, case: Case, reviewer: str, note: str, seen: int | None, submitted_by: str | None) -> Signature:
     reviewer, note = checked_name("reviewer", reviewer), checked_note("note", note)
     if case.name is None:
         raise WorkbenchError("case: the shared library cannot be signed. Start a case, and run the checks there.")
     with desk.cases.changing(case) as connection:
-        if index.pending(connection, case) or seen not in (None, last_change(connection, case)):
-            raise ConflictError("The case changed while you were looking at it. Look at it again, and then sign.")
+        refuse_unseen(connection, case, seen)
         chain = history.entries(connection, case.id)
         _refuse(breaks(desk, desk.cases.get(case.name), chain))
-        state = state_of(desk, connection, case)
+        state = state_of(desk, connection, case).model_copy(update={"submitted_by": submitted_by})
         for document in (document for document in state.documents if document.id in state.cited):
             _refuse(source_breaks(document, desk.catalogue.file(document), stored_readings(connection, document)))
         if not state.latest:

@@ -9,12 +9,14 @@ from workbench.results import checklist, crosscheck
 from workbench.results.answer import Answer
 from workbench.results.graph import Citation, Kind, NodeResult, Outcome, Report, Status
 from workbench.results.memo import Memo, MemoClaim
+from workbench.results.own_finding import OwnFinding, Rating
 from workbench.results.proof import ProofVerdict
 from workbench.results.stored import Keepable
 from workbench.results.verification import JudgedBy, JudgedClaim, Label, Wording
 from workbench.review.records import Concern, ItemKind, Summary
 from workbench.text.hashing import derived_id
 
+NEAREST = "Nearest text"
 ENDED = (EditionState.SUPERSEDED, EditionState.REPEALED)
 _OUTCOMES = {
     Outcome.NOT_ESTABLISHED: ("Not established", Concern.FAILED),
@@ -84,6 +86,8 @@ def subjects_of(body: Keepable) -> list[Subject]:
         case checklist.Checklist():
             names = {document.document_id: document.label for document in body.documents}
             return [_of_row(row, number, names) for number, row in enumerate(body.rows, 1)]
+        case OwnFinding():
+            return [_of_own_finding(body)]
     raise TypeError(type(body))
 
 
@@ -190,7 +194,7 @@ def _memo_quotes(claim: MemoClaim) -> Iterator[Quote]:
 def _evidence(claim: JudgedClaim) -> Iterator[Quote]:
     undecided = claim.label is Label.NEI
     for piece in claim.evidence[:1] if undecided else claim.evidence:
-        yield Quote("Nearest text" if undecided else "Evidence", piece.span, piece.snippet)
+        yield Quote(NEAREST if undecided else "Evidence", piece.span, piece.snippet)
 
 
 def _suggestion(claim: JudgedClaim) -> str | None:
@@ -211,7 +215,7 @@ def _of_answer(answer: Answer) -> Subject:
     else:
         outcome, concern = weakest.capitalize(), _WORDINGS[weakest]
     quotes = [Quote(f"Source {cited.marker}", cited.span, cited.quote) for cited in answer.citations]
-    quotes = quotes or [Quote("Nearest text", lead.span, lead.quote) for lead in answer.leads]
+    quotes = quotes or [Quote(NEAREST, lead.span, lead.quote) for lead in answer.leads]
     worked = [step.statement for step in (answer.proof.steps if answer.proof else ()) if step.kind != "observed"]
     return Subject(
         summary=Summary(
@@ -219,6 +223,7 @@ def _of_answer(answer: Answer) -> Subject:
             kind=ItemKind.ANSWER,
             label="Answer",
             text=answer.answer,
+            headline=answer.question,
             outcome=outcome,
             concern=concern,
             needs_reason=concern <= Concern.DOUBTFUL,
@@ -254,6 +259,24 @@ def _of_finding(finding: crosscheck.Finding) -> Subject:
     )
 
 
+def _of_own_finding(finding: OwnFinding) -> Subject:
+    return Subject(
+        summary=Summary(
+            key="finding",
+            kind=ItemKind.OWN_FINDING,
+            label="Reviewer’s finding",
+            text=finding.issue,
+            outcome=f"Rated {finding.rating}",
+            concern=Concern.FAILED if finding.rating is Rating.HIGH else Concern.DOUBTFUL,
+        ),
+        identity="finding",
+        urgency=list(Rating).index(finding.rating),
+        quotes=tuple(Quote("Selected words", passage.span, passage.quote) for passage in finding.passages),
+        cites=tuple(passage.span for passage in finding.passages),
+        states=(finding.rating,),
+    )
+
+
 def _of_row(row: checklist.ChecklistRow, number: int, names: dict[str, str]) -> Subject:
     order, source = list(checklist.Outcome), row.requirement.source
     worst = min((cell.outcome for cell in row.cells), key=order.index, default=checklist.Outcome.NOT_CHECKED)
@@ -266,6 +289,7 @@ def _of_row(row: checklist.ChecklistRow, number: int, names: dict[str, str]) -> 
             kind=ItemKind.REQUIREMENT,
             label=f"Requirement {row.requirement.label or number}",
             text=row.requirement.text,
+            headline=row.requirement.point,
             outcome=worst.capitalize(),
             concern=_CELLS[worst],
             needs_reason=worst is not checklist.Outcome.EVIDENCE_FOUND,

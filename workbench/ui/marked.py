@@ -1,6 +1,6 @@
 """Text with some of its words marked: a passage of a source, or a word diff."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
 from itertools import pairwise
 
@@ -34,6 +34,7 @@ class _Marked(Record):
     runs: tuple[Run, ...]
     legend: tuple[Run, ...]
     height: int
+    selectable: bool
 
 
 def runs_of(text: str, window: Range, places: Mapping[Marking, Sequence[Range]]) -> list[Run]:
@@ -49,11 +50,26 @@ def runs_of(text: str, window: Range, places: Mapping[Marking, Sequence[Range]])
     ]
 
 
-def show_marked(label: str, runs: Sequence[Run], meanings: Mapping[Marking, str], *, key: str, height: int) -> None:
-    """The legend explains those of the `meanings` that occur."""
+def show_marked(
+    label: str,
+    runs: Sequence[Run],
+    meanings: Mapping[Marking, str],
+    *,
+    key: str,
+    height: int,
+    on_select: Callable[[Range], None] | None = None,
+) -> None:
+    """The legend explains those of the `meanings` that occur. `on_select` gets offsets in the text of all the runs."""
+
+    def selected(offsets: str) -> None:
+        start, end = map(int, offsets.split(","))
+        if on_select:
+            on_select(Range(start=start, end=end))
+
     used = {marking for run in runs for marking in run.markings}
     legend = tuple(Run(text=words, markings=(marking,)) for marking, words in meanings.items() if marking in used)
-    mount("marked", _Marked(label=label, runs=tuple(runs), legend=legend, height=height), key=key)
+    data = _Marked(label=label, runs=tuple(runs), legend=legend, height=height, selectable=on_select is not None)
+    mount("marked", data, key=key, on_pick=selected)
 
 
 def show_diff(words: Sequence[DiffRun], *, removed: str, added: str, key: str, strike: Change = Change.REMOVED) -> None:

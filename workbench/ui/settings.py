@@ -1,4 +1,4 @@
-"""The Settings page: local models, sources, and the optional LLM."""
+"""The Settings page: local models, sources, approval, and the optional LLM."""
 
 from collections import Counter
 
@@ -51,6 +51,26 @@ def show_sources() -> None:
         show_source_restriction(source_id, f"{counted(count, 'document')} in all cases.", source_id in restricted)
     if not documents:
         show_empty("No sources yet", "A source appears here when you add a document to it on the Documents page.")
+
+
+def show_approval() -> None:
+    st.markdown(
+        "With four eyes, one person submits a case with their conclusion, and another approves and signs it, or "
+        "returns it with a note. Without, one person signs alone, and the report says so. Signed cases stay signed."
+    )
+    reviews, is_admin = workbench().reviews, visitor().is_admin
+    st.session_state["four-eyes"] = reviews.four_eyes()
+    st.toggle(
+        "A second person must approve each case",
+        key="four-eyes",
+        on_change=lambda: (
+            workbench().reviews.set_four_eyes(st.session_state["four-eyes"]) if visitor().is_admin else None
+        ),
+        disabled=not is_admin,
+        help=None if is_admin else ADMINS_ONLY,
+    )
+    if not visitor().name:
+        st.caption("Nobody signs in here, so two people are told apart only by the names that they type.")
 
 
 def show_llm() -> None:

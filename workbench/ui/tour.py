@@ -102,7 +102,7 @@ STOPS = {
     "4": Stop(
         "A contradiction",
         "The documents are compared with one another, statement by statement. **Each finding shows both passages side "
-        "by side,** and stays a suggestion until a reviewer accepts or dismisses it.",
+        "by side,** and stays a suggestion until a reviewer confirms or dismisses it.",
         _to_contradiction,
     ),
     "5": Stop(
@@ -118,9 +118,10 @@ def show_offer(*, primary: bool = False) -> None:
     """A viewer can take the tour only where somebody has filled the demo."""
     if _stop() or not (visitor().may_change or workbench().cases.find(demo.CASE)):
         return
-    with st.container(border=True, gap="xsmall"):
-        st.markdown("**The five-minute tour**  \n:gray[From a misquote to a signed pack, in a fictional bank’s case.]")
-        if st.button("Take the tour", type="primary" if primary else "secondary", icon=":material/play_circle:"):
+    with st.container(border=primary, gap="xsmall", width="stretch" if primary else "content"):
+        if primary:
+            st.markdown("**The five-minute tour**  \n:gray[From a misquote to a signed pack, in a fictional case.]")
+        if st.button("Take the tour", type="primary" if primary else "tertiary", icon=":material/play_circle:"):
             _go("1")
 
 

@@ -18,7 +18,20 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from workbench.review.pack import blocks
-from workbench.review.pack.blocks import Block, Heading, Paper, Run, Style, Table, Text, code_of, faint, strong, text
+from workbench.review.pack.blocks import (
+    Block,
+    Heading,
+    PageBreak,
+    Paper,
+    Run,
+    Style,
+    Table,
+    Text,
+    code_of,
+    faint,
+    strong,
+    text,
+)
 from workbench.review.pack.cards import shortened
 from workbench.text.counting import counted
 
@@ -73,13 +86,16 @@ class _Setter:
     def pdf(self) -> bytes:
         paper, file = self._paper, BytesIO()
         head = [
-            self._paragraph(text(strong("AUDIT REPORT")), ParagraphStyle("kind", _BODY, textColor=blocks.ACCENT)),
+            self._paragraph(text(strong(paper.kind.upper())), ParagraphStyle("kind", _BODY, textColor=blocks.ACCENT)),
             self._paragraph(text(paper.title), _TITLE),
             self._paragraph(text(faint(paper.subtitle)), _BODY),
             platypus.HRFlowable(width="100%", thickness=1.5, color=blocks.ACCENT, spaceAfter=10),
         ]
-        pairs = zip_longest(paper.blocks, paper.blocks[1:])
-        story = [flowable for pair in pairs for flowable in self._flowables(*pair)]
+        end = paper.blocks.index(PageBreak())
+        first, rest = paper.blocks[:end], paper.blocks[end + 1 :]
+        # A frame that shrinks cannot hold the conditional page breaks of headings.
+        page = [f for block in first for f in self._flowables(block, None) if not isinstance(f, platypus.CondPageBreak)]
+        story = [flowable for pair in zip_longest(rest, rest[1:]) for flowable in self._flowables(*pair)]
         if self._coded:
             notice = (
                 f"This PDF’s font lacks {counted(len(self._coded), 'character')} of the text. Each stands as its "
@@ -92,7 +108,7 @@ class _Setter:
             pagesize=A4,
             topMargin=MARGIN,
             bottomMargin=MARGIN,
-            title=f"Audit report: {paper.title} ({paper.standing})",
+            title=f"{paper.kind}: {paper.title} ({paper.standing})",
             author="",
             subject="",
             creator="Claim Workbench",
@@ -100,7 +116,13 @@ class _Setter:
             initialFontName=REGULAR,
             **margins,
         )
-        document.build([*head, *story], onFirstPage=self._frame, onLaterPages=self._frame, canvasmaker=_Counting)
+        one_page = platypus.KeepInFrame(0, 0, [*head, *page], mode="shrink")
+        document.build(
+            [one_page, *([platypus.PageBreak(), *story] if story else [])],
+            onFirstPage=self._frame,
+            onLaterPages=self._frame,
+            canvasmaker=_Counting,
+        )
         return file.getvalue()
 
     def _plain(self, run: Run) -> str:
@@ -130,11 +152,11 @@ class _Setter:
                     yield self._table(block, first)
 
     def _table(self, table: Table, first: int) -> Any:
-        rows = [table.head, *table.rows[first : first + ROWS_AT_ONCE]]
+        rows = [row for row in (table.head, *table.rows[first : first + ROWS_AT_ONCE]) if row]
         style = [
             ("VALIGN", (0, 0), (-1, -1), "TOP"),
             ("FONTNAME", (0, 0), (-1, -1), REGULAR),
-            ("BACKGROUND", (0, 0), (-1, 0), blocks.SHADE),
+            *([("BACKGROUND", (0, 0), (-1, 0), blocks.SHADE)] if table.head else []),
             ("LINEBELOW", (0, 0), (-1, -1), 0.4, blocks.RULE),
             *([("BOX", (0, 0), (-1, -1), 0.6, blocks.RULE)] if table.card else []),
             *_padding(5, 3),
@@ -145,7 +167,7 @@ class _Setter:
             [[self._paragraph(cell, _CELL) for cell in row] for row in rows],
             [WIDTH * share / 100 for share in table.widths],
             style=style,
-            repeatRows=1,
+            repeatRows=int(bool(table.head)),
             spaceBefore=3,
             spaceAfter=9,
             ident=_CARD if table.card else None,
@@ -157,7 +179,7 @@ class _Setter:
         canvas.setFillColor(blocks.FAINT)
         canvas.setFont(REGULAR, 8)
         title = shortened(self._plain(Run(self._paper.title)), LONGEST_RUNNING_TITLE)
-        canvas.drawString(MARGIN, baseline, f"Audit report: {title}")
+        canvas.drawString(MARGIN, baseline, f"{self._paper.kind}: {title}")
         canvas.drawRightString(MARGIN + WIDTH - _Counting.ROOM, baseline, f"Page {document.page} of ")
         canvas.doForm(_Counting.FORM)
         canvas.setFont(BOLD, 9)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.review.pack import report
 from workbench.review.pack.cards import CEILINGS, decided, decision_tone, found, outcome_tone
 from workbench.review.pack.dossier import Check, Dossier, Line, document_marks
+from workbench.review.records import Action
 from workbench.text.diffs import Change
 from workbench.text.workbook import Sheet, Tone, Toned, Value, workbook
 
@@ -36,15 +37,21 @@ def _toned(words: str, tone: Tone | None) -> Value | Toned:
 def _case(dossier: Dossier, standing: str) -> Iterator[tuple[str, Value | Toned]]:
     packed, signature = dossier.packed, dossier.signature
     yield "Name", dossier.title
+    yield from (("Subject", dossier.file.subject), ("Owner", dossier.file.owner))
+    if conclusion := dossier.file.conclusion:
+        yield from (("Conclusion", conclusion.verdict.capitalize()), ("Reasons", conclusion.note))
+        yield from (("Concluded by", conclusion.reviewer), ("Next review", conclusion.next_review))
     yield "Standing", _toned(standing, None if signature and not packed.breaks else Tone.DOUBTFUL)
     yield from (("Altered", Toned(broken, Tone.BAD)) for broken in packed.breaks)
     if signature:
+        yield "Submitted by", signature.submitted_by
         yield "Signed by", signature.reviewer
         yield "Signed (UTC)", signature.at
         yield "Note", signature.note
     yield from (("Since it was signed", why) for why in dossier.since_signing)
     yield "Items", len(dossier.lines)
     yield "Without a decision", sum(line.decision is None for line in dossier.lines)
+    yield "With an open request", sum(line.action is Action.ASK_FOR_MORE for line in dossier.lines)
     yield "Exported (UTC)", packed.exported_at
     yield "Exported by", packed.exported_by
     yield "Written with", f"Claim Workbench {packed.release}"
@@ -57,6 +64,7 @@ def _item(check: Check, line: Line) -> Row:
         "Item": line.number,
         "Check": check.result.title,
         "What": summary.label,
+        "Question or point": summary.headline,
         "Statement": summary.text,
         "The check found": _toned(summary.outcome, outcome_tone(line)),
         "Evidence ceiling": summary.ceiling and CEILINGS[summary.ceiling],
@@ -96,6 +104,7 @@ def _decisions(line: Line) -> Iterator[Row]:
             "Decision": decided(decision),
             "Stands": "Yes" if decision is line.decision else "No",
             "Note": decision.note,
+            "Replies": "\n".join(reply.text for reply in line.replies_to.get(decision.number, ())),
             "History no.": decision.number,
         }
 
@@ -144,4 +153,12 @@ def _documents(dossier: Dossier) -> Iterator[Row]:
 
 def _history(dossier: Dossier) -> Iterator[Row]:
     for e in dossier.events:
-        yield {"No.": e.number, "Time (UTC)": e.at, "By": e.actor, "Event": e.words, "Note": e.note, "Seal": e.hash}
+        yield {
+            "No.": e.number,
+            "Time (UTC)": e.at,
+            "By": e.actor,
+            "Event": e.words,
+            "Decided on": e.statement,
+            "Note": e.note,
+            "Seal": e.hash,
+        }

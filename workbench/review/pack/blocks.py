@@ -1,8 +1,8 @@
-"""What a report is made of. The HTML and the PDF draw the same blocks, so they cannot say different things."""
+"""What a report is made of. The HTML, the PDF and the Word file draw the same blocks, so they say the same."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,7 +12,7 @@ INK, FAINT, ACCENT, RULE, SHADE = "#1b2433", "#545e6d", "#1f4e8c", "#d0d5dd", "#
 MARKED, STRUCK, INSERTED = "#fff1a8", "#a1261d", "#17602e"
 
 # Control characters, half surrogates, and the overrides that would let one text reorder the words around it.
-_UNSHOWABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSHOWABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class Style(StrEnum):
@@ -72,17 +72,36 @@ class Table:
     widths: Sequence[int]
     """In per cent."""
     head: Sequence[Text]
-    """Repeated on each page that the table reaches."""
+    """Repeated on each page that the table reaches. It may be empty."""
     rows: Sequence[Sequence[Text]]
     card: bool = False
     """It is about one item, and is kept on one page where it fits."""
 
 
-Block = Heading | Text | Table
+def table(columns: Mapping[str, int], rows: Iterable[Sequence[Text | str]]) -> list[Table]:
+    """With each column's name and width. Where there is no row, there is no table."""
+    cells = [[text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    return [Table(list(columns.values()), [text(strong(name)) for name in columns], cells)] if cells else []
+
+
+def facts(named: Mapping[str, str]) -> list[Table]:
+    """Each beside its name, less those that are empty."""
+    rows = [(text(faint(name)), text(strong(words))) for name, words in named.items() if words]
+    return [Table([18, 82], [], rows)] if rows else []
+
+
+@dataclass(frozen=True)
+class PageBreak:
+    """All before it is one page, and a heading follows."""
+
+
+Block = Heading | Text | Table | PageBreak
 
 
 @dataclass(frozen=True)
 class Paper:
+    kind: str
+    """Such as "Audit report"."""
     title: str
     subtitle: str
     standing: str

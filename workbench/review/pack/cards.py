@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from workbench.results.graph import Strength
+from workbench.review.events import asked_of
 from workbench.review.pack.blocks import Run, Style, Table, Text, faint, strong, text
 from workbench.review.pack.dossier import Check, Line, moment
-from workbench.review.records import Action, Concern, Decision, Excerpt, Summary
+from workbench.review.records import Action, Concern, Decision, Excerpt, ItemKind, Reply, Signature, Summary
+from workbench.sources.editions import spelled
 from workbench.text.diffs import Change, DiffRun
 from workbench.text.workbook import Tone
 
@@ -39,7 +41,29 @@ def found(summary: Summary) -> str:
 
 
 def decided(decision: Decision) -> str:
-    return f"{decision.words} by {decision.reviewer} on {moment(decision.at)}."
+    asked = f" {asked_of(decision)}." if decision.owner else ""
+    return f"{decision.words}. Decided by {decision.reviewer} on {moment(decision.at)}.{asked}"
+
+
+def replied(reply: Reply) -> Text:
+    return text(reply.text, faint(f"\nRecorded by {reply.recorded_by} on {moment(reply.at)}."))
+
+
+def standing_of(signature: Signature | None) -> str:
+    return f"Signed on {spelled(signature.at.date())}" if signature else "DRAFT"
+
+
+def result_label(summary: Summary) -> str:
+    return "The reviewer" if summary.kind is ItemKind.OWN_FINDING else "The check found"
+
+
+def statement_of(summary: Summary) -> list[tuple[str, str]]:
+    """An answer stands beside its question, and a requirement's own words before all that it says with its lead-in."""
+    if summary.headline and summary.kind is ItemKind.ANSWER:
+        return [("Question", summary.headline), ("Answer", summary.text)]
+    if summary.headline:
+        return [("Requirement", summary.headline), ("With its lead-in", summary.text)]
+    return [("Issue" if summary.kind is ItemKind.OWN_FINDING else "Statement", summary.text)]
 
 
 def card(check: Check, line: Line) -> Table:
@@ -50,17 +74,20 @@ def card(check: Check, line: Line) -> Table:
 
 def _rows(check: Check, line: Line) -> Iterator[tuple[str, Text]]:
     subject, summary = line.subject, line.subject.summary
-    yield "Statement", text(summary.text)
+    yield from ((label, text(words)) for label, words in statement_of(summary))
     because = "".join(f"\n• {reason}" for reason in subject.because)
     outcome = strong(f"{summary.outcome}.")
-    yield "The check found", text(outcome, found(summary).removeprefix(outcome.text), because, tone=outcome_tone(line))
+    yield (
+        result_label(summary),
+        text(outcome, found(summary).removeprefix(outcome.text), because, tone=outcome_tone(line)),
+    )
     if subject.suggestion:
         yield "A model suggests", text(subject.suggestion)
     for name, words in subject.steps:
         if name.startswith("Interpretation") and words not in because:
             yield name, text(words)
     for excerpt in line.excerpts:
-        yield excerpt.role, _excerpt(excerpt)
+        yield excerpt.role, quoted(excerpt)
     if inputs := check.rests_on(line):
         listed = (f"{other.subject.summary.label} (item {other.number}): {other.state.lower()}" for other in inputs)
         yield "Rests on", text("\n".join(listed))
@@ -71,10 +98,12 @@ def _rows(check: Check, line: Line) -> Iterator[tuple[str, Text]]:
     for changed in line.changed_words:
         yield "Changed words", text(strong(f"{changed.where}\n"), *_diff(changed.words))
     yield "Decision", text(*_decision(check, line), tone=decision_tone(line))
+    yield from (("Reply", replied(reply)) for reply in line.replies)
     if line.attached:
-        yield line.attached.role, _excerpt(line.attached)
+        yield line.attached.role, quoted(line.attached)
     for decision in line.earlier:
         yield "Earlier decision", text(faint("\n".join(filter(None, (decided(decision), decision.note)))))
+        yield from (("Reply to that", replied(reply)) for reply in line.replies_to.get(decision.number, ()))
 
 
 def _decision(check: Check, line: Line) -> Iterator[Run | str]:
@@ -88,15 +117,15 @@ def _decision(check: Check, line: Line) -> Iterator[Run | str]:
     yield f"\n{line.decision.note}" * bool(line.decision.note)
 
 
-def _excerpt(excerpt: Excerpt) -> Text:
+def quoted(excerpt: Excerpt, longest: int = LONGEST_QUOTE) -> Text:
     runs: list[Run | str] = [strong(excerpt.where or "No source named")]
     if excerpt.quoted:
         runs += ["\nQuoted as: ", f"“{excerpt.quoted}”"]
     if excerpt.text:
-        cut = len(excerpt.text) - LONGEST_QUOTE
-        rest = f" [and {cut:,} more characters, in this pack’s sources]" if cut > 0 else excerpt.after
-        runs += ["\nNearest text: " if excerpt.quoted else "\n", faint(excerpt.before)]
-        runs += [Run(excerpt.text[:LONGEST_QUOTE], Style.PLAIN if excerpt.quoted else Style.MARKED), faint(rest)]
+        cut = len(excerpt.text) - longest
+        rest = f" [and {cut:,} more characters, in the pack’s sources]" if cut > 0 else excerpt.after
+        runs += ["\nThe source says: " if excerpt.quoted else "\n", faint(excerpt.before)]
+        runs += [Run(excerpt.text[:longest], Style.PLAIN if excerpt.quoted else Style.MARKED), faint(rest)]
     return text(*runs, f"\n{excerpt.remark}" * bool(excerpt.remark))
 
 

@@ -29,6 +29,7 @@ Parsed = TypeVar("Parsed", bound=BaseModel)
 _LITTER = re.compile(r"^__MACOSX/(?:.*/)?\._[^/]*$|(?:^|/)(?:\.DS_Store|Thumbs\.db|desktop\.ini)$")
 _SCHEMA = re.compile(rb'"schema":\s*"claim-workbench\.manifest\.v(\d{1,6})"')
 _UNREADABLE = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
+UNSEALED = "The reports: this pack does not seal them with its history, so only its fingerprint shows a change to them."
 
 
 class PackCheck(Record):
@@ -58,6 +59,8 @@ class PackCheck(Record):
             return f"ALTERED: {counted(len(self.problems), 'problem')}."
         state = f"signed by {self.signed_by}" if self.signed_by else "a DRAFT, not signed"
         events, quotes = counted(self.entries, "history event"), counted(self.quotes, "quote")
+        if UNSEALED in self.unchecked:
+            return f"The reports were not checked. The record holds, with {events} and {quotes}. The case is {state}."
         return f"No change found in {counted(self.files, 'file')}, {events} and {quotes}. The case is {state}."
 
 
@@ -122,6 +125,12 @@ class _Check:
             found = self._record(case, list(packed.entries)) if case and packed else {}
         except _UNREADABLE:
             self._problems.append("Its record is not in the form in which a pack is written.")
+        if packed and packed.seal:
+            reports = {name: self._bytes(name) or b"" for name in layout.REPORTS}
+            if packed.seal != layout.seal_of(packed.entries, reports) and not self._problems:
+                self._problems.append(f"One of {', '.join(layout.REPORTS)} is not as it was sealed with the history.")
+        elif not kept:
+            found["unchecked"] = (*found.get("unchecked", ()), UNSEALED)
         if self._litter:
             added = f"A file manager seems to have added what is no part of the pack: {', '.join(self._litter)}."
             found["unchecked"] = (*found.get("unchecked", ()), added)

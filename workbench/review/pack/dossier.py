@@ -1,6 +1,6 @@
 """All that the report and the workbook say of a case, taken from its results and its chained history."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -8,15 +8,17 @@ from workbench.documents import Document
 from workbench.graph.summary import MOST_REASONS_SHOWN
 from workbench.library import history
 from workbench.library.cases import Case
-from workbench.library.results import LONGEST_TITLE, Result
+from workbench.library.results import Result
 from workbench.results.answer import Answer, NoticeKind
 from workbench.results.checklist import Checklist
 from workbench.results.crosscheck import Comparing, CrossCheck
 from workbench.results.graph import Report
 from workbench.results.memo import Memo
+from workbench.results.own_finding import OwnFinding
 from workbench.results.stored import Keepable
 from workbench.results.verification import Verification
-from workbench.review import index, revisions, signing
+from workbench.review import index, replies, revisions, signing
+from workbench.review.case_file import CaseFile, file_of
 from workbench.review.desk import Desk
 from workbench.review.events import CHECKS, events
 from workbench.review.pack.layout import PackedCase
@@ -28,10 +30,11 @@ from workbench.review.records import (
     Event,
     Excerpt,
     ItemChange,
+    Reply,
     Signature,
     state_in_words,
 )
-from workbench.review.subjects import Quote, Subject, subjects_of
+from workbench.review.subjects import NEAREST, Quote, Subject, subjects_of
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted
 
@@ -52,6 +55,12 @@ class Line:
     earlier: tuple[Decision, ...]
     stale: tuple[str, ...]
     change: ItemChange | None
+    replies_to: Mapping[int, tuple[Reply, ...]]
+    """By the number of the decision that asked."""
+
+    @property
+    def replies(self) -> tuple[Reply, ...]:
+        return self.replies_to.get(self.decision.number, ()) if self.decision else ()
 
     @property
     def state(self) -> str:
@@ -75,7 +84,7 @@ class Check:
     not_checked: tuple[str, ...] = ()
     models: tuple[str, ...] = ()
     lines: dict[str, Line] = field(default_factory=dict)
-    """By key, the worst first."""
+    """By key, in the order of their numbers."""
 
     @property
     def kind(self) -> str:
@@ -89,6 +98,7 @@ class Check:
 class Dossier:
     packed: PackedCase
     state: signing.State
+    file: CaseFile
     signature: Signature | None
     checks: tuple[Check, ...]
     events: tuple[Event, ...]
@@ -116,15 +126,15 @@ def moment(at: datetime) -> str:
 
 def dossier_of(desk: Desk, case: Case, chain: list[history.Entry], packed: PackedCase, now: signing.State) -> Dossier:
     state, results = signing.State.model_validate(packed.state), desk.results.all(case)
-    # Numbered by when each was first run, so that a re-check does not renumber the report.
-    threads = list(dict.fromkeys(result.thread_id for result in reversed(results)))
-    reader = _Reader(desk, case, state, packed.withheld_results)
-    checks = [reader.check(threads.index(r.thread_id) + 1, r) for r in results if r.id in state.latest]
+    numbers, reader = desk.results.check_numbers(case), _Reader(desk, case, state, packed.withheld_results, chain)
+    last_change = max((entry.number for entry in chain if entry.event != signing.EXPORTED), default=0)
+    checks = [reader.check(numbers[r.thread_id], r) for r in results if r.id in state.latest]
     signature = signing.standing_signature(chain)
     moved_on = (why for id_, reasons in now.stale.items() for why in reasons if why not in state.stale.get(id_, ()))
     return Dossier(
         packed=packed,
         state=state,
+        file=file_of(case, chain, last_change),
         signature=signing.signature_of(signature) if signature else None,
         checks=tuple(sorted(checks, key=lambda check: check.number)),
         events=events(desk, case, chain),
@@ -135,7 +145,10 @@ def dossier_of(desk: Desk, case: Case, chain: list[history.Entry], packed: Packe
 class _Reader:
     """Takes the results newest first, since the newest cross-check that comes upon a finding has it."""
 
-    def __init__(self, desk: Desk, case: Case, state: signing.State, withheld: Collection[str]) -> None:
+    def __init__(
+        self, desk: Desk, case: Case, state: signing.State, withheld: Collection[str], chain: list[history.Entry]
+    ) -> None:
+        self._replies = replies.by_request(chain)
         self._desk, self._case, self._state, self._withheld = desk, case, state, withheld
         self._passages, self._marks = Passages(desk.catalogue), document_marks(state)
         self._told: set[str] = set()
@@ -152,12 +165,12 @@ class _Reader:
             revision = revisions.compare(desk, self._case, desk.results.get(result.revises), result)
             changes = {change.item_id: change for change in revision.changes}
             about.append(f"Compared with its previous run — {revision.headline}")
-        subjects = {index.item_id(self._case, result, s): s for s in sorted(subjects_of(body), key=index.rank)}
-        ours = [id_ for id_ in subjects if id_ not in self._told]
+        subjects = {index.item_id(self._case, result, s): s for s in subjects_of(body)}
+        ours = {id_: index.item_number(number, n) for n, id_ in enumerate(subjects) if id_ not in self._told}
         self._told.update(ours)
         if again := len(subjects) - len(ours):
             about.append(f"{counted(again, 'finding')} came up again in a later cross-check, and will be found there.")
-        lines = [self._line(f"{number}.{n}", id_, subjects[id_], changes.get(id_)) for n, id_ in enumerate(ours, 1)]
+        lines = [self._line(ours[id_], id_, subjects[id_], changes.get(id_)) for id_ in ours]
         return Check(
             number=number,
             result=result,
@@ -176,12 +189,13 @@ class _Reader:
             number=number,
             id=item_id,
             subject=self._passages.guarded(subject),
-            excerpts=tuple(map(self._excerpt, subject.quotes)),
+            excerpts=tuple(self._excerpt(quote) for quote in subject.quotes if quote.role != NEAREST),
             decision=standing,
             attached=self._excerpt(Quote("Attached by the reviewer", evidence)) if evidence else None,
             earlier=tuple(decision for decision in made if decision is not standing),
             stale=self._state.stale.get(item_id, ()),
             change=change,
+            replies_to=self._replies,
         )
 
     def _excerpt(self, quote: Quote) -> Excerpt:
@@ -207,7 +221,9 @@ def _about(body: Keepable) -> str:
         case CrossCheck() | Checklist():
             return body.summary
         case Answer():
-            return f"The question: {body.question}" * (len(body.question) > LONGEST_TITLE)
+            return ""
+        case OwnFinding():
+            return f"Written by {body.author}."
     raise TypeError(type(body))
 
 
@@ -255,4 +271,6 @@ def _models(body: Keepable) -> tuple[str, ...]:
             return tuple(dict.fromkeys(name for name in named if name not in ("", "local")))
         case Memo() | Comparing():
             return body.models
+        case OwnFinding():
+            return ()
     raise TypeError(type(body))

@@ -3,18 +3,23 @@
 import json
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import PurePosixPath
 from typing import Any
 
 from workbench.documents import Record
 from workbench.library.history import Entry
+from workbench.text.hashing import digest
 
 VERSION = 1
 MANIFEST, CASE, HISTORY, ITEMS = "manifest.json", "case.json", "history.json", "items.json"
 HTML, PDF, WORKBOOK = "report.html", "report.pdf", "report.xlsx"
+WORD = "report.docx"
+WORD_MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 ALWAYS = (CASE, HISTORY, ITEMS, HTML, PDF, WORKBOOK)
+# What is written from the record, and so cannot be compared with it. Release 0.1.0 had no Word file.
+REPORTS = (PDF, HTML, WORD, WORKBOOK, ITEMS, CASE)
 RESULTS = "results/"
 
 # A pack is checked in memory, one file at a time.
@@ -59,6 +64,13 @@ class PackedCase(Record):
 
 class PackedHistory(Record):
     entries: tuple[Entry, ...]
+    seal: str | None = None
+    """Of the reports, by `seal_of`. Release 0.1.0 wrote none."""
+
+
+def seal_of(chain: Sequence[Entry], reports: Mapping[str, bytes]) -> str:
+    """Chains the reports to the last entry, as that is chained to the one before."""
+    return digest([chain[-1].hash if chain else None, {name: digest(data) for name, data in reports.items()}])
 
 
 def schema(kind: str) -> str:

@@ -4,15 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.documents import Document
-from workbench.review.pack.blocks import Block, Heading, Paper, Run, Table, Text, faint, strong, text
-from workbench.review.pack.cards import card, decision_tone, outcome_tone, shortened
+from workbench.review.pack.blocks import Block, Heading, PageBreak, Paper, Run, Table, Text, faint, strong, table, text
+from workbench.review.pack.cards import card, decision_tone, outcome_tone, shortened, standing_of
 from workbench.review.pack.dossier import Check, Dossier, Line, document_marks, moment
+from workbench.review.pack.first_page import first_page, opening_of
 from workbench.review.records import Action, ItemKind, Summary
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted
 from workbench.text.workbook import Tone
 
 LONGEST_IN_A_LIST = 150
+MOST_NUMBERS = 12
 _MEANINGS = {
     "Not established": "A quote or its source was not found, or the reasoning is broken. It may still be true.",
     "Evidence not assessed": "It cites a document that exists. Nobody but a reviewer has weighed that document.",
@@ -48,61 +50,46 @@ def paper_of(dossier: Dossier) -> Paper:
         "History": _history(dossier),
         "Checking this pack": _verification(dossier),
     }
-    blocks = list(_standing(dossier))
+    blocks, conclusion = [*first_page(dossier), PageBreak()], dossier.file.conclusion
+    if conclusion and opening_of(conclusion.note) != conclusion.note:
+        blocks += [Heading(1, Run("The reasons in full")), text(conclusion.note)]
     for title, section in sections.items():
         blocks += [Heading(1, Run(title)), *(list(section) or [text("Nothing has been checked yet.")])]
-    packed, signature = dossier.packed, dossier.signature
+    packed = dossier.packed
     by = f" by {packed.exported_by}" if packed.exported_by else ""
-    standing = f"Signed on {spelled(signature.at.date())}" if signature else "DRAFT"
     return Paper(
+        kind="Audit report",
         title=dossier.title,
         subtitle=f"Exported on {moment(packed.exported_at)}{by}",
-        standing="ALTERED RECORD" if packed.breaks else standing,
+        standing="ALTERED RECORD" if packed.breaks else standing_of(dossier.signature),
         blocks=blocks,
     )
-
-
-def _table(columns: dict[str, int], rows: Iterable[Sequence[Text | str]]) -> list[Table]:
-    cells = [[text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
-    return [Table(list(columns.values()), [text(strong(name)) for name in columns], cells)] if cells else []
-
-
-def _standing(dossier: Dossier) -> Iterator[Block]:
-    if broken := dossier.packed.breaks:
-        yield text(strong("The stored record was altered. Do not rely on it.\n"), "\n".join(broken), tone=Tone.BAD)
-    if signature := dossier.signature:
-        left = f"{counted(len(signature.undecided), 'item')} had no decision." if signature.undecided else ""
-        words = "\n".join(filter(None, (left or "Every item had a decision.", signature.note)))
-        yield text(strong(f"Signed by {signature.reviewer} on {moment(signature.at)}. "), words, tone=Tone.GOOD)
-    else:
-        unsigned = "Nobody has signed this case. Its documents, results and decisions may still change."
-        yield text(strong("DRAFT. "), unsigned, tone=Tone.DOUBTFUL)
-    if dossier.since_signing:
-        yield text(strong("Since it was signed:\n"), "\n".join(dossier.since_signing), tone=Tone.DOUBTFUL)
 
 
 def _summary(dossier: Dossier) -> Iterator[Block]:
     if not dossier.checks:
         return
-    lines, states = dossier.lines, Counter(line.state.lower() for line in dossier.lines)
-    tally = ", ".join(f"{count:,} {state}" for state, count in states.most_common())
+    lines, actions = dossier.lines, Counter(line.action for line in dossier.lines)
+    undecided, waiting = actions[None], actions[Action.ASK_FOR_MORE]
     yield text(
         "This report shows what the statements under review rest on, what software found when it looked them up in "
         "the documents, and what a reviewer then decided. ",
         strong(f"{counted(len(dossier.checks), 'check')} gave {counted(len(lines), 'item')}"),
-        f": {tally}." if lines else ".",
+        f": {len(lines) - undecided - waiting:,} decided, {waiting:,} with more asked for and {undecided:,} undecided.",
     )
+    if dossier.since_signing:
+        yield text(strong("Since it was signed:\n"), "\n".join(dossier.since_signing), tone=Tone.DOUBTFUL)
     points = [(words, tone, found) for words, tone, found in _points(dossier) if found]
-    yield from _table(
+    yield from table(
         {"Needs attention": 48, "Count": 9, "Where": 43},
-        ((text(words, tone=tone), f"{len(found):,}", ", ".join(found)) for words, tone, found in points),
+        ((text(words, tone=tone), f"{len(found):,}", _some(found)) for words, tone, found in points),
     )
-    yield from _table(
+    yield from table(
         {"Item": 7, "Statement": 51, "The check found": 21, "Decision": 21},
         (
             (
                 line.number,
-                shortened(_statement(line.subject.summary), LONGEST_IN_A_LIST),
+                _statement(line.subject.summary),
                 text(line.subject.summary.outcome, tone=outcome_tone(line)),
                 text(line.state, " (stale)" * bool(line.stale), tone=decision_tone(line)),
             )
@@ -111,9 +98,17 @@ def _summary(dossier: Dossier) -> Iterator[Block]:
     )
 
 
-def _statement(summary: Summary) -> str:
-    """A finding's explanation does not say which documents it is about."""
-    return f"{summary.label}. {summary.text}" if summary.kind is ItemKind.FINDING else summary.text
+def _some(numbers: Sequence[str]) -> str:
+    more = f" and {len(numbers) - MOST_NUMBERS:,} more" if len(numbers) > MOST_NUMBERS else ""
+    return ", ".join(numbers[:MOST_NUMBERS]) + more
+
+
+def _statement(summary: Summary) -> Text:
+    if summary.headline and summary.kind is ItemKind.ANSWER:
+        return text(
+            strong(f"{shortened(summary.headline, LONGEST_IN_A_LIST)} "), shortened(summary.text, LONGEST_IN_A_LIST)
+        )
+    return text(strong(f"{summary.label}. "), shortened(summary.brief, LONGEST_IN_A_LIST))
 
 
 def _points(dossier: Dossier) -> Iterator[tuple[str, Tone, list[str]]]:
@@ -124,6 +119,11 @@ def _points(dossier: Dossier) -> Iterator[tuple[str, Tone, list[str]]]:
     accepted = [(check, line) for check in dossier.checks for line in check.lines.values() if line.action == "accept"]
     unconfirmed = (line for _, line in accepted if line.subject.summary.needs_reason)
     undermined = (line for check, line in accepted if any(o.action is Action.DISPUTE for o in check.rests_on(line)))
+    yield (
+        "A gap, by a reviewer’s decision",
+        Tone.BAD,
+        numbers(line for line in lines if line.subject.summary.is_gap(line.action)),
+    )
     yield "Accepted, although the check did not confirm it", Tone.BAD, numbers(unconfirmed)
     yield "Accepted, although it rests on something disputed", Tone.BAD, numbers(undermined)
     yield "Stale: a source changed after the check", Tone.BAD, numbers(line for line in lines if line.stale)
@@ -150,9 +150,9 @@ def _key(dossier: Dossier) -> Iterator[Block]:
     )
     lines = sorted(dossier.lines, key=lambda line: line.subject.summary.concern)
     tones = {line.subject.summary.outcome: outcome_tone(line) for line in lines}
-    yield from _table(
+    yield from table(
         {"The check found": 26, "It means": 74},
-        ((text(outcome, tone=tone), _MEANINGS.get(outcome, "")) for outcome, tone in tones.items()),
+        ((text(outcome, tone=tone), _MEANINGS[outcome]) for outcome, tone in tones.items() if outcome in _MEANINGS),
     )
 
 
@@ -173,14 +173,14 @@ def validity(document: Document) -> str:
 
 def _scope(dossier: Dossier) -> Iterator[Block]:
     marks = document_marks(dossier.state)
-    yield from _table(
+    yield from table(
         {"Check": 8, "Subject": 53, "Kind": 14, "Run on": 18, "Items": 7},
         (
             (str(c.number), c.result.title, c.kind, spelled(c.result.created_at.date()), f"{len(c.lines):,}")
             for c in dossier.checks
         ),
     )
-    yield from _table(
+    yield from table(
         {"No.": 6, "Document": 33, "Edition": 25, "What was read": 21, "Use": 15},
         (
             (
@@ -199,7 +199,7 @@ def _check(check: Check) -> Iterator[Block]:
     yield Heading(2, Run(f"Check {check.number}: {check.result.title}"))
     yield text(faint(" ".join([f"{check.kind}, run on {moment(check.result.created_at)}.", *check.about])))
     yield from (card(check, line) for line in check.lines.values())
-    yield from _table(
+    yield from table(
         {f"Further warnings on check {check.number}": 100}, ([text(w, tone=Tone.DOUBTFUL)] for w in check.warnings)
     )
 
@@ -225,7 +225,7 @@ def not_checked(dossier: Dossier) -> list[tuple[str, str]]:
 
 
 def _not_checked(dossier: Dossier) -> list[Table]:
-    return _table({"Not checked": 78, "Check or document": 22}, not_checked(dossier))
+    return table({"Not checked": 78, "Check or document": 22}, not_checked(dossier))
 
 
 def models(dossier: Dossier) -> list[tuple[str, str]]:
@@ -238,12 +238,12 @@ def _models(dossier: Dossier) -> Iterator[Block]:
     signed = f", and signed with {dossier.state.release}" if dossier.signature else ""
     read = f" The sources were read by version {', '.join(map(str, readers))} of its file reader." if readers else ""
     yield text(f"This pack was written with Claim Workbench {dossier.packed.release}{signed}.{read}")
-    yield from _table({"Used": 78, "Check": 22}, models(dossier))
+    yield from table({"Used": 78, "Check": 22}, models(dossier))
 
 
 def _history(dossier: Dossier) -> list[Table]:
     numbers = {line.id: line.number for line in dossier.lines}
-    return _table(
+    return table(
         {"No.": 6, "Time (UTC)": 17, "By": 15, "Item": 7, "Event": 55},
         (
             (
@@ -251,7 +251,11 @@ def _history(dossier: Dossier) -> list[Table]:
                 f"{e.at:%Y-%m-%d %H:%M}",
                 e.actor or "",
                 numbers.get(e.item_id or "", ""),
-                text(e.words, faint(f"\n{e.note}" * bool(e.note))),
+                text(
+                    e.words,
+                    f"\n“{shortened(e.statement, LONGEST_IN_A_LIST)}”" * bool(e.statement),
+                    faint(f"\n{e.note}" * bool(e.note)),
+                ),
             )
             for e in dossier.events
         ),
@@ -266,9 +270,10 @@ def _verification(dossier: Dossier) -> Iterator[Block]:
         strong("workbench check-pack PACK.zip --fingerprint FINGERPRINT"),
     )
     yield text(
-        "Each event of the history is sealed to the one before it, so an edit shows. The seal uses no secret: someone "
-        "who rewrites the whole pack can seal it again, and only the fingerprint that was kept exposes that. Times "
-        "come from the clock of the machine. Where the app is used without a login, a name is only what was typed."
+        "Each event of the history is sealed to the one before it, and the reports to the last, so an edit shows. "
+        "The seal uses no secret: someone who rewrites the whole pack can seal it again, and only the fingerprint that "
+        "was kept exposes that. Times come from the clock of the machine. "
+        "Where the app is used without a login, a name is only what was typed."
     )
     if dossier.events:
         yield text(faint(f"Seal of the last event, no. {dossier.events[-1].number}: {dossier.events[-1].hash}"))

@@ -17,6 +17,7 @@ from workbench.library.names import checked_name
 from workbench.review import signing
 from workbench.review.desk import Desk
 from workbench.review.pack import layout
+from workbench.review.pack.as_docx import as_docx
 from workbench.review.pack.as_html import as_html
 from workbench.review.pack.as_pdf import as_pdf
 from workbench.review.pack.as_xlsx import as_xlsx
@@ -33,10 +34,12 @@ Files = dict[str, bytes]
 def export(desk: Desk, case: Case, out: Path | None, reviewer: str | None) -> Pack:
     reviewer = checked_name("reviewer", reviewer) if reviewer else None
     with new_file(out) if out else nullcontext() as file:
-        dossier, files = signing.steadily(desk, case, partial(_gather, desk, reviewer))
+        dossier, files, chain = signing.steadily(desk, case, partial(_gather, desk, reviewer))
         paper = paper_of(dossier)
-        reports = {layout.PDF: as_pdf(paper), layout.HTML: as_html(paper)}
+        reports = {layout.PDF: as_pdf(paper), layout.HTML: as_html(paper), layout.WORD: as_docx(paper)}
         files = reports | {layout.WORKBOOK: as_xlsx(dossier, paper.standing)} | files
+        seal = layout.seal_of(chain, {name: files[name] for name in layout.REPORTS})
+        files[layout.HISTORY] = as_json("history", {"entries": [entry.model_dump() for entry in chain], "seal": seal})
         files[layout.MANIFEST] = layout.manifest({name: digest(data) for name, data in files.items()})
         if beyond := layout.beyond_limits([len(data) for data in files.values()]):
             raise WorkbenchError(f"case: its pack would hold {beyond}, too much to be checked. Split the case.")
@@ -57,7 +60,9 @@ def export(desk: Desk, case: Case, out: Path | None, reviewer: str | None) -> Pa
     return pack
 
 
-def _gather(desk: Desk, reviewer: str | None, case: Case, chain: list[history.Entry]) -> tuple[Dossier, Files]:
+def _gather(
+    desk: Desk, reviewer: str | None, case: Case, chain: list[history.Entry]
+) -> tuple[Dossier, Files, list[history.Entry]]:
     breaks, signature = signing.breaks(desk, case, chain), signing.standing_signature(chain)
     results = desk.results.all(case)
     files: Files = {}
@@ -90,11 +95,10 @@ def _gather(desk: Desk, reviewer: str | None, case: Case, chain: list[history.En
         ) from error
     files[layout.CASE] = as_json("case", packed.model_dump(mode="json"))
     files[layout.ITEMS] = as_json("items", {"items": _items(dossier)})
-    files[layout.HISTORY] = as_json("history", {"entries": [entry.model_dump() for entry in chain]})
     for result in results:
         filed = dict(desk.results.filed(result)) | ({"body": None} if result.id in packed.withheld_results else {})
         files[f"{layout.RESULTS}{result.id}.json"] = as_json("result", filed)
-    return dossier, files
+    return dossier, files, chain
 
 
 def _source(desk: Desk, document: Document, files: Files, breaks: list[str]) -> PackedSource:

@@ -1,8 +1,12 @@
 """The audit pack: making it, its fingerprint, and the download."""
 
+from io import BytesIO
+from zipfile import ZipFile
+
 import streamlit as st
 
 from workbench.library.cases import Case
+from workbench.review.pack import layout
 from workbench.review.records import Overview, Pack
 from workbench.ui.deciding.refusals import refusals_shown
 from workbench.ui.deciding.reviewer import reviewer
@@ -10,12 +14,13 @@ from workbench.ui.served import visitor, workbench
 from workbench.ui.text import plain
 
 EXPORTED = "exported-pack"
+REPORTS = (("Report in Word", layout.WORD, layout.WORD_MEDIA_TYPE), ("Report as PDF", layout.PDF, "application/pdf"))
 
 
 def show_export(case: Case, overview: Overview) -> None:
     st.subheader("Audit pack", anchor=False)
     st.markdown(
-        ":gray[One ZIP file for a reader who has never seen this app: the report as PDF and as a web page, "
+        ":gray[One ZIP file for a reader who has never seen this app: the report as PDF, Word file and web page, "
         "a workbook, the cited sources and the history.]"
     )
     if not visitor().may_change:
@@ -48,6 +53,12 @@ def _show_pack(pack: Pack) -> None:
         icon=":material/download:",
         on_click="ignore",
     )
+    with st.container(horizontal=True, gap="xsmall"), ZipFile(BytesIO(pack.data)) as archive:
+        for label, name, media_type in REPORTS:
+            file_name = f"{pack.file_name.removesuffix('.zip')}-{name}"
+            st.download_button(
+                label, archive.read(name), file_name, media_type, icon=":material/description:", on_click="ignore"
+            )
     st.markdown("**Its fingerprint.** Keep it apart from the pack: it shows later that this is the same pack.")
     st.code(pack.fingerprint, language=None, wrap_lines=True)
     if pack.withheld:

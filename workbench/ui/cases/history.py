@@ -7,10 +7,10 @@ import streamlit as st
 from workbench.library.cases import Case
 from workbench.review.records import Event
 from workbench.text.counting import counted
-from workbench.ui.cases.items import page_asked, show_pager
+from workbench.ui.cases.items import LONGEST_TEXT, page_asked, show_pager
 from workbench.ui.deciding.refusals import listed
 from workbench.ui.served import workbench
-from workbench.ui.text import moment, plain
+from workbench.ui.text import moment, plain, shortened
 
 EVENTS_A_PAGE = 20
 # In one piece it would be cut off at the cell's edge. The check of a pack ignores the space.
@@ -38,9 +38,10 @@ def show_history(case: Case) -> None:
 
 def _row(event: Event) -> dict[str, str]:
     note = f"  \n:gray[“{plain(event.note)}”]" if event.note else ""
+    statement = f"  \n{plain(shortened(event.statement, LONGEST_TEXT))}" if event.statement else ""
     return {
         "No.": f":gray[{event.number}]",
         "When": moment(event.at).replace(" ", "\u00a0"),
         "Who": plain(event.actor or ""),
-        "What": plain(_FINGERPRINT.sub(r"\1 \2", event.words)) + note,
+        "What": plain(_FINGERPRINT.sub(r"\1 \2", event.words)) + statement + note,
     }

@@ -7,7 +7,8 @@ import streamlit as st
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.review.events import CHECKS
-from workbench.review.records import Item, Overview, Showing
+from workbench.review.records import Item, ItemKind, Overview, Showing
+from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.cards import Badge, Card, show_cards
 from workbench.ui.deciding import states
@@ -53,9 +54,24 @@ def show_page(case: Case, showing: Showing, size: int) -> None:
     show_pager(page.number, page.pages)
 
 
-def _card(item: Item) -> Card:
+def show_matches(matches: Sequence[tuple[Case, Item]]) -> None:
+    """The decisions that a search of all cases found."""
+    if not matches:
+        return
+    st.subheader(f"{counted(len(matches), 'decision')} with these words", anchor=False)
+    pages = -(-len(matches) // ITEMS_A_PAGE)
+    number = min(page_asked(), pages)
+    shown = {item.id: (case.name, item) for case, item in matches[(number - 1) * ITEMS_A_PAGE : number * ITEMS_A_PAGE]}
+    if picked := _pick("Decisions found", [_card(item, case) for case, item in shown.values()], key="matches"):
+        states.open_item(*shown[picked])
+    show_pager(number, pages)
+
+
+def _card(item: Item, case: str | None = None) -> Card:
     badges = (states.outcome_badge(item), *[states.STALE] * bool(item.stale), states.state_badge(item))
-    notes = [f"{item.label} · {shortened(item.result_title, 120)}", *(why.message for why in item.stale)]
+    check = None if item.kind is ItemKind.OWN_FINDING else shortened(item.result_title, 120)
+    notes = [" · ".join(filter(None, [case, f"Item {item.number}", item.label, check]))]
+    notes += [why.message for why in item.stale]
     if made := item.decision:
         note = f": {shortened(made.note, 160)}" if made.note else ""
         notes.append(f"{made.words} by {made.reviewer}, {moment(made.at)}{note}")

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import streamlit as st
 
 from workbench.library.cases import Case
+from workbench.library.results import Result
 from workbench.results.crosscheck import CrossCheck, Finding, FindingKind
+from workbench.review.records import Action
 from workbench.text.counting import counted
 from workbench.ui import address, checks
 from workbench.ui.cards import Badge, Card, Tone, badge, page_around, show_cards
@@ -15,7 +17,9 @@ from workbench.ui.crosscheck.coverage import show_summary
 from workbench.ui.crosscheck.heat_map import Pair, pair_of, show_heat_map
 from workbench.ui.crosscheck.sides import basis_in_words, headline, show_side
 from workbench.ui.deciding import decision_marks, show_decision
-from workbench.ui.deciding.states import mark_badges
+from workbench.ui.deciding.states import Mark, mark_badges, open_result
+from workbench.ui.own_findings.form import show_offer
+from workbench.ui.served import workbench
 from workbench.ui.text import plain, shortened
 
 PAIRS_A_PAGE = 50
@@ -29,6 +33,7 @@ LEADS = {
     FindingKind.CONTRADICTION: Badge(sign="?", words="Doubtful contradiction", tone=Tone.ORANGE),
     FindingKind.SUPPORT: Badge(sign="?", words="Doubtful support", tone=Tone.ORANGE),
 }
+PROMOTED = Badge(sign="✎", words="Promoted")
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class _Group:
 def show_findings(case: Case, check: CrossCheck) -> None:
     names = address.distinct({document.document_id: document.label for document in check.documents})
     order, decisions = list(names), decision_marks(check.id)
+    own = workbench().reviews.findings_by_origin(case.name)
     show_summary(check)
     left, right = st.columns([2, 3], gap="large")
     with left, st.container(gap="xsmall"):
@@ -56,11 +62,14 @@ def show_findings(case: Case, check: CrossCheck) -> None:
         opened = shown.get(address.get("item") or "") or next(iter(shown.values()), None)
         if opened:
             page = page_around(list(shown), opened.id, PAIRS_A_PAGE, key="page-of-pairs", on_pick=_pick)
-            cards = [_card(finding, group, decisions) for finding in list(shown.values())[page]]
+            cards = [
+                _card(each, group, decisions.get(each.id), own.get(each.id)) for each in list(shown.values())[page]
+            ]
             show_cards(group.title, cards, key="pairs", on_pick=_pick, selected=opened.id, height=380)
     with right:
         if opened:
-            _show_pair(case, check, opened, [group.badges[opened.kind], *mark_badges(decisions.get(opened.id))])
+            badges = [group.badges[opened.kind], *mark_badges(decisions.get(opened.id))]
+            _show_pair(case, check, opened, badges, own.get(opened.id))
         else:
             where = f" in {plain(' against '.join(names[id_] for id_ in between))}" if between else ""
             st.info(
@@ -120,26 +129,33 @@ def _headline(finding: Finding) -> str:
     return headline(finding.explanation, finding.a.document_name, finding.b.document_name)
 
 
-def _card(finding: Finding, group: _Group, decisions: Mapping[str, str]) -> Card:
-    """A dismissed finding loses its colour."""
-    badges = [group.badges[finding.kind], *mark_badges(decisions.get(finding.id))]
-    dismissed = decisions.get(finding.id, "").startswith("Dismissed")
+def _card(finding: Finding, group: _Group, mark: Mark | None, own: Result | None) -> Card:
+    """A dismissed finding loses its colour, and the reviewer's own wording takes the place of the check's."""
+    badges = [group.badges[finding.kind], *mark_badges(mark), *[PROMOTED] * bool(own and group.badges is LEADS)]
+    dismissed = mark is not None and mark.action is Action.REJECT
     return Card(
         id=finding.id,
         heading=" · ".join(dict.fromkeys(side.document_name for side in (finding.a, finding.b))),
-        text=_headline(finding),
+        text=own.title if own else _headline(finding),
         notes=(f"“{shortened(finding.a.quote, QUOTE_CHARACTERS)}”",),
         badges=tuple(badges[1:] if dismissed else badges),
     )
 
 
-def _show_pair(case: Case, check: CrossCheck, finding: Finding, badges: Sequence[Badge]) -> None:
-    supports = finding.kind is FindingKind.SUPPORT
+def _show_pair(case: Case, check: CrossCheck, finding: Finding, badges: Sequence[Badge], own: Result | None) -> None:
+    supports, is_lead = finding.kind is FindingKind.SUPPORT, finding in check.leads
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(" ".join(map(badge, badges)), width="stretch")
+            if own and st.button("Open the reviewer’s finding", type="tertiary", icon=":material/flag:"):
+                open_result(own)
+            if not own and (is_lead or not supports):
+                label = "Promote to a finding" if is_lead else "Reword"
+                show_offer(case, label, result=workbench().results.get(check.id), quiet=True, item=finding.id)
             checks.show_graph_button(case, check.id, finding.id)
-        st.subheader(plain(_headline(finding)), anchor=False)
+        st.subheader(plain(own.title if own else _headline(finding)), anchor=False)
+        if own:
+            st.caption(f"These are a reviewer’s words. The check wrote: {plain(_headline(finding))}")
         columns = st.columns(2, gap="medium")
         for column, side, role in zip(columns, (finding.a, finding.b), ("OBLIGATION", "EVIDENCE"), strict=True):
             with column, st.container(gap=None):
@@ -147,7 +163,7 @@ def _show_pair(case: Case, check: CrossCheck, finding: Finding, badges: Sequence
                     st.markdown(f":gray[:small[**{role}**]]")
                 show_side(side, key=role, meaning="what was compared" if supports else "the words that differ")
         st.caption(basis_in_words(finding.basis, finding.confidence))
-    if finding in check.leads:
-        st.caption("A lead is too doubtful to count as a finding, so it needs no decision.")
-    else:
+    if not is_lead:
         show_decision(check.id, finding.id)
+    elif not own:
+        st.caption("A lead is too doubtful to count as a finding, so it needs no decision. If it is real, promote it.")

@@ -14,7 +14,7 @@ from workbench.ui.components import mount
 from workbench.ui.crosscheck.coverage import show_summary
 from workbench.ui.crosscheck.sides import basis_in_words, headline, show_side
 from workbench.ui.deciding import decision_marks, show_decision
-from workbench.ui.deciding.states import mark_badges
+from workbench.ui.deciding.states import Mark, mark_badges
 from workbench.ui.text import plain
 
 ROWS_A_PAGE = 50
@@ -85,7 +85,7 @@ def _pick(cell_id: str) -> None:
     address.put(item=row_id, document=document_id or None)
 
 
-def _row(row: ChecklistRow, label: str, decisions: Mapping[str, str]) -> _Row:
+def _row(row: ChecklistRow, label: str, decisions: Mapping[str, Mark]) -> _Row:
     cells = [
         _Cell(id=f"{row.id},{cell.document_id}", badge=OUTCOMES[cell.outcome], quote=_glimpse(cell))
         for cell in row.cells

@@ -1,5 +1,7 @@
 """A note that is kept while it is typed, so that a reload loses none of it."""
 
+from typing import Any
+
 import streamlit as st
 
 from workbench.documents import Record
@@ -13,8 +15,8 @@ class _Typing(Record):
     field: str
 
 
-def note_input(label: str, case: str | None, subject: str, *, key: str, placeholder: str) -> str:
-    """Each reviewer has their own draft on each `subject`. `key` must be fit for a CSS class."""
+def note_input(label: str, case: str | None, subject: str, *, key: str, initial: str = "", **style: Any) -> str:
+    """Each reviewer has their own draft on each `subject`, or starts from `initial`. `key` must suit a CSS class."""
     reviews, owner = workbench().reviews, f"{key}-owner"
 
     def keep(text: str) -> None:
@@ -22,21 +24,14 @@ def note_input(label: str, case: str | None, subject: str, *, key: str, placehol
             reviews.keep_draft(case, subject, st.session_state[owner], text)
 
     if key not in st.session_state:
-        st.session_state[key] = reviews.draft(case, subject, reviewer())
+        st.session_state[key] = reviews.draft(case, subject, reviewer()) or initial
     elif st.session_state.get(owner) != reviewer():  # The note was begun before the name was typed.
         keep("")
         reviews.keep_draft(case, subject, reviewer(), st.session_state[key])
     st.session_state[owner] = reviewer()
+    style = {"max_chars": LONGEST_NOTE, "label_visibility": "collapsed", "height": 72, **style}
     with st.container(gap=None):
-        note = st.text_area(
-            label,
-            key=key,
-            on_change=lambda: keep(st.session_state[key]),
-            max_chars=LONGEST_NOTE,
-            placeholder=placeholder,
-            label_visibility="collapsed",
-            height=72,
-        )
+        note: str = st.text_area(label, key=key, on_change=lambda: keep(st.session_state[key]), **style)
         mount("typing", _Typing(field=key), key=f"{key}-typing", on_pick=keep)
     return note
 

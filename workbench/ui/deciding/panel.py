@@ -1,12 +1,16 @@
 """The panel in which a reviewer decides on one item."""
 
 from collections.abc import Sequence
+from datetime import date
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from workbench.errors import ConflictError, NotFoundError, WorkbenchError
-from workbench.review.records import INPUTS, Choice, Decision, Item, ItemKind
+from workbench.library.names import LONGEST_NAME
+from workbench.review.events import asked_of
+from workbench.review.records import INPUTS, Action, Decision, Item, ItemKind, Reply
 from workbench.search.results import Hit
 from workbench.text.hashing import derived_id
 from workbench.ui import address
@@ -15,6 +19,7 @@ from workbench.ui.deciding.evidence import choose_passage, place_of
 from workbench.ui.deciding.notes import drop_note, note_input
 from workbench.ui.deciding.refusals import told
 from workbench.ui.deciding.reviewer import named_reviewer, reviewer, show_name
+from workbench.ui.fields import day_input
 from workbench.ui.served import visitor, workbench
 from workbench.ui.source import show_source
 from workbench.ui.text import faults_shown, moment, plain, shortened
@@ -40,8 +45,10 @@ def show_decision(result_id: str, key: str, *, evidence_in: Sequence[str] = (), 
         case = workbench().cases.get(result.case)
         with st.container(border=True, gap="xsmall"):
             _show_heading(case.name, item)
+            asked = any(made and made.action is Action.ASK_FOR_MORE for made in (item.decision, *item.earlier))
+            replies = workbench().reviews.replies(case.name) if asked else {}
             with st.container(gap="xsmall"):
-                _show_record(case.name, item)
+                _show_record(case.name, item, replies.get(item.decision.number, ()) if item.decision else ())
             if case.signed_at:
                 st.caption("The case is signed. To decide again, reopen it on the Cases page.")
             elif visitor().may_change:
@@ -50,13 +57,14 @@ def show_decision(result_id: str, key: str, *, evidence_in: Sequence[str] = (), 
                 with st.expander(f"Earlier decisions ({len(item.earlier)})", type="compact"):
                     for decision in item.earlier:
                         _show_made(decision, "superseded" if decision.basis == item.basis else "before it changed")
+                        show_replies(replies.get(decision.number, ()))
 
 
 def _show_heading(case: str | None, item: Item) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         badges = states.inline(states.state_badge(item), *[states.STALE] * bool(item.stale))
         on = f" ON {plain(shortened(item.key, 20))}" if item.kind in IN_GRAPHS else ""
-        st.markdown(f":gray[:small[**DECISION{on}**]] {badges}", width="stretch")
+        st.markdown(f":gray[:small[**DECISION{on}** · ITEM {item.number}]] {badges}", width="stretch")
         onward = st.button(
             "Next undecided",
             key=f"next-{item.id}",
@@ -75,9 +83,20 @@ def _show_heading(case: str | None, item: Item) -> None:
         states.open_item(case, following)
 
 
-def _show_record(case: str | None, item: Item) -> None:
+def _show_record(case: str | None, item: Item, replies: Sequence[Reply]) -> None:
     if item.decision:
         _show_made(item.decision, "carried over from an earlier check" if item.carried_over else "")
+        show_replies(replies)
+        st.download_button(
+            "One-page extract",
+            partial(workbench().reviews.extract, case, item.id),
+            f"decision-{item.number}.pdf",
+            "application/pdf",
+            key=f"extract-{item.id}",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/picture_as_pdf:",
+        )
     for why in item.stale:
         st.markdown(f":orange[:material/update:] {plain(why.message)}")
     if item.kind in IN_GRAPHS:
@@ -91,10 +110,18 @@ def _show_made(decision: Decision, remark: str) -> None:
     st.markdown(f"{states.ICONS[decision.action]} **{decision.words}** by {plain(decision.reviewer)} :gray[· {when}]")
     if decision.note:
         st.text(decision.note)
+    if decision.owner:
+        st.caption(plain(asked_of(decision)))
     if decision.evidence:
         key = f"attached-{decision.item_id}-{decision.number}"
         with st.popover("Attached passage", icon=":material/attach_file:", type="tertiary"), st.container(width=560):
             show_source(decision.evidence, meaning="the attached passage", key=key, height=260, with_pages=False)
+
+
+def show_replies(replies: Sequence[Reply]) -> None:
+    for reply in replies:
+        st.markdown(f":material/reply: **Reply** :gray[· recorded by {plain(reply.recorded_by)} · {moment(reply.at)}]")
+        st.text(reply.text)
 
 
 def _show_related(title: str, case: str | None, item: Item, others: Sequence[Item]) -> None:
@@ -147,7 +174,7 @@ class _Form:
         item, told_here = self._item, st.empty()
         self._show_refusal(told_here)
         if item.kind is ItemKind.REQUIREMENT:
-            st.caption("Accept if the requirement is met, and reject if it is not, whatever the check found.")
+            st.caption("Say whether the requirement is met, whatever the check found.")
         hint = "A note. To accept this all the same, say why." if item.needs_reason else "A note, if you wish"
         note = note_input("Note", self._case, item.id, key=self._note_key, placeholder=hint)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
@@ -167,13 +194,24 @@ class _Form:
                     args=(self._evidence, None),
                 )
         with st.container(horizontal=True, gap="xsmall"):
+            *settling, asking = item.choices
             pressed = [
-                choice
-                for choice in item.choices
+                choice.action
+                for choice in settling
                 if st.button(choice.words, key=f"{self._key}-{choice.action}", icon=states.ICONS[choice.action])
             ]
+            with st.popover(asking.words, icon=states.ICONS[asking.action], key=f"{self._note_key}-asking"):
+                st.caption("Your note says what is needed. It goes into the letter to the supplier.")
+                owner = st.text_input(
+                    "Who follows it up", key=f"{self._note_key}-who", max_chars=LONGEST_NAME, placeholder="You"
+                )
+                due = day_input("Due", key=f"{self._note_key}-due")
+                asked = st.button("Record the request", key=f"{self._key}-{asking.action}", type="primary")
         if pressed:
             self._decide(pressed[0], note, evidence)
+        elif asked:
+            self._decide(asking.action, note, evidence, owner.strip() or None, due)
+        if pressed or asked:
             self._show_refusal(told_here)
 
     def _show_refusal(self, place: DeltaGenerator) -> None:
@@ -181,11 +219,21 @@ class _Form:
         if refusal := st.session_state.get(self._refusal):
             place.warning(plain(refusal), icon=":material/warning:")
 
-    def _decide(self, choice: Choice, note: str, evidence: Hit | None) -> None:
+    def _decide(
+        self, action: Action, note: str, evidence: Hit | None, owner: str | None = None, due: date | None = None
+    ) -> None:
         seen, span = st.session_state[self._opened].seen, evidence.span if evidence else None
         try:
             workbench().reviews.decide(
-                self._case, self._item.id, choice.action, named_reviewer(), note, seen=seen, evidence=span
+                self._case,
+                self._item.id,
+                action,
+                named_reviewer(),
+                note,
+                seen=seen,
+                evidence=span,
+                owner=owner,
+                due=due,
             )
         except WorkbenchError as error:
             st.session_state[self._refusal] = told(error)

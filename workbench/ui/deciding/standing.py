@@ -93,7 +93,7 @@ def show_stale(case: Case, check: StaleCheck, *, title: str) -> None:
     if not pressed:
         return
     with refusals_shown():
-        if result.kind is ResultKind.GRAPH:  # It needs no model, so there is nothing to wait for.
+        if result.kind in (ResultKind.GRAPH, ResultKind.OWN_FINDING):  # No model, so nothing to wait for.
             with st.spinner("Checking the quotes"):
                 revision = workbench().reviews.recheck(result.id)
             open_result(revision.after, changes="open")

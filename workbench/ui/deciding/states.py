@@ -2,6 +2,7 @@
 
 from typing import NoReturn
 
+from workbench.documents import Record
 from workbench.library.results import Result
 from workbench.links import PAGE_OF
 from workbench.results.stored import ResultKind
@@ -11,7 +12,7 @@ from workbench.ui.cards import Badge, Tone, badge
 from workbench.ui.served import workbench
 
 STALE = Badge(sign="↻", words="Stale", tone=Tone.ORANGE)
-WRITTEN_BY_AUTHORS = (ResultKind.GRAPH, ResultKind.MEMO)
+WRITTEN_BY_AUTHORS = (ResultKind.GRAPH, ResultKind.MEMO, ResultKind.OWN_FINDING)
 _CONCERNS = {
     Concern.FAILED: ("✕", Tone.RED),
     Concern.DOUBTFUL: ("?", Tone.ORANGE),
@@ -24,6 +25,8 @@ ICONS = {
     Action.REJECT: ":material/close:",
     Action.DISPUTE: ":material/close:",
     Action.ASK_FOR_MORE: ":material/help:",
+    Action.RAISE: ":material/flag:",
+    Action.REWORD: ":material/edit_note:",
 }
 
 
@@ -44,27 +47,32 @@ def inline(*badges: Badge) -> str:
     return " ".join(map(badge, badges))
 
 
-def decision_marks(result_id: str) -> dict[str, str]:
-    """Such as "Accepted" or "Stale", by key. An item that is undecided and not stale has no mark."""
+class Mark(Record):
+    """What a list shows of an item's decision."""
+
+    badges: tuple[Badge, ...]
+    action: Action | None
+
+
+def decision_marks(result_id: str) -> dict[str, Mark]:
+    """By key. An item that is undecided and not stale has no mark."""
     marks = {}
     for key, item in workbench().reviews.of_result(result_id).items():
-        state = [item.state] if item.decision or item.earlier else []
-        if words := " · ".join(state + [STALE.words] * bool(item.stale)):
-            marks[key] = words
+        state = [Badge(sign="✎", words=item.state)] if item.decision or item.earlier else []
+        if badges := (*state, *[STALE] * bool(item.stale)):
+            marks[key] = Mark(badges=badges, action=item.decision.action if item.decision else None)
     return marks
 
 
-def mark_badges(mark: str | None) -> list[Badge]:
-    """One of `decision_marks`, for a card."""
-    parts = mark.split(" · ") if mark else []
-    return [STALE if words == STALE.words else Badge(sign="✎", words=words) for words in parts]
+def mark_badges(mark: Mark | None) -> list[Badge]:
+    return list(mark.badges) if mark else []
 
 
 def shown_text(item: Item) -> str:
     """What the engine wrote may hold the words of a document that has been restricted since."""
     if item.result_kind not in WRITTEN_BY_AUTHORS and any(why.cause is Cause.WITHHELD for why in item.stale):
         return f"This {item.kind} draws on a restricted document, so it is not shown."
-    return item.text
+    return item.brief
 
 
 def open_item(case: str | None, item: Item) -> NoReturn:

@@ -1,5 +1,7 @@
 """What a document was read as: its provisions, pages, tables and line items."""
 
+from itertools import pairwise
+
 import pandas as pd
 import streamlit as st
 
@@ -75,13 +77,18 @@ def _show_page(document: Document, reading: Reading) -> None:
             show_page(document, reading, page_no)
 
 
-def _show_text(reading: Reading) -> None:
+def text_parts(reading: Reading) -> list[Range]:
     starts = [0]
     for block in reading.blocks:
         if block.start - starts[-1] >= PART_LENGTH:
             starts.append(block.start)
-    index = int(_choose("Part", "page", {str(n): f"Part {n} of {len(starts)}" for n in range(1, len(starts) + 1)})) - 1
-    _show_places(reading, [Range(start=starts[index], end=[*starts, len(reading.text)][index + 1])])
+    return [Range(start=start, end=end) for start, end in pairwise([*starts, len(reading.text)])]
+
+
+def _show_text(reading: Reading) -> None:
+    parts = text_parts(reading)
+    index = int(_choose("Part", "page", {str(n): f"Part {n} of {len(parts)}" for n in range(1, len(parts) + 1)})) - 1
+    _show_places(reading, [parts[index]])
     st.caption(plain(f"Cite it as {reading.name}"))
 
 

@@ -13,6 +13,7 @@ from workbench.ui.cards import Badge, Card, Tone, show_cards
 from workbench.ui.documents import claims, contents, upkeep, versions
 from workbench.ui.documents.adding import filed_as, show_what_was_read
 from workbench.ui.fields import why_locked
+from workbench.ui.own_findings.form import show_offer
 from workbench.ui.served import visitor, workbench
 from workbench.ui.source import show_withheld
 from workbench.ui.text import plain
@@ -66,6 +67,8 @@ def _show_document(case: Case, document: Document, group: list[Document]) -> Non
         if len(group) > 1:
             names = {version.id: versions.name_of(version) for version in reversed(group)}
             address.choice("Version", "document", names, default=document.id, clears=PLACE, width=320)
+        if not document.withheld:
+            show_offer(case, document=document.id)
     reading = None if document.withheld else workbench().read(document.id)
     parts = contents.parts_of(reading) | {"claims": "Claims"} if reading else {}
     if reading is None:

@@ -8,6 +8,7 @@ from workbench.documents import Range, Record
 from workbench.results.memo import Memo, MemoClaim
 from workbench.ui.cards import Badge
 from workbench.ui.components import mount
+from workbench.ui.deciding.states import Mark
 from workbench.ui.marked import Marking, Run, runs_of
 from workbench.ui.review.wording import decided, faults_of
 from workbench.ui.suggestion import SUGGESTIONS
@@ -37,7 +38,13 @@ def urgency(claim: MemoClaim) -> tuple[int, bool]:
 
 
 def show_text(
-    memo: Memo, page: slice, decisions: Mapping[str, str], *, selected: str, on_pick: Callable[[str], None], height: int
+    memo: Memo,
+    page: slice,
+    decisions: Mapping[str, Mark],
+    *,
+    selected: str,
+    on_pick: Callable[[str], None],
+    height: int,
 ) -> None:
     """The part of the memo that holds a page of its claims."""
     before, claims, after = memo.claims[: page.start], memo.claims[page], memo.claims[page.stop :]
@@ -47,7 +54,9 @@ def show_text(
     mount("memo", _Shown(stretches=tuple(found), selected=selected, height=height), key="memo", on_pick=on_pick)
 
 
-def stretches(text: str, window: Range, claims: Sequence[MemoClaim], decisions: Mapping[str, str]) -> Iterator[Stretch]:
+def stretches(
+    text: str, window: Range, claims: Sequence[MemoClaim], decisions: Mapping[str, Mark]
+) -> Iterator[Stretch]:
     """Where claims overlap, as when an LLM made several of one sentence, the words show the worst of them."""
     places = [(claim, claim.span) for claim in claims if claim.span]
     places.sort(key=lambda place: urgency(place[0]))

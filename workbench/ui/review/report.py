@@ -10,6 +10,7 @@ from workbench.sources.editions import spelled
 from workbench.ui import address
 from workbench.ui.cards import Card, show_cards
 from workbench.ui.deciding import decision_marks
+from workbench.ui.deciding.states import Mark
 from workbench.ui.review import wording
 from workbench.ui.review.chart import show_chart
 from workbench.ui.review.graph import show_graph
@@ -80,7 +81,7 @@ def _show_step_chooser(selection: Selection) -> None:
     )
 
 
-def _show_conclusions(selection: Selection, decisions: Mapping[str, str]) -> None:
+def _show_conclusions(selection: Selection, decisions: Mapping[str, Mark]) -> None:
     cards = [
         Card(
             id=entry.id,

@@ -11,6 +11,7 @@ from workbench.results.graph import ConclusionSummary, Kind, NodeResult, Outcome
 from workbench.ui import address
 from workbench.ui.cards import Card, badge, show_cards
 from workbench.ui.deciding import show_decision
+from workbench.ui.deciding.states import Mark
 from workbench.ui.review import wording
 from workbench.ui.review.citation import show_citation
 from workbench.ui.review.selection import Selection
@@ -22,7 +23,7 @@ from workbench.ui.text import plain, sentence, show_caution
 MOST_INDENTS = 3
 
 
-def show_conclusion(selection: Selection, decisions: Mapping[str, str]) -> None:
+def show_conclusion(selection: Selection, decisions: Mapping[str, Mark]) -> None:
     """What was found, what a model suggests and what a reviewer decided each have a place of their own."""
     entry = selection.conclusion
     if entry is None:
@@ -57,7 +58,7 @@ def _show_outcome(selection: Selection, entry: ConclusionSummary) -> None:
     st.markdown(f":material/arrow_forward: **What to do next:** {plain(entry.next_step)}")
 
 
-def _chain(selection: Selection, decisions: Mapping[str, str], needed_by: str, depth: int) -> Iterator[Card]:
+def _chain(selection: Selection, decisions: Mapping[str, Mark], needed_by: str, depth: int) -> Iterator[Card]:
     """Each step once, beneath the one that needs it, worst first."""
     beneath = [link.node_id for link in selection.chain.values() if link.needed_by == needed_by]
     indent = min(depth, MOST_INDENTS)

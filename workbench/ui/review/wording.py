@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from workbench.results.graph import Check, Kind, NodeResult, Outcome, Reason, Severity, Status, Strength
 from workbench.results.memo import MemoClaim, Quote
 from workbench.ui.cards import Badge, Tone
-from workbench.ui.deciding.states import mark_badges
+from workbench.ui.deciding.states import Mark, mark_badges
 
 OUTCOMES = {
     Outcome.NOT_ESTABLISHED: Badge(sign="✕", words="Not established", tone=Tone.RED),
@@ -99,7 +99,7 @@ def faults_of(claim: MemoClaim) -> list[Badge]:
     ]
 
 
-def decided(decisions: Mapping[str, str], key: str) -> list[Badge]:
+def decided(decisions: Mapping[str, Mark], key: str) -> list[Badge]:
     return mark_badges(decisions.get(key))
 
 

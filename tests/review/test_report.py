@@ -1,0 +1,153 @@
+"""What a manager reads: the first page, the detail, the letter and an extract."""
+
+import json
+
+import pypdfium2
+import pytest
+
+from tests.graphs import DUTY
+from tests.review.reviewing import BANK, CASE, by_key, decide, side, unzipped, word_pages
+from tests.review.test_pack import read
+from tests.ui.compared import Compared
+from workbench.errors import ConflictError, WorkbenchError
+from workbench.library.results import REQUESTS
+from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Requirement
+from workbench.results.crosscheck import CheckedDocument
+from workbench.results.stored import ResultKind
+
+pytestmark = pytest.mark.usefixtures("no_models")
+
+
+def first_pages(pack):
+    return " ".join(read(pack)[1][0].split()), word_pages(unzipped(pack.data)["report.docx"])[0]
+
+
+def test_page_one_has_the_subject_conclusion_gaps_actions_and_signers(workbench, reviews, act):
+    reviews.describe(CASE, "Incident reporting", "Compliance")
+    reviews.write_finding(
+        CASE, "No deadline binds the supplier.", "high", [side(workbench, act, DUTY).span], "Reviewer A"
+    )
+    decide(workbench, "K3", "reject")
+    decide(workbench, "K2")
+    decide(workbench, "F1", "ask_for_more", "Send the incident log.", owner="Procurement", due="2031-03-07")
+    reviews.conclude(CASE, "approved with conditions", "Reviewer A", "Add a deadline first.", "2032-01-15")
+    reviews.submit(CASE, "Reviewer A")
+    reviews.sign(CASE, "Reviewer B")
+    for page in first_pages(reviews.export(CASE)):
+        for words in (
+            *("Incident reporting", "15 January 2032", "Conclusion: approved with conditions. Add a deadline first."),
+            *("Approved and signed by Reviewer B", "Concluded by Reviewer A"),
+            "Send the incident log. Procurement 7 March 2031",
+        ):
+            assert words in page
+        assert page.index("No deadline binds") < page.index("We have a month.")
+        assert "We answer to the central bank" not in page
+
+
+def test_page_one_stays_one_page_however_much_is_written(workbench, reviews, act):
+    long = "A long account of the matter. " * 60
+    for number in range(8):
+        span = side(workbench, act, DUTY).span
+        item = reviews.write_finding(CASE, f"{number} {long}", "medium", [span], "Reviewer A")
+        reviews.decide(CASE, item.id, "ask_for_more", "Reviewer A", long, seen=item.seen)
+    reviews.conclude(CASE, "rejected", "Reviewer A", f"{long}The last reason.")
+    first, second, *_ = (" ".join(page.split()) for page in read(reviews.export(CASE))[1])
+    assert (first.count("And 4 more"), "The last reason." in first, "The last reason." in second) == (2, False, True)
+
+
+def test_an_open_request_is_on_the_banner_of_a_signed_case(workbench, reviews):
+    for key, item in by_key(workbench).items():
+        decide(workbench, key, "ask_for_more" if key == "K1" else item.choices[1].action)
+    reviews.sign(CASE, "Reviewer A")
+    for page in first_pages(reviews.export(CASE)):
+        assert ("1 with an open request for more" in page, "Every item had a decision" in page) == (True, False)
+
+
+def test_the_report_numbers_items_as_the_screen_does(workbench, reviews):
+    Compared(workbench, CASE).cross_check()
+    packed = json.loads(unzipped(reviews.export(CASE).data)["items.json"])["items"]
+    assert {item["id"]: item["number"] for item in packed} == {i.id: i.number for i in by_key(workbench).values()}
+    assert [by_key(workbench)[key].number for key in ("late", "rare")] == ["2.1", "2.2"]
+
+
+def test_a_decision_says_what_it_means(workbench):
+    compared = Compared(workbench, CASE)
+    compared.cross_check(), compared.checklist()
+    made = [decide(workbench, key, note="Read.").words for key in ("late", "paid", "payment")]
+    assert (*made, decide(workbench, "typed", "reject").words) == (
+        "Conflict confirmed",
+        "Confirmed as met",
+        "Met",
+        "Not met",
+    )
+    gaps = {key for key, item in by_key(workbench).items() if item.decision and item.is_gap(item.decision.action)}
+    assert gaps == {"late", "typed"}
+
+
+def test_requirements_read_apart_an_answer_has_its_question_and_no_nearest_text_is_printed(workbench, act, add_text):
+    lead_in = "The contract shall, in writing and in a form that both parties can keep, include at least " * 3
+    cell = ChecklistCell(
+        document_id=act.id, outcome="nothing found", explanation="No.", nearest=side(workbench, act, BANK)
+    )
+    rows = [
+        ChecklistRow(id=label, requirement=Requirement(text=lead_in + point, label=label, point=point), cells=[cell])
+        for label, point in (("30(2)(a)", "the locations"), ("30(2)(b)", "an exit plan"))
+    ]
+    checked = [CheckedDocument(document_id=act.id, label="ACT", statements=1, examined=1)]
+    request = REQUESTS[ResultKind.CHECKLIST](requirements=["x"], document_ids=[act.id])
+    body = Checklist(status="completed", documents=checked, rows=rows)
+    workbench.results.keep(workbench.cases.get(CASE), ResultKind.CHECKLIST, body, title="Terms", request=request)
+    register = add_text("supplier,annual fee\nAlpha,1200\nBeta,3400\n", "fees.csv", case=CASE)
+    answer = workbench.ask("What is the total annual fee?", [register.id], case=CASE)
+    texts = read(workbench.reviews.export(CASE))[0]
+    for kind in ("html", "pdf", "docx"):
+        assert "Requirement 30(2)(a). the locations" in texts[kind]
+        assert "Requirement 30(2)(b). an exit plan" in texts[kind]
+        assert f"What is the total annual fee? {answer.answer[:12]}" in texts[kind]
+        assert (BANK in texts[kind], "Nearest text" in texts[kind]) == (False, False)
+
+
+def test_a_history_entry_reads_as_it_did_after_a_sentence_is_added_above(workbench, act):
+    memo = workbench.verify(f"{DUTY} {BANK}", case=CASE)
+    decide(workbench, memo.claims[0].id, note="Read.")
+    decide(workbench, memo.claims[1].id, "reject")
+    before = workbench.reviews.history(CASE).events
+    assert [(event.words.partition(" of ")[0], event.statement) for event in before[-2:]] == [
+        ("Accepted: Claim 1", DUTY),
+        ("Rejected: Claim 2", BANK),
+    ]
+    workbench.verify(f"The fee is due within thirty days. {DUTY} {BANK}", case=CASE, revises=memo.id)
+    assert workbench.reviews.history(CASE).events[: len(before)] == before
+
+
+def test_open_requests_make_one_letter_and_hold_their_replies(workbench, reviews):
+    with pytest.raises(WorkbenchError, match="no request is waiting"):
+        reviews.letter(CASE)
+    decide(workbench, "K1", "ask_for_more", "Send the policy.")
+    decide(workbench, "K2", "ask_for_more", "Name your authority.", due="2031-03-07")
+    decide(workbench, "K3", "reject", "Our own remark.")
+    [letter] = word_pages(reviews.letter(CASE, "Reviewer A"))
+    assert "1 Name your authority. 7 March 2031" in letter
+    assert ("2 Send the policy." in letter, "Our own remark" in letter) == (True, False)
+
+    reviews.record_reply(CASE, by_key(workbench)["K2"].id, "Reviewer A", "It is the ministry.")
+    assert "Name your authority" not in word_pages(reviews.letter(CASE))[0]
+    decide(workbench, "K2")
+    assert [item.key for item in reviews.requests(CASE)] == ["K1"]
+    assert all("It is the ministry." in text for text in read(reviews.export(CASE))[0].values())
+    with pytest.raises(ConflictError, match="no open request"):
+        reviews.record_reply(CASE, by_key(workbench)["K2"].id, "Reviewer A", "Again.")
+    with pytest.raises(WorkbenchError, match="only a request for more"):
+        decide(workbench, "K4", owner="Procurement")
+
+
+@pytest.mark.parametrize("note", ["The period is wrong.", "The period is wrong. " * 900])
+def test_an_extract_is_one_page_with_one_decision(workbench, reviews, note):
+    with pytest.raises(WorkbenchError, match="Decide it first"):
+        reviews.extract(CASE, by_key(workbench)["K3"].id)
+    decide(workbench, "K2", note="Another matter.")
+    [page] = pypdfium2.PdfDocument(reviews.extract(CASE, decide(workbench, "K3", "reject", note).item_id))
+    text = " ".join(page.get_textpage().get_text_range().split())
+    for words in ("We have a month.", "Rejected. Decided by Reviewer A", "The period is wrong.", DUTY, "DRAFT"):
+        assert words in text
+    assert "Another matter" not in text

@@ -1,0 +1,134 @@
+"""The report's first page, which stands alone: the subject, the conclusion, who signed, the gaps and the actions."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from workbench.results.own_finding import Rating
+from workbench.review.case_file import CaseFile, Stage, Verdict
+from workbench.review.pack.blocks import Block, Heading, Run, Text, facts, faint, strong, table, text
+from workbench.review.pack.cards import shortened
+from workbench.review.pack.dossier import Dossier, Line, moment
+from workbench.review.records import Action, Concern, ItemKind, Signature
+from workbench.sources.editions import spelled
+from workbench.text.counting import counted
+from workbench.text.workbook import Tone
+
+# With these limits it fits one page in Word too. The detail has all that they cut.
+MOST_GAPS, MOST_ACTIONS = 5, 4
+LONGEST_REASONS, MOST_LINES, LONGEST_ROW = 600, 5, 130
+_TONES = {Verdict.APPROVED: Tone.GOOD, Verdict.WITH_CONDITIONS: Tone.DOUBTFUL, Verdict.REJECTED: Tone.BAD}
+# A gap in the documents themselves comes before a fault in what an author said of them.
+_KINDS = (ItemKind.OWN_FINDING, ItemKind.REQUIREMENT, ItemKind.FINDING)
+
+
+def first_page(dossier: Dossier) -> Iterator[Block]:
+    file, conclusion = dossier.file, dossier.file.conclusion
+    if broken := dossier.packed.breaks:
+        yield text(strong("The stored record was altered. Do not rely on it.\n"), "\n".join(broken), tone=Tone.BAD)
+    next_review = spelled(conclusion.next_review) if conclusion and conclusion.next_review else ""
+    yield from facts({"Subject": file.subject, "Owner": file.owner, "Next review": next_review})
+    if conclusion:
+        verdict = strong(f"Conclusion: {conclusion.verdict}.\n")
+        yield text(verdict, opening_of(conclusion.note), tone=_TONES[conclusion.verdict])
+    else:
+        yield text(strong("No conclusion was recorded."))
+    yield _signing(dossier)
+    if moved := dossier.since_signing:
+        more = f" And {counted(len(moved) - 1, 'other change')}, under Summary." * (len(moved) > 1)
+        yield text(strong("Since it was signed: "), moved[0], more, tone=Tone.DOUBTFUL)
+    yield from (Heading(1, Run("Top gaps")), *_gaps(dossier), Heading(1, Run("Open actions")), *_actions(dossier))
+
+
+def opening_of(reasons: str) -> str:
+    lines = [line for line in reasons.splitlines() if line.strip()]
+    if len(reasons) <= LONGEST_REASONS and len(lines) <= MOST_LINES:
+        return reasons
+    return f"{shortened(reasons, LONGEST_REASONS)} [In full on the next page.]"
+
+
+def who_signed(file: CaseFile, signature: Signature | None) -> Iterator[Run | str]:
+    if signature and signature.submitted_by:
+        yield strong(f"Approved and signed by {signature.reviewer} on {moment(signature.at)}.")
+    elif signature:
+        yield strong(f"Signed by {signature.reviewer} on {moment(signature.at)}")
+        yield ", with no second person’s approval."
+    else:
+        yield strong("DRAFT. ")
+        yield "It is awaiting approval." if file.stage is Stage.SUBMITTED else "Nobody has signed this case."
+    if conclusion := file.conclusion:
+        yield f"\nConcluded by {conclusion.reviewer} on {moment(conclusion.at)}."
+
+
+def _signing(dossier: Dossier) -> Text:
+    lines, signature = dossier.lines, dossier.signature
+    counts = {
+        "with no decision": sum(line.decision is None for line in lines),
+        "with an open request for more": sum(line.action is Action.ASK_FOR_MORE for line in lines),
+        "stale, since a source changed after the check": sum(bool(line.stale) for line in lines),
+    }
+    left = "; ".join(f"{count:,} {words}" for words, count in counts.items() if count)
+    state = f"Of {counted(len(lines), 'item')}: {left}." if left else "Every item had a decision." * bool(lines)
+    note = f"\n“{shortened(signature.note, LONGEST_ROW)}”" if signature and signature.note else ""
+    tone = Tone.DOUBTFUL if left or not signature else Tone.GOOD
+    return text(*who_signed(dossier.file, signature), note, f"\n{state}" * bool(state), tone=tone)
+
+
+def _weight(line: Line) -> tuple[bool, int, int]:
+    summary = line.subject.summary
+    kind = _KINDS.index(summary.kind) if summary.kind in _KINDS else len(_KINDS)
+    rated_low = summary.kind is ItemKind.OWN_FINDING and Rating.LOW in line.subject.states
+    return not summary.is_gap(line.action), len(_KINDS) if rated_low else kind, line.subject.urgency
+
+
+def _gaps(dossier: Dossier) -> Iterator[Block]:
+    """What a reviewer found wrong, and then what a check did and nobody has decided on."""
+    found = [
+        line
+        for line in dossier.lines
+        if line.subject.summary.is_gap(line.action)
+        or (line.action in (None, Action.ASK_FOR_MORE) and line.subject.summary.concern is Concern.FAILED)
+    ]
+    if not found:
+        yield text("No gap was recorded. That does not show that there is none: see “What was not checked”.")
+    rows = ((_named(line), _verdict(line), line.number) for line in sorted(found, key=_weight)[:MOST_GAPS])
+    yield from table({"Gap": 68, "Standing": 24, "Item": 8}, rows)
+    if len(found) > MOST_GAPS:
+        yield text(faint(f"And {len(found) - MOST_GAPS:,} more, under Summary."))
+
+
+def _named(line: Line) -> Text:
+    summary = line.subject.summary
+    label = "" if summary.kind is ItemKind.OWN_FINDING else f"{shortened(summary.label, LONGEST_ROW // 2)}. "
+    note = line.decision.note if line.decision and summary.is_gap(line.action) else ""
+    why = f"\n{shortened(note, LONGEST_ROW)}" if note else ""
+    return text(strong(label), shortened(summary.brief, LONGEST_ROW if label else 2 * LONGEST_ROW), faint(why))
+
+
+def _verdict(line: Line) -> Text:
+    summary = line.subject.summary
+    if not summary.is_gap(line.action):
+        return text(f"{summary.outcome}; {line.state.lower()}", tone=Tone.DOUBTFUL)
+    if summary.kind is ItemKind.OWN_FINDING:
+        return text(f"Reviewer’s finding, {summary.outcome.lower()}", tone=Tone.BAD)
+    return text(line.state, tone=Tone.BAD)
+
+
+def _actions(dossier: Dossier) -> Iterator[Block]:
+    asked = [(line, line.decision) for line in dossier.lines if line.decision and line.action is Action.ASK_FOR_MORE]
+    if not asked:
+        yield text("No request is open.")
+    rows = (
+        (
+            text(
+                shortened(request.note or line.subject.summary.brief, LONGEST_ROW),
+                faint(" (reply received)" * bool(line.replies)),
+            ),
+            shortened(request.owner or request.reviewer, LONGEST_ROW // 2),
+            spelled(request.due) if request.due else "No date",
+            line.number,
+        )
+        for line, request in sorted(asked, key=lambda pair: pair[1].due or date.max)[:MOST_ACTIONS]
+    )
+    yield from table({"Asked for": 52, "Owner": 22, "Due": 18, "Item": 8}, rows)
+    if len(asked) > MOST_ACTIONS:
+        yield text(faint(f"And {len(asked) - MOST_ACTIONS:,} more, under Summary."))
