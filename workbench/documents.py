@@ -1,10 +1,11 @@
 """The evidence model: what a file was read as, and how a place in it is named."""
 
 from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Protocol, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -14,6 +15,16 @@ from workbench.text.counting import counted
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
+
+
+def _share_field_names(record: Record, _: object) -> None:
+    """For records that come by the hundred thousand. Pydantic's set of the given fields is larger than they are."""
+    object.__setattr__(record, "__pydantic_fields_set__", _field_names(type(record)))
+
+
+@cache
+def _field_names(kind: type[Record]) -> set[str]:
+    return set(kind.model_fields)
 
 
 class Range(Record):
@@ -65,6 +76,8 @@ class Block(Range):
     depth: int = 0
     """A heading's level from 1; an item's nesting from 1; 0 for anything else."""
 
+    model_post_init = _share_field_names
+
     @property
     def words_start(self) -> int:
         """Where the block's own words begin, after its label and one space."""
@@ -107,21 +120,27 @@ class Provision(Range):
         return f"{self.kind.name.capitalize()} {self.number}"
 
 
-class Cell(Range):
-    """A table cell. Its range slices to the cell as displayed."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cell:
+    """A table cell. Its range slices to the cell as displayed.
 
+    It is no `Record`, which takes three times the memory: a sheet may have a million cells.
+    """
+
+    start: int
+    end: int
     number: Decimal | None = None
     """The value behind a number: 0.995 for "99.5%", -12 for "(12)"."""
     day: date | None = None
     address: str = ""
     """Such as "B7", in a spreadsheet or a CSV file."""
 
-    def model_post_init(self, _: object) -> None:
-        # Pydantic's record of the fields that were given is larger than the cell, and a sheet has a million cells.
-        object.__setattr__(self, "__pydantic_fields_set__", _CELL_FIELDS)
+    @property
+    def place(self) -> Range:
+        return Range(start=self.start, end=self.end)
 
-
-_CELL_FIELDS = set(Cell.model_fields)
+    def slice(self, text: str) -> str:
+        return text[self.start : self.end]
 
 
 class Table(Range):
@@ -140,6 +159,8 @@ class LineItem(Record):
     amount: Decimal | None = None
     place: Range | None = None
     """Its row in the text; None when only an embedded e-invoice holds it."""
+
+    model_post_init = _share_field_names
 
 
 class LineItemTotals(Record):

@@ -120,7 +120,7 @@ class Workbench(Parts):
 
     def read(self, document_id: str, *, case: str | None = None) -> Reading:
         """A version's live text and structure, unless its owner has restricted it."""
-        return self.released(self.document(document_id, case).id)
+        return self.released(self.rereader.renewed(self.document(document_id, case)).id)
 
     def provision(
         self,
@@ -247,7 +247,7 @@ class Workbench(Parts):
         """Answer from the documents, with citations and a proof. `options` are the fields of `AskRequest`."""
         asked, place = AskRequest.of(question, document_ids=document_ids, **options), self.cases.get(case)
         versions = self.catalogue.scope(place, asked.document_ids, day_or_today(asked.at_valid_time), asked.at_tx_time)
-        scope = [(version, self.catalogue.reading(version)) for version in versions]
+        scope = [(version, self.catalogue.reading(version)) for version in map(self.rereader.renewed, versions)]
         answer = self.asker().ask(asked, scope, progress=progress, on_text=on_text)
         return self.results.keep(place, ResultKind.ANSWER, answer, title=asked.question, request=asked, revises=revises)
 

@@ -24,7 +24,9 @@ def graph_of(parts: Parts, kept: Result, part: str | None) -> tuple[dict[str, An
             return memo_graph(results.body(kept, Memo), kept.title, catalogue, part), day
         case ResultKind.ANSWER:
             answer = results.body(kept, Answer)
-            versions = [(catalogue.document(id_), parts.released(id_)) for id_ in answer.cited_ids]
+            read = {source.span.reading_id: source.span for source in answer.trace.plan.spans}.values()
+            cited = [span for span in read if span.document_id in answer.cited_ids]
+            versions = [(catalogue.document(span.document_id), parts.reading_at(span)) for span in cited]
             return ask.as_graph(answer, versions), day
         case ResultKind.CROSS_CHECK:
             check = results.body(kept, CrossCheck)

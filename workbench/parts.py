@@ -18,6 +18,7 @@ from workbench.errors import ForbiddenError, NotFoundError, WorkbenchError, chec
 from workbench.library.cases import Cases, storable
 from workbench.library.catalogue import Catalogue
 from workbench.library.intake import Intake
+from workbench.library.rereading import Rereader
 from workbench.library.results import Result, Results
 from workbench.library.upkeep import Upkeep
 from workbench.library.versions import today
@@ -55,6 +56,7 @@ class Parts:
         self.cases = Cases(self.database, tenant)
         self.catalogue = Catalogue(self.cases)
         self.intake = Intake(self.catalogue, self.settings.reading)
+        self.rereader = Rereader(self.catalogue, self.settings.reading)
         self.upkeep = Upkeep(self.catalogue)
         self.results = Results(self.cases)
         self.searcher = Search(self.models, self.catalogue)
@@ -170,7 +172,8 @@ class Parts:
 
     def readings(self, case: str | None, document_ids: Sequence[str] | None, day: date) -> list[Reading]:
         scope = self.catalogue.scope(self.cases.get(case), document_ids, day)
-        return [self.catalogue.reading(document) for document in scope]
+        return [self.catalogue.reading(self.rereader.renewed(document)) for document in scope]
 
     def shelf(self, case: str | None, day: date) -> Shelf:
-        return Shelf(self.catalogue, self.cases.get(case), day, timedelta(days=self.settings.law.fresh_days))
+        fresh_for = timedelta(days=self.settings.law.fresh_days)
+        return Shelf(self.catalogue, self.rereader, self.cases.get(case), day, fresh_for)

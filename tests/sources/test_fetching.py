@@ -33,6 +33,9 @@ class Office(BaseHTTPRequestHandler):
             )
         elif office.faults:
             self.reply(office.faults.pop(0))
+        elif "/celex/" in address.path and office.parts:
+            links = "".join(f'<li title="item"><a href="{link}">{link}</a></li>' for link in office.parts)
+            self.reply(300, f"<html><body>List of URI's:<ul>{links}</ul></body></html>".encode())
         elif "/celex/" in address.path:
             self.reply(303, Location=f"{office.redirect_to}/resource/cellar/{celex}")
         else:
@@ -55,7 +58,7 @@ def office(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Office) as server:
         server.texts, server.faults, server.consolidations = {("32022R2554", "en"): SMALL_ACT}, [], []
         server.in_force = {"32022R2554": bindings({"force": "1", "entryForce": "2023-01-16"})}
-        server.redirect_to = ""
+        server.redirect_to, server.parts = "", []
         monkeypatch.setenv("WORKBENCH_LAW_BASE_URL", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("WORKBENCH_LAW_FIRST_WAIT_SECONDS", "0")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -107,6 +110,30 @@ def test_a_redirect_to_another_host_is_not_followed(workbench, office):
     office.redirect_to = f"http://localhost:{office.server_port}"
     with pytest.raises(WorkbenchError, match="redirected to localhost"):
         workbench.fetch("DORA")
+
+
+def test_an_act_in_parts_is_joined_and_never_added_in_part(workbench, office):
+    office.parts = [f"http://127.0.0.1:{office.server_port}/resource/cellar/DOC_{n}" for n in (1, 2)]
+    office.texts["DOC_1", "en"] = SMALL_ACT
+    with pytest.raises(WorkbenchError, match="in parts, and did not give them all"):
+        workbench.fetch("DORA")
+    assert workbench.documents() == []
+    office.texts["DOC_2", "en"] = "<html><body><p>ANNEX I</p><p>The fee is €5 a day.</p></body></html>".encode()
+    workbench.fetch("DORA")
+    assert check(workbench, "Firms shall report.", "DORA:art_1") == ("bound", "DET", "")
+    assert check(workbench, "The fee is €5 a day.", "DORA:anx_I") == ("bound", "DET", "")
+
+
+def test_a_part_on_another_host_is_not_fetched(workbench, office):
+    office.parts = [f"http://localhost:{office.server_port}/resource/cellar/32022R2554"]
+    with pytest.raises(WorkbenchError, match="localhost, which is not called"):
+        workbench.fetch("DORA")
+
+
+def test_the_end_of_one_part_does_not_repeal_an_act_that_is_in_force(workbench, office):
+    office.in_force["32022R2554"] = bindings({"force": "1", "entryForce": "2023-01-16", "endValidity": "2024-06-30"})
+    workbench.fetch("DORA")
+    assert check(workbench, "Firms shall report.", "DORA:art_1") == ("bound", "DET", "")
 
 
 def test_without_in_force_data_the_edition_is_unverified(workbench, office):

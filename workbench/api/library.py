@@ -111,7 +111,7 @@ def list_documents(caller: Calling, case: str | None = None) -> list[Document]:
 
 @router.get("/v1/documents/{document_id}", response_model_exclude={"boxes"})
 def read_document(document_id: str, caller: Calling) -> Reading:
-    return caller.workbench.released(document_id)
+    return caller.workbench.read(document_id)
 
 
 @router.get("/v1/documents/{document_id}/slice")

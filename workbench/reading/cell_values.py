@@ -3,6 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
 from functools import cached_property
 
 from workbench.documents import Cell, Content, Table
@@ -53,9 +56,11 @@ def _open_texts(column: Sequence[Cell], text: str) -> list[str]:
     return [words for words in dict.fromkeys(unsaved) if _DIGIT.search(words) and not _IDENTIFIER.fullmatch(words)]
 
 
-def _with_value(cell: Cell, known: dict[str, dict[str, object]], text: str) -> Cell:
+def _with_value(cell: Cell, known: dict[str, Decimal | date | None], text: str) -> Cell:
     value = known.get(cell.slice(text)) if cell.number is None and cell.day is None else None
-    return cell.model_copy(update=value) if value else cell
+    if value is None:
+        return cell
+    return replace(cell, number=value) if isinstance(value, Decimal) else replace(cell, day=value)
 
 
 class _Witnesses:
@@ -82,7 +87,7 @@ class _TableReading:
         self._doubtful_numbers: dict[NumberStyle, dict[int, str]] = defaultdict(dict)
         self._doubtful_dates: dict[int, str] = {}
 
-    def values(self, index: int, texts: list[str]) -> dict[str, dict[str, object]]:
+    def values(self, index: int, texts: list[str]) -> dict[str, Decimal | date | None]:
         column = _Witnesses(texts, self._witnesses)
         style, order = NumberStyle.UNKNOWN, DateOrder.UNKNOWN
         if example := next(filter(numbers.is_ambiguous, texts), None):
@@ -127,7 +132,6 @@ class _TableReading:
         return f"In column{'s' * (len(names) > 1)} {', '.join(names)}{table}"
 
 
-def _value(text: str, style: NumberStyle, order: DateOrder) -> dict[str, object]:
-    if (number := numbers.parse_number(text, style)) is not None:
-        return {"number": number}
-    return {"day": day} if (day := dates.parse_date(text, order)) else {}
+def _value(text: str, style: NumberStyle, order: DateOrder) -> Decimal | date | None:
+    number = numbers.parse_number(text, style)
+    return dates.parse_date(text, order) if number is None else number

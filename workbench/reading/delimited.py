@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import islice
 
 from workbench.documents import Content
@@ -20,6 +21,8 @@ from workbench.settings.reading import ReadingSettings
 SEPARATORS = "\t;|,"
 SAMPLE_ROWS = 200
 SAMPLE_CHARACTERS = 100_000
+# Cells with the same words share one entry, which a register has many of.
+SHARED_ENTRIES = 30_000
 
 _DECLARED = re.compile(r'"?sep=(.)"?[\r\n]+')
 _AS_TEXT = re.compile(r'="(.*)"')
@@ -33,12 +36,13 @@ def read_delimited(text: str, limits: ReadingSettings) -> Content:
     text = text[declared.end() :] if declared else text
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     rows, widths, cells = [], {}, 0
+    entry_of = lru_cache(SHARED_ENTRIES)(lambda field: Entry(_shown(field)))
     try:
         _check_quotes(text, separator)
         for number, fields in enumerate(reader, 1):
             cells += max(1, len(fields))
             check_cells(cells, limits.max_cells)
-            row = Row(number, {n: Entry(words) for n, field in enumerate(fields) if (words := _shown(field))})
+            row = Row(number, {n: entry for n, entry in enumerate(map(entry_of, fields)) if entry.text})
             rows.append(row)
             if len(row.cells) > 1:
                 widths[number] = (len(fields), max(row.cells) + 1)

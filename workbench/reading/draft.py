@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
 
-from workbench.documents import Block, BlockKind, Content, Mark, MarkKind, Range, Table
+from workbench.documents import Block, BlockKind, Content, Mark, MarkKind, Table
 from workbench.reading.limits import MOST_BLOCKS, check_characters, check_limit
 from workbench.reading.words import Words
 
@@ -65,14 +66,10 @@ class Draft:
         self.marks.append(Mark(kind=MarkKind.COMMENT, start=block.start, end=block.end))
         return block
 
-    def add_row(self, cells: list[str], kind: BlockKind = BlockKind.TABLE_ROW) -> list[Range]:
-        """Append a table row, and return where each cell stands."""
+    def add_row(self, cells: list[str], kind: BlockKind = BlockKind.TABLE_ROW) -> list[int]:
+        """Append a table row, and return where each cell starts."""
         start = self.add(kind, CELL_BREAK.join(cells)).start
-        places = []
-        for cell in cells:
-            places.append(Range(start=start, end=start + len(cell)))
-            start += len(cell) + len(CELL_BREAK)
-        return places
+        return list(accumulate((len(cell) + len(CELL_BREAK) for cell in cells[:-1]), initial=start))
 
     def as_words(self) -> Words:
         """All of it on one line, as a table cell holds it. An inner table stands in brackets, its rows apart."""

@@ -5,8 +5,6 @@ Each reader is imported when it is needed, since some bring large libraries with
 
 from dataclasses import dataclass, replace
 
-from bs4.dammit import EncodingDetector
-
 from workbench.documents import Content
 from workbench.errors import UnreadableFileError
 from workbench.progress import Progress, silent
@@ -102,7 +100,7 @@ class _Reader:
         if kind is Format.HTML:
             from workbench.reading import eurlex, web_page
 
-            root = web_page.parse_html(decode(data, EncodingDetector.find_declared_encoding(data, is_html=True)))
+            root = web_page.parse_saved_page(data)
             return eurlex.read_act(root) if eurlex.is_act(root) else web_page.read_page(root)
         if kind is Format.CSV:
             return read_delimited(decode(data), self.limits)

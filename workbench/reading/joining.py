@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any, TypeVar
 
@@ -48,5 +49,7 @@ def _moved(place: Placed, by: int) -> Placed:
     if isinstance(place, Provision):
         changes["parts"] = tuple(_moved(part, by) for part in place.parts)
     if isinstance(place, Table):
-        changes["rows"] = tuple(tuple(_moved(cell, by) for cell in row) for row in place.rows)
+        changes["rows"] = tuple(
+            tuple(replace(c, start=c.start + by, end=c.end + by) for c in row) for row in place.rows
+        )
     return place.model_copy(update=changes)

@@ -15,6 +15,7 @@ HEADER_SHARE = 0.6
 # No title block is longer, so a sheet whose first rows are all figures has no header.
 LONGEST_PREAMBLE = 40
 
+_EMPTY = Entry()
 _FAILED_FORMULA = re.compile(r"#(?:[A-Z/0]{3,8}[!?]|N/A|NV)")
 _NAMES_DATES = re.compile(r"(?i)\bdates?\b|datum|deadline")
 # A spreadsheet counts days from 1900: these are the years 1982 to 2064.
@@ -29,6 +30,8 @@ class Row(NamedTuple):
 
     @property
     def own(self) -> dict[int, Entry]:
+        if not any(entry.merged for entry in self.cells.values()):
+            return self.cells
         return {column: entry for column, entry in self.cells.items() if not entry.merged}
 
 
@@ -50,8 +53,10 @@ def add_sheet(draft: Draft, rows: Sequence[Row], name: str, most_cells: int) -> 
         table = [row for n, row in enumerate(table) if not (n and has_header and _texts(row) == _texts(table[0]))]
         columns = sorted({column for row in table for column in row.own})
         check_cells(len(table) * len(columns), most_cells)
-        grid = [[row.cells.get(n, Entry())._replace(address=address(n, row.number)) for n in columns] for row in table]
-        add_table(draft, grid, name=name, header_rows=None if has_header else 0, most_cells=most_cells)
+        grid = [[row.cells.get(n, _EMPTY) for n in columns] for row in table]
+        addresses = [address(n, 1)[:-1] for n in columns], [row.number for row in table]
+        height = None if has_header else 0
+        add_table(draft, grid, name=name, header_rows=height, most_cells=most_cells, addresses=addresses)
         if table:
             draft.warnings += _lost_values(table, name)
         _add_lines(draft, section[bottom:])

@@ -35,7 +35,6 @@ class Entry(NamedTuple):
 
     text: str = ""
     marks: tuple[Mark, ...] = ()
-    address: str = ""
     number: Decimal | None = None
     day: date | None = None
     merged: Merge | None = None
@@ -73,37 +72,48 @@ def spread_cells(rows: Sequence[Sequence[SpanningCell]]) -> list[list[Entry]]:
 
 
 def add_table(
-    draft: Draft, grid: Grid, *, name: str = "", header_rows: int | None = None, most_cells: int = MOST_CELLS
+    draft: Draft,
+    grid: Grid,
+    *,
+    name: str = "",
+    header_rows: int | None = None,
+    most_cells: int = MOST_CELLS,
+    addresses: tuple[Sequence[str], Sequence[int]] | None = None,
 ) -> None:
-    """Append a table. Unless the file says how many rows are its header, that is told from the cells."""
+    """Append a table. Unless the file says how many rows are its header, that is told from the cells.
+
+    `addresses` are a sheet's letter for each column and its number for each row.
+    """
     width = max(map(len, grid), default=0)
     check_cells(width * len(grid), most_cells)
     rows = [row if len(row) == width else [*row, *[Entry()] * (width - len(row))] for row in grid]
     check_characters(sum(len(cell.text) for row in rows for cell in row if cell.merged is not Merge.ACROSS))
     height = header_height(rows) if header_rows is None else header_rows
-    header, body = (
-        [row for row in part if any(c.text and not c.merged for c in row)] for part in (rows[:height], rows[height:])
-    )
-    if not header and not body:
+    filled = [n for n, row in enumerate(rows) if any(cell.text and not cell.merged for cell in row)]
+    if not filled:
         return
-    first_block = len(draft.blocks)
-    for row in header:
-        _add_row(draft, row, BlockKind.TABLE_HEADER)
-    cells = tuple(_add_row(draft, row, BlockKind.TABLE_ROW) for row in body)
+    first_block, body = len(draft.blocks), []
+    for n in filled:
+        named = [f"{letter}{addresses[1][n]}" for letter in addresses[0]] if addresses else [""] * width
+        cells = _add_row(draft, rows[n], named, BlockKind.TABLE_HEADER if n < height else BlockKind.TABLE_ROW)
+        body += [cells] if n >= height else []
+    columns = _column_names([rows[n] for n in filled if n < height], width)
     start, end = draft.blocks[first_block].start, draft.blocks[-1].end
-    draft.tables.append(Table(start=start, end=end, name=name, columns=_column_names(header, width), rows=cells))
+    draft.tables.append(Table(start=start, end=end, name=name, columns=columns, rows=tuple(body)))
 
 
-def _add_row(draft: Draft, row: Sequence[Entry], kind: BlockKind) -> tuple[Cell, ...]:
-    row = [entry if _is_printed(entry, kind) else Entry(address=entry.address) for entry in row]
+def _add_row(draft: Draft, row: Sequence[Entry], addresses: Sequence[str], kind: BlockKind) -> tuple[Cell, ...]:
+    row = [entry if is_printed(entry, kind) else Entry() for entry in row]
     cells = []
-    for entry, place in zip(row, draft.add_row([entry.text for entry in row], kind), strict=True):
-        draft.marks += [Mark(kind=m.kind, start=m.start + place.start, end=m.end + place.start) for m in entry.marks]
-        cells.append(Cell(start=place.start, end=place.end, number=entry.number, day=entry.day, address=entry.address))
+    for entry, address, start in zip(row, addresses, draft.add_row([entry.text for entry in row], kind), strict=True):
+        draft.marks += [Mark(kind=m.kind, start=m.start + start, end=m.end + start) for m in entry.marks]
+        cells.append(
+            Cell(start=start, end=start + len(entry.text), number=entry.number, day=entry.day, address=address)
+        )
     return tuple(cells)
 
 
-def _is_printed(entry: Entry, kind: BlockKind) -> bool:
+def is_printed(entry: Entry, kind: BlockKind) -> bool:
     """Words merged down belong to each row's statement. An amount stands once, or a sum would count it again."""
     return not entry.merged or (entry.merged is Merge.DOWN and kind is BlockKind.TABLE_ROW and not is_amount(entry))
 

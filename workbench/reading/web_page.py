@@ -1,13 +1,15 @@
 """HTML to blocks: the words that a browser would show, with the labels that it would put before list items."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
+from bs4.dammit import EncodingDetector
 from lxml import etree
 
 from workbench.documents import BlockKind, Content, MarkKind
 from workbench.errors import UnreadableFileError
+from workbench.reading.decoding import decode
 from workbench.reading.draft import Draft
 from workbench.reading.labels import System, counts, letters, roman, split_label
 from workbench.reading.limits import check_elements, count_elements
@@ -46,6 +48,24 @@ def parse_html(text: str) -> Element:
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise UnreadableFileError("It is nested too deeply. Print it to PDF, and add that.")
     return root
+
+
+def parse_saved_page(data: bytes) -> Element:
+    return parse_html(decode(data, EncodingDetector.find_declared_encoding(data, is_html=True)))
+
+
+def links_in(data: bytes) -> list[str]:
+    return list(dict.fromkeys(filter(None, (link.get("href") for link in parse_saved_page(data).iter("a")))))
+
+
+def joined_pages(pages: Sequence[bytes]) -> bytes:
+    """One page with the first one's head and every body. It is in ASCII, which any declared encoding reads alike."""
+    first, *others = map(parse_saved_page, pages)
+    whole = next(first.iter("body"))
+    for body in [body for root in others for body in root.iter("body")]:
+        body.tag = "div"
+        whole.append(body)
+    return etree.tostring(first, method="html", encoding="ascii")
 
 
 def read_page(root: Element, *, is_mail: bool = False) -> Content:

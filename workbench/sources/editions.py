@@ -19,6 +19,8 @@ def standing(edition: Edition | None, day: date, fresh_for: timedelta) -> Standi
         return Standing(state=EditionState.UNTRACKED)
     other_day = "Cite the text that applied on that day, or check as of another day."
     ended, began = edition.act_in_force_to, max(edition.act_in_force_from or date.min, edition.valid_from or date.min)
+    if ended and edition.act_in_force and edition.fetched_on and ended < edition.fetched_on:
+        ended = None  # The act was in force after that day, so only a part of it ended.
     if ended and ended < day:
         doubt = f"the act has been repealed: it was last in force on {spelled(ended)}"
         return Standing(state=EditionState.REPEALED, doubt=doubt, remedy=other_day)

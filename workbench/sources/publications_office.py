@@ -10,10 +10,14 @@ import stamina
 from workbench.documents import Record
 from workbench.errors import NotFoundError, WorkbenchError
 from workbench.network import CALL_FAULTS, client_for
+from workbench.reading.web_page import joined_pages, links_in
 from workbench.settings.law import LawSettings
 
 ATTEMPTS = 5
 TIMEOUT_SECONDS = 60
+# The longest acts, with their annexes, come in a few dozen parts.
+MOST_PARTS = 100
+TOO_LARGE = "The act is larger than WORKBENCH_READING_MAX_BYTES allows. Raise that limit."
 OPEN_ENDED = date(9999, 12, 31)
 
 _PREFIXES = """PREFIX cdm: <http://publications.europa.eu/ontology/cdm#>
@@ -76,7 +80,25 @@ class PublicationsOffice:
                 f"The Publications Office has no web edition of {celex} in {language}. Download its PDF from "
                 f"https://eur-lex.europa.eu/legal-content/{language.upper()}/TXT/?uri=CELEX:{celex} and add that."
             )
-        return body
+        return self._joined_parts(celex, body, headers) if status == HTTPStatus.MULTIPLE_CHOICES else body
+
+    def _joined_parts(self, celex: str, listing: bytes, headers: dict[str, str]) -> bytes:
+        """An act in several parts is answered with links to them. Without one part, none is of use."""
+        links = links_in(listing)
+        incomplete = ServiceError(
+            f"The Publications Office has {celex} in parts, and did not give them all. Add the act as a file."
+        )
+        if not 0 < len(links) <= MOST_PARTS:
+            raise incomplete
+        parts = []
+        for link in links:
+            status, part = self._get(link, headers)
+            if status != HTTPStatus.OK:
+                raise incomplete
+            parts.append(part)
+            if sum(map(len, parts)) > self._max_bytes:
+                raise ServiceError(TOO_LARGE)
+        return joined_pages(parts)
 
     def in_force(self, celex: str) -> InForce:
         rows = self._select(_IN_FORCE.format(celex=celex))
@@ -126,14 +148,14 @@ class PublicationsOffice:
                 return status, b""
             if response.is_server_error or status == HTTPStatus.TOO_MANY_REQUESTS:
                 raise _NotYetError(f"is busy or down (status {status})")
-            if not response.is_success:
+            if not response.is_success and status != HTTPStatus.MULTIPLE_CHOICES:
                 raise ServiceError(
                     f"The Publications Office refused the request (status {status}). Add the act as a file."
                 )
             for chunk in response.iter_bytes():
                 body += chunk
                 if len(body) > self._max_bytes:
-                    raise ServiceError("The act is larger than WORKBENCH_READING_MAX_BYTES allows. Raise that limit.")
+                    raise ServiceError(TOO_LARGE)
         if status == HTTPStatus.ACCEPTED or not body.strip():
             raise _NotYetError("is still preparing this text")
         return status, bytes(body)

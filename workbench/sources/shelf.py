@@ -12,6 +12,7 @@ from workbench.documents import Document, ProvisionKind, Range, Reading
 from workbench.library.cases import Case
 from workbench.library.catalogue import Catalogue
 from workbench.library.names import folded_name
+from workbench.library.rereading import Rereader
 from workbench.library.versions import by_document, current
 from workbench.sources.acts import known_act
 from workbench.sources.editions import standing
@@ -37,8 +38,9 @@ def binder_for(reading: Reading) -> Binder:
 class Shelf:
     """The library as a `Source`. It lists the documents once, so make one for each check."""
 
-    def __init__(self, catalogue: Catalogue, case: Case, day: date, fresh_for: timedelta) -> None:
+    def __init__(self, catalogue: Catalogue, rereader: Rereader, case: Case, day: date, fresh_for: timedelta) -> None:
         self._catalogue = catalogue
+        self._rereader = rereader
         self._case = case
         self._day = day
         self._fresh_for = fresh_for
@@ -125,6 +127,7 @@ class Shelf:
         return max(zip(in_force, fitting, strict=True), key=lambda pair: (pair[0].withheld, bool(pair[0].case)))[1]
 
     def _serve(self, version: Document, address: Address, standing_of: Document | None = None) -> Served | None:
+        version = self._rereader.renewed(version)
         reading = self._catalogue.reading(version)
         key = (address.key or "").lower()
         provision = reading.provision(key)

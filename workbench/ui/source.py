@@ -115,7 +115,7 @@ def _cells(reading: Reading, places: Sequence[Range]) -> list[str]:
             (cell.address, column)
             for row in (table.rows if inside else ())
             for cell, column in zip(row, column_names(table), strict=True)
-            if cell.address and any(cell.overlaps(place) for place in inside)
+            if cell.address and any(cell.place.overlaps(place) for place in inside)
         ]
         sheet = f"sheet {table.name}, " if table.name else ""
         if len(cells) > MOST_CELLS:

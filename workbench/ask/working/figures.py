@@ -160,7 +160,7 @@ def cell_amount(document: Indexed, cell: Cell, header: str, *, among_amounts: bo
     words = cell.slice(text)
     if _NIL.fullmatch(words):
         return Quantity(start=cell.start, end=cell.end, kind=QuantityKind.NUMBER, value=Decimal(0), text=words)
-    found = cell_quantities(text, cell, header, cell.number, cell.day)
+    found = cell_quantities(text, cell.place, header, cell.number, cell.day)
     if found and found[0].kind is QuantityKind.DATE and words.isdecimal() and not cell.day:
         named = terms(header)
         could_be_year = YEAR.fullmatch(words) and not among_amounts and not named & money_terms()

@@ -79,7 +79,7 @@ class Column:
             if is_absent(self.texts[row]):
                 continue
             if cell.day:
-                found[row] = cell_quantities(self.table.document.reading.text, cell, "", None, cell.day)[0]
+                found[row] = cell_quantities(self.table.document.reading.text, cell.place, "", None, cell.day)[0]
             elif amount := cell_amount(self.table.document, cell, self.name, among_amounts=mixed):
                 found[row] = amount
             else:

@@ -17,6 +17,8 @@ from workbench.progress import Progress, silent
 
 # One value, so that a receipt and its claims are replaced together: the receipt on a line, then the whole, packed.
 KEY = "claims"
+# Claims for each row of a large register take more memory than the register. They are made when asked for.
+MOST_BLOCKS_ON_ADD = 25_000
 
 
 class ClaimState(StrEnum):
@@ -48,7 +50,8 @@ class ClaimStore:
         self, reading: Reading, extract: bool | None = None, choice: Choice = BY_SETTINGS, progress: Progress = silent
     ) -> ClaimReceipt | None:
         """Extract for a new document. `extract` overrides the setting unless it is None."""
-        if not (self._extractor.settings.on_add if extract is None else extract):
+        by_default = self._extractor.settings.on_add and len(reading.blocks) <= MOST_BLOCKS_ON_ADD
+        if not (by_default if extract is None else extract):
             return None
         receipt = self.receipt(reading.id)
         if receipt and choice in (receipt.choice, BY_SETTINGS) and self._is_current(receipt):

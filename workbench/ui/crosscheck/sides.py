@@ -54,17 +54,17 @@ def _named_cells(side: Side) -> list[Run]:
         if table.overlaps(side.span)
         for row in table.rows
         for name, cell in zip(column_names(table), row, strict=True)
-        if cell.start < cell.end and side.span.holds(cell)
+        if cell.start < cell.end and side.span.holds(cell.place)
     ]
     shown = [
         (name, cell)
         for number, (name, cell) in enumerate(cells)
-        if number < NAMING_CELLS or not marks or any(cell.overlaps(mark) for mark in marks)
+        if number < NAMING_CELLS or not marks or any(cell.place.overlaps(mark) for mark in marks)
     ]
     runs: list[Run] = []
     for name, cell in shown:
         runs.append(Run(text=("\n" if runs else "") + f"{name}: ", markings=(Marking.HEADING,)))
-        runs += runs_of(reading.text, cell, {Marking.QUOTED: marks})
+        runs += runs_of(reading.text, cell.place, {Marking.QUOTED: marks})
     return runs + [Run(text="\n[…]")] * (len(shown) < len(cells))
 
 
