@@ -90,10 +90,7 @@ def speed(data: Path) -> None:
             folder = workbench.models.folder(workbench.settings.models.nli)
             stock = CrossEncoder(str(folder), model_kwargs={"dtype": "float32"})
             spent["plain pipeline"] += timed(plain_pipeline, workbench, ids, stock)[1]
-            spent["without the last document"] += timed(workbench.cross_check, ids[:-1])[1]
-            spent["after adding it"] += timed(workbench.cross_check, ids)[1]
-            spent["once more"] += timed(workbench.cross_check, ids)[1]
-    spent["cross-check"] = spent["without the last document"] + spent["after adding it"]
+            spent["cross-check"] += timed(workbench.cross_check, ids)[1]
     print("; ".join(f"{name}: {seconds:.1f} s" for name, seconds in spent.items()))
 
 
@@ -160,9 +157,8 @@ def show(findings: Sequence[Finding]) -> None:
 
 def load_models() -> None:
     with opened() as (workbench, _):
-        for model in (workbench.settings.models.embedder, workbench.settings.models.question_embedder):
-            workbench.models.embed(["Ready."], model=model)
-        workbench.judge().entail([("Ready.", "Ready.")])
+        workbench.finder.scope([])
+        workbench.judge().nli.load()
 
 
 def main() -> None:

@@ -1,3 +1,4 @@
+import hashlib
 import os
 from pathlib import Path
 from uuid import uuid4
@@ -9,6 +10,9 @@ from hypothesis import HealthCheck, settings
 from tests.graphs import ACT
 from tests.no_models import NO_MODELS
 from workbench import Workbench
+from workbench.documents import Reading
+from workbench.reading.files import read_file
+from workbench.settings.reading import ReadingSettings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -71,6 +75,19 @@ def add_text(workbench, tmp_path):
         return workbench.add(path, **{"language": "en"} | options)
 
     return add
+
+
+@pytest.fixture
+def read():
+    """Reads some text as a file of that name, without a home."""
+
+    def read(text, file_name="terms.md"):
+        data = text if isinstance(text, bytes) else text.encode()
+        content = read_file(data, file_name, ReadingSettings(), language="en")
+        key = hashlib.sha256(data).hexdigest()[:8]
+        return Reading.of(content, id=f"r-{key}", document_id=f"d-{key}", name=file_name, reader_version=1)
+
+    return read
 
 
 @pytest.fixture

@@ -5,12 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from workbench.checklists import check_all
+from workbench.claims.extraction import forget
 from workbench.claims.extraction.extractor import BY_SETTINGS
-from workbench.claims.extraction.lookup import ClaimHits
 from workbench.claims.extraction.results import Choice, Extraction
-from workbench.claims.extraction.store import Rebuilt
 from workbench.documents import Document, Edition, Reading
 from workbench.errors import checked
+from workbench.evidence import SearchResult
+from workbench.evidence.claim_search import ClaimHits
+from workbench.evidence.claim_store import Rebuilt
 from workbench.graph.parsing import checked_answer, parse_graph
 from workbench.graph.support import with_support
 from workbench.graph.validation import validate
@@ -29,11 +32,10 @@ from workbench.results.answer import Answer
 from workbench.results.checklist import Checklist
 from workbench.results.crosscheck import CrossCheck
 from workbench.results.graph import Report
-from workbench.results.memo import Memo
+from workbench.results.memo import Memo, MemoClaim
 from workbench.results.stored import ResultKind
 from workbench.review import Reviews
 from workbench.review.known_findings import with_known_ids
-from workbench.search import SearchResult
 from workbench.settings.graph import OWN_GRAPHS, GraphSettings
 from workbench.sources.acts import find_act
 from workbench.sources.extracts import Extract, extract_of
@@ -149,8 +151,7 @@ class Workbench(Parts):
     def remove(self, document_id: str, *, case: str | None = None) -> None:
         """Remove the document, with all its versions, and blank its words wherever they were kept."""
         for version in self.upkeep.remove(self.document(document_id, case)):
-            self.searcher.forget(version.reading_id)
-            self.claim_store().forget(version.reading_id)
+            forget(version.reading_id)
 
     def validate(
         self,
@@ -215,12 +216,14 @@ class Workbench(Parts):
         title: str | None = None,
         revises: str | None = None,
         progress: Progress = silent,
+        on_claim: Callable[[MemoClaim], None] | None = None,
     ) -> Memo:
         """Judge each claim of a memo, or of a list, against the documents, and bind what it quotes and cites."""
         day, judge = day_or_today(as_of), self.judge(strategy)
         place = self.cases.start(case)
         brought = claims_brought(text_or_list_of_claims, self.extractor(), Choice.of(mode), progress)
-        memo = check_memo(brought, self.readings(case, document_ids, day), self.shelf(case, day), judge, day, progress)
+        readings, shelf = self.readings(case, document_ids, day), self.shelf(case, day)
+        memo = check_memo(brought, readings, shelf, judge, day, progress, on_claim)
         request = checked(
             VerifyRequest,
             text=text_or_list_of_claims,
@@ -279,7 +282,7 @@ class Workbench(Parts):
         """Hold each document against requirements: a reference such as `DORA:art_30(2)`, a document, or sentences."""
         wanted, readings = requirements_at(self, requirements, case), self.readings(case, document_ids, today())
         request = checked(ChecklistRequest, requirements=requirements, document_ids=document_ids)
-        checklist = self.cross_checker().checklist(wanted, readings, progress=progress)
+        checklist = check_all(wanted, readings, self.judge(), self.settings.crosscheck.max_requirements, progress)
         source = wanted[0].source.document_name if wanted[0].source else "a typed list"
         title = f"{', '.join(reading.name for reading in readings)} against {source}"
         return self.results.keep(

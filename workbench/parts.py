@@ -10,11 +10,12 @@ from typing import Self, cast
 from workbench.access.secrets import Vault
 from workbench.ask import Asker
 from workbench.claims.extraction.extractor import Extractor
-from workbench.claims.extraction.store import ClaimStore
-from workbench.claims.judge import Judge
 from workbench.crosscheck import CrossChecker
 from workbench.documents import Document, Reading, Span
 from workbench.errors import ForbiddenError, NotFoundError, WorkbenchError, checked
+from workbench.evidence import Finder, Search
+from workbench.evidence.claim_store import ClaimStore
+from workbench.judge import Judge
 from workbench.library.cases import Cases, storable
 from workbench.library.catalogue import Catalogue
 from workbench.library.intake import Intake
@@ -25,8 +26,8 @@ from workbench.library.versions import today
 from workbench.models.chat import ChatClient
 from workbench.models.chat.counters import offer_counters
 from workbench.models.local import LocalModels
+from workbench.models.nli import Nli
 from workbench.results.stored import ResultKind
-from workbench.search import Search
 from workbench.settings import Settings, load_settings
 from workbench.settings.chat import ChatSettings
 from workbench.settings.judge import JudgeSettings
@@ -59,9 +60,9 @@ class Parts:
         self.rereader = Rereader(self.catalogue, self.settings.reading)
         self.upkeep = Upkeep(self.catalogue)
         self.results = Results(self.cases)
+        self.finder = Finder(self.models, self.catalogue)
         self.searcher = Search(self.models, self.catalogue)
         self._chat: ChatClient | None = None
-        self._claim_store: tuple[ChatSettings, ClaimStore] | None = None
         self._tenants[tenant, self.database.writable] = self
 
     def __enter__(self) -> Self:
@@ -118,7 +119,7 @@ class Parts:
 
     def judge(self, strategy: str | None = None) -> Judge:
         settings = checked(JudgeSettings, strategy=strategy) if strategy else self.settings.judge
-        return Judge(self.models, self.catalogue, settings, self.chat())
+        return Judge(self.finder, Nli(self.models), settings, self.chat())
 
     def asker(self) -> Asker:
         lang = self.cases.preferences().get("lang")
@@ -126,17 +127,13 @@ class Parts:
         return Asker(self.searcher, self.models, self.catalogue, self.judge(), settings, self.chat())
 
     def cross_checker(self) -> CrossChecker:
-        return CrossChecker(self.models, self.catalogue, self.judge(), self.settings.crosscheck, self.chat())
+        return CrossChecker(self.judge(), self.settings.crosscheck, self.chat())
 
     def extractor(self) -> Extractor:
         return Extractor(self.settings.claims, self.models, self.chat())
 
     def claim_store(self) -> ClaimStore:
-        """It keeps word indexes in memory, so it is made anew only when the chat endpoint changes."""
-        endpoint = self.chat_settings()
-        if self._claim_store is None or self._claim_store[0] != endpoint:
-            self._claim_store = endpoint, ClaimStore(self.extractor(), self.catalogue)
-        return self._claim_store[1]
+        return ClaimStore(self.extractor(), self.catalogue)
 
     def released(self, document_id: str, reading_id: str | None = None) -> Reading:
         """A version's reading, unless its owner has withheld it."""

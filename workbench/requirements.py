@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from workbench import crosscheck
+from workbench import checklists
 from workbench.errors import NotFoundError, WorkbenchError
 from workbench.library.versions import today
 from workbench.parts import Parts
@@ -28,7 +28,7 @@ def requirements_at(parts: Parts, given: str | Sequence[str], case: str | None) 
 
 def _stated_in(parts: Parts, given: str, case: str | None) -> list[Requirement]:
     if given in {version.id for version in parts.catalogue.versions(parts.cases.get(case))}:
-        return crosscheck.requirements_of(parts.released(given))
+        return checklists.requirements_of(parts.released(given))
     pinpointed = _PINPOINTED.fullmatch(given)
     name, key = split_reference(pinpointed["reference"] if pinpointed else given)
     served = parts.shelf(case, today()).serve(Address(source_id=None, name=name, key=key))
@@ -41,4 +41,4 @@ def _stated_in(parts: Parts, given: str, case: str | None) -> list[Requirement]:
         if part is None:
             raise NotFoundError(f"requirements: {served.reference} has no {pinpointed['pinpoint']}. Check the number.")
         start, end = part.start, part.end
-    return crosscheck.requirements_of(served.reading, served.reading.span(start, end) if key else None)
+    return checklists.requirements_of(served.reading, served.reading.span(start, end) if key else None)

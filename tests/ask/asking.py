@@ -2,13 +2,14 @@
 
 from datetime import UTC, datetime
 
-from tests.search.library import reading
+from tests.evidence.library import reading
 from workbench.ask import Asker
-from workbench.claims.judge import Judge
 from workbench.documents import Document, PageRange, Receipt
+from workbench.evidence import Finder, Search
+from workbench.judge import Judge
 from workbench.models.local import LocalModels
+from workbench.models.nli import Nli
 from workbench.requests import AskRequest
-from workbench.search import Search
 from workbench.settings.ask import AskSettings
 from workbench.settings.judge import JudgeSettings, Strategy
 from workbench.settings.models import ModelSettings
@@ -101,7 +102,7 @@ def span_of(of, words):
 
 
 def ask(question, scope, *, chat=None, on_text=None, models=MODELS, settings=None, **options):
-    judge = Judge(models, DERIVED, JudgeSettings(strategy=Strategy.NLI))
+    judge = Judge(Finder(models, DERIVED), Nli(models), JudgeSettings(strategy=Strategy.NLI))
     asker = Asker(Search(models, DERIVED), models, DERIVED, judge, settings or AskSettings(), chat)
     return asker.ask(AskRequest.of(question, **options), scope, on_text=on_text)
 

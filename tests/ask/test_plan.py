@@ -2,8 +2,8 @@ from tests.ask.asking import DERIVED, MODELS, agreement, span_of, version
 from workbench.ask import layers, recall
 from workbench.ask.plan import Offer, pack
 from workbench.ask.scope import Scope
+from workbench.evidence import Search
 from workbench.results.plan import Layer, Origin, Reason
-from workbench.search import Search
 
 # Each sentence costs ten tokens.
 long = version("\n\n".join(f"This is long sentence no {n:02}." for n in range(20)), "long")

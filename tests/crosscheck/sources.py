@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from workbench.crosscheck.entries import source_of
 from workbench.documents import Reading
 from workbench.reading.files import read_file
 from workbench.settings.reading import ReadingSettings
@@ -14,12 +13,3 @@ def reading(text, file_name="note.md"):
     content = read_file(text.encode(), file_name, ReadingSettings(), language="en")
     name = Path(file_name).stem
     return Reading.of(content, id=f"rd_{name}", document_id=name, name=name, reader_version=1)
-
-
-def source(text, file_name="note.md"):
-    return source_of(reading(text, file_name))
-
-
-def entry(text, kind="report"):
-    """The last statement of a policy, a contract or a report."""
-    return source(f"# The {kind}\n\n{text}", f"{kind}.md").entries[-1]

@@ -123,7 +123,7 @@ def test_a_folder_that_holds_no_model_is_named(tmp_path):
 
 
 def test_importing_does_not_import_torch():
-    check = "import sys, workbench.search, workbench.models.chat; sys.exit('torch' in sys.modules)"
+    check = "import sys, workbench.evidence, workbench.models.chat; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 

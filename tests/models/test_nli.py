@@ -1,41 +1,64 @@
 import numpy as np
 import pytest
+import torch
+from transformers import DebertaV2Config, DebertaV2ForSequenceClassification
 
 from workbench.errors import ModelUnavailableError
+from workbench.models import deberta
 from workbench.models.local import LocalModels
-from workbench.models.nli import Nli
+from workbench.models.nli import LAYERS_FROM_TOP, Nli
 from workbench.settings.models import ModelSettings
 
-pytestmark = pytest.mark.models
-
+NLI = Nli(LocalModels(ModelSettings()))
 PREMISE = "The supplier delivered the valves on Monday."
-PAIRS = [
-    (PREMISE, "The valves were delivered."),
-    (PREMISE, "The valves were expensive."),
-    (PREMISE, "The valves never arrived."),
-]
 
 
+@pytest.mark.models
 def test_the_three_answers_are_in_the_order_of_their_names():
-    assert [int(np.argmax(each)) for each in Nli(LocalModels(ModelSettings())).infer(PAIRS)] == [0, 1, 2]
+    said = ("The valves were delivered.", "The valves were expensive.", "The valves never arrived.")
+    assert [int(np.argmax(NLI.read(PREMISE, each).inference)) for each in said] == [0, 1, 2]
 
 
-def test_the_quick_pass_gives_the_librarys_result_also_past_the_exact_positions():
-    models = LocalModels(ModelSettings(float32=True))
-    pairs = [PAIRS[1], (PREMISE + " The driver then waited at the gate." * 20, "The driver was perhaps paid.")]
-    logits = models.transformer(models.settings.nli).logits(pairs)
-    expected = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
-    assert np.log(Nli(models).infer(pairs)) == pytest.approx(expected, abs=0.01)
+@pytest.mark.models
+def test_each_token_has_its_states_and_its_place_in_its_own_text():
+    read = NLI.read(PREMISE, "Valves came.")
+    assert read.states.shape[:2] == (len(LAYERS_FROM_TOP), len(read.sides))
+    for side, text in enumerate((PREMISE, "Valves came.")):
+        assert "".join(text[start:end] for start, end in read.offsets[read.sides == side]) == text
 
 
-def test_the_faster_number_formats_give_nearly_the_same_result():
-    fast, exact = (Nli(LocalModels(ModelSettings(float32=each))) for each in (False, True))
-    pair = "The tenant may park in the yard on weekdays.", "The tenant may park there on Saturday mornings."
-    assert fast.read(pair).inference == pytest.approx(exact.read(pair).inference, abs=0.05)
-    assert np.corrcoef(fast.read(pair).gist, exact.read(pair).gist)[0, 1] > 0.99
-
-
+@pytest.mark.models
 def test_a_model_with_other_labels_is_refused():
-    settings = ModelSettings(nli=ModelSettings().reranker)
     with pytest.raises(ModelUnavailableError, match="WORKBENCH_MODELS_NLI"):
-        Nli(LocalModels(settings)).infer(PAIRS)
+        Nli(LocalModels(ModelSettings(nli=ModelSettings().reranker))).load()
+
+
+def test_our_8_bit_graph_gives_the_librarys_result_also_past_the_exact_positions(tmp_path):
+    torch.manual_seed(0)
+    config = DebertaV2Config(
+        vocab_size=50,
+        hidden_size=128,
+        intermediate_size=256,
+        pooler_hidden_size=128,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        num_labels=3,
+        initializer_range=0.1,
+        max_position_embeddings=64,
+        position_buckets=16,
+        relative_attention=True,
+        share_att_key=True,
+        pos_att_type=["p2c", "c2p"],
+        norm_rel_ebd="layer_norm",
+        position_biased_input=False,
+    )
+    model = DebertaV2ForSequenceClassification(config).eval()
+    model.save_pretrained(tmp_path)
+    assert deberta.can_run(config, tmp_path)
+    tokens = torch.randint(1, 50, (1, 60))
+    with torch.inference_mode():
+        exact = model(tokens, output_hidden_states=True)
+    logits, [states] = deberta.Deberta(config, tmp_path, [2], threads=1).read(tokens[0].tolist())
+    expected = exact.hidden_states[2][0].numpy()
+    assert np.linalg.norm(states - expected) / np.linalg.norm(expected) < 0.06
+    assert logits == pytest.approx(exact.logits[0].numpy(), abs=0.1)

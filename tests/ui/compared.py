@@ -1,9 +1,8 @@
 """A cross-check and a checklist over three small documents, made without a model."""
 
 from tests.ui.pages import AWKWARD
-from workbench.claims.extraction import statements
-from workbench.crosscheck.sides import as_side
-from workbench.documents import Range
+from workbench.evidence.clauses import clauses
+from workbench.evidence.sides import side_of
 from workbench.library.intake import Filing, Upload
 from workbench.library.results import REQUESTS
 from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Requirement
@@ -31,9 +30,8 @@ class Compared:
         ]
 
     def side(self, name, words):
-        statement = next(each for each in statements(self._workbench.read(self.ids[name])) if words in each.quote)
-        start = statement.quote.index(words)
-        return as_side(statement, name, [Range(start=start, end=start + len(words))])
+        clause = next(each for each in clauses(self._workbench.read(self.ids[name])) if words in each.quote)
+        return side_of(clause, [words])
 
     def finding(self, id_, kind, a, b):
         explanation, sides = f"{a[1]} here, {b[1]} there.", {"a": self.side(*a), "b": self.side(*b)}

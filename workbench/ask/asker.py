@@ -13,8 +13,9 @@ from workbench.ask.proving import Chain
 from workbench.ask.question import named_page
 from workbench.ask.scope import Scope, microseconds, overlap
 from workbench.ask.writing import OnText, has_evidence, language_name, write
-from workbench.claims.judge import Judge
 from workbench.documents import DerivedStore, Document, Reading, Span
+from workbench.evidence import Search
+from workbench.judge import Judge
 from workbench.models.chat import ChatClient, ChatError, count_fallback
 from workbench.models.local import LocalModels
 from workbench.progress import Progress, silent
@@ -35,7 +36,6 @@ from workbench.results.answer import (
 from workbench.results.plan import Layer, Plan
 from workbench.results.proof import Proof
 from workbench.results.verification import Verification
-from workbench.search import Search
 from workbench.settings.ask import AskSettings
 from workbench.text.hashing import hashed
 

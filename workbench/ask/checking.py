@@ -3,8 +3,9 @@
 from workbench.ask.draft import Draft, Line
 from workbench.ask.proving import Chain
 from workbench.ask.scope import Scope, statements_in
-from workbench.claims.extraction import Glossary, Statement, glossary
-from workbench.claims.judge import Argument, ClaimText, Judge, Premise
+from workbench.claims.extraction import Statement
+from workbench.evidence import Clause
+from workbench.judge import Argument, ClaimText, Judge
 from workbench.progress import Progress
 from workbench.results.answer import AnswerSentence, Basis
 from workbench.results.plan import Plan, Source
@@ -38,9 +39,10 @@ def check(draft: Draft, plan: Plan, chain: Chain, scope: Scope, judge: Judge, pr
     # A marker is only a hint, so an LLM's sentence is held against all that it was shown.
     sources = [source for source in plan.spans if source.tokens]
     planned = _planned(sources, scope)
-    premises = tuple(Premise(text=statement.text, id=key) for key, (_, statement) in planned.items())
+    premises = tuple(Clause.given(statement.text, key) for key, (_, statement) in planned.items())
     arguments = [Argument(claim=ClaimText(text=line.text, span=line.span), premises=premises) for line in draft.lines]
-    verification = judge.weigh(arguments, progress, names=_names(sources, scope))
+    readings = {source.span.reading_id: scope.reading(source.span) for source in sources}
+    verification = judge.weigh(arguments, list(readings.values()), progress)
     judged = [
         _with_chain(_located(claim, planned), line, chain)
         for claim, line in zip(verification.claims, draft.lines, strict=False)
@@ -96,23 +98,6 @@ def _located(claim: JudgedClaim, planned: dict[str, tuple[Source, Statement]]) -
             premise_id=f"S{source.source_no}",
         )
     return claim.model_copy(update={"evidence": tuple(evidence.values())})
-
-
-def _names(sources: list[Source], scope: Scope) -> Glossary:
-    """ "The Supplier" may be another firm in each document, and then it names nobody."""
-    readings = {source.span.reading_id: scope.reading(source.span) for source in sources}
-    entities = [entity for reading in readings.values() for entity in glossary(reading).entities]
-    owners: dict[str, set[str]] = {}
-    for entity in entities:
-        for alias in entity.aliases:
-            owners.setdefault(alias, set()).add(entity.name)
-    merged = {
-        entity.name: entity.model_copy(
-            update={"aliases": tuple(alias for alias, names in owners.items() if names == {entity.name})}
-        )
-        for entity in entities
-    }
-    return Glossary(entities=tuple(merged.values()))
 
 
 def _with_chain(claim: JudgedClaim, line: Line, chain: Chain) -> JudgedClaim:

@@ -12,12 +12,12 @@ from workbench.ask.working import rules_bearing_on, select_rows, work_out
 from workbench.claims.extraction import Statement
 from workbench.documents import DerivedStore, Span
 from workbench.errors import ModelUnavailableError
+from workbench.evidence import FoundBy, Hit, Search
 from workbench.models.local import LocalModels
 from workbench.progress import Progress
 from workbench.requests import AskRequest
 from workbench.results.plan import Layer, Origin, Plan
 from workbench.results.working import InputKind, RuleStep, Working
-from workbench.search import FoundBy, Hit, Search
 from workbench.settings.ask import AskSettings
 from workbench.text.references import find_references
 

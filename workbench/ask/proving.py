@@ -7,8 +7,8 @@ from functools import cached_property
 
 from workbench.ask.draft import MARKERS, Draft, Line
 from workbench.ask.scope import Scope, statements_in
-from workbench.claims.judge.figures import same_figure
 from workbench.documents import Range, Span
+from workbench.judge.figures import same_figure
 from workbench.results.answer import Basis
 from workbench.results.plan import Note, Plan, Source
 from workbench.results.proof import Computed, Ground, Observed, Proof, ProofStats, ProofVerdict, Ruled

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from workbench.documents import Reading
-from workbench.search.naming import documents_named
+from workbench.evidence.naming import documents_named
 from workbench.text.references import find_references
 from workbench.text.stems import stems, words
 

@@ -8,9 +8,9 @@ from workbench.ask.plan import Offer
 from workbench.ask.scope import Scope, holds
 from workbench.claims.extraction import glossary
 from workbench.documents import Reading, Span
+from workbench.evidence import FoundBy, Hit, Search
+from workbench.evidence.naming import documents_meant
 from workbench.results.plan import Layer, Origin, Reason
-from workbench.search import FoundBy, Hit, Search
-from workbench.search.naming import documents_meant
 from workbench.text.references import Reference, find_references
 
 # What the question names outright goes before all that was only found.

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 from workbench.claims.extraction import Statement, statements
 from workbench.documents import Document, Range, Reading, Span
+from workbench.evidence.hits import section
 from workbench.results.plan import Place
-from workbench.search.hits import section
 
 
 class Scope:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from workbench.checklists import as_workbook
 from workbench.cli.terminal import AsJson, CaseName, Home, ids_of, progress_bar, say, say_json
-from workbench.crosscheck import as_workbook
 from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
 from workbench.results.crosscheck import Finding, FindingKind, Side

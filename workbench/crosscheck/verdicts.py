@@ -1,54 +1,77 @@
 """What was made of a pair, and how that becomes a finding."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from workbench.claims.extraction import Statement
-from workbench.crosscheck.entries import Entry
-from workbench.crosscheck.sides import as_side
-from workbench.documents import Range
-from workbench.results.crosscheck import Basis, Channel, Finding, FindingKind, Side
-from workbench.text.diffs import Change, word_diff
+from workbench.crosscheck.subjects import subjects
+from workbench.documents import Span
+from workbench.evidence import Clause
+from workbench.evidence.sides import side_of
+from workbench.results.crosscheck import Basis, Channel, Finding, FindingKind
+from workbench.results.verification import Aspect, Difference
 
-LEAD_FROM, FINDING_FROM, SURE_FROM = 0.2, 0.5, 0.7
-# Where less of a quote is the same as the other, marking the rest would mark nearly all of it.
-LEAST_SAME = 0.5
+LEAD_FROM, FINDING_FROM, SURE_FROM = 0.2, 0.5, 0.8
+# Cap the confidence: it was measured on made-up documents only.
+MOST_CONFIDENT = 0.95
 
 
 @dataclass(frozen=True)
 class Verdict:
     kind: FindingKind
-    a: Entry
-    b: Entry
+    a: Clause
+    b: Clause
     confidence: float
     basis: Basis
     explanation: str
+    """Without the subject, which is put before it."""
     marked: tuple[Sequence[str], Sequence[str]] = ((), ())
     """The words of each side that the explanation is about."""
     channels: frozenset[Channel] = frozenset()
-    repeats: bool = False
-    """One rule against each of several rows is as many conflicts."""
+    subject: str = ""
+    """Empty where it is to be taken from the two clauses."""
+
+    @property
+    def sides(self) -> frozenset[Span | None]:
+        return frozenset((self.a.span, self.b.span))
+
+
+def opposed(a: Clause, b: Clause, chance: float, found: Difference | None, channels: frozenset[Channel]) -> Verdict:
+    if not (found and found.claimed and found.stated):
+        explanation = f"{a.document_name} and {b.document_name} seem to say different things."
+        return Verdict(FindingKind.CONTRADICTION, a, b, chance, Basis.NLI, explanation, channels=channels)
+    basis = Basis.VALUES if found.aspect in (Aspect.QUANTITY, Aspect.DATE) else Basis.NLI
+    explanation = either_way(a, found.claimed, b, found.stated)
+    marked = [found.claimed], [found.stated]
+    return Verdict(FindingKind.CONTRADICTION, a, b, chance, basis, explanation, marked, channels)
+
+
+def met(duty: Clause, evidence: Clause, chance: float, channels: frozenset[Channel]) -> Verdict:
+    explanation = f"{evidence.document_name} seems to report what {duty.document_name} asks for."
+    return Verdict(FindingKind.SUPPORT, duty, evidence, chance, Basis.NLI, explanation, channels=channels)
+
+
+def either_way(a: Clause, here: str, b: Clause, there: str) -> str:
+    return f"“{here}” in {a.document_name}, “{there}” in {b.document_name}."
 
 
 def sorted_out(verdicts: Iterable[Verdict]) -> tuple[list[Verdict], list[Verdict]]:
     """The findings and the leads, contradictions first and the surest first.
 
-    A statement conflicts with one statement of another document, and a duty is met by one. Its weaker pairs there are
-    the same conflict again or another subject, so they are leads at most.
+    A sentence conflicts with one sentence of another document, and a duty is met by one. Its weaker pairs there are
+    the same conflict again or another subject, so they are leads at most. Each row of a table may break a rule.
     """
     findings: list[Verdict] = []
     leads: list[Verdict] = []
-    seen: set[frozenset[Entry]] = set()
-    taken: set[tuple[Entry, str]] = set()
+    seen: set[frozenset[Span | None]] = set()
+    taken: set[tuple[Span | None, str]] = set()
     for verdict in sorted(verdicts, key=lambda each: (each.confidence < FINDING_FROM, *_order(each))):
-        a, b, sides = verdict.a, verdict.b, frozenset((verdict.a, verdict.b))
-        if verdict.confidence < LEAD_FROM or sides in seen:
+        if verdict.confidence < LEAD_FROM or verdict.sides in seen:
             continue
-        seen.add(sides)
-        conflict = verdict.kind is FindingKind.CONTRADICTION
-        places = {(one, other.source.id) for one, other in ((a, b), (b, a))[: 1 + conflict] if not one.is_row}
-        if not verdict.repeats and places & taken:
+        seen.add(verdict.sides)
+        a, b, conflict = verdict.a, verdict.b, verdict.kind is FindingKind.CONTRADICTION
+        ways = ((a, b), (b, a)) if conflict else ((a, b),)
+        places = {(one.span, other.span.reading_id) for one, other in ways if other.span and not (a.cells or b.cells)}
+        if places & taken:
             leads += [verdict] if conflict and verdict.confidence >= FINDING_FROM else []
         elif verdict.confidence >= FINDING_FROM:
             findings.append(verdict)
@@ -58,49 +81,24 @@ def sorted_out(verdicts: Iterable[Verdict]) -> tuple[list[Verdict], list[Verdict
     return findings, sorted(leads, key=_order)
 
 
-def as_finding(verdict: Verdict) -> Finding:
-    a, b = side_of(verdict.a, verdict.marked[0]), side_of(verdict.b, verdict.marked[1])
-    if verdict.kind is FindingKind.CONTRADICTION and not any(verdict.marked):
-        a, b = (
-            one.model_copy(update={"differing": _differing(one.quote, other.quote)}) for one, other in ((a, b), (b, a))
-        )
+def as_findings(verdicts: Sequence[Verdict]) -> tuple[Finding, ...]:
+    named = subjects([(verdict.a, verdict.b) for verdict in verdicts])
+    return tuple(_finding(each, each.subject or subject) for each, subject in zip(verdicts, named, strict=True))
+
+
+def _finding(verdict: Verdict, subject: str) -> Finding:
     return Finding(
         kind=verdict.kind,
-        explanation=verdict.explanation,
+        subject=subject,
+        explanation=f"{subject}: {verdict.explanation}" if subject else verdict.explanation,
         basis=verdict.basis,
-        confidence=round(verdict.confidence, 2),
-        a=a,
-        b=b,
+        confidence=round(min(verdict.confidence, MOST_CONFIDENT), 2),
+        a=side_of(verdict.a, verdict.marked[0]),
+        b=side_of(verdict.b, verdict.marked[1]),
         channels=tuple(channel for channel in Channel if channel in verdict.channels),
     )
 
 
-def side_of(entry: Entry, marked: Sequence[str] = ()) -> Side:
-    assert isinstance(entry.said, Statement)
-    places = (_place_of(words, entry.said.quote) for words in marked)
-    return as_side(entry.said, entry.source.name, sorted(filter(None, places), key=lambda place: place.start))
-
-
-def _place_of(words: str, quote: str) -> Range | None:
-    """None for words that stand in a lead-in."""
-    found = re.search(r"(?<![\w.,])" + r"\s+".join(map(re.escape, words.split())) + r"(?!\w)", quote)
-    return Range(start=found.start(), end=found.end()) if found and words.strip() else None
-
-
-def _differing(quote: str, other: str) -> tuple[Range, ...]:
-    places, at = [], len(quote) - len(quote.lstrip())
-    for run in word_diff(other, quote):
-        if run.change is Change.ADDED:
-            places.append(Range(start=at, end=at + len(run.text.rstrip())))
-        at += 0 if run.change is Change.REMOVED else len(run.text)
-    return tuple(places) if sum(place.end - place.start for place in places) <= (1 - LEAST_SAME) * len(quote) else ()
-
-
 def _order(verdict: Verdict) -> tuple[bool, float, list[tuple[str, int]]]:
-    sides = sorted((entry.source.name, entry.position) for entry in (verdict.a, verdict.b))
+    sides = sorted((each.document_name, each.span.start if each.span else 0) for each in (verdict.a, verdict.b))
     return verdict.kind is FindingKind.SUPPORT, -round(verdict.confidence, 2), sides
-
-
-def either_way(a: Entry, here: str, b: Entry, there: str) -> str:
-    """Such as "30 days in Order, but 45 days in Invoice."."""
-    return f"{here[:1].upper()}{here[1:]} in {a.source.name}, but {there} in {b.source.name}."

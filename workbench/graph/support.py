@@ -1,13 +1,13 @@
 """Asks the judge whether what each conclusion rests on supports it. No ceiling or outcome changes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
-from workbench.claims.extraction import Glossary, glossary
-from workbench.claims.judge import Argument, ClaimText, Judge, Premise
-from workbench.claims.premises import overruled, premises_at
 from workbench.documents import Reading, Span
+from workbench.evidence import Clause
+from workbench.evidence.clauses import clauses_at
 from workbench.graph.coverage import CLAIM_SUPPORT
 from workbench.graph.summary import as_markdown
+from workbench.judge import Argument, ClaimText, Judge, overruled
 from workbench.progress import Progress
 from workbench.results import graph
 from workbench.results.graph import Kind
@@ -27,7 +27,7 @@ def with_support(
         for conclusion in report.conclusions
     ]
     cited = {node.span.reading_id: reading_of(node.span) for node in report.nodes if node.span and premises[node.id]}
-    support = judge.weigh(arguments, progress, names=_agreed_names(cited.values()))
+    support = judge.weigh(arguments, list(cited.values()), progress)
     if support.status is Status.UNAVAILABLE:
         return _told(report, support.reason or "", {}).model_copy(update={"support": support})
     judged = {
@@ -39,18 +39,11 @@ def with_support(
     return _told(report, "", checked).model_copy(update={"support": support})
 
 
-def _agreed_names(readings: Iterable[Reading]) -> Glossary:
-    """Without the parties that share an alias, such as the "Supplier" of two contracts."""
-    parties = [party for reading in readings for party in glossary(reading).entities]
-    disputed = {a.name for a in parties for b in parties if a.name != b.name and set(a.aliases) & set(b.aliases)}
-    return Glossary(entities=tuple(party for party in parties if party.name not in disputed))
-
-
-def _premises(node: graph.NodeResult, reading_of: Callable[[Span], Reading]) -> list[Premise]:
+def _premises(node: graph.NodeResult, reading_of: Callable[[Span], Reading]) -> list[Clause]:
     if node.kind is Kind.FACT:
-        return [Premise(text=node.text, id=node.id)]
+        return [Clause.given(node.text, node.id)]
     if node.status is graph.Status.BOUND and node.span and node.citation:
-        return premises_at(reading_of(node.span), node.citation.pieces, node.id)
+        return clauses_at(reading_of(node.span), node.citation.pieces, node.id)
     return []
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from workbench.claims.extraction.extractor import Extractor
 from workbench.claims.extraction.results import Choice
-from workbench.claims.judge import ClaimText
 from workbench.documents import BlockKind, Range
 from workbench.errors import WorkbenchError
+from workbench.judge import ClaimText
 from workbench.library.intake import Upload
 from workbench.memos.completeness import with_what_was_left_out
 from workbench.memos.quotations import LongQuotation, long_quotations

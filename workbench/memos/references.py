@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from workbench.documents import Range, Reading
+from workbench.evidence.naming import documents_meant
 from workbench.memos.names import names_of, spelling
 from workbench.results.memo import NamedProvision
-from workbench.search.naming import documents_meant
 from workbench.text.references import Reference, find_references
 
 # A longer range names a part of an act, and is held to its two ends only.

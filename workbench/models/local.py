@@ -28,7 +28,7 @@ LICENCES = {
     "sentence-transformers/all-MiniLM-L6-v2": "Apache-2.0",
     "intfloat/e5-small-v2": "MIT",
     "cross-encoder/ms-marco-MiniLM-L6-v2": "Apache-2.0",
-    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "MIT",
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli": "MIT",
     "dslim/bert-base-NER": "MIT",
     "google/flan-t5-base": "Apache-2.0",
     "google/flan-t5-large": "Apache-2.0",
@@ -71,7 +71,7 @@ class LocalModels:
     ) -> Floats:
         """One vector of length 1 a text. Texts that are compared as equals are all of the kind "query"."""
         name = model or self.settings.embedder
-        encoder, lock = self._once(name, "SentenceTransformer", _sentence_encoder, progress)
+        encoder, lock = self.once(name, "SentenceTransformer", _sentence_encoder, progress)
         prompt = _prompt(name, encoder.prompts, kind)
         vectors = np.zeros((len(texts), encoder.get_embedding_dimension()), dtype=np.float32)
         done = 0
@@ -101,7 +101,7 @@ class LocalModels:
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
             return Transformer(name, model.to(device).eval(), tokenizer)
 
-        return self._once(name, head, load, progress)
+        return self.once(name, head, load, progress)
 
     def folder(self, name: str, progress: Progress = silent) -> Path:
         """Where a model's files are, after downloading them if need be."""
@@ -149,7 +149,8 @@ class LocalModels:
             problem=_failed[name][1] if name in _failed and not present else None,
         )
 
-    def _once(self, name: str, head: str, load: Callable[[Path, str, Any], T], progress: Progress) -> T:
+    def once(self, name: str, head: str, load: Callable[[Path, str, Any], T], progress: Progress) -> T:
+        """What `load` makes of a model's folder, device and number format. `head` tells one use of it from another."""
         key = name, head, self.settings.float32
         if key not in _loaded:
             folder = self.folder(name, progress)
@@ -166,6 +167,8 @@ class LocalModels:
             logging.set_verbosity_error()
             logging.disable_progress_bar()
             return load(folder, *device_and_dtype(self.settings.float32))
+        except ModelUnavailableError:
+            raise
         except Exception as error:  # Damaged files raise whatever their parser likes.
             cause = str(error).partition("\n")[0]
             raise ModelUnavailableError(

@@ -1,14 +1,13 @@
 """Natural language inference: does one text entail another, contradict it, or neither?"""
 
-import hashlib
-import json
 import threading
-from collections import OrderedDict
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.errors import ModelUnavailableError
 from workbench.models.local import LocalModels
@@ -16,12 +15,10 @@ from workbench.models.transformer import Floats
 from workbench.progress import Progress, silent
 
 MAX_TOKENS = 512
-# About 70 megabytes.
-REMEMBERED_PAIRS = 20_000
-STAGE = "Comparing statements"
+# Counted back from the last layer. Lower layers tell near twins apart much less well.
+LAYERS_FROM_TOP = (3, 0)
 
-Pair = tuple[str, str]
-"""A premise, and the hypothesis that is read against it."""
+_Network = Callable[[Sequence[int]], tuple[Floats, list[Floats]]]
 
 
 class Inference(NamedTuple):
@@ -32,65 +29,81 @@ class Inference(NamedTuple):
     contradiction: float
 
 
-class Impression(NamedTuple):
-    inference: Inference
-    gist: Floats | None
-    """The mean of the model's states for the hypothesis, having read the premise. Only DeBERTa-v3 gives one."""
+class Encoding(NamedTuple):
+    """What the model made of a premise and a hypothesis, read together."""
+
+    logits: Floats
+    """In the order of `Inference`."""
+    states: NDArray[np.floating]
+    """Hidden states, by layer and token."""
+    sides: NDArray[np.int8]
+    """For each token: 0 in the premise, 1 in the hypothesis, and -1 for the model's own marks."""
+    offsets: NDArray[np.int32]
+    """Where each token starts and ends in its text."""
+
+    @property
+    def inference(self) -> Inference:
+        odds = np.exp(self.logits - self.logits.max())
+        return Inference(*map(float, odds / odds.sum()))
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    network: _Network
+    tokenizer: Any
+    columns: list[int]
+    tokenizing: threading.Lock
 
 
 class Nli:
-    """The NLI model of the settings. It remembers results by hash, so it keeps no one's text."""
+    """The NLI model of the settings. A pair's result never depends on other pairs. Raises `ModelUnavailableError`."""
 
     def __init__(self, models: LocalModels) -> None:
         self._models = models
-        self._known: OrderedDict[bytes, Impression] = OrderedDict()
-        self._lock = threading.Lock()
+        self.name = models.settings.nli
 
-    def infer(self, pairs: Sequence[Pair], progress: Progress = silent) -> list[Inference]:
-        """One result a pair, which does not depend on the other pairs. Raises `ModelUnavailableError`."""
-        results = []
-        for pair in pairs:
-            results.append(self.read(pair, progress).inference)
-            progress(STAGE, len(results), len(pairs))
-        return results
+    def load(self, progress: Progress = silent) -> _Loaded:
+        return self._models.once(self.name, "NLI", self._load, progress)
 
-    def read(self, pair: Pair, progress: Progress = silent) -> Impression:
-        key = hashlib.sha256(json.dumps(pair).encode()).digest()
-        result = self._known.get(key) or self._read(pair, progress)
-        with self._lock:
-            self._known[key] = result
-            if len(self._known) > REMEMBERED_PAIRS:
-                self._known.popitem(last=False)
-        return result
+    def read(self, premise: str, hypothesis: str) -> Encoding:
+        model = self.load()
+        with model.tokenizing:
+            tokens = model.tokenizer(premise, hypothesis, truncation=True, max_length=MAX_TOKENS).encodings[0]
+        logits, states = model.network(tokens.ids)
+        sides = np.array([-1 if side is None else side for side in tokens.sequence_ids], dtype=np.int8)
+        return Encoding(logits[model.columns], np.stack(states), sides, np.array(tokens.offsets, dtype=np.int32))
 
-    def load(self, progress: Progress = silent) -> None:
-        """Fetch and load the model now, so that the wait shows."""
-        self._models.transformer(self._models.settings.nli, progress=progress)
-
-    def _read(self, pair: Pair, progress: Progress) -> Impression:
+    def _load(self, folder: Path, device: str, _: Any) -> _Loaded:
         import torch
+        import transformers
 
-        transformer = self._models.transformer(self._models.settings.nli, progress=progress)
-        columns = _columns(transformer.name, transformer.labels)
-        with transformer.lock, torch.inference_mode():
-            if quick := _quick(transformer.model, self._models.settings.float32):
-                tokens = transformer.tokenizer(*pair, truncation=True, max_length=MAX_TOKENS)
-                scores, states = quick.read(torch.tensor(tokens["input_ids"], device=transformer.model.device))
-                claimed = [index for index, side in enumerate(tokens.sequence_ids()) if side == 1]
-                logits = scores.float().cpu().numpy()
-                gist = states[claimed].float().mean(0).cpu().numpy() if claimed else None
-            else:
-                logits, gist = transformer.logits([pair], max_tokens=MAX_TOKENS)[0], None
-        odds = np.exp(logits[columns] - logits.max())
-        return Impression(Inference(*map(float, odds / odds.sum())), gist)
+        from workbench.models import deberta
+
+        config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        columns = _columns(self.name, [label for _, label in sorted(config.id2label.items())])
+        layers = [max(0, config.num_hidden_layers - back) for back in LAYERS_FROM_TOP]
+        if device == "cpu" and not self._models.settings.float32 and deberta.can_run(config, folder):
+            network: _Network = deberta.Deberta(config, folder, layers, torch.get_num_threads()).read
+        else:
+            network = _in_float32(folder, device, layers)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        return _Loaded(network, tokenizer, columns, threading.Lock())
 
 
-@cache
-def _quick(model: Any, float32: bool) -> Any:
-    from workbench.models import int8
-    from workbench.models.deberta import QuickDeberta, is_deberta_v3
+def _in_float32(folder: Path, device: str, layers: Sequence[int]) -> _Network:
+    import torch
+    from transformers import AutoModelForSequenceClassification
 
-    return QuickDeberta(model, int8=not float32 and int8.is_faster(model.device)) if is_deberta_v3(model) else None
+    model = AutoModelForSequenceClassification.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False)
+    model = model.to(device).eval()
+
+    def read(token_ids: Sequence[int]) -> tuple[Floats, list[Floats]]:
+        with torch.inference_mode():
+            output = model(torch.tensor([token_ids], device=device), output_hidden_states=True)
+        states = output.get("hidden_states") or output.encoder_hidden_states
+        return output.logits[0].cpu().numpy(), [states[layer][0].cpu().numpy() for layer in layers]
+
+    return read
 
 
 def _columns(name: str, labels: list[str]) -> list[int]:

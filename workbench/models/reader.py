@@ -19,9 +19,6 @@ INSTRUCTION = f'Read this and answer the question. If the question is unanswerab
 ANSWER_TOKENS = 8
 SENTENCE_TOKENS = 160
 QUESTION_TOKENS = 96
-PASSAGE_TOKENS, YES_NO_TOKENS = 352, 128
-# The form in which they were taught to choose.
-OPTIONS = "OPTIONS: - yes - no"
 # Only the decoder's last layers look at the answer; the earlier ones look at everything.
 POINTING_LAYERS = 1 / 6
 
@@ -39,23 +36,6 @@ def read(models: LocalModels, question: str, sentences: Sequence[str], progress:
     """Raises `ModelUnavailableError`."""
     with _held(models, progress) as reader:
         return _reply(reader, question, sentences)
-
-
-def affirms(models: LocalModels, text: str, question: str) -> float:
-    """The log-odds that it answers a question about the text with yes. Raises `ModelUnavailableError`."""
-    import torch
-
-    with _held(models, silent) as reader, torch.inference_mode():
-        model, tokens = reader.model, partial(_tokens, reader)
-        asked = tokens(question, YES_NO_TOKENS) + tokens(OPTIONS)
-        prompt = [*tokens(text, PASSAGE_TOKENS), *asked, reader.tokenizer.eos_token_id]
-        logits = model(
-            input_ids=torch.tensor([prompt], device=model.device),
-            decoder_input_ids=torch.tensor([[model.config.decoder_start_token_id]], device=model.device),
-            use_cache=False,
-        ).logits[0, -1]
-        yes, no = (float(logits[tokens(words)].float().logsumexp(0)) for words in ("yes Yes", "no No"))
-    return _finite(reader, yes - no)
 
 
 @contextmanager

@@ -25,7 +25,7 @@ class Basis(OpenEnum):
     VALUES = "values"
     """Code compared the figures. That both are about the same thing is a model's opinion."""
     RULE = "rule"
-    """Code held a rule against a table's row, a place or a language, or one row against another."""
+    """Code held one table's row against another's."""
     NLI = "nli"
     """A local model read the two statements."""
     LLM = "llm"
@@ -70,6 +70,8 @@ def _finding_id(finding: Fields) -> str:
 
 class Finding(Stored):
     kind: FindingKind
+    subject: str = ""
+    """What it is about, such as "Incident notice". Findings on one point share it."""
     explanation: str
     basis: Basis
     confidence: float

@@ -42,7 +42,7 @@ class Wording(StrEnum):
 
 class JudgedBy(OpenEnum):
     RULES = "rules"
-    """Code settled it: a figure, party or duty differs, or nothing in the sources is near."""
+    """Code settled it: a figure differs, a quote or a citation failed, or the sources have no clause."""
     NLI = "nli"
     LLM = "llm"
     NOBODY = "nobody"
@@ -55,13 +55,19 @@ class Aspect(OpenEnum):
     NEGATION = "negation"
     MODALITY = "modality"
     PARTY = "party"
+    EVENT = "event"
+    """A period runs from another event, or a right arises on one."""
+    SCOPE = "scope"
+    SUBJECT = "subject"
+    PLANNED = "planned"
+    """The source only plans, asks for or requires what is said to have happened."""
     ADDITION = "addition"
     CONDITION = "condition"
     """The source says it under a condition, with an exception, or of fewer things."""
 
 
 class Difference(Stored):
-    """One way in which a claim departs from its source, as code found it."""
+    """One way in which a claim departs from its source."""
 
     aspect: Aspect
     claimed: str
@@ -104,7 +110,7 @@ class JudgedClaim(Stored):
     """Support from 0 to 1. It is 0.75 or more exactly when the label is "supported"."""
     wording: Wording
     numeric_gated: bool
-    """A number or date of the claim is not in its evidence, which no model can overrule."""
+    """The claim is not supported, and its evidence has another number or date in the place of one of its own."""
     evidence: tuple[Evidence, ...]
     """The decisive piece first. For a claim that is not supported, it is the nearest that was found."""
     differences: tuple[Difference, ...] = ()

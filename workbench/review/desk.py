@@ -2,12 +2,12 @@
 
 from typing import Any, Protocol
 
-from workbench.claims.extraction.store import ClaimStore
+from workbench.evidence import Search
+from workbench.evidence.claim_store import ClaimStore
 from workbench.library.cases import Cases
 from workbench.library.catalogue import Catalogue
 from workbench.library.results import Results
 from workbench.results.stored import Keepable
-from workbench.search import Search
 from workbench.settings import Settings
 
 

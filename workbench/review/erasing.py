@@ -2,6 +2,7 @@
 
 from sqlalchemy import Table, delete, func, select
 
+from workbench.claims.extraction import forget
 from workbench.errors import WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case
@@ -56,7 +57,6 @@ def erase(desk: Desk, case: Case, reviewer: str | None) -> Erasure:
         history.append(connection, shared.id, CASE_ERASED, reviewer, last_hash=last_hash, signed=gone.signed)
     desk.catalogue.forget()
     for reading_id in reading_ids:
-        desk.searcher.forget(reading_id)
-        desk.claim_store().forget(reading_id)
+        forget(reading_id)
     desk.cases.database.forget_deleted()
     return gone

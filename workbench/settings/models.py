@@ -14,7 +14,7 @@ class ModelSettings(Record):
     embedder: str = Field("sentence-transformers/all-MiniLM-L6-v2", description="Finds texts of similar meaning")
     reranker: str = Field("cross-encoder/ms-marco-MiniLM-L6-v2", description="Orders the best search results")
     nli: str = Field(
-        "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", description="Judges whether a text supports a claim"
+        "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", description="Judges whether a text supports a claim"
     )
     ner: str = Field("dslim/bert-base-NER", description="Finds names of people, firms and places")
     question_embedder: str = Field(

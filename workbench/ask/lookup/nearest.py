@@ -11,10 +11,10 @@ from workbench.ask.scope import Scope, statements_in
 from workbench.claims.extraction import Glossary, Statement, StatementKind, glossary, statements
 from workbench.claims.extraction.terms import FIRST_PERSON, SECOND_PERSON
 from workbench.documents import DerivedStore, Reading, Span
+from workbench.evidence.index import STORED_AS
 from workbench.models.local import LocalModels
 from workbench.models.transformer import Floats
 from workbench.progress import Progress
-from workbench.search.vectors import STORED_AS
 from workbench.settings.ask import AskSettings
 from workbench.text.hashing import digest
 from workbench.text.stems import stems

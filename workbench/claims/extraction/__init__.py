@@ -1,6 +1,6 @@
 """From a document or a memo to statements and claims, each tied to its place in the text.
 
-What needs no model is offered here. `extractor.Extractor` and `store.ClaimStore` bring the models and the chat client.
+What needs no model is offered here. `extractor.Extractor` brings the models and the chat client.
 """
 
 from workbench.claims.extraction.assertion import Assertion, RowValue, Statement, StatementKind

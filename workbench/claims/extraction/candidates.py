@@ -10,10 +10,10 @@ from workbench.claims.extraction.definitions import glossary, glossary_of_text
 from workbench.claims.extraction.document import statements
 from workbench.claims.extraction.grammar import FINITE_VERB
 from workbench.claims.extraction.memo import read_memo
+from workbench.claims.extraction.passages import passages
 from workbench.claims.extraction.results import Alignment, Claim
 from workbench.claims.extraction.terms import Glossary
 from workbench.documents import Content, Reading
-from workbench.search.passages import passages
 from workbench.settings.claims import ExtractionMode
 from workbench.text.hashing import derived_id
 from workbench.text.modality import Modality

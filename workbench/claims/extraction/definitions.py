@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from workbench.claims.extraction.names import Name, names_in, spelt_out
+from workbench.claims.extraction.parties import parties_in
 from workbench.claims.extraction.recent import kept_by_reading
 from workbench.claims.extraction.terms import FIRST_PERSON, SECOND_PERSON, Entity, EntityKind, Glossary, Term
 from workbench.documents import Range, Reading
@@ -13,7 +14,7 @@ from workbench.text.sentences import sentences
 # Room for "a company incorporated in …, whose registered office is at …" between a name and its alias.
 ALIAS_REACH = 300
 LONGEST_DEFINITION = 1200
-SHORTEST_SHORT_NAME = 4
+SHORTEST_SHORT_NAME, SHORTEST_INITIALS = 4, 3
 
 _COMMON_WORDS = """first national global united general international european american british new north south east
     west central royal standard digital data cloud capital credit energy financial business chief prime blue green"""
@@ -67,6 +68,7 @@ def glossary_of_text(text: str) -> Glossary:
     for definition in _DEFINES.finditer(text):
         finder.read_definition(definition)
     finder.add_short_names()
+    finder.read_parties()
     return finder.glossary()
 
 
@@ -114,7 +116,8 @@ class _Finder:
         # "(each a “Party”)" names several.
         shared = _SHARED.search(self.text, naming.start(), naming.start("words"))
         for alias in (re.sub(r"^[Tt]he\s+", "", alias) for alias in aliases):
-            if name and not shared and not _NO_PARTY.search(alias):
+            # In `given by Acme ("Acme Data")`, the bracket names what was given.
+            if name and not shared and not _NO_PARTY.search(alias) and not alias.startswith(f"{name.words} "):
                 self._alias(alias, name)
             if alias.lower() not in (*FIRST_PERSON, *SECOND_PERSON):
                 meaning = name.words if name and not shared else self.text[sentence.start : naming.start()].strip()
@@ -142,6 +145,24 @@ class _Finder:
             ordinary = first.lower() in plain or _ADJECTIVE.search(first.lower())
             if first_words[first] == 1 and len(first) >= SHORTEST_SHORT_NAME and not ordinary:
                 self._alias(first, name)
+
+    def read_parties(self) -> None:
+        """Where the preamble says who a name stands for, that overrules what its capitals suggested."""
+        parties = list({party.aliases[0].lower(): party for party in parties_in(self.text)}.values())
+        openings = Counter(party.short.split()[0].lower() for party in parties)
+        for party in parties:
+            known = next((words for words in self.entities if words.lower() == party.name.lower()), party.name)
+            name = self.entities.get(known) or Name(party.start, party.end, known, EntityKind.ORGANISATION, party.short)
+            words = party.short.split()
+            short = [party.short, " ".join(words[:2])] if words[0].lower() != "the" else []
+            initials = words[0].isupper() and words[0].isalpha() and len(words[0]) >= SHORTEST_INITIALS
+            if (initials or len(words[0]) >= SHORTEST_SHORT_NAME) and openings[words[0].lower()] == 1:
+                short += [] if words[0].lower() in _COMMON else words[:1]
+            others = {alias.lower() for other in parties if other is not party for alias in other.aliases}
+            for alias in (*party.aliases, *(each for each in short if each.lower() not in others)):
+                for spelt in dict.fromkeys((alias, alias.title() if alias.isupper() else alias)):
+                    self.claimed.pop(spelt, None)
+                    self._alias(spelt, name)
 
     def glossary(self) -> Glossary:
         aliases: dict[str, list[str]] = {}

@@ -10,8 +10,8 @@ from workbench.ask import why_not_cited
 from workbench.ask.scope import overlap
 from workbench.claims.extraction import statements
 from workbench.documents import Document, Span
+from workbench.evidence.hits import section
 from workbench.results.answer import Answer
-from workbench.search.hits import section
 from workbench.ui import address
 from workbench.ui.ask.focus import Focus, pick
 from workbench.ui.cards import Card, show_cards

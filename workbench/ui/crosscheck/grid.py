@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from workbench.crosscheck import as_workbook
+from workbench.checklists import as_workbook
 from workbench.documents import Record
 from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Outcome
 from workbench.text.workbook import MEDIA_TYPE

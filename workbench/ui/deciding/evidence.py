@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from workbench.search.results import Hit, SearchResult
+from workbench.evidence.search_results import Hit, SearchResult
 from workbench.ui.cards import Card, show_cards
 from workbench.ui.checks import documents_input, usable
 from workbench.ui.served import workbench

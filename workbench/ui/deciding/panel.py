@@ -8,10 +8,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from workbench.errors import ConflictError, NotFoundError, WorkbenchError
+from workbench.evidence.search_results import Hit
 from workbench.library.names import LONGEST_NAME
 from workbench.review.events import asked_of
 from workbench.review.records import INPUTS, Action, Decision, Item, ItemKind, Reply
-from workbench.search.results import Hit
 from workbench.text.hashing import derived_id
 from workbench.ui import address
 from workbench.ui.deciding import states

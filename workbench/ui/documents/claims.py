@@ -6,9 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from workbench.claims.extraction.results import Alignment, Claim
-from workbench.claims.extraction.store import ClaimState
 from workbench.claims.extraction.terms import Glossary
 from workbench.documents import Document, Span
+from workbench.evidence.claim_store import ClaimState
 from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
 from workbench.text.counting import counted

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from workbench.documents import Document
+from workbench.evidence.search_results import FoundBy, Hit, SearchResult
 from workbench.library.cases import Case
-from workbench.search.results import FoundBy, Hit, SearchResult
 from workbench.ui import address
 from workbench.ui.cards import Badge, Card, Tone, show_cards
 from workbench.ui.checks import usable

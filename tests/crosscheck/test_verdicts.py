@@ -1,0 +1,51 @@
+import pytest
+
+from tests.crosscheck.sources import reading
+from workbench.crosscheck.budget import fair_parts
+from workbench.crosscheck.subjects import subjects
+from workbench.crosscheck.verdicts import as_findings, met, opposed, sorted_out
+from workbench.evidence.clauses import clauses
+from workbench.results.verification import Aspect, Difference
+
+NOTICE, KEYS = clauses(
+    reading("# Policy\n\n## Incident notice\n\nReport an incident within 24 hours.\n\n## Keys\n\nLock up.", "policy.md")
+)
+LATER, OTHER = clauses(reading("An incident is reported within 72 hours.\n\nKeys lie in the hall.", "agreement.md"))
+(LATEST,) = clauses(reading("We told them after nine days.", "audit.md"))
+
+
+def conflict(a, b, chance, found=None):
+    return opposed(a, b, chance, found, frozenset())
+
+
+def test_a_headline_names_the_subject_and_both_figures():
+    found = Difference(aspect=Aspect.QUANTITY, claimed="24 hours", stated="72 hours", opposed=True)
+    (finding,) = as_findings([conflict(NOTICE, LATER, 1, found)])
+    assert finding.explanation == "Incident notice: “24 hours” in policy, “72 hours” in agreement."
+    assert [place.slice(finding.b.quote) for place in finding.b.differing] == ["72 hours"]
+    assert (finding.basis, finding.confidence < 1) == ("values", True)
+
+
+def test_pairs_that_share_a_sentence_share_their_subject():
+    assert subjects([(NOTICE, LATER), (KEYS, OTHER), (LATER, LATEST)]) == ["Incident notice", "Keys", "Incident notice"]
+
+
+def test_without_a_heading_the_subject_is_a_shared_phrase():
+    a, b = clauses(reading("We keep backup tapes for 5 years.\n\nOld backup tapes go after 2 years."))
+    assert subjects([(a, b)]) == ["Backup tapes"]
+
+
+def test_conflicts_come_first_and_doubtful_pairs_are_leads():
+    support, sure = met(KEYS, OTHER, 0.9, frozenset()), conflict(NOTICE, LATER, 0.6)
+    doubtful, idle = conflict(NOTICE, LATEST, 0.3), conflict(KEYS, LATEST, 0.1)
+    assert sorted_out([support, idle, doubtful, sure]) == ([sure, support], [doubtful])
+
+
+def test_a_sentence_conflicts_with_one_sentence_of_each_other_document():
+    best, weaker, third = conflict(NOTICE, LATER, 0.9), conflict(NOTICE, OTHER, 0.8), conflict(NOTICE, LATEST, 0.7)
+    assert sorted_out([weaker, third, best, conflict(LATER, NOTICE, 0.6)]) == ([best, third], [weaker])
+
+
+@pytest.mark.parametrize(("needs", "budget", "parts"), [([2, 50, 50], 22, [2, 10, 10]), ([2, 3], 22, [2, 3])])
+def test_each_gets_an_equal_part_of_a_budget_or_all_that_it_needs(needs, budget, parts):
+    assert list(fair_parts(needs, budget)) == parts

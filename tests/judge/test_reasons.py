@@ -1,0 +1,60 @@
+"""From given opinions to a label and its reason."""
+
+import pytest
+
+from tests.judge.sources import CONTRACT
+from workbench.evidence.clauses import clauses
+from workbench.evidence.excerpts import Selection
+from workbench.evidence.parties import parties
+from workbench.judge import ClaimText, Opinion, Question, overruled
+from workbench.judge.decision import Trial, decide
+from workbench.judge.judged import as_judged
+from workbench.judge.opinion import Fault
+from workbench.results.verification import Label, Verdict, Wording
+
+CLAUSES = clauses(CONTRACT)
+TRUE = "The Supplier must notify a breach within 48 hours."
+
+
+def judged(claim, opinion, *, calibrated=True):
+    position = next(at for at, clause in enumerate(CLAUSES) if clause.section == "Clause 1.1")
+    excerpt = Selection(CLAUSES, position).excerpt(claim, parties(CONTRACT), 1)
+    decision = decide([Trial(excerpt, opinion)], Question.STATED)
+    return as_judged("c1", ClaimText(claim), decision, None, calibrated=calibrated)
+
+
+def against(fault, claimed, stated):
+    return Opinion(0.01, 0.97, 0.01, 0.01, ((fault, 0.9),), claimed, stated)
+
+
+def test_a_wrong_starting_event_is_told_in_the_words_of_both_sides():
+    claim = judged(f"{TRUE[:-1]} of its repair.", against(Fault.EVENT, "its repair", "discovering it"))
+    assert (claim.label, claim.differences[0].aspect) == (Label.REFUTED, "event")
+    assert claim.rationale == "The claim goes by “its repair”; Clause 1.1 goes by “discovering it”."
+
+
+def test_a_wrong_figure_is_named_whole_and_gated():
+    claim = judged(TRUE.replace("48", "72"), against(Fault.FIGURE, "72", "48"))
+    assert claim.rationale == "The claim says “within 72 hours”; Clause 1.1 says “within 48 hours”."
+    assert (claim.numeric_gated, claim.verdict) == (True, Verdict.UNSUPPORTED)
+
+
+@pytest.mark.parametrize(
+    ("supports", "calibrated", "wording"),
+    [(0.99, True, Wording.LIKELY), (0.7, True, Wording.POSSIBLY), (0.99, False, Wording.POSSIBLY)],
+)
+def test_only_sure_and_measured_support_does_not_ask_for_a_check(supports, calibrated, wording):
+    claim = judged(TRUE, Opinion(supports, 0, 1 - supports, 0), calibrated=calibrated)
+    assert (claim.label, claim.verdict, claim.wording) == (Label.SUPPORTED, Verdict.SUPPORTED, wording)
+    assert claim.rationale.startswith("Check this") == (wording is Wording.POSSIBLY)
+
+
+def test_an_unrelated_clause_is_no_support():
+    claim = judged("Parking is free.", Opinion(0.01, 0.01, 0.01, 0.97))
+    assert (claim.label, claim.wording, claim.differences) == (Label.NEI, Wording.NOT_FOUND, ())
+
+
+def test_a_failed_quote_overrules_a_sure_model():
+    claim = overruled(judged(TRUE, Opinion(1, 0, 0, 0)), "its quote is not in the source")
+    assert (claim.label, claim.verdict, claim.wording) == (Label.NEI, Verdict.PARTIAL, Wording.PARTLY)
+    assert claim.rationale.endswith("but its quote is not in the source.")

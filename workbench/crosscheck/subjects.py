@@ -1,0 +1,47 @@
+"""Names what a pair of clauses is about, in the documents' own words."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from workbench.documents import Span
+from workbench.evidence import Clause
+from workbench.text.stems import stems
+
+MOST_WORDS = 6
+
+
+def subjects(pairs: Sequence[tuple[Clause, Clause]]) -> list[str]:
+    """Pairs that share a sentence are on one point, so three documents that disagree on it get one subject."""
+    known: dict[Span | None, str] = {}
+    named = []
+    for a, b in pairs:
+        named.append(subject := known.get(a.span) or known.get(b.span) or _subject(a, b))
+        known = {each.span: subject for each in (a, b) if not each.cells} | known
+    return named
+
+
+def _subject(a: Clause, b: Clause) -> str:
+    """A heading that fits both, or else their longest shared phrase, or else any heading."""
+    headings = [(_heading(one), other) for one, other in ((a, b), (b, a))]
+    fitting = (heading for heading, other in headings if set(stems(heading)) & set(stems(other.wording)))
+    subject = next(fitting, "") or _shared_phrase(a, b) or headings[0][0] or headings[1][0]
+    return subject[:1].upper() + subject[1:]
+
+
+def _heading(clause: Clause) -> str:
+    heading = re.sub(r"^[\d.\s]+", "", clause.heading).strip(" .:")
+    heading = heading.lower() if heading.isupper() else heading
+    return heading if len(heading.split()) <= MOST_WORDS else ""
+
+
+def _shared_phrase(a: Clause, b: Clause) -> str:
+    """Of two words at least: one word alone is as often a party or a verb."""
+    theirs = set(stems(b.text)) - {stem for figure in a.quantities for stem in stems(figure.text)}
+
+    def is_shared(word: str) -> bool:
+        return word[0].isalpha() and bool(found := set(stems(word))) and found <= theirs
+
+    runs = [list(run) for shared, run in groupby(re.findall(r"[\w'’-]+|\S", a.text), is_shared) if shared]
+    longest = max(runs, key=lambda run: sum(word.islower() for word in run), default=[])
+    return " ".join(longest[:MOST_WORDS]) if len(longest) > 1 else ""

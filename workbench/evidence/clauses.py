@@ -1,0 +1,203 @@
+"""The unit of evidence: a sentence, a list's point or a table's row, with what is needed to read it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from workbench.claims.extraction import Assertion, Statement, StatementKind, statements
+from workbench.claims.extraction.assertion import RowValue
+from workbench.claims.extraction.grammar import FINITE_VERB
+from workbench.claims.extraction.qualifiers import qualifiers
+from workbench.claims.extraction.recent import kept_by_reading
+from workbench.documents import BlockKind, ProvisionKind, Range, Reading, Span
+from workbench.evidence.index import Index
+from workbench.text.modality import Modality
+from workbench.text.quantities import Quantity
+
+# A longer sentence is cut at its semicolons and points, so that the judge reads all of what it is shown.
+LONGEST_CLAUSE = 1100
+# How much of such a sentence's opening, or of a list's lead-in, is repeated before each piece.
+LONGEST_OPENING = 400
+# "Limitation of Liability." opens a paragraph as its heading.
+MOST_CAPTION_WORDS = 8
+
+_BREAKS = (re.compile(r"(?<=[;:])\s+"), re.compile(r"\s+(?=\(\w{1,4}\)\s)|(?<=,)\s+"), re.compile(r"\s+"))
+_LABELLED_VALUE = re.compile(r"\w[:|]\s*\S")
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    """Stands alone: a point has its lead-in, and a row its headers."""
+    quote: str
+    """The stored text at `span`."""
+    span: Span | None
+    """None for a premise that stands in no document."""
+    kind: StatementKind = StatementKind.SENTENCE
+    lead_in: str = ""
+    """The start of `text` that stands before `quote` in the document."""
+    heading: str = ""
+    section: str = ""
+    page_no: int | None = None
+    document_name: str = ""
+    paragraph: int = 0
+    """The same number for the sentences of one paragraph, and for a list with its lead-in."""
+    qualifiers: tuple[int, ...] = ()
+    """The clauses of the same document that limit it, by their position."""
+    is_recital: bool = False
+    premise_id: str = ""
+    statement: Statement | None = None
+    """The statement that it is the whole of."""
+
+    @classmethod
+    def given(cls, text: str, premise_id: str = "") -> "Clause":
+        """Words that are taken as true, such as a declared fact."""
+        return cls(text=" ".join(text.split()), quote=text, span=None, premise_id=premise_id)
+
+    @property
+    def wording(self) -> str:
+        return f"{self.heading}: {self.text}" if self.heading else self.text
+
+    @property
+    def quantities(self) -> tuple[Quantity, ...]:
+        return self._parsed.quantities
+
+    @property
+    def limits(self) -> tuple[Quantity, ...]:
+        """The quantities as what is allowed: under "must not exceed 900 kg", at most 900 kg."""
+        return self._parsed.limits
+
+    @property
+    def modality(self) -> Modality:
+        return self._parsed.modality
+
+    @property
+    def cells(self) -> tuple[RowValue, ...]:
+        """Those of a table's row."""
+        return self.statement.values if self.statement else ()
+
+    @cached_property
+    def _parsed(self) -> Assertion:
+        return self.statement or Assertion(text=self.text)
+
+
+@kept_by_reading
+def clause_index(reading: Reading) -> Index[Clause]:
+    found = clauses(reading)
+    return Index(found, [clause.wording for clause in found], reading)
+
+
+def clauses_at(reading: Reading, places: Sequence[Range], premise_id: str = "") -> list[Clause]:
+    """The whole clauses that the places touch and those that limit them, so that no omission can mislead a judge."""
+    units = clause_index(reading).units
+    touched = [at for at, each in enumerate(units) if each.span and any(map(each.span.overlaps, places))]
+    # Each point repeats its lead-in, which alone would seem to say more than it does.
+    whole = [at for at in touched if units[at].kind is not StatementKind.LEAD_IN] or touched
+    limiting = [position for at in whole for position in units[at].qualifiers]
+    return [replace(units[at], premise_id=premise_id) for at in sorted({*whole, *limiting})]
+
+
+def clauses(reading: Reading) -> list[Clause]:
+    """In the order of the text. Titles, captions, page furniture and an act's front matter are none."""
+    kept = list(_evidence(reading))
+    pieces = [list(pieces_of(clause)) for _, clause in kept]
+    positions, total = {}, 0
+    for (statement, _), parts in zip(kept, pieces, strict=True):
+        positions[statement.id], total = total, total + len(parts)
+    limits = qualifiers(reading)
+    return [
+        replace(piece, qualifiers=tuple(positions[q.id] for q in limits.get(statement.id, ()) if q.id in positions))
+        for (statement, _), parts in zip(kept, pieces, strict=True)
+        for piece in parts
+    ]
+
+
+def pieces_of(clause: Clause) -> Iterator[Clause]:
+    """The clause itself, or the pieces of a very long one, each after the words that open it."""
+    own = " ".join(clause.quote.split())
+    lead_in = (
+        clause.text[: max(0, clause.text.rfind(own[:30].rstrip(",;. ")))]
+        if clause.kind is not StatementKind.ROW
+        else ""
+    )
+    if len(clause.quote) <= LONGEST_CLAUSE:
+        yield replace(clause, text=_shortened(lead_in) + clause.text[len(lead_in) :], lead_in=_shortened(lead_in))
+        return
+    for place in _cut(clause.quote):
+        opening = lead_in + (own[: LONGEST_OPENING // 2].rpartition(" ")[0] + " … " if place.start else "")
+        quote, span = place.slice(clause.quote), clause.span
+        moved = span and span.model_copy(update={"start": span.start + place.start, "end": span.start + place.end})
+        text = (opening := _shortened(opening)) + " ".join(quote.split())
+        yield replace(clause, text=text, lead_in=opening, quote=quote, span=moved, statement=None)
+
+
+def _evidence(reading: Reading) -> Iterator[tuple[Statement, Clause]]:
+    recitals = [provision for provision in reading.provisions if provision.kind is ProvisionKind.RECITAL]
+    is_act = recitals and any(provision.kind is ProvisionKind.ARTICLE for provision in reading.provisions)
+    stated = [each for each in statements(reading) if not is_act or each.span.start >= recitals[0].start]
+    caption, paragraph = "", 0
+    for at, statement in enumerate(stated):
+        block = reading.block_at(statement.span.start)
+        opens_block = block is None or not at or stated[at - 1].span.start < block.start
+        continues = statement.kind is not StatementKind.ROW and bool(statement.context)
+        if opens_block and not continues:
+            caption, paragraph = "", paragraph + 1
+        if opens_block and _is_caption(statement, stated[at + 1 : at + 2], block):
+            caption = statement.text.rstrip(".:")
+        elif statement.kind is not StatementKind.FRAGMENT or _states_a_value(statement, reading):
+            provision = reading.provision_at(statement.span.start)
+            is_recital = bool(provision and provision.kind is ProvisionKind.RECITAL)
+            heading = "" if is_recital else caption or (provision.title if provision else "") or statement.heading
+            clause = Clause(
+                text=statement.text,
+                quote=statement.quote,
+                span=statement.span,
+                kind=statement.kind,
+                heading=""
+                if statement.text.startswith(heading) or heading == reading.title
+                else heading[: LONGEST_OPENING // 4],
+                section=statement.section,
+                page_no=statement.page_no,
+                document_name=reading.name,
+                paragraph=paragraph,
+                is_recital=is_recital,
+                statement=statement,
+            )
+            yield statement, clause
+
+
+def _is_caption(statement: Statement, following: Sequence[Statement], block: Range | None) -> bool:
+    runs_in = bool(following and block and following[0].span.start < block.end)
+    words = statement.quote.split()
+    if not runs_in or len(words) > MOST_CAPTION_WORDS or statement.kind is StatementKind.ROW:
+        return False
+    capitalised = all(not word[0].islower() for word in words if len(word) > 3)
+    return (capitalised or len(words) <= 3) and not FINITE_VERB.search(statement.quote) and not statement.quantities
+
+
+def _states_a_value(fragment: Statement, reading: Reading) -> bool:
+    """As "Notice period: 30 days" does, and "Master Services Agreement 2024" does not."""
+    block = reading.block_at(fragment.span.start)
+    is_title = fragment.text == reading.title or (block is not None and block.kind is BlockKind.HEADING)
+    capitalised = all(not word[0].islower() for word in fragment.text.split() if len(word) > 3)
+    return not is_title and (bool(_LABELLED_VALUE.search(fragment.text)) or not capitalised)
+
+
+def _cut(text: str) -> Iterator[Range]:
+    start = 0
+    while len(text) - start > LONGEST_CLAUSE:
+        # Pieces of about equal length, so that the last is no stub.
+        limit = start + min(LONGEST_CLAUSE - LONGEST_OPENING // 2, (len(text) - start) * 2 // 3)
+        gaps = next(filter(None, (list(gap.finditer(text, (start + limit) // 2, limit)) for gap in _BREAKS)), None)
+        yield Range(start=start, end=gaps[-1].start() if gaps else limit)
+        start = gaps[-1].end() if gaps else limit
+    yield Range(start=start, end=len(text))
+
+
+def _shortened(opening: str) -> str:
+    """Its start has who must do what, and its end leads into the point."""
+    half = LONGEST_OPENING // 2
+    if len(opening) <= LONGEST_OPENING + half // 2:
+        return opening
+    return f"{opening[:half].rpartition(' ')[0]} … {opening[-half:].partition(' ')[2]}"

@@ -1,0 +1,31 @@
+"""What the judge is given, and how a check overrules what it gave back."""
+
+from dataclasses import dataclass
+
+from workbench.documents import Range, Span
+from workbench.evidence import Clause
+from workbench.results.verification import PARTIAL_SCORE, JudgedBy, JudgedClaim, Label, Wording
+
+
+@dataclass(frozen=True)
+class ClaimText:
+    text: str
+    span: Range | None = None
+    """Where the claim stands in the text that it was taken from."""
+    within: tuple[Span, ...] = ()
+    """The provisions or the document that it cites. It is judged on those alone, with what limits them."""
+
+
+@dataclass(frozen=True)
+class Argument:
+    claim: ClaimText
+    premises: tuple[Clause, ...]
+
+
+def overruled(claim: JudgedClaim, because: str) -> JudgedClaim:
+    """A claim whose quote or citation failed is not supported, however sure a model is of the rest."""
+    if claim.label is not Label.SUPPORTED:
+        return claim.model_copy(update={"rationale": f"{claim.rationale} Also, {because}."})
+    partly = {"label": Label.NEI, "score": PARTIAL_SCORE, "wording": Wording.PARTLY, "judged_by": JudgedBy.RULES}
+    rationale = f"The sources seem to bear out its substance, but {because}."
+    return claim.model_copy(update={**partly, "confidence": 1.0, "rationale": rationale})

@@ -1,0 +1,98 @@
+"""From the opinions on a statement's likeliest clauses to one label."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.evidence import Excerpt, Ranking
+from workbench.judge.figures import Figures
+from workbench.judge.opinion import Fault, Opinion, Question
+from workbench.results.verification import PARTIAL_SCORE, SUPPORTED_SCORE, JudgedBy, Label
+
+MOST_READ = 3
+# A clause is not read when the finder gives it less than this share of the chance that is still open.
+LEAST_CHANCE = 0.02
+# Reading stops at a clause that supports or contradicts this surely.
+SETTLED_FROM = 0.8
+# docs/verify.md gives what was measured at these thresholds.
+SUPPORTED_FROM = 0.5
+LIKELY_FROM = 0.85
+REFUTED_FROM = 0.8
+LACKING_DISCOUNT = 0.9
+ON_POINT_FROM = 0.5
+REFUTED_SCORE = 0.2
+
+
+@dataclass(frozen=True)
+class Trial:
+    excerpt: Excerpt
+    opinion: Opinion
+
+
+@dataclass(frozen=True)
+class Decision:
+    label: Label
+    confidence: float
+    score: float
+    judged_by: JudgedBy
+    excerpts: tuple[Excerpt, ...] = ()
+    """Those that it rests on, the decisive one first."""
+    opinion: Opinion | None = None
+    """The local judge's, on the first excerpt."""
+    reason: str = ""
+    """An LLM's own words, or why nobody judged."""
+    numeric_gated: bool = False
+
+    @classmethod
+    def not_checked(cls, reason: str) -> "Decision":
+        return cls(Label.NEI, 0, 0, JudgedBy.NOBODY, reason=reason)
+
+
+def trials(ranking: Ranking, opinion: Callable[[Excerpt], Opinion]) -> list[Trial]:
+    """Reads the clauses in the finder's order, until one settles the matter."""
+    done: list[Trial] = []
+    for row, clause, chance in zip(ranking.rows, ranking.clauses, ranking.chances, strict=True):
+        if any(clause in trial.excerpt.clauses for trial in done):
+            continue
+        if done and (len(done) == MOST_READ or chance < LEAST_CHANCE):
+            break
+        excerpt = ranking.excerpt(row)
+        done.append(Trial(excerpt, said := opinion(excerpt)))
+        if max(said.supports, said.contradicts) >= SETTLED_FROM:
+            break
+    return done
+
+
+def decide(tried: Sequence[Trial], question: Question) -> Decision:
+    if not tried:
+        return Decision(Label.NEI, 1, 0, JudgedBy.RULES)
+    chances = np.array([[t.opinion.supports, t.opinion.contradicts, t.opinion.leaves_open] for t in tried])
+    weights = np.array([trial.excerpt.chance**0.5 * _bearing(trial.opinion) for trial in tried])
+    shares = chances * (weights / max(weights.sum(), 1e-9))[:, None]
+    support, contradiction, open_ = map(float, shares.sum(0))
+
+    def resting_on(column: np.ndarray, label: Label, confidence: float, score: float) -> Decision:
+        trial = tried[int(column.argmax())]
+        gated = label is not Label.SUPPORTED and question is Question.STATED and has_wrong_figure(trial.excerpt)
+        score = min(score, REFUTED_SCORE) if gated else score
+        return Decision(label, confidence, score, JudgedBy.NLI, (trial.excerpt,), trial.opinion, numeric_gated=gated)
+
+    if support >= SUPPORTED_FROM:
+        score = float(np.interp(support, (SUPPORTED_FROM, 1), (SUPPORTED_SCORE, 1)))
+        return resting_on(shares[:, 0], Label.SUPPORTED, support, score)
+    if contradiction >= REFUTED_FROM:
+        return resting_on(shares[:, 1], Label.REFUTED, contradiction, min(support, REFUTED_SCORE))
+    partly = support + contradiction + open_ >= ON_POINT_FROM
+    score = PARTIAL_SCORE + (SUPPORTED_SCORE - PARTIAL_SCORE) * support if partly else min(support, PARTIAL_SCORE * 0.9)
+    return resting_on(shares.sum(1), Label.NEI, max(0, 1 - support - contradiction), score)
+
+
+def _bearing(opinion: Opinion) -> float:
+    """How much a clause has to say. One that merely lacks a part of the statement does not count against another."""
+    lacking = dict(opinion.faults).get(Fault.ADDITION, 0)
+    return opinion.supports + opinion.contradicts + opinion.leaves_open * (1 - LACKING_DISCOUNT * lacking)
+
+
+def has_wrong_figure(excerpt: Excerpt) -> bool:
+    return bool(Figures.of(excerpt.statement, excerpt.text).rivals)

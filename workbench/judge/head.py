@@ -1,0 +1,108 @@
+"""The fitted part of the judge, which reads the NLI model's hidden states.
+
+Each of the statement's tokens gets a score for being wrong, and each of the clause's for being a condition that was
+dropped. The verdict rests on those, on the model's first token and on the figures that code compared.
+`benchmarks/training/fit_judge.py` fits it.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from workbench.claims.extraction import Assertion
+from workbench.judge.figures import Figures
+from workbench.judge.opinion import Fault, Opinion, Question
+from workbench.models.linear import softmax
+from workbench.models.nli import Encoding
+from workbench.models.transformer import Floats
+from workbench.text.stems import stop_words
+
+FITTED = Path(__file__).with_name("head.npz")
+# A word joins the marked ones when its score is within this of the best word's.
+MARKED_WITHIN = 2.5
+# A dropped condition is a run of tokens. The gain brings its probe's scores to the scale of the others.
+DROPPED_RUN, DROPPED_GAIN = 4, 4
+FEWEST_MARKED_WORDS, MOST_MARKED_WORDS = 3, 12
+
+
+class Head:
+    def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
+        """Several small networks, whose weights are stacked and whose scores are averaged."""
+        self.fitted_on: dict[str, str | int] = json.loads(str(weights["fitted_on"]))
+        self.model = self.fitted_on["nli"]
+        self._weights = {name: weights[name].astype(np.float32) for name in weights if name != "fitted_on"}
+
+    def opinion(self, encoding: Encoding, clause: str, statement: str, question: Question) -> Opinion:
+        weights, said, source = self._weights, encoding.sides == 1, encoding.sides == 0
+        if not (said.any() and source.any()):
+            return Opinion(0, 0, 0, 1)
+        states = (token_states(encoding) - weights["centre"]) / weights["spread"]
+        tokens = np.maximum(states[said] @ weights["token"] + weights["token_bias"], 0)
+        wrong = (tokens @ weights["wrong"] + weights["wrong_bias"])[..., 0]
+        first = np.maximum(states[:1] @ weights["first"] + weights["first_bias"], 0)[:, 0]
+        dropped = smoothed(states[source] @ weights["dropped"])
+        known = np.tile(np.append(known_signals(encoding, clause, statement), dropped.max()), (len(first), 1))
+        worst = (softmax(wrong)[..., None] * tokens).sum(1)
+        pooled = np.hstack([worst, tokens.mean(1), first, wrong.max(1, keepdims=True), known])[:, None]
+        stances = softmax((pooled @ weights["stance"][:, list(Question).index(question)]).mean(0)[0])
+        faults = softmax((pooled @ weights["fault"]).mean(0)[0])
+        is_condition = list(Fault)[faults.argmax()] is Fault.CONDITION
+        against = DROPPED_GAIN * dropped if is_condition else states[source] @ weights["against"]
+        return Opinion(
+            *stances.tolist(),
+            faults=tuple(sorted(zip(Fault, faults.tolist(), strict=True), key=lambda each: -each[1])),
+            claimed=_marked(statement, encoding.offsets[said], wrong.mean(0)),
+            stated=_marked(clause, encoding.offsets[source], against),
+        )
+
+
+@cache
+def fitted_head() -> Head:
+    return Head(np.load(FITTED))
+
+
+def stock_opinion(encoding: Encoding) -> Opinion:
+    entailment, neutral, contradiction = encoding.inference
+    return Opinion(entailment, contradiction, 0, neutral)
+
+
+def token_states(encoding: Encoding) -> Floats:
+    """A row for each token, with its states in the last two of the kept layers."""
+    return np.hstack(encoding.states[-2:]).astype(np.float32)
+
+
+def known_signals(encoding: Encoding, clause: str, statement: str) -> Floats:
+    """A constant, the stock model's own scores, and what code made of the figures and of the conditions."""
+    stock = (encoding.logits - encoding.logits.mean()) / 4
+    claimed, stated = Assertion(text=statement), Assertion(text=clause)
+    limited = [bool(each.conditions or each.exceptions) for each in (claimed, stated)]
+    by_code = [*Figures.between(claimed.limits, stated.limits).signals, limited[0], limited[1] and not limited[0]]
+    return np.array([1, *stock, *by_code], dtype=np.float32)
+
+
+def smoothed(scores: Floats) -> Floats:
+    sums: Floats = np.convolve(scores, np.ones(DROPPED_RUN, dtype=np.float32))[DROPPED_RUN // 2 :][: len(scores)]
+    return sums
+
+
+def _marked(text: str, offsets: np.ndarray, scores: Floats) -> str:
+    """The phrase around the word with the highest score. It stops at a comma, and ends on no small word."""
+    words = list(re.finditer(r"\S+", text))
+    owners = np.minimum(np.searchsorted([word.end() for word in words], offsets[:, 1]), len(words) - 1)
+    by_word = np.full(len(words), scores.min())
+    np.maximum.at(by_word, owners, scores)
+    best, gains = int(by_word.argmax()), np.maximum(by_word - by_word.max() + MARKED_WITHIN, -MARKED_WITHIN / 2)
+    small, stops = stop_words("en"), [word[0][-1] in ",;:." for word in words]
+
+    def worth(run: tuple[int, int]) -> tuple[bool, bool, float]:
+        first, last = run
+        whole = not any(stops[first:last]) and (stops[last] or words[last][0].lower() not in small)
+        return whole, last - first + 1 >= FEWEST_MARKED_WORDS, gains[first : last + 1].sum()
+
+    firsts = range(max(0, best - MOST_MARKED_WORDS // 2), best + 1)
+    first, last = max(((a, b) for a in firsts for b in range(best, min(len(words), a + MOST_MARKED_WORDS))), key=worth)
+    return text[words[first].start() : words[last].end()].strip(',;:.“”"')

@@ -1,0 +1,101 @@
+"""A decision in a reviewer's words."""
+
+from workbench.evidence import Clause, Excerpt
+from workbench.judge.decision import LIKELY_FROM, Decision
+from workbench.judge.figures import Figures, with_bound
+from workbench.judge.opinion import Fault, Opinion
+from workbench.results.verification import PARTIAL_SCORE, Aspect, Difference, JudgedBy, Label, Wording
+from workbench.text.quantities import QuantityKind
+
+# Below this chance the kind of a fault is a guess, and only its words are given.
+LEAST_SURE_KIND = 0.5
+
+_OPEN_FAULTS = (Fault.CONDITION, Fault.ADDITION, Fault.PLANNED)
+_SENTENCES = {
+    Aspect.QUANTITY: "The {what} says “{claimed}”; {place} says “{stated}”.",
+    Aspect.DATE: "The {what} says “{claimed}”; {place} says “{stated}”.",
+    Aspect.PARTY: "The party differs: the {what} has “{claimed}”; {place} has “{stated}”.",
+    Aspect.EVENT: "The {what} goes by “{claimed}”; {place} goes by “{stated}”.",
+    Aspect.MODALITY: "The strength of the duty differs: the {what} says “{claimed}”; {place} says “{stated}”.",
+    Aspect.NEGATION: "The {what} says “{claimed}”; {place} says the opposite: “{stated}”.",
+    Aspect.SCOPE: "What is covered differs: the {what} says “{claimed}”; {place} says “{stated}”.",
+    Aspect.SUBJECT: "The {what} says “{claimed}”; {place} says “{stated}”.",
+    Aspect.CONDITION: "The {what} leaves out a limit that {place} sets: “{stated}”.",
+    Aspect.ADDITION: "The {what} adds “{claimed}”, which {place} does not say.",
+    Aspect.PLANNED: "The {what} says “{claimed}”; {place} only plans or asks for it: “{stated}”.",
+}
+
+
+def wording(decision: Decision, *, calibrated: bool) -> Wording:
+    """Only a confidence that was measured can earn "likely"."""
+    if decision.judged_by is JudgedBy.NOBODY:
+        return Wording.NOT_CHECKED
+    if decision.label is Label.SUPPORTED:
+        likely = calibrated and decision.judged_by is JudgedBy.NLI and decision.confidence >= LIKELY_FROM
+        return Wording.LIKELY if likely else Wording.POSSIBLY
+    if decision.label is Label.REFUTED:
+        return Wording.CONTRADICTED
+    return Wording.PARTLY if decision.score >= PARTIAL_SCORE else Wording.NOT_FOUND
+
+
+def difference_of(decision: Decision) -> Difference | None:
+    """None for a claim that is supported, or that no clause comes near."""
+    opposed = decision.label is Label.REFUTED
+    near = opposed or decision.numeric_gated or (decision.label is Label.NEI and decision.score >= PARTIAL_SCORE)
+    if not near or decision.opinion is None:
+        return None
+    return difference(decision.excerpts[0].statement, decision.excerpts[0].text, decision.opinion, opposed=opposed)
+
+
+def difference(statement: str, clause: str, opinion: Opinion, *, opposed: bool) -> Difference | None:
+    """A wrong figure is code's to name. For anything else the judge points to the words."""
+    faults = [(fault, chance) for fault, chance in opinion.faults if not opposed or fault not in _OPEN_FAULTS]
+    fault, chance = faults[0] if faults else (Fault.FIGURE, 0)
+    rivals = Figures.of(statement, clause).rivals
+    if rivals and (fault is Fault.FIGURE or rivals[0][0].text in opinion.claimed):
+        claimed, stated = max(
+            rivals, key=lambda two: (two[0].text in opinion.claimed) + (two[1].text in opinion.stated)
+        )
+        aspect = Aspect.DATE if claimed.kind is QuantityKind.DATE else Aspect.QUANTITY
+        said = with_bound(claimed, statement), with_bound(stated, clause)
+        return Difference(aspect=aspect, claimed=said[0], stated=said[1], opposed=True)
+    if not opinion.claimed or not opinion.stated:
+        return None
+    if chance < LEAST_SURE_KIND * sum(each for _, each in faults):
+        fault = Fault.SUBJECT
+    return Difference(
+        aspect=Aspect.QUANTITY if fault is Fault.FIGURE else Aspect(fault),
+        claimed="" if fault is Fault.CONDITION else opinion.claimed,
+        stated=None if fault is Fault.ADDITION else opinion.stated,
+        opposed=opposed,
+    )
+
+
+def rationale(decision: Decision, said: Wording, found: Difference | None, what: str = "claim") -> str:
+    """`what` is the word for the statement, such as "claim" or "requirement"."""
+    if decision.reason or not decision.excerpts:
+        return decision.reason or "The sources have nothing to hold it against."
+    place = place_of(holder(decision.excerpts[0], found))
+    if found:
+        sentence = _SENTENCES[found.aspect].format(what=what, place=place, claimed=found.claimed, stated=found.stated)
+        return sentence if said is Wording.CONTRADICTED else f"{sentence} Check whether that matters."
+    sentence = {
+        Wording.LIKELY: f"{place} says this, as the model reads it.",
+        Wording.POSSIBLY: f"Check this against {place}: it may say so, but the model is not sure.",
+        Wording.CONTRADICTED: f"{place} seems to say otherwise. Compare the two.",
+        Wording.PARTLY: f"{place} is on the point, but does not seem to say all of this. Check it.",
+    }.get(said, f"Nothing was found that says this. The nearest is {place}.")
+    return (
+        sentence[0].upper() + sentence[1:] if not sentence.startswith(place) or place.startswith("the ") else sentence
+    )
+
+
+def holder(excerpt: Excerpt, found: Difference | None) -> Clause:
+    """The clause that has the deciding words."""
+    stated = (found and found.stated) or ""
+    return next((each for each in (excerpt.clause, *excerpt.clauses) if stated in each.text), excerpt.clause)
+
+
+def place_of(clause: Clause) -> str:
+    """Such as "Article 5(1)(b)", or "the source" where the clause has no number."""
+    return clause.section if any(map(str.isdigit, clause.section)) and clause.section[0].isalpha() else "the source"
