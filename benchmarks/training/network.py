@@ -1,0 +1,203 @@
+"""The judge's head in torch, for fitting. `workbench.judge.head.Head` computes the same from its weights."""
+
+import difflib
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from benchmarks.training.lessons import Lesson
+from workbench.judge.head import known_signals, smoothed, token_states
+from workbench.judge.opinion import Fault, Question, Stance
+from workbench.models.nli import Encoding
+
+WIDTH = 48
+EPOCHS = 8
+BATCH = 48
+RATE = 0.002
+DECAY = 0.1
+DROPOUT = 0.25
+RIDGE = 0.2
+# How much the words and the kind of a fault count beside the verdict.
+WORDS_WEIGHT, FAULT_WEIGHT = 2.0, 0.3
+# What each question adds to the shared verdict is learned at this fraction of the rate.
+OWN_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Sample:
+    lesson: Lesson
+    first: torch.Tensor
+    said: torch.Tensor
+    known: torch.Tensor
+    wrong: torch.Tensor | None
+    """Which of the statement's tokens are wrong, where that is known."""
+    source: torch.Tensor
+    against: torch.Tensor
+    """The clause's tokens that the statement goes against, or the condition that it drops."""
+
+    @classmethod
+    def of(cls, lesson: Lesson, encoding: Encoding) -> "Sample":
+        states, said, source = torch.from_numpy(token_states(encoding)).half(), encoding.sides == 1, encoding.sides == 0
+        wrong = _within(encoding.offsets[said], _wrong_places(lesson))
+        against = _within(encoding.offsets[source], _places(lesson.against, lesson.premise))
+        known = torch.from_numpy(known_signals(encoding, lesson.premise, lesson.statement))
+        return cls(
+            lesson,
+            states[0].clone(),
+            states[said],
+            known,
+            wrong if wrong.any() or lesson.stance is Stance.SUPPORTS else None,
+            states[source],
+            against,
+        )
+
+
+class Network(torch.nn.Module):
+    def __init__(self, size: int, known: int) -> None:
+        super().__init__()
+        pooled = 3 * WIDTH + 1 + known
+        self.token, self.first, self.wrong = (
+            torch.nn.Linear(*shape) for shape in ((size, WIDTH), (size, WIDTH), (WIDTH, 1))
+        )
+        self.shared = torch.nn.Parameter(torch.zeros(pooled, len(Stance)))
+        self.own = torch.nn.Parameter(torch.zeros(len(Question), pooled, len(Stance)))
+        self.fault = torch.nn.Parameter(torch.zeros(pooled, len(Fault)))
+        # Weights on thousands of inputs must move more slowly than those on a signal that is 0 or 1.
+        self.register_buffer("gain", torch.tensor([1.0] * (pooled - known) + [6.0] * known))
+
+    def loss(self, batch: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor) -> torch.Tensor:
+        def layer(linear: torch.nn.Linear, states: torch.Tensor) -> torch.Tensor:
+            return functional.dropout(linear((states.float() - centre) / spread).relu(), DROPOUT)
+
+        lengths = [len(each.said) for each in batch]
+        flat = layer(self.token, torch.cat([each.said for each in batch]))
+        scores = self.wrong(flat)[:, 0].split(lengths)
+        tokens = torch.nn.utils.rnn.pad_sequence(list(flat.split(lengths)), batch_first=True)
+        wrong = torch.nn.utils.rnn.pad_sequence(list(scores), batch_first=True, padding_value=-1e4)
+        parts = [
+            (wrong.softmax(1)[..., None] * tokens).sum(1),
+            tokens.sum(1) / torch.tensor(lengths)[:, None],
+            layer(self.first, torch.stack([each.first for each in batch])),
+            wrong.amax(1, keepdim=True),
+            torch.stack([each.known for each in batch]),
+        ]
+        pooled, lessons = torch.cat(parts, 1) * self.gain, [each.lesson for each in batch]
+        asked = self._stance()[[list(Question).index(each.question) for each in lessons]]
+        stances = torch.tensor([list(Stance).index(each.stance) for each in lessons])
+        faults = torch.tensor([list(Fault).index(each.fault) if each.fault else -100 for each in lessons])
+        marked = [(score, each.wrong) for score, each in zip(scores, batch, strict=True) if each.wrong is not None]
+        loss = functional.cross_entropy((pooled[:, None] @ asked)[:, 0], stances)
+        loss += FAULT_WEIGHT * functional.cross_entropy(pooled @ self.fault, faults, reduction="sum") / len(batch)
+        if marked:
+            loss += WORDS_WEIGHT * functional.binary_cross_entropy_with_logits(
+                *map(torch.cat, zip(*marked, strict=True))
+            )
+        return loss
+
+    def weights(self) -> dict[str, torch.Tensor]:
+        layers = {name: getattr(self, name) for name in ("token", "first", "wrong")}
+        return {
+            **{name: layer.weight.T for name, layer in layers.items()},
+            **{f"{name}_bias": layer.bias[None] for name, layer in layers.items()},
+            "stance": self._stance() * self.gain[:, None],
+            "fault": self.fault * self.gain[:, None],
+        }
+
+    def _stance(self) -> torch.Tensor:
+        return self.shared + OWN_SHARE * self.own
+
+
+def fit(samples: Sequence[Sample], networks: int) -> dict[str, np.ndarray]:
+    some = torch.cat([each.said for each in samples[::10]]).float()
+    centre, spread = some.mean(0), some.std(0)
+    # The networks must not learn to trust the probe on samples that it has seen.
+    sums = [_dropped_sums([each for each in samples if _half(each) == half], centre, spread) for half in (0, 1)]
+    probes = [_ridge(*each) for each in sums]
+
+    def with_probe(sample: Sample) -> Sample:
+        scores = ((sample.source.float() - centre) / spread) @ probes[1 - _half(sample)]
+        return replace(sample, known=torch.cat([sample.known, torch.tensor([smoothed(scores.numpy()).max()])]))
+
+    probed = list(map(with_probe, samples))
+    each = [_fitted(probed, centre, spread, seed).weights() for seed in range(networks)]
+    stacked = {name: torch.stack([one[name] for one in each]) for name in each[0]}
+    stacked |= {"centre": centre, "spread": spread, "against": _against(samples, centre, spread)}
+    stacked["dropped"] = _ridge(sums[0][0] + sums[1][0], sums[0][1] + sums[1][1])
+    return {name: tensor.detach().numpy() for name, tensor in stacked.items()}
+
+
+def _fitted(samples: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor, seed: int) -> Network:
+    torch.manual_seed(seed)
+    network = Network(len(centre), len(samples[0].known))
+    wide = [network.token.weight, network.first.weight]
+    rest = [each for each in network.parameters() if not any(each is one for one in wide)]
+    optimiser = torch.optim.AdamW([{"params": wide}, {"params": rest}], weight_decay=DECAY)
+    batches = [batch.tolist() for _ in range(EPOCHS) for batch in torch.randperm(len(samples)).split(BATCH)]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [RATE / 4, RATE], total_steps=len(batches), pct_start=0.1)
+    for batch in batches:
+        optimiser.zero_grad()
+        network.loss([samples[at] for at in batch], centre, spread).backward()
+        optimiser.step()
+        schedule.step()
+    return network
+
+
+def _against(samples: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor) -> torch.Tensor:
+    """A probe for the clause's words that a statement goes against."""
+    torch.manual_seed(0)
+    marked = [each for each in samples if each.against.any()]
+    probe = torch.zeros(len(centre), requires_grad=True)
+    optimiser = torch.optim.AdamW([probe], RATE / 4, weight_decay=DECAY)
+    for batch in (batch for _ in range(EPOCHS) for batch in torch.randperm(len(marked)).split(BATCH // 4)):
+        optimiser.zero_grad()
+        for each in (marked[at] for at in batch):
+            scores = ((each.source.float() - centre) / spread) @ probe
+            functional.cross_entropy(scores, each.against / each.against.sum()).backward()
+        optimiser.step()
+    return probe
+
+
+def _dropped_sums(samples: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor) -> tuple[torch.Tensor, ...]:
+    """What least squares needs to tell a dropped condition's tokens from those of a clause that is fairly retold."""
+    dropped = [each for each in samples if each.lesson.fault is Fault.CONDITION and each.against.any()]
+    fair = [
+        each for each in samples if each.lesson.stance is Stance.SUPPORTS and each.lesson.style in ("claim", "rule")
+    ]
+    states = torch.cat([*(each.source for each in dropped), *(each.source[::4] for each in fair)])
+    states, targets = (states.float() - centre) / spread, torch.cat([each.against for each in dropped])
+    return states.T @ states, states[: len(targets)].T @ targets
+
+
+def _ridge(products: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+    return torch.linalg.solve(products + RIDGE * products.diag().mean() * torch.eye(len(products)), targets)
+
+
+def _half(sample: Sample) -> int:
+    return zlib.crc32(sample.lesson.group.encode()) % 2
+
+
+def _wrong_places(lesson: Lesson) -> list[tuple[int, int]]:
+    """A false statement's words that its true twin lacks."""
+    if lesson.stance is Stance.SUPPORTS or not lesson.twin:
+        return _places(lesson.claimed, lesson.statement)
+    words, twin = list(re.finditer(r"\w+", lesson.statement)), re.findall(r"\w+", lesson.twin.lower())
+    changes = difflib.SequenceMatcher(None, [word[0].lower() for word in words], twin, autojunk=False).get_opcodes()
+    return [
+        (words[start].start(), words[end - 1].end())
+        for kind, start, end, _, _ in changes
+        if kind != "equal" and end > start
+    ]
+
+
+def _places(words: str, text: str) -> list[tuple[int, int]]:
+    found = re.search(r"\s+".join(map(re.escape, words.split())), text) if words.strip() else None
+    return [found.span()] if found else []
+
+
+def _within(offsets: np.ndarray, places: Sequence[tuple[int, int]]) -> torch.Tensor:
+    return torch.tensor([any(start < high and end > low for low, high in places) for start, end in offsets]).float()
