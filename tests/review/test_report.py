@@ -36,7 +36,12 @@ def test_page_one_has_the_subject_conclusion_gaps_actions_and_signers(workbench,
     for page in first_pages(reviews.export(CASE)):
         for words in (
             *("Incident reporting", "15 January 2032", "Conclusion: approved with conditions. Add a deadline first."),
-            *("Approved and signed by Reviewer B", "Concluded by Reviewer A"),
+            *(
+                "Signed by Reviewer B",
+                "who approved the reviewer’s conclusion",
+                "It was claimed: We have a month.",
+                "Concluded by Reviewer A",
+            ),
             "Send the incident log. Procurement 7 March 2031",
         ):
             assert words in page

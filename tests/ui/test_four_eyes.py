@@ -146,7 +146,7 @@ def test_own_finding_request_conclusion_approval_word_report_and_check(signed_in
         button(page, "Approve and sign…").click()
         see(approver, "Sign this case?")
         button(page, "Sign the case").click()
-        see(approver, "Approved and signed by Approver (approver@")
+        see(approver, "Conclusion approved and signed by Approver (approver@")
         button(page, "Export the signed pack").click()
         see(approver, "Its fingerprint")
         first_page = word_pages(downloaded(approver, "Report in Word", tmp_path / "report.docx").read_bytes())[0]
@@ -155,7 +155,7 @@ def test_own_finding_request_conclusion_approval_word_report_and_check(signed_in
 
     for words in ("Payroll hosting", "approved with conditions", REASONS, ISSUE, "Procurement"):
         assert words in first_page
-    assert ("signed by Approver (approver@" in first_page, "Concluded by Author (author@" in first_page) == (True, True)
+    assert ("Signed by Approver (approver@" in first_page, "Concluded by Author (author@" in first_page) == (True, True)
     checked = CliRunner().invoke(commands, ["check-pack", str(pack), "--fingerprint", fingerprint])
     assert checked.exit_code == 0, checked.output
     assert "2 quotes. The case is signed by Approver" in " ".join(checked.output.split())

@@ -123,7 +123,7 @@ def _told(entry: history.Entry, details: dict[str, Any], names: Mapping[str, str
             blanked = f"{counted(len(details['results']), 'result')} and {counted(len(details['notes']), 'note')}"
             return f"A removed document’s words blanked in {blanked}"
         case signing.SIGNED:
-            signed = "approved and signed" if details.get("submitted_by") else "signed"
+            signed = "signed by a second person" if details.get("submitted_by") else "signed"
             return f"Case {signed}, with {counted(len(details['undecided']), 'item')} undecided"
         case signing.REOPENED:
             return "Case reopened"

@@ -103,6 +103,7 @@ def as_xlsx(desk: Desk, listed: Sequence[CaseRow]) -> bytes:
             concluded = [conclusion.verdict.capitalize(), conclusion.note, conclusion.reviewer, conclusion.next_review]
         counts = [row.undecided, row.waiting, row.decided, sum(bool(item.stale) for item in items)]
         cases.append([case.name, file.subject, file.owner, str(file.stage), *concluded, *counts, case.created_at])
+        matched = {item.id for item in row.matches}
         decisions += [
             [
                 case.name,
@@ -115,8 +116,8 @@ def as_xlsx(desk: Desk, listed: Sequence[CaseRow]) -> bytes:
                 made.reviewer,
                 made.at,
             ]
-            for item in row.matches or items
-            if (made := item.decision)
+            for item in items
+            if (made := item.decision) and (not matched or item.id in matched)
         ]
     concluding = ["Conclusion", "Reasons", "Concluded by", "Next review"]
     counting = ["Undecided", "More asked for", "Decided", "Stale"]

@@ -47,6 +47,7 @@ def as_docx(paper: Paper) -> bytes:
                 paragraph = document.add_paragraph()
                 if block.tone:
                     _box(paragraph, block.tone)
+                    _add_gap(document)
                 _write(paragraph, block)
             case Table():
                 _add_table(document, block)
@@ -103,7 +104,8 @@ def _box(paragraph: Any, fill: str) -> None:
     for side in ("top", "left", "bottom", "right"):
         border.append(_element(side, val="single", sz="4", space="4", color=fill))
     paragraph._p.get_or_add_pPr().extend([border, _element("shd", val="clear", fill=fill)])
-    paragraph.paragraph_format.space_after = Pt(10)
+    layout = paragraph.paragraph_format
+    layout.space_after, layout.right_indent = Pt(0), Pt(10)
 
 
 def _add_table(document: Any, given: Table) -> None:
@@ -123,7 +125,12 @@ def _add_table(document: Any, given: Table) -> None:
             cell.paragraphs[0].paragraph_format.keep_with_next = True
     for cells in given.rows:
         _add_row(table, cells, style_id, None)
-    gap = document.add_paragraph().paragraph_format  # Word joins two tables that touch.
+    _add_gap(document)
+
+
+def _add_gap(document: Any) -> None:
+    """Word joins two tables, or two boxes, that touch."""
+    gap = document.add_paragraph().paragraph_format
     gap.space_after, gap.line_spacing = Pt(0), Pt(7)
 
 

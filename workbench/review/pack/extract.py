@@ -10,7 +10,7 @@ from workbench.review.pack.blocks import PageBreak, Paper, Table, Text, facts, f
 from workbench.review.pack.cards import shortened
 from workbench.review.pack.dossier import moment
 from workbench.review.pack.first_page import who_signed
-from workbench.review.records import Decision, Detail, Reply, Signature
+from workbench.review.records import Decision, Detail, ItemKind, Reply, Signature
 from workbench.review.subjects import NEAREST
 from workbench.text.counting import counted
 
@@ -38,7 +38,7 @@ def extract_of(
         subtitle=f"Extracted on {moment(datetime.now(UTC))}",
         standing=cards.standing_of(signature),
         blocks=[
-            *facts({"Subject": file.subject, "Check": item.result_title}),
+            *facts({"Subject": file.subject, "Check": item.result_title * (item.kind is not ItemKind.OWN_FINDING)}),
             Table([18, 82], [text(strong(f"Item {item.number}")), text(strong(item.label))], rows, card=True),
             text(*who_signed(CaseFile(stage=file.stage), signature)),
             text(faint(source)),

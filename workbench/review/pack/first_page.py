@@ -19,6 +19,11 @@ LONGEST_REASONS, MOST_LINES, LONGEST_ROW = 600, 5, 130
 _TONES = {Verdict.APPROVED: Tone.GOOD, Verdict.WITH_CONDITIONS: Tone.DOUBTFUL, Verdict.REJECTED: Tone.BAD}
 # A gap in the documents themselves comes before a fault in what an author said of them.
 _KINDS = (ItemKind.OWN_FINDING, ItemKind.REQUIREMENT, ItemKind.FINDING)
+# A rejected statement must not read as true, nor a graph's "Conclusion K1" as the reviewer's.
+_LEAD_INS = dict.fromkeys((ItemKind.CONCLUSION, ItemKind.CLAIM, ItemKind.FACT), "It was claimed: ") | {
+    ItemKind.ASSUMPTION: "It was assumed: ",
+    ItemKind.OWN_FINDING: "",
+}
 
 
 def first_page(dossier: Dossier) -> Iterator[Block]:
@@ -47,16 +52,14 @@ def opening_of(reasons: str) -> str:
 
 
 def who_signed(file: CaseFile, signature: Signature | None) -> Iterator[Run | str]:
-    if signature and signature.submitted_by:
-        yield strong(f"Approved and signed by {signature.reviewer} on {moment(signature.at)}.")
-    elif signature:
+    if conclusion := file.conclusion:
+        yield f"Concluded by {conclusion.reviewer} on {moment(conclusion.at)}.\n"
+    if signature:
         yield strong(f"Signed by {signature.reviewer} on {moment(signature.at)}")
-        yield ", with no second person’s approval."
+        yield ", who approved the reviewer’s conclusion." if signature.submitted_by else ", with no second person."
     else:
         yield strong("DRAFT. ")
         yield "It is awaiting approval." if file.stage is Stage.SUBMITTED else "Nobody has signed this case."
-    if conclusion := file.conclusion:
-        yield f"\nConcluded by {conclusion.reviewer} on {moment(conclusion.at)}."
 
 
 def _signing(dossier: Dossier) -> Text:
@@ -68,7 +71,7 @@ def _signing(dossier: Dossier) -> Text:
     }
     left = "; ".join(f"{count:,} {words}" for words, count in counts.items() if count)
     state = f"Of {counted(len(lines), 'item')}: {left}." if left else "Every item had a decision." * bool(lines)
-    note = f"\n“{shortened(signature.note, LONGEST_ROW)}”" if signature and signature.note else ""
+    note = f"\nThe signer’s note: “{shortened(signature.note, LONGEST_ROW)}”" if signature and signature.note else ""
     tone = Tone.DOUBTFUL if left or not signature else Tone.GOOD
     return text(*who_signed(dossier.file, signature), note, f"\n{state}" * bool(state), tone=tone)
 
@@ -91,26 +94,28 @@ def _gaps(dossier: Dossier) -> Iterator[Block]:
     if not found:
         yield text("No gap was recorded. That does not show that there is none: see “What was not checked”.")
     rows = ((_named(line), _verdict(line), line.number) for line in sorted(found, key=_weight)[:MOST_GAPS])
-    yield from table({"Gap": 68, "Standing": 24, "Item": 8}, rows)
+    yield from table({"Gap": 64, "Standing": 28, "Item": 8}, rows)
     if len(found) > MOST_GAPS:
         yield text(faint(f"And {len(found) - MOST_GAPS:,} more, under Summary."))
 
 
 def _named(line: Line) -> Text:
     summary = line.subject.summary
-    label = "" if summary.kind is ItemKind.OWN_FINDING else f"{shortened(summary.label, LONGEST_ROW // 2)}. "
-    note = line.decision.note if line.decision and summary.is_gap(line.action) else ""
+    label = _LEAD_INS.get(summary.kind, f"{shortened(summary.label, LONGEST_ROW // 2)}. ")
+    settled = summary.is_gap(line.action) and line.action is not Action.ASK_FOR_MORE
+    note = line.decision.note if line.decision and settled else ""
     why = f"\n{shortened(note, LONGEST_ROW)}" if note else ""
     return text(strong(label), shortened(summary.brief, LONGEST_ROW if label else 2 * LONGEST_ROW), faint(why))
 
 
 def _verdict(line: Line) -> Text:
     summary = line.subject.summary
+    stale = " (stale)" * bool(line.stale)
     if not summary.is_gap(line.action):
-        return text(f"{summary.outcome}; {line.state.lower()}", tone=Tone.DOUBTFUL)
+        return text(f"{summary.outcome}; {line.state.lower()}{stale}", tone=Tone.DOUBTFUL)
     if summary.kind is ItemKind.OWN_FINDING:
-        return text(f"Reviewer’s finding, {summary.outcome.lower()}", tone=Tone.BAD)
-    return text(line.state, tone=Tone.BAD)
+        return text(f"{summary.outcome} by the reviewer{stale}", tone=Tone.BAD)
+    return text(line.state, stale, tone=Tone.BAD)
 
 
 def _actions(dossier: Dossier) -> Iterator[Block]:

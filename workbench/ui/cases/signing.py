@@ -29,7 +29,7 @@ def show_signing(case: Case, overview: Overview, file: CaseFile) -> None:
         st.markdown("The shared library cannot be signed. Start a case, and run the checks there.")
     elif signature:
         left = f", with {counted(len(signature.undecided), 'item')} undecided" if signature.undecided else ""
-        signed = "Approved and signed" if signature.submitted_by else "Signed"
+        signed = "Conclusion approved and signed" if signature.submitted_by else "Signed"
         st.markdown(f"{signed} by **{plain(signature.reviewer)}** on {moment(signature.at)}{left}.")
         if signature.note:
             st.text(signature.note)
