@@ -193,3 +193,29 @@ def test_the_annex_of_a_signed_cover_page_ends_before_the_terms():
 
 def test_a_clause_numbered_with_a_zero_holds_its_subclauses():
     assert Act("1.0 SCOPE", "1.1 It hosts.", "2.0 FEES", "2.1 It pays.").text("cl_1.0").endswith("It hosts.")
+
+
+def outline_of(text, name="rules.txt"):
+    content = read_file(text.encode(), name, ReadingSettings(), language="en")
+    return {provision.key: [part.pinpoint for part in provision.parts] for provision in content.provisions}
+
+
+@pytest.mark.parametrize(
+    ("text", "outline"),
+    [
+        ("Article R. 12-3\n\nLe taux est fixe.\n\nArticle 1231-1\n\nIl est dû.", {"art_R12-3": [], "art_1231-1": []}),
+        ("COBS 2.1.1R A firm must be fair.\n\nCOBS 2.1.2 G It should say so.", {"cl_2.1.1R": [], "cl_2.1.2G": []}),
+        ("I. Aims\n\nWe keep data safe.\n\nII. Roles\n\nThe board decides.", {"cl_I": [], "cl_II": []}),
+        ("SEC. 302. REPORTS.\n\n(a) It reports.\n\nSEC. 404. AUDITS.\n\nIt audits.", {"cl_302": ["(a)"], "cl_404": []}),
+        (
+            "§ 275.204-2 Books.\n\n(a) Keep:\n\n(1)(i) Bills.\n\n(ii) Slips.\n\n(2) Mail.",
+            {"cl_275.204-2": ["(a)", "(a)(1)", "(a)(1)(i)", "(a)(1)(ii)", "(a)(2)"]},
+        ),
+        ("7 Fees\n\n(1) A fee is due.\n\n8 Short title\n\nThis is the Fees Act.", {"cl_7": ["(1)"], "cl_8": []}),
+        ("3.—(1) A fee is due.\n\n(2) It is yearly.\n\n4. It may be waived.", {"cl_3": ["(1)", "(2)"], "cl_4": []}),
+        ("Staff\n\n1. Lock up.\n\n2. Log off.\n\nGuests\n\n1. Sign in.\n\n2. Wait.\n\n3. Sign out.", {}),
+        ("Staff\n\n1. Lock up.\n\n2. Log off.\n\nGuests\n\n3. Sign in.", {"cl_1": [], "cl_2": [], "cl_3": []}),
+    ],
+)
+def test_other_countries_numbering_and_lists_that_start_again(text, outline):
+    assert outline_of(text) == outline

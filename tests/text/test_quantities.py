@@ -299,3 +299,16 @@ def test_quantities_slice_to_their_words_and_compare_consistently(text):
         for second in found:
             assert not (first.satisfies(second) and first.excludes(second))
             assert first.excludes(second) == second.excludes(first)
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "unit"),
+    [
+        ("binnen 10 Tagen", 10, "day"),
+        ("dans les 10 mois", 10, "month"),
+        ("sous 5 jours ouvrés", 5, "working day"),
+        ("2 Milliarden Euro", 2 * 10**9, "EUR"),
+    ],
+)
+def test_periods_and_multiples_in_other_languages_keep_their_size(text, value, unit):
+    assert [(found.value, found.unit) for found in find_quantities(text)] == [(value, unit)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from workbench.documents import Block, BlockKind
-from workbench.reading.openers import Opener
+from workbench.reading.openers import Opener, says_something
 
 # Deleted clauses leave gaps in the numbering. A longer jump is a figure that happens to open a line.
 WIDEST_GAP = 5
@@ -11,6 +11,8 @@ WIDEST_GAP = 5
 MOST_OPEN_RUNS = 6
 # Numbered headings are the outline, even if numbered paragraphs under them reach a little further.
 HEADING_WEIGHT = 2
+# A numbering this long is a contract's, whatever other lists the document has.
+FEWEST_SURE_CLAUSES = 10
 
 
 def main_numbering(openers: Sequence[Opener], blocks: Sequence[Block], text: str) -> list[Opener]:
@@ -34,9 +36,29 @@ def main_numbering(openers: Sequence[Opener], blocks: Sequence[Block], text: str
         return length * HEADING_WEIGHT if run.top_kind is BlockKind.HEADING else length
 
     credible = [
-        run for run in _bridged(runs, blocks, text) if len(run.openers) > 1 or run.top_kind in (BlockKind.HEADING, None)
+        run
+        for run in _bridged(runs, blocks, text)
+        if len(run.openers) > 1 or run.top_kind in (BlockKind.HEADING, None) or run.openers[0].noun
     ]
-    return _with_misnumbered(max(credible, key=reach).openers, openers) if credible else []
+    main = max(credible, key=reach, default=None)
+    lists = [run for run in runs if _is_list_under_heading(run, blocks, text)]
+    if main is None or (main in lists and len(lists) > 1):
+        return []
+    return _with_misnumbered(main.openers, openers)
+
+
+def _is_list_under_heading(run: "_Run", blocks: Sequence[Block], text: str) -> bool:
+    """A few untitled points from 1. Where several headings have such a list, "clause 2" could mean any of them."""
+
+    def is_heading(block: Block) -> bool:
+        return block.kind is BlockKind.HEADING or not (block.label or says_something(block, text))
+
+    first, last = run.openers[0], run.openers[-1]
+    if first.number != "1" or not 1 < len(run.openers) < FEWEST_SURE_CLAUSES:
+        return False
+    is_plain = all(len(opener.steps) == 1 and blocks[opener.index].label and not opener.title for opener in run.openers)
+    above, among = blocks[max(0, first.index - 2) : first.index], blocks[first.index : last.index]
+    return is_plain and any(map(is_heading, above)) and not any(map(is_heading, among))
 
 
 def _bridged(runs: Sequence["_Run"], blocks: Sequence[Block], text: str) -> list["_Run"]:

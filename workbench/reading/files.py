@@ -22,7 +22,7 @@ from workbench.reading.office import size_in_words
 from workbench.reading.provisions import find_provisions
 from workbench.settings.reading import ReadingSettings
 
-READER_VERSION = 3
+READER_VERSION = 4
 """Raised whenever the same bytes would be read differently."""
 # Mail is forwarded within mail, but not this often.
 DEEPEST_ATTACHMENT = 5
@@ -84,7 +84,9 @@ class _Reader:
         if kind in (Format.PDF, Format.IMAGE):
             from workbench.reading.pdf import read_image, read_pdf
 
-            return (read_pdf if kind is Format.PDF else read_image)(data, self.limits, self.progress)
+            if kind is Format.IMAGE:
+                return read_image(data, self.limits, self.progress)
+            return read_pdf(data, self.limits, self.progress, attach)
         if kind in (Format.MAIL, Format.OUTLOOK):
             from workbench.reading import mail, outlook
 

@@ -21,7 +21,6 @@ class Gap(StrEnum):
     DIAGRAM = "diagram"
     EQUATION = "equation"
     CHARACTER = "character"
-    BROKEN_FONT = "passage in a broken font"
     HANDWRITING = "handwritten mark"
     FORM = "dynamic form"
     VALUE = "formula"
@@ -41,7 +40,6 @@ _REMEDIES = {
     Gap.DIAGRAM: "Look at it in the original.",
     Gap.EQUATION: "Look at it in the original.",
     Gap.CHARACTER: "Its font or encoding does not say which it is. Look at it in the original.",
-    Gap.BROKEN_FONT: "Its font gives other letters than it shows. Add the page as an image file.",
     Gap.HANDWRITING: "It may strike out or change the printed words. Look at the page image.",
     Gap.FORM: "Only Adobe's programs show such a form (XFA). Print it to PDF from there, and add that.",
     Gap.UNKNOWN: "Print the file to PDF, and add that, if it matters.",

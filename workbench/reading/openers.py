@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from workbench.documents import Block, BlockKind, ProvisionKind
 from workbench.reading.labels import System, bare, counts
@@ -24,7 +25,8 @@ _SPELLED_NUMBER = rf"(?i: {'|'.join(_SPELLED.split())} ) (?! [- ] (?i: {'|'.join
 _ARTICLE = re.compile(
     rf"""
     (?i: article | artikel | articolo | artículo | artigo | art\. ) \s?
-    (?P<number> \d{{1,4}} (?: er | \s? (?:bis|ter|quater) | [a-z]{{0,2}} ) | (?i:premier) | [IVXL]{{1,7}}
+    (?P<number> [LRD] \.? \s? \d{{1,4}} (?: -\d{{1,3}} )* | \d{{1,4}} (?: -\d{{1,3}} )+     # L. 561-12, 1231-1
+              | \d{{1,4}} (?: er | \s? (?:bis|ter|quater) | [a-z]{{0,2}} ) | (?i:premier) | [IVXL]{{1,7}}
               | {_SPELLED_NUMBER} )
     {_TITLE}
     """,
@@ -41,15 +43,20 @@ _ANNEX = re.compile(
 )
 _NAMED_CLAUSE = re.compile(
     rf"""
-    (?: (?i: section | clause | ziffer | klausel ) \s | § \s? )
-    (?P<number> \d{{1,3}} (?:\.\d{{1,3}})* [A-Za-z]? ) {_TITLE}
+    (?: (?i: section | clause | rule | ziffer | klausel ) \s | (?P<noun> § | (?i: sec\. ) ) \s? )
+    (?P<number> \d{{1,5}} [A-Za-z]{{0,3}} (?: [-.] \d{{1,4}} [A-Za-z]{{0,3}} )* )       # 5.1, 6802, 240.17a-4
+    {_TITLE}
     """,
     re.VERBOSE,
 )
 _CLAUSE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})*[A-Za-z]?")
 # "2A." and "2A.1" were put in after clause 2.
 _INSERTED_CLAUSE = re.compile(r"(?P<number>\d{1,3}[A-Z](?:(?:\.\d{1,3})+|(?=\.)))\.? (?P<title>[^a-z\d].*)")
-_BARE_CLAUSE = re.compile(r"(?P<number>\d{1,2}) (?P<title>[A-ZÄÖÜ].*)")
+_BARE_CLAUSE = re.compile(r"(?P<number>\d{1,3}[A-Z]{0,2}) (?P<title>[A-ZÄÖÜ].*)")
+# A handbook's rule has the book's code before its number, and its status after: "COBS 2.1.1R".
+_CODED_RULE = re.compile(r"[A-Z]{2,8} (?P<number>\d{1,2}[A-Z]?(?:\.\d{1,2}[A-Z]?){2,3}(?: ?[RGED])?)(?: [A-Z(]|$)")
+RUN_IN_PARAGRAPH = re.compile(r"(?P<number>\d{1,3}[A-Z]{0,2})\. ?[—–-] ?(?=\(1\) )")
+"""A UK regulation opens "3.—(1) A firm…"."""
 _LAST_CALLS = re.compile(r"(?: ?\[(?:Comment |E)?\d{1,4}\]){1,20}$")
 _ORDINALS = {"premier": "1", "1er": "1"} | {word: str(n) for n, word in enumerate(_SPELLED.split(), 1)}
 _LATIN = {"bis": "a", "ter": "b", "quater": "c"}
@@ -67,7 +74,7 @@ class Opener:
     hollow: bool = False
     """Nothing is said under it."""
     noun: str = ""
-    """What an annex is called: "schedule", "exhibit"."""
+    """What an annex is called ("schedule", "exhibit"), or a statute's section ("§")."""
 
     @property
     def steps(self) -> tuple[int, ...]:
@@ -79,6 +86,7 @@ class Opener:
 def find_openers(blocks: Sequence[Block], text: str) -> list[Opener]:
     """Every block that looks like the start of a provision, except the entries of a table of contents."""
     openers = [o for n, block in enumerate(blocks) if (o := _opener(n, block, text) or _unlabelled(n, blocks, text))]
+    openers = sorted([*openers, *_bare_sections(blocks, text, openers)], key=lambda opener: opener.index)
     following = None
     for opener in reversed(openers):
         end = following.index if following else len(blocks)
@@ -137,7 +145,7 @@ def _opener(index: int, block: Block, text: str) -> Opener | None:
             labelled = bool(block.label) and match.end("number") <= len(block.label)
             runs_on = kind is not ProvisionKind.ANNEX and (match["mark"] or "." in match["number"])
             if is_title or not title or labelled or runs_on:
-                noun = match.groupdict().get("noun", "").lower()
+                noun = (match.groupdict().get("noun") or "").lower()
                 return Opener(index, kind, _plain(match["number"] or ""), title if is_title else "", noun=noun)
     number = bare(block.label)
     if _CLAUSE_NUMBER.fullmatch(number) and not block.label.endswith(")"):
@@ -148,20 +156,40 @@ def _opener(index: int, block: Block, text: str) -> Opener | None:
 
 
 def _unlabelled(index: int, blocks: Sequence[Block], text: str) -> Opener | None:
-    """ "2A. Taxes", and "3 Liability" where 3.1 comes next. Anywhere else "3" would be a figure."""
+    """ "2A. Taxes", a handbook's rule, or a regulation whose first paragraph follows its number."""
     block = blocks[index]
     if block.label or block.kind not in (BlockKind.HEADING, BlockKind.PARAGRAPH):
         return None
-    is_title = not says_something(block, text)
-    match = _INSERTED_CLAUSE.match(text, block.start, block.end)
-    if not match and is_title and (titled := _BARE_CLAUSE.match(text, block.start, block.end)):
-        match = titled if any(bare(b.label) == f"{titled['number']}.1" for b in blocks[index + 1 : index + 2]) else None
-    return match and Opener(index, ProvisionKind.CLAUSE, match["number"], match["title"] if is_title else "")
+    place = (text, block.start, block.end)
+    if match := _CODED_RULE.match(*place) or RUN_IN_PARAGRAPH.match(*place):
+        return Opener(index, ProvisionKind.CLAUSE, match["number"].replace(" ", ""))
+    match = _INSERTED_CLAUSE.match(*place)
+    title = match["title"] if match and not says_something(block, text) else ""
+    return match and Opener(index, ProvisionKind.CLAUSE, match["number"], title)
+
+
+def _bare_sections(blocks: Sequence[Block], text: str, known: Sequence[Opener]) -> list[Opener]:
+    """ "3 Liability" where 3.1 or (1) comes next, or next to such a section. Anywhere else "3" would be a figure."""
+    taken = {opener.index for opener in known}
+    titles = [
+        Opener(index, ProvisionKind.CLAUSE, match["number"], match["title"])
+        for index, block in enumerate(blocks[:-1])
+        if index not in taken
+        and not block.label
+        and block.kind in (BlockKind.HEADING, BlockKind.PARAGRAPH)
+        and (match := _BARE_CLAUSE.match(text, block.start, block.end))
+        and not says_something(block, text)
+    ]
+    sure = {t.index for t in titles if blocks[t.index + 1].label.rstrip(".") in (f"{t.number}.1", "(1)")}
+    for one, other in [*pairwise(titles), *pairwise(reversed(titles))]:
+        if one.index in sure and other.steps[0] - one.steps[0] == (1 if other.index > one.index else -1):
+            sure.add(other.index)
+    return [title for title in titles if title.index in sure]
 
 
 def _plain(number: str) -> str:
     """French "premier" and "4 bis" are cited as 1 and 4a, so that one reference serves every language."""
-    number = _ORDINALS.get(number.lower(), number)
+    number = re.sub(r"^([LRD])[. ]+", r"\1", _ORDINALS.get(number.lower(), number))
     return re.sub(r"\s?(bis|ter|quater)$", lambda match: _LATIN[match[1]], number)
 
 

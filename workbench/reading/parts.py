@@ -1,10 +1,10 @@
 """The numbered paragraphs and points of one provision, from its blocks' labels and depths."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from workbench.documents import Block, BlockKind, Part
 from workbench.reading.labels import System, bare, counts
-from workbench.reading.openers import OUT_OF_FLOW, quoted_blocks
+from workbench.reading.openers import OUT_OF_FLOW, RUN_IN_PARAGRAPH, quoted_blocks
 from workbench.reading.outline import DEEPEST, with_depths
 
 
@@ -14,6 +14,8 @@ def parts_of(blocks: Sequence[Block], text: str, *, depths_known: bool = False) 
     Quoted labels, and bullets, make no part. Two lists in one paragraph give the same paths twice.
     """
     flow = [block for block in blocks if block.kind not in OUT_OF_FLOW]
+    if not depths_known:
+        flow = [piece for block in flow for piece in _unjoined(block, text)]
     if not any(block.label for block in flow[1:]):
         return ()
     quoted_starts = {blocks[index].start for index in quoted_blocks(blocks, text)}
@@ -40,6 +42,17 @@ def parts_of(blocks: Sequence[Block], text: str, *, depths_known: bool = False) 
         for _, part in open_parts:
             ends[part] = block.end
     return tuple(Part(start=start, end=end, path=path) for start, end, path in zip(starts, ends, paths, strict=True))
+
+
+def _unjoined(block: Block, text: str) -> Iterator[Block]:
+    """A block for each step of a label such as "(1)(i)" or "3.—(1)", since a later label may go on from either."""
+    if not block.label and (opening := RUN_IN_PARAGRAPH.match(text, block.start, block.end)):
+        yield block.model_copy(update={"end": opening.end("number")})
+        block = block.model_copy(update={"start": opening.end(), "label": "(1)", "kind": BlockKind.PARAGRAPH})
+    while cut := block.label.find(")(") + 1:
+        yield block.model_copy(update={"end": block.start + cut, "label": block.label[:cut]})
+        block = block.model_copy(update={"start": block.start + cut, "label": block.label[cut:]})
+    yield block
 
 
 def _levels(flow: Sequence[Block], quoted: set[int]) -> list[int]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from workbench.documents import Block, BlockKind, Content, Provision, ProvisionKind
 from workbench.reading.clauses import WIDEST_GAP, main_numbering
-from workbench.reading.labels import bare
+from workbench.reading.labels import bare, roman
 from workbench.reading.openers import OUT_OF_FLOW, Opener, find_openers, quoted_blocks, says_something
 from workbench.reading.parts import parts_of
 
@@ -26,6 +26,9 @@ _CLOSING = re.compile(
 )
 _SIGNING = re.compile(r"(?i)(?:signatures?|signed (?:by|for|on behalf)|in witness whereof|unterschrift(?:en)?)\b")
 _ANNOUNCES_RECITALS = re.compile(r"(?i)whereas|considérant|in erwägung|recitals|considerando|overwegende")
+_ROMAN_SECTION = re.compile(
+    r"(?:(?i:section|clause) (?P<named>[IVXL]+)(?:[.:]| [-–—])?|(?P<bare>[IVXL]+)\.)(?: (?P<title>.*)|$)"
+)
 _RECITAL_LABEL = re.compile(r"\(\d{1,3}\)")
 # "5.1 Audit Rights. The Provider will…": a few capitalised words and a stop are a clause's title.
 _RUN_IN_TITLE = re.compile(r"([A-ZÄÖÜ][\w’'/&-]*(?:[,;]? (?:[A-ZÄÖÜ&][\w’'/-]*|[a-z]{1,4})){0,7})\.(?: [A-Z(“\"]|$)")
@@ -46,7 +49,8 @@ def find_provisions(content: Content) -> tuple[Provision, ...]:
     body = [opener for opener in openers if opener.index < body_end]
     articles = _articles([opener for opener in body if opener.kind is ProvisionKind.ARTICLE], flow)
     clauses = main_numbering(_outside_articles(body, articles), flow.blocks, flow.text)
-    stops = sorted([*(opener.index for opener in (*articles, *annexes)), len(flow.blocks)])
+    sections = [] if articles else _roman_sections(flow, body_end, clauses)
+    stops = sorted([*(opener.index for opener in (*articles, *sections, *annexes)), len(flow.blocks)])
 
     def stop_after(opener: Opener) -> int:
         return stops[bisect_right(stops, opener.index)]
@@ -58,6 +62,7 @@ def find_provisions(content: Content) -> tuple[Provision, ...]:
         *_recitals(flow, articles[0].index if articles else body_end),
         *(flow.provision(article, flow.end_of(article, stop_after(article))) for article in articles),
         *(flow.provision(annex, annex_stops[bisect_right(annex_stops, annex.index)]) for annex in annexes),
+        *(flow.provision(section, flow.end_of(section, stop_after(section))) for section in sections),
         *_clauses(clauses, [stop_after(clause) for clause in clauses], flow),
     ]
     return tuple(sorted(found, key=lambda provision: (provision.start, -provision.end)))
@@ -206,6 +211,21 @@ def _articles(candidates: Sequence[Opener], flow: _Flow) -> list[Opener]:
             chosen[opener.number] = opener
             reached = opener.steps[0]
     return list(chosen.values())
+
+
+def _roman_sections(flow: _Flow, stop: int, clauses: Sequence[Opener]) -> list[Opener]:
+    """ "I. Purpose", "II. Scope" and so on, above any numbered clauses. Within a clause they are only a list."""
+    found: list[Opener] = []
+    for index, block in enumerate(flow.blocks[:stop]):
+        match = _ROMAN_SECTION.match(flow.text, block.start, block.end)
+        number = match and (match["named"] or match["bare"])
+        if not match or number != roman(len(found) + 1).upper() or index in flow.quoted or flow.is_led_in(index):
+            continue
+        is_title = not says_something(block.model_copy(update={"kind": BlockKind.PARAGRAPH}), flow.text)
+        if is_title or block.kind is BlockKind.HEADING or not clauses:
+            found.append(Opener(index, ProvisionKind.CLAUSE, number, (match["title"] or "") if is_title else ""))
+    is_outline = len(found) > 1 and (not clauses or found[0].index < clauses[0].index)
+    return found if is_outline else []
 
 
 def _outside_articles(body: Sequence[Opener], articles: Sequence[Opener]) -> list[Opener]:

@@ -27,6 +27,10 @@ class Artwork:
     rules: list[Box] = field(default_factory=list)
     areas: list[Box] = field(default_factory=list)
     """Whatever could cover text or swallow it, pictures included."""
+    boxes: list[Box] = field(default_factory=list)
+    """The filled parts of a path that has several."""
+    borders: list[Box] = field(default_factory=list)
+    """The sides of outlined rectangles, which some tables have instead of rules."""
     pictures: list[Box] = field(default_factory=list)
     struck: list[Box] = field(default_factory=list)
     """Text that a strike-out annotation crosses."""
@@ -84,6 +88,12 @@ def _collect_path(artwork: Artwork, path: Any, box: Box, to_page: pypdfium2.PdfM
             part = (min(xs), min(ys), max(xs), max(ys))
             if _is_thin(part):
                 artwork.rules.append(part)
+            elif len(points) in (4, 5):
+                left, bottom, right, top = part
+                artwork.boxes += [part] if fill.value and part != box else []
+                if stroke.value:
+                    artwork.borders += [(x, bottom, x, top) for x in (left, right)]
+                    artwork.borders += [(left, y, right, y) for y in (bottom, top)]
 
 
 def _subpaths(path: Any, to_page: pypdfium2.PdfMatrix) -> Iterator[list[tuple[float, float]]]:

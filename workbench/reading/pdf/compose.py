@@ -19,6 +19,7 @@ from workbench.reading.pdf.paragraphs import Flow
 from workbench.reading.pdf.spelling import Speller
 from workbench.reading.pdf.table_regions import with_tables
 from workbench.reading.tables import Entry, add_table
+from workbench.reading.words import Words
 
 # In points: labels this close to each other are equally indented.
 INDENT_STEP = 9
@@ -50,6 +51,10 @@ def compose(pages: Sequence[Page], *, title: str = "") -> Content:
             sheet.add_paragraph(part, next(levels))
     for note in notes:
         sheet.add_footnote(note)
+    for page in pages:
+        furniture += page.watermarks
+        for line in page.comments:
+            sheet.add_comment(line)
     for line in sorted(furniture, key=lambda line: line.page_no):
         sheet.add(BlockKind.FURNITURE, [line])
     return sheet.content(title, len(pages), ocr_pages)
@@ -130,6 +135,10 @@ class _Sheet:
         rest = len(first.text) - len(first.text[match.end() :].lstrip())
         words = [first.cut(rest, len(first.text))] if rest < len(first.text) else []
         self.add(BlockKind.FOOTNOTE, [label, *words, *lines[1:]], label=label.text)
+
+    def add_comment(self, line: Line) -> None:
+        block = self._draft.add_comment(Words(line.text))
+        self._pieces.append((block.words_start, line))
 
     def content(self, title: str, page_count: int, ocr_pages: frozenset[int]) -> Content:
         length = self._draft.blocks[-1].end if self._draft.blocks else 0

@@ -1,6 +1,9 @@
 """Finds the text that a PDF holds but does not say: what is struck out, and what cannot be seen."""
 
 import ctypes
+import re
+import zlib
+from contextlib import suppress
 from itertools import repeat
 
 import numpy as np
@@ -26,6 +29,22 @@ BRIGHTNESS = np.array([0.3, 0.59, 0.11])
 WHOLE_PAGE = np.array([[0.0, 0.0, 1.0, 1.0]])
 
 
+_PACKED_OBJECTS = re.compile(rb"/ObjStm.{0,300}?stream\r?\n", re.DOTALL)
+# In bytes. A stream of packed objects has a few hundred small ones.
+LONGEST_PACK = 200_000
+
+
+def has_layers(data: bytes) -> bool:
+    """PDFium does not tell, and the catalogue that lists them may be packed in a compressed stream."""
+    for pack in _PACKED_OBJECTS.finditer(data):
+        with suppress(zlib.error):
+            if b"/OCProperties" in zlib.decompressobj().decompress(
+                data[pack.end() : pack.end() + LONGEST_PACK], 10 * LONGEST_PACK
+            ):
+                return True
+    return b"/OCProperties" in data
+
+
 def struck_out(glyphs: Glyphs, artwork: Artwork, page: pypdfium2.PdfPage) -> Flags:
     struck = np.zeros(len(glyphs), bool)
     middle = (glyphs.left + glyphs.right) / 2
@@ -38,7 +57,7 @@ def struck_out(glyphs: Glyphs, artwork: Artwork, page: pypdfium2.PdfPage) -> Fla
             if (crossed := (high < level) & (level < low)).any():
                 struck |= crossed & (glyphs.turns == turns) & (left < middle) & (middle < right)
     if artwork.struck:
-        struck |= _within(glyphs, shown(np.array(artwork.struck), page))
+        struck |= within(glyphs, shown(np.array(artwork.struck), page))
     return struck
 
 
@@ -53,14 +72,14 @@ def invisible(
     ink = filled("FPDFPageObj_GetFillColor", objects, rows=len(objects), blank=[255] * 4, dtype=np.uint32, apart=True)
     modes = each("FPDFTextObj_GetTextRenderMode", objects)
     unpainted = (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (modes == raw.FPDF_TEXTRENDERMODE_CLIP)
-    hidden: Flags = unpainted[glyphs.run] | (glyphs.size < SMALLEST_TYPE) | ~_within(glyphs, WHOLE_PAGE)
+    hidden: Flags = unpainted[glyphs.run] | (glyphs.size < SMALLEST_TYPE) | ~within(glyphs, WHOLE_PAGE)
 
     pale = (ink[:, :3] @ BRIGHTNESS > LIGHT_INK) | (ink[:, 3] < FAINT_INK)
     clips = each("FPDFPageObj_GetClipPath", objects, returns=ctypes.c_size_t)
     clipped = each("FPDFClipPath_CountPaths", pointers(clips.tolist())) > 0
     suspect = (pale | clipped | (modes != raw.FPDF_TEXTRENDERMODE_FILL) | layered)[glyphs.run]
     if artwork.areas:
-        suspect |= _within(glyphs, shown(np.array(artwork.areas), page))
+        suspect |= within(glyphs, shown(np.array(artwork.areas), page))
     suspect &= ~hidden
     if suspect.any():
         hidden[suspect] = _leave_no_trace(glyphs.only(suspect), modes, page, text_page)
@@ -93,7 +112,7 @@ def _leave_no_trace(
     return np.repeat(unseen, np.diff(starts, append=len(glyphs)))
 
 
-def _within(glyphs: Glyphs, areas: Floats) -> Flags:
+def within(glyphs: Glyphs, areas: Floats) -> Flags:
     x, y = (glyphs.box[:, 0] + glyphs.box[:, 2]) / 2, (glyphs.box[:, 1] + glyphs.box[:, 3]) / 2
     inside = np.zeros(len(glyphs), bool)
     for left, top, right, bottom in areas.tolist():

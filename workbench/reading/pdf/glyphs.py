@@ -10,11 +10,14 @@ import pypdfium2
 import pypdfium2.raw as raw
 
 from workbench.reading.pdf.pdfium import Flags, Floats, Integers, all_of, each, filled, pointers
+from workbench.reading.symbols import PRIVATE_USE, in_font, symbol_font
 
 ASCENT = 0.8
 DESCENT = 0.22
 BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx|[-,]bd", re.IGNORECASE)
 UNKNOWN = 0xFFFD
+# In quarter turns: about ten degrees.
+LEAST_SLANT = 0.11
 
 # What each character of the basic plane is stored as, with 0 for nothing. The last entry stands for all beyond.
 PRINTED_AS = np.arange(0x10001, dtype=np.uint32)
@@ -49,7 +52,10 @@ class Glyphs:
     right: Floats
     baseline: Floats
     size: Floats
+    font: Integers
     bold: Flags
+    slanted: Flags
+    """Whether its line runs neither along the page nor across it."""
     box: Floats
     """Left, top, right and bottom, as shares of the page as it is shown."""
     text_objects: list[Any]
@@ -85,7 +91,8 @@ def read_glyphs(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> Gl
     a, b, c, d, e, f = _asked("FPDFText_GetMatrix", text_page, firsts, 6).T
     font_size = each("FPDFText_GetFontSize", all_of(text_page), firsts, returns=ctypes.c_double)
     size = np.abs(font_size * (a * d - b * c)) / np.maximum(np.hypot(a, b), 1e-9)
-    turns = np.rint(np.arctan2(b * font_size, a * font_size) / (np.pi / 2)).astype(int) % 4
+    angle = np.arctan2(b * font_size, a * font_size) / (np.pi / 2)
+    turns = np.rint(angle).astype(int) % 4
     baseline = upright(np.column_stack((e, f, e, f)), turns, crop)[:, 1]
 
     loose = _asked("FPDFText_GetLooseCharBox", text_page, index.tolist(), 4)
@@ -95,17 +102,31 @@ def read_glyphs(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> Gl
     misstated = (size < (bottom - top) / 4) | (size > np.maximum(bottom - top, right - left) * 12)
     size = np.where(misstated & (bottom > top), bottom - top, size)
     baseline = np.where((baseline < top - size) | (baseline > bottom + size), bottom - DESCENT * size, baseline)
+    fonts = each("FPDFTextObj_GetFont", handles, returns=ctypes.c_size_t)[run]
+    code, bold = np.where((codes > 0xFFFF) & (codes <= 0x10FFFF), codes, printed)[index], np.zeros(len(index), bool)
+    for font in np.unique(fonts).tolist():
+        name = _font_name(font)
+        if BOLD_FONT.search(name):
+            bold |= fonts == font
+        if family := symbol_font(name.decode("latin-1")):
+            # PDFium knows the Symbol font's own codes, but not their private-use twins.
+            coded = (fonts == font) & (
+                (codes[index] >> 8 == PRIVATE_USE >> 8) | ((code <= 0xFF) & (family != "symbol"))
+            )
+            code[coded] = [ord(in_font(chr(each_code), family)) for each_code in codes[index][coded].tolist()]
     return Glyphs(
         index=index,
         run=run,
-        code=np.where((codes > 0xFFFF) & (codes <= 0x10FFFF), codes, printed)[index],
+        code=code,
         spaced=np.diff(np.cumsum(is_space)[index], prepend=0) > 0,
         turns=turns[run],
         left=boxes[:, 0],
         right=boxes[:, 2],
         baseline=baseline[run],
         size=size[run],
-        bold=_bold(handles)[run],
+        font=fonts,
+        bold=bold,
+        slanted=(np.abs(angle - np.rint(angle)) > LEAST_SLANT)[run],
         box=_shares(boxes, page) if (turns == page.get_rotation() // 90).all() else shown(loose, page),
         text_objects=handles,
         addresses=addresses,
@@ -174,13 +195,7 @@ def _codes(text_page: pypdfium2.PdfTextPage) -> Integers:
     return codes
 
 
-def _bold(text_objects: list[Any]) -> Flags:
-    fonts = each("FPDFTextObj_GetFont", text_objects, returns=ctypes.c_size_t)
+def _font_name(font: int) -> bytes:
     name = ctypes.create_string_buffer(256)
-    bold = np.zeros(len(fonts), bool)
-    for font in set(fonts.tolist()):
-        name.value = b""
-        raw.FPDFFont_GetBaseFontName(ctypes.cast(font, raw.FPDF_FONT), name, len(name))
-        if BOLD_FONT.search(name.value):
-            bold |= fonts == font
-    return bold
+    raw.FPDFFont_GetBaseFontName(ctypes.cast(font, raw.FPDF_FONT), name, len(name))
+    return name.value

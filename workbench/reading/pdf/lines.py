@@ -87,6 +87,12 @@ class Page:
     height: float
     lines: list[Line] = field(default_factory=list)
     by_ocr: bool = False
+    aspect: float = 1.0
+    """Its width, as a share of its height."""
+    rules: Floats | None = None
+    """The left, top, right and bottom of each."""
+    comments: list[Line] = field(default_factory=list)
+    watermarks: list[Line] = field(default_factory=list)
 
 
 def joined(pieces: Sequence[Line]) -> Line:

@@ -9,6 +9,7 @@ from workbench.reading.labels import BULLETS, counts, split_label
 from workbench.reading.pdf.headings import division_level
 from workbench.reading.pdf.lines import Line
 from workbench.reading.pdf.order import stretches
+from workbench.reading.symbols import BOXES
 
 # In ems, from baseline to baseline: what is assumed where a document has no wrapped line to learn from, and the most
 # that double spacing takes.
@@ -65,7 +66,7 @@ class Flow:
     def _goes_on(self, paragraph: list[Line], above: Line, line: Line, *, broken: bool) -> bool:
         """`above` is the printed line before `line`: the paragraph's last, or a struck-out one after that."""
         last = paragraph[-1]
-        if line.sideways != last.sideways or division_level(paragraph[0].text):
+        if line.sideways != last.sideways or division_level(paragraph[0].text) or line.text.startswith(BOXES):
             return False
         if len(paragraph) == 1 and len(last.text) < 9 and split_label(last.text) == (last.text, ""):
             return not split_label(line.text)[0]

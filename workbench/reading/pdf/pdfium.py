@@ -41,6 +41,8 @@ def opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
             raise UnreadableFileError(
                 "This PDF is damaged or incomplete. Download or export it again, and add the new copy."
             ) from error
+        if document.get_formtype() != raw.FORMTYPE_XFA_FULL:
+            document.init_forms()
     try:
         yield document
     finally:
@@ -49,11 +51,18 @@ def opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
 
 
 @contextmanager
-def loaded_page(document: pypdfium2.PdfDocument, page_no: int) -> Iterator[pypdfium2.PdfPage]:
-    """Holds the lock for one page only, so that a long file does not stall other tabs."""
+def loaded_page(
+    document: pypdfium2.PdfDocument, page_no: int, prepare: Callable[[pypdfium2.PdfPage], None] | None = None
+) -> Iterator[pypdfium2.PdfPage]:
+    """Holds the lock for one page only, so that a long file does not stall other tabs.
+
+    `prepare` sees the page while it still has its annotations.
+    """
     with LOCK:
         page = document[page_no - 1]
         try:
+            if prepare:
+                prepare(page)
             # What was typed into a form is printed with the page, but is no part of its text until flattened.
             typed = {raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT}
             if any(raw.FPDFAnnot_GetSubtype(note) in typed for note in annotations(page)):

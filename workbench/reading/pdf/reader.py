@@ -1,26 +1,32 @@
 """Reads a PDF or an image file page by page, and says what it left out."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from enum import Enum
-from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2
+import pypdfium2.raw as raw
 from PIL import Image
 
 from workbench.documents import Content
 from workbench.errors import UnreadableFileError
 from workbench.progress import Progress, silent
+from workbench.reading.attachments import Attach, Attachment
+from workbench.reading.gaps import Gap, named_pages
 from workbench.reading.line_items import with_e_invoice
 from workbench.reading.pdf import ocr
+from workbench.reading.pdf.annotations import Annotations, attached_file
 from workbench.reading.pdf.artwork import Artwork, read_artwork
+from workbench.reading.pdf.broken_fonts import are_shown, doubtful_words
 from workbench.reading.pdf.compose import compose
-from workbench.reading.pdf.dead_text import invisible, struck_out
-from workbench.reading.pdf.glyphs import UNKNOWN, read_glyphs, shown
+from workbench.reading.pdf.dead_text import has_layers, invisible, struck_out
+from workbench.reading.pdf.glyphs import UNKNOWN, read_glyphs, shown, upright
+from workbench.reading.pdf.insets import Inset, set_insets
 from workbench.reading.pdf.lines import Page, set_lines
 from workbench.reading.pdf.margins import MARGIN
+from workbench.reading.pdf.overprints import as_inset, drawn_again, redactions, watermarked, without_line_numbers
 from workbench.reading.pdf.pdfium import LOCK, loaded_page, opened, rendered
 from workbench.reading.pdf.pictures import open_picture, picture_page
 from workbench.reading.words import tidy
@@ -37,13 +43,20 @@ MOST_UNKNOWN = 0.2
 FEWEST_OUTLINES = 20
 # An e-invoice comes with a few supporting files at most.
 MOST_ATTACHMENTS = 20
+HEBREW, END_OF_ARABIC = 0x0590, 0x0900
+# Where the mark of a gap stands that takes a whole page.
+MIDDLE = np.array([0.3, 0.49, 0.7, 0.51])
 
 
 class Notice(Enum):
     STRUCK = "Struck-out text on {pages} was left out, and cannot be quoted."
     INVISIBLE = "Text that cannot be seen on {pages} was left out, and cannot be quoted."
     PICTURE = "A large picture on {pages} was not read. If it holds text that matters, add it as an image file."
+    COMMENT = "There are comments on {pages}. They were read, and stand after the text."
+    WATERMARK = "There is a watermark on {pages}. Its words stand after the text."
+    BROKEN_FONT = "A font on {pages} names other letters than it shows, so its text layer was not used."
     OCR = "The text of {pages} was read by OCR, which can misread letters and digits. Check it against the page image."
+    RIGHT_TO_LEFT = "There is right-to-left text on {pages}, whose words may be out of order. Check the page image."
     UNREAD = "No text could be read on {pages}. If there is any, add a clearer scan or the original file."
     NO_OCR = "OCR could not be started, so {pages} went unread. Install rapidocr and opencv-python-headless."
 
@@ -51,28 +64,55 @@ class Notice(Enum):
 Notices = dict[Notice, list[int]]
 
 
-def read_pdf(data: bytes, limits: ReadingSettings, progress: Progress = silent) -> Content:
+class _Layer(NamedTuple):
+    """A page's text layer and, where that is missing or in doubt, its picture."""
+
+    page: Page
+    picture: Image.Image | None = None
+    doubtful: Sequence[str] = ()
+    notices: Sequence[Notice] = ()
+
+
+def read_pdf(
+    data: bytes, limits: ReadingSettings, progress: Progress = silent, attach: Attach | None = None
+) -> Content:
     """The live text of a PDF, from its text layer or else by OCR. Raises `UnreadableFileError`."""
     notices: Notices = defaultdict(list)
-    pages = []
+    pages: list[Page] = []
+    invoices: list[bytes] = []
+
+    def found(file: Attachment) -> None:
+        if file.name.lower().endswith(".xml") and len(invoices) < MOST_ATTACHMENTS:
+            invoices.append(file.data)
+        elif attach:
+            attach(file)
+
     with opened(data) as document:
         with LOCK:
             count, title = len(document), tidy(_title(document))
+            is_dynamic = document.get_formtype() == raw.FORMTYPE_XFA_FULL
         _check_length(count, limits)
-        layered = b"/OCProperties" in data
+        layered = has_layers(data)
         for page_no in range(1, count + 1):
             progress("Reading pages", page_no - 1, count)
+            notes = Annotations()
             try:
-                with loaded_page(document, page_no) as source:
-                    page = _read_page(source, page_no, notices, layered=layered)
+                with loaded_page(document, page_no, notes.take) as source:
+                    layer = _read_page(source, page_no, layered=layered)
             except pypdfium2.PdfiumError:
-                notices[Notice.UNREAD].append(page_no)
-                page = Page(page_no, 0)
-            pages.append(page if isinstance(page, Page) else _read_scan(page, page_no, count, notices, progress))
+                layer = _Layer(Page(page_no, ocr.PAGE_HEIGHT), notices=[Notice.UNREAD])
+            page = _checked_by_ocr(layer, count, notices, progress)
+            set_insets(page, [*notes.insets, *[Inset(Gap.FORM.mark, MIDDLE)] * (is_dynamic and page_no == 1)])
+            page.comments = [comment.as_line(page) for comment in notes.comments]
+            notices[Notice.COMMENT] += [page_no] if notes.comments else []
+            pages.append(page)
+            for file in notes.files:
+                found(file)
         progress("Reading pages", count, count)
         with LOCK:
-            attached = list(_attached_xml(document))
-    return with_e_invoice(_with_notices(compose(pages, title=title), notices), attached)
+            for index in range(document.count_attachments()):
+                found(attached_file(document.get_attachment(index)))
+    return with_e_invoice(_composed(pages, notices, title), invoices)
 
 
 def read_image(data: bytes, limits: ReadingSettings, progress: Progress = silent) -> Content:
@@ -85,7 +125,7 @@ def read_image(data: bytes, limits: ReadingSettings, progress: Progress = silent
         for page_no in range(1, count + 1)
     ]
     progress("Reading scanned pages", count, count)
-    return _with_notices(compose(pages), notices)
+    return _composed(pages, notices)
 
 
 def _title(document: pypdfium2.PdfDocument) -> str:
@@ -93,14 +133,6 @@ def _title(document: pypdfium2.PdfDocument) -> str:
         return str(document.get_metadata_value("Title"))
     except UnicodeDecodeError:
         return ""
-
-
-def _attached_xml(document: pypdfium2.PdfDocument) -> Iterator[bytes]:
-    for index in range(min(document.count_attachments(), MOST_ATTACHMENTS)):
-        with suppress(pypdfium2.PdfiumError, UnicodeDecodeError):
-            attachment = document.get_attachment(index)
-            if attachment.get_name().lower().endswith(".xml"):
-                yield bytes(attachment.get_data())
 
 
 def _check_length(count: int, limits: ReadingSettings) -> None:
@@ -111,8 +143,7 @@ def _check_length(count: int, limits: ReadingSettings) -> None:
         )
 
 
-def _read_page(source: pypdfium2.PdfPage, page_no: int, notices: Notices, *, layered: bool) -> Page | Image.Image:
-    """The page's lines or, if it takes OCR to read them, its picture."""
+def _read_page(source: pypdfium2.PdfPage, page_no: int, *, layered: bool) -> _Layer:
     text_page = source.get_textpage()
     glyphs = read_glyphs(source, text_page)
     artwork = read_artwork(source, glyphs.addresses if glyphs else ())
@@ -128,20 +159,47 @@ def _read_page(source: pypdfium2.PdfPage, page_no: int, notices: Notices, *, lay
         in_body = (np.abs(glyphs.box[:, :2] - 0.5) < 0.5 - MARGIN / 2).all(axis=1).sum()
         needs_ocr = bool(garbled or (pictured > SCAN_COVER and in_body < STAMP_CHARACTERS))
     if needs_ocr:
-        return Image.fromarray(rendered(source, ocr.LONGEST_SIDE / max(source.get_size())))
+        return _Layer(Page(page_no, 0), _picture(source))
 
-    if hides_text:
-        notices[Notice.INVISIBLE].append(page_no)
-    if pictured > NOTABLE_PICTURE:
-        notices[Notice.PICTURE].append(page_no)
+    noticed = [Notice.INVISIBLE] * hides_text + [Notice.PICTURE] * (pictured > NOTABLE_PICTURE)
+    width, height = source.get_size()
+    page = Page(page_no, height, aspect=width / height)
+    if glyphs is not None and (marked := watermarked(glyphs)).any():
+        page.watermarks = [as_inset(glyphs.only(marked)).as_line(page)]
+        noticed.append(Notice.WATERMARK)
+        glyphs = glyphs.only(~marked)
     if glyphs is None or not len(glyphs):
-        return Page(page_no, source.get_height())
+        return _Layer(page, notices=noticed)
+    glyphs = glyphs.only(~drawn_again(glyphs))
     struck = struck_out(glyphs, artwork, source)
-    if struck.any():
-        notices[Notice.STRUCK].append(page_no)
+    noticed += [Notice.STRUCK] * bool(struck.any())
+    noticed += [Notice.RIGHT_TO_LEFT] * bool(((glyphs.code >= HEBREW) & (glyphs.code < END_OF_ARABIC)).any())
     turns = int(np.bincount(glyphs.turns).argmax())
-    left, bottom, right, top = source.get_bbox()
-    return Page(page_no, right - left if turns % 2 else top - bottom, set_lines(glyphs, struck, page_no, turns))
+    left, bottom, right, top = crop = source.get_bbox()
+    page.height = right - left if turns % 2 else top - bottom
+    page.lines = without_line_numbers(set_lines(glyphs, struck, page_no, turns))
+    if rules := artwork.rules + artwork.borders:
+        page.rules = upright(np.array(rules), turns, crop)
+    set_insets(page, redactions(glyphs, artwork, source))
+    doubtful = doubtful_words(glyphs)
+    return _Layer(page, _picture(source) if doubtful else None, doubtful, noticed)
+
+
+def _picture(source: pypdfium2.PdfPage) -> Image.Image:
+    return Image.fromarray(rendered(source, ocr.LONGEST_SIDE / max(source.get_size())))
+
+
+def _checked_by_ocr(layer: _Layer, count: int, notices: Notices, progress: Progress) -> Page:
+    page, noticed = layer.page, list(layer.notices)
+    if layer.picture:
+        of_scan: Notices = defaultdict(list)
+        scan = _read_scan(layer.picture, page.number, count, of_scan, progress)
+        if not layer.doubtful or not are_shown(list(layer.doubtful), scan):
+            page, noticed = scan, [*of_scan, *[Notice.BROKEN_FONT] * bool(layer.doubtful)]
+            page.aspect = layer.picture.width / layer.picture.height
+    for notice in noticed:
+        notices[notice].append(page.number)
+    return page
 
 
 def _pictured_share(artwork: Artwork, source: pypdfium2.PdfPage) -> float:
@@ -164,14 +222,11 @@ def _read_scan(picture: Image.Image, page_no: int, count: int, notices: Notices,
     return page
 
 
-def _with_notices(content: Content, notices: Notices) -> Content:
-    warnings = [notice.value.format(pages=_named(notices[notice])) for notice in Notice if notices[notice]]
+def _composed(pages: Sequence[Page], notices: Notices, title: str = "") -> Content:
     unread = tuple(sorted(notices[Notice.UNREAD] + notices[Notice.NO_OCR]))
+    if any(page.lines for page in pages):
+        for page_no in unread:
+            set_insets(pages[page_no - 1], [Inset(Gap.PAGE.mark, MIDDLE)])
+    content = compose(pages, title=title)
+    warnings = [notice.value.format(pages=named_pages(notices[notice])) for notice in Notice if notices[notice]]
     return content.model_copy(update={"warnings": (*warnings, *content.warnings), "unread_pages": unread})
-
-
-def _named(pages: Sequence[int]) -> str:
-    """Such as "page 4" or "pages 2–5, 9"."""
-    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])]
-    listed = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"page {listed}" if len(pages) == 1 else f"pages {listed}"

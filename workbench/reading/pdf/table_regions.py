@@ -8,6 +8,7 @@ from workbench.reading.pdf.contents import LEADERS
 from workbench.reading.pdf.grids import YEAR, Grid, Row, as_grid, has_figure, is_figure, step
 from workbench.reading.pdf.headings import LARGER, LONGEST_LABEL, division_level
 from workbench.reading.pdf.lines import Line, Page, level_rows
+from workbench.reading.pdf.merged_cells import merged_grids
 from workbench.reading.pdf.order import is_prose, stretches
 from workbench.text.numbers import CURRENCY_SIGNS
 
@@ -32,8 +33,9 @@ def with_tables(pages: Sequence[Page], contents: Container[Line]) -> list[Line |
         if not _has_neighbours(page.lines):
             body += page.lines
             continue
-        for column in _text_columns(page.lines):
-            for part in _column_with_tables(column, contents, carried):
+        ruled = merged_grids(page)
+        for column in [page.lines] if ruled else _text_columns(page.lines):
+            for part in _column_with_tables(column, contents, carried, ruled):
                 if not (isinstance(part, Grid) and body and isinstance(body[-1], Grid) and body[-1].absorb(part)):
                     body.append(part)
             carried = None
@@ -60,11 +62,13 @@ def _text_columns(lines: list[Line]) -> list[list[Line]]:
     return columns
 
 
-def _column_with_tables(lines: list[Line], contents: Container[Line], carried: Grid | None) -> Iterator[Line | Grid]:
+def _column_with_tables(
+    lines: list[Line], contents: Container[Line], carried: Grid | None, ruled: dict[Line, Grid]
+) -> Iterator[Line | Grid]:
     candidates = [line for line in lines if line.text and not line.sideways and line not in contents]
-    source = {cell: line for line in candidates for cell in _cells(line)}
+    source = {cell: line for line in candidates if line not in ruled for cell in _cells(line)}
     drawn = {cell: index for index, cell in enumerate(source)}
-    owner: dict[Line, Grid] = {}
+    owner = dict(ruled)
     for header, body in _regions(level_rows(source)):
         grid = None if header or not carried else as_grid(carried.header_rows, body, drawn, is_carried=True)
         if grid := grid or (as_grid(header, body, drawn) if header or _is_bare_table(body) else None):

@@ -11,7 +11,12 @@ from workbench.text.quantities.numerals import MULTIPLES, numeral_at, two_way_di
 from workbench.text.quantities.quantity import Bound
 from workbench.text.quantities.units import UNITS, QuantityKind, Unit, currency_before, unit_at
 
-_ABBREVIATIONS = {3: "k tsd", 6: "m mm mn mil mill mio mln", 9: "b bn bil bln mld mrd", 12: "t tn trn tln"}
+_ABBREVIATIONS = {
+    3: "k tsd tausend",
+    6: "m mm mn mil mill mio mln millionen millones milioni miljoen",
+    9: "b bn bil bln mld mrd milliard milliards milliarde milliarden miliardi miljard",
+    12: "t tn trn tln",
+}
 SHORT_MULTIPLES = {short: 10**power for power, shorts in _ABBREVIATIONS.items() for short in shorts.split()}
 # Without a currency, "5m" is five metres.
 _ONLY_WITH_MONEY = frozenset({"m", "mm", "mil", "mill", "b", "t", "tn"})

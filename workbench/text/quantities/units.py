@@ -33,29 +33,35 @@ class Unit:
 
 
 _WORKING = ("working", "business", "banking", "trading", "work")
+_WORKING_ABROAD = (
+    "arbeitstage, arbeitstagen, werktage, werktagen, jours ouvrés, jours ouvrables, días hábiles, giorni lavorativi, "
+    "werkdagen"
+)
 # Name, size on the scale, and the other spellings. A plural in -s is understood.
 _SCALES: dict[tuple[QuantityKind, str], list[tuple[str, str, str]]] = {
     (QuantityKind.DURATION, "days"): [
         ("millisecond", "1/86400000", "ms"),
         ("second", "1/86400", "sec"),
-        ("minute", "1/1440", "min"),
-        ("hour", "1/24", "hr, h"),
-        ("day", "1", ""),
-        ("week", "7", "wk"),
+        ("minute", "1/1440", "min, minuten"),
+        ("hour", "1/24", "hr, h, stunde, stunden, heure, hora, uur"),
+        ("day", "1", "tage, tagen, kalendertage, kalendertagen, jour, día, giorni, dagen"),
+        ("week", "7", "wk, woche, wochen, semaine, semana, settimane, weken"),
         ("fortnight", "14", ""),
     ],
     (QuantityKind.DURATION, "months"): [
-        ("month", "1", ""),
+        ("month", "1", "monat, monate, monaten, mois, meses, mesi, maanden"),
         ("quarter", "3", ""),
-        ("year", "12", "yr, annum"),
+        ("year", "12", "yr, annum, jahr, jahre, jahren, ans, année, año, anni, jaar"),
         ("decade", "120", ""),
         ("century", "1200", "centuries"),
     ],
     (QuantityKind.DURATION, "working days"): [
-        ("working day", "1", ", ".join(f"{word} day" for word in _WORKING) + ", workday, weekday")
+        ("working day", "1", ", ".join(f"{word} day" for word in _WORKING) + ", workday, weekday, " + _WORKING_ABROAD)
     ],
     (QuantityKind.DURATION, "working hours"): [("working hour", "1", "business hour, office hour")],
-    (QuantityKind.PERCENT, "percent"): [("%", "1", "percent, per cent, per centum, pct")],
+    (QuantityKind.PERCENT, "percent"): [
+        ("%", "1", "percent, per cent, per centum, pct, prozent, pour cent, por ciento, procent")
+    ],
     (QuantityKind.PERCENT, "points"): [("percentage point", "1", ""), ("basis point", "1/100", "bp")],
     (QuantityKind.MEASURE, "mass"): [
         ("mg", "0.000001", "milligram"),

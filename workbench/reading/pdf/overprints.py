@@ -1,0 +1,103 @@
+"""What is printed over a page's text or beside it: second copies, watermarks, black bars and line numbers."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import pypdfium2
+
+from workbench.reading.gaps import Gap
+from workbench.reading.pdf.artwork import Artwork
+from workbench.reading.pdf.dead_text import BRIGHTNESS, within
+from workbench.reading.pdf.glyphs import Glyphs, shown
+from workbench.reading.pdf.insets import Inset
+from workbench.reading.pdf.lines import Line, level_rows
+from workbench.reading.pdf.pdfium import Flags, filled, rendered
+
+# In ems. The narrowest letters stand twice as far apart.
+COPY_OFFSET = 0.11
+# In points: the bands in which copies are looked for.
+BAND = 4
+# In points: the least size of a watermark that runs aslant, and of one that is only pale.
+SLANTED_WATERMARK, LEVEL_WATERMARK = 18, 40
+# Of 255. White type is a title on a dark ground.
+PALE_INK = (150, 250)
+# In points: a bar that is lower is a rule. Of 255: one that is lighter is shading.
+LOWEST_BAR = 5
+BLACK = 50
+# A bar that reaches this close to the page's edge, as a share of it, is an ornament.
+EDGE = 0.04
+FEWEST_LINE_NUMBERS = 4
+# Numbers count lines, not points or rows, where this share of the lines go on with a sentence in this many words.
+RUNNING_ON, PROSE_WORDS = 0.15, 4
+
+
+def drawn_again(glyphs: Glyphs) -> Flags:
+    """Bold type and shadows are often made by drawing the same letters twice, a little apart."""
+    again = np.zeros(len(glyphs), bool)
+    for shift in (0, 0.5):
+        order = np.lexsort((glyphs.left, np.floor(glyphs.baseline / BAND + shift), glyphs.code))
+        same = (np.diff(glyphs.code[order]) == 0) & (np.diff(glyphs.run[order]) != 0)
+        for measure in (glyphs.left, glyphs.baseline):
+            same &= np.abs(np.diff(measure[order])) < COPY_OFFSET * glyphs.size[order[1:]]
+        again[np.maximum(order[1:], order[:-1])[same]] = True
+    return again
+
+
+def watermarked(glyphs: Glyphs) -> Flags:
+    marked: Flags = glyphs.slanted & (glyphs.size >= SLANTED_WATERMARK)
+    if (large := glyphs.size >= LEVEL_WATERMARK).any():
+        runs = glyphs.text_objects
+        ink = filled("FPDFPageObj_GetFillColor", runs, rows=len(runs), blank=[0] * 4, dtype=np.uint32, apart=True)
+        on_white = 255 - (255 - ink[:, :3] @ BRIGHTNESS) * ink[:, 3] / 255
+        marked |= large & ((PALE_INK[0] < on_white) & (on_white < PALE_INK[1]))[glyphs.run]
+    return marked
+
+
+def as_inset(glyphs: Glyphs) -> Inset:
+    words = "".join(
+        " " * spaced + chr(code) for code, spaced in zip(glyphs.code.tolist(), glyphs.spaced.tolist(), strict=True)
+    )
+    return Inset(words.strip(), np.r_[glyphs.box[:, :2].min(axis=0), glyphs.box[:, 2:].max(axis=0)])
+
+
+def redactions(glyphs: Glyphs, artwork: Artwork, page: pypdfium2.PdfPage) -> Iterator[Inset]:
+    """Black bars on which nothing can be read, whether the words are still under them or not."""
+    bars = [b for b in (*artwork.areas, *artwork.boxes) if min(b[2] - b[0], b[3] - b[1]) >= LOWEST_BAR]
+    inside = [bar for bar in shown(np.array(bars), page) if bar.min() > EDGE and bar.max() < 1 - EDGE] if bars else []
+    pixels = None
+    for bar in inside:
+        width, height = (bar[2:] - bar[:2]) * page.get_size()
+        if width < 1.3 * height or within(glyphs, bar[None]).any():  # A square is a bullet or a legend.
+            continue
+        pixels = rendered(page, 1) if pixels is None else pixels
+        left, top, right, bottom = np.rint(bar * (pixels.shape[1::-1] * 2)).astype(int)
+        patch = pixels[top + 2 : bottom - 2, left + 2 : right - 2]
+        if patch.size and patch.max() < BLACK:
+            patch[:] = 255  # A bar that is drawn twice is one.
+            yield Inset(Gap.REDACTION.mark, bar)
+
+
+def without_line_numbers(lines: list[Line]) -> list[Line]:
+    """Drafts and court papers number every line, or every fifth, in the left margin."""
+    numbered = [line for line in lines if (first := line.text[: (*line.gaps, None)[0]]).isdecimal() and len(first) < 5]
+    if len(numbered) < FEWEST_LINE_NUMBERS:
+        return lines
+    margin = min(line.cells()[0].right + line.size for line in numbered)
+    numbered = sorted((line for line in numbered if line.left < margin), key=lambda line: line.baseline)
+    steps = {int(b.cells()[0].text) - int(a.cells()[0].text) for a, b in pairwise(numbered)}
+    if len(numbered) < FEWEST_LINE_NUMBERS or steps not in ({1}, {5}):
+        return lines
+    kept = [
+        line.cut(line.gaps[0] + 1, len(line.text)) if line in numbered else line
+        for line in lines
+        if line.gaps or line not in numbered
+    ]
+    top, bottom = numbered[0].top, numbered[-1].bottom
+    beside = [line for line in kept if line.text and not line.sideways and top < line.baseline < bottom]
+    running_on = sum(
+        line.text[0].islower() and line.text.count(" ") + 1 >= PROSE_WORDS and not line.gaps for line in beside
+    )
+    counts_lines = len(level_rows(beside)) <= 1.1 * len(numbered) * steps.pop()
+    is_margin = all(line.left > margin - line.size for line in beside)
+    return kept if counts_lines and is_margin and running_on >= max(2, RUNNING_ON * len(beside)) else lines
