@@ -21,7 +21,7 @@ def answer_findings(answer: str, graph: Graph, bindings: Sequence[Binding]) -> I
     for words in dict.fromkeys(passage.words for passage in quoted_passages(answer)):
         quotation, short = Quotation.parse(words), len(words.split()) < SHORTEST_QUOTATION
         found = [location for served in cited.values() if (location := locate(quotation, served))]
-        hidden = [[o for o in location.omissions if o.may_change_sense] for location in found]
+        hidden = [[*(o for o in each.omissions if o.may_change_sense), *each.caveats] for each in found]
         if found and all(hidden) and not short:
             left_out = excerpt(hidden[0][0].slice(found[0].served.reading.without_note_calls))
             yield _finding(Severity.WARNING, f"the answer quotes {excerpt(words)}, but leaves out {left_out}")

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from workbench.documents import EditionState, MarkKind, Range
+from workbench.claims.extraction.caveats import Caveat, CaveatKind
+from workbench.documents import EditionState, MarkKind, Range, Reading
 from workbench.graph.composing import reference_to
-from workbench.graph.locating import Location, locate, locate_anywhere, resembling
+from workbench.graph.locating import Location, crosses_rows, locate, locate_anywhere, resembling
 from workbench.graph.refetch import address_of
 from workbench.graph.schema import Citing, Clause, Evidence, wording
 from workbench.results.graph import Check, Citation, Finding, Outcome, Reason, Severity, Status
@@ -17,10 +18,22 @@ from workbench.text.quotes import Quotation
 from workbench.text.references import pinpoint_path
 
 LONGEST_EXCERPT = 160
+# An exception is of no use without its end. The source viewer has it whole, with any others.
+LONGEST_CAVEAT, MOST_CAVEATS = 600, 4
 _UNMARKED = {Position.HEAD: Check.OMITTED_HEAD, Position.TAIL: Check.OMITTED_TAIL}
 _LIST_FRAMES = {
     Position.LEAD_IN: "the words that introduce the quoted point",
     Position.LEAD_OUT: "the words that close the quoted point's list",
+}
+_CAVEATS = {
+    CaveatKind.QUALIFIER: "other words limit what it says",
+    CaveatKind.HEADING: "it stands under a heading that forbids, excludes or voids it",
+    CaveatKind.UNTICKED: "its box is not ticked",
+    CaveatKind.ANSWER: "the answer beside it is not a plain yes",
+    CaveatKind.DELETED: "it is wording that is deleted or replaced",
+    CaveatKind.EARLIER_MAIL: "it is from an earlier mail, which the sender only quotes and may have withdrawn",
+    CaveatKind.NO_STATEMENT: "it is a line of the contents, a header or a footer, and states nothing",
+    CaveatKind.COMMENT: "it is a comment in the margin, and no part of the text",
 }
 
 
@@ -63,6 +76,7 @@ def bind(node: Citing, served: Served | Refusal, source: Source) -> Binding:
     if binding.location:
         binding.citation = _cite_bound(binding.location)
         _check_omissions(binding, binding.location)
+        _check_caveats(binding, binding.location)
         _check_text_quality(binding, binding.location)
         if path:
             _check_pinpoint(binding, binding.location, path)
@@ -84,9 +98,9 @@ def bind(node: Citing, served: Served | Refusal, source: Source) -> Binding:
     return binding
 
 
-def excerpt(text: str) -> str:
+def excerpt(text: str, longest: int = LONGEST_EXCERPT) -> str:
     words = " ".join(text.split()).strip(" ,;")
-    return f"“{words}”" if len(words) <= LONGEST_EXCERPT else f"“{words[:LONGEST_EXCERPT].rpartition(' ')[0]} …”"
+    return f"“{words}”" if len(words) <= longest else f"“{words[:longest].rpartition(' ')[0]} …”"
 
 
 def _cite(served: Served, **found: object) -> Citation:
@@ -111,14 +125,11 @@ def _cite(served: Served, **found: object) -> Citation:
 
 def _cite_bound(location: Location) -> Citation:
     reading = location.served.reading
+    omitted = [each for each in location.omissions if not each.position.frames_list or each.qualifiers]
     return _cite(
         location.served,
         pieces=[reading.span(piece.start, piece.end) for piece in location.pieces],
-        omitted=[
-            reading.span(omission.start, omission.end)
-            for omission in location.omissions
-            if not omission.position.frames_list or omission.qualifiers
-        ],
+        omitted=[reading.span(words.start, words.end) for words in (*omitted, *location.caveats[:MOST_CAVEATS])],
         pinpoint=", ".join(location.pinpoints) or None,
         page_no=reading.page_at(location.whole.start),
         ocr=location.is_marked(MarkKind.OCR),
@@ -153,6 +164,10 @@ def _explain_mismatch(binding: Binding, quotation: Quotation, served: Served, so
     elif address.language and reading.language and address.language != reading.language:
         message += f", which is in {reading.language}; a quote in {address.language} cannot be compared with it"
         next_step = f"Quote the {reading.language} text, or add the document in {address.language}."
+    elif any(
+        crosses_rows(reading, pieces) for each in served.ranges for pieces in served.binder.places(quotation, each)
+    ):
+        message, next_step = f"the quote runs from one table row of {where} into another", "Quote each row by itself."
     elif reading.unread_pages:
         message += f" as far as it was read (pages not read: {', '.join(map(str, reading.unread_pages))})"
     binding.fail(Status.QUOTE_MISMATCH, "quote_mismatch", message, next_step)
@@ -182,16 +197,33 @@ def _name_of(served: Served, place: Range) -> tuple[str, str]:
 
 def _check_omissions(binding: Binding, location: Location) -> None:
     for omission in location.omissions:
-        words = excerpt(omission.slice(location.served.reading.without_note_calls))
+        left_out = omission.slice(location.served.reading.without_note_calls)
+        words = excerpt(left_out)
         if not omission.marked and (check := _UNMARKED.get(omission.position)):
             how = "stops before its sentence ends" if check is Check.OMITTED_TAIL else "starts inside its sentence"
             binding.report(check, Severity.WARNING, f"the quote {how} and does not say so; it leaves out {words}")
-        if omission.qualifiers or omission.may_change_sense:
-            message = _material(omission, words)
-            binding.report(Check.MATERIAL_OMISSION, Severity.WARNING, message)
-            if omission.may_change_sense:
-                next_step = "Read the words that were left out, and quote the passage whole."
-                binding.limit(Outcome.READING, "material_omission", message, next_step)
+        if omission.may_change_sense:
+            _report_unfair(binding, _material(omission, excerpt(left_out, LONGEST_CAVEAT)))
+
+
+def _check_caveats(binding: Binding, location: Location) -> None:
+    reading = location.served.reading
+    for caveat in location.caveats[:MOST_CAVEATS]:
+        _report_unfair(binding, f"the quote is real, but {_told(caveat, reading)}")
+    if location.recital and location.recital != location.served.provision:
+        message = f"the quote stands in {location.recital.label}, which gives reasons and lays down no rule"
+        binding.report(Check.RECITAL, Severity.WARNING, message)
+
+
+def _told(caveat: Caveat, reading: Reading) -> str:
+    words = excerpt(caveat.slice(reading.without_note_calls), LONGEST_CAVEAT)
+    return f"{_CAVEATS[caveat.kind]}{f' ({caveat.where})' * bool(caveat.where)}: {words}"
+
+
+def _report_unfair(binding: Binding, message: str) -> None:
+    binding.report(Check.MATERIAL_OMISSION, Severity.WARNING, message)
+    next_step = "Read the words that were left out, and decide whether they change the conclusion."
+    binding.limit(Outcome.READING, "material_omission", message, next_step)
 
 
 def _material(omission: Omission, words: str) -> str:
@@ -199,11 +231,13 @@ def _material(omission: Omission, words: str) -> str:
         return f"the omission joins separate paragraphs or sentences into one; it leaves out {words}"
     if omission.cut_figure:
         return f"the quote has only a part of “{omission.cut_figure}”; it leaves out {words}"
+    if omission.swaps and not omission.qualifiers:
+        return f"the words after the omission belong to another party, duty or figure; it leaves out {words}"
     what = _LIST_FRAMES.get(omission.position, "the words left out")
     if omission.unread:
         return f"{what} are in a language in which negations and exceptions are not recognised: {words}"
     cues = ", ".join(f"“{word}”" for word in omission.qualifiers)
-    return f"{what} hold a negation, an exception or a condition ({cues}): {words}"
+    return f"{what} hold a negation, an exception, a condition or a limit ({cues}): {words}"
 
 
 def _check_text_quality(binding: Binding, location: Location) -> None:

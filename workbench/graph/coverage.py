@@ -16,7 +16,7 @@ _CHECKS = {
     Check.QUANTITY: "stated deadlines, durations, percentages and amounts appear in the cited words",
     Check.OMITTED_TAIL: "no quote stops short of its sentence without saying so",
     Check.OMITTED_HEAD: "no quote starts inside its sentence without saying so",
-    Check.MATERIAL_OMISSION: "the words left out of a quote hold no negation, exception or condition",
+    Check.MATERIAL_OMISSION: "no known negation, exception, condition or limit on a quote is left out of it",
     Check.EDITION: "each dated edition was in force on the day of the check",
     Check.ANSWER_QUOTATION: "the quotations in the prose answer are in the cited texts",
 }

@@ -1,12 +1,18 @@
 """Where a quote stands in the text that was served for it, or else where it does stand."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.documents import BlockKind, MarkKind, Part, Range
+from workbench.claims.extraction.caveats import Caveat, caveats
+from workbench.documents import BlockKind, MarkKind, Part, Provision, ProvisionKind, Range, Reading
 from workbench.sources.source import Served
 from workbench.text.diffs import nearest
 from workbench.text.omissions import Omission, omissions
 from workbench.text.quotes import Quotation
+
+_ROWS = (BlockKind.TABLE_HEADER, BlockKind.TABLE_ROW)
+_WORD = re.compile(r"[^\W_]")
 
 
 @dataclass(frozen=True)
@@ -14,6 +20,7 @@ class Location:
     served: Served
     pieces: tuple[Range, ...]
     omissions: tuple[Omission, ...]
+    caveats: tuple[Caveat, ...]
 
     @property
     def whole(self) -> Range:
@@ -27,6 +34,11 @@ class Location:
         """A tracked deletion leaves an empty mark. One at the quote's edge counts: it may have been a "No"."""
         marks = (mark for mark in self.served.reading.marks if mark.kind is MarkKind.PENDING_INSERTION)
         return any(piece.holds(mark) for mark in marks if mark.start == mark.end for piece in self.pieces)
+
+    @property
+    def recital(self) -> Provision | None:
+        provision = self.served.reading.provision_at(self.whole.start)
+        return provision if provision and provision.kind is ProvisionKind.RECITAL else None
 
     @property
     def parts(self) -> list[Part]:
@@ -64,11 +76,12 @@ def _steps(path: tuple[str, ...]) -> tuple[str, ...]:
 
 def locate(quotation: Quotation, served: Served, path: tuple[str, ...] = ()) -> Location | None:
     """Of the places where the quote stands, the one that its author most likely meant."""
+    reading = served.reading
     found = [
-        Location(served, pieces, tuple(omissions(served.reading, quotation, pieces)))
+        Location(served, pieces, tuple(omissions(reading, quotation, pieces)), tuple(caveats(reading, pieces)))
         for cited in served.ranges
         for pieces in served.binder.places(quotation, _with_overrun(served, cited) if served.page_no else cited)
-        if any(cited.overlaps(piece) for piece in pieces)
+        if any(cited.overlaps(piece) for piece in pieces) and not crosses_rows(reading, pieces)
     ]
     return min(found, key=lambda location: _faults(location, path), default=None)
 
@@ -76,9 +89,23 @@ def locate(quotation: Quotation, served: Served, path: tuple[str, ...] = ()) -> 
 def locate_anywhere(quotation: Quotation, served: Served) -> Range | None:
     """Where the quote stands in the whole document, unless it is only stitched together from far-apart places."""
     for pieces in served.binder.places(quotation):
-        if not any(omission.joins for omission in omissions(served.reading, quotation, pieces)):
+        joined = any(omission.joins for omission in omissions(served.reading, quotation, pieces))
+        if not joined and not crosses_rows(served.reading, pieces):
             return Range(start=pieces[0].start, end=pieces[-1].end)
     return None
+
+
+def crosses_rows(reading: Reading, pieces: Sequence[Range]) -> bool:
+    """Whether the end of one table row would read on into another. Whole rows stay what they are."""
+    if reading.block_at(pieces[0].start) == reading.block_at(pieces[-1].end - 1):
+        return False
+    for piece in pieces:
+        first, last = reading.block_at(piece.start), reading.block_at(piece.end - 1)
+        if first and first.kind in _ROWS and _WORD.search(reading.without_note_calls, first.start, piece.start):
+            return True
+        if last and last.kind in _ROWS and _WORD.search(reading.without_note_calls, piece.end, last.end):
+            return True
+    return False
 
 
 def resembling(quote: str, served: Served) -> Range | None:
@@ -92,14 +119,15 @@ def _with_overrun(served: Served, page: Range) -> Range:
     return Range(start=min(page.start, first.start) if first else page.start, end=last.end if last else page.end)
 
 
-def _faults(location: Location, path: tuple[str, ...]) -> tuple[bool, bool, bool, int, int]:
+def _faults(location: Location, path: tuple[str, ...]) -> tuple[bool, bool, bool, bool, int, int]:
     block = location.served.reading.block_at(location.whole.start)
     left_out = [omission for omission in location.omissions if not omission.position.frames_list]
     return (
         bool(path) and not location.fits(path),
         # A heading or a table of contents must not vouch for words that the text goes on to qualify.
         block is not None and block.kind in (BlockKind.HEADING, BlockKind.FURNITURE),
-        any(omission.may_change_sense for omission in location.omissions),
+        location.recital is not None,
+        bool(location.caveats) or any(omission.may_change_sense for omission in location.omissions),
         sum(not omission.marked for omission in left_out),
         sum(omission.end - omission.start for omission in left_out),
     )

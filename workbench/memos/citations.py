@@ -93,7 +93,7 @@ def _bind(words: str, references: Sequence[NamedProvision], readings: Sequence[R
     best = min(bindings, key=lambda binding: (binding.status is not Status.BOUND, len(_faults(binding))))
     location, faults = best.location, _faults(best)
     # Running prose quotes parts of sentences all the time, so only what changes the sense is worth a warning.
-    warnings = [f.message for f in best.findings if f.check in (Check.MATERIAL_OMISSION, Check.EDITION)]
+    warnings = [f.message for f in best.findings if f.check in (Check.MATERIAL_OMISSION, Check.RECITAL, Check.EDITION)]
     return Quote(
         text=words,
         status=best.status,

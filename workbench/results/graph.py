@@ -85,6 +85,7 @@ class Check(StrEnum):
     OMITTED_TAIL = "unmarked_omitted_tail"
     OMITTED_HEAD = "unmarked_omitted_head"
     MATERIAL_OMISSION = "material_omission"
+    RECITAL = "recital"
     EDITION = "edition"
     ANSWER_QUOTATION = "answer_quotation"
 
@@ -131,7 +132,7 @@ class Citation(Stored):
     pieces: tuple[Span, ...] = ()
     """The quoted words, one piece between each two marked omissions."""
     omitted: tuple[Span, ...] = ()
-    """Words of the same sentence that the quote leaves out, marked or not."""
+    """Words of the same sentence that the quote leaves out, marked or not, and words elsewhere that limit it."""
     pinpoint: str | None = None
     page_no: int | None = None
     ocr: bool = False

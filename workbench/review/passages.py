@@ -16,10 +16,13 @@ from workbench.review.subjects import Quote, Subject
 from workbench.review.surroundings import definitions, qualifying
 from workbench.text.folding import DASHES, QUOTATION_MARKS
 from workbench.text.hashing import digest
+from workbench.text.omissions import next_sentence
 from workbench.text.quotes import Quotation
 
 # Enough to show a condition or an exception beside a quote, and short enough to print hundreds.
 CONTEXT_CHARACTERS = 240
+# The next sentence is shown whole, up to this length.
+LONGEST_AFTER = 1500
 # Every page asks again what a new version changed, and the answer stays the same. It holds none of the words.
 CACHED_PLACES, CACHED_PAIRS = 50_000, 200
 WITHHELD = "Its owner has withheld this source, so its text is not shown."
@@ -142,11 +145,12 @@ class Passages:
             return bare.model_copy(update={"where": document.name, "remark": WITHHELD})
         span, reading = quote.span, self.reading(quote.span)
         around = self.place(span).span
-        before, after = reading.text[around.start : span.start], reading.text[span.end : around.end]
+        shown_to = following.end if (following := next_sentence(reading, span)) else span.end
+        before, after = reading.text[around.start : span.start], reading.text[span.end : max(around.end, shown_to)]
         if len(before) > CONTEXT_CHARACTERS:
             before = f"… {before[-CONTEXT_CHARACTERS:].partition(' ')[2]}"
-        if len(after) > CONTEXT_CHARACTERS:
-            after = f"{after[:CONTEXT_CHARACTERS].rpartition(' ')[0]} …"
+        if len(after) > (longest := min(max(CONTEXT_CHARACTERS, shown_to - span.end + 1), LONGEST_AFTER)):
+            after = f"{after[:longest].rpartition(' ')[0]} …"
         found = {"span": span, "before": before, "text": span.slice(reading.text), "after": after}
         if quote.written and len(Quotation.parse(quote.text).pieces) > 1:  # The span covers what was left out too.
             found["remark"] = f"Its author left words out, and quoted: “{quote.text}” {quote.remark}".strip()

@@ -4,17 +4,17 @@ import re
 from bisect import bisect_right
 
 from workbench.claims.extraction import glossary
+from workbench.claims.extraction.caveats import caveats
 from workbench.claims.extraction.document import statements_at
-from workbench.claims.extraction.qualifiers import qualifiers
 from workbench.claims.extraction.recent import kept_by_reading
 from workbench.documents import BlockKind, Range, Reading
 
 
 def qualifying(reading: Reading, place: Range) -> list[str]:
     """The words outside the place that lead into its sentences, or limit them."""
-    limits, stated = qualifiers(reading), statements_at(reading, place)
-    found = [span for statement in stated for span in statement.context]
-    found += [limit.span for statement in stated for limit in limits.get(statement.id, ())]
+    stated = statements_at(reading, place)
+    found: list[Range] = [span for statement in stated for span in statement.context]
+    found += [caveat for statement in stated for caveat in caveats(reading, [statement.span])]
     return [span.slice(reading.without_note_calls) for span in dict.fromkeys(found) if not place.holds(span)]
 
 

@@ -4,10 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from workbench.documents import Block, BlockKind, Content, Range
-from workbench.text.modality import conditions, exceptions, negations, qualifiers
+from workbench.text import legal_cues
+from workbench.text.modality import conditions, exceptions, modal_cues, negations, qualifiers
 from workbench.text.quantities import find_quantities
 from workbench.text.quotes import Quotation
 from workbench.text.sentences import sentences
@@ -30,6 +31,12 @@ _RESTRICTION = re.compile(r"(?<!not )\b(?:only|solely)\b", re.IGNORECASE)
 _CLOSED = re.compile(r"[.!?][\"'”’)]*\s*$")
 _ANNOUNCES_LIST = re.compile(r"\b(?:the following|as follows|suivante?s|folgenden?)\b[^.]*\.$", re.IGNORECASE)
 _AWAITS_VERB = re.compile(r"\b(?:not|never)(?: to)?:$", re.IGNORECASE)
+# "… and the Customer", "… ensure that its Subcontractors", "…'s auditor"
+_NEW_SUBJECT = re.compile(
+    r"(?:(?:\b(?:and|but|while|whereas|that)|;)\s(?:(?:the|each|its|any)\s)?(?:[A-Z][\w-]+\s){1,3}|^['’]s(?:\s\w+)+\s)$"
+)
+_NO_VERB = re.compile(r"(?:to|of|in|on|for|with|by|at|as|and|or)\b")
+_SAME_SUBJECT = re.compile(r"(?:\b(?:and|or|but|it|they)|,)\s$")
 _CUMULATIVE = re.compile(r"[;,] (and)\n")
 
 
@@ -51,10 +58,11 @@ class Omission(Range):
     position: Position
     marked: bool
     qualifiers: tuple[str, ...]
-    """The words in it that negate, except or condition."""
-    negates: bool
+    """The words in it that negate, except, condition or limit."""
     joins: bool = False
     """It makes one statement of two paragraphs, or of the halves of two sentences."""
+    swaps: bool = False
+    """It puts what is said of one party, or of one figure's subject, to another."""
     cut_figure: str = ""
     """A figure of which the quote has only a part, such as "EUR 5 million" or "ten working days"."""
     unread: bool = False
@@ -62,7 +70,7 @@ class Omission(Range):
 
     @property
     def may_change_sense(self) -> bool:
-        return self.negates or self.joins or bool(self.cut_figure) or self.unread
+        return bool(self.qualifiers or self.cut_figure) or self.joins or self.swaps or self.unread
 
 
 def omissions(content: Content, quotation: Quotation, pieces: Sequence[Range]) -> list[Omission]:
@@ -88,7 +96,11 @@ def omissions(content: Content, quotation: Quotation, pieces: Sequence[Range]) -
         worded = bool(_WORD.search(text, start, end))
         cut_figure = "" if position.frames_list else _cut_figure(text, start, end)
         if joins or worded or cut_figure:
-            denying, limiting = _cues(text[start:end], english=content.language == "en")
+            limiting = _cues(text[start:end], english=content.language == "en")
+            if position is Position.LEAD_IN:
+                limiting += [cue.lower() for cue in legal_cues.FORBIDS.findall(text, start, end)][: not limiting]
+            elif not position.frames_list:
+                limiting += _lost_bounds(text, Range(start=start, end=end), pieces)
             if lists_conditions and not position.frames_list:
                 limiting += _CUMULATIVE.findall(text, start, end)
             found.append(
@@ -97,9 +109,9 @@ def omissions(content: Content, quotation: Quotation, pieces: Sequence[Range]) -
                     end=end,
                     position=position,
                     marked=marked,
-                    qualifiers=tuple(dict.fromkeys(denying + limiting)),
-                    negates=bool(denying),
+                    qualifiers=tuple(dict.fromkeys(limiting)),
                     joins=joins,
+                    swaps=position is Position.MIDDLE and _swaps(content, Range(start=start, end=end), pieces),
                     cut_figure=cut_figure,
                     unread=worded and content.language not in (None, *KNOWN_LANGUAGES),
                 )
@@ -117,14 +129,52 @@ def _cut_figure(text: str, start: int, end: int) -> str:
     return ""
 
 
-def _cues(words: str, *, english: bool) -> tuple[list[str], list[str]]:
-    """The negating words, and those that except or condition. Outside English we cannot tell the two apart."""
+def _cues(words: str, *, english: bool) -> list[str]:
     if not english:
-        return [cue.slice(words).lower() for cue in qualifiers(words)], []
-    denying = [cue.slice(words) for cue in negations(words)] + _NEGATED_BOUND.findall(words)
-    denying += _DENYING_VERB.findall(words)
-    limiting = [cue.slice(words) for cue in (*exceptions(words), *conditions(words))] + _RESTRICTION.findall(words)
-    return [word.lower() for word in denying], [word.lower() for word in limiting]
+        return [cue.slice(words).lower() for cue in qualifiers(words)]
+    cues = [cue.slice(words) for cue in (*negations(words), *exceptions(words), *conditions(words))]
+    for pattern in (_NEGATED_BOUND, _DENYING_VERB, _RESTRICTION, legal_cues.SOFTENS):
+        cues += pattern.findall(words)
+    return [word.lower() for word in cues]
+
+
+def _lost_bounds(text: str, left_out: Range, pieces: Sequence[Range]) -> list[str]:
+    """Such as "at least" or "or more", where the quote keeps the figure."""
+    offset = max(0, left_out.start - FIGURE_REACH)
+    around = text[offset : left_out.end + FIGURE_REACH]
+
+    def is_in(inner: Range, outer: Range) -> bool:
+        return outer.start <= inner.start + offset and inner.end + offset <= outer.end
+
+    return [
+        figure.cue.slice(around).lower()
+        for figure in find_quantities(around)
+        if figure.cue and is_in(figure.cue, left_out) and any(is_in(figure, piece) for piece in pieces)
+    ]
+
+
+def _swaps(content: Content, left_out: Range, pieces: Sequence[Range]) -> bool:
+    """Whether the words after an ellipsis belong to another subject, duty or figure than those before it."""
+    text, sentence = content.without_note_calls, _sentence(content, left_out.end)
+    if not sentence.holds(left_out):
+        return False
+    words, resumed = left_out.slice(text), next(piece for piece in pieces if piece.start == left_out.end)
+    first_figure = next(iter(find_quantities(resumed.slice(text)[:FIGURE_REACH])), None)
+    opens_with_figure = first_figure and not first_figure.weak and first_figure.start <= len("within ")
+    if first_figure and opens_with_figure and any(other.kind is first_figure.kind for other in find_quantities(words)):
+        return True
+    if _NEW_SUBJECT.search(words) and not _NO_VERB.match(text, resumed.start):
+        return True
+    # The duty that the quote goes on with, against the one that it had begun.
+    cues = [cue for cue in modal_cues(sentence.slice(text)) if sentence.start + cue.start <= left_out.end]
+    if len(cues) < 2 or sentence.start + cues[-1].start < left_out.start:
+        return False
+    kept = [cue for cue in cues if sentence.start + cue.start < left_out.start]
+    shares_subject = _SAME_SUBJECT.search(text, sentence.start, sentence.start + cues[-1].start)
+    changes_duty = (
+        kept and kept[-1].modality is not cues[-1].modality and sentence.start + cues[-1].start < left_out.end
+    )
+    return not shares_subject or bool(changes_duty)
 
 
 def _block(content: Content, offset: int) -> Block:
@@ -140,6 +190,20 @@ def _sentence(content: Content, offset: int) -> Range:
         end = rule if (rule := text.find("|", offset, end)) >= 0 else end
     found = sentences(text, start, end) or [Range(start=start, end=end)]
     return next((sentence for sentence in found if offset < sentence.end), found[-1])
+
+
+def next_sentence(content: Content, place: Range) -> Range | None:
+    """The one after the sentence in which the place ends, past any heading. A table row has none."""
+    block = _block(content, place.end - 1)
+    if block.kind in (BlockKind.TABLE_ROW, BlockKind.TABLE_HEADER, BlockKind.FOOTNOTE):
+        return None
+    text = content.without_note_calls
+    later = (content.blocks[index] for index in range(_index(content, block.start) + 1, len(content.blocks)))
+    for each in chain([block], (each for each in later if each.kind in (BlockKind.PARAGRAPH, BlockKind.ITEM))):
+        for sentence in sentences(text, each.words_start, each.end):
+            if sentence.start >= place.end:
+                return sentence
+    return None
 
 
 def _lead_ins(content: Content, offset: int) -> list[Block]:

@@ -7,9 +7,11 @@ import streamlit as st
 
 from workbench.documents import BlockKind, Document, MarkKind, Range, Reading, Span
 from workbench.errors import NotFoundError
+from workbench.reading.draft import BLOCK_BREAK
 from workbench.reading.frames import column_names
 from workbench.reading.pdf import page_image
 from workbench.sources.editions import edition_name
+from workbench.text.omissions import next_sentence
 from workbench.ui.marked import Marking, Run, runs_of, show_marked
 from workbench.ui.served import workbench
 from workbench.ui.text import faults_shown, plain, show_caution
@@ -58,7 +60,9 @@ def show_source(
             marked[Marking.OMITTED] = [span for span in omitted if span.reading_id == reading_id]
             whole = Range(start=min(place.start for place in places), end=max(place.end for place in places))
             _show_place(document, reading, places, whole)
-            windows = _windows(reading, places) if marking else [_opening(place) for place in places]
+            windows = (
+                _windows(reading, places, marked[Marking.OMITTED]) if marking else [_opening(place) for place in places]
+            )
             meanings = MEANINGS | ({marking: meaning} if marking and meaning else {})
             runs = _runs(reading, windows, marked)
             printed = with_pages and bool(reading.boxes)
@@ -130,19 +134,25 @@ def _opening(place: Range) -> Range:
     return Range(start=place.start, end=min(place.end, place.start + LONGEST_SHOWN))
 
 
-def _windows(reading: Reading, places: Sequence[Range]) -> list[Range]:
-    """The provision or the paragraphs around each place, merged where they meet."""
+def _around(reading: Reading, place: Range) -> Range:
+    """Its provision or the paragraphs around it, and always the next sentence, which may limit it."""
+    provision = reading.provision_at(place.start)
+    if provision and provision.holds(place):
+        start = max(provision.start, place.start - PROVISION_CONTEXT)
+        end = min(provision.end, place.end + PROVISION_CONTEXT)
+    else:
+        start, end = max(0, place.start - LOOSE_CONTEXT), min(len(reading.text), place.end + LOOSE_CONTEXT)
+    following = next_sentence(reading, place)
+    return Range(start=start, end=max(end, following.end) if following else end)
+
+
+def _windows(reading: Reading, places: Sequence[Range], omitted: Sequence[Range]) -> list[Range]:
+    """Whole paragraphs, merged where they meet."""
     windows: list[Range] = []
-    for place in sorted(places, key=lambda place: place.start):
-        provision = reading.provision_at(place.start)
-        if provision and provision.holds(place):
-            start = max(provision.start, place.start - PROVISION_CONTEXT)
-            end = min(provision.end, place.end + PROVISION_CONTEXT)
-        else:
-            start, end = max(0, place.start - LOOSE_CONTEXT), min(len(reading.text), place.end + LOOSE_CONTEXT)
-        first, last = reading.block_at(start), reading.block_at(end - 1)
-        start, end = first.start if first else start, max(last.end, place.end) if last else end
-        if windows and start <= windows[-1].end:
+    for place in sorted([*(_around(reading, place) for place in places), *omitted], key=lambda place: place.start):
+        first, last = reading.block_at(place.start), reading.block_at(place.end - 1)
+        start, end = first.start if first else place.start, max(last.end, place.end) if last else place.end
+        if windows and start <= windows[-1].end + len(BLOCK_BREAK):
             before = windows.pop()
             start, end = min(before.start, start), max(before.end, end)
         windows.append(Range(start=start, end=end))

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 
 from workbench.claims.extraction.assertion import Statement
-from workbench.claims.extraction.cutting import Piece, cut
+from workbench.claims.extraction.cutting import cut
 from workbench.claims.extraction.recent import kept_by_reading
 from workbench.documents import Range, Reading
 from workbench.text.hashing import derived_id
@@ -25,7 +25,7 @@ def statements(reading: Reading) -> tuple[Statement, ...]:
             quote=reading.text[piece.start : piece.end],
             context=tuple(reading.span(place.start, place.end) for place in piece.context),
             headings=piece.headings,
-            section=_section(reading, piece),
+            section=section_at(reading, piece.start) or (piece.headings[-1] if piece.headings else ""),
             page_no=reading.page_at(piece.start),
         )
         for piece in cut(reading)
@@ -46,11 +46,12 @@ def number_style_of(reading: Reading) -> NumberStyle:
     return style_of_language(reading.language) if style is NumberStyle.UNKNOWN and reading.language != "en" else style
 
 
-def _section(reading: Reading, piece: Piece) -> str:
-    provision = reading.provision_at(piece.start)
+def section_at(reading: Reading, offset: int) -> str:
+    """Such as "Article 19(4)(a)". Empty outside every provision."""
+    provision = reading.provision_at(offset)
     if provision is None:
-        return piece.headings[-1] if piece.headings else ""
+        return ""
     parts = provision.parts
-    index = bisect_right(parts, piece.start, key=lambda part: part.start)
-    part = next((parts[i] for i in reversed(range(index)) if piece.start < parts[i].end), None)
+    index = bisect_right(parts, offset, key=lambda part: part.start)
+    part = next((parts[i] for i in reversed(range(index)) if offset < parts[i].end), None)
     return provision.label + (part.pinpoint if part else "")

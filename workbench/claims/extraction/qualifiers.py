@@ -1,4 +1,4 @@
-"""What limits a statement from outside it: the sentence after it, and any provision that names it.
+"""What limits a statement from outside it: the sentence after it, its footnote, and any provision that names it.
 
 Graph review runs with no model, so this goes by the document's structure and one short list of legal cues.
 """
@@ -9,37 +9,22 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from workbench.claims.extraction.assertion import Statement, StatementKind
-from workbench.claims.extraction.document import statements
+from workbench.claims.extraction.document import statements, statements_at
+from workbench.claims.extraction.notes import limiting_notes
 from workbench.claims.extraction.recent import kept_by_reading
-from workbench.documents import Provision, Range, Reading
-from workbench.text.references import find_references, pinpoint_path
+from workbench.documents import Provision, ProvisionKind, Range, Reading
+from workbench.text import legal_cues
+from workbench.text.references import Reference, find_references, pinpoint_path
 
-# A provision with more statements is a whole chapter of rules, and an exception to it is not one to each of them.
+# A provision, or a range of them, with more statements is a whole chapter of rules. An exception to it sets their
+# scope, and would be shown beside every one of them.
 MOST_STATEMENTS_NAMED = 30
 
-_WITHDRAWS = (
-    r"(?: (?: shall | will | do(?:es)? ) \s (?: not \s apply | only \s apply | apply \s only ) | applies \s only )"
-)
-_LIMITS_THE_LAST = re.compile(
-    rf"""
-      ^ (?: however | but | nevertheless | provided | by \s way \s of \s (?:derogation|exception) (?! \s from ) ) \b
-    | ^ [^,]{{0,60}} , \s however ,
-    | \b (?: notwithstanding | despite | derogation \s from ) \s (?: anything \s in \s )?
-      (?: the \s (?: foregoing | above | preceding | first \s subparagraph ) | this \b (?! \s agreement ) | that , )
-    | ^ (?: this | that | these | those | such | the \s (?: foregoing | above | preceding | first \s subparagraph ) ) \b
-      [^.;]{{0,100}}? \b
-      (?: {_WITHDRAWS} | (?: shall | will | do(?:es)? ) \s not \s (?: include | cover | limit | extend )
-        | (?:is|are) \s (?: subject \s to | conditional ) | excludes? )
-    | ^ nothing \s in \s (?: this \s (?: clause | section | paragraph ) | the \s foregoing )
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-# What stands before, or after, a reference to the provision that is limited.
-_LIMITS_NEXT_NAMED = re.compile(r"\b(?:notwithstanding|despite|derogation from|nothing in|exempt(?:ed)? from)\b", re.I)
-_LIMITS_LAST_NAMED = re.compile(rf"\b{_WITHDRAWS}", re.IGNORECASE | re.VERBOSE)
 _PARAGRAPHS = re.compile(
-    r"\bparagraphs?\s(\d{1,2}(?!\.\d)(?:\(\w\))?(?:(?:,\s|\sand\s|\sor\s|\sto\s)\d{1,2}\b)*)", re.I
+    r"\b(?:paragraphe?s?|absatz)\s(\d{1,2}(?!\.\d)(?:\(\w\))?(?:(?:,\s|\sand\s|\sor\s|\sto\s)\d{1,2}\b)*)", re.I
 )
+_POINT = re.compile(r"\bsubparagraph, point (\(\w\))")
+_AND_MORE = re.compile(r"(?P<joint>,? and |,? or | to |, )(?P<number>\d+(?:\.\d+)*)?(?P<path>(?:\(\w{1,3}\))*)")
 _OF_ANOTHER_TEXT = re.compile(r"[^.;]{0,30}?\sof\s(?!this\b)(?:the\s|that\s)?[A-Z]")
 
 
@@ -54,6 +39,9 @@ def qualifiers(reading: Reading) -> Mapping[str, tuple[Statement, ...]]:
         for limited in (*_before(stated, at, reading), *_named_by(statement, stated, reading)):
             if limited is not statement:
                 found[limited.id][statement.id] = statement
+    for call, note in limiting_notes(reading):
+        for limited in _calling(call, reading):
+            found[limited.id] |= {each.id: each for each in statements_at(reading, note) if each is not limited}
     starts = {statement.id: statement.span.start for statement in stated}
     return {
         id_: tuple(sorted(limiting.values(), key=lambda each: abs(each.span.start - starts[id_])))
@@ -64,20 +52,44 @@ def qualifiers(reading: Reading) -> Mapping[str, tuple[Statement, ...]]:
 def _before(stated: tuple[Statement, ...], at: int, reading: Reading) -> Iterator[Statement]:
     """The sentence before a "However, …", or all the points of the list before it."""
     statement = stated[at]
-    if not _LIMITS_THE_LAST.search(statement.text):
+    points_back = legal_cues.LIMITS_THE_LAST.search(statement.text)
+    carve_out = None if statement.values else legal_cues.CARVES_OUT.search(statement.text)
+    if not points_back and not (carve_out and not _names_a_place(statement.text[: carve_out.start()])):
         return
     opens = statement.context[0].start if statement.context else statement.span.start
     at = bisect_left(stated, opens, key=lambda each: each.span.start)
     if not at or stated[at - 1].headings != statement.headings:
         return
     last = stated[at - 1]
-    yield from _within(stated, Range(start=last.context[0].start, end=last.span.end)) if last.context else (last,)
+    if reading.block_at(last.span.start) == reading.block_at(opens):
+        yield last
+    elif points_back and not _is_recital(statement, reading):
+        points = _within(stated, Range(start=last.context[0].start, end=last.span.end)) if last.context else (last,)
+        named = _POINT.search(statement.text.partition(" shall ")[0])
+        yield from [point for point in points if named and named[1] in point.section] or points
+
+
+def _is_recital(statement: Statement, reading: Reading) -> bool:
+    """Its "However" goes on with an argument."""
+    provision = reading.provision_at(statement.span.start)
+    return provision is not None and provision.kind is ProvisionKind.RECITAL
+
+
+def _names_a_place(words: str) -> bool:
+    return bool(find_references(words) or _PARAGRAPHS.search(words))
+
+
+def _calling(call: Range, reading: Reading) -> tuple[Statement, ...]:
+    """The sentence that a note's mark stands in or ends. A comment's mark ends the paragraph that it is on."""
+    block = reading.block_at(call.start)
+    there = statements_at(reading, Range(start=block.start, end=call.start)) if block else ()
+    return there if "Comment" in call.slice(reading.text) else there[-1:]
 
 
 def _named_by(statement: Statement, stated: tuple[Statement, ...], reading: Reading) -> Iterator[Statement]:
     text = statement.text
-    stretches = [re.split(r",\s(?!\d|point)", text[cue.end() :])[0] for cue in _LIMITS_NEXT_NAMED.finditer(text)]
-    stretches += [text[: cue.start()] for cue in _LIMITS_LAST_NAMED.finditer(text)]
+    stretches = [re.split(r",\s(?!\d|point)", text[cue.end() :])[0] for cue in legal_cues.OVERRIDES.finditer(text)]
+    stretches += [re.split(r";|, the ", text[: cue.start()])[-1] for cue in legal_cues.WITHDRAWS.finditer(text)]
     for stretch in stretches:
         for place in _places(stretch, reading.provision_at(statement.span.start), reading):
             if len(named := _within(stated, place)) <= MOST_STATEMENTS_NAMED and not place.holds(statement.span):
@@ -87,9 +99,8 @@ def _named_by(statement: Statement, stated: tuple[Statement, ...], reading: Read
 def _places(words: str, own: Provision | None, reading: Reading) -> Iterator[Range]:
     references = find_references(words)
     for reference in references:
-        provision = reading.provision(reference.key)
-        if provision and not _OF_ANOTHER_TEXT.match(words, reference.end):
-            yield next((part for part in provision.parts if part.path == reference.path), provision)
+        if not _OF_ANOTHER_TEXT.match(words, reference.end):
+            yield from _listed(reference, words, reading)
     for listing in _PARAGRAPHS.finditer(words):
         elsewhere = _OF_ANOTHER_TEXT.match(words, listing.end()) or any(r.end > listing.start() for r in references)
         if own and not elsewhere:
@@ -97,6 +108,22 @@ def _places(words: str, own: Provision | None, reading: Reading) -> Iterator[Ran
             for low, high in re.findall(r"(\d+)\sto\s(\d+)", listing[1]):
                 paths += [(str(number),) for number in range(int(low), int(high))]
             yield from (part for part in own.parts if part.path in paths)
+
+
+def _listed(reference: Reference, words: str, reading: Reading) -> list[Range]:
+    """The place of a reference, and those that follow it: "clauses 4, 6 and 8 to 10", "Article 5(1) and (2)"."""
+
+    def place(number: str, path: tuple[str, ...]) -> Range | None:
+        provision = reading.provision(f"{reference.kind}_{number}")
+        return provision and next((part for part in provision.parts if part.path == path), provision)
+
+    found, number, at = [place(reference.number, reference.path)], reference.number, reference.end
+    while (more := _AND_MORE.match(words, at)) and (more["number"] or more["path"]):
+        number, at, path = more["number"] or number, more.end(), pinpoint_path(more["path"])
+        found.append(place(number, path if more["number"] else reference.path[: -len(path)] + path))
+        if more["joint"] == " to " and found[-2] and found[-1]:
+            found[-2:] = [Range(start=found[-2].start, end=found[-1].end)]
+    return [each for each in found if each]
 
 
 def _within(stated: tuple[Statement, ...], place: Range) -> tuple[Statement, ...]:

@@ -54,6 +54,7 @@ CHECKS = {
     Check.OMITTED_TAIL: "The quote stops early",
     Check.OMITTED_HEAD: "The quote starts late",
     Check.MATERIAL_OMISSION: "Words that matter are left out",
+    Check.RECITAL: "The quote is from a recital",
     Check.EDITION: "The edition is in doubt",
     Check.ANSWER_QUOTATION: "A quotation in the prose answer",
 }
