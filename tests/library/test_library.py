@@ -106,7 +106,7 @@ def test_a_removed_document_leaves_only_its_hash(workbench, act, add_text):
     with pytest.raises(WorkbenchError, match="blanked"):
         workbench.results.body(kept, Report)
     assert [n.get("quote") or n["statement"] for n in workbench.results.request(kept).graph["nodes"]] == [
-        "[removed].",
+        "[removed]",
         "We must report.",
     ]
     history = workbench.cases.history(workbench.cases.shared)

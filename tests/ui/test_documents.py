@@ -154,6 +154,15 @@ def test_the_cases_that_a_new_version_concerns_are_listed_and_rechecked_together
     assert not app.run().dataframe
 
 
+def test_what_will_go_with_a_document_is_shown_first(workbench, add):
+    add("terms.md", TERMS)
+    report = workbench.validate(graph("The fee is due within thirty days."), case="acme")
+    app = press(open_page("documents", case="acme", part="manage"), "Remove…")
+    assert "Checks that lose their findings (1)" in words(app)
+    assert list(app.dataframe[-1].value["Words"]) == [report.question]
+    assert not workbench.results.get(report.id).blanked
+
+
 def test_a_restricted_version_is_neither_shown_nor_compared(workbench, add):
     add("terms.md", TERMS)
     later = add("terms.md", TERMS.replace("thirty", "ninety"))

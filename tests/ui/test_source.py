@@ -33,13 +33,14 @@ def with_mark(workbench, document, quote, kind):
 
 
 def test_quoted_and_left_out_words_are_marked_in_their_provision(workbench, add):
-    reading = workbench.read(add("terms.md", "1. Straße 😀 İ. We shall not pay late.\n\n2. Another clause.").id)
+    text = "1. Straße 😀 İ. We shall not pay late.\n\n2. The next one.\n\n3. Another clause.\n\n4. Save in May."
+    reading = workbench.read(add("terms.md", text).id)
     pieces = [span_of(reading, "We shall"), span_of(reading, "pay late.")]
-    app = draw(show_source, pieces, omitted=[span_of(reading, "not ")], key="source")
+    app = draw(show_source, pieces, omitted=[span_of(reading, "not "), span_of(reading, "in May")], key="source")
     assert marked(app, "quoted") == ["We shall", "pay late."]
-    assert marked(app, "omitted") == ["not"]
+    assert marked(app, "omitted") == ["not", "in May"]
     assert "terms · Clause 1" in words(app)
-    assert "Another clause" not in words(app)
+    assert "The next one." in words(app) and "Another clause" not in words(app)
 
 
 def test_a_cell_is_named_by_its_address(workbench, add):

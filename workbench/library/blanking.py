@@ -1,49 +1,86 @@
-"""Takes a removed document's words out of all that was made from it."""
+"""Takes a removed document's words out of all that was made from it, and harms nothing else.
 
-import re
-from collections.abc import Iterable, Sequence
+`Blanking.plan` works out every change, so that it can be shown before `apply` makes it.
+"""
 
-from pydantic import JsonValue
-from sqlalchemy import Connection, delete, select, union, update
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
+from sqlalchemy import Connection, Executable, Row, delete, select, union, update
+
+from workbench.documents import Document, Record
+from workbench.errors import UnreadableResultError
 from workbench.library import history
 from workbench.library.cases import Case
+from workbench.library.catalogue import Catalogue
+from workbench.library.names import folded_name
+from workbench.library.wording import Wording, Wordings
+from workbench.results.loading import load
+from workbench.results.stored import ResultKind
 from workbench.store import tables
 from workbench.text.hashing import digest
 
 BLANK = "[removed]"
-# A shorter run of words is common to many texts, and blanking it would only spoil the reviewer's own writing.
-SHORTEST_RUN = 5
-
-_WITHHELD = '"status":"withheld"'
-_WORD = re.compile(r"\w+")
-
-
-class Wording:
-    """The runs of words that some texts hold."""
-
-    def __init__(self, texts: Iterable[str]) -> None:
-        self._runs = {run for text in texts for run in _runs(_WORD.findall(text))}
-
-    def blank(self, text: str) -> str:
-        words = list(_WORD.finditer(text))
-        pieces, position = [], 0
-        for first, run in enumerate(_runs([word[0] for word in words])):
-            if run in self._runs:
-                if words[first].start() >= position:
-                    pieces += [text[position : words[first].start()], BLANK]
-                position = words[first + SHORTEST_RUN - 1].end()
-        return "".join(pieces) + text[position:]
-
-    def blank_within(self, value: JsonValue) -> JsonValue:
-        if isinstance(value, dict):
-            return {key: self.blank_within(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self.blank_within(item) for item in value]
-        return self.blank(value) if isinstance(value, str) else value
+# In a request, a draft or a job: an author's quotation, what an assistant wrote, and what only a reviewer types.
+QUOTE_FIELDS = ("quote", "quotation", "examples")
+PASTED_FIELDS = ("text", "answer", "fault", "error")
+TYPED_FIELDS = ("requirements", "question")
+# The parts of an answer that it rests on. In the others a document was only looked at.
+_GROUNDS = ("citations", "sentences", "proof")
 
 
-def cases_using(connection: Connection, version_ids: Sequence[str], *, lock: bool = False) -> list[Case]:
+class Affected(Record):
+    case: str | None
+    what: str
+    """Such as "A note"."""
+    words: str
+    """Its title, or the reviewer's own words."""
+
+
+class Removal(Record):
+    """What removing a document does to all else."""
+
+    checks: tuple[Affected, ...]
+    """Those that cite or quote it, each once. Their findings go, and they can be run again."""
+    quotations: tuple[Affected, ...]
+    """Notes and drafts that lose a quotation of it, as they will then read."""
+    repeats: tuple[Affected, ...]
+    """The reviewer's own words that repeat it, and stay."""
+    signed: tuple[str, ...]
+    """The signed cases that cite or quote it. It cannot be removed until they are erased."""
+
+
+@dataclass
+class Plan:
+    """The changes to one case."""
+
+    case: Case
+    wording: Wording
+    cites: bool
+    changes: list[Executable] = field(default_factory=list)
+    results: list[str] = field(default_factory=list)
+    trimmed: dict[str, str] = field(default_factory=dict)
+    """The new hash of each answer that only looked at the document."""
+    notes: dict[str, str] = field(default_factory=dict)
+    """The new hash of each note, by the number of its entry."""
+    checks: dict[str, Affected] = field(default_factory=dict)
+    quotations: list[Affected] = field(default_factory=list)
+    repeats: list[Affected] = field(default_factory=list)
+
+    @property
+    def alters_record(self) -> bool:
+        return bool(self.results or self.trimmed or self.notes)
+
+    def point_out(self, what: str, kept: Any) -> None:
+        repeating = (words for words in _texts(kept) if self.wording.stretches(words))
+        self.repeats += [Affected(case=self.case.name, what=what, words=words) for words in repeating]
+
+
+def cases_using(connection: Connection, version_ids: Sequence[str]) -> list[Case]:
     """The cases in which a result cites one of the versions, or a decision attaches it."""
     citations, decisions, cases = tables.citations, tables.decisions, tables.cases
     using = union(
@@ -51,60 +88,173 @@ def cases_using(connection: Connection, version_ids: Sequence[str], *, lock: boo
         select(decisions.c.case_id).where(decisions.c.version_id.in_(version_ids)),
     )
     query = select(cases).where(cases.c.id.in_(using)).order_by(cases.c.id)
-    query = query.with_for_update() if lock else query
     return [Case.model_validate(dict(row)) for row in connection.execute(query).mappings()]
 
 
-def blank_everywhere(connection: Connection, case: Case, version_ids: Sequence[str], texts: Sequence[str]) -> None:
-    """A result that used the document loses its body. What the reviewer brought stays, less the document's words."""
-    wording = Wording(texts)
-    for case_id in sorted({case.id, *(using.id for using in cases_using(connection, version_ids, lock=True))}):
-        results = _blank_results(connection, case_id, version_ids, wording)
-        notes = _blank_notes(connection, case_id, wording)
-        _blank_unsent(connection, case_id, wording)
-        if results or notes:
-            history.append(connection, case_id, history.WORDS_BLANKED, results=results, notes=notes)
+def removal_of(plans: Sequence[Plan]) -> Removal:
+    return Removal(
+        checks=tuple(check for plan in plans for check in plan.checks.values()),
+        quotations=tuple(dict.fromkeys(each for plan in plans for each in plan.quotations)),
+        repeats=tuple(dict.fromkeys(each for plan in plans for each in plan.repeats)),
+        signed=tuple(p.case.name or "" for p in plans if p.case.signed_at and (p.cites or p.alters_record)),
+    )
 
 
-def _blank_results(
-    connection: Connection, case_id: str, version_ids: Sequence[str], wording: Wording
-) -> list[JsonValue]:
-    results = tables.results
-    citing = select(tables.citations.c.result_id).where(tables.citations.c.version_id.in_(version_ids))
-    ours = select(*results.c["id", "title", "request"]).where(results.c.case_id == case_id)
-    rows = list(connection.execute(ours.where(results.c.id.in_(citing))))
-    # A check that ran while the document was restricted does not cite it, and still has its author's quotes from it.
-    turned_away = ours.where(results.c.id.not_in(citing), results.c.body.contains(_WITHHELD))
-    rows += [row for row in connection.execute(turned_away) if wording.blank_within(row.request) != row.request]
-    for row in rows:
-        blanked = {"body": None, "title": wording.blank(row.title), "request": wording.blank_within(row.request)}
-        connection.execute(update(results).filter_by(id=row.id).values(**blanked, indexed=False))
-        connection.execute(delete(tables.items).filter_by(result_id=row.id))
-    return [row.id for row in rows]
+def apply(connection: Connection, plan: Plan) -> None:
+    connection.execute(select(tables.cases.c.id).filter_by(id=plan.case.id).with_for_update())
+    for change in plan.changes:
+        connection.execute(change)
+    if plan.alters_record:
+        details: dict[str, Any] = {"results": plan.results, "notes": plan.notes, "trimmed": plan.trimmed}
+        history.append(connection, plan.case.id, history.WORDS_BLANKED, **details)
 
 
-def _blank_notes(connection: Connection, case_id: str, wording: Wording) -> dict[str, JsonValue]:
-    """The new hash of each note that changed, by the number of its entry."""
-    hashes: dict[str, JsonValue] = {}
-    for entry in history.entries(connection, case_id, tables.history.c.note.is_not(None)):
-        if (note := wording.blank(entry.note or "")) != entry.note:
-            connection.execute(update(tables.history).filter_by(case_id=case_id, number=entry.number).values(note=note))
-            hashes[str(entry.number)] = digest(note)
-    return hashes
+class Blanking:
+    """For all versions of one document. Words that a case has from another document too are left there."""
+
+    def __init__(self, catalogue: Catalogue, versions: Sequence[Document]) -> None:
+        self._catalogue, self._versions = catalogue, versions
+        self._ids = [version.id for version in versions]
+        self._wordings = Wordings(catalogue, versions, BLANK)
+
+    def plan(self, connection: Connection) -> list[Plan]:
+        """Every case is searched, since a citation that failed is tied to no document."""
+        using = {case.id for case in cases_using(connection, self._ids)}
+        query = select(tables.cases).filter_by(tenant_id=self._catalogue.cases.tenant).order_by(tables.cases.c.id)
+        plans = []
+        for row in connection.execute(query).mappings().all():
+            case = Case.model_validate(dict(row))
+            plan = Plan(case, self._wordings.beside(partial(self._others, case)), case.id in using)
+            self._plan_results(connection, plan)
+            _plan_notes(connection, plan)
+            self._plan_unsent(connection, plan)
+            plans.append(plan)
+        return [plan for plan in plans if plan.cites or plan.changes or plan.repeats]
+
+    def _others(self, case: Case) -> list[Document]:
+        return [version for version in self._catalogue.versions(case) if version.id not in self._ids]
+
+    def _is_meant(self, case: Case, reference: str) -> bool:
+        """Whether a reference names this document, and none that stays."""
+        name, own = folded_name(reference.rpartition(":")[0] or reference), self._versions[0]
+        in_reach = own.case in (None, case.name) and name == folded_name(own.name)
+        return in_reach and all(folded_name(other.name) != name for other in self._others(case))
+
+    def _plan_results(self, connection: Connection, plan: Plan) -> None:
+        results, citations = tables.results, tables.citations
+        cites = results.c.id.in_(select(citations.c.result_id).where(citations.c.version_id.in_(self._ids)))
+        ours = select(*results.c["id", "kind", "title", "request", "thread_id"], cites.label("cites"))
+        for row in connection.execute(ours.where(results.c.case_id == plan.case.id).order_by(results.c.number)).all():
+            request = self._less_quotations(plan, row.request, thorough=row.cites)
+            plan.point_out("What was asked", request)
+            if request == row.request and (not row.cites or self._trim(connection, plan, row)):
+                continue
+            typed = any(" ".join(words.split()).startswith(row.title) for words in _texts(request))
+            title = row.title if typed else plan.wording.blank(row.title)
+            plan.results.append(row.id)
+            plan.checks[row.thread_id] = Affected(case=plan.case.name, what="A check", words=title)
+            plan.changes += _rewritten(row.id, body=None, title=title, request=request)
+
+    def _trim(self, connection: Connection, plan: Plan, row: Row[*tuple[Any, ...]]) -> bool:
+        """Keep an answer that does not rest on the document, less the passages of it that were only considered."""
+        stored = connection.scalar(select(tables.results.c.body).filter_by(id=row.id))
+        if row.kind != ResultKind.ANSWER or stored is None:
+            return False
+        body = json.loads(stored)
+        if any(self._points_here(body.get(part)) for part in _GROUNDS) or plan.wording.stretches(body["answer"]):
+            return False
+        trimmed = self._less_passages(body, plan.wording)
+        try:
+            load(ResultKind.ANSWER, stored := json.dumps(trimmed, ensure_ascii=False, separators=(",", ":")))
+        except UnreadableResultError:
+            return False
+        plan.trimmed[row.id] = digest(trimmed)
+        plan.changes += _rewritten(row.id, body=stored, sha256=plan.trimmed[row.id])
+        cited = tables.citations.c
+        plan.changes.append(delete(tables.citations).where(cited.result_id == row.id, cited.version_id.in_(self._ids)))
+        return True
+
+    def _points_here(self, value: Any) -> bool:
+        return any(words in self._ids for words in _texts(value))
+
+    def _less_passages(self, value: Any, wording: Wording, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {name: self._less_passages(inner, wording, name) for name, inner in value.items()}
+        if isinstance(value, list):
+            # A judged claim stays without that piece of evidence. Any other entry goes whole.
+            kept = (each for each in value if key == "claims" or not self._points_here(each))
+            return [self._less_passages(each, wording, key) for each in kept]
+        return wording.blank(value) if isinstance(value, str) and key != "question" else value
+
+    def _less_quotations(self, plan: Plan, value: Any, key: str = "", *, thorough: bool) -> Any:
+        """`thorough` is for what is known to draw on the document, where even a short run of its words is a copy."""
+        if isinstance(value, dict):
+            reference = value.get("canonical_ref") or value.get("reference")
+            meant = isinstance(reference, str) and self._is_meant(plan.case, reference)
+            roles = {"text": key} if key in TYPED_FIELDS else {}  # A requirement may come with examples.
+            kept = {
+                name: self._less_quotations(plan, inner, roles.get(name, name), thorough=thorough)
+                for name, inner in value.items()
+            }
+            return kept | {name: BLANK for name in QUOTE_FIELDS if meant and value.get(name)}
+        if isinstance(value, list):
+            return [self._less_quotations(plan, each, key, thorough=thorough) for each in value]
+        if not isinstance(value, str):
+            return value
+        if key in QUOTE_FIELDS and plan.wording.is_quoted_by(value):
+            return BLANK
+        if key in TYPED_FIELDS:
+            return plan.wording.blank_marked(value)
+        is_copy = thorough and key in (*QUOTE_FIELDS, *PASTED_FIELDS)
+        return plan.wording.blank(value) if is_copy else plan.wording.blank_quotations(value)
+
+    def _plan_unsent(self, connection: Connection, plan: Plan) -> None:
+        """Drafts, and the input of jobs that have not completed."""
+        drafts, jobs, case = tables.drafts, tables.jobs, plan.case
+        for draft in connection.execute(select(drafts).filter_by(case_id=case.id)).all():
+            key = next((name for name in (*TYPED_FIELDS, *PASTED_FIELDS) if name in draft.key.split(".")), "")
+            written = draft.text
+            with suppress(ValueError, RecursionError):
+                written = json.loads(draft.text) if draft.text.lstrip().startswith(("{", "[")) else draft.text
+            kept = self._less_quotations(plan, written, key, thorough=plan.cites)
+            plan.point_out("A draft", kept)
+            if kept != written:
+                text = kept if isinstance(kept, str) else json.dumps(kept, ensure_ascii=False, indent=1)
+                plan.changes.append(update(drafts).filter_by(case_id=case.id, key=draft.key).values(text=text))
+                plan.quotations.append(Affected(case=case.name, what="A draft", words=text))
+        files = {version.sha256 for version in self._versions if version.case == case.name}
+        worded = select(*jobs.c["id", "title", "arguments", "error"]).filter_by(case_id=case.id)
+        for job in connection.execute(worded).all():
+            upload = files and connection.scalar(select(jobs.c.upload).filter_by(id=job.id))
+            kept = self._less_quotations(plan, {"arguments": job.arguments, "error": job.error}, thorough=plan.cites)
+            kept["title"] = plan.wording.blank(job.title)
+            if upload and digest(upload) in files:
+                plan.changes.append(delete(jobs).filter_by(id=job.id))
+            elif any(value != getattr(job, name) for name, value in kept.items()):
+                plan.changes.append(update(jobs).filter_by(id=job.id).values(kept))
 
 
-def _blank_unsent(connection: Connection, case_id: str, wording: Wording) -> None:
-    """Drafts, and the input of jobs that have not completed."""
-    drafts, jobs = tables.drafts, tables.jobs
-    for draft in connection.execute(select(drafts).filter_by(case_id=case_id)).all():
-        ours = update(drafts).filter_by(case_id=case_id, key=draft.key)
-        connection.execute(ours.values(text=wording.blank(draft.text)))
-    worded = jobs.c["title", "arguments", "error"]
-    for job_id, *values in connection.execute(select(jobs.c.id, *worded).filter_by(case_id=case_id)).all():
-        blanked = {column: wording.blank_within(value) for column, value in zip(worded, values, strict=True)}
-        connection.execute(update(jobs).filter_by(id=job_id).values(blanked))
+def _plan_notes(connection: Connection, plan: Plan) -> None:
+    for entry in history.entries(connection, plan.case.id, tables.history.c.note.is_not(None)):
+        note = plan.wording.blank_quotations(entry.note or "")
+        plan.point_out("A note", note)
+        if note != entry.note:
+            ours = update(tables.history).filter_by(case_id=plan.case.id, number=entry.number)
+            plan.changes.append(ours.values(note=note))
+            plan.notes[str(entry.number)] = digest(note)
+            plan.quotations.append(Affected(case=plan.case.name, what="A note", words=note))
 
 
-def _runs(words: list[str]) -> list[int]:
-    folded = [word.casefold() for word in words]
-    return [hash(tuple(folded[i : i + SHORTEST_RUN])) for i in range(len(folded) - SHORTEST_RUN + 1)]
+def _rewritten(result_id: str, **values: Any) -> list[Executable]:
+    return [
+        update(tables.results).filter_by(id=result_id).values(**values, indexed=False),
+        delete(tables.items).filter_by(result_id=result_id),
+    ]
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _texts(inner)

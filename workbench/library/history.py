@@ -1,6 +1,6 @@
 """A case's history: appended only, each entry chained to the one before by its hash."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 
 from pydantic import JsonValue
@@ -76,8 +76,11 @@ def entries(connection: Connection, case_id: str, *conditions: ColumnElement[boo
     return [Entry.model_validate(dict(row)) for row in connection.execute(query).mappings()]
 
 
-def breaks(case_id: str, chain: Sequence[Entry]) -> list[str]:
-    """Each way in which a whole history is not as it was written. Entries cut from its end leave no trace here."""
+def breaks(case_id: str, chain: Sequence[Entry], masked: Collection[int] = ()) -> list[str]:
+    """Each way in which a whole history is not as it was written. Entries cut from its end leave no trace here.
+
+    `masked` numbers the entries whose notes are known to lack some words.
+    """
     blanked: dict[str, JsonValue] = {}
     for entry in chain:
         if entry.event == WORDS_BLANKED and isinstance(notes := (entry.details or {}).get("notes"), dict):
@@ -92,7 +95,7 @@ def breaks(case_id: str, chain: Sequence[Entry]) -> list[str]:
             found.append(f"History entry {entry.number} does not follow from the one before it.")
         if entry_hash(entry) != entry.hash or digest(entry.details) != entry.details_hash:
             found.append(f"History entry {entry.number} was changed.")
-        elif note_hash != (digest(entry.note) if entry.note else None):
+        elif entry.number not in masked and note_hash != (digest(entry.note) if entry.note else None):
             found.append(f"The note of history entry {entry.number} was changed.")
         number, previous = entry.number, entry.hash
     return found

@@ -74,10 +74,15 @@ class Filed(Record):
     """None once it is blanked."""
 
 
-def alterations(chain: Sequence[history.Entry], results: Iterable[Filed], left_out: Collection[str] = ()) -> list[str]:
+def alterations(
+    chain: Sequence[history.Entry],
+    results: Iterable[Filed],
+    left_out: Collection[str] = (),
+    masked: Collection[str] = (),
+) -> list[str]:
     """Each way in which a case's results are not those that its history recorded.
 
-    `left_out` names those that may come without their body.
+    `left_out` names those that may come without their body, and `masked` those that lack other words too.
     """
     recorded: dict[str, tuple[int, dict[str, JsonValue]]] = {}
     blanked: set[str] = set()
@@ -88,6 +93,9 @@ def alterations(chain: Sequence[history.Entry], results: Iterable[Filed], left_o
             blanked.discard(str(details.get("result_id")))
         elif entry.event == history.WORDS_BLANKED and isinstance(ids := details.get("results"), list):
             blanked.update(map(str, ids))
+            for id_, sha256 in trimmed.items() if isinstance(trimmed := details.get("trimmed"), dict) else ():
+                if id_ in recorded:
+                    recorded[id_] = recorded[id_][0], recorded[id_][1] | {"sha256": sha256}
     found = []
     for result in results:
         if result.id not in recorded:
@@ -95,7 +103,7 @@ def alterations(chain: Sequence[history.Entry], results: Iterable[Filed], left_o
             continue
         number, details = recorded.pop(result.id)
         facts: dict[str, JsonValue] = {"kind": result.kind, "revises": result.revises}
-        if result.id not in blanked or result.body is not None:
+        if (result.id not in blanked and result.id not in masked) or result.body is not None:
             parts = {"sha256": result.body, "request_sha256": result.request, "title_sha256": result.title}
             facts |= {name: digest(part) for name, part in parts.items()}
         if result.id in left_out and result.body is None:

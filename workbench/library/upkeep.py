@@ -9,7 +9,7 @@ from sqlalchemy.exc import IntegrityError
 from workbench.documents import Document, Edition
 from workbench.errors import ConflictError
 from workbench.library import history
-from workbench.library.blanking import blank_everywhere, cases_using
+from workbench.library.blanking import Blanking, Removal, apply, removal_of
 from workbench.library.catalogue import RENAMED, Catalogue
 from workbench.library.names import checked_language, checked_name, folded_name
 from workbench.library.readings import store_reading
@@ -99,20 +99,30 @@ class Upkeep:
             ) from error
         return self._catalogue.document(document.id)
 
+    def preview_removal(self, document: Document) -> Removal:
+        blanking = Blanking(self._catalogue, self._catalogue.versions_of(document))
+        with self._cases.database.read() as connection:
+            return removal_of(blanking.plan(connection))
+
     def remove(self, document: Document) -> list[Document]:
         """Remove all versions of the document and blank its words wherever they were kept. Their hashes stay."""
         case = self._cases.get(document.case)
         versions = self._catalogue.versions_of(document)
-        texts = [self._catalogue.reading(version).text for version in versions]
-        ids = [version.id for version in versions]
+        blanking = Blanking(self._catalogue, versions)
+        with self._cases.database.read() as connection:
+            affected = [plan.case.id for plan in blanking.plan(connection)]
         with self._cases.changing(case) as connection:
-            if signed := next(
-                (using.name for using in cases_using(connection, ids, lock=True) if using.signed_at), None
-            ):
-                raise ConflictError(f"“{document.name}” is cited by the signed case “{signed}”. Erase that case first.")
-            # The deletion waits for a result that is being kept, so that the blanking sees it.
+            cases = tables.cases.c
+            connection.execute(select(cases.id).where(cases.id.in_(affected)).order_by(cases.id).with_for_update())
+            # The deletion waits for a result that is being kept, so that the second plan sees it.
             connection.execute(delete(tables.documents).filter_by(id=document.series_id))
-            blank_everywhere(connection, case, ids, texts)
+            plans = blanking.plan(connection)
+            if signed := removal_of(plans).signed:
+                raise ConflictError(
+                    f"“{document.name}” is cited by the signed case “{signed[0]}”. Erase that case first."
+                )
+            for plan in plans:
+                apply(connection, plan)
             for version in versions:
                 stone = {"name": version.name, "sha256": version.sha256}
                 row = {"version_id": version.id, "case_id": case.id, "removed_at": datetime.now(UTC)}

@@ -186,7 +186,7 @@ class _Check:
 
     def _record(self, case: PackedCase, chain: list[history.Entry]) -> dict[str, Any]:
         """What still shows when someone has mended the manifest after their change."""
-        self._problems += [*history.breaks(case.case_id, chain), *case.breaks]
+        self._problems += [*history.breaks(case.case_id, chain, case.masked_notes), *case.breaks]
         signature = signing.standing_signature(chain)
         self._problems += _against_signature(case, chain, signature)
         documents = {document.id: document for document in map(Document.model_validate, case.state["documents"])}
@@ -197,9 +197,14 @@ class _Check:
         ]
         names = sorted(name for name in self._names if name.startswith(layout.RESULTS))
         results = [result for name in names if (result := self._parsed(name, Filed))]
-        self._problems += alterations(chain, results, case.withheld_results if case.withheld else ())
+        self._problems += alterations(
+            chain, results, case.withheld_results if case.withheld else (), case.masked_results
+        )
         quotes = Quotes(readings, documents, case.withheld)
-        quotes.check(results, chain, case.withheld_results)
+        quotes.check(results, chain, (*case.withheld_results, *case.masked_results))
+        masked = [
+            f"The note of history entry {n} lacks withheld words, and was not compared." for n in case.masked_notes
+        ]
         self._problems += quotes.problems
         return {
             "case": case.state["case"] and str(case.state["case"]),
@@ -207,7 +212,7 @@ class _Check:
             "signed_at": signature and signature.at,
             "entries": len(chain),
             "quotes": quotes.agreeing,
-            "unchecked": quotes.unchecked(),
+            "unchecked": (*quotes.unchecked(), *masked),
         }
 
     def _source(self, source: PackedSource, document: Document) -> dict[str, Content]:

@@ -58,6 +58,10 @@ class PackedCase(Record):
     """The ids of the versions that are left out."""
     withheld_results: tuple[str, ...]
     """Those whose body is left out, since it copies passages of such a version."""
+    masked_results: tuple[str, ...] = ()
+    """Those whose author repeated such a version's words. They lack their body, and those words in their request."""
+    masked_notes: tuple[int, ...] = ()
+    """The history entries whose notes lack such words."""
     breaks: tuple[str, ...]
     """What was wrong with the stored record when it was exported."""
 

@@ -24,6 +24,7 @@ from workbench.review.pack.as_xlsx import as_xlsx
 from workbench.review.pack.dossier import Dossier, dossier_of
 from workbench.review.pack.layout import PackedCase, PackedReading, PackedSource, as_json, plain_stem, plain_suffix
 from workbench.review.pack.report import paper_of
+from workbench.review.pack.withholding import Withholding
 from workbench.review.records import Pack
 from workbench.store.archives import new_file
 from workbench.text.hashing import digest
@@ -66,14 +67,18 @@ def _gather(
     breaks, signature = signing.breaks(desk, case, chain), signing.standing_signature(chain)
     results = desk.results.all(case)
     files: Files = {}
+    withholding = Withholding(desk.catalogue, case)
+    withheld = {version.id for version in desk.catalogue.versions(case) if version.withheld}
+    copying = tuple(r.id for r in results if not r.blanked and withheld & set(desk.results.cited(r)))
+    filed = [dict(desk.results.filed(r)) | ({"body": None} if r.id in copying else {}) for r in results]
+    masked = {kept["id"]: less | {"body": None} for kept in filed if (less := withholding.masked(kept)) != kept}
+    shown = [entry.model_copy(update={"note": withholding.masked(entry.note)}) for entry in chain]
     try:
         with desk.cases.database.read() as connection:
             now = signing.state_of(desk, connection, case)
         state: dict[str, Any] = (signature and signature.details) or now.model_dump(mode="json")
         cited = [d for d in now.documents if d.id in now.cited and not d.withheld]
         sources = tuple(_source(desk, document, files, breaks) for document in cited)
-        withheld = [document.id for document in now.documents if document.withheld]
-        copying = (result for result in results if not result.blanked)
         packed = PackedCase(
             case_id=case.id,
             exported_at=datetime.now(UTC),
@@ -82,11 +87,13 @@ def _gather(
             signature=signature and signature.number,
             state=state,
             sources=sources,
-            withheld=tuple(withheld),
-            withheld_results=tuple(r.id for r in copying if set(withheld) & set(desk.results.cited(r))),
+            withheld=tuple(document.id for document in now.documents if document.withheld),
+            withheld_results=copying,
+            masked_results=tuple(masked),
+            masked_notes=tuple(entry.number for entry, less in zip(chain, shown, strict=True) if less != entry),
             breaks=tuple(breaks),
         )
-        dossier = dossier_of(desk, case, chain, packed, now)
+        dossier = withholding.masked(dossier_of(desk, case, chain, packed, now))
     except (ValueError, KeyError, UnreadableResultError) as error:
         if not breaks:
             raise
@@ -95,10 +102,9 @@ def _gather(
         ) from error
     files[layout.CASE] = as_json("case", packed.model_dump(mode="json"))
     files[layout.ITEMS] = as_json("items", {"items": _items(dossier)})
-    for result in results:
-        filed = dict(desk.results.filed(result)) | ({"body": None} if result.id in packed.withheld_results else {})
-        files[f"{layout.RESULTS}{result.id}.json"] = as_json("result", filed)
-    return dossier, files, chain
+    for kept in filed:
+        files[f"{layout.RESULTS}{kept['id']}.json"] = as_json("result", masked.get(kept["id"], kept))
+    return dossier, files, shown
 
 
 def _source(desk: Desk, document: Document, files: Files, breaks: list[str]) -> PackedSource:

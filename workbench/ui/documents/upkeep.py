@@ -4,8 +4,7 @@ import streamlit as st
 
 from workbench.access.members import may_remove
 from workbench.documents import Document
-from workbench.text.counting import counted
-from workbench.ui import address
+from workbench.ui.documents.removing import confirm_removal
 from workbench.ui.fields import ADMINS_ONLY, language_input
 from workbench.ui.served import visitor, workbench
 from workbench.ui.text import faults_shown, plain
@@ -37,7 +36,7 @@ def show(document: Document, version_count: int) -> None:
     )
     about = "Its words go from every report too. Only its fingerprint stays."
     if _action("The whole document", about, "Remove…", disabled=not may_remove(document, admin=admin)):
-        _confirm_removal(document, version_count)
+        confirm_removal(document, version_count)
 
 
 def show_source_restriction(source_id: str, about: str, restricted: bool) -> None:
@@ -53,20 +52,3 @@ def _action(title: str, about: str, label: str, *, disabled: bool = False) -> bo
         st.markdown(f"**{plain(title)}**  \n:gray[{plain(about)}]", width="stretch")
         pressed = st.button(label, key=f"action-{title}", disabled=disabled, help=ADMINS_ONLY if disabled else None)
     return pressed and not disabled
-
-
-@st.dialog("Remove this document?")
-def _confirm_removal(document: Document, version_count: int) -> None:
-    where = "this case" if document.case else "the shared library, and so from every case"
-    st.markdown(
-        f"**{plain(document.name)}** ({counted(version_count, 'version')}) will go from {where}. "
-        "Reports that cite it will be blanked. This cannot be undone."
-    )
-    with st.container(horizontal=True):
-        removed, kept = st.button("Remove it for good", type="primary"), st.button("Keep it")
-    if kept:
-        st.rerun()
-    if removed and may_remove(document, admin=visitor().is_admin):
-        with faults_shown():
-            workbench().remove(document.id)
-            address.go("documents")

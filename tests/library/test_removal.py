@@ -1,0 +1,128 @@
+import json
+import zipfile
+from io import BytesIO
+
+import pytest
+from sqlalchemy import select
+
+from tests.graphs import citing
+from tests.review.reviewing import CASE, by_key, decide
+from workbench import WorkbenchError
+from workbench.review.pack.checking import check_pack
+from workbench.store import tables
+
+SECRET = "The Zanzibar office shall pay the broker a fee of nine percent on every policy sold."
+JAPANESE = "受託者は毎月末日までに報告書を提出しなければならない。"
+
+
+@pytest.fixture
+def letter(add_text, act):
+    return add_text(f"{SECRET}\n\n{JAPANESE}", "letter.md", source_id="law")
+
+
+def stored(workbench):
+    with workbench.database.read() as connection:
+        rows = [tuple(row) for table in tables.metadata.sorted_tables for row in connection.execute(select(table))]
+    return str(rows)
+
+
+def packed(workbench, path):
+    data = BytesIO(workbench.reviews.export(CASE, path).data)
+    with zipfile.ZipFile(data) as pack, zipfile.ZipFile(BytesIO(pack.read("report.xlsx"))) as book:
+        files = [*map(pack.read, pack.namelist()), *map(book.read, book.namelist())]
+    return b"".join(files).decode(errors="ignore")
+
+
+@pytest.mark.parametrize(
+    ("quote", "reference", "gone"),
+    [
+        (SECRET, "ACT:art_1", "Zanzibar"),
+        (SECRET.replace("shall", "may"), "no-such-file", "Zanzibar"),
+        ("Zanzibar office", "letter:cl_9", "Zanzibar"),
+        (JAPANESE[4:], "ACT", "報告書"),
+    ],
+)
+def test_its_words_go_from_a_failed_citation_that_was_since_corrected(
+    workbench, letter, tmp_path, quote, reference, gone
+):
+    wrong = workbench.validate(citing(quote, reference), case=CASE)
+    workbench.validate(citing(), case=CASE, revises=wrong.id)
+    decide(workbench, "K1")
+    workbench.cases.keep_draft(workbench.cases.get(CASE), "graph", json.dumps(citing(quote, reference)))
+    assert gone in stored(workbench)
+    workbench.remove(letter.id)
+    assert gone not in stored(workbench) + packed(workbench, tmp_path / "pack.zip")
+    assert check_pack(tmp_path / "pack.zip").problems == ()
+    assert by_key(workbench)["K1"].state == "Accepted"
+
+
+def test_quotations_go_and_the_reviewers_own_words_stay_and_are_pointed_out(workbench, letter):
+    own = "I doubt that they pay the broker a fee at all."
+    workbench.validate(citing(), case=CASE)
+    for note in (own, "See “The Zanzibar office shall pay the broker”, page 2.", f"Compare 「{JAPANESE}」"):
+        decide(workbench, "K1", note=note)
+    case = workbench.cases.get(CASE)
+    workbench.cases.keep_draft(case, "checklist.requirements", SECRET)
+    before = stored(workbench)
+    going = workbench.upkeep.preview_removal(letter)
+    assert stored(workbench) == before
+    workbench.remove(letter.id)
+    notes = [event.note for event in workbench.reviews.history(CASE).events if event.note]
+    assert sorted(notes) == sorted([own, "See “[removed]”, page 2.", "Compare 「[removed]」"])
+    assert workbench.cases.draft(case, "checklist.requirements") == SECRET
+    assert {each.words for each in going.quotations} == set(notes) - {own}
+    assert ([each.words for each in going.repeats], going.checks) == ([own, SECRET], ())
+
+
+def test_a_typed_requirement_outlives_the_document_that_has_its_words(no_models, workbench, letter):
+    result = workbench.results.get(workbench.checklist([SECRET], [letter.id]).id)
+    workbench.remove(letter.id)
+    assert workbench.results.request(result).requirements == [SECRET]
+
+
+def test_words_that_a_case_has_from_another_document_stay_there(workbench, letter, add_text):
+    add_text(SECRET, "letter.md", source_id="own", case=CASE)
+    report = workbench.validate(citing(SECRET, "letter", source="own"), case=CASE)
+    decide(workbench, "K1", note=f"It says: {SECRET}")
+    workbench.remove(letter.id)
+    assert not workbench.results.get(report.id).blanked
+    assert by_key(workbench)["K1"].decision.note == f"It says: {SECRET}"
+
+
+def test_a_signed_case_that_quotes_it_under_another_name_keeps_it(workbench, letter):
+    workbench.validate(citing(SECRET), case=CASE)
+    decide(workbench, "K1", "reject")
+    workbench.reviews.sign(CASE, "Reviewer A")
+    assert workbench.upkeep.preview_removal(letter).signed == (CASE,)
+    with pytest.raises(WorkbenchError, match="signed case"):
+        workbench.remove(letter.id)
+    assert workbench.read(letter.id).text.startswith(SECRET)
+
+
+def test_an_accepted_answer_that_only_looked_at_it_stays(workbench, add_text, tmp_path):
+    add_text("Risk,Status\nOutage,Open\nFraud,Open\nFlood,Closed\n", "risks.csv", case=CASE)
+    looked_at = add_text("Zanzibar keeps a list of how many risks are open in each office.", "letter.md", case=CASE)
+    answer = workbench.ask("How many risks are open?", case=CASE)
+    assert looked_at.id in answer.version_ids and looked_at.id not in {each.document_id for each in answer.citations}
+    decide(workbench, "answer", note="Counted.")
+    workbench.remove(looked_at.id)
+    assert workbench.results.body(workbench.results.get(answer.id), type(answer)).answer == answer.answer
+    assert (by_key(workbench)["answer"].state, workbench.reviews.history(CASE).breaks) == ("Accepted", ())
+    assert "Zanzibar" not in stored(workbench) + packed(workbench, tmp_path / "pack.zip")
+    assert check_pack(tmp_path / "pack.zip").problems == ()
+
+
+@pytest.mark.parametrize(("quote", "reference"), [(SECRET, "letter"), (SECRET, "ACT"), ("Zanzibar office", "letter")])
+@pytest.mark.parametrize("restricted_first", [True, False])
+def test_restricted_words_reach_no_pack(workbench, letter, tmp_path, quote, reference, restricted_first):
+    if restricted_first:
+        workbench.upkeep.restrict(letter)
+    first = workbench.validate(citing(quote.replace("nine", "ten"), reference), case=CASE)
+    workbench.validate(citing(quote, reference, "It is due."), case=CASE, revises=first.id)
+    decide(workbench, "K1", "reject", note=f"Mind that {SECRET}")
+    workbench.upkeep.restrict(letter)
+    everything = packed(workbench, tmp_path / "pack.zip")
+    assert "Zanzibar" not in everything and "Mind that [withheld]" in everything
+    checked = check_pack(tmp_path / "pack.zip")
+    assert checked.problems == () and any("lacks withheld words" in line for line in checked.unchecked)
+    assert "Zanzibar" in stored(workbench)

@@ -1,0 +1,86 @@
+"""Finds one document's words in other texts, and tells a quotation of them from a writer's own sentence."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
+
+from workbench.documents import Document, Range
+from workbench.library.catalogue import Catalogue
+from workbench.text.overlap import find_words, runs
+
+# A shorter run of words is common to many texts.
+SHORTEST_RUN = 5
+# Nobody types this many of a document's words in a row without copying them.
+COPIED_RUN = 12
+# A misquote is still a quotation while it has this share of the document's words.
+LEAST_QUOTED_SHARE = 0.5
+
+_QUOTED = re.compile(
+    r"""(?<=“)[^”]+ | (?<=„)[^“”]+ | (?<=«)[^»]+ | (?<=「)[^」]+ | (?<=『)[^』]+
+      | (?<=") (?<!\S") [^"]+ (?=") | (?<=[(:]") [^"]+ (?=")
+      | (?<=[‘']) (?<!\w.) .+? (?=[’'](?!\w)) | (?<=^>) .+""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+class Wording:
+    """`common` gives those of the runs that other documents have too. They are not this document's alone."""
+
+    def __init__(self, own: Collection[int], common: Callable[[], Collection[int]], mark: str) -> None:
+        self._own, self._common, self.mark = own, cache(common), mark
+
+    def stretches(self, text: str) -> list[Range]:
+        words = find_words(text)
+        found: list[tuple[int, int, set[int]]] = []
+        for first, run in enumerate(runs(words, SHORTEST_RUN)):
+            if run in self._own:
+                start, _, held = found.pop() if found and first <= found[-1][1] else (first, 0, set())
+                held.add(run)
+                found.append((start, first + SHORTEST_RUN, held))
+        return [
+            Range(start=words[start].start(), end=words[end - 1].end())
+            for start, end, held in found
+            if not held.issubset(self._common())
+        ]
+
+    def is_quoted_by(self, quote: str) -> bool:
+        held = sum(place.end - place.start for place in self.stretches(quote))
+        return held > 0 and held >= LEAST_QUOTED_SHARE * len(quote)
+
+    def blank(self, text: str) -> str:
+        """Less every run of the document's words."""
+        return self._without(text, self.stretches(text))
+
+    def blank_marked(self, text: str) -> str:
+        """Less what stands in quotation marks and has the document's words."""
+        marked = _QUOTED.finditer(text) if self.stretches(text) else ()
+        return self._without(text, [Range(start=m.start(), end=m.end()) for m in marked if self.stretches(m[0])])
+
+    def blank_quotations(self, text: str) -> str:
+        """As `blank_marked`, and less the runs that follow a colon or are too long to have been retyped."""
+        text = self.blank_marked(text)
+        copied = [
+            place
+            for place in self.stretches(text)
+            if text[: place.start].rstrip().endswith((":", "：")) or len(find_words(place.slice(text))) >= COPIED_RUN
+        ]
+        return self._without(text, copied)
+
+    def _without(self, text: str, places: Sequence[Range]) -> str:
+        for place in reversed(places):
+            text = text[: place.start] + self.mark + text[place.end :]
+        return text
+
+
+class Wordings:
+    """The wording of some versions, as seen from each case. Other documents are read only once a run is found."""
+
+    def __init__(self, catalogue: Catalogue, versions: Iterable[Document], mark: str) -> None:
+        def runs_of(version: Document) -> list[int]:
+            return runs(find_words(catalogue.reading(version).text), SHORTEST_RUN)
+
+        self._own, self._mark = {run for version in versions for run in runs_of(version)}, mark
+        self._shared = cache(lambda other: self._own.intersection(runs_of(other)))
+
+    def beside(self, others: Callable[[], Iterable[Document]]) -> Wording:
+        return Wording(self._own, lambda: {run for other in others() for run in self._shared(other)}, self._mark)
