@@ -2,6 +2,7 @@ import json
 import zipfile
 from io import BytesIO
 
+import pypdfium2
 import pytest
 from sqlalchemy import select
 
@@ -123,6 +124,8 @@ def test_restricted_words_reach_no_pack(workbench, letter, tmp_path, quote, refe
     workbench.upkeep.restrict(letter)
     everything = packed(workbench, tmp_path / "pack.zip")
     assert "Zanzibar" not in everything and "Mind that [withheld]" in everything
+    [page] = pypdfium2.PdfDocument(workbench.reviews.extract(CASE, by_key(workbench)["K1"].id))
+    assert "Zanzibar" not in page.get_textpage().get_text_range()
     checked = check_pack(tmp_path / "pack.zip")
     assert checked.problems == () and any("lacks withheld words" in line for line in checked.unchecked)
     assert "Zanzibar" in stored(workbench)

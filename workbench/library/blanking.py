@@ -191,9 +191,9 @@ class Blanking:
         if isinstance(value, dict):
             reference = value.get("canonical_ref") or value.get("reference")
             meant = isinstance(reference, str) and self._is_meant(plan.case, reference)
-            roles = {"text": key} if key in TYPED_FIELDS else {}  # A requirement may come with examples.
+            own = ("text",) if key in TYPED_FIELDS else ()  # A requirement may come with examples.
             kept = {
-                name: self._less_quotations(plan, inner, roles.get(name, name), thorough=thorough)
+                name: self._less_quotations(plan, inner, key if name in own else name, thorough=thorough)
                 for name, inner in value.items()
             }
             return kept | {name: BLANK for name in QUOTE_FIELDS if meant and value.get(name)}

@@ -269,10 +269,14 @@ class Reviews:
         """One item and its decision, as a PDF of one page."""
         from workbench.review.pack.as_pdf import as_pdf
         from workbench.review.pack.extract import extract_of
+        from workbench.review.pack.withholding import Withholding
 
         detail, signature = self.detail(case, item_id), self.overview(case).signature
-        name = self._desk.cases.get(case).name
-        return as_pdf(extract_of(name, self.file(case), signature, detail, self.replies(case)))
+        place, results = self._desk.cases.get(case), self._desk.results
+        withholding = Withholding(self._desk.catalogue, place)
+        withholding.masked(results.filed(results.get(detail.item.result_id)).request)
+        told = withholding.masked((self.file(case), signature, detail, self.replies(case)))
+        return as_pdf(extract_of(place.name, *told))
 
     def draft(self, case: str | None, item_id: str, reviewer: str) -> str:
         return self._desk.cases.draft(self._desk.cases.get(case), deciding.draft_key(item_id, reviewer))
