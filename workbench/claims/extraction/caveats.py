@@ -154,9 +154,10 @@ def _of_row(reading: Reading, block: Block, place: Range) -> Iterator[Caveat]:
     table, cells = _row_at(reading, block)
     named = list(zip(cells, table.columns if table else (), strict=False))
     for cell, column in named:
-        words = cell.slice(reading.without_note_calls)
-        if not cell.overlaps(place):
-            yield from [_caveat(CaveatKind.QUALIFIER, cell, column)] * bool(legal_cues.CARVES_OUT.search(words))
+        words, there = cell.slice(reading.without_note_calls), Range(start=cell.start, end=cell.end)
+        if not there.overlaps(place):
+            if legal_cues.CARVES_OUT.search(words):
+                yield _caveat(CaveatKind.QUALIFIER, there, column)
             continue
         if table and _turns(column) and len(words.split()) > 1 and not modal_cues(words):
             yield _caveat(CaveatKind.HEADING, reading.block_at(table.start) or table, column)
