@@ -164,3 +164,25 @@ def test_the_second_of_two_reviewers_is_told_and_loses_nothing(visitor, running)
     item = workbench.reviews.item("two", item.id)
     assert (item.decision.note, [made.reviewer for made in item.earlier]) == ("Which fee?", ["Reviewer A"])
     assert workbench.reviews.draft("two", item.id, "Reviewer B") == ""
+
+
+def test_a_case_is_picked_from_the_table_and_a_name_typed_only_to_sign_is_remembered(visitor, running):
+    page, workbench = visitor.page, running[2]
+    for case in ("Lease A", "Lease B"):
+        workbench.validate(graph("The fee is due.", "terms"), case=workbench.cases.start(case).name)
+    visitor.open(find="lease")
+    names = page.get_by_role("table", name="Cases").get_by_role("rowheader")
+    expect(names).to_have_text(["Lease B", "Lease A"])
+    page.get_by_role("columnheader", name="Case").get_by_role("button").press("Enter")
+    expect(names).to_have_text(["Lease A", "Lease B"])
+    visitor.settle()
+    names.first.click()
+    page.get_by_role("tab", name="Sign and export").click()
+    button(page, "Sign…").click()
+    see(visitor, "Sign this case?")
+    page.get_by_role("textbox", name="Your name").fill("Reviewer C")
+    button(page, "Sign the case").click()
+    see(visitor, "Signed by Reviewer C")
+    assert workbench.cases.get("Lease A").signed_at
+    visitor.open("review", case="Lease B")
+    expect(page.get_by_role("textbox", name="Your name")).to_have_value("Reviewer C")
