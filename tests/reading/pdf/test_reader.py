@@ -163,7 +163,7 @@ def test_each_page_of_a_tiff_is_read_whichever_way_it_lies_and_one_without_text_
     tiff = saved(pages[0], "TIFF", save_all=True, append_images=pages[1:])
     content = read_image(tiff, LIMITS)
 
-    assert content.text == f"{SENTENCE}\n\nThe fee is due in thirty days."
+    assert content.text == f"{SENTENCE}\n\n[not read: page]\n\nThe fee is due in thirty days."
     assert content.unread_pages == (2,)
     assert "No text could be read on page 2" in content.warnings[-1]
     assert highlight(tiff, content, "The provider")[[0, 3]] == pytest.approx((0.15, 0.93), abs=0.03)
