@@ -33,9 +33,10 @@ class Compared:
         clause = next(each for each in clauses(self._workbench.read(self.ids[name])) if words in each.quote)
         return side_of(clause, [words])
 
-    def finding(self, id_, kind, a, b):
+    def finding(self, id_, kind, a, b, subject=""):
         explanation, sides = f"{a[1]} here, {b[1]} there.", {"a": self.side(*a), "b": self.side(*b)}
-        return Finding(id=id_, kind=kind, explanation=explanation, basis="values", confidence=0.8, **sides)
+        named = {"subject": subject, "explanation": f"{subject}: {explanation}" if subject else explanation}
+        return Finding(id=id_, kind=kind, basis="values", confidence=0.8, **named, **sides)
 
     def cross_check(self, **changes):
         fields = {

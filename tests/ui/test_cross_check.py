@@ -58,6 +58,47 @@ def test_pairs_stand_side_by_side_and_are_filtered_by_kind_and_document(compared
     assert listed(page(show="nonsense", between="nonsense", item="nonsense")) == ["late", "rare"]
 
 
+def test_pairs_are_grouped_by_subject_and_a_third_document_stands_with_the_two(compared):
+    pairs = [
+        ("late", ("policy", "30 days"), ("contract", "45 days"), "Payment"),
+        ("odd", ("contract", AWKWARD), ("audit", "every two years"), ""),
+        ("rare", ("audit", "every two years"), ("policy", "every year"), "Training"),
+        ("early", ("contract", "45 days"), ("audit", "20 days"), "payment"),
+    ]
+    compared.cross_check(findings=[compared.finding(id_, "contradiction", *rest) for id_, *rest in pairs], leads=[])
+    app = page()
+    cards = components(app, "cards")[0]["cards"]
+    assert [(card["id"], card["group"]) for card in cards] == [
+        ("late", "Payment · 3 documents"),
+        ("early", "Payment · 3 documents"),
+        ("rare", "Training · 2 documents"),
+        ("odd", "Other points"),
+    ]
+    assert cards[0]["text"] == "30 days here, 45 days there."
+    assert marked(app, "quoted") == ["30 days", "45 days", "20 days"]
+    narrowed = page(between=f"{compared.ids['policy']},{compared.ids['contract']}")
+    assert (listed(narrowed), marked(narrowed, "quoted")) == (["late"], ["30 days", "45 days", "20 days"])
+
+
+def test_pairs_are_filtered_by_words_and_by_decision(workbench, compared):
+    item = workbench.reviews.of_result(compared.cross_check().id)["late"]
+    app = page()
+    assert listed(field(app.text_input, "Filter by words").set_value("TRAINED staff").run()) == ["rare"]
+    assert "The filters hide 2 pairs" in field(app.text_input, "Filter by words").set_value("zebra").run().info[0].value
+    assert listed(press(app, "Clear the filters")) == ["late", "rare"]
+
+    field(app.selectbox, "Decision").select("open").run()
+    workbench.reviews.decide("acme", item.id, "reject", "Reviewer A", "Other invoices.", seen=item.seen)
+    assert listed(app.run()) == ["late", "rare"], "the open pair stays"
+    assert (listed(page(state="open")), listed(page(state="decided"))) == (["rare"], ["late"])
+
+
+def test_both_sources_open_together(compared):
+    compared.cross_check()
+    labels = [passage["label"] for passage in components(press(page(), "Open both sources"), "marked")]
+    assert {"Text of policy", "Text of contract"} <= set(labels)
+
+
 def test_a_link_to_a_lead_opens_it_apart_from_the_findings(compared):
     app = page(result=compared.cross_check().id, item="odd")
     assert (listed(app), marked(app, "quoted")) == (["odd"], [AWKWARD, "20 days"])

@@ -41,6 +41,8 @@ class Card(Record):
     """The first gives the card its colour."""
     notes: tuple[str, ...] = ()
     depth: int = 0
+    group: str = ""
+    """A heading, which stands once above the cards that follow one another under it."""
 
 
 class _Cards(Record):

@@ -14,8 +14,10 @@ from workbench.text.counting import counted
 from workbench.ui import address, checks
 from workbench.ui.cards import Badge, Card, Tone, badge, page_around, show_cards
 from workbench.ui.crosscheck.coverage import show_summary
+from workbench.ui.crosscheck.filters import clear_filters, show_filters
 from workbench.ui.crosscheck.heat_map import Pair, pair_of, show_heat_map
-from workbench.ui.crosscheck.sides import basis_in_words, headline, show_side
+from workbench.ui.crosscheck.sides import basis_in_words, headline, show_both_in_documents, show_side
+from workbench.ui.crosscheck.subjects import by_subject, further_sides, show_further
 from workbench.ui.deciding import decision_marks, show_decision
 from workbench.ui.deciding.states import Mark, mark_badges, open_result
 from workbench.ui.own_findings.form import show_offer
@@ -58,18 +60,25 @@ def show_findings(case: Case, check: CrossCheck) -> None:
         pair = (between[0], between[1]) if len(between) == 2 else None
         show_heat_map(names, counts, group.tone, selected=pair, on_pick=lambda cell: _narrow(cell, pair))
         _choose_documents(names, counts, between)
-        shown = {each.id: each for each in group.findings if Counter(between) <= Counter(pair_of(each, order))}
+        there = [each for each in group.findings if Counter(between) <= Counter(pair_of(each, order))]
+        subjects = by_subject(show_filters(check.id, there, decidable=group.badges is KINDS))
+        shown = {each.id: each for pairs in subjects.values() for each in pairs}
+        headings = {each.id: heading for heading, pairs in subjects.items() for each in pairs}
         opened = shown.get(address.get("item") or "") or next(iter(shown.values()), None)
         if opened:
             page = page_around(list(shown), opened.id, PAIRS_A_PAGE, key="page-of-pairs", on_pick=_pick)
             cards = [
-                _card(each, group, decisions.get(each.id), own.get(each.id)) for each in list(shown.values())[page]
+                _card(each, headings[each.id], group, decisions.get(each.id), own.get(each.id))
+                for each in list(shown.values())[page]
             ]
             show_cards(group.title, cards, key="pairs", on_pick=_pick, selected=opened.id, height=380)
     with right:
         if opened:
             badges = [group.badges[opened.kind], *mark_badges(decisions.get(opened.id))]
             _show_pair(case, check, opened, badges, own.get(opened.id))
+        elif there:
+            st.info(f"**The filters hide {counted(len(there), 'pair')}.**", icon=":material/filter_alt:")
+            st.button("Clear the filters", on_click=clear_filters)
         else:
             where = f" in {plain(' against '.join(names[id_] for id_ in between))}" if between else ""
             st.info(
@@ -125,18 +134,20 @@ def _choose_documents(names: Mapping[str, str], counts: Counter[Pair], between: 
     address.choice("Between", "between", options, default="all", clears=["item"], label_visibility="collapsed")
 
 
-def _headline(finding: Finding) -> str:
-    return headline(finding.explanation, finding.a.document_name, finding.b.document_name)
+def _headline(finding: Finding, *, with_subject: bool = True) -> str:
+    said = finding.explanation if with_subject else finding.explanation.removeprefix(f"{finding.subject}: ")
+    return headline(said, finding.a.document_name, finding.b.document_name)
 
 
-def _card(finding: Finding, group: _Group, mark: Mark | None, own: Result | None) -> Card:
+def _card(finding: Finding, subject: str, group: _Group, mark: Mark | None, own: Result | None) -> Card:
     """A dismissed finding loses its colour, and the reviewer's own wording takes the place of the check's."""
     badges = [group.badges[finding.kind], *mark_badges(mark), *[PROMOTED] * bool(own and group.badges is LEADS)]
     dismissed = mark is not None and mark.action is Action.REJECT
     return Card(
         id=finding.id,
         heading=" · ".join(dict.fromkeys(side.document_name for side in (finding.a, finding.b))),
-        text=own.title if own else _headline(finding),
+        group=subject,
+        text=own.title if own else _headline(finding, with_subject=False),
         notes=(f"“{shortened(finding.a.quote, QUOTE_CHARACTERS)}”",),
         badges=tuple(badges[1:] if dismissed else badges),
     )
@@ -156,13 +167,17 @@ def _show_pair(case: Case, check: CrossCheck, finding: Finding, badges: Sequence
         st.subheader(plain(own.title if own else _headline(finding)), anchor=False)
         if own:
             st.caption(f"These are a reviewer’s words. The check wrote: {plain(_headline(finding))}")
-        columns = st.columns(2, gap="medium")
+        columns, meaning = st.columns(2, gap="medium"), "what was compared" if supports else "the words that differ"
         for column, side, role in zip(columns, (finding.a, finding.b), ("OBLIGATION", "EVIDENCE"), strict=True):
             with column, st.container(gap=None):
                 if supports:
                     st.markdown(f":gray[:small[**{role}**]]")
-                show_side(side, key=role, meaning="what was compared" if supports else "the words that differ")
-        st.caption(basis_in_words(finding.basis, finding.confidence))
+                show_side(side, key=role, meaning=meaning)
+        show_further(further_sides(finding, check.findings), meaning)
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.caption(basis_in_words(finding.basis, finding.confidence), width="stretch")
+            if st.button("Open both sources", type="tertiary", icon=":material/vertical_split:"):
+                show_both_in_documents(finding.a, finding.b)
     if not is_lead:
         show_decision(check.id, finding.id)
     elif not own:

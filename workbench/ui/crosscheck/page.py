@@ -23,7 +23,7 @@ from workbench.ui.text import faults_shown, plain
 VIEWS = {ResultKind.CROSS_CHECK: "Documents against each other", ResultKind.CHECKLIST: "Checklist of requirements"}
 NOUNS = {ResultKind.CROSS_CHECK: "cross-check", ResultKind.CHECKLIST: "checklist"}
 # The parameters that name a place in one result, and mean nothing in another.
-PLACE = ("item", "show", "between", "document", "changes")
+PLACE = ("item", "show", "between", "words", "state", "document", "changes")
 
 
 def show(case: Case) -> None:

@@ -68,6 +68,13 @@ def _named_cells(side: Side) -> list[Run]:
     return runs + [Run(text="\n[…]")] * (len(shown) < len(cells))
 
 
+@st.dialog("Both sources", width="large")
+def show_both_in_documents(a: Side, b: Side) -> None:
+    for column, side, key in zip(st.columns(2, gap="medium"), (a, b), "ab", strict=True):
+        with column:
+            show_source(side.span, key=f"side-{key}", height=440)
+
+
 @st.dialog("The source", width="medium")
 def _show_in_document(side: Side) -> None:
     show_source(side.span, key="side", height=440)

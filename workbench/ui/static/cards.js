@@ -26,15 +26,19 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const cards = JSON.stringify(data.cards);
   if (root.cards !== cards) {
     root.cards = cards;
-    root.replaceChildren(...data.cards.map((card) => button(card, (id) => root.pick(id))));
+    root.replaceChildren();
+    data.cards.forEach((card, index) => {
+      if (card.group && card.group !== data.cards[index - 1]?.group) root.append(span("group", card.group));
+      root.append(button(card, (id) => root.pick(id)));
+    });
   }
   root.pick = (id) => setTriggerValue("picked", id);
-  data.cards.forEach((card, index) => {
-    const element = root.children[index];
+  root.querySelectorAll("button").forEach((element, index) => {
+    const card = data.cards[index];
     element.ariaCurrent = card.id === data.selected;
     const top = element.offsetTop - root.scrollTop;
     if (card.id === data.selected && (top < 0 || top + element.offsetHeight > root.clientHeight)) {
-      root.scrollTop = element.offsetTop;
+      root.scrollTop = (element.previousElementSibling?.closest(".group") ?? element).offsetTop;
     }
   });
 }
