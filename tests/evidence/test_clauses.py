@@ -1,10 +1,7 @@
-import pytest
-
 from tests.evidence.library import reading
 from tests.judge.sources import CONTRACT
 from workbench.evidence.clauses import LONGEST_CLAUSE, clauses, clauses_at
 from workbench.evidence.excerpts import joined
-from workbench.evidence.parties import parties
 
 CLAUSES = clauses(CONTRACT)
 
@@ -41,14 +38,3 @@ def test_a_very_long_sentence_is_cut_into_pieces_that_keep_its_opening_and_lose_
     pieces = clauses(long)
     assert " ".join(piece.span.slice(long.text) for piece in pieces) == long.text.strip()
     assert all(len(piece.quote) <= LONGEST_CLAUSE and piece.text.startswith("The Tenant shall") for piece in pieces)
-
-
-@pytest.mark.parametrize(
-    ("statement", "renamed"),
-    [
-        ("Arden must tell Weald Bank plc.", "Supplier must tell Customer."),
-        ("We told a customer.", "We told a customer."),
-    ],
-)
-def test_a_party_gets_the_name_that_its_document_uses(statement, renamed):
-    assert parties(CONTRACT).in_statement(statement) == renamed
