@@ -30,9 +30,22 @@ def test_pairs_that_share_a_sentence_share_their_subject():
     assert subjects([(NOTICE, LATER), (KEYS, OTHER), (LATER, LATEST)]) == ["Incident notice", "Keys", "Incident notice"]
 
 
-def test_without_a_heading_the_subject_is_a_shared_phrase():
-    a, b = clauses(reading("We keep backup tapes for 5 years.\n\nOld backup tapes go after 2 years."))
-    assert subjects([(a, b)]) == ["Backup tapes"]
+@pytest.mark.parametrize(
+    ("one", "other", "subject"),
+    [
+        ("We keep backup tapes for 5 years.", "Old backup tapes go after 2 years.", "Backup tapes"),
+        (
+            "The Client shall pay each invoice in 30 days.",
+            "The Client pays each invoice in 45 days.",
+            "Pay each invoice",
+        ),
+        ("Staff shall not use bleach in rooms.", "Staff shall use bleach in the rooms.", "Use bleach in rooms"),
+        ("The Client is in Leeds.", "The Client is in Hull.", ""),
+    ],
+)
+def test_without_a_heading_the_subject_is_a_shared_phrase(one, other, subject):
+    a, b = clauses(reading(f"{one}\n\n{other}"))
+    assert subjects([(a, b)]) == [subject]
 
 
 def test_conflicts_come_first_and_doubtful_pairs_are_leads():

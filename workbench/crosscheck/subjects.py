@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from workbench.claims.extraction.grammar import FINITE_VERB
 from workbench.documents import Span
 from workbench.evidence import Clause
 from workbench.text.stems import stems
 
-MOST_WORDS = 6
+MOST_HEADING_WORDS, MOST_PHRASE_WORDS = 6, 8
 
 
 def subjects(pairs: Sequence[tuple[Clause, Clause]]) -> list[str]:
@@ -32,16 +33,21 @@ def _subject(a: Clause, b: Clause) -> str:
 def _heading(clause: Clause) -> str:
     heading = re.sub(r"^[\d.\s]+", "", clause.heading).strip(" .:")
     heading = heading.lower() if heading.isupper() else heading
-    return heading if len(heading.split()) <= MOST_WORDS else ""
+    return heading if len(heading.split()) <= MOST_HEADING_WORDS else ""
 
 
 def _shared_phrase(a: Clause, b: Clause) -> str:
-    """Of two words at least: one word alone is as often a party or a verb."""
+    """Of two words at least: one word alone is as often a party or a verb. Stop words may stand inside it."""
     theirs = set(stems(b.text)) - {stem for figure in a.quantities for stem in stems(figure.text)}
 
     def is_shared(word: str) -> bool:
-        return word[0].isalpha() and bool(found := set(stems(word))) and found <= theirs
+        return word[0].isalpha() and set(stems(word)) <= theirs and not FINITE_VERB.fullmatch(word)
 
-    runs = [list(run) for shared, run in groupby(re.findall(r"[\w'’-]+|\S", a.text), is_shared) if shared]
-    longest = max(runs, key=lambda run: sum(word.islower() for word in run), default=[])
-    return " ".join(longest[:MOST_WORDS]) if len(longest) > 1 else ""
+    runs = [_trimmed(list(run)) for shared, run in groupby(re.findall(r"[\w'’-]+|\S", a.text), is_shared) if shared]
+    longest = max(runs, key=lambda run: len(stems(" ".join(filter(str.islower, run)))), default=[])
+    return " ".join(_trimmed(longest[:MOST_PHRASE_WORDS])) if len(longest) > 1 else ""
+
+
+def _trimmed(words: list[str]) -> list[str]:
+    telling = [at for at, word in enumerate(words) if stems(word)]
+    return words[telling[0] : telling[-1] + 1] if telling else []
