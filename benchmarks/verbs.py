@@ -1,10 +1,12 @@
-"""Each verb at the usual size and at ten times that: `python -m benchmarks.verbs --data FOLDER`.
+"""Each verb at the usual size and at ten times that: `python -m benchmarks.verbs --data FOLDER [VERB...]`.
 
 FOLDER holds `files/dora-2022-2554.pdf` and `law/`. Each row runs in a process of its own, for its peak memory.
+It exits with 1 when ten times the size costs more than twelve times as much, or a process passes 4 GB.
 """
 
 import argparse
 import resource
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -18,9 +20,12 @@ from benchmarks.graphs import graph, real_quotes
 from benchmarks.search import QUESTIONS
 from workbench import Workbench
 
+VERBS = ("validate", "add", "search", "verify", "first_verify", "ask", "cross_check")
+MOST_GROWTH, MOST_GIGABYTES = 12, 4
 USUAL_PAGES = 8
 # DORA's recitals fill the pages before this one.
 FIRST_ARTICLE_PAGE = 23
+CLAIMS = ["The management body must approve the ICT risk framework.", "Staff training is optional."]
 NOTE = "# Note\n\nA firm shall report a major incident within 24 hours.\n"
 
 
@@ -54,6 +59,12 @@ class Bench:
         claims = [quote.replace(" shall ", " may " if n % 2 else " must ", 1) for n, quote in enumerate(quotes)]
         self._workbench.verify(claims[-2:])
         return lambda: self._workbench.verify(claims[: 5 * self._times])
+
+    def first_verify(self) -> Callable[[], object]:
+        """2 claims against 8 pages that are not indexed yet"""
+        self._workbench.verify(CLAIMS[:1], [self._text("note", NOTE)])
+        added = self._workbench.add(self._pdf(USUAL_PAGES * self._times))
+        return lambda: self._workbench.verify(CLAIMS, [added.id])
 
     def ask(self) -> Callable[[], object]:
         """A question, on 8 pages"""
@@ -98,21 +109,26 @@ def measure(verb: str, data: Path, times: int) -> tuple[float, float]:
         return time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024**2
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    data = parser.parse_args().data
+    parser.add_argument("verbs", nargs="*", help=f"any of {', '.join(VERBS)}; by default all")
+    options, missed = parser.parse_args(), False
+    if unknown := set(options.verbs) - set(VERBS):
+        parser.error(f"there is no verb {', '.join(sorted(unknown))}")
     print(
         "| Verb | Usual size | CPU seconds | Peak GB | Ten times that: CPU seconds | Peak GB | Growth |\n"
         + "|---" * 7
         + "|"
     )
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for verb in ("validate", "add", "search", "verify", "ask", "cross_check"):
-            usual, large = (pool.submit(measure, verb, data, times).result() for times in (1, 10))
+        for verb in options.verbs or VERBS:
+            usual, large = (pool.submit(measure, verb, options.data, times).result() for times in (1, 10))
             figures = " | ".join(f"{figure:.2f}" for figure in (*usual, *large))
             print(f"| {verb} | {getattr(Bench, verb).__doc__} | {figures} | {large[0] / usual[0]:.1f} |", flush=True)
+            missed |= large[0] > MOST_GROWTH * usual[0] or max(usual[1], large[1]) >= MOST_GIGABYTES
+    return int(missed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
