@@ -20,6 +20,7 @@ lint: .venv/installed
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.verbs --data $(DATA)
 	$(BIN)/python -m benchmarks.verify --data $(DATA)
+	$(BIN)/python -m benchmarks.index_cap --data $(DATA)
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Try: make PYTHON=python3.11")'
