@@ -162,6 +162,18 @@ def test_what_is_ascribed_to_one_document_is_not_borne_out_by_another(workbench,
     assert "it cites house-rules, and its support was found in ACT" in wrong.rationale
 
 
+@pytest.mark.models
+def test_a_document_that_mentions_the_cited_article_is_no_support_for_the_citation(workbench, add_text):
+    add_text("Firms shall write the report under Article 1 ACT in green ink.", "standard.md")
+    claims = [
+        "Firms must write the report in green ink (Article 1 ACT).",
+        "Firms must write the report under Article 1 ACT in green ink.",
+    ]
+    citing_it, retelling = workbench.verify(claims).claims
+    assert (citing_it.label, retelling.label) == ("nei", "supported")
+    assert "it cites Article 1 ACT, and its support was found in standard" in citing_it.rationale
+
+
 @pytest.fixture
 def without_models(no_models, workbench):
     workbench.models = LocalModels(load_settings().models)  # The act has opened the workbench already.

@@ -82,7 +82,14 @@ def _held_to_citations(claim: JudgedClaim, cited: Cited) -> JudgedClaim:
         for evidence in claim.evidence
         for found in find_references(evidence.context or evidence.snippet)
     }
-    own = [named for named in cited.references if (named.key, named.pinpoint) not in echoed]
+    # That does not excuse citing an act for what a delegated act says about its article.
+    read = {evidence.span.reading_id for evidence in claim.evidence if evidence.span}
+    own = [
+        named
+        for named in cited.references
+        if (named.key, named.pinpoint) not in echoed
+        or (cited.set_apart and named.span and named.span.reading_id not in read)
+    ]
     faults = [quote.problem for quote in cited.quotes if quote.problem]
     faults += [f"{named.text} could not be looked up: {named.problem}" for named in own if named.problem]
     credited = own[0].text if own else cited.source.name if cited.source else None

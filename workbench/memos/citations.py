@@ -19,6 +19,8 @@ from workbench.text.quoted import quoted_passages
 from workbench.text.quotes import Quotation
 
 _HOLE = "\0"
+# At most an "according to" or "see also" stands between the reference and the start of a claim, a bracket or a cell.
+_APART = re.compile(r"(?:^|[(\[:;]\s?)(?:[\w.]{1,12}\s){0,2}$")
 # What introduces or reports a citation, around the hole that the citation left. The judge is asked about the rest.
 _ATTRIBUTION = re.compile(
     rf"""
@@ -42,6 +44,8 @@ class Cited:
     quotes: tuple[Quote, ...]
     source: Reading | None = None
     """The one document to which the claim ascribes itself, where it names no provision."""
+    set_apart: bool = False
+    """A reference opens the claim or stands in brackets, unlike that of "must comply with Article 30"."""
 
 
 def citations_in(claim: str, readings: Sequence[Reading], shelf: Shelf) -> Cited:
@@ -51,7 +55,8 @@ def citations_in(claim: str, readings: Sequence[Reading], shelf: Shelf) -> Cited
     quotes = tuple(_bind(passage.words, references, [source] if source else readings, shelf) for passage in quoted)
     if source and (start := opening_credit(claim, source)):
         return Cited(claim[start].upper() + claim[start + 1 :], references, quotes, source)
-    return Cited(in_its_own_words(claim, source) if source else _substance(claim, places), references, quotes, source)
+    substance = in_its_own_words(claim, source) if source else _substance(claim, places)
+    return Cited(substance, references, quotes, source, any(_APART.search(claim, 0, at.start) for at in places))
 
 
 def citations_of(quotation: LongQuotation, readings: Sequence[Reading], shelf: Shelf) -> Cited:
