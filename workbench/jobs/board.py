@@ -107,6 +107,9 @@ class Board:
         """The case's jobs of those kinds, or of any, oldest first."""
         return self._where(_jobs.c.case_id == case.id, _jobs.c.kind.in_(kinds or list(JobKind)))
 
+    def titled(self, case: Case, kind: JobKind, title: str) -> list[Job]:
+        return self._where(_jobs.c.case_id == case.id, _jobs.c.kind == kind, _jobs.c.title == title)
+
     def upload(self, job: Job) -> bytes:
         with self._database.read() as connection:
             return connection.scalar(select(_jobs.c.upload).filter_by(id=job.id)) or b""

@@ -145,7 +145,8 @@ class Jobs:
             if document.withheld or self._workbench.is_embedded(document.id):
                 continue
             case = self._workbench.cases.get(document.case)
-            earlier = [j for j in self.board.all(case, JobKind.EMBED) if j.arguments.get("document_id") == document.id]
+            namesakes = self.board.titled(case, JobKind.EMBED, document.name)
+            earlier = [job for job in namesakes if job.arguments.get("document_id") == document.id]
             if all(job.finished for job in earlier) and not case.signed_at:
                 for job in earlier:
                     self.board.dismiss(job.id)

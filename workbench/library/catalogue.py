@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from cachetools import LRUCache
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import ColumnElement, exists, func, select
 from sqlalchemy.exc import IntegrityError
 
 from workbench.documents import Content, Document, Reading
@@ -53,7 +53,31 @@ class Catalogue:
 
     def versions(self, case: Case, *, with_shared: bool = True) -> list[Document]:
         """Every version of every document that the case can cite."""
-        return self.where(_documents.c.case_id.in_({case.id, self.cases.shared.id} if with_shared else {case.id}))
+        return self.where(self._citable(case) if with_shared else _documents.c.case_id == case.id)
+
+    def named(self, case: Case, folded_name: str) -> list[list[Document]]:
+        """The versions of each document of that name which the case can cite."""
+        return by_document(self.where(self._citable(case), _documents.c.folded_name == folded_name))
+
+    def series_with(self, case: Case, version_id: str) -> list[Document]:
+        """All versions of that version's document, oldest first. Empty where the case cannot cite it."""
+        other = _versions.alias()
+        series_id = select(other.c.document_id).where(other.c.id == version_id).scalar_subquery()
+        return next(iter(by_document(self.where(self._citable(case), _documents.c.id == series_id))), [])
+
+    def jurisdictions(self, case: Case, source_id: str) -> list[str]:
+        """Those of a source's documents, in order. Each is one step in an index, however many documents have it."""
+        code, codes = _documents.c.jurisdiction, set()
+        with self._database.read() as connection:
+            for place in {case.id, self.cases.shared.id}:
+                lowest = select(func.min(code)).filter_by(case_id=place, source_id=source_id)
+                found = ""
+                while found := connection.scalar(lowest.where(code > found)):
+                    codes.add(found)
+        return sorted(codes)
+
+    def _citable(self, case: Case) -> ColumnElement[bool]:
+        return _documents.c.case_id.in_({case.id, self.cases.shared.id})
 
     def former_names(self, case: Case) -> list[tuple[str, str]]:
         """Each name that a document which the case can cite once had, with the id of one of its versions."""
@@ -88,7 +112,7 @@ class Catalogue:
         return named
 
     def _named(self, ids: list[str], case: Case | None) -> list[Document]:
-        places = [_documents.c.case_id.in_({case.id, self.cases.shared.id})] if case else []
+        places = [self._citable(case)] if case else []
         found = {version.id: version for version in self.where(_versions.c.id.in_(map(str, ids)), *places)}
         if missing := [id_ for id_ in ids if id_ not in found]:
             raise NotFoundError(self._why_missing(str(missing[0])))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 
 from workbench.documents import Document, ProvisionKind, Record, Span
 from workbench.library.cases import Case
@@ -29,23 +29,26 @@ class Watch(Record):
 
 
 class Versions:
-    """The documents that a case can cite. It lists them once, so make one for each call."""
+    """The documents that a case can cite. It looks each up once, so make one for each call."""
 
     def __init__(self, catalogue: Catalogue, case: Case) -> None:
         self._catalogue = catalogue
         self._case = case
         self.passages = Passages(catalogue)
+        self._series = cache(lambda version_id: self._own.get(version_id) or catalogue.series_with(case, version_id))
 
     @cached_property
-    def _series(self) -> dict[str, list[Document]]:
-        return {v.id: series for series in by_document(self._catalogue.versions(self._case)) for v in series}
+    def _own(self) -> dict[str, list[Document]]:
+        """A case's own are listed at once. The shared library may be large, so its are looked up one by one."""
+        own = self._catalogue.versions(self._case, with_shared=False) if self._case.name else []
+        return {version.id: series for series in by_document(own) for version in series}
 
     def get(self, version_id: str) -> Document | None:
-        return next((version for version in self._series.get(version_id, ()) if version.id == version_id), None)
+        return next((version for version in self._series(version_id) if version.id == version_id), None)
 
     def current(self, version_id: str, day: date | None) -> Document | None:
         """The version that speaks for the same document on that day, or today."""
-        return current(self._series[version_id], day or today()) if version_id in self._series else None
+        return current(series, day or today()) if (series := self._series(version_id)) else None
 
     def watch(
         self,
@@ -58,7 +61,7 @@ class Versions:
         """How things stood at that time. A check on a version that was already replaced is stale from the start,
         unless it also cites the replacement, or cites recitals, which a consolidated act leaves out.
         """
-        series, then = self._series.get(version_id, []), day or at.astimezone().date()
+        series, then = self._series(version_id), day or at.astimezone().date()
         if not (recorded := [version for version in series if version.recorded_at <= at]):
             return Watch(version_id=version_id, known_id=version_id, day=day, attached=attached)
         known = current(recorded, then)

@@ -2,18 +2,17 @@
 
 import re
 import threading
-from collections import defaultdict
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cache, partial
 
 from cachetools import LRUCache, cached
 
 from workbench.documents import Document, ProvisionKind, Range, Reading
-from workbench.library.cases import Case
+from workbench.library.cases import Case, storable
 from workbench.library.catalogue import Catalogue
 from workbench.library.names import folded_name
 from workbench.library.rereading import Rereader
-from workbench.library.versions import by_document, current
+from workbench.library.versions import current
 from workbench.sources.acts import known_act
 from workbench.sources.editions import standing
 from workbench.sources.source import Address, Refusal, RefusalKind, Served
@@ -36,7 +35,7 @@ def binder_for(reading: Reading) -> Binder:
 
 
 class Shelf:
-    """The library as a `Source`. It lists the documents once, so make one for each check."""
+    """The library as a `Source`. It looks each name up once, so make one for each check."""
 
     def __init__(self, catalogue: Catalogue, rereader: Rereader, case: Case, day: date, fresh_for: timedelta) -> None:
         self._catalogue = catalogue
@@ -44,29 +43,15 @@ class Shelf:
         self._case = case
         self._day = day
         self._fresh_for = fresh_for
+        self._namesakes = cache(self._named)
+        self._jurisdictions = cache(partial(catalogue.jurisdictions, case))
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[list[Document]]]:
-        named = defaultdict(list)
-        for versions in by_document(self._catalogue.versions(self._case)):
-            named[folded_name(versions[0].name)].append(versions)
-        return dict(named)
-
-    @cached_property
-    def _by_former_name(self) -> dict[str, list[list[Document]]]:
-        series = {v.id: versions for namesakes in self._by_name.values() for versions in namesakes for v in versions}
-        named: dict[str, list[list[Document]]] = defaultdict(list)
-        for name, version_id in self._catalogue.former_names(self._case):
-            named[folded_name(name)] += [series[version_id]] if version_id in series else []
-        return dict(named)
-
-    @cached_property
-    def _jurisdictions(self) -> dict[str, set[str]]:
-        codes = defaultdict(set)
-        for first, *_ in (versions for namesakes in self._by_name.values() for versions in namesakes):
-            if first.jurisdiction:
-                codes[first.source_id].add(first.jurisdiction)
-        return dict(codes)
+    def _named(self, name: str) -> list[list[Document]]:
+        """The documents that have this folded name, or else once had it."""
+        if named := self._catalogue.named(self._case, storable(name)):
+            return named
+        renamed = [id_ for former, id_ in self._catalogue.former_names(self._case) if folded_name(former) == name]
+        return [series for id_ in renamed if (series := self._catalogue.series_with(self._case, id_))]
 
     def serve(self, address: Address) -> Served | Refusal:
         versions = self._versions_at(address)
@@ -105,12 +90,12 @@ class Shelf:
 
     def _versions_at(self, address: Address) -> list[Document] | Refusal:
         """The versions of the one document that the address fits."""
-        namesakes = self._by_name.get(name := folded_name(address.name)) or self._by_former_name.get(name, [])
+        namesakes = self._namesakes(folded_name(address.name))
         source = address.source_id and folded_name(address.source_id)
         fitting = [versions for versions in namesakes if source in (None, folded_name(versions[0].source_id))]
         if not fitting:
             return _missing_document(address, {versions[0].source_id for versions in namesakes})
-        codes = sorted(self._jurisdictions.get(fitting[0][0].source_id, ()))
+        codes = self._jurisdictions(fitting[0][0].source_id)
         if address.jurisdiction is None and len(codes) > 1:
             reason = f"the source “{fitting[0][0].source_id}” covers {' and '.join(codes)}, and none is named"
             return _not_served("jurisdiction_required", reason, "Add `jurisdiction` to the citation.")

@@ -86,6 +86,8 @@ documents = Table(
     Column("language", Text, nullable=False),  # Empty when unknown: NULL would escape the constraint below.
     Column("jurisdiction", Text),
     UniqueConstraint("case_id", "source_id", "folded_name", "language"),
+    Index(None, "folded_name", "case_id"),
+    Index("ix_documents_jurisdiction", "case_id", "source_id", "jurisdiction"),
 )
 
 versions = Table(
