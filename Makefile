@@ -1,6 +1,8 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
+# On Linux, PyPI's PyTorch brings gigabytes of CUDA, which only a machine with an NVIDIA card can use.
+TORCH_INDEX ?= $(if $(filter Linux,$(shell uname)),$(if $(shell command -v nvidia-smi),,https://download.pytorch.org/whl/cpu))
 
 .PHONY: run test lint bench
 
@@ -25,5 +27,7 @@ bench: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
+	$(if $(TORCH_INDEX),$(BIN)/python -m pip install --no-deps --retries 0 --timeout 10 --constraint constraints.txt \
+	  --index-url $(TORCH_INDEX) torch || echo "PyTorch's CPU build could not be had. Taking the usual one.")
 	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
 	touch $@
