@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -233,3 +234,28 @@ def test_a_role_is_offered_only_what_it_may_do(signed_in, role, offered):
     labels = {button.label for app in pages for button in app.button}
     assert labels & {"Start", "Sign…", "Export a draft", "Erase this case…"} == offered
     assert not any(app.error for app in pages)
+
+
+def test_a_result_that_cannot_be_read_blocks_no_other_and_can_be_run_again(workbench, add):
+    add("terms.md", "The fee is due.")
+    damaged = workbench.validate(graph("The fee is due."), case="acme")
+    with workbench.database.write() as connection:
+        connection.execute(tables.results.update().filter_by(id=damaged.id).values(body="{}", indexed=False))
+    workbench.cases.start("other")
+    assert not open_page("cases", case="other").error
+    workbench.validate(graph("The fee is late."), case="acme")
+    assert "cannot be read" in words(open_page("cases", case="acme"))
+    assert workbench.reviews.overview("acme").total == 1
+    workbench.reviews.recheck(damaged.id)
+    overview = workbench.reviews.overview("acme")
+    assert (overview.total, overview.stale_checks) == (2, ())
+
+
+def test_a_deep_graph_that_an_earlier_release_kept_opens(workbench, add, monkeypatch):
+    add("terms.md", "The fee is due.")
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("workbench.graph.parsing.DEEPEST_NESTING", 1000)
+        earlier_release.setattr(workbench.results, "after_keeping", lambda case: None)
+        workbench.validate(graph("The fee is due.") | {"notes": json.loads("[" * 200 + "]" * 200)}, case="acme")
+    assert not open_page("cases", case="acme").error
+    assert workbench.reviews.overview("acme").total == 1

@@ -60,6 +60,8 @@ class Result(Record):
     """Of its body as canonical JSON."""
     blanked: bool
     """A document that it cited has been removed, and its findings with it."""
+    unreadable: bool = False
+    """It does not fit its schema, so its findings cannot be shown."""
 
 
 class Filed(Record):
@@ -239,7 +241,7 @@ class Results:
 
     def _where(self, *conditions: ColumnElement[bool]) -> list[Result]:
         kept, cases = tables.results.c, tables.cases
-        columns = kept["id", "kind", "title", "created_at", "revises", "thread_id", "number", "sha256"]
+        columns = kept["id", "kind", "title", "created_at", "revises", "thread_id", "number", "sha256", "unreadable"]
         query = (
             select(*columns, cases.c.name.label("case"), kept.body.is_(None).label("blanked"))
             .join_from(tables.results, cases)

@@ -81,7 +81,7 @@ def rank(subject: Subject) -> int:
 
 
 def subjects(desk: Desk, result: Result) -> list[Subject]:
-    return [] if result.blanked else subjects_of(desk.results.body(result, Keepable))
+    return [] if result.blanked or result.unreadable else subjects_of(desk.results.body(result, Keepable))
 
 
 def placed(desk: Desk, case: Case, result: Result, passages: Passages, decisions_of: DecisionsOf) -> Iterator[Placed]:
@@ -172,8 +172,12 @@ def _take_in(desk: Desk, case: Case, waiting: list[tuple[str, int, bool]]) -> No
         return decisions
 
     rows: dict[str, tuple[dict[str, Any], list[Watch]]] = {}
+    unreadable = []
     for result in sorted(threads.values(), key=lambda result: result.number):
-        rows |= _rows(desk, case, result, versions, decisions_of)
+        try:
+            rows |= _rows(desk, case, result, versions, decisions_of)
+        except UnreadableResultError:  # It must not block the others. The overview lists it.
+            unreadable.append(result.id)
     with desk.cases.changing(case, even_if_signed=True) as connection:
         if pending(connection, case) != waiting:
             return
@@ -189,6 +193,8 @@ def _take_in(desk: Desk, case: Case, waiting: list[tuple[str, int, bool]]) -> No
         if watching := [watch_row(case, id_, watch) for id_, (_, watched) in rows.items() for watch in watched]:
             connection.execute(insert(watches), watching)
         connection.execute(update(tables.results).where(kept.id.in_(ids)).values(indexed=True))
+        if unreadable:
+            connection.execute(update(tables.results).where(kept.id.in_(unreadable)).values(unreadable=True))
 
 
 def _rows(

@@ -66,6 +66,7 @@ PAGE_SIZE = 25
 LARGEST_PAGE = 1000
 CACHED_RESULTS = 16
 BLANKED = "A document that it cited has been removed, and its findings with it."
+UNREADABLE = "Its stored result cannot be read, so its findings are not shown."
 
 
 class Reviews:
@@ -239,7 +240,7 @@ class Reviews:
         """The reviewers' findings that promote a lead or reword a finding, by the id of that."""
         results = self._desk.results
         own = reversed(results.latest(self._desk.cases.get(case), ResultKind.OWN_FINDING))
-        asked = ((results.request(result), result) for result in own)
+        asked = ((results.request(result), result) for result in own if not result.unreadable)
         return {its.origin: result for its, result in asked if isinstance(its, OwnFindingRequest) and its.origin}
 
     def requests(self, case: str | None) -> list[Item]:
@@ -418,17 +419,20 @@ class Reviews:
 
         def check(result: Result, stale: list[index.StaleItem]) -> StaleCheck:
             causes = {why for item in stale for why in item.reasons if not why.attached}
+            lost = BLANKED if result.blanked else UNREADABLE if result.unreadable else None
             return StaleCheck(
                 result=result,
                 items=len(stale),
                 decisions=sum(item.decided for item in stale),
-                reasons=(BLANKED,) if result.blanked else tuple(sorted({why.message for why in causes})),
+                reasons=(lost,) if lost else tuple(sorted({why.message for why in causes})),
                 version_ids=tuple(sorted({why.before_id for why in causes})),
             )
 
         latest = self._desk.results.latest(case)
         return tuple(
-            check(result, by_result[result.id]) for result in latest if result.blanked or result.id in by_result
+            check(result, by_result[result.id])
+            for result in latest
+            if result.blanked or result.unreadable or result.id in by_result
         )
 
 

@@ -53,7 +53,7 @@ def run_again(desk: Desk, case: Case, result: Result, latest: Result, progress: 
 def refuse_empty_revision(desk: Desk, revised: Result, body: Keepable) -> None:
     """A check that could not run must not take the place of one that did, and of its decisions."""
     reason = body.why_not_run
-    if reason and not revised.blanked and not desk.results.body(revised, Keepable).why_not_run:
+    if reason and not (revised.blanked or revised.unreadable) and not desk.results.body(revised, Keepable).why_not_run:
         raise ModelUnavailableError(f"It could not be checked again, so the last result stays. {reason}")
 
 

@@ -18,6 +18,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
     true,
 )
 
@@ -150,6 +151,7 @@ results = Table(
     Column("revises", Text),
     Column("thread_id", Text, nullable=False, index=True),  # The first of the results that revise one another.
     Column("indexed", Boolean, nullable=False),  # Whether `items` has taken it in.
+    Column("unreadable", Boolean, nullable=False, server_default=false()),  # It could not, and has no items.
     Column("sha256", Text, nullable=False),
     Column("request", JSON, nullable=False),
     Column("body", Text),  # NULL once a document that it cites has been removed.

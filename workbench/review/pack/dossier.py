@@ -159,6 +159,9 @@ class _Reader:
         if result.blanked:
             gone = "All of this check: a document that it cited was removed, and its findings with it."
             return Check(number, result, warnings=("A document that it cited was removed.",), not_checked=(gone,))
+        if result.unreadable:
+            lost = "All of this check: its stored result cannot be read."
+            return Check(number, result, warnings=("Its stored result cannot be read.",), not_checked=(lost,))
         desk, body = self._desk, self._desk.results.body(result, Keepable)
         about, changes = [_about(body)], {}
         if result.revises:
