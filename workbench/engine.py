@@ -26,7 +26,14 @@ from workbench.memos.intake import claims_brought
 from workbench.opening import graph_of
 from workbench.parts import Parts
 from workbench.progress import Progress, silent
-from workbench.requests import AskRequest, ChecklistRequest, CrossCheckRequest, GraphRequest, VerifyRequest
+from workbench.requests import (
+    AskRequest,
+    ChecklistRequest,
+    CrossCheckRequest,
+    GraphRequest,
+    JudgeOptions,
+    VerifyRequest,
+)
 from workbench.requirements import requirements_at
 from workbench.results.answer import Answer
 from workbench.results.checklist import Checklist
@@ -213,13 +220,17 @@ class Workbench(Parts):
         as_of: Day = None,
         mode: str | None = None,
         strategy: str | None = None,
+        top_k: int | None = None,
+        nli_model: str | None = None,
+        claims_concurrency: int | None = None,
         title: str | None = None,
         revises: str | None = None,
         progress: Progress = silent,
         on_claim: Callable[[MemoClaim], None] | None = None,
     ) -> Memo:
         """Judge each claim of a memo, or of a list, against the documents, and bind what it quotes and cites."""
-        day, judge = day_or_today(as_of), self.judge(strategy)
+        options = checked(JudgeOptions, top_k=top_k, nli_model=nli_model, claims_concurrency=claims_concurrency)
+        day, judge = day_or_today(as_of), self.judge(strategy, options)
         place = self.cases.start(case)
         brought = claims_brought(text_or_list_of_claims, self.extractor(), Choice.of(mode), progress)
         readings, shelf = self.readings(case, document_ids, day), self.shelf(case, day)
@@ -231,6 +242,7 @@ class Workbench(Parts):
             as_of=day if as_of else None,
             mode=mode,
             strategy=strategy,
+            **dict(options),
         )
         return self.results.keep(
             place, ResultKind.MEMO, memo, title=title or brought.title, request=request, revises=revises

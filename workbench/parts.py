@@ -27,6 +27,7 @@ from workbench.models.chat import ChatClient
 from workbench.models.chat.counters import offer_counters
 from workbench.models.local import LocalModels
 from workbench.models.nli import Nli
+from workbench.requests import JudgeOptions
 from workbench.results.stored import ResultKind
 from workbench.settings import Settings, load_settings
 from workbench.settings.chat import ChatSettings
@@ -35,6 +36,7 @@ from workbench.sources.shelf import Shelf
 from workbench.store.database import Database
 
 DEFAULT_TENANT = "default"
+NO_OPTIONS = JudgeOptions()
 
 
 class Parts:
@@ -117,9 +119,16 @@ class Parts:
                 self._chat = ChatClient(wanted)
             return self._chat.with_budget()
 
-    def judge(self, strategy: str | None = None) -> Judge:
+    def judge(self, strategy: str | None = None, options: JudgeOptions = NO_OPTIONS) -> Judge:
         settings = checked(JudgeSettings, strategy=strategy) if strategy else self.settings.judge
-        return Judge(self.finder, Nli(self.models), settings, self.chat())
+        others = filter(None, map(str.strip, self.settings.judge.other_nli_models.split(",")))
+        if options.nli_model not in (None, *(allowed := [self.settings.models.nli, *others])):
+            raise WorkbenchError(
+                f"nli_model: give {' or '.join(allowed)}. The operator allows more in WORKBENCH_JUDGE_OTHER_NLI_MODELS."
+            )
+        chat = self.chat()
+        chat = chat and chat.using(concurrency=options.claims_concurrency)
+        return Judge(self.finder, Nli(self.models, options.nli_model), settings, chat, options.top_k)
 
     def asker(self) -> Asker:
         lang = self.cases.preferences().get("lang")

@@ -56,7 +56,18 @@ class GraphRequest(DatedRequest):
     answer: str | None
 
 
-class VerifyRequest(DatedRequest):
+class JudgeOptions(Record):
+    """What one call may change about the judge. None leaves it to the settings."""
+
+    top_k: int | None = Field(None, ge=1, le=MOST_PASSAGES)
+    """How many of a claim's likeliest clauses the judge may draw on."""
+    nli_model: str | None = Field(None, max_length=500)
+    """One of those that the operator allows."""
+    claims_concurrency: int | None = Field(None, ge=1, le=32)
+    """How many claims an LLM judges at one time, up to the operator's limit."""
+
+
+class VerifyRequest(DatedRequest, JudgeOptions):
     text: str | list[str]
     """A memo, or one claim an item."""
     document_ids: list[str] | None

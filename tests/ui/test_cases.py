@@ -4,7 +4,7 @@ import re
 import pytest
 from sqlalchemy import update
 
-from tests.graphs import clause, conclusion, graph
+from tests.graphs import ACT, citing, clause, conclusion, graph
 from tests.ui import test_deciding
 from tests.ui.pages import AWKWARD, components, field, finish_jobs, open_page, press, words
 from tests.ui.test_deciding import TERMS, decided
@@ -237,13 +237,13 @@ def test_a_role_is_offered_only_what_it_may_do(signed_in, role, offered):
 
 
 def test_a_result_that_cannot_be_read_blocks_no_other_and_can_be_run_again(workbench, add):
-    add("terms.md", "The fee is due.")
-    damaged = workbench.validate(graph("The fee is due."), case="acme")
+    add("ACT.md", ACT, source_id="law")
+    damaged = workbench.validate(citing(), case="acme")
     with workbench.database.write() as connection:
         connection.execute(tables.results.update().filter_by(id=damaged.id).values(body="{}", indexed=False))
     workbench.cases.start("other")
     assert not open_page("cases", case="other").error
-    workbench.validate(graph("The fee is late."), case="acme")
+    workbench.validate(citing(statement="We may report."), case="acme")
     assert "cannot be read" in words(open_page("cases", case="acme"))
     assert workbench.reviews.overview("acme").total == 1
     workbench.reviews.recheck(damaged.id)
@@ -252,10 +252,10 @@ def test_a_result_that_cannot_be_read_blocks_no_other_and_can_be_run_again(workb
 
 
 def test_a_deep_graph_that_an_earlier_release_kept_opens(workbench, add, monkeypatch):
-    add("terms.md", "The fee is due.")
+    add("ACT.md", ACT, source_id="law")
     with monkeypatch.context() as earlier_release:
         earlier_release.setattr("workbench.graph.parsing.DEEPEST_NESTING", 1000)
         earlier_release.setattr(workbench.results, "after_keeping", lambda case: None)
-        workbench.validate(graph("The fee is due.") | {"notes": json.loads("[" * 200 + "]" * 200)}, case="acme")
+        workbench.validate(citing() | {"notes": json.loads("[" * 200 + "]" * 200)}, case="acme")
     assert not open_page("cases", case="acme").error
     assert workbench.reviews.overview("acme").total == 1

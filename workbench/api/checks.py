@@ -14,6 +14,7 @@ from workbench.errors import NotFoundError
 from workbench.jobs.board import Job, JobKind, JobState
 from workbench.jobs.runner import Jobs
 from workbench.links import review_url
+from workbench.requests import JudgeOptions
 from workbench.results.crosscheck import CrossCheck, Finding, Stats
 from workbench.results.graph import Report
 from workbench.results.memo import Memo
@@ -37,7 +38,9 @@ class LinkedReport(Report):
     review_url: str
 
 
-class MemoToCheck(Scoped):
+class MemoToCheck(Scoped, JudgeOptions):
+    model_config = Sent.model_config
+
     text: Text | list[Text] = Field(
         validation_alias=AliasChoices("text", "claims", "answer"), description="A memo, or a list of claims."
     )
@@ -102,6 +105,7 @@ def verify(sent: MemoToCheck, caller: Calling) -> LinkedMemo:
             as_of=sent.as_of,
             mode=sent.claim_extractor,
             strategy=sent.claim_verifier,
+            **sent.model_dump(include=set(JudgeOptions.model_fields)),
         )
     caller.refund_unless_run(memo)
     return LinkedMemo(**dict(memo), review_url=review_url(workbench, memo.id))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from workbench.documents import Reading
 from workbench.errors import ModelUnavailableError
@@ -33,7 +34,15 @@ Watcher = Callable[[int, JudgedClaim], None]
 class Judge:
     """Safe to share between threads. In `verify` and `weigh`, a missing model gives an `unavailable` result."""
 
-    def __init__(self, finder: Finder, nli: Nli, settings: JudgeSettings, chat: ChatClient | None = None) -> None:
+    def __init__(
+        self,
+        finder: Finder,
+        nli: Nli,
+        settings: JudgeSettings,
+        chat: ChatClient | None = None,
+        top_k: int | None = None,
+    ) -> None:
+        self.top_k = top_k
         self.finder = finder
         self.nli = nli
         self.strategy = settings.strategy
@@ -178,6 +187,8 @@ class _Run:
             limit = f"A claim may have {LONGEST_CLAIM:,} characters at most. Split it into sentences."
             return Decision.not_checked(f"Not checked. {limit}")
         ranking, together = find(index, statement)
+        top_k = self._judge.top_k
+        ranking = replace(ranking, rows=ranking.rows[:top_k], chances=ranking.chances[:top_k])
         if ranking.rows:
             self._rankings[index] = ranking
         if foreign_language(statement):

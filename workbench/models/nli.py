@@ -56,11 +56,11 @@ class _Loaded:
 
 
 class Nli:
-    """The NLI model of the settings. A pair's result never depends on other pairs. Raises `ModelUnavailableError`."""
+    """By default the settings' model. A pair's result never depends on other pairs. Raises `ModelUnavailableError`."""
 
-    def __init__(self, models: LocalModels) -> None:
+    def __init__(self, models: LocalModels, name: str | None = None) -> None:
         self._models = models
-        self.name = models.settings.nli
+        self.name = name or models.settings.nli
 
     def load(self, progress: Progress = silent) -> _Loaded:
         return self._models.once(self.name, "NLI", self._load, progress)

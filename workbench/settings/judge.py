@@ -16,3 +16,5 @@ class Strategy(StrEnum):
 
 class JudgeSettings(Record):
     strategy: Strategy = Strategy.HYBRID
+    other_nli_models: str = ""
+    """Those that a call may name in place of the usual one, with commas between. Each takes memory once it is used."""
