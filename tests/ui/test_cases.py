@@ -129,7 +129,7 @@ def test_a_signed_case_offers_no_finding_reply_or_conclusion(workbench, report):
 
 def test_one_button_rechecks_all_that_is_stale(workbench, add):
     workbench.validate(
-        graph(clause("C1", "Either party", "terms:cl_2", "documents"), conclusion("K1", "C1")), case="acme"
+        graph(clause("C1", "The fee is due", "terms:cl_1", "documents"), conclusion("K1", "C1")), case="acme"
     )
     add("terms.txt", TERMS.replace("thirty", "ten"))
     app = press(open_page("cases", case="acme"), "Re-check all")
@@ -238,6 +238,7 @@ def test_a_role_is_offered_only_what_it_may_do(signed_in, role, offered):
 
 def test_a_result_that_cannot_be_read_blocks_no_other_and_can_be_run_again(workbench, add):
     add("ACT.md", ACT, source_id="law")
+    others = workbench.reviews.overview("acme").total
     damaged = workbench.validate(citing(), case="acme")
     with workbench.database.write() as connection:
         connection.execute(tables.results.update().filter_by(id=damaged.id).values(body="{}", indexed=False))
@@ -245,17 +246,18 @@ def test_a_result_that_cannot_be_read_blocks_no_other_and_can_be_run_again(workb
     assert not open_page("cases", case="other").error
     workbench.validate(citing(statement="We may report."), case="acme")
     assert "cannot be read" in words(open_page("cases", case="acme"))
-    assert workbench.reviews.overview("acme").total == 1
+    assert workbench.reviews.overview("acme").total == others + 1
     workbench.reviews.recheck(damaged.id)
     overview = workbench.reviews.overview("acme")
-    assert (overview.total, overview.stale_checks) == (2, ())
+    assert (overview.total, overview.stale_checks) == (others + 2, ())
 
 
 def test_a_deep_graph_that_an_earlier_release_kept_opens(workbench, add, monkeypatch):
     add("ACT.md", ACT, source_id="law")
+    others = workbench.reviews.overview("acme").total
     with monkeypatch.context() as earlier_release:
         earlier_release.setattr("workbench.graph.parsing.DEEPEST_NESTING", 1000)
         earlier_release.setattr(workbench.results, "after_keeping", lambda case: None)
         workbench.validate(citing() | {"notes": json.loads("[" * 200 + "]" * 200)}, case="acme")
     assert not open_page("cases", case="acme").error
-    assert workbench.reviews.overview("acme").total == 1
+    assert workbench.reviews.overview("acme").total == others + 1
