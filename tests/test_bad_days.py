@@ -28,11 +28,11 @@ from workbench.access.keys import Keys
 AS_A_USER = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 
 
-def command(*arguments, before=(), limit=None, **environment):
+def command(*arguments, before=(), limit=None, limited=resource.RLIMIT_FSIZE, **environment):
     return subprocess.run(
         [*before, sys.executable, "-m", "workbench.cli", *map(str, arguments)],
         env=os.environ | environment,
-        preexec_fn=limit and (lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))),
+        preexec_fn=limit and (lambda: resource.setrlimit(limited, (limit, limit))),
         capture_output=True,
         text=True,
     )
@@ -84,6 +84,18 @@ def test_a_full_disk(workbench, act, tmp_path):
     assert full.returncode == 2 and "disk has room" in full.stderr and "Traceback" not in full.stderr
     assert workbench.documents() == [act]
     assert workbench.validate(citing()).nodes[0].status == "bound"
+
+
+def test_small_files_that_would_fill_the_memory_are_refused_by_a_limit(public_data, workbench):
+    folder = public_data / "tried" / "oversized"
+    # Each thread of numpy's reserves address space, which the cap counts.
+    refused = command("add", folder, limit=2 * 1024**3, limited=resource.RLIMIT_AS, OMP_NUM_THREADS="1")
+    assert dict(re.findall(r"(\S+): It has more than the limit of [\d,]+ (\w+)", refused.stderr)) == {
+        "empty-paragraphs.docx": "elements",
+        "merged-cell.docx": "characters",
+        "merged-cell.xlsx": "characters",
+    }, refused.stderr
+    assert (refused.returncode, workbench.documents()) == (2, [])
 
 
 @pytest.mark.sqlite

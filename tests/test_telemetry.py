@@ -27,3 +27,14 @@ def test_onnxruntime_is_told_to_send_nothing_before_a_scan_loads_it(tmp_path):
     command = [sys.executable, "-c", READ_A_SCAN, tmp_path / "scan.pdf"]
     ran = subprocess.run(command, env=os.environ | {"ORT_DISABLE_TELEMETRY": "0"}, capture_output=True, text=True)
     assert ran.stdout.strip() == "1", ran.stderr
+
+
+def test_hugging_faces_client_and_its_native_downloader_are_told_to_send_nothing():
+    switches = ("HF_HUB_DISABLE_TELEMETRY", "HF_XET_TELEMETRY_ENABLED")
+    asking = (
+        "import os, workbench; from huggingface_hub import constants;"
+        f"print(constants.{switches[0]}, os.environ['{switches[1]}'])"
+    )
+    environment = {name: value for name, value in os.environ.items() if name not in switches}
+    ran = subprocess.run([sys.executable, "-c", asking], env=environment, capture_output=True, text=True)
+    assert ran.stdout.split() == ["True", "false"], ran.stderr

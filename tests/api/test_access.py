@@ -27,8 +27,8 @@ def workbench(no_models, monkeypatch):
 def connect(workbench):
     api = create_api(lambda: workbench)
 
-    def connect(tenant="north", use_limit=None):
-        _, secret = Keys(workbench.database).create("agent", tenant, use_limit)
+    def connect(tenant="north", use_limit=None, admin=False):
+        _, secret = Keys(workbench.database).create("agent", tenant, use_limit, admin=admin)
         return TestClient(api, headers={"x-api-key": secret})
 
     return connect
@@ -131,6 +131,14 @@ def test_a_key_that_calls_too_often_is_told_how_long_to_wait(connect):
     assert fault(refused) == (429, "RATE_LIMITED")
     assert 1 <= int(refused.headers["Retry-After"]) <= 60
     assert other.get("/v1/cases").status_code == 200
+
+
+def test_only_an_admins_key_removes_from_the_shared_library(connect):
+    client = connect()
+    own, shared = (f"/v1/documents/{upload(client, **place).json()['id']}" for place in ({"case": "merger"}, {}))
+    assert client.delete(own).status_code == 204
+    assert (fault(client.delete(shared)), client.get(shared).status_code) == ((403, "FORBIDDEN"), 200)
+    assert (connect(admin=True).delete(shared).status_code, client.get(shared).status_code) == (204, 404)
 
 
 def test_a_restricted_document_gives_no_text(connect):
