@@ -1,14 +1,19 @@
 """What a manager reads: the first page, the detail, the letter and an extract."""
 
 import json
+import zipfile
+from io import BytesIO
+from pathlib import Path
 
 import pypdfium2
 import pytest
+from openpyxl import load_workbook
 
 from tests.graphs import DUTY
 from tests.review.reviewing import BANK, CASE, by_key, decide, side, unzipped, word_pages
 from tests.review.test_pack import read
 from tests.ui.compared import Compared
+from workbench import Workbench
 from workbench.errors import ConflictError, WorkbenchError
 from workbench.library.results import REQUESTS
 from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Requirement
@@ -58,6 +63,29 @@ def test_page_one_stays_one_page_however_much_is_written(workbench, reviews, act
     reviews.conclude(CASE, "rejected", "Reviewer A", f"{long}The last reason.")
     first, second, *_ = (" ".join(page.split()) for page in read(reviews.export(CASE))[1])
     assert (first.count("And 4 more"), "The last reason." in first, "The last reason." in second) == (2, False, True)
+
+
+def test_what_page_one_only_counts_is_listed_after_it(workbench, reviews, act):
+    for number in range(1, 7):
+        item = reviews.write_finding(CASE, f"Gap {number}.", "high", [side(workbench, act, DUTY).span], "Reviewer A")
+        due = f"2031-03-0{number}"
+        reviews.decide(CASE, item.id, "ask_for_more", "Reviewer A", f"Send {number}.", seen=item.seen, due=due)
+    first, rest = word_pages(unzipped(reviews.export(CASE).data)["report.docx"])
+    overflow = rest.partition("Summary")[0]
+    for words in ("Gap 6. Rated high", "Send 5. Reviewer A 5 March 2031", "Send 6. Reviewer A 6 March 2031"):
+        assert (words in first, words in overflow) == (False, True)
+    assert "Gap 5." not in overflow
+
+
+@pytest.mark.sqlite
+def test_page_one_says_what_a_decision_of_the_first_release_means(tmp_path):
+    with zipfile.ZipFile(Path(__file__).parents[1] / "release" / "0.1.0-full" / "home.zip") as archive:
+        archive.extractall(tmp_path / "old")
+    with Workbench(tmp_path / "old") as old:
+        first, rest = word_pages(unzipped(old.reviews.export("supplier").data)["report.docx"])
+    assert ("Not met 12.1" in first, "Conflict confirmed 11.3" in first, "Accepted" in first) == (True, True, False)
+    assert "Possible contradiction Accepted" in rest
+    assert "Nothing found; more asked for 12.5" in rest.partition("Summary")[0]
 
 
 def test_an_open_request_is_on_the_banner_of_a_signed_case(workbench, reviews):
@@ -144,6 +172,25 @@ def test_open_requests_make_one_letter_and_hold_their_replies(workbench, reviews
         reviews.record_reply(CASE, by_key(workbench)["K2"].id, "Reviewer A", "Again.")
     with pytest.raises(WorkbenchError, match="only a request for more"):
         decide(workbench, "K4", owner="Procurement")
+
+
+def test_restricted_words_reach_neither_the_letter_nor_the_table_of_cases(workbench, reviews, add_text):
+    advice = "Counsel thinks that the Zanzibar claim will very likely fail."
+    opinion = add_text(advice, "opinion.md", case=CASE)
+    decide(workbench, "K1", "ask_for_more", f"Mind this. {advice}")
+    own = reviews.write_finding(CASE, advice, "high", [side(workbench, opinion, advice).span], "Reviewer A")
+    reviews.decide(CASE, own.id, "ask_for_more", "Reviewer A", seen=own.seen)
+    reviews.conclude(CASE, "rejected", "Reviewer A", advice)
+
+    def mentions():
+        book = load_workbook(BytesIO(reviews.register_workbook(reviews.register())))
+        texts = word_pages(reviews.letter(CASE))[0], str([list(sheet.values) for sheet in book])
+        assert all("Mind this." in text for text in texts)
+        return [text.count("Zanzibar") for text in texts]
+
+    assert mentions() == [2, 3]
+    workbench.upkeep.restrict(opinion)
+    assert mentions() == [0, 0]
 
 
 @pytest.mark.parametrize("note", ["The period is wrong.", "The period is wrong. " * 900])

@@ -14,6 +14,7 @@ from workbench.library.names import folded_name
 from workbench.review import case_file, index, signing
 from workbench.review.case_file import CaseFile, Stage
 from workbench.review.desk import Desk
+from workbench.review.pack.withholding import Withholding
 from workbench.review.records import Action, Item
 from workbench.review.staleness import Versions
 from workbench.store import tables
@@ -95,11 +96,13 @@ def as_xlsx(desk: Desk, listed: Sequence[CaseRow]) -> bytes:
     cases: list[list[Value]] = []
     decisions: list[list[Value]] = []
     for row in listed:
-        case, file, conclusion = row.case, row.file, row.file.conclusion
+        case, withholding = row.case, Withholding(desk.catalogue, row.case)
         with desk.cases.database.read() as connection:
             items = index.read(connection, case, Versions(desk.catalogue, case))
+        withholding.knowing(desk.results, (item.result_id for item in items))
+        file, items = withholding.masked((row.file, items))
         concluded: list[Value] = [None] * 4
-        if conclusion:
+        if conclusion := file.conclusion:
             concluded = [conclusion.verdict.capitalize(), conclusion.note, conclusion.reviewer, conclusion.next_review]
         counts = [row.undecided, row.waiting, row.decided, sum(bool(item.stale) for item in items)]
         cases.append([case.name, file.subject, file.owner, str(file.stage), *concluded, *counts, case.created_at])

@@ -39,6 +39,7 @@ from workbench.review.case_file import CaseFile
 from workbench.review.desk import Desk
 from workbench.review.events import events
 from workbench.review.index import WORST_FIRST, items
+from workbench.review.pack.withholding import Withholding
 from workbench.review.records import (
     Action,
     Decision,
@@ -264,18 +265,19 @@ class Reviews:
 
         answered = self.replies(case)
         unanswered = [item for item in self.requests(case) if item.decision and item.decision.number not in answered]
-        return as_docx(letter_of(self.file(case).subject, unanswered, reviewer))
+        withholding = Withholding(self._desk.catalogue, self._desk.cases.get(case))
+        withholding.knowing(self._desk.results, (item.result_id for item in unanswered))
+        return as_docx(letter_of(*withholding.masked((self.file(case).subject, unanswered)), reviewer))
 
     def extract(self, case: str | None, item_id: str) -> bytes:
         """One item and its decision, as a PDF of one page."""
         from workbench.review.pack.as_pdf import as_pdf
         from workbench.review.pack.extract import extract_of
-        from workbench.review.pack.withholding import Withholding
 
         detail, signature = self.detail(case, item_id), self.overview(case).signature
-        place, results = self._desk.cases.get(case), self._desk.results
+        place = self._desk.cases.get(case)
         withholding = Withholding(self._desk.catalogue, place)
-        withholding.masked(results.filed(results.get(detail.item.result_id)).request)
+        withholding.knowing(self._desk.results, [detail.item.result_id])
         told = withholding.masked((self.file(case), signature, detail, self.replies(case)))
         return as_pdf(extract_of(place.name, *told))
 

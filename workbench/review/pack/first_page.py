@@ -1,19 +1,19 @@
 """The report's first page, which stands alone: the subject, the conclusion, who signed, the gaps and the actions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from workbench.results.own_finding import Rating
 from workbench.review.case_file import CaseFile, Stage, Verdict
-from workbench.review.pack.blocks import Block, Heading, Run, Text, facts, faint, strong, table, text
+from workbench.review.pack.blocks import Block, Heading, PageBreak, Run, Table, Text, facts, faint, strong, table, text
 from workbench.review.pack.cards import shortened
 from workbench.review.pack.dossier import Dossier, Line, moment
-from workbench.review.records import Action, Concern, ItemKind, Signature
+from workbench.review.records import Action, Concern, Decision, ItemKind, Signature
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted
 from workbench.text.workbook import Tone
 
-# With these limits it fits one page in Word too. The detail has all that they cut.
+# With these limits it fits one page in Word too. What they cut follows it.
 MOST_GAPS, MOST_ACTIONS = 5, 4
 LONGEST_REASONS, MOST_LINES, LONGEST_ROW = 600, 5, 130
 _TONES = {Verdict.APPROVED: Tone.GOOD, Verdict.WITH_CONDITIONS: Tone.DOUBTFUL, Verdict.REJECTED: Tone.BAD}
@@ -27,6 +27,7 @@ _LEAD_INS = dict.fromkeys((ItemKind.CONCLUSION, ItemKind.CLAIM, ItemKind.FACT), 
 
 
 def first_page(dossier: Dossier) -> Iterator[Block]:
+    """The page, and after its end whatever did not fit."""
     file, conclusion = dossier.file, dossier.file.conclusion
     if broken := dossier.packed.breaks:
         yield text(strong("The stored record was altered. Do not rely on it.\n"), "\n".join(broken), tone=Tone.BAD)
@@ -34,17 +35,36 @@ def first_page(dossier: Dossier) -> Iterator[Block]:
     yield from facts({"Subject": file.subject, "Owner": file.owner, "Next review": next_review})
     if conclusion:
         verdict = strong(f"Conclusion: {conclusion.verdict}.\n")
-        yield text(verdict, opening_of(conclusion.note), tone=_TONES[conclusion.verdict])
+        yield text(verdict, _opening(conclusion.note), tone=_TONES[conclusion.verdict])
     else:
         yield text(strong("No conclusion was recorded."))
     yield _signing(dossier)
     if moved := dossier.since_signing:
         more = f" And {counted(len(moved) - 1, 'other change')}, under Summary." * (len(moved) > 1)
         yield text(strong("Since it was signed: "), moved[0], more, tone=Tone.DOUBTFUL)
-    yield from (Heading(1, Run("Top gaps")), *_gaps(dossier), Heading(1, Run("Open actions")), *_actions(dossier))
+    gaps, asked = _gaps(dossier), _actions(dossier)
+    no_gap = "No gap was recorded. That does not show that there is none: see “What was not checked”."
+    yield from _top("Top gaps", _gap_table(gaps[:MOST_GAPS]), no_gap, len(gaps) - MOST_GAPS)
+    yield from _top(
+        "Open actions", _action_table(asked[:MOST_ACTIONS]), "No request is open.", len(asked) - MOST_ACTIONS
+    )
+    yield PageBreak()
+    if conclusion and _opening(conclusion.note) != conclusion.note:
+        yield from (Heading(1, Run("The reasons in full")), text(conclusion.note))
+    if len(gaps) > MOST_GAPS:
+        yield from (Heading(1, Run("Further gaps")), *_gap_table(gaps[MOST_GAPS:]))
+    if len(asked) > MOST_ACTIONS:
+        yield from (Heading(1, Run("Further open actions")), *_action_table(asked[MOST_ACTIONS:]))
 
 
-def opening_of(reasons: str) -> str:
+def _top(title: str, tables: Sequence[Table], if_none: str, more: int) -> Iterator[Block]:
+    yield Heading(1, Run(title))
+    yield from tables or [text(if_none)]
+    if more > 0:
+        yield text(faint(f"And {more:,} more, listed after this page."))
+
+
+def _opening(reasons: str) -> str:
     lines = [line for line in reasons.splitlines() if line.strip()]
     if len(reasons) <= LONGEST_REASONS and len(lines) <= MOST_LINES:
         return reasons
@@ -76,27 +96,31 @@ def _signing(dossier: Dossier) -> Text:
     return text(*who_signed(dossier.file, signature), note, f"\n{state}" * bool(state), tone=tone)
 
 
-def _weight(line: Line) -> tuple[bool, int, int]:
+def _weight(line: Line) -> tuple[bool, bool, int, int]:
     summary = line.subject.summary
     kind = _KINDS.index(summary.kind) if summary.kind in _KINDS else len(_KINDS)
     rated_low = summary.kind is ItemKind.OWN_FINDING and Rating.LOW in line.subject.states
-    return not summary.is_gap(line.action), len(_KINDS) if rated_low else kind, line.subject.urgency
+    settled = summary.is_gap(line.action)
+    doubtful = not settled and summary.concern is not Concern.FAILED
+    return not settled, doubtful, len(_KINDS) if rated_low else kind, line.subject.urgency
 
 
-def _gaps(dossier: Dossier) -> Iterator[Block]:
+def _may_be_a_gap(line: Line) -> bool:
+    """Still open, and either its check failed or nothing was found that meets a requirement."""
+    summary = line.subject.summary
+    least = Concern.DOUBTFUL if summary.kind in _KINDS else Concern.FAILED
+    return line.action in (None, Action.ASK_FOR_MORE) and summary.concern <= least
+
+
+def _gaps(dossier: Dossier) -> list[Line]:
     """What a reviewer found wrong, and then what a check did and nobody has decided on."""
-    found = [
-        line
-        for line in dossier.lines
-        if line.subject.summary.is_gap(line.action)
-        or (line.action in (None, Action.ASK_FOR_MORE) and line.subject.summary.concern is Concern.FAILED)
-    ]
-    if not found:
-        yield text("No gap was recorded. That does not show that there is none: see “What was not checked”.")
-    rows = ((_named(line), _verdict(line), line.number) for line in sorted(found, key=_weight)[:MOST_GAPS])
-    yield from table({"Gap": 64, "Standing": 28, "Item": 8}, rows)
-    if len(found) > MOST_GAPS:
-        yield text(faint(f"And {len(found) - MOST_GAPS:,} more, under Summary."))
+    found = (line for line in dossier.lines if line.subject.summary.is_gap(line.action) or _may_be_a_gap(line))
+    return sorted(found, key=_weight)
+
+
+def _gap_table(gaps: Sequence[Line]) -> list[Table]:
+    rows = ((_named(line), _verdict(line), line.number) for line in gaps)
+    return table({"Gap": 64, "Standing": 28, "Item": 8}, rows)
 
 
 def _named(line: Line) -> Text:
@@ -115,13 +139,16 @@ def _verdict(line: Line) -> Text:
         return text(f"{summary.outcome}; {line.state.lower()}{stale}", tone=Tone.DOUBTFUL)
     if summary.kind is ItemKind.OWN_FINDING:
         return text(f"{summary.outcome} by the reviewer{stale}", tone=Tone.BAD)
-    return text(line.state, stale, tone=Tone.BAD)
+    # Release 0.1.0 recorded a confirmed conflict as "Accepted", which here would read as a risk that was accepted.
+    return text(summary.wording(line.action)[1] if line.action else line.state, stale, tone=Tone.BAD)
 
 
-def _actions(dossier: Dossier) -> Iterator[Block]:
+def _actions(dossier: Dossier) -> list[tuple[Line, Decision]]:
     asked = [(line, line.decision) for line in dossier.lines if line.decision and line.action is Action.ASK_FOR_MORE]
-    if not asked:
-        yield text("No request is open.")
+    return sorted(asked, key=lambda pair: pair[1].due or date.max)
+
+
+def _action_table(asked: Sequence[tuple[Line, Decision]]) -> list[Table]:
     rows = (
         (
             text(
@@ -132,8 +159,6 @@ def _actions(dossier: Dossier) -> Iterator[Block]:
             spelled(request.due) if request.due else "No date",
             line.number,
         )
-        for line, request in sorted(asked, key=lambda pair: pair[1].due or date.max)[:MOST_ACTIONS]
+        for line, request in asked
     )
-    yield from table({"Asked for": 52, "Owner": 22, "Due": 18, "Item": 8}, rows)
-    if len(asked) > MOST_ACTIONS:
-        yield text(faint(f"And {len(asked) - MOST_ACTIONS:,} more, under Summary."))
+    return table({"Asked for": 52, "Owner": 22, "Due": 18, "Item": 8}, rows)

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.documents import Document
-from workbench.review.pack.blocks import Block, Heading, PageBreak, Paper, Run, Table, Text, faint, strong, table, text
+from workbench.review.pack.blocks import Block, Heading, Paper, Run, Table, Text, faint, strong, table, text
 from workbench.review.pack.cards import card, decision_tone, outcome_tone, shortened, standing_of
 from workbench.review.pack.dossier import Check, Dossier, Line, document_marks, moment
-from workbench.review.pack.first_page import first_page, opening_of
+from workbench.review.pack.first_page import first_page
 from workbench.review.records import Action, ItemKind, Summary
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted
@@ -50,9 +50,7 @@ def paper_of(dossier: Dossier) -> Paper:
         "History": _history(dossier),
         "Checking this pack": _verification(dossier),
     }
-    blocks, conclusion = [*first_page(dossier), PageBreak()], dossier.file.conclusion
-    if conclusion and opening_of(conclusion.note) != conclusion.note:
-        blocks += [Heading(1, Run("The reasons in full")), text(conclusion.note)]
+    blocks = list(first_page(dossier))
     for title, section in sections.items():
         blocks += [Heading(1, Run(title)), *(list(section) or [text("Nothing has been checked yet.")])]
     packed = dossier.packed

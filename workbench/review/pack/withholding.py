@@ -1,5 +1,6 @@
-"""Keeps a restricted document's words out of a pack, wherever an author or a reviewer has repeated them."""
+"""Keeps a restricted document's words out of what is exported, wherever an author or a reviewer has repeated them."""
 
+from collections.abc import Iterable
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from typing import Any, TypeVar, cast
@@ -10,6 +11,7 @@ from workbench.library.blanking import QUOTE_FIELDS
 from workbench.library.cases import Case
 from workbench.library.catalogue import Catalogue
 from workbench.library.names import folded_name
+from workbench.library.results import Results
 from workbench.library.wording import Wordings
 from workbench.text.diffs import Change, DiffRun
 
@@ -26,6 +28,11 @@ class Withholding:
         self._wording = Wordings(catalogue, withheld, MASK).beside(lambda: released)
         self._names = {folded_name(v.name) for v in withheld} - {folded_name(v.name) for v in released}
         self._quotes: set[str] = set()
+
+    def knowing(self, results: Results, result_ids: Iterable[str]) -> None:
+        """Reads the requests of those results, for an export that holds their items and not the requests."""
+        for result_id in set(result_ids) if self._any else ():
+            self._masked(results.filed(results.get(result_id)).request)
 
     def masked(self, value: T) -> T:
         """Of any JSON or record. Give it the requests first, which tell the short quotes and the misquotes."""
