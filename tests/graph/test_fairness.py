@@ -59,6 +59,19 @@ def check(workbench, add_text):
         ("The Landlord heats it and the Tenant cleans it.", "The Landlord … cleans it.", "the Tenant"),
         ("The Tenant shall clean it and may sublet it.", "The Tenant shall … sublet it.", "and may"),
         ("The rent is EUR 90 for a room and EUR 20 for a shed.", "The rent is … EUR 20 …", "EUR 90"),
+        (f"{RENT} It need not do so in August.", RENT, "in August"),
+        (f"{RENT} The one exception is August.", RENT, "August"),
+        (f"1. {RENT}\n\n2. Keys are lent.\n\n3. The duty in clause 1 is suspended in May.", RENT, "suspended"),
+        (f"## Article 2\n\n(1) {RENT}\n\n(2) It is aired.\n\n(3) Subsection (1) does not apply in May.", RENT, "May"),
+        (f"## Article 2\n\n1. {RENT}\n\n2. It is aired.\n\n3. This Article does not apply to sheds.", RENT, "sheds"),
+        ("**Things to avoid**\n\nPlay music.\n\nKeep a dog.", "Keep a dog.", "Things to avoid"),
+        ("It is an offence to:\n\n(a) play music;\n\n(b) keep a dog.", "keep a dog", "offence"),
+        (f"| Item | Met |\n|-|-|\n| Doors shut. | Yes |\n| {LOCKED} | Unknown |", LOCKED, "(Met): “Unknown"),
+        (f"Doors shut. ☒ {LOCKED} ☐", LOCKED, "not ticked"),
+        (f"Clause 4 is amended by deleting “{RENT}” and inserting “It pays yearly.”", RENT, "by deleting"),
+        ("# Contents\n\n- Free parking\n\n# Free parking\n\nThere is none.", "Free parking", "contents"),
+        ("We will consider whether to mend the roof.", "We will … mend the roof.", "consider whether to"),
+        ("We will refund half of the rent.", "We will refund … the rent.", "half of"),
         ("The Tenant may leave if the roof leaks.", "The Tenant may leave …", "if the roof leaks"),
     ],
 )
@@ -92,6 +105,9 @@ def test_limiting_words_that_a_quote_leaves_out_are_shown_and_make_it_a_reading(
         (f"In clause 4, the words “It pays yearly.” are replaced by “{RENT}”", f"… {RENT}"),
         (f"Clause 4 is deleted and replaced with the following:\n\n“{RENT}”", RENT),
         (f"1. This sentence is deleted:\n\n“It pays yearly.”\n\n2. {RENT}", RENT),
+        (f"{LOCKED} ☒ Doors shut. ☐", LOCKED),
+        ("**Prohibited**\n\nKeep a dog.\n\n**Allowed**\n\nKeep a cat.", "Keep a cat."),
+        (f"1. {RENT}\n\n2. Keys are lent.\n\n3. The bill that is sent under clause 1 is subject to tax.", RENT),
         ("The Tenant shall clean it and shall air it.", "The Tenant shall … air it."),
         ("The Tenant, who lives there, shall clean it.", "The Tenant … shall clean it."),
     ],
@@ -105,6 +121,19 @@ def test_an_earlier_mail_is_shown_with_the_reply_that_withdraws_it(check):
     report = check(MAIL.format("Good morning to you and to all your colleagues,\n\nThat was a mistake."), RENT, "eml")
     assert node(report, "C1").evidence_ceiling == "INT"
     assert "earlier mail" in (reason := node(report, "C1").reasons[0].message) and "That was a mistake." in reason
+
+
+@pytest.mark.parametrize(
+    ("ending", "opening"), [("eml", "On 3 May, a@example.org wrote:"), ("txt", "-----Original Message-----")]
+)
+def test_an_earlier_mail_needs_no_marks_of_its_own(check, ending, opening):
+    report = check(MAIL.format(f"That was a mistake.\n\n{opening}").replace("> ", ""), RENT, ending)
+    assert "earlier mail" in node(report, "C1").reasons[0].message
+
+
+def test_a_contracts_recital_is_named(check):
+    report = check(f"## Background\n\n(A) {LOCKED}\n\n(B) It is let.\n\n## Terms\n\n1. {RENT}", LOCKED)
+    assert [(found.check, "Recital A" in found.message) for found in report.findings] == [(Check.RECITAL, True)]
 
 
 def test_a_recital_is_named_unless_the_reference_names_it(workbench, check):

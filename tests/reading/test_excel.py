@@ -34,6 +34,8 @@ def read(book):
     ("value", "number_format", "shown"),
     [
         (0.995, "0.0%", "99.5%"),
+        (0.03, "[<0.05]0.0%;0%", "3.0%"),
+        (2, '[>3]"High";"Low"', "Low"),
         (0.1 + 0.2, "General", "0.3"),
         (timedelta(hours=3, seconds=5), "[mm]:ss", "180:05"),
         (timedelta(days=2), '[h] "hours"', "48 hours"),

@@ -88,5 +88,7 @@ def test_real_office_files_give_their_live_text_and_no_other(public_data):
 def test_a_table_of_names_gets_no_language():
     names = "Vendor,Site\nBrückner AG,Zürich\nVan Dijk BV,Utrecht\nSilva Lda,Porto\n"
     assert read_file(names.encode(), "a.csv", ReadingSettings()).language is None
+    sites = "Name,Site\nVan der Aa van den Berg,voorbeeld.nl\nVan der Ende van het Hof,winkel.nl\nDe Wit,handel.nl\n"
+    assert read_file(sites.encode(), "a.csv", ReadingSettings()).language is None
     answers = "Question,Answer\nIs all of the data encrypted while it is stored?,Yes\nAre the backups tested?,No\n"
     assert read_file(answers.encode(), "a.csv", ReadingSettings()).language == "en"

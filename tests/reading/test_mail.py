@@ -139,3 +139,9 @@ def test_attachments_that_outgrow_the_limit_on_text_together_are_refused(monkeyp
     monkeypatch.setattr("workbench.reading.limits.MOST_CHARACTERS", 1000)
     with pytest.raises(UnreadableFileError, match="limit of 1,000 characters"):
         read(mail(a_txt=b"word " * 150, b_txt=b"word " * 150))
+
+
+@pytest.mark.parametrize(("label", "codec", "words"), [("shift_jis", "cp932", "料金①"), ("windows-874", "cp874", "ค่า")])
+def test_a_charset_is_read_as_mail_programs_mean_it(read, label, codec, words):
+    mail = f"Subject: Fee\nContent-Type: text/plain; charset={label}\n\n{words}"
+    assert read(mail.encode(codec), "mail.eml").text.endswith(words)

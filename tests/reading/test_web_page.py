@@ -119,3 +119,9 @@ def test_a_struck_item_keeps_its_number_from_the_next():
     content = read("<ol><li>It hosts.<li style='text-decoration: line-through'>It pays.<li>It audits.</ol>")
     assert content.provision("cl_3").slice(content.text) == "3. It audits."
     assert "pays" not in content.text
+
+
+def test_what_only_a_style_an_icon_or_a_script_shows_is_not_lost(read):
+    page = """<style>.no::before { content: "not " }</style><p>We may <b class="no"></b>let it.</p>
+    <p><i class="fa fa-times"></i> Lift</p><p>We may <my-choice value="not"></my-choice> sell it.</p>"""
+    assert read(page, "page.html").text == "We may not let it.\n\n✗ Lift\n\nWe may [not read: unknown element] sell it."

@@ -237,6 +237,8 @@ def test_an_ambiguous_figure_says_so_meets_no_limit_between_its_readings_and_equ
     ("text", "per"),
     [
         ("a monthly service fee of EUR 100", (1, "month")),
+        ("EUR 100 plus VAT a year", (1, "year")),
+        ("EUR 100 (per month)", (1, "month")),
         ("the annual fee is at most EUR 100", (1, "year")),
         ("EUR 100 (plus VAT) per user per month", (1, "month")),
         ("EUR 100 every two years", (2, "year")),

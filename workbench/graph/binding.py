@@ -32,7 +32,7 @@ _CAVEATS = {
     CaveatKind.ANSWER: "the answer beside it is not a plain yes",
     CaveatKind.DELETED: "it is wording that is deleted or replaced",
     CaveatKind.EARLIER_MAIL: "it is from an earlier mail, which the sender only quotes and may have withdrawn",
-    CaveatKind.NO_STATEMENT: "it is a line of the contents, a header or a footer, and states nothing",
+    CaveatKind.NO_STATEMENT: "it is a line of the contents, a title, a header or a footer, and states nothing",
     CaveatKind.COMMENT: "it is a comment in the margin, and no part of the text",
 }
 
@@ -210,8 +210,9 @@ def _check_caveats(binding: Binding, location: Location) -> None:
     reading = location.served.reading
     for caveat in location.caveats[:MOST_CAVEATS]:
         _report_unfair(binding, f"the quote is real, but {_told(caveat, reading)}")
-    if location.recital and location.recital != location.served.provision:
-        message = f"the quote stands in {location.recital.label}, which gives reasons and lays down no rule"
+    cited = location.served.provision
+    if location.recital and not (cited and cited.label == location.recital):
+        message = f"the quote stands in {location.recital}, which gives reasons and lays down no rule"
         binding.report(Check.RECITAL, Severity.WARNING, message)
 
 

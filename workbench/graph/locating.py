@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.claims.extraction.caveats import Caveat, caveats
-from workbench.documents import BlockKind, MarkKind, Part, Provision, ProvisionKind, Range, Reading
+from workbench.claims.extraction.caveats import Caveat, caveats, recital_name
+from workbench.documents import BlockKind, MarkKind, Part, Range, Reading
 from workbench.sources.source import Served
 from workbench.text.diffs import nearest
 from workbench.text.omissions import Omission, omissions
@@ -36,9 +36,8 @@ class Location:
         return any(piece.holds(mark) for mark in marks if mark.start == mark.end for piece in self.pieces)
 
     @property
-    def recital(self) -> Provision | None:
-        provision = self.served.reading.provision_at(self.whole.start)
-        return provision if provision and provision.kind is ProvisionKind.RECITAL else None
+    def recital(self) -> str:
+        return recital_name(self.served.reading, self.whole.start)
 
     @property
     def parts(self) -> list[Part]:
@@ -126,7 +125,7 @@ def _faults(location: Location, path: tuple[str, ...]) -> tuple[bool, bool, bool
         bool(path) and not location.fits(path),
         # A heading or a table of contents must not vouch for words that the text goes on to qualify.
         block is not None and block.kind in (BlockKind.HEADING, BlockKind.FURNITURE),
-        location.recital is not None,
+        bool(location.recital),
         bool(location.caveats) or any(omission.may_change_sense for omission in location.omissions),
         sum(not omission.marked for omission in left_out),
         sum(omission.end - omission.start for omission in left_out),

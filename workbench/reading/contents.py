@@ -7,7 +7,9 @@ from itertools import groupby, pairwise
 from workbench.documents import Block, BlockKind
 from workbench.reading.openers import LONGEST_TITLE
 
-TITLE = re.compile(r"(?i)(?:table of )?contents|inhalt(?:sverzeichnis)?|table des matières|sommaire|índice|indice")
+TITLE = re.compile(
+    r"(?i)(?:table of )?contents|index|inhalt(?:sverzeichnis)?|table des matières|sommaire|índice|indice"
+)
 # A price list has dots and figures too, but hardly ever this many that only rise.
 FEWEST_UNTITLED_ENTRIES = 5
 

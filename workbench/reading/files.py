@@ -20,9 +20,10 @@ from workbench.reading.lines import read_text
 from workbench.reading.markdown import read_markdown
 from workbench.reading.office import size_in_words
 from workbench.reading.provisions import find_provisions
+from workbench.reading.quoted_mail import as_quoted, with_printed_history_marked
 from workbench.settings.reading import ReadingSettings
 
-READER_VERSION = 4
+READER_VERSION = 5
 """Raised whenever the same bytes would be read differently."""
 # Mail is forwarded within mail, but not this often.
 DEEPEST_ATTACHMENT = 5
@@ -75,10 +76,12 @@ class _Reader:
     def _with_attachments(self, data: bytes, kind: Format) -> Content:
         files: list[Attachment] = []
         content = self._complete(self._content(data, kind, lambda file: files.append(self.allowance.admit(file))))
+        is_mail = kind in (Format.MAIL, Format.OUTLOOK)
+        content = as_quoted(content) if is_mail and self.nesting else with_printed_history_marked(content)
         if not files:
             return content
         attached = list(self.allowance.contents(files, replace(self, nesting=self.nesting + 1).read))
-        return with_attachments(content, attached, is_cover=kind in (Format.MAIL, Format.OUTLOOK))
+        return with_attachments(content, attached, is_cover=is_mail)
 
     def _content(self, data: bytes, kind: Format, attach: Attach) -> Content:
         if kind in (Format.PDF, Format.IMAGE):

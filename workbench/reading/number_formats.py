@@ -1,6 +1,7 @@
 """What a spreadsheet shows for a value under its number format: 0.995 under `0.0%` is "99.5%"."""
 
 import calendar
+import operator
 import re
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -10,6 +11,8 @@ _PRECISION = Context(prec=15)
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 # These follow the computer's region, which the file does not record. They are shown in the one order that is clear.
 _REGIONAL = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
+_CONDITION = re.compile(r"\[(<=|>=|<>|[<>=])\s?(-?\d*\.?\d+)\]")
+_HOLDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, "<>": operator.ne}
 _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
 
 _PIECE = re.compile(
@@ -18,7 +21,7 @@ _PIECE = re.compile(
     | \[ \$ (?P<currency> [^]-]* ) [^]]* \]                         # [$€-407]
     | (?P<padding> [_*] . )
     | (?P<code> General | AM/PM | \[[hms]+\] | y+ | m+ | d+ | h+ | s+ | [0#?.] [0#?.,]* (?: E[-+]0+ )? | [%;] )
-    | \[ (?P<condition> [<>=] )? [^]]* \]                           # [Red], [>100]
+    | \[ [^]]* \]                                                   # [Red], [>100]
     | (?P<plain> . )
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -34,11 +37,13 @@ def exact(value: float) -> Decimal:
 
 
 def show_number(value: Decimal, number_format: str) -> str:
-    """Fractions and formats with conditions are shown as the plain number."""
+    """A fraction is shown as the plain number."""
     sections = _sections(number_format)
     index = 1 if value < 0 and len(sections) > 1 else 2 if value == 0 and len(sections) > 2 else 0
-    pieces = sections[index]
-    sign = "-" if value < 0 and index == 0 else ""
+    if tests := _CONDITION.findall(number_format):
+        index = next((n for n, (sign, limit) in enumerate(tests) if _HOLDS[sign](value, Decimal(limit))), len(tests))
+    pieces = sections[index] if index < len(sections) else [(True, "General")]
+    sign = "-" if value < 0 and (index == 0 or tests) else ""
     size = abs(value) * 100 ** pieces.count((True, "%"))
     patterns = [text for is_code, text in pieces if is_code and text[0] in "0#?."]
     if len(patterns) > 1:
@@ -57,8 +62,6 @@ def show_number(value: Decimal, number_format: str) -> str:
 def _sections(number_format: str) -> list[list[Piece]]:
     sections: list[list[Piece]] = [[]]
     for match in _PIECE.finditer("General" if number_format == "@" else number_format):
-        if match["condition"]:
-            return [[(True, "General")]]
         if match["code"] == ";":
             sections.append([])
         elif literal := match["quoted"] or match["escaped"] or match["currency"] or match["plain"]:

@@ -43,7 +43,7 @@ _ANNEX = re.compile(
 )
 _NAMED_CLAUSE = re.compile(
     rf"""
-    (?: (?i: section | clause | rule | ziffer | klausel ) \s | (?P<noun> § | (?i: sec\. ) ) \s? )
+    (?: (?i: section | clause | rule | regulation | ziffer | klausel ) \s | (?P<noun> § | (?i: sec\. ) ) \s? )
     (?P<number> \d{{1,5}} [A-Za-z]{{0,3}} (?: [-.] \d{{1,4}} [A-Za-z]{{0,3}} )* )       # 5.1, 6802, 240.17a-4
     {_TITLE}
     """,

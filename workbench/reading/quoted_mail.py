@@ -18,9 +18,14 @@ _HISTORY = re.compile(
     (?: \s+ [^\W\d][\w -]{0,12} \s? : [^\n]{0,400} ){0,3}?
     \s+ \*? (?: Sent | Date | Gesendet | Datum | Envoyé | Enviado (?:\sel)? | Fecha | Inviato | Data | Verzonden
              | Skickat | Sendt | Wysłano ) \s? :
+    | ^ -{2,} \s? (?: Original | Forwarded ) \s [Mm]essage \s? -{2,}
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_WROTE = re.compile(r"^On [^\n]{0,100}\d[^\n]{0,150} wrote:$", re.MULTILINE)
+_REPLY = re.compile(r"\b(?:Subject|Betreff|Objet) ?:[ |]*(?:re|fwd?|aw|wg|tr) ?:", re.IGNORECASE)
+# In characters, with room for a long list of recipients.
+HEADERS_REACH = 1500
 
 
 def read_plain_body(text: str, *, flowed: bool = False, delete_space: bool = False) -> Content:
@@ -57,10 +62,24 @@ def _with_depths(lines: list[str], flowed: bool) -> Iterator[tuple[int, str]]:
 
 def with_history_marked(body: Content) -> Content:
     history = _HISTORY.search(body.text)
-    if history is None:
-        return body
+    # Where the lines under "… wrote:" have marks of their own, the sender may have answered between them.
+    if not any(mark.kind is MarkKind.QUOTED_MAIL for mark in body.marks):
+        history = _WROTE.search(body.text, 0, history.start() if history else len(body.text)) or history
+    return as_quoted(body, history.start()) if history else body
+
+
+def with_printed_history_marked(content: Content) -> Content:
+    """A reply that was printed, or saved as text, has its own headers first."""
+    subject = _REPLY.search(content.text, 0, HEADERS_REACH)
+    if subject is None:
+        return content
+    found = [match.start() for cue in (_HISTORY, _WROTE) if (match := cue.search(content.text, subject.end()))]
+    return as_quoted(content, min(found)) if found else content
+
+
+def as_quoted(body: Content, start: int = 0) -> Content:
     earlier = (
-        Mark(kind=MarkKind.QUOTED_MAIL, start=b.start, end=b.end) for b in body.blocks if b.end > history.start()
+        Mark(kind=MarkKind.QUOTED_MAIL, start=max(start, b.start), end=b.end) for b in body.blocks if b.end > start
     )
     return body.model_copy(
         update={"marks": tuple(sorted({*body.marks, *earlier}, key=lambda m: (m.start, m.end, m.kind)))}

@@ -38,7 +38,9 @@ _EXTENTS = ("height", "max-height", "width", "max-width")
 _BACKGROUNDS = ("background-image", "background-color", "background")
 _LOOKS = ("vertical-align", "font-family", "position", "bottom")
 _LIFTED = re.compile(r"super|(?:text-)?top|0*[1-9.][\d.]*(?:[a-z]+|%)")
-_WATCHED = {*_HIDING, *_DECORATIONS, *_EXTENTS, *_BACKGROUNDS, "font-size", "font", "overflow", *_LOOKS}
+_WATCHED = {*_HIDING, *_DECORATIONS, *_EXTENTS, *_BACKGROUNDS, "font-size", "font", "overflow", "content", *_LOOKS}
+# Words or a tick that a style sheet writes. Bullets and quotation marks are only ornament.
+_GENERATED = re.compile(r'"([^"\\]*(?:[^\W_]|[☐☒☑✓✔✗✘])[^"\\]*)"')
 _ALWAYS_ON_SCREEN = re.compile(r"(?:only )?(?:screen|all)(?:,.*)?")
 _STYLING_ATTRIBUTES = {
     "color": "color",
@@ -88,13 +90,18 @@ def links_styles(root: etree._Element) -> bool:
 
 
 def _apply_looks(element: etree._Element, style: Style) -> None:
-    """A style can raise a digit, and a font can show a letter as a tick."""
+    """A style can raise a digit or add words, and a font can show a letter as a tick."""
     shifted_up = style.get("position") == "relative" and (
         style.get("top", "").startswith("-") or _LIFTED.fullmatch(style.get("bottom", ""))
     )
     is_lifted = shifted_up or _LIFTED.fullmatch(style.get("vertical-align", ""))
     if is_lifted and element.tag in _INLINE_TAGS and raised(words := "".join(map(str, element.itertext()))) != words:
         element.tag, element[:], element.text = "sup", [], words
+    before, after = (_GENERATED.fullmatch(style.get(f"::{side}", "")) for side in ("before", "after"))
+    if before:
+        element.text = before[1] + (element.text or "")
+    if after:
+        etree.SubElement(element, "span").text = after[1]
     font = style.get("font-family", "").partition(",")[0].strip("\"' ")
     if element.text and element.tag in _INLINE_TAGS:
         element.text = in_font(element.text, font)
@@ -163,8 +170,11 @@ def _sheet_styles(root: etree._Element) -> Iterator[tuple[etree._Element, Style]
             for selector in selectors:
                 matcher.add_selector(selector, style)
     for wrapper in cssselect2.ElementWrapper.from_html_root(root).iter_subtree() if needed else ():
-        if matched := [style for *_, pseudo, style in matcher.match(wrapper) if pseudo is None]:
-            yield wrapper.etree_element, {name: value for style in matched for name, value in style.items()}
+        matches = [(pseudo, style) for *_, pseudo, style in matcher.match(wrapper)]
+        own = {name: value for pseudo, style in matches if pseudo is None for name, value in style.items()}
+        own |= {f"::{pseudo}": style["content"] for pseudo, style in matches if pseudo and "content" in style}
+        if own:
+            yield wrapper.etree_element, own
 
 
 def _screen_rules(rules: Iterable[tinycss2.ast.Node]) -> Iterator[tinycss2.ast.QualifiedRule]:

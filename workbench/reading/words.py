@@ -15,7 +15,7 @@ _INVISIBLE = re.compile(
 )
 _BARE_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*) (?=[A-ZÄÖÜ])")
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
-_FULL_WIDTH_FIGURE = re.compile(r"[０-９]+(?:[，．][０-９]+)*％?")
+_FULL_WIDTH_FIGURE = re.compile(r"（[０-９]+）|[０-９]+(?:[，．][０-９]+)*％?")
 # These mean something in one font only. Word's bullets keep their codes when a list is pasted elsewhere.
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
 _PASTED_BULLETS = "\uf0b7\uf0a7\uf0d8\uf076"

@@ -33,8 +33,16 @@ _ANNOUNCES_LIST = re.compile(r"\b(?:the following|as follows|suivante?s|folgende
 _AWAITS_VERB = re.compile(r"\b(?:not|never)(?: to)?:$", re.IGNORECASE)
 # "… and the Customer", "… ensure that its Subcontractors", "…'s auditor"
 _NEW_SUBJECT = re.compile(
-    r"(?:(?:\b(?:and|but|while|whereas|that)|;)\s(?:(?:the|each|its|any)\s)?(?:[A-Z][\w-]+\s){1,3}|^['’]s(?:\s\w+)+\s)$"
+    r"""(?: (?: \b (?:and|but|while|whereas|that|which|when) | ; ) \s
+            (?: (?:the|each|its|any) \s )? (?: [A-Z][\w-]+ \s ){1,3}
+          | \w \s \w+ \s (?:and|but|while|whereas) \s the \s \w+ \s
+          | ^ ['’]s (?: \s \w+ )+ \s ) $""",
+    re.VERBOSE,
 )
+# "shall … mend" from "shall consider whether to mend"; "refund … the fee" from "refund half of the fee".
+_ENDS_IN_MODAL = re.compile(r"\b(?:shall|will|must)\s?$")
+_OTHER_VERB = re.compile(r"(?<=^\s)\w[^,;]*\sto(?=\s$)")
+_SHARE = re.compile(r"(?:[\d.,]+\s?(?:%|per\s?cent)|\b(?:half|\w+[ -](?:third|quarter)s?|part|some))\sof(?=\s$)")
 _NO_VERB = re.compile(r"(?:to|of|in|on|for|with|by|at|as|and|or)\b")
 _SAME_SUBJECT = re.compile(r"(?:\b(?:and|or|but|it|they)|,)\s$")
 _CUMULATIVE = re.compile(r"[;,] (and)\n")
@@ -101,6 +109,10 @@ def omissions(content: Content, quotation: Quotation, pieces: Sequence[Range]) -
                 limiting += [cue.lower() for cue in legal_cues.FORBIDS.findall(text, start, end)][: not limiting]
             elif not position.frames_list:
                 limiting += _lost_bounds(text, Range(start=start, end=end), pieces)
+            if position is Position.MIDDLE:
+                limiting += _SHARE.findall(text[start:end])
+                if not limiting and _ENDS_IN_MODAL.search(text, max(0, start - FIGURE_REACH), start):
+                    limiting += _OTHER_VERB.findall(text[start:end])
             if lists_conditions and not position.frames_list:
                 limiting += _CUMULATIVE.findall(text, start, end)
             found.append(

@@ -38,6 +38,17 @@ def menu(state, saved_result=""):
         (menu('<w:result w:val="2"/>', "does not"), "does not"),
         (menu('<w:default w:val="1"/>'), "does"),
         (menu(""), "[no answer]"),
+        (menu("").replace("ddList", "textInput"), "[no answer]"),
+        (
+            f"<w:sdt><w:sdtPr><w:showingPlcHdr/><w:comboBox/></w:sdtPr><w:sdtContent>{run('Pick')}</w:sdtContent></w:sdt>",
+            "[no answer]",
+        ),
+        (
+            '<w:r><w:fldChar w:fldCharType="begin"/><w:instrText>EQ \\f(1,2)</w:instrText>'
+            '<w:fldChar w:fldCharType="end"/></w:r>',
+            "[not read: equation]",
+        ),
+        (f'<x:novelty {OTHER} x:val="never"/>', "[not read: unknown element]"),
         (f'<w:sdt><w:sdtPr><x:checkbox {OTHER}><x:checked x:val="1"/></x:checkbox></w:sdtPr></w:sdt>', "☒"),
         (run("þ ¨", '<w:rFonts w:ascii="Wingdings"/>'), "☑ ☐"),
         (run("&#xF0B3; 5", '<w:rFonts w:ascii="Symbol"/>'), "≥ 5"),

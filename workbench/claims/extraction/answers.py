@@ -4,12 +4,16 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from workbench.documents import Block, Cell, Range, Reading
+from workbench.documents import Block, Cell, Range, Reading, Table
 from workbench.text import legal_cues
 
-_BOX = re.compile(r"(?P<empty>[☐□❏○◯]|\[ \]|\( \))|[☒☑◉✓✔]|\[[xX]\]|\([xX]\)(?=\s(?:Yes|No)\b)")
-_ANSWER_OPENS = re.compile(r"[\s.:?|–—-]*(?:(?:answer|response|status|a)\s?:\s?)?", re.IGNORECASE)
+_BOX = re.compile(r"(?P<empty>[☐□❏❑◻⬜▢○◯❌✗✘]|\[[ _]?\]|\( \))|[☒☑◉✓✔✅]|\[[xX]\]|\([xX]\)(?=\s(?:Yes|No)\b)")
+_ANSWER_OPENS = re.compile(
+    r"[\s.:?|–—-]*(?:(?:answer|response|status|a)\s?(?:[\d.]*\d[.:]|:)\s?|\((?! \)))?", re.IGNORECASE
+)
 _MARKED = re.compile(r"[xX☒☑◉✓✔]|\[[xX]\]")
+# Enough to show what kind of answer a column takes.
+ROWS_SAMPLED = 50
 
 
 class Answer(Range):
@@ -23,7 +27,8 @@ def line_answer(reading: Reading, block: Block, place: Range) -> Answer | None:
     leading = [box for box in boxes if box.start() <= place.start]
     if leading and _is_choice(text, leading[0]) and leading[0].start() == block.words_start < place.start:
         return _answer_in(text, block.words_start, place.start)
-    if leading:
+    boxes_follow = boxes and boxes[0].start() > block.words_start and boxes[-1].end() == block.end
+    if leading and not (boxes_follow and not text[place.end : boxes[len(leading) - len(boxes)].start()].strip(".:? ")):
         return Answer(start=leading[-1].start(), end=place.end, is_box=True) if leading[-1]["empty"] else None
     if answer := _answer_in(text, place.end, block.end):
         return answer
@@ -46,6 +51,17 @@ def row_answer(reading: Reading, cells: Sequence[tuple[Cell, str]]) -> tuple[Ans
                 return Answer(start=cell.start, end=cell.end), column
         elif not (ticked and _BOX.fullmatch(words)) and (answer := _answer_in(text, cell.start, cell.end)):
             return answer, column
+    return None
+
+
+def unlike_answer(reading: Reading, table: Table, cells: Sequence[Cell]) -> tuple[Answer, str] | None:
+    """In a column where other rows say yes, whatever this one says instead, be it nothing."""
+    text = reading.without_note_calls
+    for at, (cell, column) in enumerate(zip(cells, table.columns, strict=False)):
+        asks = any(legal_cues.YES.fullmatch(text, row[at].start, row[at].end) for row in table.rows[:ROWS_SAMPLED])
+        if asks and not legal_cues.YES.match(text, cell.start, cell.end) and not _MARKED.match(cell.slice(text)):
+            start = cell.start if cell.end > cell.start else cells[0].start
+            return Answer(start=start, end=cell.end), column
     return None
 
 

@@ -1,31 +1,35 @@
 """What makes a real quote unfair from outside its own sentence: its qualifiers, and where in the document it stands."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
-from workbench.claims.extraction.answers import line_answer, row_answer
+from workbench.claims.extraction.answers import line_answer, row_answer, unlike_answer
 from workbench.claims.extraction.assertion import Statement, StatementKind
 from workbench.claims.extraction.document import section_at, statements_at
 from workbench.claims.extraction.notes import limiting_notes
 from workbench.claims.extraction.qualifiers import qualifiers
 from workbench.claims.extraction.recent import kept_by_reading
-from workbench.documents import Block, BlockKind, Cell, MarkKind, Range, Reading, Table
+from workbench.documents import Block, BlockKind, Cell, MarkKind, ProvisionKind, Range, Reading, Table
 from workbench.text import legal_cues
 from workbench.text.modality import modal_cues, negations
 from workbench.text.sentences import sentences
 
 # Deleted wording is looked for under its lead-in over this many paragraphs.
 LONGEST_DELETION = 12
+# A line without a stop that is no longer than this is taken for a heading, however it is set.
+LONGEST_CAPTION = 80
 
 _OPENING_MARKS = "\"“‘'«„"
 _QUOTED = re.compile(r"""“[^”]*”|‘[^’]*’(?!\w)|"[^"]*"|«[^»]*»|„[^“]*“|(?<!\w)'[^']*'(?!\w)""")
 _WORDING = re.compile(
-    r"\b(?:words?|wording|text|sentences?|clauses?|paragraphs?|sections?|provisions?|points?)\b", re.I
+    r"\b(?:words?|wording|text|sentences?|clauses?|paragraphs?|sections?|provisions?|points?|following is)\b", re.I
 )
-_A_DUTY = re.compile(r"\b(?:shall|must|may|will|to) (?:delete|omit|strike|replace)\b")
+_A_DUTY = re.compile(r"\b(?:shall|must|may|will|(?<!agree )to) (?:delete|omit|strike|replace|remove)\b")
+_CONTENTS = re.compile(r"(?:table of )?contents|index", re.IGNORECASE)
+_RECITALS = re.compile(r"(?:recitals|whereas|preamble|witnesseth|(?P<if_lettered>background))\W*", re.IGNORECASE)
 _MAIL_HEADER = re.compile(r"(?:From|To|Cc|Date|Subject|Attachments?):|.*wrote:$")
 
 
@@ -59,8 +63,17 @@ def caveats(reading: Reading, pieces: Sequence[Range]) -> list[Caveat]:
             standing += _of_standing(reading, block, place) if block is first else ()
             is_row = block.kind is BlockKind.TABLE_ROW
             found += _of_row(reading, block, place) if is_row else _of_prose(reading, block, place)
+    title = reading.block_at(pieces[0].start)
+    if title and title.kind is BlockKind.HEADING and title.holds(pieces[-1]) and _is_listed(reading, title):
+        standing.append(_caveat(CaveatKind.NO_STATEMENT, title))
     left_out = (caveat for caveat in found if not any(_is_quoted(caveat, piece, reading) for piece in pieces))
     return list({(caveat.start, caveat.end): caveat for caveat in (*standing, *left_out)}.values())
+
+
+def _is_listed(reading: Reading, heading: Block) -> bool:
+    """The heading that a line of the contents names says no more than that line."""
+    title = _words(heading, reading)
+    return any(block.kind is BlockKind.FURNITURE and title in block.slice(reading.text) for block in reading.blocks)
 
 
 def _is_quoted(caveat: Caveat, piece: Range, reading: Reading) -> bool:
@@ -76,12 +89,28 @@ def _caveat(kind: CaveatKind, words: Range, where: str = "") -> Caveat:
 
 def _of_standing(reading: Reading, block: Block, place: Range) -> Iterator[Caveat]:
     """Words that the document shows, but does not say."""
-    if block.kind is BlockKind.FURNITURE:
+    table = _row_at(reading, block)[0] if block.kind is BlockKind.TABLE_ROW else None
+    if block.kind is BlockKind.FURNITURE or (table and _CONTENTS.fullmatch(table.name)):
         yield _caveat(CaveatKind.NO_STATEMENT, block)
     elif block.kind is BlockKind.FOOTNOTE and reading.is_marked(place, MarkKind.COMMENT):
         yield _caveat(CaveatKind.COMMENT, block)
     elif reading.is_marked(place, MarkKind.QUOTED_MAIL):
         yield _caveat(CaveatKind.EARLIER_MAIL, _reply(reading) or block)
+
+
+def recital_name(reading: Reading, offset: int) -> str:
+    """Of an act's numbered recital, or of one that a contract sets before its terms. Empty anywhere else."""
+    if provision := reading.provision_at(offset):
+        return provision.label if provision.kind is ProvisionKind.RECITAL else ""
+    block, captions = reading.block_at(offset), _captions(reading)
+    if block is None:
+        return ""
+    at = bisect_left(captions, block.start, key=lambda each: each.start)
+    above = _RECITALS.fullmatch(_words(captions[at - 1], reading)) if at else None
+    is_lettered = block.label.strip("().").isupper()
+    if _words(block, reading).lower().startswith("whereas") or (above and (is_lettered or not above["if_lettered"])):
+        return f"Recital {block.label.strip('().')}" if is_lettered else "a recital"
+    return ""
 
 
 @kept_by_reading
@@ -124,22 +153,51 @@ def _gives_a_rule(statement: Statement) -> bool:
 def _of_headings(reading: Reading, block: Block, *, gives_no_rule: bool) -> Iterator[Caveat]:
     above = _telling_headings(reading)
     for heading, end in above[: bisect_right(above, block.start, key=lambda each: each[0].start)]:
-        if block.start < end and (gives_no_rule or legal_cues.VOIDS.search(_words(heading, reading))):
+        if (
+            heading != block
+            and block.start < end
+            and (gives_no_rule or legal_cues.VOIDS.search(_words(heading, reading)))
+        ):
             yield _caveat(CaveatKind.HEADING, heading)
 
 
 @kept_by_reading
 def _telling_headings(reading: Reading) -> list[tuple[Block, int]]:
     """Those that forbid or void what stands under them, each with the offset at which that ends."""
-    headings = [block for block in reading.blocks if block.kind is BlockKind.HEADING]
+    captions = _captions(reading)
+
+    def end(at: int, heading: Block) -> int:
+        later = captions[at + 1 :]
+        if heading.kind is BlockKind.HEADING:
+            later = [each for each in later if each.kind is BlockKind.HEADING and each.depth <= heading.depth]
+        return later[0].start if later else len(reading.text)
+
     return [
-        (
-            heading,
-            next((later.start for later in headings[at + 1 :] if later.depth <= heading.depth), len(reading.text)),
-        )
-        for at, heading in enumerate(headings)
-        if _turns(_words(heading, reading))
+        (caption, end(at, caption))
+        for at, caption in enumerate(captions)
+        if _turns(words := _words(caption, reading)) and (caption.kind is BlockKind.HEADING or _is_a_title(words))
     ]
+
+
+@kept_by_reading
+def _captions(reading: Reading) -> list[Block]:
+    """Headings, and short lines that stand for one."""
+    return [
+        block
+        for block in reading.blocks
+        if block.kind is BlockKind.HEADING
+        or (
+            block.kind is BlockKind.PARAGRAPH
+            and block.end - block.start <= LONGEST_CAPTION
+            and _words(block, reading)[:1].isupper()
+            and not _words(block, reading).rstrip("”\"') ").endswith((".", ";", ",", "?", "!", " and", " or"))
+        )
+    ]
+
+
+def _is_a_title(line: str) -> bool:
+    """A lead-in speaks only for its own list, and a form's line only for itself."""
+    return ":" not in line
 
 
 def _turns(title: str) -> bool:
@@ -166,7 +224,7 @@ def _of_row(reading: Reading, block: Block, place: Range) -> Iterator[Caveat]:
         for sentence in sentences(reading.without_note_calls, cell.start, cell.end):
             if sentence.start >= place.end and _limits_the_last(sentence.slice(reading.without_note_calls)):
                 yield _caveat(CaveatKind.QUALIFIER, sentence, column)
-    if answered := row_answer(reading, named):
+    if answered := row_answer(reading, named) or (table and unlike_answer(reading, table, cells)):
         answer, column = answered
         yield _caveat(CaveatKind.UNTICKED if answer.is_box else CaveatKind.ANSWER, answer, column)
     yield from (_caveat(CaveatKind.QUALIFIER, n, "a note") for call, n in limiting_notes(reading) if block.holds(call))
@@ -194,7 +252,8 @@ def _deleting(reading: Reading, block: Block, place: Range) -> Range | None:
             before, after = (
                 _QUOTED.sub("", side) for side in (text[block.start : quoted.start()], text[quoted.end() : block.end])
             )
-            if legal_cues.DELETES.search(before + after) and not legal_cues.INSERTS.search(before):
+            is_new = legal_cues.INSERTS.search(before) or after.lstrip().startswith("replaces")
+            if (legal_cues.DELETES.search(before + after) or legal_cues.VOIDS.search(before)) and not is_new:
                 return block
     opening = text[block.words_start : place.start].rpartition(":")[0]
     if opening and _announces_deletion(opening):

@@ -11,8 +11,8 @@ from workbench.text import legal_cues
 from workbench.text.modality import conditions, exceptions, negations
 
 # In "99.9%*" or "each month.†", which no reader takes for a footnote's mark.
-_TYPED_CALL = re.compile(r"(?<=[\w%.,)])(?:\*{1,3}|[†‡]|[¹²³⁴-⁹]|\s?\[\d{1,2}\])(?![\w*])")
-_TYPED_NOTE = re.compile(r"\*{1,3}|[†‡¹²³⁴-⁹]|\[\d{1,2}\]")
+_TYPED_CALL = re.compile(r"(?<=[\w%.,)])(?:\*{1,3}|[†‡]|[¹²³⁴-⁹]|\s?\[\d{1,2}\])(?![\w*])|\b[Nn]ote \d{1,2}(?=\))")
+_TYPED_NOTE = re.compile(r"\*{1,3}|[†‡¹²³⁴-⁹]|\[\d{1,2}\]|Note \d{1,2}(?=[:.] )")
 _ONLY = re.compile(r"\b(?:only|solely)\b", re.IGNORECASE)
 # A note that only cites an act repeats its title, with any "not" or "where" in it.
 _CITES_AN_ACT = re.compile(r"\(OJ\s[LC]\s?\d|Official Journal")
@@ -41,10 +41,17 @@ def limiting_notes(reading: Reading) -> tuple[tuple[Range, Block], ...]:
 
 
 def _sign(label: str) -> str:
-    return unicodedata.normalize("NFKC", label).strip("[](). ")
+    return unicodedata.normalize("NFKC", label).strip("[](). ").lower()
 
 
 def _limits(words: str) -> bool:
-    cues = (legal_cues.CARVES_OUT, legal_cues.FORBIDS, legal_cues.RETRACTS, legal_cues.SOFTENS, _ONLY)
+    cues: tuple[re.Pattern[str], ...] = (
+        legal_cues.CARVES_OUT,
+        legal_cues.FORBIDS,
+        legal_cues.RETRACTS,
+        legal_cues.SOFTENS,
+        _ONLY,
+    )
+    cues += (legal_cues.LIMITS_THE_LAST, legal_cues.NARROWS)
     limiting = negations(words) or exceptions(words) or conditions(words) or any(cue.search(words) for cue in cues)
     return bool(limiting) and not _CITES_AN_ACT.search(words)

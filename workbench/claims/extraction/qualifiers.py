@@ -12,17 +12,23 @@ from workbench.claims.extraction.assertion import Statement, StatementKind
 from workbench.claims.extraction.document import statements, statements_at
 from workbench.claims.extraction.notes import limiting_notes
 from workbench.claims.extraction.recent import kept_by_reading
-from workbench.documents import Provision, ProvisionKind, Range, Reading
+from workbench.documents import BlockKind, Provision, ProvisionKind, Range, Reading
 from workbench.text import legal_cues
 from workbench.text.references import Reference, find_references, pinpoint_path
 
 # A provision, or a range of them, with more statements is a whole chapter of rules. An exception to it sets their
 # scope, and would be shown beside every one of them.
 MOST_STATEMENTS_NAMED = 30
+# As in "The obligations under clause 4".
+WORDS_BEFORE_NAME = 3
 
+_STEP = r"(?:\d{1,2}\b(?!\.\d)|\(\w{1,3}\))(?:\(\w\))?"
 _PARAGRAPHS = re.compile(
-    r"\b(?:paragraphe?s?|absatz)\s(\d{1,2}(?!\.\d)(?:\(\w\))?(?:(?:,\s|\sand\s|\sor\s|\sto\s)\d{1,2}\b)*)", re.I
+    rf"\b(?:(?:sub-?)?paragraphe?s?|sub-?(?:section|clause)s?|absatz)\s({_STEP}(?:(?:,\s|\sand\s|\sor\s|\sto\s){_STEP})*)",
+    re.IGNORECASE,
 )
+_FIRST_PARAGRAPH = re.compile(r"\bthe first paragraph(?: of this \w+)?\s*$", re.IGNORECASE)
+_OWN_PROVISION = re.compile(r"^this (?:article|section|clause)\s*$", re.IGNORECASE)
 _POINT = re.compile(r"\bsubparagraph, point (\(\w\))")
 _AND_MORE = re.compile(r"(?P<joint>,? and |,? or | to |, )(?P<number>\d+(?:\.\d+)*)?(?P<path>(?:\(\w{1,3}\))*)")
 _OF_ANOTHER_TEXT = re.compile(r"[^.;]{0,30}?\sof\s(?!this\b)(?:the\s|that\s)?[A-Z]")
@@ -90,10 +96,30 @@ def _named_by(statement: Statement, stated: tuple[Statement, ...], reading: Read
     text = statement.text
     stretches = [re.split(r",\s(?!\d|point)", text[cue.end() :])[0] for cue in legal_cues.OVERRIDES.finditer(text)]
     stretches += [re.split(r";|, the ", text[: cue.start()])[-1] for cue in legal_cues.WITHDRAWS.finditer(text)]
+    subjects = (text[: cue.start()].rstrip() for cue in legal_cues.NARROWS.finditer(text))
+    stretches += [subject for subject in subjects if _is_a_name(subject)]
+    own = reading.provision_at(statement.span.start)
     for stretch in stretches:
-        for place in _places(stretch, reading.provision_at(statement.span.start), reading):
-            if len(named := _within(stated, place)) <= MOST_STATEMENTS_NAMED and not place.holds(statement.span):
+        places = [place for place in _places(stretch, own, reading) if not place.holds(statement.span)]
+        for place in places or _around(stretch, own, reading):
+            if len(named := _within(stated, place)) <= MOST_STATEMENTS_NAMED:
                 yield from named
+
+
+def _is_a_name(subject: str) -> bool:
+    """ "Clause 4" or "The duty in clause 4". "The report referred to in clause 4" is a thing that it mentions."""
+    names = [(reference.start, reference.end) for reference in find_references(subject)]
+    names += [listing.span() for listing in _PARAGRAPHS.finditer(subject)]
+    return any(end == len(subject) and len(subject[:start].split()) <= WORDS_BEFORE_NAME for start, end in names)
+
+
+def _around(words: str, own: Provision | None, reading: Reading) -> list[Range]:
+    """The provision in which the words stand, where they call it "This Article" or "This clause 7"."""
+    if own and _OWN_PROVISION.match(words):
+        return [own]
+    if own and _FIRST_PARAGRAPH.search(words):
+        return [block for block in reading.blocks_in(own) if block.kind is BlockKind.PARAGRAPH][:1]
+    return list(_places(words, own, reading)) if words.lower().startswith("this ") else []
 
 
 def _places(words: str, own: Provision | None, reading: Reading) -> Iterator[Range]:
@@ -107,7 +133,10 @@ def _places(words: str, own: Provision | None, reading: Reading) -> Iterator[Ran
             paths = [pinpoint_path(item) for item in re.split(r",\s|\s(?:and|or|to)\s", listing[1])]
             for low, high in re.findall(r"(\d+)\sto\s(\d+)", listing[1]):
                 paths += [(str(number),) for number in range(int(low), int(high))]
-            yield from (part for part in own.parts if part.path in paths)
+            if named := [part for part in own.parts if part.path in paths]:
+                yield from named
+            elif own.kind is ProvisionKind.CLAUSE:  # A contract may call its clauses paragraphs.
+                yield from filter(None, (reading.provision(f"cl_{path[0]}") for path in paths if len(path) == 1))
 
 
 def _listed(reference: Reference, words: str, reading: Reading) -> list[Range]:

@@ -20,6 +20,7 @@ THICKEST_RULE = 3.2
 # A path with more segments is a drawing, and not worth taking apart for rules.
 MOST_SEGMENTS = 600
 DEEPEST_FORM = 12
+LONGEST_ARROWHEAD = 16
 
 
 @dataclass(slots=True)
@@ -32,6 +33,9 @@ class Artwork:
     borders: list[Box] = field(default_factory=list)
     """The sides of outlined rectangles, which some tables have instead of rules."""
     pictures: list[Box] = field(default_factory=list)
+    frames: list[Box] = field(default_factory=list)
+    """Those rectangles, whole."""
+    arrowheads: int = 0
     struck: list[Box] = field(default_factory=list)
     """Text that a strike-out annotation crosses."""
 
@@ -88,10 +92,16 @@ def _collect_path(artwork: Artwork, path: Any, box: Box, to_page: pypdfium2.PdfM
             part = (min(xs), min(ys), max(xs), max(ys))
             if _is_thin(part):
                 artwork.rules.append(part)
+                if len(points) == raw.FPDFPath_CountSegments(path) == 2:  # A stroke of a broad pen is a bar.
+                    pen = (box[3] - box[1] - part[3] + part[1]) / 4
+                    artwork.boxes.append((part[0], part[1] - pen, part[2], part[3] + pen))
+            elif fill.value and len(set(points)) == 3 and max(part[2] - part[0], part[3] - part[1]) < LONGEST_ARROWHEAD:
+                artwork.arrowheads += 1
             elif len(points) in (4, 5):
                 left, bottom, right, top = part
                 artwork.boxes += [part] if fill.value and part != box else []
                 if stroke.value:
+                    artwork.frames += [part] if len(set(xs)) == len(set(ys)) == 2 else []
                     artwork.borders += [(x, bottom, x, top) for x in (left, right)]
                     artwork.borders += [(left, y, right, y) for y in (bottom, top)]
 

@@ -53,14 +53,14 @@ class Grid:
         pages = [next(line.page_no for cell in row for line in cell) for row in (self.rows[-1], following.rows[0])]
         if not ours or ours != theirs or pages[0] == pages[1]:
             return False
-        if _goes_on(following.rows[0], self.rows[-1]):
+        if goes_on(following.rows[0], self.rows[-1]):
             self.rows[-1] = [upper + cell for upper, cell in zip(self.rows[-1], following.rows.pop(0), strict=True)]
         self.rows += following.rows
         self.repeated_headers += [line for row in following.header for cell in row for line in cell]
         return True
 
 
-def _goes_on(row: list[Cell], above: list[Cell]) -> bool:
+def goes_on(row: list[Cell], above: list[Cell]) -> bool:
     """Whether a page's first row is the rest of the one that the page before broke off."""
     pairs = [(cell[0].text, upper[-1].text if upper else "") for cell, upper in zip(row, above, strict=True) if cell]
     if any(is_figure(rest) or not start for rest, start in pairs):

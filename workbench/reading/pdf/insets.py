@@ -14,6 +14,8 @@ from workbench.reading.symbols import BOXES
 USUAL_SIZE = 10.0
 # In ems. An inset that stands further from the words is in another cell.
 WIDEST_SPACE = 2.5
+# In ems: how far a field stands under its label.
+LABEL_REACH = 1.5
 
 
 class Inset(NamedTuple):
@@ -43,8 +45,19 @@ def set_insets(page: Page, insets: Iterable[Inset]) -> None:
             continue
         above = [line for line in upright if line.baseline < piece.baseline]
         nearest = max(above, key=lambda line: (line.shares_width(piece), line.baseline), default=None)
+        is_close = nearest and top - nearest.baseline < LABEL_REACH * nearest.size and len(nearest.cells()) > 1
+        if nearest and is_close and (labels := [cell for cell in nearest.cells() if cell.shares_width(piece)]):
+            page.lines[page.lines.index(nearest)] = _within(nearest, _after(labels[0], piece))
+            continue
         position = page.lines.index(nearest) + 1 if nearest else 0
         page.lines.insert(position, inset.as_line(page, nearest.size) if nearest else piece)
+
+
+def _after(label: Line, answer: Line) -> Line:
+    """Fields that stand side by side, each under its label, would read as all the labels and then all the answers."""
+    places = answer.places.copy()
+    places[:, :2] = label.right + 1
+    return replace(answer, places=places, left=label.right + 1, right=label.right + 1, baseline=label.baseline)
 
 
 def _within(line: Line, piece: Line) -> Line:

@@ -12,7 +12,7 @@ from workbench.reading.pdf.dead_text import BRIGHTNESS, within
 from workbench.reading.pdf.glyphs import Glyphs, shown
 from workbench.reading.pdf.insets import Inset
 from workbench.reading.pdf.lines import Line, level_rows
-from workbench.reading.pdf.pdfium import Flags, filled, rendered
+from workbench.reading.pdf.pdfium import Flags, Floats, filled, rendered
 
 # In ems. The narrowest letters stand twice as far apart.
 COPY_OFFSET = 0.11
@@ -27,7 +27,10 @@ LOWEST_BAR = 5
 BLACK = 50
 # A bar that reaches this close to the page's edge, as a share of it, is an ornament.
 EDGE = 0.04
-FEWEST_LINE_NUMBERS = 4
+# Against the height of the letters beside it. A shaded cell is taller.
+TALLEST_BAR = 1.5
+# By their step: every line, or every fifth.
+FEWEST_LINE_NUMBERS = {1: 4, 5: 2}
 # Numbers count lines, not points or rows, where this share of the lines go on with a sentence in this many words.
 RUNNING_ON, PROSE_WORDS = 0.15, 4
 
@@ -62,10 +65,14 @@ def as_inset(glyphs: Glyphs) -> Inset:
 
 
 def redactions(glyphs: Glyphs, artwork: Artwork, page: pypdfium2.PdfPage) -> Iterator[Inset]:
-    """Black bars on which nothing can be read, whether the words are still under them or not."""
+    """Bars on which nothing can be read, whether the words are still under them or not.
+
+    A black one counts anywhere. One of another colour, white included, counts between two words of a line.
+    """
     bars = [b for b in (*artwork.areas, *artwork.boxes) if min(b[2] - b[0], b[3] - b[1]) >= LOWEST_BAR]
     inside = [bar for bar in shown(np.array(bars), page) if bar.min() > EDGE and bar.max() < 1 - EDGE] if bars else []
     pixels = None
+    found: list[Floats] = []
     for bar in inside:
         width, height = (bar[2:] - bar[:2]) * page.get_size()
         if width < 1.3 * height or within(glyphs, bar[None]).any():  # A square is a bullet or a legend.
@@ -73,31 +80,57 @@ def redactions(glyphs: Glyphs, artwork: Artwork, page: pypdfium2.PdfPage) -> Ite
         pixels = rendered(page, 1) if pixels is None else pixels
         left, top, right, bottom = np.rint(bar * (pixels.shape[1::-1] * 2)).astype(int)
         patch = pixels[top + 2 : bottom - 2, left + 2 : right - 2]
-        if patch.size and patch.max() < BLACK:
-            patch[:] = 255  # A bar that is drawn twice is one.
+        is_new = not any((np.abs(bar - other) * page.get_height() < LOWEST_BAR).all() for other in found)
+        if patch.size and is_new and (patch.max() < BLACK or (np.ptp(patch) == 0 and _in_a_line(bar, glyphs))):
+            patch[:] = np.resize((0, 255), patch.shape)  # A bar inside this one is no second bar.
+            found.append(bar)
             yield Inset(Gap.REDACTION.mark, bar)
 
 
+def _in_a_line(bar: Floats, glyphs: Glyphs) -> bool:
+    """Whether it is about as high as the type, with letters close on both sides."""
+    left, top, right, bottom = glyphs.box.T
+    reach = bottom - top
+    level = (bar[1] < (top + bottom) / 2) & ((top + bottom) / 2 < bar[3]) & (bar[3] - bar[1] < TALLEST_BAR * reach)
+    return bool((level & (np.abs(right - bar[0]) < reach)).any() and (level & (np.abs(left - bar[2]) < reach)).any())
+
+
 def without_line_numbers(lines: list[Line]) -> list[Line]:
-    """Drafts and court papers number every line, or every fifth, in the left margin."""
-    numbered = [line for line in lines if (first := line.text[: (*line.gaps, None)[0]]).isdecimal() and len(first) < 5]
-    if len(numbered) < FEWEST_LINE_NUMBERS:
-        return lines
-    margin = min(line.cells()[0].right + line.size for line in numbered)
-    numbered = sorted((line for line in numbered if line.left < margin), key=lambda line: line.baseline)
-    steps = {int(b.cells()[0].text) - int(a.cells()[0].text) for a, b in pairwise(numbered)}
-    if len(numbered) < FEWEST_LINE_NUMBERS or steps not in ({1}, {5}):
-        return lines
-    kept = [
-        line.cut(line.gaps[0] + 1, len(line.text)) if line in numbered else line
+    """Drafts and court papers number every line, or every fifth, in the left or the right margin."""
+    return _without_numbers(_without_numbers(lines, on_left=True), on_left=False)
+
+
+def _without_numbers(lines: list[Line], *, on_left: bool) -> list[Line]:
+    def inner_edge(number: Line) -> float:
+        return number.right if on_left else -number.left
+
+    def outer_edge(line: Line) -> float:
+        return line.left if on_left else -line.right
+
+    ends = (
+        (line, line.cells()[0 if on_left else -1])
         for line in lines
-        if line.gaps or line not in numbered
-    ]
+        if line.text[0 if on_left else -1 :][:1].isdecimal()
+    )
+    numbers = {line: end for line, end in ends if end.text.isdecimal() and len(end.text) < 5}
+    if not numbers:
+        return lines
+    margin = min(inner_edge(number) + number.size for number in numbers.values())
+    numbered = sorted((line for line in numbers if outer_edge(line) < margin), key=lambda line: line.baseline)
+    steps = {int(numbers[b].text) - int(numbers[a].text) for a, b in pairwise(numbered)}
+    if steps not in ({1}, {5}) or len(numbered) < FEWEST_LINE_NUMBERS[step := steps.pop()]:
+        return lines
+    rests = {
+        line: line.cut(line.gaps[0] + 1, len(line.text)) if on_left else line.cut(0, line.gaps[-1])
+        for line in numbered
+        if line.gaps
+    }
+    kept = [rests.get(line, line) for line in lines if line in rests or line not in numbered]
     top, bottom = numbered[0].top, numbered[-1].bottom
     beside = [line for line in kept if line.text and not line.sideways and top < line.baseline < bottom]
     running_on = sum(
         line.text[0].islower() and line.text.count(" ") + 1 >= PROSE_WORDS and not line.gaps for line in beside
     )
-    counts_lines = len(level_rows(beside)) <= 1.1 * len(numbered) * steps.pop()
-    is_margin = all(line.left > margin - line.size for line in beside)
+    counts_lines = len(level_rows(beside)) <= 1.1 * len(numbered) * step
+    is_margin = all(outer_edge(line) > margin - line.size for line in beside)
     return kept if counts_lines and is_margin and running_on >= max(2, RUNNING_ON * len(beside)) else lines

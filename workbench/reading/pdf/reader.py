@@ -29,6 +29,7 @@ from workbench.reading.pdf.margins import MARGIN
 from workbench.reading.pdf.overprints import as_inset, drawn_again, redactions, watermarked, without_line_numbers
 from workbench.reading.pdf.pdfium import LOCK, loaded_page, opened, rendered
 from workbench.reading.pdf.pictures import open_picture, picture_page
+from workbench.reading.pdf.shapes import drawn_boxes, has_equation, picture_gaps, take_loose_boxes
 from workbench.reading.words import tidy
 from workbench.settings.reading import ReadingSettings
 
@@ -41,6 +42,7 @@ NOTABLE_PICTURE = 0.25
 MOST_UNKNOWN = 0.2
 # Letters turned into outlines are this many shapes at the least; a frame and a few rules are fewer.
 FEWEST_OUTLINES = 20
+FEWEST_ARROWS = 2
 # An e-invoice comes with a few supporting files at most.
 MOST_ATTACHMENTS = 20
 HEBREW, END_OF_ARABIC = 0x0590, 0x0900
@@ -52,6 +54,8 @@ class Notice(Enum):
     STRUCK = "Struck-out text on {pages} was left out, and cannot be quoted."
     INVISIBLE = "Text that cannot be seen on {pages} was left out, and cannot be quoted."
     PICTURE = "A large picture on {pages} was not read. If it holds text that matters, add it as an image file."
+    DIAGRAM = "There is a diagram on {pages}. Its words were read without its arrows. Look at the page image."
+    EQUATION = "There is an equation on {pages}, whose parts may be out of order. Look at the page image."
     COMMENT = "There are comments on {pages}. They were read, and stand after the text."
     WATERMARK = "There is a watermark on {pages}. Its words stand after the text."
     BROKEN_FONT = "A font on {pages} names other letters than it shows, so its text layer was not used."
@@ -98,7 +102,7 @@ def read_pdf(
             notes = Annotations()
             try:
                 with loaded_page(document, page_no, notes.take) as source:
-                    layer = _read_page(source, page_no, layered=layered)
+                    layer = _read_page(source, page_no, notes.insets, layered=layered)
             except pypdfium2.PdfiumError:
                 layer = _Layer(Page(page_no, ocr.PAGE_HEIGHT), notices=[Notice.UNREAD])
             page = _checked_by_ocr(layer, count, notices, progress)
@@ -143,7 +147,7 @@ def _check_length(count: int, limits: ReadingSettings) -> None:
         )
 
 
-def _read_page(source: pypdfium2.PdfPage, page_no: int, *, layered: bool) -> _Layer:
+def _read_page(source: pypdfium2.PdfPage, page_no: int, fields: Sequence[Inset], *, layered: bool) -> _Layer:
     text_page = source.get_textpage()
     glyphs = read_glyphs(source, text_page)
     artwork = read_artwork(source, glyphs.addresses if glyphs else ())
@@ -180,7 +184,10 @@ def _read_page(source: pypdfium2.PdfPage, page_no: int, *, layered: bool) -> _La
     page.lines = without_line_numbers(set_lines(glyphs, struck, page_no, turns))
     if rules := artwork.rules + artwork.borders:
         page.rules = upright(np.array(rules), turns, crop)
-    set_insets(page, redactions(glyphs, artwork, source))
+    noticed += [Notice.EQUATION] * has_equation(page) + [Notice.DIAGRAM] * (artwork.arrowheads >= FEWEST_ARROWS)
+    boxes = [*take_loose_boxes(page), *drawn_boxes(glyphs, artwork, source, fields)]
+    pictures = () if Notice.PICTURE in noticed else picture_gaps(glyphs, artwork, source)
+    set_insets(page, [*boxes, *redactions(glyphs, artwork, source), *pictures])
     doubtful = doubtful_words(glyphs)
     return _Layer(page, _picture(source) if doubtful else None, doubtful, noticed)
 

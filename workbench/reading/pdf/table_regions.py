@@ -30,10 +30,10 @@ def with_tables(pages: Sequence[Page], contents: Container[Line]) -> list[Line |
     for page in pages:
         # A table may go on from the page before, past a line such as "Carried forward".
         carried = next((part for part in body[:-4:-1] if isinstance(part, Grid) and part.names), None)
-        if not _has_neighbours(page.lines):
+        ruled = merged_grids(page, carried)
+        if not ruled and not _has_neighbours(page.lines):
             body += page.lines
             continue
-        ruled = merged_grids(page)
         for column in [page.lines] if ruled else _text_columns(page.lines):
             for part in _column_with_tables(column, contents, carried, ruled):
                 if not (isinstance(part, Grid) and body and isinstance(body[-1], Grid) and body[-1].absorb(part)):

@@ -17,7 +17,7 @@ from workbench.reading.openers import LONGEST_TITLE
 from workbench.reading.symbols import BOXES
 from workbench.reading.tables import MOST_CELLS, WIDEST_SPAN, Entry, Merge, add_table, check_cells, has_header
 from workbench.reading.word.numbering import LEVELS, Numbering
-from workbench.reading.word.runs import DELETED, HIDDEN, INSERTED, STRUCK, Runs
+from workbench.reading.word.runs import DELETED, HIDDEN, INSERTED, STRUCK, Runs, is_unknown
 from workbench.reading.word.styles import Element, Styles, W, is_on, value, whole
 from workbench.reading.words import Run, Words, join_runs, tidy
 from workbench.settings.reading import ReadingSettings
@@ -90,6 +90,15 @@ def _within(element: Element, *names: str) -> Iterator[Element]:
             yield from _within(child, *names)
 
 
+def _blocks(container: Element) -> Iterator[Element]:
+    """Paragraphs, tables, files that Word merges in when it opens the document, and whatever else may show."""
+    for child in container:
+        if child.tag in (f"{W}p", f"{W}tbl", f"{W}altChunk") or is_unknown(child):
+            yield child
+        elif child.tag not in (f"{W}del", f"{W}moveFrom", FALLBACK) and not str(child.tag).endswith("Pr"):
+            yield from _blocks(child)
+
+
 class _Story:
     """One flow of paragraphs and tables: the body, a cell or a note."""
 
@@ -108,12 +117,12 @@ class _Story:
     def add(self, container: Element) -> None:
         runs: list[Run] = []
         opening = None
-        elements = list(_within(container, "p", "tbl", "altChunk"))
+        elements = list(_blocks(container))
         for element, following in zip(elements, [*elements[1:], None], strict=False):
             if element.tag == f"{W}tbl":
                 self._add_table(element)
                 continue
-            if element.tag == f"{W}altChunk":  # A file that Word merges in when it opens the document.
+            if element.tag != f"{W}p":
                 self.draft.add(BlockKind.PARAGRAPH, Gap.UNKNOWN.mark)
                 self.runs.links.append(element)
                 continue

@@ -1,5 +1,6 @@
 """The live text of a paragraph: tracked insertions are in; what is deleted, struck out or hidden is out."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -25,6 +26,9 @@ _ADDED = (f"{W}ins", f"{W}moveTo")
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": " ", f"{W}cr": " ", f"{W}noBreakHyphen": "-"}
 _NOTE_CALLS = {f"{W}footnoteReference": "footnote", f"{W}endnoteReference": "endnote"}
 _DRAWINGS = ("drawing", "pict", "object", "AlternateContent")
+_OFFICE = ("{http://schemas.openxmlformats.org/", "{http://schemas.microsoft.com/", "{urn:schemas-microsoft-com:")
+# These fields save no result: Word draws them from their code.
+_DRAWN_FIELD = re.compile(r"\s*(?:(?P<equation>EQ)|SYMBOL)\s", re.IGNORECASE)
 # Everything else in a run shows something, and leaves a gap if it is not understood.
 _SILENT = frozenset(
     W + name
@@ -41,6 +45,8 @@ class _Field:
     """Only a field's result is text."""
     is_answered: bool = False
     """A box or a drop-down shows its own state, whatever result some program saved with it."""
+    awaits_answer: bool = False
+    code: str = ""
 
 
 class Runs:
@@ -80,9 +86,9 @@ class Runs:
                 yield Run(
                     box(any(is_on(on) for tick in state.iter("{*}checked") for on in map(str, tick.values()))), mark
                 )
-            elif _name(child) in ("contentPart", "subDoc") or (
-                (child.text or "").strip() and _name(child) != "fldData"
-            ):
+            elif child.tag == f"{W}sdt" and _is_unfilled(child):
+                yield Run(NO_ANSWER, mark)
+            elif is_unknown(child):
                 yield _gap(Gap.UNKNOWN)
             elif child.tag not in (f"{W}pPr", f"{W}sdtPr", FALLBACK):
                 yield from self.of(child, style, mark)
@@ -108,11 +114,15 @@ class Runs:
         for child in run:
             if child.tag == f"{W}fldChar":
                 yield from self._field(child, live=not fate)
-            elif child is properties or any(field.in_code for field in self._fields):
+            elif child is properties:
                 continue
+            elif any(field.in_code for field in self._fields):
+                self._fields[-1].code += child.text or ""
             elif fate:
                 self.seen[fate] += bool(child.tag == f"{W}t" and (child.text or "").strip())
             elif child.tag == f"{W}t":
+                if self._fields and (child.text or "").strip():
+                    self._fields[-1].awaits_answer = False
                 yield Run(self._shown(child.text or "", properties, style), mark)
             elif child.tag in _CHARACTERS:
                 yield Run(_CHARACTERS[child.tag], mark)
@@ -162,11 +172,16 @@ class Runs:
             answer = _answer(character.find(f"{W}ffData"))
             if answer and live:
                 yield Run(answer)
-            self._fields.append(_Field(in_code=True, is_answered=bool(answer)))
+            is_blank = character.find(f"{W}ffData/{W}textInput") is not None
+            self._fields.append(_Field(in_code=True, is_answered=bool(answer), awaits_answer=is_blank))
         elif step == "separate" and self._fields:
             self._fields[-1].in_code = self._fields[-1].is_answered
         elif self._fields:
-            self._fields.pop()
+            field = self._fields.pop()
+            if live and field.awaits_answer:
+                yield Run(f" {NO_ANSWER} ")
+            elif live and field.in_code and (drawn := _DRAWN_FIELD.match(field.code)):
+                yield _gap(Gap.EQUATION if drawn["equation"] else Gap.CHARACTER)
 
     def end_paragraph(self) -> None:
         """A field whose end was lost must not swallow the rest of the document."""
@@ -179,6 +194,23 @@ class Runs:
 
 def _name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
+
+
+def is_unknown(element: Element) -> bool:
+    """One that may show something, and that this reader has no way to read."""
+    is_foreign = not str(element.tag).startswith(_OFFICE) and not len(element) and isinstance(element.tag, str)
+    has_words = bool((element.text or "").strip()) and _name(element) != "fldData"
+    return _name(element) in ("contentPart", "subDoc") or has_words or is_foreign
+
+
+def _is_unfilled(control: Element) -> bool:
+    """A drop-down or a text field that is empty, or still shows its prompt."""
+    if not any(
+        control.find(f"{W}sdtPr/{W}{kind}") is not None for kind in ("dropDownList", "comboBox", "text", "date")
+    ):
+        return False
+    prompts = is_on(value(control, "sdtPr/showingPlcHdr"))
+    return prompts or not any((words.text or "").strip() for words in control.iter(f"{W}t", f"{W}delText"))
 
 
 def _gap(gap: Gap) -> Run:

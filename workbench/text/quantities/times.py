@@ -34,9 +34,10 @@ _SHARE_OF = re.compile(r"\b(?:of|for)\s+$")
 _NOUN = re.compile(r"\s+(?!(?:and|or|by|to|in|on|at|as|for|with|from|the|an?|after|thereafter|unless|if)\b)[a-z]")
 _RATE_AFTER = re.compile(
     r"""
-    (?: \s? \( [^()]{1,30} \) )?                                # "(plus VAT)"
+    (?: \s? \( (?! per \s ) [^()]{1,30} \)                      # "(plus VAT)"
+      | ,? \s (?: plus | (?:ex|in)cl (?: \. | uding | usive \s of ) ) \s (?: vat | tax(?:es)? ) ,? )?
     (?: (?: \s+ per \s+ | \s?/\s? ) [a-z]+ (?= \s+ (?:per|an?) \s | \s?/ ) )?    # "per user", before "per month"
-    (?: (?P<yearly> \s+ p\.\s?a\b ) | \s?/\s? | \s+ (?: an? | per | (?:(?:for|in)\s+)? (?:each|every) ) \s+ )?
+    (?: (?P<yearly> \s+ p\.\s?a\b ) | \s?/\s? | \s+ \(? (?: an? | per | (?:(?:for|in)\s+)? (?:each|every) ) \s+ )?
     """,
     re.VERBOSE,
 )

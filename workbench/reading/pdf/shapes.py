@@ -1,0 +1,83 @@
+"""What a page says with drawings and not with letters: tick boxes, pictures, arrows and fractions."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pypdfium2
+
+from workbench.reading.gaps import Gap
+from workbench.reading.pdf.artwork import Artwork
+from workbench.reading.pdf.dead_text import LIGHT_INK, within
+from workbench.reading.pdf.glyphs import Glyphs, shown
+from workbench.reading.pdf.insets import WIDEST_SPACE, Inset
+from workbench.reading.pdf.lines import Page
+from workbench.reading.pdf.margins import MARGIN
+from workbench.reading.pdf.pdfium import rendered
+from workbench.reading.symbols import BOXES, box
+
+# In points: the sides of a box that is there to be ticked.
+BOX_SIDES = (6, 18)
+# Pixels a point, and the share of each side that is the frame's own ink.
+BOX_SCALE, BOX_FRAME = 3, 0.22
+# Of the page. A smaller picture is a logo or a signature.
+SMALLEST_PICTURE = 0.04
+# In ems: how far the words above and below a fraction's bar stand from it, and from its middle.
+FRACTION_REACH, OFF_CENTRE = 1.3, 0.5
+_BOX_SIGNS = (*BOXES, "□", "❏", "❑", "✓", "✔", "✗", "✘")
+
+
+def drawn_boxes(glyphs: Glyphs, artwork: Artwork, page: pypdfium2.PdfPage, fields: Sequence[Inset]) -> Iterator[Inset]:
+    """Those of a form that was printed or flattened. One with a letter in it, or a field over it, is read as that."""
+    sides = ((frame, frame[2] - frame[0], frame[3] - frame[1]) for frame in artwork.frames)
+    squares = [frame for frame, wide, high in sides if BOX_SIDES[0] <= wide <= BOX_SIDES[1] and abs(wide - high) < 1]
+    if not squares:
+        return
+    pixels, taken = rendered(page, BOX_SCALE), [field.box for field in fields]
+    for square in shown(np.array(squares), page):
+        middle = (square[:2] + square[2:]) / 2
+        if within(glyphs, square[None]).any() or any(((o[:2] < middle) & (middle < o[2:])).all() for o in taken):
+            continue
+        inner = square + np.tile(square[2:] - square[:2], 2) * (BOX_FRAME * np.array([1, 1, -1, -1]))
+        left, top, right, bottom = np.rint(inner * (pixels.shape[1::-1] * 2)).astype(int).clip(0)
+        patch = pixels[top:bottom, left:right]
+        if patch.size and patch.max() > LIGHT_INK:  # A solid square is a bullet or a legend.
+            taken.append(square)
+            yield Inset(box(bool(patch.min() < LIGHT_INK)), square)
+
+
+def take_loose_boxes(page: Page) -> Iterator[Inset]:
+    """Signs that the file draws apart from the words that they stand before."""
+    for sign in [line for line in page.lines if line.text in _BOX_SIGNS]:
+        level = (line for line in page.lines if abs(line.baseline - sign.baseline) < sign.size / 2)
+        if any(line.text and 0 < line.left - sign.right < WIDEST_SPACE * sign.size for line in level):
+            page.lines.remove(sign)
+            yield Inset(sign.text, sign.places[0, 2:].astype(np.float64))
+
+
+def picture_gaps(glyphs: Glyphs, artwork: Artwork, page: pypdfium2.PdfPage) -> Iterator[Inset]:
+    """For pictures that stand in the flow, with no words on them or beside them."""
+    for left, top, right, bottom in shown(np.array(artwork.pictures), page).tolist() if artwork.pictures else ():
+        in_body = MARGIN < (top + bottom) / 2 < 1 - MARGIN
+        is_alone = not within(glyphs, np.array([[0, top, 1, bottom]])).any()
+        if (right - left) * (bottom - top) >= SMALLEST_PICTURE and in_body and is_alone:
+            yield Inset(Gap.PICTURE.mark, np.array([left, top, right, bottom]).clip(0, 1))
+
+
+def has_equation(page: Page) -> bool:
+    """Mathematical letters, or a bar in a line of text with words centred above and below it."""
+    if any(not line.text.isascii() and any("𝐀" <= sign <= "𝟿" for sign in line.text) for line in page.lines):
+        return True
+    bars = [] if page.rules is None else page.rules[page.rules[:, 2] - page.rules[:, 0] > BOX_SIDES[0]].tolist()
+    for left, level, right, _ in bars:
+        near = [line for line in page.lines if abs(line.baseline - line.size / 3 - level) < FRACTION_REACH * line.size]
+        stacked = [
+            line.baseline < level
+            for line in near
+            if abs(line.left + line.right - left - right) < 2 * OFF_CENTRE * line.size
+            and line.left > left - 1
+            and not line.gaps
+        ]
+        beside = (line for line in near if abs(line.baseline - line.size / 3 - level) < line.size / 4)
+        if len(set(stacked)) == 2 and any(0 < left - line.right < WIDEST_SPACE * line.size for line in beside):
+            return True
+    return False
