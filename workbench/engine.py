@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from workbench.checklists import check_all
+from workbench.checklists import Watcher
+from workbench.checklists.suppliers import Added, SupplierFile, add_all, files_at
 from workbench.claims.extraction import forget
 from workbench.claims.extraction.extractor import BY_SETTINGS
 from workbench.claims.extraction.results import Choice, Extraction
@@ -32,9 +33,9 @@ from workbench.requests import (
     CrossCheckRequest,
     GraphRequest,
     JudgeOptions,
+    Rule,
     VerifyRequest,
 )
-from workbench.requirements import requirements_at
 from workbench.results.answer import Answer
 from workbench.results.checklist import Checklist
 from workbench.results.crosscheck import CrossCheck
@@ -284,22 +285,35 @@ class Workbench(Parts):
 
     def checklist(
         self,
-        requirements: str | Sequence[str],
-        document_ids: Sequence[str],
+        requirements: str | Sequence[str | Rule | Mapping[str, Any]],
+        document_ids: Sequence[str] | None = None,
         *,
+        suppliers: Mapping[str, Sequence[str]] | None = None,
+        left_out: Sequence[str] = (),
         case: str | None = None,
         revises: str | None = None,
         progress: Progress = silent,
+        on_cell: Watcher | None = None,
     ) -> Checklist:
-        """Hold each document against requirements: a reference such as `DORA:art_30(2)`, a document, or sentences."""
-        wanted, readings = requirements_at(self, requirements, case), self.readings(case, document_ids, today())
-        request = checked(ChecklistRequest, requirements=requirements, document_ids=document_ids)
-        checklist = check_all(wanted, readings, self.judge(), self.settings.crosscheck.max_requirements, progress)
-        source = wanted[0].source.document_name if wanted[0].source else "a typed list"
-        title = f"{', '.join(reading.name for reading in readings)} against {source}"
+        """Hold suppliers against a saved checklist, a reference such as `DORA:art_30(2)`, a document, or sentences.
+
+        Each of `document_ids` is a supplier of its own. `suppliers` and `left_out` are as `add_suppliers` gives them.
+        """
+        given = {"document_ids": document_ids, "suppliers": suppliers, "left_out": left_out}
+        request = checked(ChecklistRequest, requirements=requirements, **given)
+        wanted, columns = self.requirements(request.requirements, case), self.suppliers(document_ids, suppliers, case)
+        checklist = self.checklist_checker().check(wanted, columns, request.left_out, progress, on_cell)
+        title = f"{', '.join(columns) if len(columns) <= 3 else f'{len(columns)} suppliers'} against {wanted.title}"
         return self.results.keep(
             self.cases.get(case), ResultKind.CHECKLIST, checklist, title=title, request=request, revises=revises
         )
+
+    def add_suppliers(
+        self, files: Sequence[str | Path | SupplierFile], *, case: str | None = None, progress: Progress = silent
+    ) -> Added:
+        """Add files, folders and ZIP files. The files of one folder are one supplier's."""
+        add = partial(self.add_upload, case=case, claims=False)
+        return add_all(files_at(files, self.settings.reading), add, progress)
 
     def as_graph(self, result_id: str, part: str | None = None) -> Report:
         """Open a memo or one section of it, an answer, or one finding of a cross-check as a claim graph."""

@@ -10,7 +10,7 @@ PAGE_OF = {
     ResultKind.MEMO: "review",
     ResultKind.ANSWER: "ask",
     ResultKind.CROSS_CHECK: "cross-check",
-    ResultKind.CHECKLIST: "cross-check",
+    ResultKind.CHECKLIST: "checklists",
     ResultKind.OWN_FINDING: "cases",
 }
 

@@ -2,23 +2,29 @@
 
 import copy
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
+from itertools import chain, count
 from pathlib import Path
 from typing import Self, cast
 
 from workbench.access.secrets import Vault
 from workbench.ask import Asker
+from workbench.checklists import Checker, Requirements
+from workbench.checklists.saved import SavedChecklists
 from workbench.claims.extraction.extractor import Extractor
 from workbench.crosscheck import CrossChecker
 from workbench.documents import Document, Reading, Span
 from workbench.errors import ForbiddenError, NotFoundError, WorkbenchError, checked
 from workbench.evidence import Finder, Search
 from workbench.evidence.claim_store import ClaimStore
+from workbench.evidence.topics import TopicFinder
 from workbench.judge import Judge
 from workbench.library.cases import Cases, storable
 from workbench.library.catalogue import Catalogue
+from workbench.library.examples import Examples
 from workbench.library.intake import Intake
+from workbench.library.names import checked_name, folded_name
 from workbench.library.rereading import Rereader
 from workbench.library.results import Result, Results
 from workbench.library.upkeep import Upkeep
@@ -27,7 +33,7 @@ from workbench.models.chat import ChatClient
 from workbench.models.chat.counters import offer_counters
 from workbench.models.local import LocalModels
 from workbench.models.nli import Nli
-from workbench.requests import JudgeOptions
+from workbench.requests import JudgeOptions, Rule
 from workbench.results.stored import ResultKind
 from workbench.settings import Settings, load_settings
 from workbench.settings.chat import ChatSettings
@@ -40,6 +46,9 @@ NO_OPTIONS = JudgeOptions()
 
 
 class Parts:
+    pasted_chat: ChatClient | None = None
+    """Takes the place of the connected LLM, in a copy that is made for one call."""
+
     def __init__(
         self, home: str | Path | None = None, *, tenant: str = DEFAULT_TENANT, settings: Settings | None = None
     ) -> None:
@@ -62,6 +71,8 @@ class Parts:
         self.rereader = Rereader(self.catalogue, self.settings.reading)
         self.upkeep = Upkeep(self.catalogue)
         self.results = Results(self.cases)
+        self.checklists = SavedChecklists(self.catalogue, self.settings.crosscheck.max_requirements)
+        self.examples = Examples(self.catalogue)
         self.finder = Finder(self.models, self.catalogue)
         self.searcher = Search(self.models, self.catalogue)
         self._chat: ChatClient | None = None
@@ -111,6 +122,8 @@ class Parts:
 
     def chat(self) -> ChatClient | None:
         """A client with a fresh token budget, for one call of a verb. None when no LLM is connected."""
+        if self.pasted_chat:
+            return self.pasted_chat
         wanted = self.chat_settings()
         if not wanted.base_url:
             return None
@@ -137,6 +150,27 @@ class Parts:
 
     def cross_checker(self) -> CrossChecker:
         return CrossChecker(self.judge(), self.settings.crosscheck, self.chat())
+
+    def checklist_checker(self) -> Checker:
+        topics, settings = TopicFinder(self.models), self.settings.crosscheck
+        return Checker(self.judge(), topics, self.examples, self.catalogue, settings, self.chat())
+
+    def requirements(self, given: str | Sequence[str | Rule], case: str | None = None) -> Requirements:
+        return Requirements.at(given, self.checklists, self.catalogue, self.cases.get(case), self.shelf(case, today()))
+
+    def suppliers(
+        self, document_ids: Sequence[str] | None, named: Mapping[str, Sequence[str]] | None, case: str | None
+    ) -> dict[str, list[Reading]]:
+        """A document that is given alone is a supplier, under its own name."""
+        columns = [
+            (checked_name("suppliers", n), self.readings(case, ids, today())) for n, ids in (named or {}).items()
+        ]
+        alone = self.readings(case, document_ids, today()) if document_ids is not None or not named else []
+        found: dict[str, list[Reading]] = {}
+        for name, readings in [*columns, *((reading.name, [reading]) for reading in alone)]:
+            taken, names = set(map(folded_name, found)), chain([name], (f"{name} ({n})" for n in count(2)))
+            found[next(each for each in names if folded_name(each) not in taken)] = readings
+        return found
 
     def extractor(self) -> Extractor:
         return Extractor(self.settings.claims, self.models, self.chat())

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import UTC, date, datetime
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, JsonValue, PositiveInt, ValidationError, field_validator
 
@@ -13,6 +13,7 @@ from workbench.errors import UnreadableResultError, WorkbenchError
 LONGEST_QUESTION = 1000
 MOST_PASSAGES = 20
 MOST_EXPANSIONS = 3
+MOST_EXAMPLES, LONGEST_EXAMPLE = 100, 10_000
 
 
 class Request(Record):
@@ -80,10 +81,48 @@ class CrossCheckRequest(Request):
     lang: str | None
 
 
+class Rule(Record):
+    """A requirement, with clauses of the kind that it asks for."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    text: str
+    label: str = Field("", max_length=200)
+    examples: tuple[Annotated[str, Field(max_length=LONGEST_EXAMPLE)], ...] = Field((), max_length=MOST_EXAMPLES)
+
+    @field_validator("text", "label")
+    @classmethod
+    def _tidy(cls, given: str) -> str:
+        return _tidied(given)
+
+    @field_validator("examples")
+    @classmethod
+    def _without_empty(cls, given: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(filter(None, map(_tidied, given)))
+
+
+def _tidied(text: str) -> str:
+    return " ".join(text.encode(errors="replace").decode().replace("\0", " ").split())
+
+
 class ChecklistRequest(Request):
-    requirements: str | list[str]
-    """A reference or a document, or one requirement an item."""
+    requirements: str | list[str | Rule]
+    """A saved checklist, a reference or a document, or one requirement an item."""
     document_ids: list[str] | None
+    suppliers: dict[str, list[str]] | None = None
+    left_out: list[str] = []  # noqa: RUF012  Pydantic copies a default.
+
+    @field_validator("requirements", mode="before")
+    @classmethod
+    def _rules(cls, given: object) -> object:
+        """A union would blame the text that an item is not, and not the field that is wrong in it."""
+        if not isinstance(given, str | list | tuple):
+            raise ValueError("give a saved checklist's name, a reference, or a list")
+        if isinstance(given, str):
+            return given
+        if not all(isinstance(each, str | dict | Rule) for each in given):
+            raise ValueError('each is a sentence, or {"text": ..., "examples": [...]}')
+        return [each if isinstance(each, str) else Rule.model_validate(each) for each in given]
 
 
 class OwnFindingRequest(Request):
@@ -150,7 +189,7 @@ class AskRequest(Request):
     def _question(cls, given: object) -> str:
         if not isinstance(given, str) or not any(map(str.isalnum, given)):
             raise ValueError("type a question to ask")
-        question = " ".join(given.encode(errors="replace").decode().replace("\0", " ").split())
+        question = _tidied(given)
         if len(question) > LONGEST_QUESTION:
             raise ValueError(f"it has {len(question):,} characters. Shorten it to {LONGEST_QUESTION:,} at most")
         return question

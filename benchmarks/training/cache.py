@@ -3,12 +3,15 @@
 import hashlib
 import io
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from workbench.models.local import LocalModels
 from workbench.models.nli import Encoding, Nli
+from workbench.settings.models import ModelSettings
 
 
 class FolderStore:
@@ -43,3 +46,20 @@ class RememberingNli(Nli):
             np.savez(buffer := io.BytesIO(), **read._replace(states=read.states.astype(np.float16))._asdict())
             self._store.put(self.name, key, data := buffer.getvalue())
         return Encoding(**np.load(io.BytesIO(data)))
+
+
+class RememberingModels(LocalModels):
+    """Embeds each single text once."""
+
+    def __init__(self, settings: ModelSettings, store: FolderStore) -> None:
+        super().__init__(settings)
+        self._store = store
+
+    def embed(self, texts: Sequence[str], **options: Any) -> np.ndarray:
+        name = options.get("model") or self.settings.embedder
+        missing = [text for text in dict.fromkeys(texts) if self._store.get(name, text) is None]
+        if missing or not texts:
+            vectors = super().embed(missing, **options)
+            for text, vector in zip(missing, vectors, strict=True):
+                self._store.put(name, text, vector.tobytes())
+        return np.array([np.frombuffer(self._store.get(name, t), np.float32) for t in texts]) if texts else vectors

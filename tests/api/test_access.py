@@ -85,11 +85,12 @@ def test_another_tenant_finds_nothing_on_any_route(workbench, connect):
             ("POST", "/v1/ask"): {"json": {"query": "Who reports?", "batch_id": "merger"}},
             ("POST", "/v1/generate"): {"json": {"question": "Who reports?", "stream": True} | of_document},
             ("POST", "/v1/cross-check"): {"json": {"document_ids": pair}},
+            ("POST", "/v1/checklist"): {"json": {"requirements": [DUTY], "suppliers": {"A": pair}}},
             ("GET", "/v1/documents"): in_case,
             ("POST", "/api/v1/claims/rebuild/all"): in_case,
             ("POST", "/api/v1/claims/rebuild_fts"): in_case,
         }
-        without_id = {("GET", "/v1/cases"), ("POST", "/v1/cases"), ("POST", "/v1/documents")}
+        without_id = {("GET", "/v1/cases"), ("GET", "/v1/checklists"), ("POST", "/v1/cases"), ("POST", "/v1/documents")}
         for method, path in sorted(guarded_routes(ours) - without_id):
             assert "{" in path or (method, path) in by_id, f"say how {path} names a tenant's things"
             sent = by_id.get((method, path), {"params": {"start": 0, "end": 5}})
@@ -185,6 +186,7 @@ def test_no_route_changes_a_signed_case_and_none_begins_to_stream(workbench, con
         client.post("/v1/ask", json={"query": "Who?", "document_id": ids[0]}),
         client.post("/v1/generate", json={"question": "Who?", "case": "A", "stream": True}),
         client.post("/v1/cross-check", json={"document_ids": ids}),
+        client.post("/v1/checklist", json={"requirements": [DUTY], "document_ids": ids}),
     ]
     assert [reply.status_code for reply in replies] == [409] * len(replies)
     assert reviews.history("A") == signed

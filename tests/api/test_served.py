@@ -144,6 +144,16 @@ def test_a_cross_check_is_queued_and_then_polled(client):
     assert client.get(f"/v1/documents/{policy}").status_code == 404
 
 
+@pytest.mark.models
+def test_a_checklist_is_queued_polled_and_downloaded(client):
+    sent = {"requirements": [{"text": DUTY, "examples": ["Incidents are reported."]}], "suppliers": {"A": [client.act]}}
+    path = f"/v1/checklist/{client.post('/v1/checklist', json=sent | {'case': 'audit'}).json()['id']}"
+    done = finished(client, path)
+    assert done["result"]["rows"][0]["cells"][0]["outcome"] == "evidence found" and "/checklists?" in done["review_url"]
+    assert client.get(f"{path}/xlsx").content.startswith(b"PK")
+    assert "DORA Article 30" in [each["name"] for each in client.get("/v1/checklists").json()]
+
+
 def test_an_operator_can_watch_it_without_a_key(client):
     client.get("/v1/cases")
     told = {

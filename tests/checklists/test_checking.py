@@ -1,58 +1,175 @@
 import json
-from io import BytesIO
+import re
 
 import pytest
 from openpyxl import load_workbook
 from typer.testing import CliRunner
 
-from tests.ui.compared import Compared
-from workbench import WorkbenchError
-from workbench.checklists import as_workbook
+from tests.checklists.test_suppliers import zipped
+from tests.scripted_chat import ScriptedChat
+from workbench import WorkbenchError, pasting
 from workbench.cli import app
-from workbench.results.checklist import Requirement
+from workbench.models.nli import Nli
+
+pytestmark = pytest.mark.models
 
 CONTRACT = """# Hosting Contract
 
 1. The Supplier shall delete all Customer Data within 30 days after the end of the contract.
 
 2. The Supplier shall encrypt backups.
+
+3. The Supplier shall report outages.
+
+4. The Data Processing Addendum is incorporated into this Agreement by reference.
+
+[ ] This box is about audits. The Supplier shall hold ISO 27001 certification.
 """
+ADDENDUM = "# Data Processing Addendum\n\n1. The Processor remains fully liable for the acts of its sub-processors."
+BACKUPS, CARS = "The vendor must encrypt backups.", "Company cars must be washed."
 
 
-@pytest.mark.models
-def test_each_requirement_gets_one_row_with_an_outcome(workbench, add_text):
+@pytest.fixture
+def contract(add_text):
+    return add_text(CONTRACT, "contract.md")
+
+
+def outcomes(grid):
+    return [row.cells[0].outcome for row in grid.rows]
+
+
+def test_each_requirement_gets_one_row_with_an_outcome_and_three_clauses(workbench, add_text, contract):
     wanted = {
         "The Supplier must delete customer data within 10 days after the contract ends.": "conflict",
         "The Supplier must delete customer data within 60 days after the contract ends.": "evidence found",
-        "Company cars must be insured.": "nothing found",
+        "The vendor must hold ISO 27001 certification.": "nothing found",
+        CARS: "nothing found",
     }
     french = add_text("Le prestataire chiffre les sauvegardes.", "contrat.md", language="fr")
-    grid = workbench.checklist([*wanted, *wanted], [add_text(CONTRACT, "contract.md").id, french.id])
+    grid = workbench.checklist([*wanted, *wanted], [contract.id, french.id])
     assert [(row.requirement.text, row.cells[0].outcome) for row in grid.rows] == list(wanted.items())
-    assert {row.cells[1].outcome for row in grid.rows} == {"not checked"}
+    assert {(len(row.cells[0].clauses), row.cells[1].outcome) for row in grid.rows} == {(3, "not checked")}
     [quote] = grid.rows[0].cells[0].quotes
     assert [place.slice(quote.quote) for place in quote.differing] == ["within 30 days"]
 
 
-@pytest.mark.models
-def test_the_command_takes_names_and_writes_a_workbook(tmp_path, add_text):
-    add_text(CONTRACT, "contract.md")
-    add_text("The Supplier must never encrypt backups.", "rules.md")
-    grid = tmp_path / "grid.xlsx"
-    listed = CliRunner().invoke(app, ["checklist", "rules", "contract", "--json", "--out", str(grid)])
-    assert json.loads(listed.stdout)["rows"][0]["cells"][0]["outcome"] == "conflict"
-    assert load_workbook(grid)["Checklist"]["C2"].value == "Conflict"
+def test_a_promise_to_consider_a_veto_and_a_carve_out_are_no_evidence(workbench, public_data):
+    folder = public_data / "tried/hosting"
+    rules = workbench.add(folder / "requirements.csv")
+    cirrus, schedule = (workbench.add(folder / name) for name in ("cirrus-contract.txt", "insurance-schedule.txt"))
+    grid = workbench.checklist(rules.id, [cirrus.id, rules.id])
+    found = {row.requirement.label: row.cells[0].outcome for row in grid.rows}
+    assert [label for label in found if found[label] == "evidence found"] == ["R1", "R7"]
+    assert found["R2"] == "conflict"
+    assert {row.cells[1].outcome for row in grid.rows} == {"not checked"}
+    kinds = [f"The supplier must hold {kind}insurance." for kind in ("", "cyber ", "motor ")]
+    assert [each == "evidence found" for each in outcomes(workbench.checklist(kinds, [schedule.id]))] == [
+        True,
+        False,
+        False,
+    ]
 
 
-def test_the_workbook_quotes_each_cell_and_keeps_a_formula_as_text(workbench):
-    grid = Compared(workbench).checklist()
-    typed = grid.rows[0].model_copy(update={"requirement": Requirement(text="=HYPERLINK(1)")})
-    sheet = load_workbook(BytesIO(as_workbook(grid.model_copy(update={"rows": (typed, grid.rows[1])}))))["Checklist"]
-    assert (sheet["B2"].value, sheet["B2"].data_type) == ("=HYPERLINK(1)", "s")
-    assert (sheet["C3"].value, sheet["E3"].value) == ("Conflict", "Evidence found")
-    assert "Invoices shall be paid within 45 days." in sheet["D3"].value
+def test_a_supplier_is_all_its_documents_and_one_that_is_missing_is_named(workbench, add_text, contract):
+    addendum = add_text(ADDENDUM, "annex.md")
+    suppliers = {"Whole": [contract.id, addendum.id], "Part": [contract.id]}
+    grid = workbench.checklist(["The processor must answer for its sub-processors."], suppliers=suppliers)
+    whole, part = grid.rows[0].cells
+    assert (whole.outcome, whole.document_id, part.outcome) == ("evidence found", addendum.id, "nothing found")
+    assert [[each.name for each in supplier.missing] for supplier in grid.suppliers] == [
+        [],
+        ["Data Processing Addendum"],
+    ]
+    assert "Part incorporates" in grid.not_examined[0]
 
 
-def test_too_many_requirements_are_refused_at_once(no_models, workbench, add_text):
-    with pytest.raises(WorkbenchError, match="501, and a checklist takes 500"):
-        workbench.checklist([f"Rule {number} must hold." for number in range(501)], [add_text(CONTRACT).id])
+def test_a_second_run_reads_only_what_changed(workbench, contract, monkeypatch):
+    first, read, statements = workbench.checklist([BACKUPS], [contract.id]), Nli.read, set()
+    monkeypatch.setattr(
+        Nli, "read", lambda nli, clause, statement: statements.add(statement) or read(nli, clause, statement)
+    )
+    second = workbench.checklist([BACKUPS, "The Supplier must report outages."], [contract.id])
+    assert (second.rows[0], statements) == (first.rows[0], {"The Supplier must report outages."})
+
+
+def test_an_example_leads_to_a_clause_in_quite_other_words(workbench, contract):
+    rule = "Downtime is never a secret."
+    [row] = workbench.checklist([{"text": rule, "examples": ["Vendor will report all outages."]}], [contract.id]).rows
+    assert row.cells[0].clauses[0].quote == "The Supplier shall report outages."
+
+
+def test_the_next_supplier_with_the_same_words_gets_the_reviewers_correction(workbench, add_text, contract):
+    first = workbench.checklist([BACKUPS], [contract.id])
+    [item] = workbench.reviews.of_result(first.id).values()
+    workbench.reviews.decide(None, item.id, "partly", "Reviewer A", "No key length.", seen=item.seen)
+    other = add_text(CONTRACT.replace("30 days", "40 days"), "other.md")
+    second, [example] = workbench.checklist([BACKUPS], [other.id]), workbench.examples.of(BACKUPS)
+    assert (outcomes(first), outcomes(second)) == (["evidence found"], ["nothing found"])
+    assert second.rows[0].learned_from == (example.id,)
+
+
+def test_a_laws_long_sentence_is_met_in_its_core_and_says_so(workbench, add_text):
+    rule = (
+        "Taking into account the nature of the processing, the processor shall assist the controller by appropriate "
+        "measures in responding to requests for exercising the rights of data subjects, in each official language of "
+        "the Union, and shall keep a register of such requests for the supervisory board."
+    )
+    terms = add_text("1. The Processor will help the Controller to respond to data subjects' access requests.")
+    [cell] = workbench.checklist([rule], [terms.id]).rows[0].cells
+    assert cell.outcome == "evidence found" and "this much of it" in cell.explanation
+
+
+def llm_reply(prompt):
+    known = re.search(r'label="(E\d)"', prompt)[1]
+    return {
+        "verdict": "met",
+        "confidence": 0.8,
+        "evidence_ids": [known if "cars" in prompt else "E99"],
+        "rationale": "So.",
+    }
+
+
+def test_an_llm_is_asked_about_open_cells_and_must_name_a_passage_that_it_was_shown(workbench, contract):
+    with ScriptedChat(lambda request: llm_reply(request.prompt)) as server:
+        workbench.connect_chat(server.url, "scripted")
+        grid = workbench.checklist(["The Supplier shall encrypt backups.", CARS, "Vans must be red."], [contract.id])
+    assert [row.cells[0].basis for row in grid.rows] == ["nli", "llm", None]
+    assert grid.rows[1].cells[0].quotes[0].quote in CONTRACT
+    assert "E99, which it was not shown" in grid.not_examined[-1] and grid.models[-1] == "scripted"
+
+
+def pasted(prompt, reply):
+    tasks = re.findall(r"=== Task (T\w{10}) ===\n(.*?)=== End", prompt.text, re.DOTALL)
+    return f"Sure!\n```json\n{json.dumps({'replies': {id_: reply(task) for id_, task in tasks}})}\n```"
+
+
+def test_a_pasted_reply_counts_as_an_llms_and_the_result_says_that_it_was_pasted(workbench, contract):
+    grid = workbench.checklist(["The Supplier shall encrypt backups.", CARS], [contract.id])
+    prompt = pasting.prompt_for(workbench, grid.id)
+    assert (prompt.tasks, len(workbench.results.all(workbench.cases.shared))) == (1, 1)
+    for reply, fault in [("It is met.", "not in the form"), ('{"replies": {"T1": {}}}', "T1, which this prompt lacks")]:
+        with pytest.raises(WorkbenchError, match=fault):
+            pasting.with_reply(workbench, grid.id, reply)
+    made = workbench.results.get(pasting.with_reply(workbench, grid.id, pasted(prompt, llm_reply)))
+    revised = workbench.results.body(made, type(grid))
+    assert (made.revises, revised.rows[1].cells[0].basis) == (grid.id, "llm") and "pasted" in revised.models[-1]
+    assert pasting.prompt_for(workbench, made.id).tasks == 0
+
+
+def test_a_memos_doubtful_claim_takes_a_pasted_reply_too(workbench, contract):
+    memo = workbench.verify([CARS], [contract.id])
+    opinion = {"label": "refuted", "confidence": 0.9, "evidence_ids": ["E1"], "rationale": "It says otherwise."}
+    made = pasting.with_reply(workbench, memo.id, pasted(pasting.prompt_for(workbench, memo.id), lambda _: opinion))
+    revised = workbench.results.body(workbench.results.get(made), type(memo))
+    assert (revised.claims[0].label, revised.claims[0].judged_by) == ("refuted", "llm")
+
+
+def test_the_command_takes_a_sheet_and_a_zip_and_keeps_the_sheet_out_of_the_documents(workbench, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "rules.csv").write_text("Ref,Requirement\nR1,The Supplier must never encrypt backups.\n")
+    (tmp_path / "all.zip").write_bytes(zipped({"North/terms.md": CONTRACT, "North/dpa.md": ADDENDUM}))
+    options = ["--json", "--out", "grid.xlsx", "--save-as", "Ours"]
+    listed = json.loads(CliRunner().invoke(app, ["checklist", "rules.csv", "all.zip", *options]).stdout)
+    assert (listed["rows"][0]["cells"][0]["outcome"], listed["saved"]["name"]) == ("conflict", "Ours")
+    assert [cell.value for cell in load_workbook("grid.xlsx")["Checklist"]["C"]] == ["North", "Conflict"]
+    assert [document.name for document in workbench.documents()] == ["North - dpa", "North - terms"]

@@ -1,5 +1,9 @@
+import pytest
+
 from tests.crosscheck.sources import reading
-from workbench.checklists import requirements_of
+from workbench.checklists import Requirements, requirements_of
+from workbench.library.intake import Upload
+from workbench.settings.reading import ReadingSettings
 
 
 def test_a_provision_gives_its_points_and_a_policy_its_duties():
@@ -43,3 +47,26 @@ def test_a_spreadsheet_gives_its_rows():
         ("R-1", "Backups are encrypted at rest"),
         ("R-2", "Staff are screened before hiring"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "labels"),
+    [
+        ("Logs must be kept for a year.\nThe supplier must hold insurance.\n", ["", ""]),
+        ("A1,Logs must be kept for a year.,High\nA2,The supplier must hold insurance.,Low\n", ["A1", "A2"]),
+        (
+            "Ref,Requirement\n1,Security\n1.1,Logs must be kept for a year.\n2.1,The supplier must hold insurance.\n",
+            ["1.1", "2.1"],
+        ),
+        ("Requirement\nLogs must be kept for a year.\nInsurance cover\nThe supplier must hold insurance.\n", ["", ""]),
+    ],
+)
+def test_a_sheet_with_no_header_keeps_its_first_row_and_a_heading_is_no_requirement(sheet, labels):
+    rules = Requirements.in_file(Upload(file_name="list.csv", data=sheet.encode()), ReadingSettings()).rules
+    assert [rule.text for rule in rules] == ["Logs must be kept for a year.", "The supplier must hold insurance."]
+    assert [rule.label for rule in rules] == labels
+
+
+def test_a_typed_heading_is_dropped_among_sentences_and_kept_among_its_like():
+    assert len(Requirements.typed("Security\nLogs must be kept.\n\nDoors are locked").listed) == 2
+    assert len(Requirements.typed("Governing law\nAudit rights\nLogs must be kept.").listed) == 3

@@ -33,7 +33,16 @@ def test_an_agent_finds_a_provision_quotes_it_and_checks_itself(act, add_text):
             return result.structured_content
 
         offered = [tool.name for tool in (await client.list_tools()).tools]
-        assert offered == ["validate_claim", "search", "get_provision", "verify", "ask", "cross_check", "next_page"]
+        assert offered == [
+            "validate_claim",
+            "search",
+            "get_provision",
+            "verify",
+            "ask",
+            "cross_check",
+            "checklist",
+            "next_page",
+        ]
 
         hit = (await call("search", query="reporting major incidents"))["hits"][0]
         assert (hit["canonical_ref"], hit["source_id"]) == ("ACT:art_1", "law")
@@ -46,6 +55,8 @@ def test_an_agent_finds_a_provision_quotes_it_and_checks_itself(act, add_text):
         assert "central bank" in (await call("ask", question="Who is the competent authority?"))["answer"]
         check = await call("cross_check", case="A")
         assert check["findings"][0]["kind"] == "contradiction" and "/cross-check?" in check["review_url"]
+        listed = await call("checklist", requirements=[{"text": DUTY}], document_ids=[act.id])
+        assert listed["rows"][0]["cells"][0]["outcome"] == "evidence found"
 
         refused = await client.call_tool("get_provision", {"canonical_ref": "ACT:art_9"})
         assert refused.is_error and "ACT has no article 9" in refused.content[0].text

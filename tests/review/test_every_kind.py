@@ -13,7 +13,7 @@ MEMO = 'The contract says that the Supplier must "store Customer Data in Ireland
 
 
 @pytest.mark.models
-def test_memos_answers_findings_and_checklist_rows_are_decided_rechecked_and_packed(workbench, add_text, tmp_path):
+def test_memos_answers_findings_and_checklist_cells_are_decided_rechecked_and_packed(workbench, add_text, tmp_path):
     contract, policy = add_text(CONTRACT, "contract.md", case=CASE), add_text(POLICY, "policy.md", case=CASE)
     workbench.verify(MEMO, [contract.id], case=CASE)
     workbench.ask("Where must the Supplier store Customer Data?", [contract.id], case=CASE)
@@ -21,7 +21,7 @@ def test_memos_answers_findings_and_checklist_rows_are_decided_rechecked_and_pac
     workbench.checklist(policy.id, [contract.id], case=CASE)
     reviews = workbench.reviews
     items = reviews.items(CASE).items
-    assert {item.kind for item in items} == {"claim", "answer", "finding", "requirement"}
+    assert {item.kind for item in items} == {"claim", "answer", "finding", "cell"}
     for item in items:
         assert any(excerpt.text for excerpt in reviews.detail(CASE, item.id).excerpts)
         reviews.decide(CASE, item.id, "reject", "Reviewer A", seen=item.seen)

@@ -16,7 +16,7 @@ from tests.ui.compared import Compared
 from workbench import Workbench
 from workbench.errors import ConflictError, WorkbenchError
 from workbench.library.results import REQUESTS
-from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Requirement
+from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Requirement, Supplier
 from workbench.results.crosscheck import CheckedDocument
 from workbench.results.stored import ResultKind
 
@@ -105,7 +105,7 @@ def test_the_report_numbers_items_as_the_screen_does(workbench, reviews):
 
 def test_a_decision_says_what_it_means(workbench):
     compared = Compared(workbench, CASE)
-    compared.cross_check(), compared.checklist()
+    compared.cross_check(), compared.checklist(decided_by_row=True)
     made = [decide(workbench, key, note="Read.").words for key in ("late", "paid", "payment")]
     assert (*made, decide(workbench, "typed", "reject").words) == (
         "Conflict confirmed",
@@ -128,14 +128,16 @@ def test_requirements_read_apart_an_answer_has_its_question_and_no_nearest_text_
     ]
     checked = [CheckedDocument(document_id=act.id, label="ACT", statements=1, examined=1)]
     request = REQUESTS[ResultKind.CHECKLIST](requirements=["x"], document_ids=[act.id])
-    body = Checklist(status="completed", documents=checked, rows=rows)
+    body = Checklist(
+        status="completed", documents=checked, suppliers=[Supplier(name="ACT", document_ids=[act.id])], rows=rows
+    )
     workbench.results.keep(workbench.cases.get(CASE), ResultKind.CHECKLIST, body, title="Terms", request=request)
     register = add_text("supplier,annual fee\nAlpha,1200\nBeta,3400\n", "fees.csv", case=CASE)
     answer = workbench.ask("What is the total annual fee?", [register.id], case=CASE)
     texts = read(workbench.reviews.export(CASE))[0]
     for kind in ("html", "pdf", "docx"):
-        assert "Requirement 30(2)(a). the locations" in texts[kind]
-        assert "Requirement 30(2)(b). an exit plan" in texts[kind]
+        assert "ACT, requirement 30(2)(a). the locations" in texts[kind]
+        assert "ACT, requirement 30(2)(b). an exit plan" in texts[kind]
         assert f"What is the total annual fee? {answer.answer[:12]}" in texts[kind]
         assert (BANK in texts[kind], "Nearest text" in texts[kind]) == (False, False)
 

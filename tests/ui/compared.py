@@ -5,7 +5,7 @@ from workbench.evidence.clauses import clauses
 from workbench.evidence.sides import side_of
 from workbench.library.intake import Filing, Upload
 from workbench.library.results import REQUESTS
-from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Requirement
+from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Requirement, Supplier
 from workbench.results.crosscheck import CheckedDocument, CrossCheck, Finding, Stats
 from workbench.results.stored import ResultKind
 
@@ -50,7 +50,7 @@ class Compared:
         }
         return self._keep(ResultKind.CROSS_CHECK, CrossCheck, fields | changes)
 
-    def checklist(self):
+    def checklist(self, **changes):
         contract, audit = self.ids["contract"], self.ids["audit"]
         source = self.side("policy", "30 days")
         nothing = {"outcome": "nothing found", "explanation": "No statement bears this out."}
@@ -69,7 +69,9 @@ class Compared:
                 cells=[ChecklistCell(document_id=contract, **conflict), ChecklistCell(document_id=audit, **found)],
             ),
         ]
-        return self._keep(ResultKind.CHECKLIST, Checklist, {"rows": rows, "documents": self._documents[1:]})
+        suppliers = [Supplier(name=each.label, document_ids=[each.document_id]) for each in self._documents[1:]]
+        fields = {"rows": rows, "documents": self._documents[1:], "suppliers": suppliers}
+        return self._keep(ResultKind.CHECKLIST, Checklist, fields | changes)
 
     def _keep(self, kind, body, fields):
         made = body(**{"status": "completed", "documents": self._documents} | fields)

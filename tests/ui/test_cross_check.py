@@ -4,7 +4,6 @@ import pytest
 
 from tests.ui.compared import Compared
 from tests.ui.pages import AWKWARD, components, draw, field, finish_jobs, marked, open_page, press, words
-from workbench.jobs.board import Board
 from workbench.ui.cards import Tone
 from workbench.ui.crosscheck.heat_map import figure
 from workbench.ui.crosscheck.sides import show_side
@@ -21,10 +20,6 @@ def page(**parameters):
 
 def listed(app):
     return [card["id"] for cards in components(app, "cards") for card in cards["cards"]]
-
-
-def previewed(app):
-    return [card["text"] for card in components(app, "cards")[0]["cards"]]
 
 
 def test_one_document_is_too_few(workbench, add):
@@ -131,10 +126,10 @@ def test_a_dismissed_finding_shows_as_such(workbench, compared):
 
 
 def test_a_restricted_documents_words_leave_the_page(workbench, compared):
-    results = compared.cross_check(), compared.checklist()
+    results = {"cross-check": compared.cross_check(), "checklists": compared.checklist()}
     workbench.upkeep.restrict(workbench.document(compared.ids["contract"]))
-    for result in results:
-        said = words(page(result=result.id))
+    for name, result in results.items():
+        said = words(open_page(name, case="acme", result=result.id))
         assert "restricted" in said
         assert "45 days" not in said
 
@@ -146,77 +141,6 @@ def test_the_heat_map_has_each_pair_once_and_names_as_text():
     assert chart.layout.xaxis.ticktext == ("&lt;b&gt;x&lt;/b&gt;", "contract")
     within = figure(names, Counter({("c", "c"): 3}), Tone.RED, None)
     assert list(within.data[0].z[2]) == [0, 0, 3]
-
-
-def test_a_checklist_opens_at_its_worst_cell_and_any_other_can_be_linked(compared):
-    compared.cross_check()
-    checklist = compared.checklist()
-    app = page(result=checklist.id)
-    [grid] = components(app, "grid")
-    assert grid["columns"] == ["Requirement", "contract", "audit"]
-    assert [cell["badge"]["words"] for cell in grid["rows"][1]["cells"]] == ["Conflict", "Evidence found"]
-    assert marked(app, "quoted") == ["30 days", "45 days"]
-    linked = page(result=checklist.id, item="payment", document=compared.ids["audit"])
-    assert marked(linked, "quoted") == ["30 days", "20 days"]
-    assert listed(page(result=checklist.id, view="cross_check")) == ["late", "rare"]
-
-
-def test_a_row_with_nothing_found_leads_to_the_clause_that_the_check_may_have_missed(compared):
-    app = page(result=compared.checklist().id, item="typed")
-    near, none = (cell["quote"] for cell in components(app, "grid")[0]["rows"][0]["cells"])
-    assert (near.startswith("Nearest: “"), "45 days" in near, none) == (True, True, "")
-    assert {"It is met", "It is not met"} <= {button.label for button in app.button}
-    assert "45 days" in components(press(app, "Attach a passage"), "cards")[0]["cards"][0]["text"]
-
-
-def test_a_passage_for_a_requirement_is_looked_for_in_the_checked_documents_and_not_in_the_policy(compared):
-    app = press(page(result=compared.checklist().id, item="payment"), "Attach a passage")
-    found = {card["heading"].split(" · ")[0] for card in components(app, "cards")[0]["cards"]}
-    assert "contract" in found <= {"contract", "audit"}
-
-
-def test_requirements_come_from_a_provision_a_spreadsheet_or_typing(workbench, compared):
-    app = page(view="checklist")
-    assert "Give the requirements first" in press(app, "Run the checklist").error[0].value
-    field(app.selectbox, "Document").select(compared.ids["policy"]).run()
-    assert len(previewed(app)) == 2
-    field(app.selectbox, "Provision").select("cl_2").run()
-    assert previewed(app) == ["Staff must be trained every year."]
-
-    app.radio[0].set_value("A spreadsheet").run()
-    sheet = b"Ref;Requirement\nA1;Keys must be kept in a safe.\nA2;Visitors must sign in.\n"
-    app.file_uploader[0].set_value(("controls.csv", sheet, "text/csv")).run()
-    assert previewed(app) == ["Keys must be kept in a safe.", "Visitors must sign in."]
-    app.file_uploader[0].set_value(("broken.xlsx", b"PK\x03\x04 no workbook", "application/zip")).run()
-    assert "broken.xlsx" in app.error[0].value
-
-    app.radio[0].set_value("Typed in").run()
-    app.text_area[0].set_value("Doors must be locked.\n\n Logs must be kept. ").run()
-    reloaded = page(view="checklist")
-    reloaded.radio[0].set_value("Typed in").run()
-    assert previewed(reloaded) == ["Doors must be locked.", "Logs must be kept."]
-    field(reloaded.multiselect, "Documents to check").select(compared.ids["contract"])
-    press(reloaded, "Run the checklist")
-    finish_jobs(workbench, "acme")
-    [job] = Board(workbench.cases).all(workbench.cases.get("acme"))
-    assert (job.title, job.arguments["document_ids"]) == (
-        "Checking 2 requirements against 1 document",
-        [compared.ids["contract"]],
-    )
-
-
-def test_one_paragraph_of_an_article_can_be_the_requirements(workbench, add):
-    act = add(
-        "act.md",
-        "Article 1\n\nScope\n\nIt binds firms.\n\nArticle 2\n\nContracts\n\n1. Contracts shall be in writing.\n\n"
-        "2. Contracts shall include:\n\n(a) a description of the service;\n\n(b) the notice period.",
-    )
-    app = page(view="checklist")
-    field(app.selectbox, "Document").select(act.id).run()
-    field(app.selectbox, "Provision").select("art_2").run()
-    assert len(previewed(app)) == 3
-    field(app.selectbox, "Paragraph").select("(2)").run()
-    assert previewed(app) == ["a description of the service", "the notice period"]
 
 
 def test_a_signed_case_can_be_read_and_not_checked_again(workbench, compared):

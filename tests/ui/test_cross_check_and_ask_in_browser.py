@@ -1,8 +1,6 @@
 import re
-from io import BytesIO
 
 import pytest
-from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from tests.browser import chromium, served, visit
@@ -21,7 +19,6 @@ def app_in_browser(tmp_path_factory):
     with Workbench(home) as workbench:
         compared = Compared(workbench)
         compared.cross_check()
-        compared.checklist()
         register = Upload(file_name="risks.csv", data=b"id,status,severity\nR-1,open,7\nR-2,closed,9\nR-3,open,2\n")
         workbench.add_upload(register, Filing(language="en"), case="risks")
     with served(home, **NO_MODELS) as app, chromium() as browser, visit(browser, app) as visitor:
@@ -48,7 +45,7 @@ def test_from_a_question_through_its_source_to_a_claim_graph(reviewer):
     expect(page.get_by_role("group", name="Steps")).to_contain_text("R-1")
 
 
-def test_from_the_heat_map_to_a_source_and_a_checklists_spreadsheet(reviewer):
+def test_from_the_heat_map_to_a_source(reviewer):
     page, quoted = reviewer.page, reviewer.page.locator(".passage mark.quoted")
     reviewer.open("cross-check", case="acme")
     expect(quoted).to_have_text(["30 days", "45 days"])
@@ -65,12 +62,3 @@ def test_from_the_heat_map_to_a_source_and_a_checklists_spreadsheet(reviewer):
     page.get_by_role("button", name="Source").last.click()
     expect(page.get_by_role("dialog").locator(".passage mark")).to_have_text("All invoices were paid within 20 days.")
     page.keyboard.press("Escape")
-
-    page.get_by_role("tab", name="Checklist").click()
-    expect(page.get_by_role("rowheader").first).to_contain_text(AWKWARD)
-    page.get_by_role("button", name="Evidence found").press("Enter")
-    expect(quoted).to_have_text(["30 days", "20 days"])
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download as a spreadsheet").click()
-    sheet = load_workbook(BytesIO(download.value.path().read_bytes()))["Checklist"]
-    assert [cell.value for cell in sheet["C"]] == ["contract", "Nothing found", "Conflict"]

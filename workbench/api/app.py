@@ -11,7 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, Gauge, Histogram, generate_la
 from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
-from workbench.api import checks, library, questions
+from workbench.api import checklists, checks, library, questions
 from workbench.api.faults import DOCUMENTED, response_to
 from workbench.api.gate import GUARDED, Gate
 from workbench.engine import Workbench
@@ -44,7 +44,7 @@ def create_api(opened: Callable[[], Workbench]) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         redirect_slashes=False,
     )
-    for module in (checks, questions, library):
+    for module in (checks, checklists, questions, library):
         api.include_router(module.router, responses=DOCUMENTED)
     for kind in (HTTPException, RequestValidationError, WorkbenchError):
         api.add_exception_handler(kind, lambda _, error: response_to(error))

@@ -1,7 +1,7 @@
-"""Holds documents against a list of requirements."""
+"""Holds suppliers' documents against a list of requirements."""
 
-from workbench.checklists.checking import check_all
-from workbench.checklists.export import as_workbook
-from workbench.checklists.requirements import requirements_of
+from workbench.checklists.checking import Checker, Watcher
+from workbench.checklists.extraction import requirements_of
+from workbench.checklists.requirements import Requirements
 
-__all__ = ["as_workbook", "check_all", "requirements_of"]
+__all__ = ["Checker", "Requirements", "Watcher", "requirements_of"]

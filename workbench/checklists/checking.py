@@ -1,84 +1,236 @@
-"""Asks the finder and the judge whether each document meets each requirement."""
+"""Asks the finder and the judge whether each supplier's documents meet each requirement."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from workbench.documents import Reading
+from workbench.checklists.incorporation import CLAUSE_TYPE, missing_documents
+from workbench.checklists.llm import ask_llm
+from workbench.checklists.requirements import Requirements
+from workbench.checklists.roles import Roles
+from workbench.checklists.verdicts import Asked, Verdict, verdict_on
+from workbench.documents import DerivedStore, Reading
 from workbench.errors import ModelUnavailableError, WorkbenchError
-from workbench.evidence import Scope
+from workbench.evidence import Clause
 from workbench.evidence.clauses import clause_index
 from workbench.evidence.sides import side_of
-from workbench.judge import Judge, Question
-from workbench.judge.language import is_english
-from workbench.judge.reasons import difference_of, holder, rationale, wording
+from workbench.evidence.topics import Found, TopicFinder, TopicScope
+from workbench.judge import Judge
+from workbench.judge.decision import LIKELY_FROM
+from workbench.judge.judge import LONGEST_CLAIM
+from workbench.judge.language import foreign_language, is_english
+from workbench.library.examples import Example, Examples, Lesson
+from workbench.models.chat import ChatClient, ChatError
 from workbench.progress import Progress
-from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Outcome, Requirement
-from workbench.results.crosscheck import Basis, CheckedDocument, Status
-from workbench.results.verification import Label
+from workbench.results.checklist import (
+    Checklist,
+    ChecklistCell,
+    ChecklistRow,
+    Incorporated,
+    Outcome,
+    Requirement,
+    Supplier,
+)
+from workbench.results.crosscheck import CheckedDocument, Status
+from workbench.settings.crosscheck import CrossCheckSettings
 from workbench.text.hashing import derived_id
 
-_OUTCOMES = {Label.SUPPORTED: Outcome.EVIDENCE_FOUND, Label.REFUTED: Outcome.CONFLICT, Label.NEI: Outcome.NOTHING_FOUND}
+CLAUSES_SHOWN = 3
+
+Watcher = Callable[[str, Requirement, Outcome], None]
+"""Told each cell's supplier, requirement and local outcome, as soon as there is one."""
+
+_NO_TERM = re.compile(r"\[\s*(?:\]|drafting|insert|optional|note)|☐", re.IGNORECASE)
+_DEFINITION = re.compile(r".{0,60}[\"”’']\)? (?:shall )?(?:means?|ha(?:s|ve) the meaning)\b", re.IGNORECASE)
 
 
-def check_all(
-    requirements: Sequence[Requirement], readings: Sequence[Reading], judge: Judge, most: int, progress: Progress
-) -> Checklist:
-    """A requirement that is listed twice gets one row. A missing model gives an `unavailable` result."""
-    wanted = {derived_id("rq", each.label, each.text): each for each in requirements}
-    if len(wanted) > most:
-        raise WorkbenchError(
-            f"requirements: there are {len(wanted):,}, and a checklist takes {most:,}. "
-            "Name one provision, or raise WORKBENCH_CROSSCHECK_MAX_REQUIREMENTS."
+@dataclass(frozen=True)
+class _Cell:
+    verdict: Verdict
+    found: Found | None = None
+
+
+@dataclass(frozen=True)
+class Checker:
+    judge: Judge
+    topics: TopicFinder
+    examples: Examples
+    derived: DerivedStore
+    settings: CrossCheckSettings
+    chat: ChatClient | None = None
+
+    def check(
+        self,
+        requirements: Requirements,
+        suppliers: Mapping[str, Sequence[Reading]],
+        left_out: Sequence[str],
+        progress: Progress,
+        watcher: Watcher | None = None,
+    ) -> Checklist:
+        """A requirement that is listed twice gets one row. A missing model gives an `unavailable` result."""
+        wanted = {derived_id("rq", each.label, each.text): each for each in requirements.listed}
+        if len(wanted) > self.settings.max_requirements:
+            raise WorkbenchError(
+                f"requirements: there are {len(wanted):,}, and a checklist takes {self.settings.max_requirements:,}. "
+                "Name one provision, or raise WORKBENCH_CROSSCHECK_MAX_REQUIREMENTS."
+            )
+        if not suppliers:
+            raise WorkbenchError("document_ids: a checklist needs a document to check. Add one first.")
+        readings = {reading.id: reading for own in suppliers.values() for reading in own}.values()
+        documents, learned = tuple(map(_described, readings)), [self.examples.of(each.text) for each in wanted.values()]
+        # A list of requirements says what is wanted, and is no evidence that it was agreed.
+        listing = requirements.source
+        cells: list[list[_Cell]] = []
+        columns: list[Supplier] = []
+        try:
+            self.judge.nli.load(progress)
+            asked = [self._asked(*each) for each in zip(wanted.values(), learned, strict=True)]
+            for number, (name, own) in enumerate(suppliers.items()):
+                column = _Column(self, name, own, listing, progress)
+                cells.append([])
+                for each in asked:
+                    progress(f"Checking {name}", number * len(asked) + len(cells[-1]), len(suppliers) * len(asked))
+                    cells[-1].append(column.cell(each))
+                    if watcher:
+                        watcher(name, each.requirement, cells[-1][-1].verdict.outcome)
+                columns.append(column.supplier)
+        except ModelUnavailableError as error:
+            return Checklist(status=Status.UNAVAILABLE, reason=str(error), documents=documents)
+        notices = [*left_out, *(notice for each in readings for notice in _left_out(each)), *self._cautions(columns)]
+        llm = self._ask_llm(self.chat, cells, notices, progress) if self.chat else ()
+        rows = [
+            ChecklistRow(
+                id=id_,
+                requirement=wanted[id_],
+                cells=tuple(map(_stored, row, columns)),
+                learned_from=tuple(example.id for example in examples),
+            )
+            for id_, examples, row in zip(wanted, learned, zip(*cells, strict=True), strict=True)
+        ]
+        return Checklist(
+            status=Status.COMPLETED,
+            documents=documents,
+            not_examined=tuple(notices),
+            models=(self.topics.models.settings.embedder, self.judge.nli.name, *llm),
+            saved=requirements.saved,
+            suppliers=tuple(columns),
+            rows=tuple(rows),
         )
-    if not readings:
-        raise WorkbenchError("document_ids: a checklist needs a document to check. Add one first.")
-    documents = tuple(map(_described, readings))
-    try:
-        judge.nli.load(progress)
-        columns = [_column(list(wanted.values()), reading, judge, progress) for reading in readings]
-    except ModelUnavailableError as error:
-        return Checklist(status=Status.UNAVAILABLE, reason=str(error), documents=documents)
-    rows = [
-        ChecklistRow(id=id_, requirement=wanted[id_], cells=tuple(cells))
-        for id_, *cells in zip(wanted, *columns, strict=True)
-    ]
-    unread = [
-        f"{reading.name}: these pages could not be read: {', '.join(map(str, reading.unread_pages))}."
-        for reading in readings
-        if reading.unread_pages
-    ]
-    models = (*judge.finder.models, judge.nli.name)
-    return Checklist(
-        status=Status.COMPLETED, documents=documents, not_examined=tuple(unread), models=models, rows=tuple(rows)
-    )
+
+    def _asked(self, requirement: Requirement, learned: Sequence[Example]) -> Asked:
+        on_topic = [example.text for example in learned if example.lesson is not Lesson.BESIDE_THE_POINT]
+        beside = [example.text for example in learned if example.lesson is Lesson.BESIDE_THE_POINT]
+        text = " ".join([requirement.point or requirement.text, *requirement.cited])
+        return Asked(requirement, self.topics.topic(text, [*requirement.examples, *on_topic], beside), learned)
+
+    def _cautions(self, suppliers: Sequence[Supplier]) -> list[str]:
+        other_embedder = "The clause types were learned with another embedder, so they and the examples were not used."
+        return [other_embedder] * (not self.topics.calibrated) + [
+            f"{supplier.name} incorporates what is not among its documents: {names}."
+            for supplier in suppliers
+            if (names := ", ".join(f"“{each.name}”" for each in supplier.missing))
+        ]
+
+    def _ask_llm(
+        self, chat: ChatClient, cells: list[list[_Cell]], notices: list[str], progress: Progress
+    ) -> tuple[str, ...]:
+        """Puts its verdicts into `cells`, and gives its name if it had any. Where it fails, the local one stands."""
+        doubtful = [
+            (column, at, cell.found)
+            for column in cells
+            for at, cell in enumerate(column)
+            if cell.found and cell.found.ranking.rows and (cell.verdict.confidence or 0) < LIKELY_FROM
+        ]
+        doubtful.sort(key=lambda each: (each[0][each[1]].verdict.confidence is not None, -each[2].presence))
+        asked = doubtful[: self.settings.max_llm_pairs]
+        replies = chat.map(lambda each: ask_llm(chat, each[2].ranking), asked, progress=progress)
+        for (column, at, _), reply in zip(asked, replies, strict=True):
+            if isinstance(reply, Verdict):
+                column[at] = replace(column[at], verdict=reply)
+        for cause, count in Counter(str(reply) for reply in replies if isinstance(reply, ChatError)).items():
+            notices.append(f"The LLM gave no usable opinion on {count} of {len(asked)} cells. {cause}")
+        if len(asked) < len(doubtful):
+            notices.append(
+                f"The LLM was asked about {len(asked):,} of {len(doubtful):,} open or doubtful cells. "
+                "Raise WORKBENCH_CROSSCHECK_MAX_LLM_PAIRS to ask about more."
+            )
+        answered = any(isinstance(reply, Verdict) for reply in replies)
+        return (chat.settings.model or "the connected LLM",) if answered else ()
+
+
+class _Column:
+    """One supplier's documents, ready for the requirements."""
+
+    def __init__(
+        self,
+        checker: Checker,
+        name: str,
+        readings: Sequence[Reading],
+        listing: str | None,
+        progress: Progress,
+    ) -> None:
+        self._checker, self._roles = checker, Roles(readings)
+        self._texts = {reading.id: reading.text for reading in readings}
+        usable = [r for r in readings if is_english(r) and clause_index(r).units and r.document_id != listing]
+        self._scope: TopicScope | None = None
+        missing: tuple[Incorporated, ...] = ()
+        if usable:
+            self._scope = TopicScope(checker.topics, checker.judge.finder.scope(usable, progress), self._is_term)
+            missing = missing_documents(self._scope.of_type(CLAUSE_TYPE), readings)
+        elif readings[0].document_id == listing:
+            self._why_not = "It is where the requirements come from, so it is no evidence for them."
+        else:
+            self._why_not = (
+                "It has no statement that could be read." if is_english(readings[0]) else "It is not in English."
+            )
+        self.supplier = Supplier(name=name, document_ids=tuple(r.document_id for r in readings), missing=missing)
+
+    def cell(self, asked: Asked) -> _Cell:
+        requirement = asked.requirement
+        if self._scope is None:
+            return _Cell(Verdict(Outcome.NOT_CHECKED, self._why_not))
+        found = self._scope.find(asked.topic, self._roles.named(requirement.text, requirement))
+        if foreign_language(requirement.text):
+            return _Cell(Verdict(Outcome.NOT_CHECKED, "The requirement is not in English."), found)
+        if len(requirement.text) > LONGEST_CLAIM:
+            too_long = f"The requirement has more than {LONGEST_CLAIM:,} characters. Split it into its duties."
+            return _Cell(Verdict(Outcome.NOT_CHECKED, too_long), found)
+        return _Cell(verdict_on(asked, found, self._checker.judge, self._checker.derived), found)
+
+    def _is_term(self, clause: Clause) -> bool:
+        """A definition, a drafting note and a box that nobody ticked bind nobody. A box stands before a paragraph."""
+        assert clause.span
+        text = self._texts[clause.span.reading_id]
+        boxed = _NO_TERM.match(text, text.rfind("\n", 0, clause.span.start) + 1)
+        return not (boxed or _NO_TERM.match(clause.text) or _DEFINITION.match(clause.text))
 
 
 def _described(reading: Reading) -> CheckedDocument:
     count = len(clause_index(reading).units)
-    return CheckedDocument(document_id=reading.document_id, label=reading.name, statements=count, examined=count)
+    examined = count if is_english(reading) else 0
+    return CheckedDocument(document_id=reading.document_id, label=reading.name, statements=count, examined=examined)
 
 
-def _column(wanted: Sequence[Requirement], reading: Reading, judge: Judge, progress: Progress) -> list[ChecklistCell]:
-    if not (is_english(reading) and clause_index(reading).units):
-        reason = "It has no statement that could be read." if is_english(reading) else "It is not in English."
-        cell = ChecklistCell(document_id=reading.document_id, outcome=Outcome.NOT_CHECKED, explanation=reason)
-        return [cell] * len(wanted)
-    scope, cells = judge.finder.scope([reading], progress), []
-    for done, requirement in enumerate(wanted):
-        progress(f"Checking {reading.name}", done, len(wanted))
-        cells.append(_cell(requirement, reading, scope, judge))
-    return cells
+def _left_out(reading: Reading) -> list[str]:
+    unread = f"{reading.name}: these pages could not be read: {', '.join(map(str, reading.unread_pages))}."
+    foreign = f"{reading.name} is not in English, and was left out."
+    return [unread] * bool(reading.unread_pages) + [foreign] * (not is_english(reading))
 
 
-def _cell(requirement: Requirement, reading: Reading, scope: Scope, judge: Judge) -> ChecklistCell:
-    decision = judge.decide(scope.find(requirement.text), Question.MET)
-    found, decided = difference_of(decision), decision.label is not Label.NEI
-    side = side_of(holder(decision.excerpts[0], found), [found.stated or ""] if found else [])
+def _stored(cell: _Cell, supplier: Supplier) -> ChecklistCell:
+    verdict = cell.verdict
+    likeliest = [*verdict.clauses, *(cell.found.ranking.clauses if cell.found else ())]
+    distinct = list({clause.span: clause for clause in likeliest}.values())[:CLAUSES_SHOWN]
+    sides = [side_of(clause, [verdict.marked] * (at == 0)) for at, clause in enumerate(distinct)]
+    decided = len(verdict.clauses) if verdict.outcome in (Outcome.EVIDENCE_FOUND, Outcome.CONFLICT) else 0
     return ChecklistCell(
-        document_id=reading.document_id,
-        outcome=_OUTCOMES[decision.label],
-        explanation=rationale(decision, wording(decision, calibrated=judge.calibrated), found, "requirement"),
-        basis=Basis.NLI if decided else None,
-        confidence=round(decision.confidence, 2) if decided else None,
-        quotes=(side,) if decided else (),
-        nearest=None if decided else side,
+        document_id=sides[0].document_id if decided else supplier.document_ids[0],
+        outcome=verdict.outcome,
+        explanation=verdict.explanation,
+        basis=verdict.basis,
+        confidence=None if verdict.confidence is None else round(verdict.confidence, 2),
+        quotes=tuple(sides[:decided]),
+        nearest=sides[0] if sides and not decided else None,
+        candidates=tuple(sides[decided:]),
     )

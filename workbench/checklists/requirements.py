@@ -1,101 +1,95 @@
-"""Reads a checklist's requirements out of a provision, a policy or a spreadsheet."""
+"""Finds the requirements that a checklist is asked to hold documents against."""
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from dataclasses import dataclass
 
-from workbench.claims.extraction import Statement, StatementKind, glossary, statements
-from workbench.documents import Reading, Span
-from workbench.evidence.sides import side_of_statement
-from workbench.results.checklist import Requirement
-from workbench.text.modality import Modality, modality
+from workbench.checklists.extraction import requirements_of, without_headings
+from workbench.checklists.saved import SavedChecklists
+from workbench.documents import Reading
+from workbench.errors import ForbiddenError, NotFoundError, WorkbenchError
+from workbench.library.cases import Case
+from workbench.library.catalogue import Catalogue
+from workbench.library.intake import Upload
+from workbench.reading.files import READER_VERSION, read_file
+from workbench.requests import Rule
+from workbench.results.checklist import Origin, Requirement
+from workbench.settings.reading import ReadingSettings
+from workbench.sources.shelf import Shelf, split_reference
+from workbench.sources.source import Address, Refusal
 
-# A cell with fewer words is a reference, an owner or a status.
-FEWEST_WORDS = 3
-LONGEST_LABEL = 24
-MOST_CITED = 6
-
-_BINDING = (Modality.MUST, Modality.MUST_NOT)
-_CITATION = re.compile(
-    r"""
-    \b (?: (?P<article>Articles?) | paragraphs? ) \s
-    (?P<numbers> (?> \d{1,4} (?:\(\w{1,4}\))* (?: (?:,|\sand|\sor|\sto) \s \d{1,4} (?:\(\w{1,4}\))* )* ) )
-    (?! \w | \.\d | (?:,\spoint\s\S+)? \s of \s (?!this) )        # Not one of another act.
-    """,
-    re.VERBOSE,
-)
-_REQUIREMENT_COLUMN = re.compile(r"(?i)requirement|obligation|criteri|question")
-_LABEL_COLUMN = re.compile(r"(?i)(?:^|[\s_])(?:id|ref|reference|no|nr|number|clause|article|#)(?:$|[\s_.])")
+# DORA:art_30(2)(a)
+_PINPOINTED = re.compile(r"(?P<reference>.+:\s?\w+_[^(\s]+)\s?(?P<pinpoint>(?:\(\w{1,6}\))+)")
+_NONE_FOUND = "requirements: none was found there. Name a provision with points, or type them in."
 
 
-def requirements_of(reading: Reading, within: Span | None = None) -> list[Requirement]:
-    """A spreadsheet gives its rows, and prose its duties with their points. Prose with no duty gives every sentence."""
-    found = [each for each in statements(reading) if within is None or within.overlaps(each.span)]
-    rows = [each for each in found if each.values]
-    prose = [each for each in found if each.kind in (StatementKind.SENTENCE, StatementKind.ITEM)]
-    duties = [each for each in prose if each.modality in _BINDING or _only_may(each)]
-    # Around a table that makes up most of a file, the prose only says how to fill it in.
-    chosen = [] if len(rows) > len(prose) else duties or prose
-    if chosen:
-        rows = [row for row in rows if any(modality(cell.slice(row.text)) in _BINDING for cell in row.values)]
-    if not chosen and not rows:
-        chosen = [each for each in found if each.kind is StatementKind.FRAGMENT]
-    required = [_of_sentence(each, reading) for each in chosen]
-    for _, table in groupby(rows, key=lambda row: row.context):
-        required += _of_table(list(table), reading)
-    return sorted(required, key=lambda each: each.source.span.start if each.source else 0)
+@dataclass(frozen=True)
+class Requirements:
+    listed: Sequence[Requirement]
+    saved: Origin | None = None
+
+    def __post_init__(self) -> None:
+        if not self.listed:
+            raise WorkbenchError(_NONE_FOUND)
+
+    @classmethod
+    def at(
+        cls, given: str | Sequence[str | Rule], saved: SavedChecklists, catalogue: Catalogue, case: Case, shelf: Shelf
+    ) -> "Requirements":
+        """A saved checklist's name, a document's id or name, a reference such as `DORA:art_30(2)`, or a list."""
+        if not isinstance(given, str):
+            return cls(_of_rules([Rule(text=each) if isinstance(each, str) else each for each in given]))
+        if document := next((version for version in catalogue.versions(case) if version.id == given.strip()), None):
+            if document.withheld:
+                raise ForbiddenError(f"“{document.name}” is restricted. Ask its owner to release it.")
+            return cls(requirements_of(catalogue.reading(document)))
+        if found := saved.find(given):
+            return cls(_of_rules(found.rules), Origin(name=found.name, version=found.version, document_id=found.source))
+        return cls(_at_reference(given.strip(), shelf))
+
+    @classmethod
+    def in_file(cls, upload: Upload, limits: ReadingSettings) -> "Requirements":
+        """The file is read and not kept, so no check can take it for evidence."""
+        content = read_file(upload.data, upload.file_name, limits)
+        reading = Reading.of(content, id="", document_id="", name=upload.default_name, reader_version=READER_VERSION)
+        return cls([each.model_copy(update={"source": None}) for each in requirements_of(reading)])
+
+    @classmethod
+    def typed(cls, text: str) -> "Requirements":
+        """One a line."""
+        return cls(without_headings(_of_rules([Rule(text=line) for line in text.splitlines()])))
+
+    @property
+    def rules(self) -> list[Rule]:
+        return [Rule(text=each.text, label=each.label, examples=each.examples) for each in self.listed]
+
+    @property
+    def source(self) -> str | None:
+        """The id of the document that they were taken from."""
+        first = self.listed[0].source
+        return first.document_id if first else self.saved.document_id if self.saved else None
+
+    @property
+    def title(self) -> str:
+        first = self.listed[0].source
+        return self.saved.name if self.saved else first.document_name if first else "a typed list"
 
 
-def _only_may(statement: Statement) -> bool:
-    return statement.modality is Modality.MAY and re.search(r"\b[Oo]nly\b", statement.text) is not None
+def _of_rules(rules: Sequence[Rule]) -> list[Requirement]:
+    return [Requirement(text=rule.text, label=rule.label, examples=rule.examples) for rule in rules if rule.text]
 
 
-def _of_sentence(statement: Statement, reading: Reading) -> Requirement:
-    own = " ".join(statement.span.slice(reading.without_note_calls).split()).rstrip(";,.")
-    point = re.sub(r"[;,] (?:and|or)$", "", own) if statement.context else ""
-    firms = {each.slice(statement.text): each.entity.name for each in glossary(reading).mentions(statement.text)}
-    return Requirement(
-        text=statement.text,
-        label=statement.section,
-        point=point,
-        firms=tuple(firms.items()),
-        cited=_cited(point or statement.text, statement, reading),
-        source=side_of_statement(statement, reading),
-    )
-
-
-def _cited(text: str, statement: Statement, reading: Reading) -> tuple[str, ...]:
-    """ "The duties under Articles 5 to 7" says nothing without those articles."""
-    found = []
-    own = reading.provision_at(statement.span.start)
-    for citation in _CITATION.finditer(text):
-        numbers = [
-            number
-            for first, last in re.findall(r"(?<![\d(])(\d+)(?: to (\d+))?", citation["numbers"])
-            for number in range(int(first), int(last or first) + 1)[:MOST_CITED]
-        ]
-        for number in numbers:
-            if citation["article"]:
-                found += [article.title] if (article := reading.provision(f"art_{number}")) else []
-            elif part := next((each for each in (own.parts if own else ()) if each.path == (str(number),)), None):
-                found += [each.text for each in statements(reading) if part.overlaps(each.span)][:1]
-    return tuple(dict.fromkeys(filter(None, found)))[:MOST_CITED]
-
-
-def _of_table(rows: Sequence[Statement], reading: Reading) -> list[Requirement]:
-    """The wording is in the column that is named for it, or else in the one with the most words."""
-    cells = [{cell.column: cell.slice(row.text) for cell in row.values} for row in rows]
-    columns = list(dict.fromkeys(column for row in cells for column in row))
-    lengths = {column: sum(len(row.get(column, "").split()) for row in cells) for column in columns}
-    named = [each for each in columns if _REQUIREMENT_COLUMN.search(each) and not _LABEL_COLUMN.search(each)]
-    wording = max(
-        [each for each in named if lengths[each] >= FEWEST_WORDS * len(rows) / 2] or columns, key=lengths.__getitem__
-    )
-    labelling = next((each for each in columns if _LABEL_COLUMN.search(each)), columns[0])
-    found = []
-    for row, values in zip(rows, cells, strict=True):
-        label = values.get(labelling, "") if labelling != wording else ""
-        if text := values.get(wording):
-            label = label if len(label) <= LONGEST_LABEL else ""
-            found.append(Requirement(text=text, label=label, source=side_of_statement(row, reading)))
-    return found
+def _at_reference(given: str, shelf: Shelf) -> list[Requirement]:
+    pinpointed = _PINPOINTED.fullmatch(given)
+    name, key = split_reference(pinpointed["reference"] if pinpointed else given)
+    served = shelf.serve(Address(source_id=None, name=name, key=key))
+    if isinstance(served, Refusal):
+        raise NotFoundError(f"requirements: {served.reason}. {served.remedy}")
+    start, end = served.ranges[0].start, served.ranges[-1].end
+    if pinpointed:
+        known = served.provision.parts if served.provision else ()
+        part = next((part for part in known if part.pinpoint.lower() == pinpointed["pinpoint"].lower()), None)
+        if part is None:
+            raise NotFoundError(f"requirements: {served.reference} has no {pinpointed['pinpoint']}. Check the number.")
+        start, end = part.start, part.end
+    return requirements_of(served.reading, served.reading.span(start, end) if key else None)

@@ -1,14 +1,17 @@
 """The commands that hold documents against one another, and against requirements."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from workbench.checklists import as_workbook
+from workbench.checklists import Requirements
 from workbench.cli.terminal import AsJson, CaseName, Home, ids_of, progress_bar, say, say_json
 from workbench.engine import Workbench
 from workbench.errors import WorkbenchError
+from workbench.library.intake import Upload
+from workbench.requests import Rule
 from workbench.results.crosscheck import Finding, FindingKind, Side
 
 Compared = Annotated[
@@ -42,35 +45,66 @@ def cross_check(
 
 def checklist(
     requirements: Annotated[
-        str, typer.Argument(metavar="REQUIREMENTS", help="A provision such as 'DORA:art_30(2)', a document or a file.")
+        str,
+        typer.Argument(
+            metavar="REQUIREMENTS",
+            help="A saved checklist, a provision such as 'DORA:art_30(2)', a document or a file.",
+        ),
     ],
-    documents: Compared,
+    documents: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="DOCUMENT...",
+            help="A document's name or id, a file, or a folder or ZIP file with suppliers' folders.",
+        ),
+    ],
     out: Annotated[Path | None, typer.Option(metavar="GRID.xlsx", help="Write the grid to this file.")] = None,
+    save_as: Annotated[str | None, typer.Option(metavar="NAME", help="Keep the requirements under this name.")] = None,
     case: CaseName = None,
     home: Home = None,
     as_json: AsJson = False,
 ) -> None:
-    """Look for each requirement in each document: evidence, a conflict, or nothing."""
+    """Look for each requirement in each supplier's documents: evidence, a conflict, or nothing."""
     with Workbench(home) as workbench, progress_bar() as progress:
-        wanted, ids = _ids([requirements], workbench, case)[0], _ids(documents, workbench, case)
-        grid = workbench.checklist(wanted, ids, case=case, progress=progress)
-    if out:
-        try:
-            out.write_bytes(as_workbook(grid))
-        except OSError as error:
-            raise WorkbenchError(f"--out: {out} cannot be written ({error.strerror}). Choose another place.") from error
+        batches = [each for each in documents if _is_batch(each)]
+        added = workbench.add_suppliers(batches, case=case, progress=progress).model_dump() if batches else {}
+        ids = _ids([each for each in documents if each not in batches], workbench, case)
+        wanted = _requirements(requirements, workbench, case)
+        if save_as is not None:
+            listed, latest = workbench.requirements(wanted, case), workbench.checklists.find(save_as)
+            after = latest.version if latest else 0
+            wanted = workbench.checklists.save(save_as, listed.rules, after=after, source=listed.source).name
+        grid = workbench.checklist(wanted, ids or None, **added, case=case, progress=progress)
+        if out:
+            try:
+                out.write_bytes(workbench.reviews.checklist_workbook([grid.id]))
+            except OSError as error:
+                fault = f"--out: {out} cannot be written ({error.strerror}). Choose another place."
+                raise WorkbenchError(fault) from error
     if as_json:
         return say_json(grid)
     say(grid.summary)
     for row in grid.rows:
         say("\n" + ": ".join(filter(None, (row.requirement.label, row.requirement.point or row.requirement.text))))
-        for document, cell in zip(grid.documents, row.cells, strict=True):
-            say(f"  {document.label}: {cell.outcome}. {cell.explanation}")
+        for supplier, cell in zip(grid.suppliers, row.cells, strict=True):
+            say(f"  {supplier.name}: {cell.outcome}. {cell.explanation}")
             for side in cell.quotes[:1]:
                 say(f"    {_cited(side)}")
     for notice in grid.not_examined:
         say(f"\n{notice}")
     return None
+
+
+def _requirements(given: str, workbench: Workbench, case: str | None) -> str | list[Rule]:
+    """A spreadsheet is read and not added, so that no later check takes its rows for evidence."""
+    if _is_file(given) and Path(given).suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        limits = workbench.settings.reading
+        return Requirements.in_file(Upload.from_path(given, limits), limits).rules
+    return given if workbench.checklists.find(given) else _ids([given], workbench, case)[0]
+
+
+def _is_batch(given: str) -> bool:
+    return os.path.isdir(given) or (_is_file(given) and given.lower().endswith(".zip"))  # noqa: PTH112  Never raises.
 
 
 def _ids(given: list[str], workbench: Workbench, case: str | None) -> list[str]:

@@ -2,15 +2,19 @@
 
 from typing import Any
 
+from workbench.checklists.suppliers import unpacked, with_suppliers
 from workbench.claims.extraction.results import Choice
 from workbench.engine import Workbench
 from workbench.errors import ModelUnavailableError
 from workbench.jobs.board import Job, JobKind, JobOutcome
 from workbench.library.intake import Filing, Upload, not_applied
 from workbench.progress import Progress
+from workbench.results.checklist import Checklist, Outcome
 
 WRITING: dict[str, str] = {}
 """What an LLM has written so far, by job. It is unchecked, so it stays in this process's memory."""
+CELLS: dict[str, list[tuple[str, str, Outcome]]] = {}
+"""The supplier, requirement and outcome of each cell that a checklist has finished, by job."""
 
 
 def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -> JobOutcome:
@@ -46,7 +50,7 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
                 raise ModelUnavailableError(check.why_not_run)
             return JobOutcome(id=check.id)
         case JobKind.CHECKLIST:
-            return JobOutcome(id=workbench.checklist(**arguments).id)
+            return _checklist(workbench, job, upload, arguments)
         case JobKind.RECHECK:
             latest = workbench.results.revisions(workbench.results.get(arguments["result_id"]))[0]
             if latest.id != arguments["result_id"]:  # An earlier attempt, or another reviewer, has done it.
@@ -54,6 +58,26 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
             if earlier := arguments.get("restoring"):
                 return JobOutcome(id=workbench.reviews.restore(earlier, progress).after.id)
             return JobOutcome(id=workbench.reviews.recheck(latest.id, progress).after.id)
+
+
+def _checklist(workbench: Workbench, job: Job, upload: bytes, arguments: dict[str, Any]) -> JobOutcome:
+    """The upload holds suppliers' files. With `extends`, the suppliers join that run as its next revision."""
+    if upload:
+        added = workbench.add_suppliers(unpacked(upload), case=job.case, progress=arguments["progress"])
+        arguments |= added.model_dump()
+    if extended := arguments.pop("extends", None):
+        latest = workbench.results.revisions(workbench.results.get(extended))[0]
+        more = workbench.suppliers(arguments["document_ids"], arguments.get("suppliers"), job.case)
+        joined = with_suppliers(workbench.results.body(latest, Checklist).suppliers, more, workbench.document)
+        arguments |= {"document_ids": None, "suppliers": joined, "revises": latest.id}
+    cells = CELLS[job.id] = []
+    try:
+        checklist = workbench.checklist(**arguments, on_cell=lambda name, each, to: cells.append((name, each.text, to)))
+    finally:
+        del CELLS[job.id]
+    if checklist.why_not_run is not None:
+        raise ModelUnavailableError(checklist.why_not_run)
+    return JobOutcome(id=checklist.id)
 
 
 def _ask(workbench: Workbench, job: Job, arguments: dict[str, Any], progress: Progress) -> JobOutcome:

@@ -5,6 +5,7 @@ dropped. The verdict rests on those, on the model's first token and on the figur
 `benchmarks/training/fit_judge.py` fits it.
 """
 
+import hashlib
 import json
 import re
 from collections.abc import Mapping
@@ -34,6 +35,8 @@ class Head:
         """Several small networks, whose weights are stacked and whose scores are averaged."""
         self.fitted_on: dict[str, str | int] = json.loads(str(weights["fitted_on"]))
         self.model = self.fitted_on["nli"]
+        self.digest = hashlib.sha256(weights["stance"].tobytes()).hexdigest()
+        """Tells one fit from another, for opinions that are kept."""
         self._weights = {name: weights[name].astype(np.float32) for name in weights if name != "fitted_on"}
 
     def opinion(self, encoding: Encoding, clause: str, statement: str, question: Question) -> Opinion:

@@ -44,7 +44,7 @@ def ask_llm(chat: ChatClient, ranking: Ranking) -> Decision:
     shown, passages = offered(ranking)
     messages = chat.messages(JUDGE, claim=as_data(ranking.statement, "claim"), passages=passages)
     reply = chat.structured(messages, Reply).value
-    named = _named(reply, shown) or (shown["E1"],)
+    named = named_passages(reply.evidence_ids, shown, needed=reply.label is not Label.NEI) or (shown["E1"],)
     score = {
         Label.SUPPORTED: SUPPORTED_SCORE + (1 - SUPPORTED_SCORE) * reply.confidence,
         Label.REFUTED: REFUTED_SCORE * (1 - reply.confidence),
@@ -74,10 +74,10 @@ def in_context(excerpt: Excerpt) -> str:
     return "\n".join([place, *excerpt.parties.introduced(text), text, *definitions[:MOST_DEFINITIONS]]).strip()
 
 
-def _named(reply: Reply, shown: dict[str, Excerpt]) -> tuple[Excerpt, ...]:
-    ids = dict.fromkeys(id_.strip("[] ").upper() for id_ in reply.evidence_ids)
+def named_passages(given: list[str], shown: dict[str, Excerpt], *, needed: bool) -> tuple[Excerpt, ...]:
+    ids = dict.fromkeys(id_.strip("[] ").upper() for id_ in given)
     if unknown := [id_[:20] for id_ in ids if id_ not in shown]:
         raise UnusableReplyError(f"The LLM named {', '.join(unknown[:3])}, which it was not shown.")
-    if not ids and reply.label is not Label.NEI:
-        raise UnusableReplyError(f"The LLM called a claim {reply.label} without naming a passage.")
+    if needed and not ids:
+        raise UnusableReplyError("The LLM gave a verdict without naming a passage.")
     return tuple(shown[id_] for id_ in ids)

@@ -13,6 +13,7 @@ from workbench.graph.authoring import prompt
 from workbench.graph.composing import reference_to
 from workbench.links import review_url
 from workbench.mcp.paging import Json, Pages
+from workbench.requests import Rule
 from workbench.results.stored import Keepable
 
 _INSTRUCTIONS = """\
@@ -82,6 +83,22 @@ class Tools:
         with _told():
             return self._linked(self._workbench.cross_check(document_ids, case=case), case)
 
+    def checklist(
+        self,
+        requirements: str | list[str | Rule],
+        document_ids: list[str] | None = None,
+        suppliers: dict[str, list[str]] | None = None,
+        case: str | None = None,
+    ) -> Json:
+        """Look for each requirement in each supplier's documents. It can take minutes, and a model can be wrong.
+
+        `requirements` is a list, a provision, or a saved checklist such as "DORA Article 30" or "GDPR Article 28(3)".
+        Each of `document_ids` is one supplier; `suppliers` names those that have several documents.
+        """
+        with _told():
+            found = self._workbench.checklist(requirements, document_ids, suppliers=suppliers, case=case)
+            return self._linked(found, case)
+
     def next_page(self, cursor: str) -> Json:
         """The next page of a long reply. Its lists and texts go on from those of the same name on the page before."""
         with _told():
@@ -97,7 +114,9 @@ def create_server(workbench: Workbench) -> MCPServer:
     instructions = _INSTRUCTIONS + prompt([], workbench.settings.graph)
     tools = Tools(workbench)
     offered = (tools.validate_claim, tools.search, tools.get_provision, tools.verify, tools.ask, tools.cross_check)
-    strict = [_refusing_unknown_arguments(Tool.from_function(tool)) for tool in (*offered, tools.next_page)]
+    strict = [
+        _refusing_unknown_arguments(Tool.from_function(tool)) for tool in (*offered, tools.checklist, tools.next_page)
+    ]
     return MCPServer("claim-workbench", instructions=instructions, tools=strict, log_level="WARNING")
 
 

@@ -1,4 +1,4 @@
-"""What a checklist says of each requirement in each document."""
+"""What a checklist says of each requirement for each supplier."""
 
 from collections import Counter
 from enum import StrEnum
@@ -6,6 +6,7 @@ from enum import StrEnum
 from workbench.results.crosscheck import Basis, Comparing, Side, Status
 from workbench.results.stored import Fields, ResultKind, Stored, derived
 from workbench.text.counting import counted
+from workbench.text.hashing import derived_id
 
 
 class Requirement(Stored):
@@ -16,11 +17,13 @@ class Requirement(Stored):
     point: str = ""
     """What it asks for, without a lead-in that it shares with other points. Empty where that is all of `text`."""
     source: Side | None = None
-    """None for one that was typed in."""
+    """None for one that was typed in, or saved."""
     firms: tuple[tuple[str, str], ...] = ()
     """Each word for a firm in `text`, such as "the Bank", with the name that its own document gives that firm."""
     cited: tuple[str, ...] = ()
     """What it refers to in its own document: an article's title, or a paragraph's first sentence."""
+    examples: tuple[str, ...] = ()
+    """Clauses of the kind that it asks for, which came with it."""
 
 
 class Outcome(StrEnum):
@@ -35,14 +38,22 @@ class Outcome(StrEnum):
 
 class ChecklistCell(Stored):
     document_id: str
+    """The document that it quotes first, or else the supplier's first."""
     outcome: Outcome
     explanation: str
     basis: Basis | None = None
     confidence: float | None = None
     quotes: tuple[Side, ...] = ()
-    """The evidence or the conflicting words, the strongest first."""
+    """The evidence or the conflicting words, the deciding ones first."""
     nearest: Side | None = None
-    """Where nothing was found, the statement that came closest. It is no evidence."""
+    """Where nothing was found, the clause that came closest. It is no evidence."""
+    candidates: tuple[Side, ...] = ()
+    """The likeliest clauses that are not among `quotes`."""
+
+    @property
+    def clauses(self) -> tuple[Side, ...]:
+        """All that it shows."""
+        return (*self.quotes, *(self.candidates or filter(None, [self.nearest])))
 
 
 class ChecklistRow(Stored):
@@ -50,25 +61,58 @@ class ChecklistRow(Stored):
     """Made of the requirement's label and words, so it is the same when the checklist runs again."""
     requirement: Requirement
     cells: tuple[ChecklistCell, ...]
-    """One for each of the checklist's documents, in their order."""
+    """One for each of the checklist's suppliers, in their order."""
+    learned_from: tuple[str, ...] = ()
+    """The ids of the examples from reviewers' decisions that were used. Their words stay with their documents."""
+
+
+class Incorporated(Stored):
+    """A document that a contract makes part of itself, and that is not among the supplier's."""
+
+    name: str
+    clause: Side
+
+
+class Supplier(Stored):
+    name: str
+    document_ids: tuple[str, ...]
+    missing: tuple[Incorporated, ...] = ()
+
+
+class Origin(Stored):
+    """The saved checklist that was run."""
+
+    name: str
+    version: int
+    document_id: str | None
+    """The document from which its rules were taken."""
+
+
+def cell_key(row: ChecklistRow, supplier: Supplier) -> str:
+    return derived_id("cell", row.id, supplier.name.casefold())
 
 
 def _summary(checklist: Fields) -> str:
     if checklist["status"] is Status.UNAVAILABLE:
         return f"Nothing was checked. {checklist['reason']}"
-    rows, documents = checklist["rows"], checklist["documents"]
+    rows, suppliers = checklist["rows"], checklist["suppliers"]
     outcomes = Counter(cell.outcome for row in rows for cell in row.cells)
     tally = ", ".join(f"{outcome}: {outcomes[outcome]}" for outcome in Outcome if outcomes[outcome])
-    return f"{counted(len(rows), 'requirement')} against {counted(len(documents), 'document')} ({tally})."
+    return f"{counted(len(rows), 'requirement')} against {counted(len(suppliers), 'supplier')} ({tally})."
 
 
 class Checklist(Comparing):
     result_kind = ResultKind.CHECKLIST
 
+    saved: Origin | None = None
+    suppliers: tuple[Supplier, ...] = ()
     rows: tuple[ChecklistRow, ...] = ()
+    decided_by_row: bool = False
+    """In release 0.1.0, one decision covered a whole row."""
     summary: str = derived(_summary)
 
     @property
     def cited_ids(self) -> list[str]:
         sources = [row.requirement.source.document_id for row in self.rows if row.requirement.source]
+        sources += [self.saved.document_id] if self.saved and self.saved.document_id else []
         return list(dict.fromkeys([*(document.document_id for document in self.documents), *sources]))

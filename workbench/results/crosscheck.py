@@ -29,6 +29,8 @@ class Basis(OpenEnum):
     NLI = "nli"
     """A local model read the two statements."""
     LLM = "llm"
+    REVIEWER = "reviewer"
+    """A reviewer decided on the same words, in a checklist."""
 
 
 class Channel(OpenEnum):

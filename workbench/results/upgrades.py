@@ -16,6 +16,13 @@ def _from_version_1(kind: ResultKind, body: Fields) -> None:
     if kind is ResultKind.CROSS_CHECK:
         for finding in (*body.get("findings", ()), *body.get("leads", ())):
             finding["subject"] = ""
+    if kind is ResultKind.CHECKLIST:
+        columns = [{"name": d["label"], "document_ids": [d["document_id"]], "missing": []} for d in body["documents"]]
+        body |= {"saved": None, "suppliers": columns, "decided_by_row": True}
+        for row in body["rows"]:
+            row["learned_from"], row["requirement"]["examples"] = [], []
+            for cell in row["cells"]:
+                cell["candidates"] = []
 
 
 # Each changes a body of its version into one of the next.

@@ -4,11 +4,12 @@ from sqlalchemy import delete, insert, select, update
 
 from workbench.documents import Span
 from workbench.errors import ConflictError, NotFoundError, WorkbenchError
-from workbench.library import history
+from workbench.library import examples, history
 from workbench.library.cases import Case, storable
 from workbench.library.names import checked_name, folded_name
 from workbench.library.versions import Day, checked_day
 from workbench.review import index
+from workbench.review.cells import taught
 from workbench.review.desk import Desk
 from workbench.review.records import Action, Decision, ItemKind, Summary, seen_token
 from workbench.review.staleness import Versions, Watch
@@ -57,8 +58,12 @@ def decide(
         last = next(iter(index.decisions_on(connection, case, [item_id])[item_id]), None)
         if seen != seen_token(last.number if last else 0, row.basis) or index.pending(connection, case):
             raise ConflictError(_overtaken(last, seen))
-        summary = Summary.model_validate_json(row.summary)
-        chosen = _checked_action(summary, action, note)
+        summary = index.Explained.model_validate_json(row.summary)
+        is_cell = summary.kind is ItemKind.CELL
+        if is_cell and evidence and evidence.document_id not in {place.span.document_id for place in summary.places}:
+            raise WorkbenchError("evidence: this clause is not that supplier’s. Choose one from its own documents.")
+        # The clause that she picks says why a cell is met.
+        chosen = _checked_action(summary, action, explained=any(map(str.isalnum, note)) or bool(is_cell and evidence))
         details = {
             "item_id": item_id,
             "kind": summary.kind.value,
@@ -83,6 +88,9 @@ def decide(
         if evidence:
             attached = Versions(desk.catalogue, case).watch(evidence.document_id, decision.at, attached=evidence)
             connection.execute(insert(watches).values(index.watch_row(case, item_id, attached)))
+        if is_cell:
+            lesson = taught(chosen, evidence, summary.quotes)
+            examples.record(connection, case, item_id, summary.text, lesson, reviewer, decision.at)
         connection.execute(delete(tables.drafts).filter_by(case_id=case.id, key=draft_key(item_id, reviewer)))
     return decision
 
@@ -95,14 +103,14 @@ def _overtaken(last: Decision | None, seen: str) -> str:
     return f"{what}. Your note is kept as a draft. Look at the item again, and then decide."
 
 
-def _checked_action(summary: Summary, action: str, note: str) -> Action:
+def _checked_action(summary: Summary, action: str, *, explained: bool) -> Action:
     if _BY_WRITING.get(summary.kind) == action:
         return Action(action)
     choice = next((choice for choice in summary.choices if choice.action == action), None)
     if choice is None:
         allowed = ", ".join(choice.action for choice in summary.choices)
         raise WorkbenchError(f"action: “{action}” does not apply to this {summary.kind}. Choose one of: {allowed}.")
-    if choice.needs_reason and not any(map(str.isalnum, note)):
+    if choice.needs_reason and not explained:
         raise WorkbenchError(f"note: the check’s result is “{summary.outcome}”. Say why you accept it all the same.")
     return choice.action
 

@@ -17,6 +17,7 @@ from workbench.library.cases import Case, storable
 from workbench.library.results import Result, check_numbers
 from workbench.results.stored import Keepable, ResultKind
 from workbench.results.upgrades import version_of
+from workbench.review.cells import still_stands
 from workbench.review.desk import Desk
 from workbench.review.passages import Passages, Place, without_copied_words
 from workbench.review.records import Cause, Decision, Item, ItemKind, Staleness, Summary
@@ -65,7 +66,11 @@ def item_id(case: Case, result: Result, subject: Subject) -> str:
     """A finding is the same item whichever cross-check of the case comes upon it."""
     if subject.summary.kind is ItemKind.FINDING:
         return finding_id(case, subject.identity)
-    return derived_id("item", case.id, result.thread_id, subject.identity)
+    return thread_item_id(case, result, subject.identity)
+
+
+def thread_item_id(case: Case, result: Result, identity: str) -> str:
+    return derived_id("item", case.id, result.thread_id, identity)
 
 
 def finding_id(case: Case, identity: str) -> str:
@@ -103,7 +108,9 @@ def placed(desk: Desk, case: Case, result: Result, passages: Passages, decisions
         basis, last = passages.basis(subject, places), next(iter(decisions.get(id_, ())), None)
         if last and (last.basis, last.result_id) != (basis, result.id) and not by_hash_alone():
             before = decided_on(last.result_id).get(id_)
-            if before and passages.same_grounds(before, subject):
+            if before and subject.summary.kind is ItemKind.CELL:
+                basis = last.basis if still_stands(last, before, subject, passages) else digest([basis, last.number])
+            elif before and passages.same_grounds(before, subject):
                 basis = last.basis
             elif before and basis == last.basis:  # Its own words stand, but a definition or a qualifier changed.
                 basis = digest([basis, last.number])

@@ -159,7 +159,7 @@ class Passages:
 
 def without_copied_words(summary: Summary) -> Summary:
     """A conclusion, a claim, a fact and an assumption are their author's own words."""
-    copied = summary.kind in (ItemKind.ANSWER, ItemKind.FINDING, ItemKind.REQUIREMENT)
+    copied = summary.kind in (ItemKind.ANSWER, ItemKind.FINDING, ItemKind.REQUIREMENT, ItemKind.CELL)
     return summary.model_copy(update={"text": DRAWN_FROM_WITHHELD, "headline": ""}) if copied else summary
 
 

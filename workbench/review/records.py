@@ -20,6 +20,8 @@ class ItemKind(StrEnum):
     ANSWER = "answer"
     FINDING = "finding"
     REQUIREMENT = "requirement"
+    """A checklist's whole row, as release 0.1.0 had it decided."""
+    CELL = "cell"
     OWN_FINDING = "own finding"
 
 
@@ -39,6 +41,8 @@ class Action(StrEnum):
     ACCEPT = "accept"
     REJECT = "reject"
     ASK_FOR_MORE = "ask_for_more"
+    PARTLY = "partly"
+    NOT_APPLICABLE = "not_applicable"
     CONFIRM = "confirm"
     DISPUTE = "dispute"
     RAISE = "raise"
@@ -52,6 +56,8 @@ _WORDS = {
     Action.ACCEPT: ("Accept", "Accepted"),
     Action.REJECT: ("Reject", "Rejected"),
     Action.ASK_FOR_MORE: ("Ask for more", "More asked for"),
+    Action.PARTLY: ("Partly", "Partly"),
+    Action.NOT_APPLICABLE: ("Not applicable", "Not applicable"),
     Action.CONFIRM: ("Confirm", "Confirmed"),
     Action.DISPUTE: ("Dispute", "Disputed"),
     Action.RAISE: ("Raise", "Raised"),
@@ -63,6 +69,8 @@ _WORDS_OF_KIND = {
     (ItemKind.FINDING, Action.REJECT): _DISMISS,
     (ItemKind.REQUIREMENT, Action.ACCEPT): ("It is met", "Met"),
     (ItemKind.REQUIREMENT, Action.REJECT): ("It is not met", "Not met"),
+    (ItemKind.CELL, Action.ACCEPT): ("Met", "Met"),
+    (ItemKind.CELL, Action.REJECT): ("Gap", "Gap"),
     (ItemKind.OWN_FINDING, Action.ACCEPT): ("Uphold", "Upheld"),
     (ItemKind.OWN_FINDING, Action.REJECT): ("Withdraw", "Withdrawn"),
 }
@@ -169,14 +177,15 @@ class Summary(Record):
             return action is not Action.REJECT  # It stands until it is withdrawn.
         if self.kind is ItemKind.FINDING:
             return action is Action.ACCEPT and not self.is_support
-        return action in (Action.REJECT, Action.DISPUTE)
+        return action in (Action.REJECT, Action.DISPUTE, Action.PARTLY)
 
     @property
     def choices(self) -> tuple[Choice, ...]:
         yes, no = (Action.CONFIRM, Action.DISPUTE) if self.kind in INPUTS else (Action.ACCEPT, Action.REJECT)
+        actions = (yes, Action.PARTLY, no, Action.NOT_APPLICABLE) if self.kind is ItemKind.CELL else (yes, no)
         return tuple(
             Choice(action=action, words=self.wording(action)[0], needs_reason=self.needs_reason and action is yes)
-            for action in (yes, no, Action.ASK_FOR_MORE)
+            for action in (*actions, Action.ASK_FOR_MORE)
         )
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, Connection, func, select, tuple_
 
 from workbench.documents import Span
-from workbench.errors import ConflictError, NotFoundError, WorkbenchError, checked
+from workbench.errors import ConflictError, ForbiddenError, NotFoundError, WorkbenchError, checked
 from workbench.library import history
 from workbench.library.actors import acting
 from workbench.library.blanking import cases_using
@@ -21,6 +21,7 @@ from workbench.library.results import Result
 from workbench.library.versions import Day
 from workbench.progress import Progress, silent
 from workbench.requests import OwnFindingRequest
+from workbench.results.checklist import Checklist
 from workbench.results.own_finding import Rating
 from workbench.results.stored import ResultKind
 from workbench.review import (
@@ -38,8 +39,11 @@ from workbench.review import (
 from workbench.review.case_file import CaseFile
 from workbench.review.desk import Desk
 from workbench.review.events import events
+from workbench.review.grid import Grid
+from workbench.review.grid_workbook import as_workbook
 from workbench.review.index import WORST_FIRST, items
 from workbench.review.pack.withholding import Withholding
+from workbench.review.passages import Passages
 from workbench.review.records import (
     Action,
     Decision,
@@ -280,6 +284,45 @@ class Reviews:
         withholding.knowing(self._desk.results, [detail.item.result_id])
         told = withholding.masked((self.file(case), signature, detail, self.replies(case)))
         return as_pdf(extract_of(place.name, *told))
+
+    def grid(self, result_ids: Sequence[str]) -> Grid:
+        """The suppliers of those checklists, the worst first, with the decisions on their cells."""
+        runs = []
+        for result in map(self._desk.results.get, result_ids):
+            body = self._desk.results.body(result, Checklist)
+            if withheld := self._withheld(result):
+                raise ForbiddenError(f"“{withheld[0]}” is restricted. Ask its owner to release it.")
+            runs.append((result, body, self.of_result(result.id)))
+        return Grid.of(runs)
+
+    def checklist_workbook(self, result_ids: Sequence[str]) -> bytes:
+        return as_workbook(self.grid(result_ids), Passages(self._desk.catalogue))
+
+    def runs_like(self, result_id: str) -> list[str]:
+        """That checklist, and the latest revision of every other run of the same rules, in any case."""
+        results = self._desk.results
+
+        def rules(result: Result) -> object:
+            body = results.body(result, Checklist)
+            return body.saved.name if body.saved else [row.id for row in body.rows]
+
+        ours, cases = results.get(result_id), (self._desk.cases.shared, *self._desk.cases.all())
+        others = [
+            r for case in cases for r in results.latest(case, ResultKind.CHECKLIST) if r.thread_id != ours.thread_id
+        ]
+        wanted = rules(ours)
+        return [ours.id, *(r.id for r in others if not r.blanked and not self._withheld(r) and rules(r) == wanted)]
+
+    def row_decision(self, result: Result, row_id: str) -> Decision | None:
+        """One that was made on an earlier revision, when a decision still covered a checklist's whole row."""
+        place = self._desk.cases.get(result.case)
+        item_id = index.thread_item_id(place, result, row_id)
+        with self._desk.cases.database.read() as connection:
+            return next(iter(index.decisions_on(connection, place, [item_id])[item_id]), None)
+
+    def _withheld(self, result: Result) -> list[str]:
+        cited = self._desk.catalogue.where(tables.versions.c.id.in_(self._desk.results.cited(result)))
+        return [document.name for document in cited if document.withheld]
 
     def draft(self, case: str | None, item_id: str, reviewer: str) -> str:
         return self._desk.cases.draft(self._desk.cases.get(case), deciding.draft_key(item_id, reviewer))

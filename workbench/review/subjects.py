@@ -83,6 +83,8 @@ def subjects_of(body: Keepable) -> list[Subject]:
             return [_of_answer(body)]
         case crosscheck.CrossCheck():
             return [_of_finding(finding) for finding in body.findings]
+        case checklist.Checklist(decided_by_row=False):
+            return list(_of_cells(body))
         case checklist.Checklist():
             names = {document.document_id: document.label for document in body.documents}
             return [_of_row(row, number, names) for number, row in enumerate(body.rows, 1)]
@@ -275,6 +277,34 @@ def _of_own_finding(finding: OwnFinding) -> Subject:
         cites=tuple(passage.span for passage in finding.passages),
         states=(finding.rating,),
     )
+
+
+def _of_cells(body: checklist.Checklist) -> Iterator[Subject]:
+    for at, supplier in enumerate(body.suppliers):
+        for number, row in enumerate(body.rows, 1):
+            cell, source, key = row.cells[at], row.requirement.source, checklist.cell_key(row, supplier)
+            outcome = cell.outcome.capitalize()
+            quotes = [Quote("Requirement", source.span, source.quote)] if source else []
+            quotes += [Quote(outcome, side.span, side.quote) for side in cell.quotes]
+            yield Subject(
+                summary=Summary(
+                    key=key,
+                    kind=ItemKind.CELL,
+                    label=f"{supplier.name}, requirement {row.requirement.label or number}",
+                    text=row.requirement.text,
+                    headline=row.requirement.point,
+                    outcome=outcome,
+                    concern=_CELLS[cell.outcome],
+                    needs_reason=cell.outcome is not checklist.Outcome.EVIDENCE_FOUND,
+                ),
+                identity=key,
+                urgency=list(checklist.Outcome).index(cell.outcome),
+                because=(cell.explanation,),
+                suggestion=None if cell.confidence is None else f"{outcome} (confidence {cell.confidence:.0%})",
+                quotes=tuple(quotes),
+                cites=_spans(quote.span for quote in quotes),
+                searched=supplier.document_ids,
+            )
 
 
 def _of_row(row: checklist.ChecklistRow, number: int, names: dict[str, str]) -> Subject:

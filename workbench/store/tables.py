@@ -221,6 +221,35 @@ watches = Table(
     Index(None, "case_id", "watch", "item_id"),
 )
 
+# Each version of a tenant's checklists. One that was taken from a document holds its words, and goes with it.
+checklists = Table(
+    "checklists",
+    metadata,
+    _owner("tenant_id", "tenants.id", key=True),
+    Column("folded_name", Text, primary_key=True),
+    Column("version", Integer, primary_key=True, autoincrement=False),
+    Column("name", Text, nullable=False),
+    Column("rules", JSON, nullable=False),
+    Column("source", Text, ForeignKey("versions.id", ondelete="CASCADE"), index=True),
+    Column("saved_by", Text),
+    Column("saved_at", Moment, nullable=False),
+)
+
+# The clause of each decided cell of a checklist, by its place alone.
+examples = Table(
+    "examples",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _owner("case_id", "cases.id"),
+    _owner("version_id", "versions.id"),
+    Column("item_id", Text, nullable=False, index=True),
+    Column("rule", Text, nullable=False, index=True),  # A hash of the requirement's words.
+    Column("lesson", Text, nullable=False),
+    Column("span", JSON, nullable=False),
+    Column("reviewer", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+)
+
 # What a reviewer has typed but not yet sent, so that a reload loses nothing.
 drafts = Table(
     "drafts",

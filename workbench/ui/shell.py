@@ -18,6 +18,7 @@ PAGES = {
     "documents": ("Documents", "description"),
     "ask": ("Ask", "quiz"),
     "cross-check": ("Cross-check", "compare_arrows"),
+    "checklists": ("Checklists", "checklist"),
     "settings": ("Settings", "settings"),
 }
 

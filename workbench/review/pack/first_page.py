@@ -18,7 +18,7 @@ MOST_GAPS, MOST_ACTIONS = 5, 4
 LONGEST_REASONS, MOST_LINES, LONGEST_ROW = 600, 5, 130
 _TONES = {Verdict.APPROVED: Tone.GOOD, Verdict.WITH_CONDITIONS: Tone.DOUBTFUL, Verdict.REJECTED: Tone.BAD}
 # A gap in the documents themselves comes before a fault in what an author said of them.
-_KINDS = (ItemKind.OWN_FINDING, ItemKind.REQUIREMENT, ItemKind.FINDING)
+_KINDS = (ItemKind.OWN_FINDING, ItemKind.CELL, ItemKind.REQUIREMENT, ItemKind.FINDING)
 # A rejected statement must not read as true, nor a graph's "Conclusion K1" as the reviewer's.
 _LEAD_INS = dict.fromkeys((ItemKind.CONCLUSION, ItemKind.CLAIM, ItemKind.FACT), "It was claimed: ") | {
     ItemKind.ASSUMPTION: "It was assumed: ",

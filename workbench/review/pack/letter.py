@@ -34,6 +34,6 @@ def letter_of(subject: str, asked: Sequence[Item], reviewer: str) -> Paper:
 
 def _asked(item: Item, note: str) -> Text:
     """A requirement is what the supplier is held to. Any other statement is ours, and shown only for want of a note."""
-    if item.kind is ItemKind.REQUIREMENT:
+    if item.kind in (ItemKind.CELL, ItemKind.REQUIREMENT):
         return text(note or "Please show how this is met.", faint(f"\n{item.label}: {item.brief}"))
     return text(note or f"Please send evidence on this point: {item.headline or item.text}")

@@ -16,6 +16,8 @@ from workbench.ui.ask.uncited import chosen_passage, show_uncited
 from workbench.ui.cards import Badge, Card, Tone, show_cards
 from workbench.ui.components import mount
 from workbench.ui.deciding import show_decision
+from workbench.ui.pasting import show_chat_window
+from workbench.ui.served import workbench
 from workbench.ui.suggestion import SUGGESTIONS
 from workbench.ui.text import plain
 
@@ -60,6 +62,7 @@ def show_answer(case: Case, answer: Answer) -> None:
         with st.container(gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f":gray[:small[**{known[item].title.upper()}**]]" if item else "", width="stretch")
+                show_chat_window(case, workbench().results.get(answer.id), "your question")
                 checks.show_graph_button(case, answer.id)
             if item:
                 show_focus(known[item])

@@ -16,6 +16,7 @@ _BASES = {
     Basis.VALUES: "Code compared the values. That both are about the same thing is a model’s opinion",
     Basis.RULE: "Code held a rule against a fact. That the rule applies to it is a model’s opinion",
     Basis.NLI: "A model on this machine read the two statements",
+    Basis.REVIEWER: "It follows an earlier decision on the same words, and still needs yours",
     Basis.LLM: "The connected LLM read the two statements",
 }
 
@@ -30,11 +31,14 @@ def headline(explanation: str, *names: str) -> str:
     return explanation if explanation.startswith(names) else sentence(explanation)
 
 
-def show_side(side: Side, *, key: str, meaning: str = "the words that differ", height: int = 220) -> None:
+def show_side(
+    side: Side, *, key: str, meaning: str = "the words that differ", height: int = 220, number: str = ""
+) -> None:
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             place = f" :gray[· {plain(side.place)}]" if side.place else ""
-            st.markdown(f"**{plain(side.document_name)}**{place}", width="stretch")
+            opening = f":gray[{plain(number)} ·] " * bool(number)
+            st.markdown(f"{opening}**{plain(side.document_name)}**{place}", width="stretch")
             if st.button("Source", key=f"{key}-open", type="tertiary", icon=":material/description:"):
                 _show_in_document(side)
         cells = _named_cells(side)

@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from workbench.documents import Span
 from workbench.errors import ConflictError, NotFoundError, WorkbenchError
 from workbench.evidence.search_results import Hit
 from workbench.library.names import LONGEST_NAME
@@ -29,11 +30,11 @@ IN_GRAPHS = (ItemKind.CONCLUSION, *INPUTS)
 
 
 @st.fragment
-def show_decision(result_id: str, key: str, *, evidence_in: Sequence[str] = (), evidence_like: str = "") -> None:
+def show_decision(result_id: str, key: str, *, evidence_in: Sequence[str] = (), clause: Span | None = None) -> None:
     """`key` is one of `Reviews.of_result`. Nothing is drawn for any other.
 
-    A passage to attach is first looked for in the documents `evidence_in`, and by the words `evidence_like`.
-    Without them, it is in all documents and by the item's own words.
+    A passage to attach is first looked for in the documents `evidence_in`, or else in all.
+    A checklist's cell is decided on the `clause` that was picked beside it.
     """
     with faults_shown():
         result = workbench().results.get(result_id)
@@ -52,7 +53,7 @@ def show_decision(result_id: str, key: str, *, evidence_in: Sequence[str] = (), 
             if case.signed_at:
                 st.caption("The case is signed. To decide again, reopen it on the Cases page.")
             elif visitor().may_change:
-                _Form(case.name, item, evidence_in, evidence_like or item.text).show()
+                _Form(case.name, item, evidence_in, clause).show()
             if item.earlier:
                 with st.expander(f"Earlier decisions ({len(item.earlier)})", type="compact"):
                     for decision in item.earlier:
@@ -141,9 +142,9 @@ def _show_related(title: str, case: str | None, item: Item, others: Sequence[Ite
 class _Form:
     """It remembers the item as it was when the reviewer opened it, so that nobody overrules a decision unseen."""
 
-    def __init__(self, case: str | None, item: Item, evidence_in: Sequence[str], evidence_like: str) -> None:
+    def __init__(self, case: str | None, item: Item, evidence_in: Sequence[str], clause: Span | None) -> None:
         self._case = case
-        self._evidence_in, self._evidence_like = evidence_in, evidence_like
+        self._evidence_in, self._clause = evidence_in, clause
         self._item = item
         self._key = derived_id("decide", item.id, item.result_id)
         self._opened, self._evidence, self._refusal = (f"{self._key}-{part}" for part in ("seen", "passage", "refusal"))
@@ -176,11 +177,15 @@ class _Form:
         if item.kind is ItemKind.REQUIREMENT:
             st.caption("Say whether the requirement is met, whatever the check found.")
         hint = "A note. To accept this all the same, say why." if item.needs_reason else "A note, if you wish"
+        if item.kind is ItemKind.CELL and item.needs_reason:
+            hint = "A note. To call this met, pick its clause or say why."
         note = note_input("Note", self._case, item.id, key=self._note_key, placeholder=hint)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
             show_name(self._key)
-            if st.button("Attach a passage", key=f"{self._key}-attach", icon=":material/attach_file:", type="tertiary"):
-                choose_passage(self._case, self._evidence_like, self._evidence, self._evidence_in)
+            if item.kind is not ItemKind.CELL and st.button(
+                "Attach a passage", key=f"{self._key}-attach", icon=":material/attach_file:", type="tertiary"
+            ):
+                choose_passage(self._case, item.text, self._evidence, self._evidence_in)
         evidence: Hit | None = st.session_state.get(self._evidence)
         if evidence:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -223,6 +228,7 @@ class _Form:
         self, action: Action, note: str, evidence: Hit | None, owner: str | None = None, due: date | None = None
     ) -> None:
         seen, span = st.session_state[self._opened].seen, evidence.span if evidence else None
+        span = span or (None if action is Action.NOT_APPLICABLE else self._clause)
         try:
             workbench().reviews.decide(
                 self._case,

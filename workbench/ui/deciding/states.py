@@ -24,6 +24,8 @@ ICONS = {
     Action.CONFIRM: ":material/check:",
     Action.REJECT: ":material/close:",
     Action.DISPUTE: ":material/close:",
+    Action.PARTLY: ":material/contrast:",
+    Action.NOT_APPLICABLE: ":material/block:",
     Action.ASK_FOR_MORE: ":material/help:",
     Action.RAISE: ":material/flag:",
     Action.REWORD: ":material/edit_note:",

@@ -16,6 +16,7 @@ from workbench.results.memo import Memo
 from workbench.results.stored import ResultKind
 from workbench.ui import address
 from workbench.ui.fields import locking
+from workbench.ui.pasting import show_chat_window
 from workbench.ui.review import graph_form, memo_form
 from workbench.ui.served import jobs, workbench
 from workbench.ui.source import may_show
@@ -36,6 +37,7 @@ def show_actions(case: Case, result: Result, body: Report | Memo | None) -> None
         offer("Edit", "edit", lambda: address.go("review", result=result.id, view="edit", item=address.get("item")))
     else:
         if body and body.claims:
+            show_chat_window(case, result, "each doubtful claim")
             offer("Open as a graph", "account_tree", lambda: _open_as_graph(result, None))
         offer("Edit", "edit", lambda: _revise(case, result))
     with st.popover("More", key="more", on_change="rerun") as menu, st.container(gap="xxsmall"):

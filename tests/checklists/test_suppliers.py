@@ -1,0 +1,59 @@
+import zipfile
+from io import BytesIO
+
+import pytest
+
+from workbench import WorkbenchError
+from workbench.checklists.suppliers import packed, supplier_files, unpacked
+from workbench.library.intake import Upload
+from workbench.settings.reading import ReadingSettings
+
+
+def zipped(files):
+    with zipfile.ZipFile(buffer := BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return buffer.getvalue()
+
+
+def sorted_out(files, **limits):
+    return supplier_files([Upload(file_name="all.zip", data=zipped(files))], ReadingSettings(**limits))
+
+
+@pytest.mark.parametrize(
+    ("names", "suppliers"),
+    [
+        (["North/terms.md", "North/annexes/a.md", "South\\terms.md", "West.md"], ["North", "North", "South", "West"]),
+        (["2026/North/terms.md", "2026/South/terms.md", "2026/West.md"], ["North", "South", "West"]),
+        (["North/terms.md", "__MACOSX/North/._terms.md", "North/~$terms.docx", "North/Thumbs.db"], ["North"]),
+    ],
+)
+def test_a_folder_is_a_supplier(names, suppliers):
+    files = sorted_out(dict.fromkeys(names, "Text."))
+    assert [each.supplier for each in files] == suppliers
+    assert unpacked(packed(files)) == files
+
+
+def test_a_zip_that_is_too_large_or_damaged_is_refused():
+    with pytest.raises(WorkbenchError, match="unpacks to more than 1 MB"):
+        sorted_out({"a.txt": " " * 600_000, "b.txt": " " * 600_000}, max_unpacked_bytes=1024**2)
+    with pytest.raises(WorkbenchError, match="more than 1,000 files"):
+        sorted_out({f"{number}.txt": "" for number in range(1001)})
+    with pytest.raises(WorkbenchError, match="damaged"):
+        supplier_files([Upload(file_name="all.zip", data=b"PK\x03\x04")], ReadingSettings())
+
+
+def test_namesakes_stay_apart_a_bad_file_fails_alone_and_a_second_batch_brings_versions(no_models, workbench, tmp_path):
+    for name, text in {
+        "North/terms.md": "Fees are due.",
+        "South/terms.md": "Fees are late.",
+        "South/x.pdf": "%PDF",
+    }.items():
+        (path := tmp_path / "batch" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    first = workbench.add_suppliers([tmp_path / "batch"], case="acme")
+    assert [workbench.document(id_).name for [id_] in first.suppliers.values()] == ["North - terms", "South - terms"]
+    assert len(first.left_out) == 1 and "x.pdf" in first.left_out[0]
+    (tmp_path / "more.zip").write_bytes(zipped({"North/terms.md": "Fees are waived."}))
+    [later] = workbench.add_suppliers([tmp_path / "more.zip"], case="acme").suppliers["North"]
+    assert workbench.document(later).series_id == workbench.document(first.suppliers["North"][0]).series_id

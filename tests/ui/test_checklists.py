@@ -1,0 +1,86 @@
+import json
+
+import pytest
+
+from tests.ui.compared import Compared
+from tests.ui.pages import AWKWARD, components, field, finish_jobs, marked, open_page, press, words
+from workbench.jobs.board import Board
+
+DECISIONS = {"Met", "Partly", "Gap", "Not applicable"}
+
+
+@pytest.fixture
+def compared(workbench):
+    return Compared(workbench)
+
+
+def page(**parameters):
+    return open_page("checklists", case="acme", **parameters)
+
+
+def suppliers(app):
+    return [name.strip() for name in json.loads(app.get("plotly_chart")[0].proto.spec)["layout"]["yaxis"]["ticktext"]]
+
+
+def test_it_opens_at_the_worst_suppliers_worst_cell_and_the_arrows_move_on(compared):
+    app = page(result=compared.checklist().id)
+    assert (suppliers(app), marked(app, "quoted")) == (["contract", "audit"], ["45 days"])
+    assert components(app, "cards")[0]["cards"][0]["text"] == AWKWARD
+    assert marked(press(app, "Better supplier"), "quoted") == ["20 days"]
+    assert suppliers(page(show="worst")) == ["contract"]
+
+
+def test_a_decision_takes_the_picked_clause_and_keeps_her_on_that_cell(workbench, compared):
+    app = page(result=compared.checklist().id)
+    assert {button.label for button in app.button} >= DECISIONS
+    field(app.text_input, "Your name").set_value("Reviewer A").run()
+    press(app, "Met")
+    [example] = workbench.examples.of("Straße 😀 invoices must be paid within 30 days.")
+    assert (example.lesson, example.text) == ("meets it", "Invoices shall be paid within 45 days.")
+    assert marked(app, "quoted")[0] == "45 days" and "**Met** by Reviewer A" in words(app)
+
+
+def test_a_run_of_the_first_release_keeps_its_decision_on_the_whole_row(workbench, compared):
+    old = compared.checklist(decided_by_row=True)
+    item = workbench.reviews.of_result(old.id)["payment"]
+    workbench.reviews.decide("acme", item.id, "reject", "Reviewer A", seen=item.seen)
+    app = page(result=old.id)
+    assert "one decision covers all suppliers" in words(app) and "**Not met** by Reviewer A" in words(app)
+    case, kept = workbench.cases.get("acme"), workbench.results.get(old.id)
+    body, request = old.model_copy(update={"decided_by_row": False}), workbench.results.request(kept)
+    new = workbench.results.keep(case, kept.kind, body, title="Again", request=request, revises=old.id)
+    assert "Decided earlier for the whole row: **Not met**" in words(page(result=new.id))
+
+
+def test_a_checklist_is_saved_from_typing_a_spreadsheet_or_a_provision(workbench, compared):
+    def saved(app, name):
+        field(app.text_input, "Name").set_value(name)
+        press(app, "Save the checklist")
+        return [rule.text for rule in workbench.checklists.find(name).rules]
+
+    page(view="saved", new="list").text_area[0].set_value(
+        "Security\nDoors must be locked.\n\n Logs must be kept. "
+    ).run()
+    assert saved(page(view="saved", new="list"), "Typed") == ["Doors must be locked.", "Logs must be kept."]
+
+    app = page(view="saved", new="list").radio[0].set_value("A spreadsheet").run()
+    app.file_uploader[0].set_value(("broken.xlsx", b"PK\x03\x04 no workbook", "application/zip")).run()
+    assert "broken.xlsx" in app.error[0].value.lower()
+    app.file_uploader[0].set_value(("controls.csv", b"Ref;Requirement\nA1;Keys must be kept safe.\n", "text/csv")).run()
+    assert saved(app, "Sheet") == ["Keys must be kept safe."]
+    assert len(workbench.documents(case="acme")) == 3
+
+    app = page(view="saved", new="list").radio[0].set_value("A law or policy").run()
+    field(app.selectbox, "Document").select(compared.ids["policy"]).run()
+    field(app.selectbox, "Provision").select("cl_2").run()
+    assert saved(app, "Policy") == ["Staff must be trained every year."]
+
+
+def test_a_run_needs_a_supplier_and_says_when_its_models_are_missing(workbench, compared):
+    app = page()
+    assert "at least one supplier" in press(app, "Run the checklist").error[0].value
+    field(app.multiselect, "Or documents").select(compared.ids["contract"])
+    press(app, "Run the checklist")
+    finish_jobs(workbench, "acme")
+    [job] = Board(workbench.cases).all(workbench.cases.get("acme"))
+    assert (job.title, job.state) == ("Checking 1 supplier", "failed") and "not on this machine" in job.error

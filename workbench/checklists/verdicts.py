@@ -1,0 +1,112 @@
+"""From the likeliest clauses, the judge's opinions and the reviewers' examples to a cell's outcome."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from pydantic import TypeAdapter
+
+from workbench.documents import DerivedStore
+from workbench.evidence import Clause, Excerpt
+from workbench.evidence.topics import Found, Topic
+from workbench.judge import Judge, Opinion, Question
+from workbench.judge.decision import Trial, decide, trials
+from workbench.judge.head import fitted_head
+from workbench.judge.reasons import difference_of, holder, rationale, wording
+from workbench.library.examples import Example, Lesson
+from workbench.results.checklist import Outcome, Requirement
+from workbench.results.crosscheck import Basis
+from workbench.results.verification import Label
+from workbench.text.hashing import derived_id
+from workbench.text.quantities import find_quantities
+from workbench.text.stems import words
+
+# The judge is not asked where the topic is less likely than this to be there at all.
+LEAST_PRESENCE = 0.02
+# In words. The judge seldom finds all of a law's long sentence in one clause.
+LONG_REQUIREMENT = 30
+SURE_OF_TYPE = 0.7
+
+_OUTCOMES = {Label.SUPPORTED: Outcome.EVIDENCE_FOUND, Label.REFUTED: Outcome.CONFLICT, Label.NEI: Outcome.NOTHING_FOUND}
+_OPINION = TypeAdapter(Opinion)
+
+Reader = Callable[[Excerpt], Opinion]
+
+
+@dataclass(frozen=True)
+class Asked:
+    requirement: Requirement
+    topic: Topic
+    learned: Sequence[Example]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    explanation: str
+    clauses: tuple[Clause, ...] = ()
+    """Those that it rests on, or else the nearest."""
+    confidence: float | None = None
+    basis: Basis | None = None
+    marked: str = ""
+    """The first clause's words that differ."""
+
+
+def verdict_on(asked: Asked, found: Found, judge: Judge, derived: DerivedStore) -> Verdict:
+    if not found.ranking.rows or found.presence < LEAST_PRESENCE:
+        return Verdict(Outcome.NOTHING_FOUND, "No clause seems to deal with this.")
+    read = partial(_opinion, judge, derived)
+    verdict = _judged(asked.topic, found, trials(found.ranking, read), calibrated=judge.calibrated)
+    if verdict.outcome is Outcome.NOTHING_FOUND:
+        verdict = _on_its_core(asked, found, read, calibrated=judge.calibrated) or verdict
+    return _as_reviewers_decided(verdict, asked.learned, found)
+
+
+def _judged(topic: Topic, found: Found, tried: Sequence[Trial], *, calibrated: bool) -> Verdict:
+    decision = decide(tried, Question.MET)
+    differs = difference_of(decision)
+    explanation = rationale(decision, wording(decision, calibrated=calibrated), differs, "requirement")
+    if decision.label is Label.NEI:
+        return Verdict(Outcome.NOTHING_FOUND, explanation)
+    clause, marked = holder(decision.excerpts[0], differs), (differs and differs.stated) or ""
+    return Verdict(_OUTCOMES[decision.label], explanation, (clause,), decision.confidence, Basis.NLI, marked)
+
+
+def _on_its_core(asked: Asked, found: Found, read: Reader, *, calibrated: bool) -> Verdict | None:
+    """A long requirement is also held against the plain wording of its type, unless it has figures to be met."""
+    text, topic = asked.requirement.text, asked.topic
+    is_long = len(text.split()) >= LONG_REQUIREMENT or bool(asked.requirement.cited)
+    if not is_long or topic.types.max() < SURE_OF_TYPE or any(not each.weak for each in find_quantities(text)):
+        return None
+    ranking = replace(found.ranking, statement=topic.core)
+    verdict = _judged(topic, found, trials(ranking, read), calibrated=calibrated)
+    if verdict.outcome is not Outcome.EVIDENCE_FOUND:
+        return None
+    return replace(verdict, explanation=f"It seems to meet this much of it: {topic.core} Check the rest.")
+
+
+def _as_reviewers_decided(verdict: Verdict, learned: Sequence[Example], found: Found) -> Verdict:
+    """On the very same words, as in a vendor's standard terms. A conflict stands, since it may lie in their context."""
+    if verdict.outcome is Outcome.CONFLICT:
+        return verdict
+    lessons = {tuple(words(example.text)): example.lesson for example in reversed(learned)}
+    for clause in verdict.clauses or found.ranking.clauses[:1]:
+        lesson = lessons.get(tuple(words(clause.quote)))
+        if lesson is Lesson.MEETS and not verdict.clauses and not clause.qualifiers:
+            explanation = "A reviewer has decided that the same words meet this."
+            return Verdict(Outcome.EVIDENCE_FOUND, explanation, (clause,), basis=Basis.REVIEWER)
+        if lesson not in (None, Lesson.MEETS):
+            explanation = "A reviewer has decided that the same words do not meet this."
+            return Verdict(Outcome.NOTHING_FOUND, explanation, (clause,), basis=Basis.REVIEWER)
+    return verdict
+
+
+def _opinion(judge: Judge, derived: DerivedStore, excerpt: Excerpt) -> Opinion:
+    """Kept with the document, so that a second run pays only for what changed."""
+    assert excerpt.clause.span
+    reading_id = excerpt.clause.span.reading_id
+    key = derived_id("met", judge.nli.name, fitted_head().digest, excerpt.text, excerpt.statement)
+    if (kept := derived.get(reading_id, key)) is None:
+        kept = _OPINION.dump_json(judge.opinion(excerpt.text, excerpt.statement, Question.MET))
+        derived.put(reading_id, key, kept)
+    return _OPINION.validate_json(kept)

@@ -1,0 +1,74 @@
+"""Kinds of clause that were learned from examples, and which of them a requirement asks about."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from workbench.evidence.term_vectors import COLUMNS, term_counts, weighted
+from workbench.models.transformer import Floats
+
+FITTED = Path(__file__).with_name("clause_types.npz")
+
+
+@dataclass(frozen=True)
+class ClauseTypes:
+    names: NDArray[np.str_]
+    sizes: Floats
+    """How many examples each was learned from."""
+    weights: csr_array
+    """With `biases`, a logistic regression over terms for each type."""
+    biases: Floats
+    centres: Floats
+    """The mean of each type's examples, as `whitened` gives them."""
+    wordings: NDArray[np.str_]
+    """Ways of asking for a type, and for no more than that."""
+    wording_types: NDArray[np.int32]
+    wording_vectors: Floats
+    rarity: Floats
+    """Of each term, in contracts at large."""
+    mean: Floats
+    whitening: Floats
+    embedder: str
+
+    def whitened(self, vectors: Floats) -> Floats:
+        """Without what all contract language shares, so that a cosine tells the topic."""
+        return unit((vectors - self.mean) @ self.whitening)
+
+    def log_odds(self, counts: csr_array) -> Floats:
+        """A row for each text, and a column for each type."""
+        found: Floats = (self.weights @ weighted(counts, self.rarity).T).toarray().T + self.biases
+        return found
+
+    def signals(self, requirement: str, vector: Floats) -> Floats:
+        """A row for each type, with what speaks for the requirement being about it."""
+        nearest = np.zeros(len(self.names), np.float32)
+        np.maximum.at(nearest, self.wording_types, self.wording_vectors @ vector)
+        by_terms = self.log_odds(term_counts([requirement]))[0] - self.biases
+        return np.column_stack([nearest, self.centres @ self.whitened(vector), by_terms, np.ones_like(nearest)])
+
+    def save(self, file: Path) -> None:
+        halved = {name: getattr(self, name).astype(np.float16) for name in _HALVED}
+        sparse = {"data": self.weights.data.astype(np.float16), "at": self.weights.indices, "rows": self.weights.indptr}
+        np.savez_compressed(file, **halved, **sparse, **{name: getattr(self, name) for name in _AS_THEY_ARE})
+
+
+_HALVED = ("sizes", "biases", "centres", "wording_vectors", "rarity", "mean", "whitening")
+_AS_THEY_ARE = ("names", "wordings", "wording_types", "embedder")
+
+
+@cache
+def fitted_types() -> ClauseTypes:
+    with np.load(FITTED) as file:
+        fields = {name: file[name].astype(np.float32) for name in _HALVED} | {name: file[name] for name in _AS_THEY_ARE}
+        sparse = file["data"].astype(np.float32), file["at"], file["rows"]
+    weights = csr_array(sparse, shape=(len(fields["names"]), COLUMNS))
+    return ClauseTypes(**fields | {"weights": weights, "embedder": str(fields["embedder"])})
+
+
+def unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
+    return scaled
