@@ -19,9 +19,13 @@ from typing import Any
 
 from workbench.ask.working import work_out
 from workbench.documents import Reading
+from workbench.evidence import Finder
+from workbench.judge import Judge
 from workbench.models.local import LocalModels
+from workbench.models.nli import Nli
 from workbench.reading.files import read_file
 from workbench.results.working import Working
+from workbench.settings.judge import JudgeSettings
 from workbench.settings.models import ModelSettings
 from workbench.settings.reading import ReadingSettings
 from workbench.text.arithmetic import find_calculations
@@ -64,7 +68,15 @@ def fits_tatqa(working: Working, case: Case) -> bool:
     return any(abs(result * scale - wanted) < TOLERANCE for scale in ((1, 100) if case["scale"] == "percent" else (1,)))
 
 
-def tatqa(folder: Path, part: str, models: LocalModels, show_misses: bool) -> None:
+class MemoryStore(dict):
+    def get(self, reading_id: str, key: str) -> bytes | None:
+        return super().get((reading_id, key))
+
+    def put(self, reading_id: str, key: str, data: bytes) -> None:
+        self[reading_id, key] = data
+
+
+def tatqa(folder: Path, part: str, models: LocalModels, judge: Judge, show_misses: bool) -> None:
     documents = {
         each["id"]: read(markdown(each).encode(), "report.md", each["id"]) for each in lines(folder / "documents.jsonl")
     }
@@ -74,7 +86,7 @@ def tatqa(folder: Path, part: str, models: LocalModels, show_misses: bool) -> No
         chosen = chosen[:REPORTED] if part == "report" else chosen[REPORTED:]
         started, worked, right = time.process_time(), 0, 0
         for case in chosen:
-            working = work_out(case["question"], [documents[key] for key in case["document_ids"]], models)
+            working = work_out(case["question"], [documents[key] for key in case["document_ids"]], models, judge)
             fits = working is not None and fits_tatqa(working, case)
             worked, right = worked + (working is not None), right + fits
             if show_misses and not fits and (working or name == "arithmetic"):
@@ -102,13 +114,13 @@ def fits_bundle(working: Working | None, case: Case) -> bool:
     return [abs(float(step.result)) for step in working.computed[-1:]] == [wanted]
 
 
-def bundles(folder: Path, models: LocalModels, show_misses: bool) -> None:
+def bundles(folder: Path, models: LocalModels, judge: Judge, show_misses: bool) -> None:
     for bundle in sorted(path for path in folder.iterdir() if path.is_dir()):
         files = sorted(path for path in bundle.iterdir() if path.suffix != ".jsonl")
         readings = [read(path.read_bytes(), path.name, str(path)) for path in files]
         tally: Counter[str] = Counter()
         for case in lines(bundle / "questions.jsonl"):
-            working = work_out(case["question"], readings, models)
+            working = work_out(case["question"], readings, models, judge)
             fits = fits_bundle(working, case)
             if case["type"] in ("lookup", "unanswerable"):
                 tally["others left alone" if fits else "others worked out"] += 1
@@ -137,14 +149,15 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
     models = LocalModels(ModelSettings())
+    judge = Judge(Finder(models, MemoryStore()), Nli(models), JudgeSettings())
     if options.set == "parser":
         parser_speed()
     elif options.data is None:
         parser.error("--data is required for this set")
     elif options.set == "tatqa":
-        tatqa(options.data, options.part, models, options.misses)
+        tatqa(options.data, options.part, models, judge, options.misses)
     else:
-        bundles(options.data, models, options.misses)
+        bundles(options.data, models, judge, options.misses)
 
 
 if __name__ == "__main__":

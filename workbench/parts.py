@@ -36,6 +36,7 @@ from workbench.models.nli import Nli
 from workbench.requests import JudgeOptions, Rule
 from workbench.results.stored import ResultKind
 from workbench.settings import Settings, load_settings
+from workbench.settings.ask import AskSettings
 from workbench.settings.chat import ChatSettings
 from workbench.settings.judge import JudgeSettings
 from workbench.sources.shelf import Shelf
@@ -144,9 +145,14 @@ class Parts:
         return Judge(self.finder, Nli(self.models, options.nli_model), settings, chat, options.top_k)
 
     def asker(self) -> Asker:
-        lang = self.cases.preferences().get("lang")
-        settings = self.settings.ask.model_copy(update={"lang": lang}) if lang else self.settings.ask
-        return Asker(self.searcher, self.models, self.catalogue, self.judge(), settings, self.chat())
+        return Asker(self.searcher, self.models, self.judge(), self.ask_settings(), self.chat())
+
+    def ask_settings(self) -> AskSettings:
+        """The operator's, with what the tenant chose."""
+        chosen = self.cases.preferences()
+        return self.settings.ask.model_copy(
+            update={name: chosen[name] for name in ("lang", "holiday_country") if chosen.get(name)}
+        )
 
     def cross_checker(self) -> CrossChecker:
         return CrossChecker(self.judge(), self.settings.crosscheck, self.chat())

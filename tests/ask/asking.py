@@ -101,9 +101,13 @@ def span_of(of, words):
     return of[1].span(start, start + len(words))
 
 
+def judge_of(models):
+    return Judge(Finder(models, DERIVED), Nli(models), JudgeSettings(strategy=Strategy.NLI))
+
+
 def ask(question, scope, *, chat=None, on_text=None, models=MODELS, settings=None, **options):
-    judge = Judge(Finder(models, DERIVED), Nli(models), JudgeSettings(strategy=Strategy.NLI))
-    asker = Asker(Search(models, DERIVED), models, DERIVED, judge, settings or AskSettings(), chat)
+    judge = judge_of(models)
+    asker = Asker(Search(models, DERIVED), models, judge, settings or AskSettings(), chat)
     return asker.ask(AskRequest.of(question, **options), scope, on_text=on_text)
 
 

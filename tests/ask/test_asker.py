@@ -5,7 +5,6 @@ from workbench import Workbench
 from workbench.ask import as_graph, why_not_cited
 from workbench.models.local import LocalModels
 from workbench.results.answer import Answer, NoticeKind
-from workbench.settings.ask import AskSettings
 from workbench.settings.models import ModelSettings
 
 pytestmark = pytest.mark.models
@@ -48,10 +47,6 @@ def test_an_answer_survives_being_kept(answer):
 )
 def test_the_trace_tells_why_a_passage_was_not_cited(answer, of, words, why):
     assert why in why_not_cited(answer, span_of(of, words))
-
-
-def test_a_large_scope_is_narrowed_by_search_first():
-    assert "72 hours" in ask(OUTAGE, [agreement], settings=AskSettings(whole_scope_statements=0)).answer
 
 
 def test_a_near_miss_is_declined_with_leads_and_the_unread_pages():
@@ -132,7 +127,7 @@ def test_what_does_not_fit_the_budget_is_not_said():
 
 
 def test_a_missing_model_is_not_reported_as_not_found():
-    offline = LocalModels(ModelSettings(offline=True, reader="nobody/nothing"))
+    offline = LocalModels(ModelSettings(offline=True, answer_reader="nobody/nothing"))
     answer = ask(OUTAGE, [agreement], models=offline)
     assert not answer.answered
     assert answer.answer.startswith("The documents could not be read for an answer. The model nobody/nothing")
@@ -150,3 +145,12 @@ def test_an_answer_opens_as_a_graph_whose_quotes_bind(tmp_path):
         scope = [(document, wb.read(document.id))]
         report = wb.validate(as_graph(ask("How much is the late fee?", scope), scope))
     assert [node.status for node in report.nodes] == ["bound", "analysed"]
+
+
+def test_a_declined_question_turns_stale_when_a_document_arrives(workbench, add_text):
+    terms = add_text("Letters go by courier.", case="acme")
+    to_all, _ = (workbench.ask("Who insures the ship?", ids, case="acme") for ids in (None, [terms.id]))
+    assert workbench.reviews.overview("acme").stale_checks == ()
+    add_text("The ship is insured by Keel Mutual.", "cover.md", case="acme")
+    [stale] = workbench.reviews.overview("acme").stale_checks
+    assert (stale.result.id, stale.reasons) == (to_all.id, ("1 document arrived after it found no answer.",))

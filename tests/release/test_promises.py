@@ -20,12 +20,18 @@ from workbench.review.pack.checking import check_pack
 
 BODIES = {"graph": Report, "memo": Memo, "answer": Answer, "cross_check": CrossCheck, "checklist": Checklist}
 HERE = Path(__file__).parent
+# The changelog names each, with its upgrade step.
+WITHDRAWN = {
+    "setting WORKBENCH_ASK_WHOLE_SCOPE_STATEMENTS",
+    "setting WORKBENCH_MODELS_QUESTION_EMBEDDER",
+    "setting WORKBENCH_MODELS_READER",
+}
 each_release = pytest.mark.parametrize("release", sorted(HERE.glob("[0-9]*")), ids=lambda path: path.name)
 
 
 @each_release
 def test_all_that_it_offered_is_still_offered(release):
-    assert set((release / "interface.txt").read_text().splitlines()) - interface() == set()
+    assert set((release / "interface.txt").read_text().splitlines()) - interface() <= WITHDRAWN
 
 
 @each_release

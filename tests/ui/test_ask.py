@@ -9,6 +9,7 @@ from workbench import demo
 from workbench.ask.writing import DECLINE
 from workbench.jobs import tasks
 from workbench.results.stored import ResultKind
+from workbench.ui.text import plain
 
 TERMS = """1. The hosting charge is £400 a year.
 
@@ -56,6 +57,38 @@ def test_a_question_runs_as_a_job_on_the_chosen_documents_and_is_kept(workbench,
     assert [card["heading"] for card in cards(open_page("ask", case="acme"), "Questions")] == [FILTER]
 
 
+def test_an_answer_shows_its_scope_and_asking_again_revises_it(workbench, add):
+    register, _ = add("risks.csv", REGISTER), add("terms.md", TERMS)
+    first = workbench.ask(FILTER, [register.id], case="acme")
+    app = open_page("ask", case="acme")
+    assert field(app.multiselect, "In").value == [register.id]
+    assert "Put only to risks." in words(app)
+    assert app.table[0].value.to_numpy().tolist() == [
+        ["S1", plain("R-1"), "open", "7"],
+        ["S2", plain("R-2"), "closed", "9"],
+    ]
+    assert components(app, "answer")[0]["sentences"][0]["badges"][0]["words"] == "Worked out by code"
+    submit(app, FILTER.lower())
+    finish_jobs(workbench, "acme")
+    [latest] = workbench.results.latest(workbench.cases.get("acme"), ResultKind.ANSWER)
+    assert latest.revises == first.id
+
+
+def test_a_quotation_has_no_proof_to_show(workbench, add):
+    add("terms.md", TERMS)
+    workbench.ask("What does clause 3 say?", case="acme")
+    app = open_page("ask", case="acme")
+    assert marked(app, "quoted") == ["Either party may leave at Christmas."]
+    assert not [listed for listed in components(app, "cards") if listed["label"].startswith("Steps")]
+
+
+def test_the_country_for_holidays_is_chosen_in_the_settings(workbench):
+    app = open_page("settings", view="holidays")
+    field(app.selectbox, "Country").set_value("IE")
+    press(app, "Save")
+    assert workbench.ask_settings().holiday_country == "IE"
+
+
 @pytest.mark.parametrize(("question", "told"), [("  ? ", "Type a question"), ("Why " * 300, "Shorten it")])
 def test_a_question_that_cannot_be_asked_starts_no_job(workbench, add, question, told):
     add("terms.md", TERMS)
@@ -71,7 +104,7 @@ def test_the_proof_is_numbered_and_each_step_opens_what_it_read(workbench, add):
     assert [card["heading"].split()[:2] for card in steps] == [["1.", "Read"], ["2.", "Read"], ["3.", "Calculate"]]
     app = open_page("ask", case="acme", item=steps[1]["id"], part="trace")
     assert marked(app, "quoted") == [answer.proof.steps[1].span.slice(workbench.read(answer.cited_ids[0]).text)]
-    assert answer.trace.plan_hash[3:15] in app.table[0].value.to_string()
+    assert answer.trace.plan_hash[3:15] in app.table[-1].value.to_string()
 
 
 def test_a_wrong_sum_and_an_invented_source_show_beside_the_answer(written):

@@ -13,7 +13,7 @@ from workbench.ask.proving import Chain
 from workbench.ask.question import named_page
 from workbench.ask.scope import Scope, microseconds, overlap
 from workbench.ask.writing import OnText, has_evidence, language_name, write
-from workbench.documents import DerivedStore, Document, Reading, Span
+from workbench.documents import Document, Reading, Span
 from workbench.evidence import Search
 from workbench.judge import Judge
 from workbench.models.chat import ChatClient, ChatError, count_fallback
@@ -51,12 +51,11 @@ class Asker:
         self,
         search: Search,
         models: LocalModels,
-        derived: DerivedStore,
         judge: Judge,
         settings: AskSettings,
         chat: ChatClient | None = None,
     ) -> None:
-        self._planner = Planner(search, models, derived, settings)
+        self._planner = Planner(search, models, judge, settings)
         self._models = models
         self._judge = judge
         self._settings = settings
@@ -85,7 +84,8 @@ class Asker:
         leads = () if draft.answered else _leads(found, within)
         told = _notices(draft, plan, proof, found, verification, within)
         places = [*plan.spans, *leads, *(place for notice in told for place in notice.places)]
-        named = [r.document_id for r in within.readings if any(r.name in notice.message for notice in told)]
+        texts = [draft.text, *(notice.message for notice in told)]
+        named = [reading.document_id for reading in within.readings if any(reading.name in text for text in texts)]
         return Answer(
             question=request.question,
             answered=draft.answered,
@@ -98,7 +98,9 @@ class Asker:
             proof=proof,
             verification=verification,
             evidence_trail=_trail(citations, within),
-            confidence=found.choice.confidence if found.choice.weighed and not draft.prompt_hash else None,
+            confidence=found.choice.confidence
+            if found.choice.candidates and draft.basis is Basis.QUOTED and not draft.prompt_hash
+            else None,
             truncated=draft.truncated,
             ungrounded=draft.ungrounded,
             trace=self._trace(request, plan, found, draft, verification),
@@ -122,8 +124,7 @@ class Asker:
             failure = f"{COULD_NOT_READ} {found.could_not_read}"
             draft = Draft(text=failure, failure=failure)
         else:
-            draft = composing.quoted(found.said, plan) if scope.readings else Draft(text=NO_DOCUMENTS)
-            draft = replace(draft, chance=found.choice.confidence)
+            draft = composing.chosen(found.choice, plan, scope) if scope.readings else Draft(text=NO_DOCUMENTS)
         if on_text:
             on_text(draft.text)
         return replace(draft, notices=(*draft.notices, *failures))
@@ -131,7 +132,8 @@ class Asker:
     def _trace(self, request: AskRequest, plan: Plan, found: Findings, draft: Draft, checked: Verification) -> Trace:
         models = self._models.settings
         searched = [models.reranker] if any(hit.relevance is not None for hit in found.hits) else []
-        reading = [models.question_embedder, models.reader] if found.choice.weighed else []
+        reading = [models.reranker, models.answer_reader] if found.choice.candidates else []
+        reading += [models.nli] * (found.choice.yes is not None or bool(found.rules))
         return Trace(
             request=request.model_dump(mode="json", exclude={"document_ids"}),
             plan=plan,
@@ -143,8 +145,7 @@ class Asker:
                 local=tuple(dict.fromkeys([*searched, *reading, *checked.models])),
             ),
             considered=tuple(
-                Considered(span=each.candidate.statement.span, chance=round(each.share, 4))
-                for each in found.choice.weighed
+                Considered(span=each.span, chance=round(each.share, 4)) for each in found.choice.candidates
             ),
             signals={name: round(value, 4) for name, value in found.choice.signals.items()},
             draft=draft.text,
@@ -163,7 +164,7 @@ def _narrowed(question: str, versions: Sequence[tuple[Document, Reading]]) -> Sc
 
 def _leads(found: Findings, scope: Scope) -> tuple[Lead, ...]:
     spans: list[Span] = []
-    for span in [*(each.candidate.statement.span for each in found.choice.weighed), *(hit.span for hit in found.hits)]:
+    for span in [*(each.span for each in found.choice.candidates), *(hit.span for hit in found.hits)]:
         if len(spans) < MOST_LEADS and not any(overlap(span, other) for other in spans):
             spans.append(span)
     return tuple(Lead(**dict(scope.place(span))) for span in spans)

@@ -114,6 +114,7 @@ def _with_chain(claim: JudgedClaim, line: Line, chain: Chain) -> JudgedClaim:
 def _by_code(number: int, line: Line, draft: Draft, plan: Plan) -> JudgedClaim:
     """The quotation or the sum is sure and its choice is not, so it gets the lowest score that counts as support."""
     quoted = draft.basis is Basis.QUOTED
+    wording = Wording.LIKELY if draft.chance >= LIKELY_CHANCE else Wording.POSSIBLY
     sources = [plan.spans[source_no - 1] for source_no in line.cites]
     return JudgedClaim(
         id=f"c{number}",
@@ -122,7 +123,7 @@ def _by_code(number: int, line: Line, draft: Draft, plan: Plan) -> JudgedClaim:
         label=Label.SUPPORTED,
         confidence=SUPPORTED_SCORE,
         score=SUPPORTED_SCORE,
-        wording=Wording.LIKELY if quoted and draft.chance >= LIKELY_CHANCE else Wording.POSSIBLY,
+        wording=wording if quoted else Wording.WORKED_OUT,
         numeric_gated=False,
         evidence=tuple(
             Evidence(

@@ -1,53 +1,46 @@
 """Answers with no LLM: a document's own sentences, or the rows that a query selects."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import accumulate
 
-from workbench.ask.draft import Draft, drafted
+from workbench.ask.draft import NOT_FOUND, Draft, drafted
 from workbench.ask.lookup import Choice
 from workbench.ask.scope import Scope, statements_in
 from workbench.claims.extraction import Statement, StatementKind
 from workbench.documents import Span
+from workbench.evidence import Clause
 from workbench.results.answer import Basis, Notice, NoticeKind
 from workbench.results.plan import Plan
 from workbench.results.working import ComputedStep, Input, InputKind, Sentence, Working
 from workbench.text.counting import counted
 
-# A lookup's answer is read at a glance. One sentence may be longer, since cutting it could drop its exception.
+# An answer is read at a glance. One sentence may be longer, since cutting it could drop its exception.
 LONGEST_ANSWER = 560
-# A second sentence is given when the reader is torn: it has at least this part of the first one's share.
-TORN = 0.4
 MOST_ROWS_LISTED = 50
-
-_LOOKS_BACK = re.compile(r"(?:It|Its|They|Their|These|Those|That|Such|He|She|His|Her)\b|This (?![A-Z])")
-
-
-def chosen(choice: Choice) -> list[Statement]:
-    """At most two. A rival is told apart, and is never run together with the answer."""
-    if not choice.answered:
-        return []
-    first, *others = choice.weighed
-    said = first.candidate.statement
-    room = LONGEST_ANSWER - len(said.text)
-    for other in others if _LOOKS_BACK.match(said.text) else ():
-        before = other.candidate.statement
-        beside = other.candidate.position + 1 == first.candidate.position
-        if beside and before.span.reading_id == said.span.reading_id and len(before.text) <= room:
-            return [before, said]
-    for other in others[:1]:
-        second = other.candidate.statement
-        new = other.candidate not in choice.rivals and second.text != said.text
-        if new and other.share >= TORN * first.share and len(second.text) <= room:
-            return [said, second]
-    return [said]
+MOST_NAMED = 10
 
 
-def quoted(found: Sequence[Statement], plan: Plan) -> Draft:
+def chosen(choice: Choice, plan: Plan, scope: Scope) -> Draft:
+    """The clauses that answer, after any "Yes" or "No"; or else where no answer was found."""
+    if not choice.said:
+        return Draft(text=f"{NOT_FOUND} {searched(scope)}")
+    opening = {None: "", True: "Yes. ", False: "No. "}[choice.yes]
+    return replace(quoted(choice.said, plan, opening), chance=choice.confidence)
+
+
+def searched(scope: Scope) -> str:
+    names = [reading.name for reading in scope.readings[:MOST_NAMED]]
+    more = len(scope.readings) - len(names)
+    page = f"page {scope.page} of " if scope.page else ""
+    return f"Searched: {page}{', '.join(names)}{f' and {more:,} more' if more else ''}."
+
+
+def quoted(found: Sequence[Statement | Clause], plan: Plan, opening: str = "") -> Draft:
     """What did not fit into the plan is not said."""
-    cited = [(each.text, [source.source_no]) for each in found if (source := plan.holding(each.span))]
+    cited = [(each.text, [source.source_no]) for each in found if each.span and (source := plan.holding(each.span))]
+    cited[:1] = [(opening + text, cites) for text, cites in cited[:1]]
     if len(cited) < len(found):
         message = "The likeliest answer did not fit into the evidence budget. Raise budget_tokens, and ask again."
         return Draft(notices=(Notice(kind=NoticeKind.LIMIT, message=message),))

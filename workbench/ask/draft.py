@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.claims.extraction import claims_in
 from workbench.documents import Range
@@ -56,7 +56,9 @@ def drafted(sentences: Iterable[tuple[str, Sequence[int]]], basis: Basis) -> Dra
 
 
 def from_note(note: Note) -> Draft:
-    return drafted([(each.text, note.markers(each.cites)) for each in note.working.sentences], Basis.WORKED_OUT)
+    """A rule with no fact to hold against it is shown, and is no answer."""
+    draft = drafted([(each.text, note.markers(each.cites)) for each in note.working.sentences], Basis.WORKED_OUT)
+    return replace(draft, answered=all(rule.fact for rule in note.working.rules[:1]))
 
 
 def marked(source_nos: Iterable[int]) -> str:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from workbench.ask.lookup import Candidate
 from workbench.ask.plan import LAYER_CAPS, Offer
 from workbench.ask.scope import Scope, holds, statements_in
 from workbench.claims.extraction import StatementKind, glossary
 from workbench.documents import Reading, Span
+from workbench.evidence import Clause
 from workbench.results.plan import Layer, Origin
 from workbench.results.working import ComputedStep, Input, InputKind, RuleStep, Sentence, Working
 from workbench.text.counting import counted
@@ -27,10 +27,14 @@ _ABOUT_ITEMS = re.compile(r"\b(?:items?|lines?|quantit(?:y|ies)|break\s?down|pos
 _ABOUT_TABLES = re.compile(r"\b(?:tables?|rows?|columns?|registers?|list|each|every|all|how many|totals?)\b", re.I)
 
 
-def claims(candidates: Sequence[Candidate], scope: Scope) -> list[Offer]:
-    """The sentences in their given order."""
-    spans = [candidate.statement.span for candidate in candidates]
-    return [Offer(span, Layer.CLAIM, Origin.LAYER, CLAIM_WEIGHT, scope.context(span)) for span in spans]
+def claims(clauses: Sequence[Clause], said: int, scope: Scope) -> list[Offer]:
+    """In their given order. The first `said` are the answer, which the layer's cap must not cut short."""
+    spans = [clause.span for clause in clauses if clause.span]
+    origins = [Origin.SEARCH] * (said - LAYER_CAPS[Layer.CLAIM]) + [Origin.LAYER] * len(spans)
+    return [
+        Offer(span, Layer.CLAIM, origin, CLAIM_WEIGHT, scope.context(span))
+        for span, origin in zip(spans, origins, strict=False)
+    ]
 
 
 def entities(question: str, readings: Sequence[Reading], scope: Scope) -> Iterator[Offer]:
@@ -44,10 +48,10 @@ def entities(question: str, readings: Sequence[Reading], scope: Scope) -> Iterat
                     yield Offer(statement.span, Layer.ENTITY, Origin.LAYER, ENTITY_WEIGHT, line)
 
 
-def tables(question: str, near: Sequence[Candidate], readings: Sequence[Reading], scope: Scope) -> Iterator[Offer]:
+def tables(question: str, near: Sequence[Clause], readings: Sequence[Reading], scope: Scope) -> Iterator[Offer]:
     """Whole tables, for a question that names their columns, or that is about tables and near one of their rows."""
     asked, table_shaped = set(stems(question)), _ABOUT_TABLES.search(question)
-    rows = [each.statement.span for each in near if each.statement.kind is StatementKind.ROW]
+    rows = [each.span for each in near if each.span and each.kind is StatementKind.ROW]
     for reading in readings:
         for table in reading.tables:
             span = reading.span(table.start, table.end)

@@ -17,11 +17,10 @@ UNSURE = 0.7
 def of_rivals(choice: Choice, scope: Scope, draft: Draft, plan: Plan) -> Iterator[Notice]:
     """An LLM may have cited either side, so whichever it left out is told."""
     cited = [source.span for number in draft.cites if (source := plan.source(number))]
-    for each in [choice.weighed[0].candidate, *choice.rivals] if choice.rivals and draft.answered else []:
-        statement = each.statement
-        if not any(holds(span, statement.span) for span in cited):
-            place = scope.place(statement.span)
-            message = f"Another document may answer differently. {place.label} says: “{statement.text}”"
+    for each in [choice.candidates[0], *choice.rivals] if choice.rivals and draft.answered else []:
+        if not any(holds(span, each.span) for span in cited):
+            place = scope.place(each.span)
+            message = f"Another document may answer differently. {place.label} says: “{each.clause.text}”"
             yield Notice(kind=NoticeKind.RIVAL_ANSWER, message=message, places=(place,))
 
 
@@ -30,7 +29,7 @@ def of_doubt(choice: Choice, draft: Draft) -> Iterator[Notice]:
         return
     if choice.advice:
         yield Notice(kind=NoticeKind.LIMIT, message=choice.advice)
-    elif draft.answered and choice.answered and choice.confidence < UNSURE:
+    elif draft.answered and choice.said and choice.confidence < UNSURE:
         message = "The quotation is exact, but the local models are unsure that it answers the question."
         yield Notice(kind=NoticeKind.LIMIT, message=message)
 

@@ -1,18 +1,27 @@
 """From a question to its plan, with all that was found on the way."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from workbench.ask import composing, layers, recall
-from workbench.ask.lookup import Candidate, Choice, choose, nearest
+from workbench.ask.form import Form
+from workbench.ask.lookup import Choice, Lookup, choose
 from workbench.ask.plan import LAYER_CAPS, Offer, pack
 from workbench.ask.question import asks_for_the_place, names_a_page, pointed_at, without_page
-from workbench.ask.scope import Scope, holds, overlap
-from workbench.ask.working import rules_bearing_on, select_rows, work_out
-from workbench.claims.extraction import Statement
-from workbench.documents import DerivedStore, Span
+from workbench.ask.scope import Scope, holds
+from workbench.ask.working import (
+    Calendar,
+    from_given_facts,
+    from_recorded_facts,
+    gives_facts,
+    rules_bearing_on,
+    select_rows,
+    work_out,
+)
+from workbench.documents import Span
 from workbench.errors import ModelUnavailableError
 from workbench.evidence import FoundBy, Hit, Search
+from workbench.judge import Judge
 from workbench.models.local import LocalModels
 from workbench.progress import Progress
 from workbench.requests import AskRequest
@@ -21,17 +30,15 @@ from workbench.results.working import InputKind, RuleStep, Working
 from workbench.settings.ask import AskSettings
 from workbench.text.references import find_references
 
-# More than a plan holds: they feed the lookup in a large scope, and tell why a passage was not cited.
+# More than a plan holds: the rest tell why a passage was not cited.
 HITS = 40
+NOT_APPLIED = "Code could not tell how this clause applies to the figures in your question, so nothing was worked out."
 
 
 @dataclass
 class Findings:
     hits: Sequence[Hit] = ()
-    candidates: Sequence[Candidate] = ()
     choice: Choice = field(default_factory=Choice)
-    said: Sequence[Statement] = ()
-    """What the local models would answer."""
     place: Sequence[Span] = ()
     """The provision or page, where the question asks only what that says."""
     working: Working | None = None
@@ -45,8 +52,12 @@ class Findings:
 class Planner:
     search: Search
     models: LocalModels
-    derived: DerivedStore
+    judge: Judge
     settings: AskSettings
+
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar(self.settings.holiday_country)
 
     def plan(self, request: AskRequest, scope: Scope, progress: Progress) -> tuple[Plan, Findings]:
         found = Findings()
@@ -71,7 +82,7 @@ class Planner:
     ) -> None:
         progress("Working out", 0, 1)
         try:
-            working = work_out(question, scope.readings, self.models)
+            working = work_out(question, scope.readings, self.models, self.judge, self.calendar)
         except ModelUnavailableError as error:
             working = None
             found.limits.append(f"Nothing could be worked out. {error}")
@@ -95,38 +106,38 @@ class Planner:
         if asks_for_the_place(request.question, scope.readings):
             found.place = provisions or page
         elif not found.working:
-            self._read(question, recall.passages_in(provisions, scope, self.search) or page, scope, found, progress)
+            try:
+                self._read(Form(" ".join(question.split())), provisions or page, scope, found, progress)
+            except ModelUnavailableError as error:
+                found.could_not_read = str(error)
 
-    def _read(self, question: str, within: list[Span], scope: Scope, found: Findings, progress: Progress) -> None:
+    def _read(self, form: Form, within: list[Span], scope: Scope, found: Findings, progress: Progress) -> None:
         """The local models look only in the provision, page or document that the question names, if it names one."""
-        hits = found.hits
-        if not within and len(scope.readings) > 1 and (meant := pointed_at(question, scope.readings)):
-            scope = scope.only(meant, scope.page)
-            hits = self.search.search(question, [meant], top_k=HITS, progress=progress).hits
-        spans = [hit.span for hit in hits]
-        if within:
-            spans = sorted(within, key=lambda place: [*(overlap(hit.span, place) for hit in hits), True].index(True))
-        try:
-            found.candidates = nearest(
-                question, scope, spans, self.models, self.derived, self.settings, progress, only_found=bool(within)
-            )
-            progress("Reading the nearest sentences", 0, 1)
-            least = self.settings.least_confidence
-            found.choice = choose(question, found.candidates, scope, self.models, least, progress)
-        except ModelUnavailableError as error:
-            found.could_not_read = str(error)
-        found.said = composing.chosen(found.choice)
+        meant = None if within or len(scope.readings) == 1 else pointed_at(form.question, scope.readings)
+        lookup = Lookup(self.judge.finder.scope([meant] if meant else scope.readings, progress), within, progress)
+        progress("Reading the nearest clauses", 0, 1)
+        found.working = from_given_facts(form, lookup, self.judge, self.calendar)
+        if found.working:
+            return
+        found.choice = choose(form, lookup, self.judge, self.settings.least_confidence)
+        if found.choice.said and not within:
+            rule = found.choice.candidates[0].clause
+            found.working = from_recorded_facts(form, rule, scope.readings, self.models, self.judge, self.calendar)
+        if found.working:
+            found.choice = replace(found.choice, said=())
+        elif found.choice.said and gives_facts(form):
+            found.limits.append(NOT_APPLIED)
 
     def _offers(
         self, request: AskRequest, question: str, given: list[Offer], scope: Scope, found: Findings
     ) -> tuple[list[Offer], list[Working]]:
-        in_order = [each.candidate for each in found.choice.weighed] or list(found.candidates)
-        in_order.sort(key=lambda each: each.statement not in found.said and each not in found.choice.rivals)
-        near = [c for c in in_order if c.cosine >= layers.LEAST_COSINE or c.statement in found.said]
-        offers = [*layers.claims(near, scope), *given]
+        choice = found.choice
+        others = [each for each in choice.candidates if each.signals["meaning"] >= layers.LEAST_COSINE]
+        near = list(dict.fromkeys([*choice.said, *(each.clause for each in (*choice.rivals, *others))]))
+        offers = [*layers.claims(near, len(choice.said), scope), *given]
         if scope.page is None:
             offers += recall.from_places(found.place, Origin.SEARCH, scope, self.search)
-            vouching = near[: LAYER_CAPS[Layer.CLAIM]]
+            vouching = [offer.span for offer in offers[: min(len(near), LAYER_CAPS[Layer.CLAIM])]]
             offers += recall.from_search(found.hits, vouching, scope, request.top_k, self.settings.relevance_floor)
         # Only the documents that search or the lookup came upon, so that the layers cost the same in any library.
         met = {offer.span.reading_id for offer in offers} | {hit.span.reading_id for hit in found.hits}
@@ -142,8 +153,11 @@ class Planner:
         """The rules that bear on the answer's own places, or on the best evidence where there is no answer yet."""
         worked = [given.span for given in found.working.inputs] if found.working else []
         best = [offer.span for offer in offers if not offer.refused][: LAYER_CAPS[Layer.CLAIM]]
-        spans = worked or [statement.span for statement in found.said] or list(found.place) or best
-        found.rules = rules_bearing_on(spans, scope.readings) if spans else []
+        spans = worked or [clause.span for clause in found.choice.said if clause.span] or list(found.place) or best
+        try:
+            found.rules = rules_bearing_on(spans, scope.readings, self.judge, self.calendar) if spans else []
+        except ModelUnavailableError as error:
+            found.limits.append(f"No rule was held against the evidence. {error}")
         asked = found.working.rules if found.working else ()
         return list(layers.rules([rule for rule in found.rules if rule not in asked], scope))
 

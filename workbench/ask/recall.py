@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from workbench.ask.lookup import Candidate
 from workbench.ask.plan import Offer
 from workbench.ask.scope import Scope, holds
 from workbench.claims.extraction import glossary
@@ -20,12 +19,12 @@ EXPANSION_DECAY = 0.5
 MOST_EXPANSIONS_A_STEP = 8
 
 
-def from_search(hits: Sequence[Hit], near: Sequence[Candidate], scope: Scope, top_k: int, floor: float) -> list[Offer]:
+def from_search(hits: Sequence[Hit], near: Sequence[Span], scope: Scope, top_k: int, floor: float) -> list[Offer]:
     """A passage with one of the `near` sentences passes the floor, which a question in other words rarely does."""
     offers, kept = [], 0
     for hit in hits:
         relevant = hit.found_by is FoundBy.WORDS if hit.relevance is None else hit.relevance >= floor
-        vouched = hit.found_by is FoundBy.REFERENCE or any(holds(hit.span, each.statement.span) for each in near)
+        vouched = hit.found_by is FoundBy.REFERENCE or any(holds(hit.span, each) for each in near)
         unread = hit.relevance is None and hits[0].relevance is not None
         if kept >= top_k or (unread and not vouched):
             refused: Reason | None = Reason.TOP_K

@@ -105,14 +105,17 @@ class Scope:
     def rank(self, statement: str, listed: Shortlist, *, rerank: bool = True) -> "Ranking":
         if not len(listed.rows):
             return Ranking(self, statement, listed, [], [])
-        recitals = np.array([self.index.locate(int(row))[1].is_recital for row in listed.rows])
-        scores = fitted_ranker().first_scores(listed.signals) - RECITAL_PENALTY * recitals
+        scores = self.first_scores(listed)
         best = np.argsort(-scores, kind="stable")[:RERANKED]
         rows, scores = listed.rows[best].tolist(), scores[best]
         if rerank and len(rows) > 1:
             scores = fitted_ranker().second_scores(scores, self.reranked(listed.query, rows))
         odds, order = np.exp(scores - scores.max()), np.argsort(-scores, kind="stable")
         return Ranking(self, statement, listed, [rows[at] for at in order], (odds / odds.sum())[order].tolist())
+
+    def first_scores(self, listed: Shortlist) -> Floats:
+        recitals = np.array([self.index.locate(int(row))[1].is_recital for row in listed.rows], dtype=np.float32)
+        return fitted_ranker().first_scores(listed.signals) - RECITAL_PENALTY * recitals
 
     def reranked(self, query: str, rows: Sequence[int]) -> Floats:
         return self.models.rerank(query, [self.index.wording(row) for row in rows], max_tokens=RERANKER_TOKENS)

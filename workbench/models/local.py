@@ -30,9 +30,7 @@ LICENCES = {
     "cross-encoder/ms-marco-MiniLM-L6-v2": "Apache-2.0",
     "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli": "MIT",
     "dslim/bert-base-NER": "MIT",
-    "google/flan-t5-base": "Apache-2.0",
-    "google/flan-t5-large": "Apache-2.0",
-    "sentence-transformers/all-mpnet-base-v2": "Apache-2.0",
+    "deepset/roberta-base-squad2": "CC BY 4.0",
 }
 
 _loaded: dict[tuple[str, str, bool], Any] = {}

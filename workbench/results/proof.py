@@ -42,6 +42,8 @@ class Computed(Step):
     kind: Literal["computed"] = "computed"
     expression: str
     inputs: tuple[str, ...]
+    given: tuple[str, ...] = ()
+    """The reviewer's input: what the question gave, and no document bears out."""
     result: str
     """As the answer states it."""
     terms: int

@@ -13,6 +13,9 @@ def _from_version_1(kind: ResultKind, body: Fields) -> None:
         # Only its wording said that the models were missing.
         failed = not body["answered"] and body["answer"].startswith("The documents could not be read for an answer.")
         body["failure"] = body["answer"] if failed else None
+        steps = [step for step in (body["proof"] or {}).get("steps", ()) if step["kind"] == "computed"]
+        for step in steps + [step for note in body["trace"]["plan"]["notes"] for step in note["working"]["computed"]]:
+            step["given"] = []
     if kind is ResultKind.CROSS_CHECK:
         for finding in (*body.get("findings", ()), *body.get("leads", ())):
             finding["subject"] = ""

@@ -38,6 +38,8 @@ class Wording(StrEnum):
     PARTLY = "partly supported at most"
     POSSIBLY = "possibly supported"
     LIKELY = "likely supported"
+    WORKED_OUT = "worked out by code"
+    """Of an answer's sentence. No model judged it, and it is as right as its inputs."""
 
 
 class JudgedBy(OpenEnum):

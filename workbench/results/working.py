@@ -31,8 +31,10 @@ class ComputedStep(Stored):
     expression: str
     """The left side, as shown: "40,470.00 + 2,100.00". A count or a time between two dates is put in words."""
     inputs: tuple[int, ...]
+    given: tuple[str, ...] = ()
+    """What the question gave, and no document bears out."""
     result: Decimal
-    """Unrounded. A percentage is given as its number: 12.5."""
+    """Unrounded. A percentage is given as its number, 12.5; a day as its digits, 20250730; a time in minutes."""
     shown: str
     """The result as the answer prints it: "EUR 42,570.00", "12.5%"."""
 

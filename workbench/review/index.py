@@ -15,6 +15,7 @@ from workbench.errors import NotFoundError, UnreadableResultError
 from workbench.library import history
 from workbench.library.cases import Case, storable
 from workbench.library.results import Result, check_numbers
+from workbench.requests import AskRequest
 from workbench.results.stored import Keepable, ResultKind
 from workbench.results.upgrades import version_of
 from workbench.review.cells import still_stands
@@ -207,7 +208,9 @@ def _take_in(desk: Desk, case: Case, waiting: list[tuple[str, int, bool]]) -> No
 def _rows(
     desk: Desk, case: Case, result: Result, versions: Versions, decisions_of: DecisionsOf
 ) -> dict[str, tuple[dict[str, Any], list[Watch]]]:
-    day, cited = desk.results.request(result).pinned_day, desk.results.cited(result)
+    asked, cited = desk.results.request(result), desk.results.cited(result)
+    day = asked.pinned_day
+    put_to_all = isinstance(asked, AskRequest) and not (asked.document_ids or day or asked.at_tx_time)
     watched = {version_id: versions.watch(version_id, result.created_at, day, cited) for version_id in cited}
     rows = {}
     whole = list(placed(desk, case, result, versions.passages, decisions_of))
@@ -224,7 +227,10 @@ def _rows(
             "summary": storable(summary.model_dump_json(exclude_defaults=True)),
         }
         used = sorted({place.span.document_id for place in found.places})
-        rows[found.id] = row, [watched.get(v) or versions.watch(v, result.created_at, day, cited) for v in used]
+        kept = [watched.get(v) or versions.watch(v, result.created_at, day, cited) for v in used]
+        if put_to_all and found.subject.searched:
+            kept[:1] = [watch.model_copy(update={"declined_at": result.created_at}) for watch in kept[:1]]
+        rows[found.id] = row, kept
     return rows
 
 

@@ -119,6 +119,7 @@ class Reply(Record):
 
 class Cause(StrEnum):
     NEW_VERSION = "new_version"
+    NEW_DOCUMENT = "new_document"
     ENDED = "ended"
     WITHHELD = "withheld"
     REMOVED = "removed"

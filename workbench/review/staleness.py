@@ -12,6 +12,7 @@ from workbench.review.passages import Passages, Place
 from workbench.review.records import Cause, Staleness
 from workbench.review.subjects import ENDED
 from workbench.sources.editions import Standing, spelled, standing
+from workbench.text.counting import counted
 
 
 class Watch(Record):
@@ -26,6 +27,8 @@ class Watch(Record):
     """The check already knew that this text no longer applied."""
     attached: Span | None = None
     """The passage, when it is a decision's evidence."""
+    declined_at: datetime | None = None
+    """Set for a question that no document answered then, and that a later one may."""
 
 
 class Versions:
@@ -98,7 +101,13 @@ class Versions:
                 return because(Cause.NEW_VERSION, f"“{version.name}” {_replaced_by(now)}. {changed} changed.", now.id)
         if not watch.ended and (state := _standing(now, watch.day or today())).state in ENDED:
             return because(Cause.ENDED, f"“{version.name}”: {state.doubt}.")
+        if watch.declined_at and (arrived := self._arrived_after(watch.declined_at)):
+            return because(Cause.NEW_DOCUMENT, f"{counted(arrived, 'document')} arrived after it found no answer.")
         return None
+
+    def _arrived_after(self, moment: datetime) -> int:
+        documents = {series[0].series_id: series for series in self._series.values()}.values()
+        return sum(all(each.recorded_at > moment and not each.withheld for each in series) for series in documents)
 
     def _changed(self, places: Sequence[Place], now: Document) -> str:
         recital = f"{ProvisionKind.RECITAL}_"

@@ -30,6 +30,7 @@ _WORDINGS = dict.fromkeys(Wording, Concern.FAILED) | {
     Wording.PARTLY: Concern.DOUBTFUL,
     Wording.POSSIBLY: Concern.READING,
     Wording.LIKELY: Concern.FOUND,
+    Wording.WORKED_OUT: Concern.READING,
 }
 _CELLS = dict.fromkeys(checklist.Outcome, Concern.DOUBTFUL) | {
     checklist.Outcome.CONFLICT: Concern.FAILED,

@@ -1,6 +1,6 @@
 """How questions are answered."""
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, PositiveInt, field_validator
 
 from workbench.documents import Record
 
@@ -16,5 +16,16 @@ class AskSettings(Record):
     """Low, because the reranker gives little to a question put in other words than its answer."""
     least_confidence: float = Field(0.5, ge=0, le=1)
     """With no LLM, a question is declined below this. Raise it for fewer answers, and fewer wrong ones."""
-    whole_scope_statements: NonNegativeInt = 400
-    """Up to this many sentences and rows, all are compared with the question. Beyond it, search narrows them first."""
+    holiday_country: str | None = None
+    """The ISO code of the country whose public holidays are no working days, unless the tenant chose another."""
+
+    @field_validator("holiday_country")
+    @classmethod
+    def _has_a_calendar(cls, code: str | None) -> str | None:
+        if not code:
+            return None
+        import holidays
+
+        if code.upper() not in holidays.list_supported_countries(include_aliases=False):
+            raise ValueError(f"no calendar of holidays is known for “{code}”. Give a two-letter code, such as IE")
+        return code.upper()

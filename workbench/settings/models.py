@@ -17,7 +17,4 @@ class ModelSettings(Record):
         "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", description="Judges whether a text supports a claim"
     )
     ner: str = Field("dslim/bert-base-NER", description="Finds names of people, firms and places")
-    question_embedder: str = Field(
-        "sentence-transformers/all-mpnet-base-v2", description="Finds the sentences nearest to a question"
-    )
-    reader: str = Field("google/flan-t5-large", description="Points to the answer among sentences, or declines")
+    answer_reader: str = Field("deepset/roberta-base-squad2", description="Points to the words that answer a question")

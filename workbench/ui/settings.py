@@ -1,9 +1,10 @@
-"""The Settings page: local models, sources, approval, and the optional LLM."""
+"""The Settings page: local models, sources, approval, holidays and the optional LLM."""
 
 from collections import Counter
 
 import streamlit as st
 
+from workbench.ask.working.calendar import countries, country_name
 from workbench.errors import checked
 from workbench.jobs.board import JobKind
 from workbench.library.versions import by_document
@@ -71,6 +72,27 @@ def show_approval() -> None:
     )
     if not visitor().name:
         st.caption("Nobody signs in here, so two people are told apart only by the names that they type.")
+
+
+def show_holidays() -> None:
+    st.markdown(
+        "A deadline in working days leaves out this country’s weekends and national holidays. "
+        "With none chosen, every day from Monday to Friday counts, and the answer says so."
+    )
+    codes, chosen = sorted(countries(), key=country_name), workbench().ask_settings().holiday_country
+    with st.form("holidays", border=False, width=420):
+        index = codes.index(chosen) if chosen in codes else None
+        country = st.selectbox(
+            "Country",
+            [None, *codes],
+            0 if index is None else index + 1,
+            lambda code: country_name(code) if code else "None",
+        )
+        saved = st.form_submit_button("Save", type="primary", disabled=not visitor().is_admin)
+    if saved:
+        with faults_shown():
+            workbench().cases.prefer(holiday_country=country)
+            st.info("Saved. Answers that were given before stay as they are.", icon=":material/event:")
 
 
 def show_llm() -> None:

@@ -16,6 +16,7 @@ SUGGESTIONS = {
         (Wording.PARTLY, "!", Tone.ORANGE),
         (Wording.POSSIBLY, "≈", Tone.VIOLET),
         (Wording.LIKELY, "+", Tone.BLUE),
+        (Wording.WORKED_OUT, "=", Tone.BLUE),
     )
 }
 # Rounded up to 100%, a fallible suggestion would read as a certainty.

@@ -3,15 +3,14 @@
 from functools import cache
 from pathlib import Path
 
+from tests.ask.asking import MODELS, judge_of
 from workbench.ask.working import work_out
 from workbench.documents import Reading
-from workbench.models.local import LocalModels
 from workbench.reading.files import read_file
-from workbench.settings.models import ModelSettings
 from workbench.settings.reading import ReadingSettings
 
 DATA = Path(__file__).parent / "data"
-MODELS = LocalModels(ModelSettings())
+JUDGE = judge_of(MODELS)
 
 
 @cache
@@ -31,8 +30,8 @@ def bundle(name):
 
 
 def by_words(question, *readings):
-    """With no model at all."""
-    return work_out(question, readings, None)
+    """With no embedder."""
+    return work_out(question, readings, None, JUDGE)
 
 
 def said(working):

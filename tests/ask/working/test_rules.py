@@ -1,13 +1,13 @@
 import pytest
 
-from tests.ask.working.shelves import MODELS, bundle, read, said
+from tests.ask.working.shelves import JUDGE, MODELS, bundle, read, said
 from workbench.ask.working import rules_bearing_on, work_out
 
 pytestmark = pytest.mark.models
 
 
 def ask(question, rule, fact):
-    return work_out(question, [read(rule, "lease.md"), read(fact, "survey.md")], MODELS)
+    return work_out(question, [read(rule, "lease.md"), read(fact, "survey.md")], MODELS, JUDGE)
 
 
 RENT = "The rent must be paid within 30 days of the invoice date."
@@ -38,10 +38,49 @@ def test_verdict(question, rule, fact, verdict):
     assert ask(question, rule, fact).rules[0].verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("question", "day", "opening"),
+    [
+        ("Was the rent paid on time?", "31 March 2025", "Yes. "),
+        ("Was the rent paid on time?", "1 April 2025", "No. "),
+        ("Was the rent paid late?", "1 April 2025", "Yes. "),
+        ("Was the rent paid late?", "31 March 2025", "No. "),
+    ],
+)
+def test_yes_or_no_follows_the_way_the_question_is_put(question, day, opening):
+    assert said(ask(question, RENT, RENT_PAID.format(day))).startswith(opening)
+
+
+@pytest.mark.parametrize(
+    ("question", "rule", "record"),
+    [
+        (
+            "Was the rent paid on time?",
+            RENT,
+            RENT_PAID.replace("was paid on", "had not been paid by").format("5 March 2025"),
+        ),
+        (
+            "Was the rent paid on time?",
+            RENT,
+            RENT_PAID.replace("was paid", "is expected to be paid").format("5 March 2025"),
+        ),
+        ("Was the cellar cold enough?", COLD, "The landlord hopes to cool the cellar to 9 °C."),
+    ],
+)
+def test_what_did_not_happen_gives_no_verdict(question, rule, record):
+    working = ask(question, rule, record)
+    assert working is None or (working.rules[0].verdict, working.rules[0].fact) == ("not_evaluable", None)
+
+
+def test_the_deed_counts_and_not_the_promise_before_it():
+    record = f"{RENT_PAID.format('9 April 2025')} The tenant had promised to pay the rent on 20 March 2025."
+    assert ask("Was the rent paid on time?", RENT, record).rules[0].verdict == "violated"
+
+
 def test_a_requirement_without_a_fact_says_so():
     working = ask("Was the spill reported in time?", SPILL, "The roof was repaired in two hours.")
     assert (working.rules[0].verdict, working.rules[0].fact) == ("not_evaluable", None)
-    assert "no fact was found" in said(working)
+    assert "do not record that the spill was reported" in said(working)
 
 
 def test_a_promise_is_not_taken_for_what_happened():
@@ -58,13 +97,13 @@ def test_a_promise_is_not_taken_for_what_happened():
     ],
 )
 def test_a_fact_about_another_thing_gives_no_verdict(name, question):
-    assert work_out(question, bundle(name), MODELS) is None
+    assert work_out(question, bundle(name), MODELS, JUDGE) is None
 
 
 def test_a_violated_rule_is_found_from_its_fact_alone():
     readings = bundle("depot")
     report = next(each for each in readings if each.name == "term-report")
     start = report.text.index("Only 84%")
-    [rule] = rules_bearing_on([report.span(start, start + 20)], readings)
+    [rule] = rules_bearing_on([report.span(start, start + 20)], readings, JUDGE)
     assert rule.verdict == "violated"
     assert "at least 90%" in rule.reason

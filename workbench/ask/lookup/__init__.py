@@ -1,6 +1,6 @@
-"""Finds the sentence that answers a question with no LLM, and declines when the documents only come near it."""
+"""Finds the clause that answers a question with no LLM, and declines when the documents only come near it."""
 
-from workbench.ask.lookup.choosing import Choice, Weighed, choose
-from workbench.ask.lookup.nearest import Candidate, nearest
+from workbench.ask.lookup.candidates import Candidate, Lookup
+from workbench.ask.lookup.choosing import Choice, choose
 
-__all__ = ["Candidate", "Choice", "Weighed", "choose", "nearest"]
+__all__ = ["Candidate", "Choice", "Lookup", "choose"]

@@ -1,94 +1,101 @@
-"""Which of the nearest sentences answers the question, if any does."""
+"""Whether the likeliest clause answers the question, or only comes near it, and what is said with it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
 
-import numpy as np
-
-from workbench.ask.lookup.answerability import chance, signals
-from workbench.ask.lookup.expectation import needs_many_rows
-from workbench.ask.lookup.nearest import Candidate
+from workbench.ask.fitted import linear
+from workbench.ask.form import Form, Kind
+from workbench.ask.lookup.candidates import Candidate, Lookup
 from workbench.ask.lookup.rivals import rivals
-from workbench.ask.scope import Scope
-from workbench.models.local import LocalModels
-from workbench.models.reader import Reply, read
-from workbench.progress import Progress, silent
-from workbench.text.stems import stems
+from workbench.ask.lookup.yes_or_no import affirmed
+from workbench.evidence import Clause
+from workbench.judge import Judge
+from workbench.text.modality import Modality
 
-# About 450 tokens: the reader was trained on 512, and its cost grows faster than their number.
-MOST_CHARACTERS = 1800
-# Even of a contract's long sentences.
-FEWEST_READ = 5
-# The reader looks at a sentence to rule it out, too. One that holds its answer's words counts this many times.
-HOLDS_THE_WORDS = 2.0
-# With less than this part of the answer's share, a sentence is on another matter, whatever figure it has.
-CONTENDS = 0.125
+# An answer is read at a glance. Its first clause and what limits that may be longer, since cutting them would mislead.
+LONGEST_ANSWER = 1100
+MOST_LIMITING = 2
+# A second clause is given when the models are torn: it has at least this part of the first one's share.
+TORN = 0.25
 NOT_WORKED_OUT = (
     "The question seems to need a calculation over a table's rows, and code could not tell which. "
     "Name the column and the rows as the table does."
 )
+NEITHER = "The models could not tell whether this amounts to a yes or a no."
 
-
-@dataclass(frozen=True)
-class Weighed:
-    candidate: Candidate
-    share: float
-    """Of the belief that one of the sentences read is the answer."""
+_LOOKS_BACK = re.compile(r"(?:It|Its|They|Their|These|Those|That|Such|He|She|His|Her)\b|This (?![A-Z])")
+_OVER_ROWS = re.compile(r"\b(?:total|sum|average|combined|altogether|overall|aggregate)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Choice:
-    weighed: tuple[Weighed, ...] = ()
+    candidates: Sequence[Candidate] = ()
     """The likeliest first."""
     signals: Mapping[str, float] = field(default_factory=dict)
     confidence: float = 0.0
-    answered: bool = False
-    rivals: tuple[Candidate, ...] = ()
+    said: Sequence[Clause] = ()
+    """The answer. Empty when the question is declined."""
+    yes: bool | None = None
+    rivals: Sequence[Candidate] = ()
     advice: str = ""
-    """Why it declined, where the reviewer can do something about that."""
+    """What the reviewer should know of how it was chosen or declined."""
 
 
-def choose(
-    question: str,
-    candidates: Sequence[Candidate],
-    scope: Scope,
-    models: LocalModels,
-    least_confidence: float,
-    progress: Progress = silent,
-) -> Choice:
+def choose(form: Form, lookup: Lookup, judge: Judge, least_confidence: float) -> Choice:
     """Raises `ModelUnavailableError`."""
-    listed = shown(candidates)
-    if not listed:
+    candidates = lookup.candidates(form.question, form.kind)
+    if not candidates:
         return Choice()
-    reply = read(models, question, [each.wording for each in listed], progress)
-    weighed = pointed_to(listed, reply)
-    best = weighed[0].candidate
-    found = signals(reply, candidates)
-    choice = Choice(weighed, found, chance(found))
-    if needs_many_rows(question, best.statement):
+    signals = answer_signals(candidates)
+    choice = Choice(candidates, signals, confidence(candidates))
+    if form.statement:
+        return _closed(choice, form, lookup, judge, least_confidence)
+    best = candidates[0].clause
+    if best.cells and _OVER_ROWS.search(form.question) and not _OVER_ROWS.search(best.text):
         return replace(choice, confidence=0.0, advice=NOT_WORKED_OUT)
     if choice.confidence < least_confidence:
         return choice
-    others = [each.candidate for each in weighed[1:] if each.share >= CONTENDS * weighed[0].share]
-    return replace(choice, answered=True, rivals=rivals(question, best, reply.words, others, scope, models))
+    others = rivals(candidates)
+    return replace(choice, said=_said([each for each in candidates if each not in others], lookup), rivals=others)
 
 
-def shown(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The nearest first, but sentences that follow one another stay in their order, since "it" looks back."""
-    fitting = sum(total <= MOST_CHARACTERS for total in accumulate(len(each.wording) for each in candidates))
-    runs: list[list[Candidate]] = []
-    for each in sorted(candidates[: max(fitting, FEWEST_READ)], key=lambda each: each.position):
-        if runs and runs[-1][-1].position + 1 == each.position:
-            runs[-1].append(each)
-        else:
-            runs.append([each])
-    return [each for run in sorted(runs, key=lambda run: -max(each.nearness for each in run)) for each in run]
+def answer_signals(candidates: Sequence[Candidate]) -> dict[str, float]:
+    return {name: float(value) for name, value in candidates[0].signals.items()} | {
+        "share": candidates[0].share,
+        "best_reader": max(each.signals["reader"] for each in candidates),
+    }
 
 
-def pointed_to(listed: Sequence[Candidate], reply: Reply) -> tuple[Weighed, ...]:
-    words = stems(reply.words)
-    whole = set(words[:-1] if len(words) > 2 else words)  # The last of several may be cut short.
-    holding = np.array([bool(whole) and whole <= set(stems(each.wording)) for each in listed])
-    shares = np.array(reply.attention) * np.where(holding, HOLDS_THE_WORDS, 1)
-    return tuple(Weighed(listed[at], float(shares[at] / shares.sum())) for at in np.argsort(-shares, kind="stable"))
+def confidence(candidates: Sequence[Candidate]) -> float:
+    """That the documents answer the question, as if that were as common as not."""
+    return linear("answering").of(answer_signals(candidates))["answers"] if candidates else 0.0
+
+
+def _closed(choice: Choice, form: Form, lookup: Lookup, judge: Judge, least_confidence: float) -> Choice:
+    """What must or may be done never shows that it was done."""
+    of_events = form.is_about_the_past or form.kind is not Kind.YES_NO
+    usable = [each for each in choice.candidates if not of_events or each.clause.modality is Modality.STATEMENT]
+    if not usable or confidence(usable) < least_confidence / 4:
+        return replace(choice, confidence=confidence(usable))
+    assert form.statement
+    # "Is it billed monthly or yearly?" takes no yes or no.
+    if " or " not in form.statement and (reply := affirmed(form.statement, usable, lookup, judge)):
+        said = _said([reply.candidate, *(each for each in usable if each is not reply.candidate)], lookup)
+        return replace(choice, said=said, yes=reply.yes, confidence=reply.chance)
+    if of_events or choice.confidence < least_confidence:
+        return replace(choice, confidence=min(choice.confidence, least_confidence))
+    return replace(choice, said=_said(usable, lookup), advice=NEITHER)
+
+
+def _said(candidates: Sequence[Candidate], lookup: Lookup) -> list[Clause]:
+    first, *others = candidates
+    said = [first.clause, *lookup.limiting(first)[:MOST_LIMITING]]
+    room = LONGEST_ANSWER - sum(len(clause.text) for clause in said)
+    before = lookup.before(first) if _LOOKS_BACK.match(first.clause.text) else None
+    if before and before not in said and len(before.text) <= room:
+        return [before, *said]
+    for other in others[:1]:
+        if other.share >= TORN * first.share and other.clause not in said and len(other.clause.text) <= room:
+            said += [other.clause, *(each for each in lookup.limiting(other)[:MOST_LIMITING] if each not in said)]
+    return said

@@ -1,58 +1,40 @@
-"""Sentences of other documents that would answer the question too, and differently."""
+"""Clauses of other documents that would answer the question too, and differently."""
 
-import math
 from collections.abc import Sequence
 
-from workbench.ask.lookup.expectation import Wanted, wanted_by
-from workbench.ask.lookup.nearest import Candidate
-from workbench.ask.scope import Scope
-from workbench.claims.extraction import glossary
-from workbench.models.local import LocalModels
-from workbench.models.reader import read
+from workbench.ask.lookup.candidates import Candidate
 from workbench.text.quantities import Quantity
 from workbench.text.stems import stems
 
-# Each costs a call of the reader.
-MOST_READ = 2
-# Shown one sentence alone, the reader is eager, so it must be nearly sure.
-MOST_DECLINE = math.log(0.1)
+# With less than this part of the answer's share, a clause is on another matter, whatever figure it has.
+CONTENDS = 0.05
+# The reader's log-odds. It must be sure of the rival too.
+LEAST_ODDS = 3.0
 
 
-def rivals(
-    question: str, best: Candidate, words: str, others: Sequence[Candidate], scope: Scope, models: LocalModels
-) -> tuple[Candidate, ...]:
-    """`words` are the reader's answer from `best`. Only figures and names are compared."""
-    figures = _figures_in(words, best)
-    if not figures and wanted_by(question) is not Wanted.NAME:
-        return ()
-    elsewhere: dict[str, Candidate] = {}
-    for other in others:
-        if not figures or _differ(figures, other.statement.quantities):
-            elsewhere.setdefault(other.statement.span.reading_id, other)
-    elsewhere.pop(best.statement.span.reading_id, None)
-    found, name = [], _name(words, best, scope)
-    for other in list(elsewhere.values())[:MOST_READ]:
-        reply = read(models, question, [other.wording])
-        if figures:
-            differs = _differ(figures, _figures_in(reply.words, other))
-        else:
-            its_name = _name(reply.words, other, scope)
-            differs = bool(name and its_name) and not (name <= its_name or its_name <= name)
-        if differs and reply.decline <= MOST_DECLINE:
-            found.append(other)
-    return tuple(found)
+def rivals(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """At most one of each document. Only figures and names are compared."""
+    best, found = candidates[0], dict[str, Candidate]()
+    for other in candidates[1:]:
+        contends = other.share >= CONTENDS * best.share and other.signals["reader"] >= LEAST_ODDS
+        if contends and other.span.reading_id != best.span.reading_id and _differ(best, other):
+            found.setdefault(other.span.reading_id, other)
+    return list(found.values())
 
 
-def _figures_in(words: str, source: Candidate) -> list[Quantity]:
-    """As the document states them, since the reader's words may be cut short."""
-    return [figure for figure in source.statement.quantities if not figure.weak and figure.text in words]
+def _differ(one: Candidate, other: Candidate) -> bool:
+    if pairs := [(mine, theirs) for mine in _figures(one) for theirs in _figures(other) if mine.comparable(theirs)]:
+        return not any(mine.same_value(theirs) for mine, theirs in pairs)
+    name, its_name = _name(one), _name(other)
+    return bool(name and its_name) and not (name <= its_name or its_name <= name)
 
 
-def _differ(figures: Sequence[Quantity], others: Sequence[Quantity]) -> bool:
-    pairs = [(mine, theirs) for mine in figures for theirs in others if mine.comparable(theirs)]
-    return bool(pairs) and not any(mine.same_value(theirs) for mine, theirs in pairs)
+def _figures(candidate: Candidate) -> list[Quantity]:
+    words = candidate.words
+    return [
+        each for each in candidate.clause.quantities if not each.weak and (each.text in words or words in each.text)
+    ]
 
 
-def _name(words: str, source: Candidate, scope: Scope) -> set[str]:
-    name = glossary(scope.reading(source.statement.span)).resolve(words)
-    return set(stems(" ".join(word for word in name.split() if word[0].isupper())))
+def _name(candidate: Candidate) -> set[str]:
+    return set(stems(" ".join(word for word in candidate.words.split() if word[0].isupper())))

@@ -1,9 +1,14 @@
 """Answers that code works out: arithmetic, counts, filters over registers, and rules held against facts."""
 
+from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.query import select_rows
-from workbench.ask.working.routing import rules_bearing_on, work_out
+from workbench.ask.working.routing import from_given_facts, from_recorded_facts, gives_facts, rules_bearing_on, work_out
 
 __all__ = [
+    "Calendar",
+    "from_given_facts",
+    "from_recorded_facts",
+    "gives_facts",
     "rules_bearing_on",
     "select_rows",
     "work_out",

@@ -19,6 +19,7 @@ _LEADS = {
     Operation.RATIO: "The ratio is",
     Operation.SHARE: "The share is",
 }
+_PERIODS = {1: "a month", 3: "a quarter", 12: "a year"}
 # An exact result is shown whole up to here, and any other is rounded to two places.
 MOST_PLACES = 4
 _ROUNDING = Context(prec=80, rounding=ROUND_HALF_UP)
@@ -26,6 +27,8 @@ _ROUNDING = Context(prec=80, rounding=ROUND_HALF_UP)
 
 def calculate(operation: Operation, figures: Sequence[Figure], unit: str | None = None) -> Working | None:
     """In `unit`, if one is asked for. None where the figures cannot be put in it, or it would divide by zero."""
+    if len({figure.quantity.per for figure in figures if not figure.cell}) > 1 and _are_money(figures):
+        return _of_rates(operation, figures)
     like = next((figure.quantity for figure in figures if figure.quantity.unit), figures[0].quantity)
     if unit and like.unit:
         if like.in_unit(unit) is None:
@@ -50,6 +53,51 @@ def calculate(operation: Operation, figures: Sequence[Figure], unit: str | None 
         computed=(ComputedStep(expression=expression, inputs=everything, result=result, shown=shown),),
         sentences=(Sentence(text=f"{_LEADS[operation]} {shown}{_from(operation, named)}.", cites=everything),),
     )
+
+
+def _are_money(figures: Sequence[Figure]) -> bool:
+    return all(figure.quantity.kind is QuantityKind.MONEY for figure in figures)
+
+
+def _of_rates(operation: Operation, figures: Sequence[Figure]) -> Working | None:
+    """Amounts for different periods are brought to the shortest of them. One that is paid once adds up with none."""
+    months = [months_of(figure.quantity) for figure in figures]
+    lengths = [each for each in months if each]
+    if len(lengths) < len(figures) or operation not in (Operation.SUM, Operation.DIFFERENCE, Operation.AVERAGE):
+        return None
+    shortest, longest, currency = min(lengths), max(lengths), figures[0].quantity.unit
+
+    def rate(value: Decimal, length: int) -> str:
+        period = _PERIODS.get(length) or f"for {length} months"
+        return f"{with_unit(value, currency, QuantityKind.MONEY)} {period}"
+
+    steps, values = [], []
+    for at, (figure, length) in enumerate(zip(figures, lengths, strict=True)):
+        expression = f"{figure.value:,f} ÷ {length}" + f" × {shortest}" * (shortest > 1)
+        values.append(figure.value if length == shortest else evaluate(expression))
+        if length != shortest:
+            steps.append(
+                ComputedStep(expression=expression, inputs=(at,), result=values[-1], shown=rate(values[-1], shortest))
+            )
+    expression = expression_of(operation, sorted(values) if operation is Operation.DIFFERENCE else values)
+    result, everything = evaluate(expression), tuple(range(len(figures)))
+    steps.append(ComputedStep(expression=expression, inputs=everything, result=result, shown=rate(result, shortest)))
+    named = listed([f"{figure.quantity.in_words} ({figure.what})" for figure in figures])
+    text = f"{_LEADS[operation]} {steps[-1].shown}, or {rate(result * longest / shortest, longest)}, from {named}."
+    return Working(
+        inputs=tuple(figure.as_input() for figure in figures),
+        computed=tuple(steps),
+        sentences=(Sentence(text=text, cites=everything),),
+    )
+
+
+def months_of(rate: Quantity) -> int | None:
+    """The length of a rate's period, where that is a whole number of months."""
+    if rate.per is None:
+        return None
+    period = {"kind": QuantityKind.DURATION, "value": rate.per[0], "unit": rate.per[1]}
+    months = rate.model_copy(update=period).in_unit("month")
+    return int(months) if months and months % 1 == 0 else None
 
 
 def expression_of(operation: Operation, values: Sequence[Decimal]) -> str:

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, TypeVar, cast
 
+from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.wording import Terms, terms, with_kin
 from workbench.claims.extraction import Statement, statements
 from workbench.claims.extraction.recent import kept_by_reading
@@ -124,8 +125,9 @@ def _indexed(reading: Reading) -> Indexed:
 class Shelf:
     """The documents that one question is asked of."""
 
-    def __init__(self, readings: Sequence[Reading]) -> None:
+    def __init__(self, readings: Sequence[Reading], calendar: Calendar | None = None) -> None:
         self.documents = [_indexed(reading) for reading in readings]
+        self.calendar = calendar or Calendar()
         self._weights: dict[str, float] = {}
 
     @cached_property
@@ -136,6 +138,9 @@ class Shelf:
     def names(self) -> Terms:
         """The terms by which a question may name one of the documents."""
         return frozenset().union(*(document.short_name for document in self.documents))
+
+    def entries_at(self, span: Span) -> list[Entry]:
+        return next(each.entries_at(span) for each in self.documents if each.reading.id == span.reading_id)
 
     def text_of(self, span: Span) -> str:
         """The whole text that the span points into."""

@@ -77,13 +77,13 @@ def time_between(question: str, shelf: Shelf, meaning: Meaning) -> Working | Non
         return None
     timed = start.clock and end.clock and (end.day - start.day).days < 7
     unit = (opening["unit"] or ("hour" if timed else "day")).replace("business", "working")
-    shown, _ = elapsed(start, end, unit)
+    shown, _ = elapsed(start, end, unit, shelf.calendar)
     if opening["unit"] and unit in ("hour", "minute") and shown.unit != unit:
         return None
     if unit == "week" and shown.value % 7 == 0:
         shown = shown.model_copy(update={"value": shown.value / 7, "unit": unit})
     step = interval_step(start, end, shown, (0, 1))
-    text = f"It is {step.shown} from {start.in_words} to {end.in_words}{weekdays_note(shown)}."
+    text = f"It is {step.shown} from {start.in_words} to {end.in_words}{shelf.calendar.note(shown)}."
     return Working(
         inputs=(start.as_input(), end.as_input()), computed=(step,), sentences=(Sentence(text=text, cites=(0, 1)),)
     )
@@ -93,10 +93,6 @@ def interval_step(start: Moment, end: Moment, length: Quantity, inputs: tuple[in
     shown = with_unit(length.value, length.unit, length.kind)
     expression = f"Time from {start.in_words} to {end.in_words}"
     return ComputedStep(expression=expression, inputs=inputs, result=length.value, shown=shown)
-
-
-def weekdays_note(length: Quantity) -> str:
-    return ", counting Monday to Friday and no public holidays" if length.unit == "working day" else ""
 
 
 def _fit(phrase: str, moment: Moment, shelf: Shelf, meaning: Meaning) -> float:

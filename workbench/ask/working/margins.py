@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from workbench.ask.working.calculation import expression_of, result_in_words, with_unit
 from workbench.ask.working.degrees import COMPARATIVE
+from workbench.ask.working.events import Events
 from workbench.ask.working.figures import is_amount
 from workbench.ask.working.index import Entry, Shelf
 from workbench.ask.working.matching import Matcher
@@ -39,7 +40,7 @@ def asks_for_margin(question: str) -> bool:
     return bool(_TO_A_LIMIT.search(text)) and not re.search(r"\b(?:must|shall|may|can)\b", text)
 
 
-def margin(question: str, shelf: Shelf, meaning: Meaning) -> Working | None:
+def margin(question: str, shelf: Shelf, meaning: Meaning, events: Events) -> Working | None:
     """For "how many days late?", "how far over the cap?" and "how much longer in the lease than in the policy?"."""
     to_a_limit = asks_for_margin(question)
     if not to_a_limit and not _COMPARISON.search(question.lower()):
@@ -63,11 +64,11 @@ def margin(question: str, shelf: Shelf, meaning: Meaning) -> Working | None:
 
     pairing = matcher.best(matcher.limits if to_a_limit else _amounts, gap)
     step = _gap(pairing, unit) if pairing else None
-    if pairing is None or step is None:
+    if pairing is None or step is None or (to_a_limit and not events.confirm(pairing)):
         return None
     inputs, steps = inputs_of(pairing)
     everything = tuple(range(len(inputs)))
-    rules = (rule_step(pairing),) if to_a_limit else ()
+    rules = (rule_step(pairing, shelf),) if to_a_limit else ()
     both = (
         f"{entry.document.reading.name} gives {quantity.text}"
         for entry, quantity in ((pairing.fact, pairing.found), (pairing.requirement, pairing.limit))

@@ -1,13 +1,15 @@
 """The dated events of a text, and the time that passed between two of them."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from functools import partial
 
-import numpy as np
 from dateutil.relativedelta import relativedelta
 
+from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.figures import clauses_around, place_of, shortened
 from workbench.ask.working.index import Entry
 from workbench.ask.working.wording import Terms, terms
@@ -18,6 +20,7 @@ from workbench.text.quantities import Bound, Quantity, QuantityKind
 LONGEST_GAP = 14
 # A time or a day without its year takes the rest from a date this many statements back.
 LOOK_BACK = 4
+MINUTES_A_DAY = 24 * 60
 
 _NEXT_DAY = re.compile(r"(?i)\b(?:next|following) (?:day|morning|afternoon|evening)\b")
 _HOURS = {"minute": Decimal(60), "hour": Decimal(3600)}
@@ -41,7 +44,11 @@ class Moment:
 
     @property
     def in_words(self) -> str:
-        return f"{f'{self.clock:%H:%M} on ' if self.clock else ''}{self.day.day} {self.day:%B %Y}"
+        return in_words(self.day, self.clock)
+
+    @property
+    def as_written(self) -> str:
+        return self.quantity.text
 
     def as_input(self) -> Input:
         statement = self.entry.statement
@@ -53,8 +60,15 @@ class Moment:
 
 def moments_of(entry: Entry) -> list[Moment]:
     """Each day that the statement names as a fact, with its time where one is given."""
-    statement = entry.statement
-    exact = [each for each in statement.quantities if each.bound is Bound.EXACT and each.upper is None]
+    marks = marks_in(entry.statement.text, entry.statement.quantities, partial(_day_before, entry))
+    return [Moment(entry, mark, day, clock, clause) for mark, day, clock, clause in marks if day]
+
+
+def marks_in(
+    text: str, quantities: Sequence[Quantity], earlier: Callable[[], date | None] = lambda: None
+) -> list[tuple[Quantity, date | None, time | None, str]]:
+    """Each date or time, with its day, its time and the words around it. `earlier` completes one that lacks a day."""
+    exact = [each for each in quantities if each.bound is Bound.EXACT and each.upper is None]
     days = [each for each in exact if each.kind is QuantityKind.DATE and each.unit in ("day", "day of year")]
     clocks = [each for each in exact if each.kind is QuantityKind.TIME]
     paired = {
@@ -62,42 +76,38 @@ def moments_of(entry: Entry) -> list[Moment]:
         for day in days
         for clock in clocks
         if max(day.start - clock.end, clock.start - day.end) <= LONGEST_GAP
-        and not re.search(
-            r"\b(?:and|to|until)\b", statement.text[min(day.end, clock.end) : max(day.start, clock.start)]
-        )
+        and not re.search(r"\b(?:and|to|until)\b", text[min(day.end, clock.end) : max(day.start, clock.start)])
     }
     marks = sorted([*days, *(each for each in clocks if each not in paired.values())], key=lambda each: each.start)
     if not marks:
         return []
-    last = next((each.day for each in days if each.day), None) or _day_before(entry)
+    last = next((each.day for each in days if each.day), None) or earlier()
     found = []
-    for mark, clause in zip(marks, clauses_around(statement.text, marks), strict=True):
+    for mark, clause in zip(marks, clauses_around(text, marks), strict=True):
         day = mark.day or _completed(mark, last, clause)
-        if day:
-            clock = mark if mark.kind is QuantityKind.TIME else paired.get(mark)
-            minutes = int(clock.value) % (24 * 60) if clock else None
-            found.append(Moment(entry, mark, day, None if minutes is None else time(*divmod(minutes, 60)), clause))
-            last = day
+        clock = mark if mark.kind is QuantityKind.TIME else paired.get(mark)
+        found.append((mark, day, time(*divmod(int(clock.value) % MINUTES_A_DAY, 60)) if clock else None, clause))
+        last = day or last
     return found
 
 
-def elapsed(start: Moment, end: Moment, unit: str) -> tuple[Quantity, Quantity]:
-    """The time between two moments as it is shown, and as all that it may be where a day's time is not known.
+def in_words(day: date | None, clock: time | None) -> str:
+    return " on ".join([*([f"{clock:%H:%M}"] if clock else []), *([f"{day.day} {day:%B %Y}"] if day else [])])
 
-    Working days are Monday to Friday, since no document says which public holidays apply.
-    """
+
+def elapsed(start: Moment, end: Moment, unit: str, calendar: Calendar) -> tuple[Quantity, Quantity]:
+    """The time between two moments as it is shown, and as all that it may be where a day's time is not known."""
     days = (end.day - start.day).days
     if unit in _HOURS and start.clock and end.clock:
         seconds = Decimal(int((end.instant - start.instant).total_seconds()))
         exact = _duration(seconds / _HOURS[unit], unit)
         return exact, exact
     if unit in _HOURS:
-        return _duration(days, "day"), _duration(max(days - 1, 0), "day").model_copy(
-            update={"upper": Decimal(days + 1)}
-        )
+        # From the last minute of one day to the first of the other, and the other way round.
+        least, most = (days - 1) * MINUTES_A_DAY + 1, (days + 1) * MINUTES_A_DAY - 1
+        return _duration(days, "day"), _duration(max(least, 0), "minute").model_copy(update={"upper": Decimal(most)})
     if unit == "working day":
-        next_day = timedelta(days=1)
-        exact = _duration(int(np.busday_count(start.day + next_day, end.day + next_day)), unit)
+        exact = _duration(calendar.working_days(start.day, end.day), unit)
         return exact, exact
     if unit in ("month", "quarter", "year"):
         gap = relativedelta(end.day, start.day)

@@ -62,6 +62,9 @@ class Pairing:
         """Where the fact stands, in the order of events."""
         return list(dict.fromkeys(moment.entry for moment in self.between)) if self.between else [self.fact]
 
+    def has_the_fact_of(self, other: "Pairing") -> bool:
+        return self.fact is other.fact and self.found.same_value(other.found)
+
     @cached_property
     def terms(self) -> Terms:
         return frozenset().union(*(entry.terms for entry in self.entries))
@@ -74,6 +77,12 @@ class Pairing:
 def topic(entry: Entry) -> Terms:
     """Its terms without figures and the words of limits."""
     return frozenset(each for each in entry.terms - _RULE_WORDS if not each[0].isdigit())
+
+
+def starting_event(text: str, period: Quantity) -> str | None:
+    """ "The invoice date" in "within 30 days of the invoice date"."""
+    anchor = _ANCHOR.match(text, period.end)
+    return anchor["event"].strip() if anchor else None
 
 
 def pairings(
@@ -203,7 +212,7 @@ def _intervals(requirement: Entry, limit: Quantity, said: Terms, shelf: Shelf) -
             if (one_story and (acts[acted] or anchors[acted])) or (
                 is_anchored and is_same_thing and acts[acted] >= LEAST_ACT
             ):
-                shown, found = elapsed(start, end, limit.unit)
+                shown, found = elapsed(start, end, limit.unit, shelf.calendar)
                 on_topic = min(shelf.coverage(topic(requirement) | said, each.entry.terms) for each in (start, end))
                 fit = ((anchors[anchored] + acts[acted]) / 2 if event else acts[acted]) + on_topic
                 yield Pairing(

@@ -1,6 +1,8 @@
 """Answers what a recurring charge comes to over a length of time."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from decimal import Decimal
 
 from workbench.ask.working.calculation import with_unit
@@ -8,7 +10,7 @@ from workbench.ask.working.figures import Figure
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.operands import figures_near, pick_figure
 from workbench.ask.working.question import subject_terms
-from workbench.ask.working.wording import terms
+from workbench.ask.working.wording import Terms, terms
 from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.arithmetic import evaluate
 from workbench.text.quantities import QuantityKind, find_quantities
@@ -23,9 +25,6 @@ _OVER = re.compile(
     re.VERBOSE,
 )
 _FRAME = terms("total cost come amount add up altogether all worth")
-_PER = re.compile(r"\s?(?:per|an?|each|every|/)\s?(day|week|month|quarter|year|annum)\b")
-_EVERY = re.compile(r"(?i)\b(weekly|monthly|quarterly|yearly|annual)\s(?:\w+\s){1,4}$")
-_PERIODS = {"annum": "year", "annual": "year"}
 
 
 def over_a_period(question: str, shelf: Shelf) -> Working | None:
@@ -34,12 +33,14 @@ def over_a_period(question: str, shelf: Shelf) -> Working | None:
     if over is None:
         return None
     wanted = subject_terms(f"{text[: over.start()]} {text[over.end() :]}") - _FRAME
-    periods = {each: unit for each in figures_near(wanted, shelf) if (unit := _period_of(each, shelf))}
-    rate = pick_figure(wanted, list(periods))
-    if rate is None:
+    pool = [
+        each for each in figures_near(wanted, shelf) if each.quantity.kind is QuantityKind.MONEY and each.quantity.per
+    ]
+    rates = _rates(wanted, [each for each in pool if not each.cell])
+    if not rates:
         return None
     during = re.sub(r"^an? (?:full |whole )?", "1 ", over["after"] or over["before"])
-    inputs = [rate.as_input()]
+    inputs = [rate.as_input() for rate in rates]
     length = next((each for each in find_quantities(during) if each.kind is QuantityKind.DURATION), None)
     if length is None:
         named = subject_terms(during) - terms("whole full entire")
@@ -50,25 +51,29 @@ def over_a_period(question: str, shelf: Shelf) -> Working | None:
             return None
         length = term.quantity
         inputs.append(term.as_input())
-    times = length.in_unit(periods[rate])
-    if times is None or times <= 1 or times != times.to_integral_value():
-        return None
-    expression = f"{rate.value:,f} × {Decimal(int(times)):,f}"
-    result = evaluate(expression)
-    shown = with_unit(result, rate.quantity.unit, rate.quantity.kind)
-    everything = tuple(range(len(inputs)))
-    text = f"The total is {shown}: {rate.quantity.text} a {periods[rate]} for {int(times):,} {periods[rate]}s."
-    return Working(
-        inputs=tuple(inputs),
-        computed=(ComputedStep(expression=expression, inputs=everything, result=result, shown=shown),),
-        sentences=(Sentence(text=text, cites=everything),),
-    )
+    steps, totals = [], []
+    for at, rate in enumerate(rates):
+        every, unit = rate.quantity.per or (1, "")
+        times = (length.in_unit(unit) or Decimal(0)) / every
+        if times <= 1 or times % 1:
+            return None
+        expression = f"{rate.value:,f} × {int(times):,}"
+        shown = with_unit(result := evaluate(expression), rate.quantity.unit, rate.quantity.kind)
+        cites = (at, *range(len(rates), len(inputs)))
+        steps.append(ComputedStep(expression=expression, inputs=cites, result=result, shown=shown))
+        by = f"By {shelf.entries_at(rate.span)[0].document.reading.name}, the" if rates[1:] else "The"
+        totals.append(
+            Sentence(text=f"{by} total is {shown}: {rate.quantity.in_words}, {int(times):,} times.", cites=cites)
+        )
+    return Working(inputs=tuple(inputs), computed=tuple(steps), sentences=tuple(totals))
 
 
-def _period_of(figure: Figure, shelf: Shelf) -> str | None:
-    """The unit of "£500 per month" and of "a monthly fee of £500"."""
-    if figure.quantity.kind is not QuantityKind.MONEY or figure.cell:
-        return None
-    text = shelf.text_of(figure.span)
-    said = _PER.match(text, figure.place.end) or _EVERY.search(text, figure.span.start, figure.place.start)
-    return _PERIODS.get(said[1].lower(), said[1].lower().removesuffix("ly")) if said else None
+def _rates(wanted: Terms, pool: Sequence[Figure]) -> list[Figure]:
+    """The rate that is named, once for each value that the documents give it."""
+    by_document = defaultdict(list)
+    for figure in pool:
+        by_document[figure.span.reading_id].append(figure)
+    picked = [rate for figures in by_document.values() if (rate := pick_figure(wanted, figures))]
+    most = max((len(wanted & (rate.terms | rate.setting)) for rate in picked), default=0)
+    named = (rate for rate in picked if len(wanted & (rate.terms | rate.setting)) == most)
+    return list({(rate.value, rate.quantity.unit, rate.quantity.per): rate for rate in named}.values())

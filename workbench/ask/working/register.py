@@ -18,6 +18,7 @@ from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 WORD = re.compile(r"(?:[Nn]on-)?[^\W_]+(?:[-/.][0-9]+)*(?:(?<=n)['’]t)?")
 YES = frozenset({"yes", "y", "true", "✓", "x"})
 _ABSENT = re.compile(r"(?i)[-–—]*|no?|false|n/?a|nil|tb[cd]|missing|(?:none|never|not?)\b.*")
+_DENIED = re.compile(r"(?i)not (?:yet )?([a-z]+)")
 _IDENTIFIER = re.compile(r"\S*\d\S*")
 # A cell of more words is a remark, in which a word may stand for any reason.
 LONGEST_VALUE = 8
@@ -105,6 +106,13 @@ class Column:
         for row, words in self.texts.items() if self.holds is Holds.WORDS else ():
             if keys := tuple(filter(None, map(key_of, WORD.findall(words)))):
                 found[keys].add(row)
+        # "Not paid" and "Unpaid" are one value, whichever the question says.
+        for words in set(self.texts.values()) if self.holds is Holds.WORDS else ():
+            if denied := _DENIED.fullmatch(words):
+                keys = tuple(filter(None, map(key_of, WORD.findall(words))))
+                prefixed = (term(f"un{denied[1].lower()}"),)
+                found[prefixed] |= found[keys]
+                found[keys] = found[prefixed]
         return dict(found)
 
     @cached_property

@@ -2,7 +2,13 @@
 
 from collections.abc import Sequence
 
+from workbench.ask.form import Form
+from workbench.ask.lookup import Lookup
+from workbench.ask.working.amounts import from_given_figures, given_figures
 from workbench.ask.working.calculation import calculate
+from workbench.ask.working.calendar import Calendar
+from workbench.ask.working.deadlines import from_a_given_day, from_a_recorded_day, given_moments
+from workbench.ask.working.events import Events
 from workbench.ask.working.filters import from_register
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.intervals import time_between
@@ -15,6 +21,8 @@ from workbench.ask.working.rates import over_a_period
 from workbench.ask.working.remainders import remainder
 from workbench.ask.working.rules import check_rule, rules_at
 from workbench.documents import Reading, Span
+from workbench.evidence import Clause
+from workbench.judge import Judge
 from workbench.models.local import LocalModels
 from workbench.results.working import RuleStep, Working
 
@@ -22,7 +30,13 @@ from workbench.results.working import RuleStep, Working
 LONGEST_QUESTION = 400
 
 
-def work_out(question: str, readings: Sequence[Reading], models: LocalModels | None) -> Working | None:
+def work_out(
+    question: str,
+    readings: Sequence[Reading],
+    models: LocalModels | None,
+    judge: Judge,
+    calendar: Calendar | None = None,
+) -> Working | None:
     """The answer with its steps. None when the question needs no working, or its inputs are not surely known.
 
     Each stage first reads the question alone, so one that asks for no working costs no look at the documents.
@@ -30,23 +44,44 @@ def work_out(question: str, readings: Sequence[Reading], models: LocalModels | N
     question = " ".join(question.split())
     if len(question) > LONGEST_QUESTION:
         return None
-    shelf, meaning, asked = Shelf(readings), Meaning(models), read_question(question)
+    shelf, meaning, asked = Shelf(readings, calendar), Meaning(models), read_question(question)
     return (
         from_line_items(question, shelf)
-        or check_rule(question, shelf, meaning)
+        or check_rule(question, shelf, meaning, Events(judge))
         or from_register(question, asked, shelf, meaning)
         or _from_figures(asked, unit_asked(question), shelf)
         or over_a_period(question, shelf)
-        or margin(question, shelf, meaning)
+        or margin(question, shelf, meaning, Events(judge))
         or (None if asks_for_margin(question) else time_between(question, shelf, meaning))
         or remainder(question, shelf)
         or from_list(question, shelf)
     )
 
 
-def rules_bearing_on(spans: Sequence[Span], readings: Sequence[Reading]) -> list[RuleStep]:
+def from_given_facts(form: Form, lookup: Lookup, judge: Judge, calendar: Calendar) -> Working | None:
+    """A deadline or an amount, from what the question gives and a clause that the models point to."""
+    if len(form.question) > LONGEST_QUESTION:
+        return None
+    return from_a_given_day(form, lookup, Events(judge), calendar) or from_given_figures(form, lookup)
+
+
+def gives_facts(form: Form) -> bool:
+    """Whether the question brings a day or a figure of its own, to which it wants a rule applied."""
+    return bool(given_figures(form) or given_moments(form))
+
+
+def from_recorded_facts(
+    form: Form, rule: Clause, readings: Sequence[Reading], models: LocalModels, judge: Judge, calendar: Calendar
+) -> Working | None:
+    """The deadline that an answering clause sets, where the documents date the event that starts it."""
+    return from_a_recorded_day(form, rule, Shelf(readings, calendar), Meaning(models), Events(judge))
+
+
+def rules_bearing_on(
+    spans: Sequence[Span], readings: Sequence[Reading], judge: Judge, calendar: Calendar | None = None
+) -> list[RuleStep]:
     """The few rules whose requirement or fact lies in the spans, violated ones first."""
-    return rules_at(spans, Shelf(readings))
+    return rules_at(spans, Shelf(readings, calendar), Events(judge))
 
 
 def _from_figures(asked: Asked | None, unit: str | None, shelf: Shelf) -> Working | None:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from workbench.ask.form import Form
 from workbench.ask.working.calculation import with_unit
+from workbench.ask.working.events import Events, act_asked_about
 from workbench.ask.working.figures import place_of
 from workbench.ask.working.index import Entry, Shelf
-from workbench.ask.working.intervals import interval_step, weekdays_note
+from workbench.ask.working.intervals import interval_step
 from workbench.ask.working.matching import MOST_PAIRINGS, Matcher, clear_best
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.pairing import Pairing, pairings, topic
@@ -21,6 +23,7 @@ LEAST_UNASKED = 0.45
 MOST_UNASKED = 4
 # With no fact, a requirement is given only if it holds this share of the question, and no other statement does.
 LEAST_ALONE = 0.55
+MOST_FACTS_JUDGED = 3
 
 _YES_OR_NO = re.compile(r"(?:^|[,:]\s)(?:is|are|was|were|do|does|did|has|have|had|will|would)(?:n['’]t)?\s|\bwhether\b")
 _ASKS_WHAT_IS_REQUIRED = re.compile(
@@ -37,22 +40,32 @@ _OUTCOMES = {
 }
 
 
-def check_rule(question: str, shelf: Shelf, meaning: Meaning) -> Working | None:
+def check_rule(question: str, shelf: Shelf, meaning: Meaning, events: Events) -> Working | None:
     """For "was it in time?" and its like. The verdict is on the requirement, whichever way the question is put."""
     text = question.lower()
     if not _YES_OR_NO.search(text) or not asks_of_a_rule(text) or _ASKS_WHAT_IS_REQUIRED.search(text):
         return None
-    matcher = Matcher(read_sides(question), shelf, meaning)
-    pairing = matcher.best(matcher.limits, lambda each: each.verdict)
-    if pairing is None:
-        return _without_fact(matcher)
-    inputs, steps = inputs_of(pairing)
-    rule = rule_step(pairing)
-    sentence = Sentence(text=rule.reason, cites=tuple(range(len(inputs))))
-    return Working(inputs=inputs, computed=steps, rules=(rule,), sentences=(sentence,))
+    form, matcher = Form(question), Matcher(read_sides(question), shelf, meaning)
+    unconfirmed: list[Pairing] = []
+
+    def outcome(pairing: Pairing) -> Verdict | None:
+        return None if any(pairing.has_the_fact_of(each) for each in unconfirmed) else pairing.verdict
+
+    while len(unconfirmed) < MOST_FACTS_JUDGED and (pairing := matcher.best(matcher.limits, outcome)):
+        if unconfirmed and pairing.requirement is not unconfirmed[0].requirement:
+            break
+        if events.confirm(pairing, form.statement):
+            inputs, steps = inputs_of(pairing)
+            rule = rule_step(pairing, shelf)
+            sentence = Sentence(text=_yes_or_no(form, rule, events), cites=tuple(range(len(inputs))))
+            return Working(inputs=inputs, computed=steps, rules=(rule,), sentences=(sentence,))
+        unconfirmed.append(pairing)
+    if unconfirmed:
+        return _not_recorded(form, unconfirmed[0].requirement, unconfirmed[0].limit, unconfirmed[0].fact)
+    return _without_fact(form, matcher)
 
 
-def rules_at(spans: Sequence[Span], shelf: Shelf) -> list[RuleStep]:
+def rules_at(spans: Sequence[Span], shelf: Shelf, events: Events) -> list[RuleStep]:
     """By shared words alone, and only where one fact stands out: nobody asked, so a false alarm costs more."""
 
     def sets_a_limit(entry: Entry) -> bool:
@@ -82,8 +95,9 @@ def rules_at(spans: Sequence[Span], shelf: Shelf) -> list[RuleStep]:
         ]
         best = clear_best(scored, lambda each: each.verdict)
         if best and best.verdict is not Verdict.NOT_EVALUABLE and {requirement, *best.entries} & set(cited):
-            found.append(rule_step(best))
-    return sorted(found, key=lambda rule: rule.verdict is not Verdict.VIOLATED)[:MOST_UNASKED]
+            found.append(best)
+    worst = sorted(found, key=lambda each: each.verdict is not Verdict.VIOLATED)[:MOST_UNASKED]
+    return [rule_step(each, shelf) for each in worst if events.confirm(each)]
 
 
 def inputs_of(pairing: Pairing) -> tuple[tuple[Input, ...], tuple[ComputedStep, ...]]:
@@ -95,7 +109,7 @@ def inputs_of(pairing: Pairing) -> tuple[tuple[Input, ...], tuple[ComputedStep, 
     return (rule, _input(pairing.fact, pairing.found, kind, "The fact")), ()
 
 
-def rule_step(pairing: Pairing) -> RuleStep:
+def rule_step(pairing: Pairing, shelf: Shelf) -> RuleStep:
     rule, fact = pairing.requirement, pairing.fact
     shows = (
         f"{fact.document.reading.name} {'allows' if pairing.fact_is_rule else 'shows'} {limit_in_words(pairing.found)}"
@@ -106,14 +120,22 @@ def rule_step(pairing: Pairing) -> RuleStep:
     if pairing.between and (length := pairing.shown):
         start, end = pairing.between
         shows = f"it is {with_unit(length.value, length.unit, length.kind)} from {start.in_words} to {end.in_words}"
-        shows += weekdays_note(length)
+        shows += shelf.calendar.note(length)
     reason = f"{_OUTCOMES[pairing.verdict]}: {_requires(rule, pairing.limit)}, and {shows}."
     if pairing.verdict is Verdict.NOT_EVALUABLE and pairing.limit.bound is Bound.EXACT and pairing.limit.upper is None:
         reason += " The requirement does not say whether more or less is allowed."
     return RuleStep(requirement=rule.statement.span, fact=fact.statement.span, verdict=pairing.verdict, reason=reason)
 
 
-def _without_fact(matcher: Matcher) -> Working | None:
+def _yes_or_no(form: Form, rule: RuleStep, events: Events) -> str:
+    """The reason, after a "Yes" or a "No" where it is clear which way the question is put."""
+    kept = events.says_kept(form.statement) if form.statement and rule.verdict is not Verdict.NOT_EVALUABLE else None
+    if kept is None:
+        return rule.reason
+    return f"{'Yes' if kept == (rule.verdict is Verdict.SATISFIED) else 'No'}. {rule.reason}"
+
+
+def _without_fact(form: Form, matcher: Matcher) -> Working | None:
     """The requirement alone, where nothing else in the documents speaks of its subject."""
     sides, shelf = matcher.sides, matcher.shelf
     if not sides.asks_for_event or sides.are_apart:
@@ -126,13 +148,21 @@ def _without_fact(matcher: Matcher) -> Working | None:
     limits = matcher.limits(about[0]) if len(about) == 1 and is_binding(about[0].statement) else []
     if len(limits) != 1 or not matcher.accounts_for_naming(about):
         return None
-    requires = _requires(about[0], limits[0])
-    reason = f"{_OUTCOMES[Verdict.NOT_EVALUABLE]}: {requires}, and no fact was found to hold against it."
-    return Working(
-        inputs=(_input(about[0], limits[0], InputKind.RULE, "The requirement"),),
-        rules=(RuleStep(requirement=about[0].statement.span, fact=None, verdict=Verdict.NOT_EVALUABLE, reason=reason),),
-        sentences=(Sentence(text=reason, cites=(0,)),),
-    )
+    return _not_recorded(form, about[0], limits[0])
+
+
+def _not_recorded(form: Form, requirement: Entry, limit: Quantity, nearest: Entry | None = None) -> Working:
+    act = act_asked_about(form.statement) if form.statement and form.is_about_the_past else None
+    what = f"that {act.replace('The ', 'the ', 1)}" if act else "the fact to hold against the requirement"
+    reason = f"The documents do not record {what}, so whether the requirement is met cannot be told"
+    reason += f": {_requires(requirement, limit)}."
+    inputs = [_input(requirement, limit, InputKind.RULE, "The requirement")]
+    sentences = [Sentence(text=reason, cites=(0,))]
+    if nearest:
+        inputs.append(Input(span=nearest.statement.span, kind=InputKind.PASSAGE, what="The nearest record"))
+        sentences.append(Sentence(text=f"The nearest record is: “{nearest.statement.text}”", cites=(1,)))
+    rule = RuleStep(requirement=requirement.statement.span, fact=None, verdict=Verdict.NOT_EVALUABLE, reason=reason)
+    return Working(inputs=tuple(inputs), rules=(rule,), sentences=tuple(sentences))
 
 
 def _requires(entry: Entry, limit: Quantity) -> str:

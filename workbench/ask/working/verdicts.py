@@ -12,7 +12,9 @@ _BINDING = (Modality.MUST, Modality.MUST_NOT)
 _CEILING = re.compile(r"(?i)\b(?:max(?:imum)?|limit(?:ed)?|cap(?:ped)?|ceiling|latest|deadline|due|tolerance|budget)\b")
 _FLOOR = re.compile(r"(?i)\b(?:min(?:imum)?|floor)\b")
 _FIXED = re.compile(r"(?i)\b(?:fixed|exactly|equal)\b")
-_AHEAD = re.compile(r"(?i)['’]?s?\s(?:\w+\s){0,2}(?:notice|before|in advance|ahead)\b")
+_AHEAD = re.compile(
+    r"(?i)\)?['’]?s?['’]?\s(?:(?!(?:after|from|of|following)\b)\w+\s){0,3}(?:notice|before|prior|in advance|ahead)\b"
+)
 _PAST = re.compile(r"\b(?:was|were|had|did|took)\b")
 _WORDS = {
     Bound.AT_LEAST: "at least",
@@ -40,6 +42,11 @@ def recurs(quantity: Quantity, statement: Statement) -> bool:
 
 def is_rule(statement: Statement) -> bool:
     return is_binding(statement) and bool(limits_of(statement))
+
+
+def counts_back(period: Quantity, text: str) -> bool:
+    """Whether the period lies ahead of its event, as notice does."""
+    return _AHEAD.match(text, period.end) is not None
 
 
 def limits_of(statement: Statement, otherwise: Bound = Bound.EXACT) -> list[Quantity]:

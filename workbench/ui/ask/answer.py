@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from workbench.ask import cited_rows
 from workbench.documents import Record
+from workbench.errors import NotFoundError
 from workbench.library.cases import Case
 from workbench.results.answer import Answer, AnswerSentence, Basis, Lead
+from workbench.text.counting import counted
 from workbench.ui import address, checks
 from workbench.ui.ask import wording
 from workbench.ui.ask.focus import focuses, pick, show_focus
@@ -23,6 +26,7 @@ from workbench.ui.text import plain
 
 # A sum may cite a hundred rows. The proof lists them all.
 MOST_SOURCES = 8
+MOST_ROWS = 20
 
 
 class _Source(Record):
@@ -44,7 +48,7 @@ class _Sentences(Record):
     selected: str | None
 
 
-def show_answer(case: Case, answer: Answer) -> None:
+def show_answer(case: Case, answer: Answer, chosen: Sequence[str] | None) -> None:
     wanted = address.get("item") or ""
     known = focuses(answer) | chosen_passage(answer, wanted)
     first = next((item for item in known if item.startswith(("sentence", "lead"))), None)
@@ -52,8 +56,10 @@ def show_answer(case: Case, answer: Answer) -> None:
     left, right = st.columns(2, gap="medium")
     with left, st.container(gap="xsmall"):
         st.subheader(plain(answer.question), anchor=False)
+        st.caption(_scope(answer, chosen))
         if answer.sentences:
             _show_sentences(answer, item)
+            _show_rows(answer)
         else:
             st.info(plain(answer.answer), icon=":material/search_off:")
         _show_notices(answer, item)
@@ -69,13 +75,37 @@ def show_answer(case: Case, answer: Answer) -> None:
         show_decision(answer.id, "answer")
 
 
+def _scope(answer: Answer, chosen: Sequence[str] | None) -> str:
+    if not chosen:
+        return f"Put to all that the case then had: {counted(len(answer.trace.plan.reading_ids), 'document')}."
+    names = []
+    for document_id in chosen[:MOST_SOURCES]:
+        try:
+            names.append(workbench().document(document_id).name)
+        except NotFoundError:
+            names.append("a document that has been removed")
+    more = f" and {len(chosen) - len(names):,} more" if len(chosen) > len(names) else ""
+    return f"Put only to {plain(', '.join(names))}{more}."
+
+
+def _show_rows(answer: Answer) -> None:
+    for rows in cited_rows(answer.citations[:MOST_ROWS], workbench().reading_at):
+        columns = dict.fromkeys(column for cells in rows.values() for column in cells)
+        shown = [
+            {"Source": marker} | {f"{plain(c)} ": plain(cells.get(c, "")) for c in columns}
+            for marker, cells in rows.items()
+        ]
+        st.table(shown, border="horizontal", hide_index=True)
+
+
 def _show_sentences(answer: Answer, item: str | None) -> None:
     sentences = tuple(_sentence(answer, number, each) for number, each in enumerate(answer.sentences, 1))
     mount("answer", _Sentences(sentences=sentences, selected=item), key="answer", on_pick=pick)
     basis = answer.sentences[0].basis
     chosen = basis is Basis.QUOTED and answer.confidence is not None
     chance = f" Models put the chance that they answer the question at {answer.confidence:.0%}." if chosen else ""
-    st.caption(wording.BASES[basis] + chance)
+    if answer.answered:
+        st.caption(wording.BASES[basis] + chance)
 
 
 def _sentence(answer: Answer, number: int, sentence: AnswerSentence) -> _Sentence:
@@ -89,7 +119,7 @@ def _sentence(answer: Answer, number: int, sentence: AnswerSentence) -> _Sentenc
     return _Sentence(
         id=f"sentence-{number}",
         text=sentence.text,
-        badges=(SUGGESTIONS[sentence.wording], *invented),
+        badges=(SUGGESTIONS[sentence.wording] if answer.answered else wording.NOT_RECORDED, *invented),
         sources=tuple(sources),
         remark=f"and {more} more" if more > 0 else "",
     )
@@ -110,7 +140,9 @@ def _show_notices(answer: Answer, item: str | None) -> None:
 
 
 def _show_grounds(answer: Answer, item: str | None) -> None:
-    parts = {"proof": f"Proof ({len(answer.proof.steps)})"} if answer.proof else {}
+    # The proof of a quotation would only repeat it.
+    quoted = all(sentence.basis is Basis.QUOTED for sentence in answer.sentences)
+    parts = {"proof": f"Proof ({len(answer.proof.steps)})"} if answer.proof and not quoted else {}
     parts |= {"leads": f"Nearest passages ({len(answer.leads)})"} if answer.leads else {}
     part, panel = address.tabs("part", parts | {"uncited": "Why was a passage not cited?", "trace": "Trace"})
     with panel, st.container(gap="xsmall"):

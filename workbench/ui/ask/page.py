@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 import streamlit as st
 
 from workbench import demo
+from workbench.ask import asked_before
 from workbench.documents import Document
 from workbench.errors import WorkbenchError
 from workbench.jobs import tasks
@@ -34,13 +35,15 @@ STREAM_SECONDS = 0.3
 def show(case: Case) -> None:
     job, documents = checks.awaited_job(case, JobKind.ASK), checks.usable(case).values()
     asked = workbench().results.latest(case, ResultKind.ANSWER)
+    result = None if job else checks.opened(workbench().results.all(case, ResultKind.ANSWER))
     if not documents:
         show_empty("There is no document to ask", "Add some on the Documents page.", "ask")
     else:
-        _show_form(case, documents)
+        awaited = job.arguments.get("document_ids") if job else None
+        _show_form(case, documents, list(map(str, awaited)) if isinstance(awaited, list) else _scope_of(result))
         _show_suggestions(case, asked)
         models = workbench().settings.models
-        checks.show_downloads_needed(models.question_embedder, models.reranker, models.reader, models.nli)
+        checks.show_downloads_needed(models.embedder, models.reranker, models.answer_reader, models.nli)
     if not asked and not address.get("result"):
         checks.show_work(case, JobKind.ASK)
         if job:
@@ -48,7 +51,6 @@ def show(case: Case) -> None:
         elif documents:
             _show_introduction(case)
         return
-    result = None if job else checks.opened(workbench().results.all(case, ResultKind.ANSWER))
     questions, panel = st.columns([1, 4], gap="medium")
     with questions:
         _show_questions(case, asked, result)
@@ -61,10 +63,17 @@ def show(case: Case) -> None:
         else:
             show_standing(result.id)
             if answer := checks.body_of(result, Answer):
-                show_answer(case, answer)
+                show_answer(case, answer, _scope_of(result))
 
 
-def _show_form(case: Case, documents: Collection[Document]) -> None:
+def _scope_of(result: Result | None) -> list[str] | None:
+    """The documents that were chosen for a question. None where it was put to all."""
+    asked = workbench().results.request(result) if result and not result.blanked else None
+    return asked.document_ids if isinstance(asked, AskRequest) else None
+
+
+def _show_form(case: Case, documents: Collection[Document], scope: Sequence[str] | None) -> None:
+    """It starts with the scope of the answer that is open."""
     with st.form("ask", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         question = st.text_input(
             "Your question",
@@ -76,7 +85,8 @@ def _show_form(case: Case, documents: Collection[Document]) -> None:
         chosen = checks.documents_input(
             "In",
             documents,
-            key=f"ask-in-{case.id}",
+            scope or (),
+            key=f"ask-in-{case.id}-{'-'.join(scope or ())}",
             placeholder="All documents",
             label_visibility="collapsed",
             width=340,
@@ -92,7 +102,8 @@ def _ask(case: Case, question: str, chosen: Sequence[str] = ()) -> None:
     except WorkbenchError as error:
         show_fault(told(error))
         return
-    checks.start(JobKind.ASK, question, case, question=question, document_ids=list(chosen) or None)
+    revises = asked_before(workbench().results, case, question, chosen)
+    checks.start(JobKind.ASK, question, case, question=question, document_ids=list(chosen) or None, revises=revises)
 
 
 def _show_suggestions(case: Case, asked: Sequence[Result]) -> None:
@@ -115,7 +126,7 @@ def _show_introduction(case: Case) -> None:
             ("format_quote", "Look something up", "Each sentence of the answer opens its source, highlighted."),
             (
                 "calculate",
-                "Add up, filter or compare",
+                "Work out a deadline or a sum",
                 "Code does the sums and applies the rules, and shows its steps.",
             ),
             (

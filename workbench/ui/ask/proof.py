@@ -29,4 +29,9 @@ def _card(answer: Answer, step: Observed | Computed | Ruled) -> Card:
         ground = wording.CALCULATED if step.ground in (Ground.EXACT, Ground.TOLERANT) else ground
     else:
         action, ground = "Hold the fact against the rule", wording.RULES[step.verdict]
-    return Card(id=f"step-{step.no}", heading=f"{step.no}. {action}", text=step.statement, badges=(ground,))
+    given = (
+        [f"Your input, which no document confirms: {each}" for each in step.given] if isinstance(step, Computed) else []
+    )
+    return Card(
+        id=f"step-{step.no}", heading=f"{step.no}. {action}", text=step.statement, badges=(ground,), notes=tuple(given)
+    )

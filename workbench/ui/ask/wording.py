@@ -8,7 +8,7 @@ from workbench.ui.cards import Badge, Tone
 
 BASES = {
     Basis.QUOTED: "The document’s own words.",
-    Basis.WORKED_OUT: "Worked out by code from the documents.",
+    Basis.WORKED_OUT: "Check that the cited places are the ones that you meant.",
     Basis.WRITTEN: "Written by an LLM, then checked sentence by sentence.",
 }
 NOTICES = {
@@ -22,6 +22,7 @@ NOTICES = {
     NoticeKind.LLM_FAILED: Badge(sign="!", words="The LLM failed", tone=Tone.ORANGE),
     NoticeKind.LIMIT: Badge(words="A limit of this check"),
 }
+NOT_RECORDED = Badge(sign="?", words="Not recorded", tone=Tone.ORANGE)
 NOTE = Badge(sign="!", words="A note", tone=Tone.ORANGE)
 PROOFS = {
     ProofVerdict.VERIFIED: (

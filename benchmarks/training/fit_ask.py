@@ -1,0 +1,255 @@
+"""Fits what Ask has learned, and prints how each part does out of fold.
+
+    python -m benchmarks.training.fit_ask forms lookups --data ../shared/data --cache FOLDER
+
+The questions in `questions/` are model-labelled. Each lookup names its public clause by file and offsets; one that
+names none has no answer there. Declining is also fitted on CLAPnq (Apache-2.0) and the bundles in tests/ask/data.
+"""
+
+import argparse
+import hashlib
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from benchmarks.training.cache import FolderStore
+from benchmarks.training.examples import HERE, as_reading, examples, places, plain_text, reading_of
+from benchmarks.training.fit_ranker import fit
+from workbench.ask import fitted
+from workbench.ask.fitted import WEIGHTS, WordWeights
+from workbench.ask.form import AUXILIARIES, LONGEST_SUBJECT, Form, kind_features, subject_features
+from workbench.ask.lookup import Candidate, Lookup
+from workbench.ask.lookup.candidates import ranked
+from workbench.ask.lookup.choosing import answer_signals
+from workbench.documents import Reading, Record
+from workbench.evidence import Finder
+from workbench.models.linear import Linear
+from workbench.models.local import LocalModels
+from workbench.settings.models import ModelSettings
+
+BUNDLES = HERE.parents[1] / "tests/ask/data"
+CLAPNQ = "clapnq"
+# The last in the order of their hashes, so that the others can measure.
+FROM_CLAPNQ = 20
+# Each question costs a CPU second. Those on the later documents teach only the kinds of question.
+DOCUMENTS = 8
+FOLDS = 5
+RANKING = (
+    "finder",
+    "reranker",
+    "meaning",
+    "words",
+    "reader",
+    "reader_on_yes_or_no",
+    "points_to_figure",
+    "lacks_figure",
+    "length",
+)
+# A question whose clause is hidden is a harder case than a real one without an answer, and often still has one.
+HIDDEN_WEIGHT = 0.25
+SMALLEST_WEIGHT = 0.05
+
+
+@dataclass(frozen=True)
+class Case:
+    source: str
+    group: str
+    question: str
+    readings: Callable[[], Sequence[Reading]]
+    answerable: bool
+    is_right: Callable[[Candidate], bool] = lambda candidate: False
+    answer: str = ""
+
+
+def lines(file: Path) -> list[dict]:
+    return [json.loads(line) for line in file.read_bytes().splitlines()]
+
+
+def write(name: str, model: Record) -> None:
+    (WEIGHTS / f"{name}.json").write_text(model.model_dump_json() + "\n", encoding="utf-8")
+    fitted.linear.cache_clear()
+    fitted.word_weights.cache_clear()
+
+
+def word_model(rows: list[list[str]], labels: list, groups: list, strength: float) -> tuple[dict, list, np.ndarray]:
+    """The weights, the classes, and each row's chances out of fold."""
+    words = DictVectorizer()
+    table = words.fit_transform([dict.fromkeys(row, 1) for row in rows])
+    model = LogisticRegression(C=strength, class_weight="balanced", fit_intercept=False, max_iter=500)
+    chances = cross_val_predict(model, table, labels, groups=groups, cv=GroupKFold(FOLDS), method="predict_proba")
+    columns = zip(words.feature_names_, model.fit(table, labels).coef_.T.round(2).tolist(), strict=True)
+    kept = {name: tuple(column) for name, column in columns if max(map(abs, column)) >= SMALLEST_WEIGHT}
+    return kept, model.classes_.tolist(), chances
+
+
+def fit_forms(data: Path) -> None:
+    asked = [*lines(HERE / "questions/kinds.jsonl"), *lines(HERE / "questions/lookups.jsonl")]
+    labels = [row["kind"] for row in asked]
+    rows = [kind_features(row["question"]) for row in asked]
+    weights, classes, chances = word_model(rows, labels, list(range(len(rows))), 10)
+    print(f"Kinds: {np.mean(np.array(classes)[chances.argmax(1)] == labels):.3f} right, of {len(rows)}")
+    write("kinds", WordWeights(classes=tuple(classes), weights=weights, fitted_on={"questions": len(rows)}))
+
+    # A statement with its auxiliary verb taken out reads like a question after that verb.
+    rows, labels, groups = [], [], []
+    for number, text in enumerate(twins.true for twins in examples(data)):
+        tokens = (
+            re.split(r"[,;:]", text.rstrip(". "))[0]
+            .replace("cannot", "can")
+            .replace(" has to ", " must have to ")
+            .split()
+        )
+        at = next((at for at, token in enumerate(tokens[: LONGEST_SUBJECT + 1]) if token in AUXILIARIES), 0)
+        opening = [tokens[0].lower() if tokens[0] in ("The", "A", "An", "Each", "Any") else tokens[0], *tokens[1:at]]
+        rest = [*opening, *(token for token in tokens[at + 1 :] if token != "not")]
+        for length in range(1, min(len(rest), LONGEST_SUBJECT + 1)) if 0 < at < len(rest) else ():
+            rows.append(subject_features(tokens[at], rest, length))
+            labels.append(length == at)
+            groups.append(number)
+    weights, _, chances = word_model(rows, labels, groups, 3)
+    best = {groups[at]: labels[at] for at in np.argsort(chances[:, 1])}
+    print(f"Subjects: {np.mean(list(best.values())):.3f} right, of {len(best)}")
+    write("subjects", WordWeights(classes=("ends",), weights=weights, fitted_on={"statements": len(best)}))
+
+
+def cases(data: Path) -> Iterator[Case]:
+    written = lines(HERE / "questions/lookups.jsonl")
+    documents = list(dict.fromkeys(row["document"] for row in written))[:DOCUMENTS]
+    for row in (row for row in written if row["document"] in documents):
+        document = row["document"]
+        quotes = [plain_text(data, document)[start:end] for start, end in row["clauses"]]
+
+        def holds(candidate: Candidate, document: str = document, quotes: list[str] = quotes) -> bool:
+            text = reading_of(data, document).text
+            return any(candidate.span.overlaps(place) for quote in quotes for place in places(quote, text))
+
+        def readings(document: str = document) -> list[Reading]:
+            return [reading_of(data, document)]
+
+        yield Case("written", document, row["question"], readings, bool(quotes), holds, row.get("answer", ""))
+    for listing in sorted(BUNDLES.glob("lending/questions.jsonl")):
+        for row in lines(listing):
+            phrases = [phrase.lower() for phrase in row["answer_contains"] or ()]
+            yield Case(
+                "bundles",
+                listing.parent.name,
+                row["question"],
+                lambda folder=listing.parent: bundle(folder),
+                bool(phrases),
+                lambda candidate, phrases=phrases: any(each in candidate.clause.text.lower() for each in phrases),
+            )
+    texts = {row["id"]: row["passages"] for row in lines(data / "sets/clapnq/documents.jsonl")}
+    rows = sorted(lines(data / "sets/clapnq/cases.jsonl"), key=lambda row: hashlib.sha256(row["id"].encode()).digest())
+    for row in rows[-FROM_CLAPNQ:]:
+        name = row["document_ids"][0]
+        text = "\n\n".join(passage["text"] for passage in texts[name]).encode()
+        answerable = row["label"] == "answerable"
+        yield Case(CLAPNQ, name, row["question"], lambda n=name, t=text: [as_reading(f"{n}.md", t)], answerable)
+
+
+@cache
+def bundle(folder: Path) -> list[Reading]:
+    return [as_reading(file.name, file.read_bytes()) for file in sorted(folder.iterdir()) if file.suffix != ".jsonl"]
+
+
+def candidates_of(case: Case, finder: Finder) -> list[Candidate]:
+    return Lookup(finder.scope(case.readings())).read(case.question, Form(case.question).kind)
+
+
+def linear_model(
+    rows: list[dict], labels: list[str], groups: list[str], weights: np.ndarray
+) -> tuple[Linear, np.ndarray]:
+    """With each row's chances out of fold."""
+    table = np.array([list(row.values()) for row in rows])
+    model = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, max_iter=500))
+    weighed = {"logisticregression__sample_weight": weights}
+    folds = GroupKFold(FOLDS)
+    chances = cross_val_predict(model, table, labels, groups=groups, cv=folds, method="predict_proba", params=weighed)
+    scaler, regression = model.fit(table, labels, **weighed)
+    slopes = regression.coef_ / scaler.scale_
+    biases = regression.intercept_ - slopes @ scaler.mean_
+    if len(slopes) == 1:
+        slopes, biases = np.vstack([0 * slopes, slopes]), np.array([0, *biases])
+    shipped = Linear(
+        classes=tuple(regression.classes_.tolist()),
+        signals=tuple(rows[0]),
+        weights=tuple(map(tuple, slopes.round(4).tolist())),
+        biases=tuple(biases.round(4).tolist()),
+        fitted_on=provenance(len(rows)),
+    )
+    return shipped, chances
+
+
+def provenance(count: int) -> dict[str, str | int]:
+    return {"examples": count} | ModelSettings().model_dump(include={"embedder", "reranker", "answer_reader"})
+
+
+def fit_lookups(data: Path, finder: Finder) -> None:
+    read = [(case, found) for case in cases(data) if (found := candidates_of(case, finder))]
+    lists = [
+        (
+            np.array([[each.signals[name] for name in RANKING] for each in found]),
+            np.array(list(map(case.is_right, found))),
+        )
+        for case, found in read
+        if case.answerable and case.source != CLAPNQ
+    ]
+    weights = fit(lists)
+    orders = [right[np.argsort(-signals @ weights)] for signals, right in lists]
+    print(
+        "Right clause, in sample:", *(f"{np.mean([each[:n].any() for each in orders]):.3f} in {n}," for n in (1, 2, 5))
+    )
+    rounded = (tuple(weights.round(4).tolist()),)
+    write(
+        "ranking",
+        Linear(classes=("answers",), signals=RANKING, weights=rounded, biases=(0,), fitted_on=provenance(len(lists))),
+    )
+
+    taught: list[tuple[Case, str, list[Candidate]]] = []
+    for case, found in read:
+        if not case.answerable or case.source == CLAPNQ or any(map(case.is_right, ranked(found)[:2])):
+            taught.append((case, "answerable" if case.answerable else "unanswerable", found))
+        paragraphs = {(each.span.reading_id, each.clause.paragraph) for each in found if case.is_right(each)}
+        others = [each for each in found if (each.span.reading_id, each.clause.paragraph) not in paragraphs]
+        if paragraphs and others:
+            taught.append((case, "hidden", others))
+    model, chances = linear_model(
+        [answer_signals(ranked(found)) for _, _, found in taught],
+        ["answers" if kind == "answerable" else "declines" for _, kind, _ in taught],
+        [case.group for case, _, _ in taught],
+        np.array([HIDDEN_WEIGHT if kind == "hidden" else 1 for _, kind, _ in taught]),
+    )
+    kinds = np.array([f"{case.source}, {kind}" for case, kind, _ in taught])
+    for kind, count in sorted(Counter(kinds.tolist()).items()):
+        shares = (f"{np.mean(chances[kinds == kind, 0] >= least):.3f} at {least}" for least in (0.3, 0.4, 0.5, 0.6))
+        print(f"{kind} ({count}): answered", ", ".join(shares))
+    write("answering", model)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="+", choices=["forms", "lookups"])
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--cache", type=Path, required=True)
+    options = parser.parse_args()
+    models, store = LocalModels(ModelSettings()), FolderStore(options.cache)
+    finder = Finder(models, store)
+    if "forms" in options.parts:
+        fit_forms(options.data)
+    if "lookups" in options.parts:
+        fit_lookups(options.data, finder)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+import pytest
+
+from tests.ask.asking import ask, version
+from workbench.settings.ask import AskSettings
+
+pytestmark = pytest.mark.models
+
+TERMS = """# Archive agreement
+
+1. The Client may dispute an invoice within 10 working days of receiving it.
+
+2. The agreement renews for a year unless the Client cancels it at least 60 days before the end of the term.
+
+3. The Archive shall report a fire within 4 hours of confirming it, and no later than 24 hours after the alarm.
+
+4. The Client shall pay EUR 3.50 per box per month for storage. Each courier visit costs EUR 40.
+
+5. The Archive receives a commission of 5% of the sale price of auctioned papers, up to a maximum of EUR 2,000.
+
+6. The penalty for losing a deed is 2% of the deed's value or EUR 500, whichever is higher.
+
+7. Overdue amounts bear interest at 1.5% per month.
+
+8. The Archive may raise its prices on 30 days' written notice.
+"""
+terms = version(TERMS, "archive")
+DISPUTE = "We received an invoice on 19 December 2025. What is the last day to dispute it?"
+
+
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        (DISPUTE, "2 January 2026: that is 10 working days after 19 December 2025, which you gave, counting Monday"),
+        ("The term ends on 31 December 2026. By what date must we cancel?", "1 November 2026: that is 60 days before"),
+        ("They gave notice of a price rise on 1 May 2026. From what date can prices go up?", "31 May 2026"),
+        (
+            "The alarm went at 09:10 and the fire was confirmed at 14:00. By when must it be reported?",
+            "18:00, the same",
+        ),
+    ],
+)
+def test_a_deadline_is_counted_from_what_the_question_gives(question, opening):
+    answer = ask(question, [terms])
+    assert answer.answer.startswith(opening)
+    assert answer.proof.steps[-1].given
+    assert {sentence.wording for sentence in answer.sentences} == {"worked out by code"}
+
+
+def test_the_chosen_country_s_holidays_are_no_working_days():
+    answer = ask(DISPUTE, [terms], settings=AskSettings(holiday_country="IE"))
+    assert answer.answer.startswith("7 January 2026")
+    assert "the public holidays of Ireland" in answer.answer
+
+
+@pytest.mark.parametrize(
+    ("question", "result"),
+    [
+        ("What do we pay to store 200 boxes for 6 months?", 4200),
+        ("What do 100 boxes and 3 courier visits cost?", 470),
+        ("Papers were auctioned for EUR 10,000. What commission does the Archive get?", 500),
+        ("Papers were auctioned for EUR 90,000. What commission does the Archive get?", 2000),
+        ("They lost a deed worth EUR 10,000. How much is the penalty?", 500),
+        ("They lost a deed worth EUR 80,000. How much is the penalty?", 1600),
+        ("How much interest is due on EUR 1,000 that is overdue for 3 months?", 45),
+    ],
+)
+def test_an_amount_is_computed_from_what_the_question_gives(question, result):
+    assert float(ask(question, [terms]).proof.steps[-1].recomputed) == result
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How much interest is due on EUR 1,000 that is overdue for 10 days?",
+        "Papers were auctioned for USD 90,000. What commission does the Archive get?",
+        "What do we pay for 12 shredders?",
+        "We hired a clerk on 1 May 2026. When does her probation end?",
+    ],
+)
+def test_nothing_is_worked_out_from_a_figure_that_fits_no_clause(question):
+    proof = ask(question, [terms]).proof
+    assert proof is None or proof.stats.computed == 0

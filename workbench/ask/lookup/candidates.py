@@ -1,0 +1,156 @@
+"""The finder's best clauses for a question, each with the words that the reader points to."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from workbench.ask.fitted import linear
+from workbench.ask.form import Kind
+from workbench.claims.extraction import Assertion, StatementKind
+from workbench.documents import Range, Span
+from workbench.evidence import Clause, Ranking, Scope
+from workbench.evidence.finder import Shortlist
+from workbench.evidence.ranker import fitted_ranker
+from workbench.models.linear import softmax
+from workbench.models.reader import Pointing, read
+from workbench.progress import Progress, silent
+from workbench.text.quantities import Quantity, QuantityKind
+from workbench.text.stems import stems
+
+# A question shares fewer words with its clause than a claim does, so more are reranked for it.
+RERANKED = 12
+READ = 5
+# Beyond these log-odds the reader is simply sure, one way or the other.
+SUREST = 12.0
+# A text of no more clauses is about one subject, and how near all of it is to the question tells much.
+SHORT_TEXT = 10
+
+_TIMES = {QuantityKind.DURATION, QuantityKind.DATE, QuantityKind.TIME, QuantityKind.FREQUENCY}
+_WANTED = {
+    Kind.DATE: _TIMES,
+    Kind.LENGTH: _TIMES,
+    Kind.AMOUNT: {QuantityKind.MONEY, QuantityKind.PERCENT, QuantityKind.NUMBER, QuantityKind.MEASURE},
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    row: int
+    clause: Clause
+    span: Span
+    pointing: Pointing
+    """In `clause.wording`."""
+    signals: dict[str, float]
+    share: float = 0.0
+    """Of the belief that one of those read is the answer."""
+
+    @cached_property
+    def words(self) -> str:
+        """The reader's answer. It only points, and is never shown without its clause."""
+        return self.pointing.best()[0].slice(self.clause.wording)
+
+    def odds_of(self, figure: Quantity) -> float:
+        """The reader's log-odds that one of the clause's figures is in the answer."""
+        shift = len(self.clause.wording) - len(self.clause.text)
+        return self.pointing.best(Range(start=figure.start + shift, end=figure.end + shift))[1]
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """Raises `ModelUnavailableError`."""
+
+    scope: Scope
+    within: Sequence[Span] = ()
+    progress: Progress = silent
+
+    def candidates(
+        self, question: str, kind: Kind, keep: Callable[[Clause], object] = lambda clause: True
+    ) -> list[Candidate]:
+        """The likeliest first."""
+        return ranked(self.read(question, kind, keep))
+
+    def read(
+        self, question: str, kind: Kind, keep: Callable[[Clause], object] = lambda clause: True
+    ) -> list[Candidate]:
+        """In the finder's order, with no shares yet."""
+        index, listed = self.scope.index, self.scope.shortlist(question, self.within)
+        if not len(listed.rows):
+            return []
+        first, distinct = self.scope.first_scores(listed), dict[str, int]()
+        for at in np.argsort(-first, kind="stable").tolist():
+            clause = index.locate(int(listed.rows[at]))[1]
+            # Copies of one text, as in an act and its consolidation, must not take all the room.
+            if len(distinct) < RERANKED and clause.kind is not StatementKind.LEAD_IN and keep(clause):
+                distinct.setdefault(clause.wording, at)
+        if not (best := list(distinct.values())):
+            return []
+        rows, first = listed.rows[best].tolist(), first[best]
+        relevance = self.scope.reranked(listed.query, rows)
+        order = np.argsort(-fitted_ranker().second_scores(first, relevance), kind="stable")[:READ].tolist()
+        asked = [self.scope.parties[index.part_of(rows[at])].in_statement(question) for at in order]
+        pairs = [(wording, index.wording(rows[at])) for wording, at in zip(asked, order, strict=True)]
+        found = []
+        for at, wording, pointing in zip(order, asked, read(self.scope.models, pairs, self.progress), strict=True):
+            clause = index.locate(rows[at])[1]
+            signals = {"finder": float(first[at]), "reranker": float(relevance[at])}
+            signals |= self._nearness(wording, rows[at], listed) | _answering(wording, kind, clause, pointing)
+            assert clause.span
+            found.append(Candidate(rows[at], clause, clause.span, pointing, signals))
+        return found
+
+    def ranking(self, statement: str, candidates: Sequence[Candidate]) -> Ranking:
+        """The candidates as the judge takes them."""
+        rows, shares = [each.row for each in candidates], [each.share for each in candidates]
+        return Ranking(self.scope, statement, self.scope.shortlist(statement, self.within), rows, shares)
+
+    def limiting(self, candidate: Candidate) -> list[Clause]:
+        """The exceptions and conditions that stand outside the clause."""
+        index = self.scope.index
+        return [index.parts[index.part_of(candidate.row)].units[at] for at in candidate.clause.qualifiers]
+
+    def before(self, candidate: Candidate) -> Clause | None:
+        index = self.scope.index
+        return None if candidate.row in index.starts else index.locate(candidate.row - 1)[1]
+
+    def _nearness(self, question: str, row: int, listed: Shortlist) -> dict[str, float]:
+        index, asked = self.scope.index, set(stems(question))
+        around = [index.wording(each) for each in range(max(0, row - 2), min(index.size, row + 3))]
+        count = max(1, len(asked))
+        return {
+            "meaning": float(listed.cosines[row]),
+            "words": len(asked & set(stems(index.wording(row)))) / count,
+            "words_around": len(asked & set(stems(" ".join(around)))) / count,
+            "words_anywhere": min(1.0, len(listed.words.shares) / count),
+            "short_text": float(short := min(1, SHORT_TEXT / index.size)),
+            "short_text_meaning": short * float(listed.cosines[listed.rows].mean()),
+        }
+
+
+def ranked(candidates: Sequence[Candidate]) -> list[Candidate]:
+    if not candidates:
+        return []
+    model = linear("ranking")
+    signals = np.array([[each.signals[name] for name in model.signals] for each in candidates], dtype=np.float32)
+    shares = softmax(signals @ np.array(model.weights[0], dtype=np.float32)).tolist()
+    shared = (replace(each, share=share) for each, share in zip(candidates, shares, strict=True))
+    return sorted(shared, key=lambda each: -each.share)
+
+
+def _answering(question: str, kind: Kind, clause: Clause, pointing: Pointing) -> dict[str, float]:
+    place, odds = pointing.best()
+    odds, wanted = max(-SUREST, min(odds, SUREST)), _WANTED.get(kind, set())
+
+    def offers(figures: Sequence[Quantity]) -> bool:
+        return any(each.kind in wanted and each.text.lower() not in question.lower() for each in figures)
+
+    return {
+        "reader": 0.0 if kind.is_closed else odds,
+        "reader_on_yes_or_no": odds if kind.is_closed else 0.0,
+        "yes_or_no": kind.is_closed,
+        "points_to_figure": offers(Assertion(text=place.slice(clause.wording)).quantities),
+        "lacks_figure": bool(wanted) and not offers(clause.quantities),
+        "wants_figure": bool(wanted),
+        "length": float(np.log(len(clause.text) + 20)),
+    }

@@ -1,0 +1,172 @@
+"""Works out a deadline: models point to the period and to the day from which it runs, and code counts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from decimal import Decimal
+
+from workbench.ask.form import Form, Kind
+from workbench.ask.lookup import Candidate, Lookup
+from workbench.ask.lookup.choosing import confidence
+from workbench.ask.working.calendar import Calendar
+from workbench.ask.working.events import Events
+from workbench.ask.working.index import Shelf
+from workbench.ask.working.meaning import Meaning
+from workbench.ask.working.moments import Moment, in_words, marks_in, moments_of
+from workbench.ask.working.pairing import starting_event
+from workbench.ask.working.pointed import LEAST_CONFIDENCE, as_input, quotation
+from workbench.ask.working.verdicts import counts_back, is_binding
+from workbench.ask.working.wording import terms
+from workbench.evidence import Clause
+from workbench.results.working import ComputedStep, Input, Sentence, Working
+from workbench.text.quantities import Quantity, QuantityKind
+
+MOST_RECORDS, MOST_EVENTS_JUDGED = 8, 3
+# Stands in where the question gives a time and no day. It is never shown.
+ANY_DAY = date(2001, 1, 1)
+
+_WHICHEVER = re.compile(
+    r"""(?: whichever \s+ (?:\w+\s+){1,2}? | \b the \s (?= \w+ \s of \b ) )
+    (?: (?P<later> later | last | longer ) | earlier | first | sooner | shorter ) \b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_IDENTIFIER = re.compile(r"\b[\w/-]*\d[\w/-]*")
+
+
+@dataclass(frozen=True)
+class _Start:
+    day: date | None
+    clock: time | None
+    words: str
+    """What happened then."""
+    recorded: Moment | None = None
+    """None where the question gives it."""
+
+    @property
+    def shown(self) -> str:
+        return in_words(self.day, self.clock)
+
+
+@dataclass(frozen=True)
+class _Count:
+    start: _Start
+    period: Quantity
+    back: bool
+    end: datetime
+
+    @property
+    def shown(self) -> str:
+        by_the_clock = self.start.clock is not None and self.period.unit in ("hour", "minute")
+        if self.start.day:
+            return in_words(self.end.date(), self.end.time() if by_the_clock else None)
+        days = (self.end.date() - ANY_DAY).days
+        day = {0: "the same day", 1: "the next day", -1: "the day before"}.get(days)
+        return f"{self.end:%H:%M}, {day or f'{abs(days)} days ' + ('earlier' if days < 0 else 'later')}"
+
+    def step(self, inputs: tuple[int, ...]) -> ComputedStep:
+        digits = f"{self.end:%Y%m%d}" if self.start.day else str(self.end.hour * 60 + self.end.minute)
+        return ComputedStep(
+            expression=f"{self.start.shown} {'−' if self.back else '+'} {self.period.text}",
+            inputs=inputs,
+            given=() if self.start.recorded else (self.start.shown,),
+            result=Decimal(digits),
+            shown=self.shown,
+        )
+
+
+def from_a_given_day(form: Form, lookup: Lookup, events: Events, calendar: Calendar) -> Working | None:
+    """For "We were told on 9 May. By when must we object?"."""
+    starts = given_moments(form)
+    if not starts:
+        return None
+    times = [each for each in form.figures if each.kind in (QuantityKind.DATE, QuantityKind.TIME)]
+    candidates = lookup.candidates(form.without(times), Kind.LENGTH, periods)
+    if confidence(candidates) < LEAST_CONFIDENCE:
+        return None
+    rule = candidates[0]
+    counts = []
+    for start, period in _paired(starts, rule, Meaning(lookup.scope.models)):
+        # Notice runs forward from the day it is given, and back from the event that it announces.
+        back = counts_back(period, rule.clause.text) and not events.is_notice(form.question, start.shown)
+        counts.append(_counted(start, period, calendar, back=back))
+    return _working(rule.clause, [each for each in counts if each], calendar) if all(counts) else None
+
+
+def from_a_recorded_day(form: Form, rule: Clause, shelf: Shelf, meaning: Meaning, events: Events) -> Working | None:
+    """For "When is the deposit due back?", where the answer has a period and a record dates its starting event."""
+    if form.kind is not Kind.DATE or given_moments(form) or len(periods(rule)) != 1:
+        return None
+    [period] = periods(rule)
+    if not (event := starting_event(rule.text, period)):
+        return None
+    named = _IDENTIFIER.findall(form.question)
+    moments = [
+        moment
+        for entry in shelf.nearest(terms(f"{event} {form.question}"), MOST_RECORDS, moments_of)
+        if not is_binding(entry.statement) and all(name in entry.statement.text for name in named)
+        for moment in moments_of(entry)
+    ]
+    moments.sort(key=lambda moment: -meaning.nearness(event, moment.clause))
+    confirmed = [moment for moment in moments[:MOST_EVENTS_JUDGED] if events.dates(event, moment)]
+    # With two invoices and no word of which is meant, the rule alone is the answer.
+    if len({moment.day for moment in confirmed}) != 1:
+        return None
+    start = _Start(confirmed[0].day, confirmed[0].clock, event, confirmed[0])
+    count = _counted(start, period, shelf.calendar, back=counts_back(period, rule.text))
+    return _working(rule, [count], shelf.calendar) if count else None
+
+
+def given_moments(form: Form) -> list[_Start]:
+    marks = marks_in(form.question, form.figures) if form.kind is Kind.DATE else []
+    return [_Start(day, clock, words) for _, day, clock, words in marks if day or clock]
+
+
+def periods(clause: Clause) -> list[Quantity]:
+    exact = (each for each in clause.quantities if each.upper is None and not each.ambiguous)
+    return [each for each in exact if each.kind is QuantityKind.DURATION]
+
+
+def _paired(starts: Sequence[_Start], rule: Candidate, meaning: Meaning) -> list[tuple[_Start, Quantity]]:
+    """Each period that can be counted, with the given moment that is nearest in meaning to the event that starts it."""
+    every, text = periods(rule.clause), rule.clause.text
+    if len(starts) == 1:
+        return [(starts[0], max(every, key=rule.odds_of))]
+    events = {period: event for period in every if (event := starting_event(text, period))}
+    return [
+        (max(starts, key=lambda start: meaning.nearness(event, start.words)), period)
+        for period, event in events.items()
+        if len(events) <= len(starts) or period is max(events, key=rule.odds_of)
+    ]
+
+
+def _counted(start: _Start, period: Quantity, calendar: Calendar, *, back: bool) -> _Count | None:
+    if start.day is None and period.unit not in ("hour", "minute"):
+        return None
+    if start.clock is None and period.unit in ("hour", "minute") and (period.in_unit("day") or 0) % 1:
+        return None
+    end = calendar.shifted(datetime.combine(start.day or ANY_DAY, start.clock or time()), period, back=back)
+    return _Count(start, period, back, end) if end else None
+
+
+def _working(rule: Clause, counts: Sequence[_Count], calendar: Calendar) -> Working | None:
+    if not counts:
+        return None
+    inputs: list[Input] = [as_input(rule, count.period, "The period") for count in counts]
+    steps = [count.step((at,)) for at, count in enumerate(counts)]
+    whichever = _WHICHEVER.search(rule.text)
+    # Of two limits that both hold, the earlier binds.
+    later = bool(whichever and whichever["later"])
+    count = (max if later else min)(counts, key=lambda each: each.end)
+    if count.start.recorded:
+        inputs.append(count.start.recorded.as_input())
+        steps = [count.step((0, 1))]
+    if counts[1:]:
+        expression = f"The {'later' if later else 'earlier'} of {' and '.join(each.shown for each in counts)}"
+        steps.append(count.step(tuple(range(len(counts)))).model_copy(update={"expression": expression}))
+    source = f" ({count.start.words})" if count.start.recorded else ", which you gave"
+    text = f"{count.shown}: that is {count.period.text} {'before' if count.back else 'after'} {count.start.shown}"
+    sentences = [Sentence(text=f"{text}{source}{calendar.note(count.period)}.", cites=tuple(range(len(inputs))))]
+    if whichever and not counts[1:]:
+        sentences.append(Sentence(text="The clause sets a second limit, which was not counted.", cites=(0,)))
+    return Working(inputs=tuple(inputs), computed=tuple(steps), sentences=(*sentences, quotation(rule, 0)))
