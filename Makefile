@@ -7,7 +7,6 @@ TORCH_INDEX ?= $(if $(filter Linux,$(shell uname)),$(if $(shell command -v nvidi
 .PHONY: run test lint bench
 
 run: .venv/installed
-	$(BIN)/workbench demo
 	$(BIN)/workbench serve
 
 test: .venv/installed

@@ -81,7 +81,8 @@ def main() -> None:
             visitor.open("review", case=demo.CASE, result=sample.id)
             costs["a node of a 16-node graph"] = review(visitor, app, ["C2", "C3", "C4", "C1"] * (CLICKS // 4))
             visitor.open("review", case="large")
-            nodes = [f"C{number}" for number in range(2, 60, 60 // CLICKS)]
+            nodes = visitor.page.locator(".box.conclusion").evaluate_all("all => all.map(box => box.dataset.id)")
+            nodes = (nodes[1:] * CLICKS)[:CLICKS]
             costs["of 100 nodes, drawing a PDF page"] = review(visitor, app, nodes)
             costs["the same nodes again"] = review(visitor, app, nodes)
             memory = psutil.Process(app.process.pid).memory_info().rss

@@ -115,12 +115,11 @@ class Visitor:
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
         expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
 
+    def box(self, node_id):
+        return self.page.locator(f".box[data-id='{node_id}']")
+
     def click_node(self, node_id):
-        """A real click on the canvas, where the graph drew that node."""
-        canvas = self.page.locator(".graph:has(canvas)")
-        canvas.scroll_into_view_if_needed()
-        place = canvas.evaluate("(box, id) => box.network.canvasToDOM(box.network.getPosition(id))", node_id)
-        canvas.click(position=place)
+        self.box(node_id).click()
 
 
 @contextmanager

@@ -1,12 +1,16 @@
 """The demo case: a fictional bank's cloud outsourcing, with sample graphs and a memo. Nothing here downloads."""
 
 import json
+import re
+import threading
 from contextlib import suppress
 from datetime import date
+from itertools import count
 
 from workbench.documents import Record
 from workbench.engine import Workbench
 from workbench.errors import NotFoundError
+from workbench.graph.replies import as_reply
 from workbench.library.cases import Case
 from workbench.library.versions import today
 from workbench.models.download import find
@@ -27,11 +31,19 @@ QUESTIONS = (LOOKUP, SUM, RULE, FILTER)
 # The policy's required contract terms, and the document that is to meet them.
 REQUIREMENTS, CONTRACT = "outsourcing-policy:cl_3", "cloud-agreement"
 
+_COPY = re.compile(rf"{CASE}(?: copy \d+)?")
+_TAKEN = "demo.taken"
+_taking = threading.Lock()
+
 
 class Sample(Record):
     title: str
     graph: str
     answer: str | None
+
+    @property
+    def reply(self) -> str:
+        return as_reply(self.graph, self.answer)
 
 
 def samples() -> list[Sample]:
@@ -49,15 +61,35 @@ def memo() -> str:
     return (SAMPLES / "memo.md").read_text(encoding="utf-8")
 
 
-def fill(workbench: Workbench) -> Case:
+def is_demo(case_name: str | None) -> bool:
+    return _COPY.fullmatch(case_name or "") is not None
+
+
+def fresh_copy(workbench: Workbench) -> Case:
+    """A filled demo that no other visitor has been given, and in which nothing is decided."""
+    with _taking:
+        names = (f"{CASE} copy {number}" if number > 1 else CASE for number in count(1))
+        case = workbench.cases.start(next(name for name in names if _is_free(workbench, name)))
+        workbench.cases.keep_draft(case, _TAKEN, "yes")
+    return fill(workbench, case.name or CASE)
+
+
+def _is_free(workbench: Workbench, name: str) -> bool:
+    if (case := workbench.cases.find(name)) is None:
+        return True
+    overview = workbench.reviews.overview(name)
+    return not (case.signed_at or workbench.cases.draft(case, _TAKEN) or overview.undecided < overview.total)
+
+
+def fill(workbench: Workbench, case_name: str = CASE) -> Case:
     """Add the demo's documents and check its graphs, which needs no model. A filled demo is left as it is."""
-    case = workbench.cases.start(CASE)
+    case = workbench.cases.start(case_name)
     if case.signed_at or len(workbench.results.all(case, ResultKind.GRAPH)) >= len(samples()):
         return case
-    workbench.reviews.describe(CASE, "Cloud outsourcing to Nimbrel", "Compliance")
+    workbench.reviews.describe(case_name, "Cloud outsourcing to Nimbrel", "Compliance")
     for name in ("cloud-agreement.md", "audit-summary.md", "risk-register.csv"):
-        workbench.add(DOCUMENTS / name, language="en", case=CASE)
-    workbench.add(DOCUMENTS / "legal-opinion.md", language="en", case=CASE, restricted=True)
+        workbench.add(DOCUMENTS / name, language="en", case=case_name)
+    workbench.add(DOCUMENTS / "legal-opinion.md", language="en", case=case_name, restricted=True)
     for name, first_day, last_day in (
         ("outsourcing-policy-2023.md", date(2023, 1, 1), date(2024, 12, 31)),
         ("outsourcing-policy.md", date(2025, 1, 1), None),
@@ -66,13 +98,13 @@ def fill(workbench: Workbench) -> Case:
             DOCUMENTS / name,
             name="outsourcing-policy",
             language="en",
-            case=CASE,
+            case=case_name,
             valid_from=first_day,
             valid_to=last_day,
         )
         workbench.upkeep.confirm_edition(version, "Policy owner")
     for sample in reversed(samples()):  # Results are listed newest first.
-        workbench.validate(sample.graph, sample.answer, case=CASE)
+        workbench.validate(sample.graph, sample.answer, case=case_name)
     return case
 
 
@@ -106,3 +138,8 @@ def comparing_models(workbench: Workbench) -> tuple[str, ...]:
     """All that a cross-check or a checklist may load."""
     models = workbench.settings.models
     return models.embedder, models.reranker, models.nli
+
+
+def tour_models(workbench: Workbench) -> tuple[str, ...]:
+    """All that the tour's checks and its question may load."""
+    return *comparing_models(workbench), workbench.settings.models.answer_reader

@@ -15,6 +15,7 @@ from workbench.errors import checked
 from workbench.evidence import SearchResult
 from workbench.evidence.claim_search import ClaimHits
 from workbench.evidence.claim_store import Rebuilt
+from workbench.graph.authoring import prompt, question_with_provisions
 from workbench.graph.parsing import checked_answer, parse_graph
 from workbench.graph.support import with_support
 from workbench.graph.validation import validate
@@ -51,6 +52,8 @@ from workbench.sources.fetching import Fetched, fetch_act
 from workbench.sources.publications_office import PublicationsOffice
 from workbench.sources.shelf import split_reference
 from workbench.sources.source import Address
+
+PROMPT_PASSAGES = 12
 
 
 class Workbench(Parts):
@@ -204,11 +207,21 @@ class Workbench(Parts):
             place, ResultKind.GRAPH, report, title=report.question, request=request, revises=revises
         )
 
-    def check_support(self, report_id: str, *, case: str | None = None, progress: Progress = silent) -> Report:
+    def graph_prompt(self, question: str = "", *, case: str | None = None) -> str:
+        """What to send a chat assistant for a claim graph: its format, and the provisions that bear on the question."""
+        instructions = prompt([each for each in self.documents(case=case) if not each.withheld], self.settings.graph)
+        if not question.strip():
+            return instructions
+        places = [hit.span for hit in self.search(question, PROMPT_PASSAGES, case=case, embed=False).hits]
+        return f"{instructions}\n{question_with_provisions(question, places, self.reading_at)}"
+
+    def check_support(
+        self, report_id: str, *, case: str | None = None, strategy: str | None = None, progress: Progress = silent
+    ) -> Report:
         """A revision of a report, with a model's suggestion on whether each conclusion is supported."""
         kept = self.result(report_id, ResultKind.GRAPH, case)
         self.results.refuse_earlier(kept)
-        report = with_support(self.results.body(kept, Report), self.reading_at, self.judge(), progress)
+        report = with_support(self.results.body(kept, Report), self.reading_at, self.judge(strategy), progress)
         place, request = self.cases.get(kept.case), self.results.request(kept)
         return self.results.keep(place, ResultKind.GRAPH, report, title=kept.title, request=request, revises=kept.id)
 
@@ -224,6 +237,7 @@ class Workbench(Parts):
         top_k: int | None = None,
         nli_model: str | None = None,
         claims_concurrency: int | None = None,
+        meanings: Mapping[str, str] | None = None,
         title: str | None = None,
         revises: str | None = None,
         progress: Progress = silent,
@@ -235,7 +249,7 @@ class Workbench(Parts):
         place = self.cases.start(case)
         brought = claims_brought(text_or_list_of_claims, self.extractor(), Choice.of(mode), progress)
         readings, shelf = self.readings(case, document_ids, day), self.shelf(case, day)
-        memo = check_memo(brought, readings, shelf, judge, day, progress, on_claim)
+        memo = check_memo(brought, readings, shelf, judge, day, meanings or {}, progress, on_claim)
         request = checked(
             VerifyRequest,
             text=text_or_list_of_claims,
@@ -244,6 +258,7 @@ class Workbench(Parts):
             mode=mode,
             strategy=strategy,
             **dict(options),
+            meanings=meanings or {},
         )
         return self.results.keep(
             place, ResultKind.MEMO, memo, title=title or brought.title, request=request, revises=revises

@@ -144,6 +144,11 @@ class Parts:
         chat = chat and chat.using(concurrency=options.claims_concurrency)
         return Judge(self.finder, Nli(self.models, options.nli_model), settings, chat, options.top_k)
 
+    @property
+    def judge_models(self) -> tuple[str, ...]:
+        """All that the finder and the judge load."""
+        return *self.finder.models, self.settings.models.nli
+
     def asker(self) -> Asker:
         return Asker(self.searcher, self.models, self.judge(), self.ask_settings(), self.chat())
 

@@ -74,6 +74,8 @@ class VerifyRequest(DatedRequest, JudgeOptions):
     document_ids: list[str] | None
     mode: str | None
     strategy: str | None
+    meanings: dict[str, str] = {}  # noqa: RUF012  Pydantic copies a default.
+    """For a name in the memo, the id of the document that a reviewer says it means."""
 
 
 class CrossCheckRequest(Request):

@@ -29,7 +29,7 @@ def test_a_decision_stands_beside_the_result_and_a_later_one_supersedes_it(workb
     first = decide(workbench, "K3", "accept", "Counsel confirms it.")
     second = decide(workbench, "K3", "reject", reviewer=" Reviewer   B ")
     item = by_key(workbench)["K3"]
-    assert (item.decision, item.earlier, item.outcome) == (second, (first,), "Not established")
+    assert (item.decision, item.earlier, item.outcome) == (second, (first,), "Misquoted")
     assert (second.reviewer, second.at > first.at) == ("Reviewer B", True)
     assert [event.note for event in reviews.history(CASE).events[-2:]] == ["Counsel confirms it.", ""]
     assert workbench.results.stored(workbench.results.get(report.id)) == stored

@@ -37,7 +37,7 @@ def test_each_report_has_the_quotes_decisions_gaps_and_history_and_says_draft_un
     assert (draft.signed, "DRAFT" in draft.file_name, all("DRAFT" in page for page in pages)) == (False, True, True)
     for kind, text in texts.items():
         for words in (
-            *("DRAFT", CASE, "We have a month.", "Not established", "within thirty days", DUTY, "Small firms may"),
+            *("DRAFT", CASE, "We have a month.", "Misquoted", "within thirty days", DUTY, "Small firms may"),
             *("Counsel confirms it.", "A first look.", "Reviewer A", "Whether each cited provision applies today"),
             *("a/judge", "Claim Workbench 0.", "Case started", "Possible contradiction"),
         ):

@@ -29,7 +29,7 @@ def test_a_new_version_makes_items_stale_and_a_recheck_carries_over_what_did_not
     changes = {change.after.key: change for change in reviews.recheck(stale.result.id).changes}
     before, after = changes["K1"].before, changes["K1"].after
     assert (before.outcome, before.ceiling) == ("Quotes matched", "DET")
-    assert (after.outcome, after.ceiling) == ("Not established", "UNVERIFIED")
+    assert (after.outcome, after.ceiling) == ("Misquoted", "UNVERIFIED")
     assert changed_words(changes["K1"]) == [("removed", "fourteen"), ("added", "seven")]
     items = by_key(workbench)
     assert (items["K1"].state, items["K2"].state, items["K2"].carried_over) == (
@@ -208,7 +208,7 @@ def test_a_new_edition_of_real_law_undoes_only_the_decision_on_the_amended_artic
     assert (items["K1"].stale[0].message.endswith(outcome), items["K2"].stale) == (True, ())
 
     amended, same = workbench.reviews.recheck(report.id).changes
-    assert (amended.after.key, amended.after.outcome, amended.carried_over) == ("K1", "Not established", False)
+    assert (amended.after.key, amended.after.outcome, amended.carried_over) == ("K1", "Misquoted", False)
     assert amended.before.ceiling != amended.after.ceiling == "UNVERIFIED"
     words = changed_words(amended)
     assert any(how == "removed" and removed in text for how, text in words)

@@ -78,3 +78,9 @@ def graph(quote, reference="terms:cl_1", statement="The fee is due.", question="
         {"id": "K1", "kind": "conclusion", "typing": "DET", "statement": statement, "depends_on": ["C1"]},
     ]
     return {"schema": "ansvar.claim-graph.v2", "question": question, "nodes": nodes}
+
+
+def boxes(app):
+    """The words of the marks on each box of the picture, by its node's id, from the top down."""
+    [picture] = components(app, "graph")
+    return {node["id"]: [mark["words"] for mark in node["marks"]] for node in picture["nodes"]}

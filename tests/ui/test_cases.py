@@ -47,7 +47,7 @@ def test_each_case_shows_what_is_undecided_and_stale(workbench, report, add):
     }
     assert [metric.value for metric in app.metric] == ["2", "0", "1 of 3", "1"]
     worst, second, _ = cards(app, "Items")
-    assert badges(worst) == ["Not established", "Undecided"]
+    assert badges(worst) == ["Misquoted", "Undecided"]
     assert "Clause 1 changed" in second["notes"][1]
     assert "**1 check to run again.** This concerns 1 item and 1 decision." in words(app)
 

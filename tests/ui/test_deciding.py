@@ -153,7 +153,7 @@ def test_a_new_version_makes_it_stale_and_the_recheck_shows_the_changed_words(wo
     app.query_params["changes"] = "open"
     app.run()
     assert (marked(app, "removed"), marked(app, "added")) == (["thirty"], ["ten"])
-    for said in ("Rests on an assumption", "Not established", "at most: unverified", "has to be decided again"):
+    for said in ("Rests on an assumption", "Misquoted", "at most: unverified", "has to be decided again"):
         assert said in words(app)
     assert marks(after.id) == {"K1": "Changed since decided", "K2": "Rejected"}
     assert "earlier revision" in words(draw(show_standing, report.id))

@@ -58,7 +58,7 @@ def test_a_misquote_is_corrected_in_the_table_across_a_reload(visitor):
     page = visitor.page
     visitor.open("review", case="table")
     page.get_by_role("button", name="Edit").click()
-    cell = {"x": 400, "y": 70}
+    cell = {"x": 400, "y": 80}
     page.locator(".dvn-scroller").dblclick(position=cell, delay=100)
     page.locator("textarea.gdg-input").fill("The fee is due within thirty days.")
     page.keyboard.press("Enter")
@@ -70,17 +70,19 @@ def test_a_misquote_is_corrected_in_the_table_across_a_reload(visitor):
 
 def test_a_pasted_memo_opens_with_each_claim_leading_to_its_source(visitor):
     page = visitor.page
-    visitor.open("review", case="memo", kind="memo")
-    page.get_by_role("textbox", name="Paste the memo").fill(
+    visitor.open("review", case="memo")
+    page.get_by_role("textbox", name="Paste an assistant").fill(
         f"Straße 😀. {AWKWARD} is owed. Clause 1 says that “the fee is due within thirty days”."
     )
-    page.get_by_role("button", name="Check the memo").click()
+    page.get_by_role("button", name="Check it").click()
     memo = page.get_by_role("region", name="The memo")
-    expect(memo.get_by_role("button", name="is owed")).to_contain_text(AWKWARD)
+    expect(page.get_by_role("tab", name="Worst first")).to_be_visible()
+    expect(memo).to_contain_text(AWKWARD.replace("*", ""))
     memo.get_by_role("button", name="Clause 1 says").press("Enter")
     expect(page.locator(".passage mark.quoted")).to_contain_text("The fee is due within thirty days")
+    page.get_by_role("button", name="More", exact=True).click()
     page.get_by_role("button", name="Open as a graph").click()
-    expect(page.get_by_role("application", name="The claim graph")).to_be_visible()
+    expect(page.get_by_role("region", name="The claim graph")).to_be_visible()
 
 
 def test_from_paste_through_a_click_on_a_node_to_the_highlighted_source(visitor):
@@ -89,8 +91,8 @@ def test_from_paste_through_a_click_on_a_node_to_the_highlighted_source(visitor)
     clause, conclusion = graph("Either party may leave.", "terms:cl_2")["nodes"]
     written["nodes"] += [clause | {"id": "C2"}, conclusion | {"id": "K2", "depends_on": ["C2"]}]
     visitor.open("review", case="acme")
-    page.get_by_role("textbox", name="Paste the graph").fill(f"```json\n{json.dumps(written)}\n```")
-    page.get_by_role("button", name="Check the graph").click()
+    page.get_by_role("textbox", name="Paste an assistant").fill(f"```json\n{json.dumps(written)}\n```")
+    page.get_by_role("button", name="Check it").click()
     expect(quoted).to_have_text("The fee is due within thirty days.")
 
     page.set_viewport_size({"width": 1280, "height": 600})
@@ -102,18 +104,14 @@ def test_from_paste_through_a_click_on_a_node_to_the_highlighted_source(visitor)
     page.reload()
     expect(quoted).to_have_text("Either party may leave.")
 
-    page.get_by_role("combobox", name="Go to a step").press_sequentially("C1")
-    expect(page.get_by_role("option").first).to_contain_text("C1")
-    page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
+    visitor.box("K1").press("Enter")
     expect(quoted).to_have_text("The fee is due within thirty days.")
-    page.get_by_role("button", name=re.compile("^K2")).press("Enter")
+    expect(visitor.box("K1")).to_be_focused()
+    page.get_by_role("textbox", name="Your name").fill("Reviewer A")
+    page.get_by_role("button", name="Accept").click()
+    expect(visitor.box("K1")).to_contain_text("Accepted")
+    expect(visitor.box("K2")).to_be_focused()
     expect(quoted).to_have_text("Either party may leave.")
-    picture = page.get_by_role("application", name="The claim graph")
-    picture.press("ArrowLeft")
-    expect(page.locator(".bar .hint")).to_contain_text("C1 · terms, Clause 1 · Quote found")
-    picture.press("Enter")
-    expect(quoted).to_have_text("The fee is due within thirty days.")
 
     page.get_by_role("button", name="More", exact=True).click()
     with page.expect_download() as download:
@@ -143,12 +141,12 @@ def test_upload_switch_page_and_reload_lose_nothing_and_removal_asks_first(visit
 def test_a_missing_document_is_added_from_the_report_and_the_graph_checked_again(visitor):
     page = visitor.page
     visitor.open("review", case="lacking")
-    page.get_by_role("button", name="Add Annex").click()
+    page.get_by_role("button", name="Upload Annex").click()
     expect(page.get_by_role("textbox", name="Name", exact=True)).to_have_value("Annex")
     file = {"name": "scan-0042.txt", "mimeType": "text/plain", "buffer": b"Back-ups are kept for a year."}
     page.locator("input[type=file]").set_input_files(file)
     expect(page.get_by_text("Kept as “Annex”")).to_be_visible()
-    page.get_by_role("button", name="Check the graph again").click()
+    page.get_by_role("button", name="Check it again").click()
     expect(page.locator(".passage mark.quoted")).to_have_text("Back-ups are kept for a year.")
 
 
@@ -156,12 +154,11 @@ def test_users_text_shows_literally(visitor):
     page = visitor.page
     visitor.open("review", case=AWKWARD)
     expect(page.locator(".passage mark.quoted")).to_have_text(f"{AWKWARD}.")
-    expect(page.get_by_role("group", name="Steps")).to_contain_text(AWKWARD)
+    expect(visitor.box("C1")).to_contain_text(AWKWARD)
     statement = page.locator("strong", has_text="example")
     assert statement.text_content().replace(WORD_JOINER, "") == REWRITTEN
     expect(statement.locator("*")).to_have_count(0)
-    visitor.click_node("C1")
-    expect(page.locator(".vis-tooltip")).to_contain_text(AWKWARD)
+    expect(visitor.box("K1")).to_contain_text(REWRITTEN)
     page.get_by_role("combobox", name="Check", exact=True).click()
     expect(page.get_by_role("option", name=AWKWARD)).to_be_visible()
     page.keyboard.press("Escape")

@@ -1,16 +1,18 @@
 import pytest
 
 from tests.scripted_chat import ScriptedChat
-from tests.ui.pages import AWKWARD, components, field, finish_jobs, graph, marked, open_page, press, words
+from tests.ui.pages import AWKWARD, boxes, components, field, finish_jobs, graph, marked, open_page, press, words
 from workbench import demo
 from workbench.documents import Range
+from workbench.jobs import tasks
+from workbench.jobs.board import Board, JobKind
 from workbench.models.local import LocalModels
 from workbench.results.graph import Report
 from workbench.results.stored import ResultKind
 from workbench.results.verification import Evidence, Label, Wording
 from workbench.settings.models import ModelSettings
 from workbench.ui.review.memo import evidence_by_provision
-from workbench.ui.review.memo_text import stretches
+from workbench.ui.review.memo_text import pieces
 
 pytestmark = pytest.mark.usefixtures("on_one_page")
 
@@ -54,44 +56,39 @@ def with_menu_open(app):
     return app.run()
 
 
-def shown_text(stretch):
-    return "".join(run["text"] for run in stretch["runs"] if "markup" not in run["markings"])
+def shown_claims(app):
+    [drawn] = components(app, "memo")
+    return drawn["claims"]
 
 
 def test_an_uploaded_memo_is_checked_as_a_job_and_opens_when_it_is_done(workbench, terms):
-    app = open_page("review", case="acme", kind="memo")
+    app = open_page("review", case="acme")
     app.file_uploader[0].set_value(("memo.html", b"<h1>Fees</h1><p>The fee is due.</p>", "text/html")).run()
-    assert field(open_page("review", case="acme", kind="memo").text_area, "Paste").value == "# Fees\n\nThe fee is due."
-    press(app, "Check the memo")
+    assert field(open_page("review", case="acme").text_area, "Paste").value == "# Fees\n\nThe fee is due."
+    press(app, "Check it")
     finish_jobs(workbench, "acme")
     app.run()
     assert app.query_params["result"] == latest(workbench, ResultKind.MEMO).id
-    assert field(open_page("review", case="acme", view="new", kind="memo").text_area, "Paste").value == ""
+    assert field(open_page("review", case="acme", view="new").text_area, "Paste").value == ""
 
 
 def test_the_demo_offers_a_sample_memo(workbench):
     workbench.cases.start(demo.CASE)
-    app = press(open_page("review", case=demo.CASE, kind="memo"), "Try the sample memo")
+    app = field(open_page("review", case=demo.CASE).selectbox, "Try a").select_index(0).run()
     assert field(app.text_area, "Paste").value == demo.memo()
-    assert "Try the sample memo" not in [
-        button.label for button in open_page("review", case="acme", kind="memo").button
-    ]
 
 
 def test_an_empty_memo_starts_no_job(workbench, terms):
-    assert "memo first" in press(open_page("review", case="acme", kind="memo"), "Check the memo").error[0].value
+    assert "answer first" in press(open_page("review", case="acme"), "Check it").error[0].value
 
 
 @pytest.mark.models
 def test_claims_are_marked_in_the_text_and_each_opens_its_evidence(workbench, terms, agreeable_llm):
     workbench.verify(MEMO, case="acme")
     app = open_page("review", case="acme")
-    [drawn] = components(app, "memo")
-    claims = {shown_text(stretch): stretch["badge"]["words"] for stretch in drawn["stretches"] if stretch["id"]}
-    assert claims["The fee is due within thirty days."] == "Possibly supported"
-    assert claims["The fee is due within sixty days."] != "Possibly supported"
-    assert f"{AWKWARD} is owed." in "".join(map(shown_text, drawn["stretches"]))
-    assert "".join(run["text"] for stretch in drawn["stretches"] for run in stretch["runs"]) == MEMO
+    claims = {claim["text"]: (claim["badge"]["words"], claim["tone"]) for claim in shown_claims(app).values()}
+    assert claims["The fee is due within thirty days."] == ("Unsure, please check", "orange")
+    assert claims["The fee is due within sixty days."][0] != "Unsure, please check"
     app = open_page("review", case="acme", item="c1")
     assert marked(app, "quoted") == ["The fee is due within thirty days."]
     assert "by its own word" in words(app)
@@ -101,10 +98,10 @@ def test_claims_are_marked_in_the_text_and_each_opens_its_evidence(workbench, te
 def test_without_a_model_nothing_is_called_supported_and_citations_are_still_looked_up(workbench, terms):
     workbench.verify(MEMO, case="acme")
     app = open_page("review", case="acme")
-    remarks = {s["id"]: r["words"] for s in components(app, "memo")[0]["stretches"] for r in s["remarks"]}
-    assert remarks == {"c3": "Quote at fault", "c4": "Reference not found"}
-    assert "Support was not checked" in app.warning[0].value
-    assert {s["badge"]["words"] for s in components(app, "memo")[0]["stretches"] if s["id"]} == {"Not checked"}
+    remarks = {id_: remark["words"] for id_, claim in shown_claims(app).items() for remark in claim["remarks"]}
+    assert remarks == {"c3": "Misquoted", "c4": "Reference not found"}
+    assert "Support was not checked" in words(app)
+    assert {claim["badge"]["words"] for claim in shown_claims(app).values()} == {"Not checked"}
     assert (marked(app, "removed"), marked(app, "added")) == (["must"], ["may"])
     assert "Clause 9: " in words(open_page("review", case="acme", item="c4"))
 
@@ -118,8 +115,47 @@ def test_words_of_two_claims_show_the_worse(workbench, terms):
     [claim] = workbench.verify(["The fee is due."], case="acme").claims
     good = claim.model_copy(update={"id": "good", "wording": Wording.LIKELY})
     bad = claim.model_copy(update={"id": "bad", "wording": Wording.CONTRADICTED, "span": Range(start=8, end=15)})
-    found = stretches("The fee is due.", claim.span, [good, bad], {})
-    assert [(stretch.id, stretch.runs[0].text) for stretch in found] == [("good", "The fee "), ("bad", "is due.")]
+    found = pieces("The fee is due.", claim.span, [good, bad])
+    assert [(piece.claim, piece.text) for piece in found if piece.text] == [("good", "The fee "), ("bad", "is due.")]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_memo_keeps_its_tables_lists_and_headings_and_its_text_stays_text(workbench, terms, line_end):
+    text = (
+        "# Fees\n\n| Firm | Fee |\n|--|--|\n| R&amp;D | 2*3*4 |\n\n7. We pay <b>$5</b> [here](https://example.org/a).\n"
+    )
+    memo = workbench.verify(text.replace("\n", line_end), case="acme")
+    found = list(pieces(memo.text, Range(start=0, end=len(memo.text)), memo.claims))
+    tags = "h1 table thead tr th th tbody tr td td ol li a"
+    assert [piece.opens for piece in found if piece.opens] == tags.split()
+    assert [piece.number for piece in found if piece.opens == "li"] == ["7"]
+    said = {id_: "".join(piece.text for piece in found if piece.claim == id_) for id_ in (None, "c1", "c2")}
+    assert said == {None: "FeesFirmFee", "c1": "R&D2*3*4", "c2": "We pay <b>$5</b> here."}
+
+
+def test_claims_show_as_they_are_judged_and_no_stored_stage_holds_them(workbench, terms, monkeypatch):
+    board, first = Board(workbench.cases), workbench.verify(MEMO, case="acme").claims[0]
+    job = board.post(workbench.cases.get("acme"), JobKind.VERIFY, "Checking", {"text_or_list_of_claims": MEMO}, None)
+    seen = []
+
+    def verify(on_claim, **arguments):
+        on_claim(first)
+        seen.append((list(shown_claims(open_page("review", case="acme", job=job.id))), board.get(job.id).stage))
+        return first
+
+    monkeypatch.setattr(workbench, "verify", verify)
+    tasks.perform(workbench, job, b"", lambda *progress: None)
+    assert (seen, tasks.JUDGED) == ([(["c1"], "Waiting")], {})
+
+
+def test_an_ambiguous_reference_is_settled_by_a_click(workbench, terms, add):
+    add("other.md", "1. Nothing is due.\n\n2. Nobody may leave.")
+    workbench.verify("Clause 1 sets the fee. Clause 2 lets us leave.", case="acme")
+    app = open_page("review", case="acme")
+    assert [claim["remarks"][0]["words"] for claim in shown_claims(app).values()] == ["Reference unclear"] * 2
+    press(app, "It means terms")
+    finish_jobs(workbench, "acme")
+    assert [claim["remarks"] for claim in shown_claims(app.run()).values()] == [[], []]
 
 
 def test_the_decisive_evidence_is_shown_first_and_apart_from_other_provisions(workbench, terms):
@@ -148,8 +184,7 @@ def test_a_memo_that_calls_itself_one_is_told_from_its_graph(workbench, terms):
 
 def test_a_long_memo_opens_at_the_page_of_the_selected_claim(workbench, terms):
     workbench.verify([f"Fee {number} is due." for number in range(1, 131)], case="acme")
-    [drawn] = components(open_page("review", case="acme", item="c120"), "memo")
-    assert [stretch["id"] for stretch in drawn["stretches"] if stretch["id"]] == [f"c{n}" for n in range(101, 131)]
+    assert list(shown_claims(open_page("review", case="acme", item="c120"))) == [f"c{n}" for n in range(101, 131)]
 
 
 def test_a_memo_opens_as_a_graph_whole_or_by_section(workbench, terms):
@@ -164,7 +199,7 @@ def test_an_edited_memo_is_a_revision(workbench, terms):
     memo = workbench.verify(MEMO, case="acme")
     app = press(open_page("review", case="acme"), "Edit")
     assert field(app.text_area, "Correct").value == MEMO
-    press(field(app.text_area, "Correct").set_value("The fee is due.").run(), "Check the memo")
+    press(field(app.text_area, "Correct").set_value("The fee is due.").run(), "Check it")
     finish_jobs(workbench, "acme")
     assert latest(workbench, ResultKind.MEMO).revises == memo.id
 
@@ -173,13 +208,13 @@ def test_an_edited_memo_is_a_revision(workbench, terms):
 def test_a_suggestion_stands_beside_the_outcome_and_leaves_it_as_it_was(workbench, terms, agreeable_llm):
     workbench.validate(graph("The fee is due within thirty days."), case="acme")
     app = open_page("review", case="acme")
-    before = components(app, "cards")[0]["cards"][0]
+    assert boxes(app)["K1"] == ["Quotes matched"]
     press(app, "Check support")
     finish_jobs(workbench, "acme")
     app = open_page("review", case="acme")
-    after = components(app, "cards")[0]["cards"][0]
-    assert (before["notes"], after["notes"]) == ([], ["Suggested: possibly supported"])
-    assert after["badges"] == before["badges"]
+    assert boxes(app)["K1"] == ["Quotes matched", "Model: unsure, please check"]
+    [row] = components(open_page("cases", case="acme"), "cards")[0]["cards"]
+    assert ([badge["words"] for badge in row["badges"][:2]], row["tone"]) == (boxes(app)["K1"], "orange")
     assert "It says so." in words(app)
     assert with_menu_open(app).get("download_button")
     workbench.upkeep.restrict(terms)
@@ -190,4 +225,4 @@ def test_a_suggestion_stands_beside_the_outcome_and_leaves_it_as_it_was(workbenc
 def test_support_that_could_not_be_checked_says_why(workbench, terms):
     report = workbench.validate(graph("The fee is due within thirty days."), case="acme")
     workbench.check_support(report.id)
-    assert "Support was not checked" in open_page("review", case="acme").warning[0].value
+    assert "Support was not checked" in words(open_page("review", case="acme"))

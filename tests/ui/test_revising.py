@@ -42,9 +42,8 @@ def test_a_memo_pasted_after_an_abandoned_edit_is_a_second_check(workbench):
     workbench.verify(RIGHT, case="acme")
     reject_all(workbench)
     app = press(press(press(open_page("review", case="acme"), "Edit"), "Back to the reports"), "New check")
-    app.query_params["kind"] = "memo"
     assert field(app.run().text_area, "Paste").value == ""
-    press(field(app.text_area, "Paste").set_value("Either party may leave.").run(), "Check the memo")
+    press(field(app.text_area, "Paste").set_value("Either party may leave.").run(), "Check it")
     finish_jobs(workbench, "acme")
     assert [result.revises for result in latest(workbench)] == [None, None]
 
@@ -52,22 +51,22 @@ def test_a_memo_pasted_after_an_abandoned_edit_is_a_second_check(workbench):
 def test_a_graph_pasted_after_an_abandoned_correction_is_a_second_check(workbench):
     workbench.validate(graph(WRONG), case="acme")
     reject_all(workbench)
-    app = press(with_menu_open(open_page("review", case="acme")), "Paste a corrected graph")
+    app = press(with_menu_open(open_page("review", case="acme")), "Paste a new answer")
     app = press(press(app, "Back to the reports"), "New check")
     other = graph("Either party may leave.", "terms:cl_2", "We may leave.")
-    press(field(app.text_area, "Paste").set_value(json.dumps(other)).run(), "Check the graph")
+    press(field(app.text_area, "Paste").set_value(json.dumps(other)).run(), "Check it")
     states = {item.text: item.state for item in workbench.reviews.items("acme").items}
     assert states == {"The fee is due.": "Rejected", "We may leave.": "Undecided"}
 
 
 @pytest.mark.parametrize(("typed_meanwhile", "left"), [(None, ""), ("Another memo.", "Another memo.")])
 def test_a_checked_memo_leaves_its_form_though_the_reviewer_went_elsewhere(workbench, typed_meanwhile, left):
-    app = open_page("review", case="acme", view="new", kind="memo")
-    press(field(app.text_area, "Paste").set_value(RIGHT).run(), "Check the memo")
+    app = open_page("review", case="acme", view="new")
+    press(field(app.text_area, "Paste").set_value(RIGHT).run(), "Check it")
     finish_jobs(workbench, "acme")
     if typed_meanwhile:
-        workbench.cases.keep_draft(workbench.cases.get("acme"), "review.memo.text.", typed_meanwhile)
-    assert field(open_page("review", case="acme", view="new", kind="memo").text_area, "Paste").value == left
+        workbench.cases.keep_draft(workbench.cases.get("acme"), "review.reply.text.", typed_meanwhile)
+    assert field(open_page("review", case="acme", view="new").text_area, "Paste").value == left
 
 
 def test_an_earlier_revision_is_read_only(workbench, corrected):
@@ -80,7 +79,7 @@ def test_an_earlier_revision_is_read_only(workbench, corrected):
             change()
     app = with_menu_open(open_page("review", case="acme", result=misquote.id, view="edit"))
     disabled = {button.label for button in app.button if button.disabled}
-    assert disabled >= {"Check support", "Edit", "Check again", "Paste a corrected graph"}
+    assert disabled >= {"Check support", "Edit", "Check again", "Paste a new answer"}
     assert [result.id for result in latest(workbench)] == [right.id]
 
 
@@ -89,7 +88,7 @@ def test_restoring_an_earlier_revision_is_an_act_of_its_own(workbench, corrected
     finish_jobs(workbench, "acme")
     [restored] = latest(workbench)
     assert (restored.revises, app.run().query_params["result"]) == (corrected[1].id, restored.id)
-    assert workbench.reviews.items("acme").items[0].outcome == "Not established"
+    assert workbench.reviews.items("acme").items[0].outcome == "Misquoted"
     assert workbench.reviews.history("acme").events[-1].words == "Revision 1 of “What is due?” restored"
 
 

@@ -73,8 +73,8 @@ def test_the_history_names_whoever_is_signed_in_also_for_a_job(workbench, add, a
     add("terms.md", TERMS)
     before = len(workbench.reviews.history("acme").events)
     as_role(Role.ADMIN)
-    app = open_page("review", case="acme", view="new", kind="memo")
-    press(app.text_area[0].set_value("The fee is due.").run(), "Check the memo")
+    app = open_page("review", case="acme", view="new")
+    press(app.text_area[0].set_value("The fee is due.").run(), "Check it")
     finish_jobs(workbench, "acme")
     press(press(open_page("documents", case="acme", part="manage"), "Restrict this version"), "Release this version")
     made = [(event.event, event.actor) for event in workbench.reviews.history("acme").events[before:]]

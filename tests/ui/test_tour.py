@@ -3,7 +3,8 @@ import pytest
 from tests.ui.pages import draw, finish_jobs, press, words
 from workbench import demo
 from workbench.jobs.board import Board, JobKind
-from workbench.results.graph import Outcome, Report, Status
+from workbench.links import PAGE_OF
+from workbench.results.graph import Report, State, Status
 from workbench.ui import address, tour
 
 
@@ -28,10 +29,16 @@ def banner(**parameters):
 
 def test_each_stop_leads_to_what_it_tells_of(workbench, visited):
     press(draw(tour.show_offer), "Take the tour")
-    for number in "1234":
+    for number in "123456":
         press(banner(case=demo.CASE, tour=number), "Next stop")
-    misquote, overclaim, answer, contradiction, pack = visited
-    assert [place["page"] for place in visited] == ["review", "review", "ask", "cross-check", "cases"]
+    picture, misquote, figure, answer, contradiction, checklist, pack = visited
+    assert [place["page"] for place in visited] == [
+        *["review"] * 3,
+        "ask",
+        "cross-check",
+        PAGE_OF["checklist"],
+        "cases",
+    ]
     assert [place["tour"] for place in visited] == list(tour.STOPS)
 
     def opened(place):
@@ -42,32 +49,49 @@ def test_each_stop_leads_to_what_it_tells_of(workbench, visited):
     [quote] = [node for node in report.nodes if node.status is Status.QUOTE_MISMATCH]
     assert "may not delegate" in quote.text
     assert "approval" in entry.statement
-    _, entry = opened(overclaim)
-    assert (entry.came_back_weaker, entry.outcome_code) == (True, Outcome.ASSUMPTION)
+    assert (opened(picture)[1].state, opened(figure)[1].state) == (State.MISQUOTED, State.FIGURE)
     board = Board(workbench.cases)
     assert (board.get(answer["job"]).kind, board.get(answer["job"]).title) == (JobKind.ASK, demo.SUM)
     assert len(board.get(contradiction["job"]).arguments["document_ids"]) == 4
+    assert board.get(checklist["job"]).kind is JobKind.CHECKLIST
     assert pack["part"] == "sign"
     finish_jobs(workbench, demo.CASE)
 
 
 def test_the_banner_stays_through_the_demo_until_the_tour_is_ended(workbench):
-    app = banner(case=demo.CASE, tour="2")
+    app = banner(case=demo.CASE, tour="3")
     del app.query_params["tour"]
-    assert "assumption" in words(app.run())
+    assert "working days" in words(app.run())
     app.query_params["case"] = "acme"
     assert words(app.run()) == ""
     app.query_params["case"] = demo.CASE
     assert words(press(app.run(), "End the tour")) == ""
-    assert words(banner(case=demo.CASE, tour="6")) == ""
+    assert words(banner(case=demo.CASE, tour="8")) == ""
 
 
-def test_the_cross_check_gets_one_head_start_where_its_models_are_at_hand(workbench, visited, monkeypatch):
+def test_missing_models_are_fetched_behind_the_first_stops_and_then_the_cross_check_starts(
+    workbench, visited, monkeypatch
+):
     def begun():
-        press(draw(tour.show_offer), "Take the tour")
-        finish_jobs(workbench, demo.CASE)
-        return len(Board(workbench.cases).all(workbench.cases.get(demo.CASE), JobKind.CROSS_CHECK))
+        press(banner(case=demo.CASE, tour="1"), "Next stop")
+        return [job.kind for job in Board(workbench.cases).all(workbench.cases.get(demo.CASE))]
 
-    assert begun() == 0
+    monkeypatch.setattr("workbench.jobs.runner._enqueue", lambda *job: None)
+    demo.fill(workbench)
+    assert begun() == []
+    online = workbench.settings.models.model_copy(update={"offline": False})
+    monkeypatch.setattr(workbench, "settings", workbench.settings.model_copy(update={"models": online}))
+    assert begun() == begun() == [JobKind.MODELS]
+    assert "Fetching the models" in words(banner(case=demo.CASE, tour="2"))
     monkeypatch.setattr(tour, "find", lambda name: f"/models/{name}")
-    assert (begun(), begun()) == (1, 1)
+    assert begun() == begun() == [JobKind.MODELS, JobKind.CROSS_CHECK]
+
+
+def test_each_visitor_gets_a_copy_of_their_own_and_can_start_over(workbench, visited):
+    demo.fill(workbench)
+    for _ in range(2):
+        press(draw(tour.show_offer), "Take the tour")
+    workbench.reviews.sign(demo.CASE, "Reviewer A")
+    press(banner(case=demo.CASE, tour="7"), "Start over")
+    assert [place["case"] for place in visited] == ["demo", "demo copy 2", "demo copy 3"]
+    assert [bool(workbench.cases.get(place["case"]).signed_at) for place in visited] == [True, False, False]

@@ -55,7 +55,9 @@ def test_demo_decide_new_version_stale_recheck_sign_export_and_check(visitor, ru
     page, workbench = visitor.page, running[2]
     visitor.open()
     button(page, "Take the tour").click()
-    see(visitor, "Quote differs")
+    see(visitor, "Misquoted")
+    button(page, "Next stop").click()
+    see(visitor, SUBCONTRACTING)
     button(page, "End the tour").click()
 
     page.get_by_role("textbox", name="Your name").fill("Reviewer Ä; 1")
@@ -64,11 +66,10 @@ def test_demo_decide_new_version_stale_recheck_sign_export_and_check(visitor, ru
     page.get_by_role("textbox", name="Note").fill("The contract says the opposite.")
     button(page, "Reject").click()
     see(visitor, "Rejected by Reviewer Ä; 1")
-    button(page, "Next undecided").click()
-    see(visitor, "Undecided")
+    see(visitor, "DECISION ON K2")
     page.get_by_role("link", name="Cases").click()
     page.get_by_role("button", name=INSPECTION).click()
-    see(visitor, "Quote is elsewhere")
+    see(visitor, "Wrong clause cited")
 
     note = page.get_by_role("textbox", name="Note")
     note.press_sequentially("It is in 6.1")

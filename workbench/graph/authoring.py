@@ -1,11 +1,17 @@
 """What any chat assistant needs in order to write a claim graph."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
-from workbench.documents import Document
+from workbench.documents import Document, Range, Reading, Span
+from workbench.graph.composing import reference_to
 from workbench.graph.schema import SCHEMA_V2, Graph
 from workbench.settings.graph import GraphSettings
+
+# A provision is given whole up to this length, so that its exceptions come with it.
+LONGEST_PROVISION = 7000
+# About 8,000 tokens, which any chat takes.
+ROOM_FOR_PROVISIONS = 32_000
 
 _EXAMPLE = {
     "schema": SCHEMA_V2,
@@ -61,3 +67,20 @@ def prompt(documents: Iterable[Document], limits: GraphSettings) -> str:
     names = sorted({f"- NAME {json.dumps(d.name)}, SOURCE {json.dumps(d.source_id)}\n" for d in documents})
     listing = "\nThe documents that you can cite:\n" + "".join(names) if names else ""
     return _PROMPT.format(example=json.dumps(_EXAMPLE, indent=2), limits=limits, documents=listing)
+
+
+def question_with_provisions(question: str, places: Sequence[Span], reading_at: Callable[[Span], Reading]) -> str:
+    """What follows the prompt, so that the assistant need not quote from memory. The best place comes first."""
+    texts: dict[tuple[str, str], None] = {}
+    room = ROOM_FOR_PROVISIONS
+    for place in places:
+        reading = reading_at(place)
+        provision = reading.provision_at(place.start)
+        is_short = provision and provision.holds(place) and provision.end - provision.start <= LONGEST_PROVISION
+        given: Range = provision if provision and is_short else place
+        entry = reference_to(reading, given), given.slice(reading.without_note_calls)
+        if entry not in texts and len(entry[1]) <= room:
+            texts[entry], room = None, room - len(entry[1])
+    quoting = "Quote only from the provisions below, never from memory. If they do not settle a point, say so."
+    provisions = [f"=== {reference} ===\n{text}" for reference, text in texts]
+    return "\n\n".join([f"The question: {question}", *[quoting] * bool(texts), *provisions]) + "\n"

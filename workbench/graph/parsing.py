@@ -1,7 +1,6 @@
 """Turns a graph as people paste it into a `Graph`, or says where it is at fault."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -10,6 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from workbench.errors import WorkbenchError
+from workbench.graph.replies import read_reply
 from workbench.graph.schema import SCHEMA_V1, Citing, Clause, Evidence, Graph, Lookup
 from workbench.results.graph import Kind
 from workbench.settings.graph import GraphSettings
@@ -20,8 +20,6 @@ PADDING_ALLOWANCE = 8
 # The schema needs four levels. Pydantic could store some 200, and not read them back.
 DEEPEST_NESTING = 32
 
-# A fence opens or closes a line, which one inside a JSON string never does.
-_FENCE = re.compile(r"^[ \t]{0,8}(?:`{3,5}|~{3,5})[ \t]?[A-Za-z0-9]{0,12}|`{3,5}[ \t\r]{0,8}$", re.MULTILINE)
 _TYPE_NAMES = {
     "missing": "is missing",
     "string_pattern_mismatch": "must not be empty",
@@ -68,14 +66,14 @@ def _decoded(pasted: str, limits: GraphSettings) -> Any:
     text = pasted.removeprefix("\ufeff")
     if not text.strip():
         raise WorkbenchError("graph: it is empty. Paste the graph's JSON.")
-    fences = list(_FENCE.finditer(text))
-    blocks = [(start.end(), end.start()) for start, end in zip(fences[::2], [*fences[1::2], None], strict=False) if end]
-    graphs = [(start, end) for start, end in blocks if "nodes" in text[start:end]] or blocks[:1]
-    if len(graphs) > 1:
-        raise WorkbenchError(f"graph: the text holds {len(graphs)} graphs. Paste one at a time.")
-    start, end = graphs[0] if graphs else (fences[0].end(), len(text)) if fences else _among_words(text)
+    reply = read_reply(text)
+    if len(reply.graphs) > 1:
+        raise WorkbenchError(f"graph: the text holds {len(reply.graphs)} graphs. Paste one at a time.")
+    if reply.thinking and not reply.graphs:
+        raise WorkbenchError("graph: the reply has none outside its thinking. Ask the assistant for its final graph.")
+    start, end = (reply.graphs[0].start, reply.graphs[0].end) if reply.graphs else (0, len(text))
     try:
-        # Keeping the lines before the fence makes a fault's line number that of the pasted text.
+        # Keeping the lines before the graph makes a fault's line number that of the pasted text.
         decoded = json.loads(
             "\n" * text.count("\n", 0, start) + text[start:end], object_pairs_hook=_object, strict=False
         )
@@ -91,13 +89,6 @@ def _decoded(pasted: str, limits: GraphSettings) -> Any:
             f"graph: it is nested over {DEEPEST_NESTING} levels deep, or holds an enormous number."
         ) from error
     return _decoded(decoded, limits) if isinstance(decoded, str) and decoded.lstrip().startswith("{") else decoded
-
-
-def _among_words(text: str) -> tuple[int, int]:
-    """A chat's copy button may drop the fence and keep the words around it."""
-    start, end = text.find("{"), text.rfind("}") + 1
-    is_introduced = 0 < start < end and text.lstrip()[0] not in '{["'
-    return (start, end) if is_introduced else (0, len(text))
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

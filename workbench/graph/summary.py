@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from workbench.graph.binding import excerpt
 from workbench.graph.propagation import QUANTITY_NOTE, Propagated, came_back_weaker
+from workbench.graph.states import states_of
 from workbench.results.graph import (
     Check,
     Citation,
@@ -16,6 +17,7 @@ from workbench.results.graph import (
     Outcome,
     Reason,
     Severity,
+    State,
     Status,
     Strength,
     Summary,
@@ -41,7 +43,8 @@ MOST_REASONS_SHOWN = 12
 
 def summarise(propagated: Propagated, findings: Sequence[Finding], unreached: int) -> Summary:
     nodes = propagated.nodes
-    conclusions = [_entry(conclusion, nodes) for conclusion in propagated.conclusions]
+    states = states_of(list(nodes.values()), findings)
+    conclusions = [_entry(conclusion, nodes, states[conclusion.id]) for conclusion in propagated.conclusions]
     weaker = sum(conclusion.came_back_weaker for conclusion in conclusions)
     headline = f"{counted(len(conclusions), 'conclusion')} checked"
     headline += f"; {weaker} declared settled came back weaker." if weaker else "."
@@ -77,7 +80,7 @@ def as_markdown(summary: Summary, not_checked: Sequence[Coverage]) -> str:
     return "\n\n".join(paragraphs) + "\n"
 
 
-def _entry(conclusion: Conclusion, nodes: dict[str, NodeResult]) -> ConclusionSummary:
+def _entry(conclusion: Conclusion, nodes: dict[str, NodeResult], state: State) -> ConclusionSummary:
     node = nodes[conclusion.id]
     outcome = node.reasons[0].outcome if node.reasons else Outcome.MATCHED
     # That the author called it a reading is said once already, beside the outcome.
@@ -101,6 +104,7 @@ def _entry(conclusion: Conclusion, nodes: dict[str, NodeResult]) -> ConclusionSu
         because=tuple(because),
         matched_provisions=tuple(sorted(matched)),
         next_step=node.reasons[0].next_step if node.reasons else _WHEN_MATCHED,
+        state=state,
     )
 
 

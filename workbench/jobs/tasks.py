@@ -10,11 +10,14 @@ from workbench.jobs.board import Job, JobKind, JobOutcome
 from workbench.library.intake import Filing, Upload, not_applied
 from workbench.progress import Progress
 from workbench.results.checklist import Checklist, Outcome
+from workbench.results.memo import MemoClaim
 
 WRITING: dict[str, str] = {}
 """What an LLM has written so far, by job. It is unchecked, so it stays in this process's memory."""
 CELLS: dict[str, list[tuple[str, str, Outcome]]] = {}
 """The supplier, requirement and outcome of each cell that a checklist has finished, by job."""
+JUDGED: dict[str, list[MemoClaim]] = {}
+"""The claims of a memo that have been judged so far, by job. They stay in memory too, until the result is kept."""
 
 
 def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -> JobOutcome:
@@ -34,12 +37,13 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
             workbench.embed(**arguments)
             return JobOutcome()
         case JobKind.MODELS:
-            return JobOutcome(warnings=tuple(m.problem for m in workbench.models.get_all(progress) if m.problem))
+            statuses = workbench.models.get_all(progress, arguments.get("names"))
+            return JobOutcome(warnings=tuple(status.problem for status in statuses if status.problem))
         case JobKind.CLAIMS:
             rebuilt = workbench.rebuild_claims(**arguments)
             return JobOutcome(warnings=tuple(f"{r.name}: {f.reason}" for r in rebuilt for f in r.receipt.fallbacks))
         case JobKind.VERIFY:
-            return JobOutcome(id=workbench.verify(**arguments).id)
+            return _verify(workbench, job, arguments)
         case JobKind.SUPPORT:
             return JobOutcome(id=workbench.check_support(**arguments).id)
         case JobKind.ASK:
@@ -78,6 +82,14 @@ def _checklist(workbench: Workbench, job: Job, upload: bytes, arguments: dict[st
     if checklist.why_not_run is not None:
         raise ModelUnavailableError(checklist.why_not_run)
     return JobOutcome(id=checklist.id)
+
+
+def _verify(workbench: Workbench, job: Job, arguments: dict[str, Any]) -> JobOutcome:
+    judged = JUDGED[job.id] = []
+    try:
+        return JobOutcome(id=workbench.verify(**arguments, on_claim=judged.append).id)
+    finally:
+        JUDGED.pop(job.id, None)
 
 
 def _ask(workbench: Workbench, job: Job, arguments: dict[str, Any], progress: Progress) -> JobOutcome:

@@ -1,6 +1,6 @@
 """Judges each claim of a memo, and holds it to what it quotes and cites."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from functools import cache, reduce
 
@@ -12,6 +12,7 @@ from workbench.progress import Progress
 from workbench.results.memo import Memo, MemoClaim
 from workbench.results.verification import JudgedBy, JudgedClaim, Label, Verification, Wording
 from workbench.sources.shelf import Shelf
+from workbench.sources.titles import cited_as
 from workbench.text.references import find_references
 
 
@@ -21,15 +22,21 @@ def check_memo(
     shelf: Shelf,
     judge: Judge,
     day: date,
+    meanings: Mapping[str, str],
     progress: Progress,
     on_claim: Callable[[MemoClaim], None] | None = None,
 ) -> Memo:
     """`on_claim` is told each claim as it is first judged. A wider search or an LLM may still change that."""
-    cited = _citations(brought, readings, shelf, progress)
+    cited = _citations(brought, readings, shelf, meanings, progress)
+    titles = {reading.name: cited_as(reading) for reading in readings}
 
     def as_written(index: int, judged: JudgedClaim) -> MemoClaim:
         claim, found = brought.claims[index], cited[index]
-        held = dict(_held_to_citations(judged, found)) | {"id": f"c{index + 1}", "text": claim.text, "span": claim.span}
+        held = dict(_held_to_citations(judged, found, titles)) | {
+            "id": f"c{index + 1}",
+            "text": claim.text,
+            "span": claim.span,
+        }
         return MemoClaim(**held, section=brought.sections[index], references=found.references, quotes=found.quotes)
 
     asked = [ClaimText(found.substance, within=_places(found)) for found in cited]
@@ -44,12 +51,14 @@ def check_memo(
     return Memo(**found, text=brought.text, as_of=day, fallbacks=brought.fallbacks)
 
 
-def _citations(brought: Brought, readings: Sequence[Reading], shelf: Shelf, progress: Progress) -> list[Cited]:
-    bound = cache(lambda quotation: citations_of(quotation, readings, shelf))
+def _citations(
+    brought: Brought, readings: Sequence[Reading], shelf: Shelf, meanings: Mapping[str, str], progress: Progress
+) -> list[Cited]:
+    bound = cache(lambda quotation: citations_of(quotation, readings, shelf, meanings))
     cited = []
     for done, (claim, quotations) in enumerate(zip(brought.claims, brought.quotations, strict=True)):
         progress("Finding the quotes", done, len(brought.claims))
-        cited.append(reduce(within, map(bound, quotations), citations_in(claim.text, readings, shelf)))
+        cited.append(reduce(within, map(bound, quotations), citations_in(claim.text, readings, shelf, meanings)))
     return cited
 
 
@@ -75,7 +84,7 @@ def _with_wider_search(
     return [decided.get(index, first) for index, first in enumerate(judged)]
 
 
-def _held_to_citations(claim: JudgedClaim, cited: Cited) -> JudgedClaim:
+def _held_to_citations(claim: JudgedClaim, cited: Cited, titles: Mapping[str, str]) -> JudgedClaim:
     # A reference that the evidence makes too is part of what the source says, not the claim's citation of it.
     echoed = {
         (found.key, found.pinpoint)
@@ -92,9 +101,10 @@ def _held_to_citations(claim: JudgedClaim, cited: Cited) -> JudgedClaim:
     ]
     faults = [quote.problem for quote in cited.quotes if quote.problem]
     faults += [f"{named.text} could not be looked up: {named.problem}" for named in own if named.problem]
-    credited = own[0].text if own else cited.source.name if cited.source else None
+    credited = own[0].text if own else cited_as(cited.source) if cited.source else None
     if not faults and credited and claim.label is Label.SUPPORTED and not _rests_on_any(claim, _places(cited)):
-        found_in = ", ".join(filter(None, (claim.evidence[0].document_name, claim.evidence[0].section)))
+        best = claim.evidence[0]
+        found_in = ", ".join(filter(None, (titles.get(best.document_name), best.section)))
         faults = [f"it cites {credited}, and its support was found in {found_in}"]
     return overruled(claim, "; ".join(faults)) if faults else claim
 

@@ -1,9 +1,10 @@
 """What a claim quotes and cites, bound to the documents and set apart from what it asserts. No model takes part."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from types import MappingProxyType
 
 from workbench.documents import Range, Reading
 from workbench.graph.answer_quotes import SHORTEST_QUOTATION
@@ -14,10 +15,12 @@ from workbench.memos.references import document_credited, in_its_own_words, open
 from workbench.results.graph import Check, Status
 from workbench.results.memo import NamedProvision, Quote
 from workbench.sources.shelf import Shelf, binder_for
+from workbench.sources.titles import cited_as
 from workbench.text.diffs import nearest
 from workbench.text.quoted import quoted_passages
 from workbench.text.quotes import Quotation
 
+UNSETTLED: Mapping[str, str] = MappingProxyType({})
 _HOLE = "\0"
 # At most an "according to" or "see also" stands between the reference and the start of a claim, a bracket or a cell.
 _APART = re.compile(r"(?:^|[(\[:;]\s?)(?:[\w.]{1,12}\s){0,2}$")
@@ -34,6 +37,14 @@ _ATTRIBUTION = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# A table's cell, or a labelled field, that holds only references: "…; Legal basis: Art. 19; Art. 5."
+_REFERENCE_CELL = re.compile(
+    rf"""
+    (?: (?P<first> ^ ) | ; \s ) (?: [^:;{_HOLE}]{{1,40}} : \s )? {_HOLE} (?: (?: [,;] | \s (?:and|&|/) ) \s {_HOLE} )*
+    (?(first) ; \s | (?= ; \s | \.? $ ) )
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -48,9 +59,11 @@ class Cited:
     """A reference opens the claim or stands in brackets, unlike that of "must comply with Article 30"."""
 
 
-def citations_in(claim: str, readings: Sequence[Reading], shelf: Shelf) -> Cited:
+def citations_in(
+    claim: str, readings: Sequence[Reading], shelf: Shelf, meanings: Mapping[str, str] = UNSETTLED
+) -> Cited:
     quoted = [passage for passage in quoted_passages(claim) if len(passage.words.split()) >= SHORTEST_QUOTATION]
-    references, places = provisions_named(claim, readings, quoted)
+    references, places = provisions_named(claim, readings, meanings, quoted)
     source = None if references else document_credited(claim, readings)
     quotes = tuple(_bind(passage.words, references, [source] if source else readings, shelf) for passage in quoted)
     if source and (start := opening_credit(claim, source)):
@@ -59,8 +72,10 @@ def citations_in(claim: str, readings: Sequence[Reading], shelf: Shelf) -> Cited
     return Cited(substance, references, quotes, source, any(_APART.search(claim, 0, at.start) for at in places))
 
 
-def citations_of(quotation: LongQuotation, readings: Sequence[Reading], shelf: Shelf) -> Cited:
-    references, _ = provisions_named(quotation.attribution, readings)
+def citations_of(
+    quotation: LongQuotation, readings: Sequence[Reading], shelf: Shelf, meanings: Mapping[str, str]
+) -> Cited:
+    references, _ = provisions_named(quotation.attribution, readings, meanings)
     source = None if references else document_credited(quotation.attribution, readings)
     quote = _bind(quotation.words, references, [source] if source else readings, shelf)
     return Cited(quotation.words, references, (quote,), source)
@@ -80,7 +95,7 @@ def _substance(claim: str, citations: list[Range]) -> str:
     holed = claim.replace(_HOLE, " ")
     for place in reversed(citations):
         holed = holed[: place.start] + _HOLE + holed[place.end :]
-    bare = _ATTRIBUTION.sub("", holed).strip()
+    bare = _ATTRIBUTION.sub("", _REFERENCE_CELL.sub("", holed)).strip()
     if not citations or not any(map(str.isalnum, bare)):
         return claim
     bare = bare.replace(_HOLE, "this provision")
@@ -93,7 +108,7 @@ def _bind(words: str, references: Sequence[NamedProvision], readings: Sequence[R
     places = places or [(reading.document_id, "", "") for reading in _likeliest(words, readings)]
     bindings = [_bound_to(words, *place, shelf) for place in places]
     if not bindings:
-        where = f"not in {readings[0].name}" if len(readings) == 1 else "in none of the documents"
+        where = f"not in {cited_as(readings[0])}" if len(readings) == 1 else "in none of the documents"
         return Quote(text=words, status=Status.QUOTE_MISMATCH, problem=f"{excerpt(words)} is {where}")
     best = min(bindings, key=lambda binding: (binding.status is not Status.BOUND, len(_faults(binding))))
     location, faults = best.location, _faults(best)

@@ -21,7 +21,7 @@ from workbench.settings.reading import ReadingSettings
 
 # About 150 pages, and most of an hour's judging on a laptop.
 LONGEST_MEMO = 500_000
-_KEPT_AS_TYPED = (".md", ".markdown", ".txt")
+_KEPT_AS_TYPED = (".md", ".markdown", ".txt", ".json")
 
 
 @dataclass(frozen=True)

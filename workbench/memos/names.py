@@ -1,40 +1,22 @@
-"""The names by which a memo may call a document: its own, and for an EU act its number and its short name."""
+"""The names by which a memo may call a document: its own, its title, and an EU act's number and short name."""
 
 import re
-from dataclasses import dataclass
 
 from workbench.documents import Reading
-from workbench.sources.acts import KNOWN_ACTS
-
-# A PDF's title is often its publisher's name. The act's own heading then stands this near the start.
-OPENING = 300
+from workbench.evidence.naming import names_of
+from workbench.sources.titles import act_heading
 
 _NAME_BREAK = re.compile(r"[\s_-]+")
-_HEADING = re.compile(
-    r"""
-    ^ (?: (?: COMMISSION | COUNCIL | DELEGATED | IMPLEMENTING ) \s ){0,2}
-    (?P<kind> REGULATION | DIRECTIVE ) \s \(EU\) \s (?P<year> 20\d\d ) / (?P<number> \d{1,4} ) \s+ (?i:of) \b
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
 
 
-@dataclass(frozen=True)
-class Names:
-    pattern: str
+def name_pattern(reading: Reading) -> str:
     """For a verbose expression that ignores case."""
-    itself: str | None = None
-    """What an act calls itself, such as "This Regulation"."""
-
-
-def names_of(reading: Reading) -> Names:
-    heading = _HEADING.match(reading.title) or _HEADING.search(reading.text, 0, OPENING)
-    if heading is None:
-        return Names(spelling(reading.name))
-    kind, year, number = heading.group("kind", "year", "number")
-    short = [act.name for act in KNOWN_ACTS if act.celex[1:5] == year and int(act.celex[-4:]) == int(number)]
-    numbered = rf"(?:(?:commission|council|delegated|implementing)\s){{0,2}}{kind}\s(?:\(EU\)\s)?{year}/{number}\b"
-    return Names("|".join([*map(spelling, (reading.name, *short)), numbered]), f"This {kind.capitalize()}")
+    patterns = [spelling(name) for name in sorted(names_of(reading), key=len, reverse=True)]
+    if heading := act_heading(reading):
+        number = re.findall(r"\d+/\d+", heading.number)[0]
+        kind = rf"(?:(?:commission|council|delegated|implementing)\s){{0,2}}(?:{heading.kind}|RTS|ITS)"
+        patterns.append(rf"{kind}\s(?:\(E\w+\)\s)?(?:No\.?\s)?{number}(?:/E\w+)?\b")
+    return "|".join(patterns)
 
 
 def spelling(name: str) -> str:

@@ -1,13 +1,14 @@
 """The provisions that a claim names, and the document to which it ascribes itself."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from workbench.documents import Range, Reading
-from workbench.evidence.naming import documents_meant
-from workbench.memos.names import names_of, spelling
+from workbench.evidence.naming import documents_meant, names_of
+from workbench.memos.names import name_pattern, spelling
 from workbench.results.memo import NamedProvision
+from workbench.sources.titles import act_heading, cited_as
 from workbench.text.references import Reference, find_references
 
 # A longer range names a part of an act, and is held to its two ends only.
@@ -44,9 +45,12 @@ _OPENING_CREDIT = r"""
 
 
 def provisions_named(
-    claim: str, readings: Sequence[Reading], quoted: Sequence[Range] = ()
+    claim: str, readings: Sequence[Reading], meanings: Mapping[str, str], quoted: Sequence[Range] = ()
 ) -> tuple[tuple[NamedProvision, ...], list[Range]]:
-    """Each provision, and where the references stand in the claim together with their documents' names."""
+    """Each provision, and where the references stand in the claim together with their documents' names.
+
+    `meanings` has the document that a reviewer chose for a name, and under "" for references with no name.
+    """
     named: list[NamedProvision] = []
     places: list[Range] = []
     for first in find_references(claim):
@@ -57,9 +61,16 @@ def provisions_named(
         whole = first.model_copy(update={"end": end})
         meant, name = documents_meant(claim, whole, readings)
         documents = [readings[at] for at in meant] or [each for each in readings if _about(each, _NAMED).search(name)]
-        place = _with_name(claim, whole, name, [document.name for document in documents])
+        place = _with_name(claim, whole, name, [own for document in documents for own in names_of(document)])
+        chosen = [reading for reading in readings if reading.document_id == meanings.get(name)]
         before, after = claim[place.start : whole.start], claim[whole.end : place.end]
-        named += [_resolve(f"{before}{words}{after}", reference, documents) for words, reference in written]
+        for words, reference in written:
+            unresolved = NamedProvision(
+                text=f"{before}{words}{after}", key=reference.key, pinpoint=reference.pinpoint, called=name
+            )
+            found = _resolve(unresolved, reference, documents)
+            is_settled = chosen and (chosen[0].document_id in found.candidates or not documents)
+            named.append(_resolve(unresolved, reference, chosen) if is_settled else found)
         places.append(place)
     return tuple(named), places
 
@@ -82,13 +93,13 @@ def opening_credit(claim: str, source: Reading) -> int:
 
 def in_its_own_words(claim: str, source: Reading) -> str:
     """An act does not use its own name: where a memo has "DORA applies", it has "This Regulation applies"."""
-    itself = names_of(source).itself
-    subject = itself and _about(source, _AS_SUBJECT).match(claim)
-    return f"{itself}{claim[subject.end() :]}" if subject else claim
+    heading = act_heading(source)
+    subject = heading and _about(source, _AS_SUBJECT).match(claim)
+    return f"This {heading.kind}{claim[subject.end() :]}" if heading and subject else claim
 
 
 def _about(reading: Reading, pattern: str) -> re.Pattern[str]:
-    return _compiled(pattern, names_of(reading).pattern)
+    return _compiled(pattern, name_pattern(reading))
 
 
 @lru_cache(maxsize=PATTERNS_KEPT)
@@ -123,29 +134,32 @@ def _between(first: str, last: str) -> list[str]:
     return [f"{stem}{dot}{number}" for number in range(int(low) + 1, int(high))]
 
 
-def _resolve(words: str, reference: Reference, documents: Sequence[Reading]) -> NamedProvision:
-    named = NamedProvision(text=words, key=reference.key, pinpoint=reference.pinpoint)
+def _resolve(named: NamedProvision, reference: Reference, documents: Sequence[Reading]) -> NamedProvision:
     holders = [(document, provision) for document in documents if (provision := document.provision(reference.key))]
     if not documents:
-        problem = "no document here goes by that name"
-    elif not holders:
-        problem = "no document here has it" if documents[1:] else f"{documents[0].name} has no such provision"
+        return named.model_copy(update={"problem": "no document here goes by that name", "document_missing": True})
+    if not holders:
+        problem = "no document here has it" if documents[1:] else f"{cited_as(documents[0])} has no such provision"
     elif len(holders) > 1:
-        problem = f"it is ambiguous between {' and '.join(reading.name for reading, _ in holders)}"
+        titles = [cited_as(reading) for reading, _ in holders]
+        titles = titles if len(set(titles)) == len(titles) else [reading.name for reading, _ in holders]
+        candidates = tuple(reading.document_id for reading, _ in holders)
+        problem = f"it is ambiguous between {' and '.join(titles)}"
+        return named.model_copy(update={"problem": problem, "candidates": candidates})
     else:
         [(reading, provision)] = holders
         part = next((part for part in provision.parts if part.path == reference.path), None)
         if part or not reference.path:
             found = part or provision
             return named.model_copy(update={"span": reading.span(found.start, found.end)})
-        problem = f"{provision.label} of {reading.name} has no {reference.pinpoint}"
+        problem = f"{provision.label} of {cited_as(reading)} has no {reference.pinpoint}"
     return named.model_copy(update={"problem": problem})
 
 
 def _with_name(claim: str, reference: Reference, written: str, names: list[str]) -> Range:
     spellings = [re.escape(written.strip(", ")), *map(spelling, names)] if written else []
     name = "|".join(sorted(spellings, key=len, reverse=True)) or "(?!)"
-    after = re.compile(rf",?\s(?:(?:of|in)\s(?:the\s)?)?(?:{name})\b", re.IGNORECASE).match(claim, reference.end)
+    after = re.compile(rf",?\s(?:(?:of|in)\s(?:the\s)?)?(?:{name})(?!\w)", re.IGNORECASE).match(claim, reference.end)
     before = re.compile(rf"\b(?:the\s)?(?:{name}),?\s$", re.IGNORECASE).search(claim, 0, reference.start)
     return Range(
         start=before.start() if before and not after else reference.start, end=(after.end() if after else reference.end)

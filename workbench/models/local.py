@@ -123,10 +123,10 @@ class LocalModels:
         """Every model that the settings name. Makes no network call."""
         return [self._status(role) for role, name in self.settings if isinstance(name, str) and name]
 
-    def get_all(self, progress: Progress = silent) -> list[ModelStatus]:
+    def get_all(self, progress: Progress = silent, names: Sequence[str] | None = None) -> list[ModelStatus]:
         """Download what is missing, trying failed ones again. One failure does not stop the others."""
         statuses = []
-        for status in self.catalogue():
+        for status in (each for each in self.catalogue() if names is None or each.name in names):
             _failed.pop(status.name, None)
             try:
                 self.folder(status.name, progress)

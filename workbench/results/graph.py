@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field, JsonValue
 
 from workbench.documents import EditionState, Span
-from workbench.results.stored import Keepable, ResultKind, Stored, derived
+from workbench.results.stored import Fields, Keepable, ResultKind, Stored, derived
 from workbench.results.verification import Verification
 from workbench.text.diffs import DiffRun
 
@@ -65,6 +65,52 @@ class Outcome(StrEnum):
 
 
 _URGENCIES = {outcome: urgency for urgency, outcome in enumerate(Outcome)}
+
+
+class State(StrEnum):
+    """The worst that code found of a step or of anything beneath it, in a reviewer's words. The worst comes first."""
+
+    MISQUOTED = "Misquoted"
+    ELSEWHERE = "Wrong clause cited"
+    NO_PROVISION = "Reference not found"
+    SOURCE_MISSING = "Source missing"
+    RESTRICTED = "Source restricted"
+    UNAVAILABLE = "Source unavailable"
+    CIRCULAR = "Goes in a circle"
+    STEP_MISSING = "A step is missing"
+    NO_SOURCE = "No source given"
+    NOT_VERIFIED = "Not verified"
+    FIGURE = "Figure not in source"
+    LIMIT = "Leaves out a limit"
+    EDITION = "Edition in doubt"
+    PINPOINT = "Wrong paragraph cited"
+    AMBIGUOUS = "Reference unclear"
+    EVIDENCE = "Evidence not assessed"
+    ASSUMPTION = "Rests on an assumption"
+    FACT = "Rests on your input"
+    CAVEAT = "Check the quote"
+    PARTIAL = "Quoted in part"
+    NOT_CHECKED = "Not checked"
+    READING = "A reading"
+    MATCHED = "Quotes matched"
+
+    @property
+    def urgency(self) -> int:
+        """0 for the worst."""
+        return _STATE_URGENCIES[self]
+
+
+_STATE_URGENCIES = {state: urgency for urgency, state in enumerate(State)}
+
+
+class Resolution(StrEnum):
+    """What became of an evidence node's reference. None of them says that it supports a claim."""
+
+    QUOTATION_MATCHED = "quotation_matched"
+    REFERENCE_RESOLVED = "reference_resolved"
+    """The document exists, and nothing was quoted from it."""
+    QUOTATION_MISMATCH = "quotation_mismatch"
+    NOT_RESOLVED = "not_resolved"
 
 
 class Severity(StrEnum):
@@ -174,6 +220,17 @@ class AgentAssessment(Stored):
     attribution: Literal["agent_judgment"] = "agent_judgment"
 
 
+def _resolution(node: Fields) -> Resolution | None:
+    checks = node["evidence_checks"]
+    if node["kind"] is not Kind.EVIDENCE:
+        return None
+    if not checks.source_resolved:
+        return Resolution.NOT_RESOLVED
+    if checks.quotation_matched is None:
+        return Resolution.REFERENCE_RESOLVED
+    return Resolution.QUOTATION_MATCHED if checks.quotation_matched else Resolution.QUOTATION_MISMATCH
+
+
 class NodeResult(Stored):
     id: str
     kind: Kind
@@ -192,6 +249,7 @@ class NodeResult(Stored):
     """From the first quoted word to the last, when the quote bound."""
     citation: Citation | None = None
     strength: Strength = derived(lambda node: node["evidence_ceiling"])
+    resolution: Resolution | None = derived(_resolution)
 
 
 class Link(Stored):
@@ -231,6 +289,8 @@ class ConclusionSummary(Stored):
     because: tuple[str, ...]
     matched_provisions: tuple[str, ...]
     next_step: str
+    state: State | None = None
+    """It may be worse than the outcome, which a wrong figure does not lower. None in a result of release 0.1.0."""
 
 
 class Summary(Stored):

@@ -4,10 +4,12 @@ from datetime import date
 
 from workbench.documents import Span
 from workbench.results import verification
-from workbench.results.graph import Citation, Status
+from workbench.results.graph import Citation, State, Status
 from workbench.results.stored import Keepable, ResultKind, Stored
 from workbench.results.verification import JudgedClaim, Verification
 from workbench.settings.claims import ExtractionMode
+
+_QUOTE_FAULTS = {Status.QUOTE_ELSEWHERE: State.ELSEWHERE, Status.BOUND: State.PINPOINT}
 
 
 class Fallback(Stored):
@@ -31,6 +33,17 @@ class NamedProvision(Stored):
     """The provision, or its paragraph."""
     problem: str | None = None
     """Why it leads nowhere: no such document or provision, or several."""
+    called: str = ""
+    """The document's name as the claim has it, if it gives one."""
+    document_missing: bool = False
+    candidates: tuple[str, ...] = ()
+    """The ids of the documents between which it is ambiguous."""
+
+    @property
+    def fault(self) -> State | None:
+        if self.document_missing:
+            return State.SOURCE_MISSING
+        return State.AMBIGUOUS if self.candidates else State.NO_PROVISION if self.problem else None
 
 
 class Quote(Stored):
@@ -50,6 +63,14 @@ class MemoClaim(JudgedClaim):
     """The memo's heading above it."""
     references: tuple[NamedProvision, ...] = ()
     quotes: tuple[Quote, ...] = ()
+
+    @property
+    def faults(self) -> tuple[State, ...]:
+        """What code found wrong with its citations, in a reviewer's words."""
+        found = [_QUOTE_FAULTS.get(quote.status, State.MISQUOTED) for quote in self.quotes if quote.problem]
+        found += [State.CAVEAT for quote in self.quotes if quote.warnings]
+        lost = [named.fault for named in self.references]
+        return tuple(dict.fromkeys(filter(None, [*found, *lost])))
 
 
 class Memo(Verification, Keepable):

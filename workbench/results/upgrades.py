@@ -16,6 +16,17 @@ def _from_version_1(kind: ResultKind, body: Fields) -> None:
         steps = [step for step in (body["proof"] or {}).get("steps", ()) if step["kind"] == "computed"]
         for step in steps + [step for note in body["trace"]["plan"]["notes"] for step in note["working"]["computed"]]:
             step["given"] = []
+    if kind is ResultKind.GRAPH:
+        for entry in body["summary"]["conclusions"]:
+            entry["state"] = None
+        for node in body["nodes"]:
+            checks = node["evidence_checks"]
+            quoted = {True: "quotation_matched", False: "quotation_mismatch", None: "reference_resolved"}
+            resolution = quoted[checks["quotation_matched"]] if checks["source_resolved"] else "not_resolved"
+            node["resolution"] = resolution if node["kind"] == "evidence" else None
+    if kind is ResultKind.MEMO:
+        for named in (named for claim in body["claims"] for named in claim["references"]):
+            named |= {"called": "", "document_missing": False, "candidates": []}
     if kind is ResultKind.CROSS_CHECK:
         for finding in (*body.get("findings", ()), *body.get("leads", ())):
             finding["subject"] = ""

@@ -42,6 +42,9 @@ class Wording(StrEnum):
     """Of an answer's sentence. No model judged it, and it is as right as its inputs."""
 
 
+DOUBTS = (Wording.CONTRADICTED, Wording.NOT_FOUND, Wording.PARTLY)
+
+
 class JudgedBy(OpenEnum):
     RULES = "rules"
     """Code settled it: a figure differs, a quote or a citation failed, or the sources have no clause."""

@@ -83,7 +83,7 @@ def item_number(check: int, position: int) -> str:
 
 
 def rank(subject: Subject) -> int:
-    return subject.summary.concern * URGENCIES + subject.urgency
+    return min(subject.summary.concern, subject.doubt) * URGENCIES + subject.urgency
 
 
 def subjects(desk: Desk, result: Result) -> list[Subject]:

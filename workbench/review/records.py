@@ -7,8 +7,9 @@ from pydantic import Field, computed_field
 
 from workbench.documents import Record, Span
 from workbench.library.results import Result
-from workbench.results.graph import Strength
+from workbench.results.graph import State, Strength
 from workbench.results.stored import ResultKind
+from workbench.results.verification import Wording
 from workbench.text.diffs import DiffRun
 
 
@@ -151,6 +152,10 @@ class Summary(Record):
     ceiling: Strength | None = None
     needs_reason: bool = False
     """It did not bind, or no support was found, so whoever accepts it must say why."""
+    faults: tuple[State, ...] = ()
+    """What code found wrong with a claim, whose outcome is a model's."""
+    suggested: Wording | None = None
+    """What a model makes of a conclusion, whose outcome is code's."""
     headline: str = ""
     """An answer's question, or a requirement's own words without the lead-in that it shares with others."""
 

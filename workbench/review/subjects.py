@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from workbench.documents import EditionState, Span
 from workbench.results import checklist, crosscheck
 from workbench.results.answer import Answer
-from workbench.results.graph import Citation, Kind, NodeResult, Outcome, Report, Status
+from workbench.results.graph import Citation, Kind, NodeResult, Outcome, Report, State, Status
 from workbench.results.memo import Memo, MemoClaim
 from workbench.results.own_finding import OwnFinding, Rating
 from workbench.results.proof import ProofVerdict
@@ -18,6 +18,7 @@ from workbench.text.hashing import derived_id
 
 NEAREST = "Nearest text"
 ENDED = (EditionState.SUPERSEDED, EditionState.REPEALED)
+# For a graph that release 0.1.0 checked, which shows as it did then.
 _OUTCOMES = {
     Outcome.NOT_ESTABLISHED: ("Not established", Concern.FAILED),
     Outcome.EVIDENCE: ("Evidence not assessed", Concern.DOUBTFUL),
@@ -25,6 +26,12 @@ _OUTCOMES = {
     Outcome.FACT: ("Rests on your input", Concern.DOUBTFUL),
     Outcome.READING: ("A reading", Concern.READING),
     Outcome.MATCHED: ("Quotes matched", Concern.FOUND),
+}
+CONCERNS = {
+    state: Concern.FAILED if state.urgency <= State.NOT_VERIFIED.urgency else Concern.DOUBTFUL for state in State
+} | {State.READING: Concern.READING, State.MATCHED: Concern.FOUND}
+_DOUBTS = dict.fromkeys((Wording.NOT_FOUND, Wording.PARTLY, Wording.POSSIBLY), Concern.DOUBTFUL) | {
+    Wording.CONTRADICTED: Concern.FAILED
 }
 _WORDINGS = dict.fromkeys(Wording, Concern.FAILED) | {
     Wording.PARTLY: Concern.DOUBTFUL,
@@ -59,6 +66,8 @@ class Subject:
     """Stays the same from one revision to the next."""
     urgency: int = 0
     """Orders the subjects of one concern."""
+    doubt: Concern = Concern.FOUND
+    """What a model's suggestion on a conclusion calls for. It moves it up the list, and changes no outcome."""
     because: tuple[str, ...] = ()
     suggestion: str | None = None
     quotes: tuple[Quote, ...] = ()
@@ -100,7 +109,8 @@ def _of_graph(report: Report) -> Iterator[Subject]:
     for entry in report.summary.conclusions:
         beneath = [nodes[i] for i in sorted({link.node_id for link in chains[entry.id]} - {entry.id}) if i in nodes]
         citing = [node for node in beneath if node.kind in (Kind.CLAUSE, Kind.EVIDENCE)]
-        outcome, concern = _OUTCOMES[entry.outcome_code]
+        state, suggested = entry.state, entry.suggestion and Wording(entry.suggestion)
+        outcome, concern = (state.value, CONCERNS[state]) if state else _OUTCOMES[entry.outcome_code]
         weaker = ["Its author declared it settled, and it came back weaker."] * entry.came_back_weaker
         yield Subject(
             summary=Summary(
@@ -112,9 +122,11 @@ def _of_graph(report: Report) -> Iterator[Subject]:
                 concern=concern,
                 ceiling=entry.evidence_ceiling,
                 needs_reason=entry.outcome_code is Outcome.NOT_ESTABLISHED,
+                suggested=suggested or None,
             ),
             identity=entry.id,
-            urgency=entry.outcome_code.urgency,
+            urgency=0 if state and state.urgency < State.EVIDENCE.urgency else entry.outcome_code.urgency,
+            doubt=_DOUBTS.get(suggested, Concern.FOUND) if state and suggested else Concern.FOUND,
             because=(*weaker, *entry.because),
             suggestion=entry.suggestion and entry.suggestion.capitalize(),
             quotes=tuple(_node_quote(node) for node in citing),
@@ -173,6 +185,7 @@ def _of_memo(memo: Memo) -> Iterator[Subject]:
                 outcome=claim.wording.capitalize(),
                 concern=_WORDINGS[claim.wording],
                 needs_reason=claim.label is not Label.SUPPORTED or any(quote.problem for quote in claim.quotes),
+                faults=claim.faults,
             ),
             # Claims are numbered in order, so one that is added would take the next one's decision.
             identity=derived_id("claim", words, repeats[words]),

@@ -37,10 +37,37 @@ KNOWN_ACTS = tuple(
 
 # Sector 3 is legislation. Sector 0 is its consolidated text, whose number ends in a date.
 _CELEX = re.compile(r"(?:CELEX:?\s*)?[03](?P<act>\d{4}[A-Z]{1,2}\d{4})(?:-\d{8})?", re.ASCII)
+_NUMBER = re.compile(r"(?P<no>\bNo\.?\s?)?\b(?P<first>\d{1,4})/(?P<second>\d{1,4})\b")
+_SECTORS = {"directive": "L", "decision": "D"}
+FIRST_YEAR, LAST_YEAR = 1950, 2099
 
 
 def known_act(name: str) -> Act | None:
     return next((act for act in KNOWN_ACTS if _bare(name) in (_bare(act.name), _bare(act.celex))), None)
+
+
+def numbered_act(words: str) -> Act | None:
+    """The act in words such as "Directive 95/46/EC", "Regulation (EU) No 575/2013" or "RTS 2025/301"."""
+    if (found := _NUMBER.search(words)) is None:
+        return None
+    first, second = found.group("first", "second")
+    # Until 2015 a regulation's year came last.
+    orders = [(second, first), (first, second)] if found["no"] else [(first, second), (second, first)]
+    years = [(int(year) + 1900 * (len(year) == 2), int(number)) for year, number in orders]
+    year, number = next((each for each in years if FIRST_YEAR <= each[0] <= LAST_YEAR), (0, 0))
+    if not year:
+        return None
+    said = words[: found.start()].casefold()
+    sector = next((letter for kind, letter in _SECTORS.items() if kind in said), "R")
+    unsaid = known_act(f"3{year}L{number:04}") if sector == "R" and "regulation" not in said else None
+    celex = f"3{year}{sector}{number:04}"
+    return known_act(celex) or unsaid or Act(name=celex, celex=celex)
+
+
+def act_called(words: str) -> Act | None:
+    """By its short name, its CELEX number or its own number."""
+    celex = _CELEX.fullmatch(words.strip().upper())
+    return find_act(words) if celex else known_act(words) or numbered_act(words)
 
 
 def find_act(name: str) -> Act:

@@ -2,8 +2,9 @@
 
 import re
 import threading
+from collections import defaultdict
 from datetime import date, timedelta
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from cachetools import LRUCache, cached
 
@@ -12,13 +13,16 @@ from workbench.library.cases import Case, storable
 from workbench.library.catalogue import Catalogue
 from workbench.library.names import folded_name
 from workbench.library.rereading import Rereader
-from workbench.library.versions import current
-from workbench.sources.acts import known_act
+from workbench.library.versions import by_document, current
+from workbench.sources.acts import ACTS_SOURCE, act_called, known_act
 from workbench.sources.editions import standing
 from workbench.sources.source import Address, Refusal, RefusalKind, Served
+from workbench.sources.titles import act_heading
 from workbench.text.quotes import Binder
 
 CACHED_BINDERS = 64  # More than the documents that one graph can cite.
+# An act that is not found by name is looked for by its heading, which takes loading each document.
+MOST_OPENED = 100
 
 _REFERENCE = re.compile(r"(?P<name>.+):\s?(?P<key>(?:art|rct|anx|cl|p)_[^:\s]+)", re.IGNORECASE | re.DOTALL)
 
@@ -52,6 +56,17 @@ class Shelf:
             return named
         renamed = [id_ for former, id_ in self._catalogue.former_names(self._case) if folded_name(former) == name]
         return [series for id_ in renamed if (series := self._catalogue.series_with(self._case, id_))]
+
+    @cached_property
+    def _by_celex(self) -> dict[str, list[list[Document]]]:
+        """The EU acts, whatever they were filed as. Those under their own source are looked at first."""
+        series = by_document(self._catalogue.versions(self._case))
+        series.sort(key=lambda v: (v[-1].source_id != ACTS_SOURCE, not v[-1].case, -v[-1].receipt.provisions))
+        acts = defaultdict(list)
+        for versions in [versions for versions in series if versions[-1].receipt.provisions][:MOST_OPENED]:
+            if heading := act_heading(self._catalogue.reading(versions[-1])):
+                acts[heading.act.celex].append(versions)
+        return dict(acts)
 
     def serve(self, address: Address) -> Served | Refusal:
         versions = self._versions_at(address)
@@ -93,6 +108,8 @@ class Shelf:
         namesakes = self._namesakes(folded_name(address.name))
         source = address.source_id and folded_name(address.source_id)
         fitting = [versions for versions in namesakes if source in (None, folded_name(versions[0].source_id))]
+        if not fitting and source in (None, ACTS_SOURCE):
+            fitting = self._acts_at(address.name, namesakes)
         if not fitting:
             return _missing_document(address, {versions[0].source_id for versions in namesakes})
         codes = self._jurisdictions(fitting[0][0].source_id)
@@ -110,6 +127,12 @@ class Shelf:
             return _ambiguous(address, in_force)
         # Copies of one file: a restriction on either holds, and otherwise the case's own copy is cited.
         return max(zip(in_force, fitting, strict=True), key=lambda pair: (pair[0].withheld, bool(pair[0].case)))[1]
+
+    def _acts_at(self, name: str, namesakes: list[list[Document]]) -> list[list[Document]]:
+        """An EU act is one wherever it was filed, and answers to its short name and its number."""
+        if namesakes:
+            return [versions for versions in namesakes if act_heading(self._catalogue.reading(versions[-1]))]
+        return self._by_celex.get(act.celex, []) if (act := act_called(name)) else []
 
     def _serve(self, version: Document, address: Address, standing_of: Document | None = None) -> Served | None:
         version = self._rereader.renewed(version)

@@ -1,6 +1,6 @@
 """A list of cards to pick from, by mouse or keyboard."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 
 import streamlit as st
@@ -11,7 +11,7 @@ from workbench.ui.text import plain
 
 
 class Tone(StrEnum):
-    """The theme's colours. None is green, since nothing here passes."""
+    """The theme's colours, the worst first. None is green, since nothing here passes."""
 
     RED = "red"
     ORANGE = "orange"
@@ -33,12 +33,17 @@ def badge(shown: Badge) -> str:
     return f":{shown.tone}-badge[{plain(f'{shown.sign} {shown.words}')}]"
 
 
+def worst_tone(badges: Iterable[Badge]) -> Tone:
+    return min((each.tone for each in badges), key=list(Tone).index, default=Tone.GRAY)
+
+
 class Card(Record):
     id: str
     heading: str
     text: str = ""
     badges: tuple[Badge, ...] = ()
-    """The first gives the card its colour."""
+    tone: Tone | None = None
+    """Without one, the first badge gives the card its colour."""
     notes: tuple[str, ...] = ()
     depth: int = 0
     group: str = ""

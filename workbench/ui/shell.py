@@ -47,10 +47,14 @@ def _pages() -> list[st.Page]:
 
 
 def _keep_case() -> None:
-    """The navigation's links drop the URL's parameters, so the case is put back. A first visit opens the newest."""
+    """The navigation's links drop the URL's parameters, so the case is put back.
+
+    A first visit opens the newest case that is no demo, and so the welcome where there is none.
+    """
     if "case" not in st.query_params:
         if "last-case" not in st.session_state:
-            st.session_state["last-case"] = next((case.name for case in workbench().cases.all()), "")
+            own = (case.name for case in workbench().cases.all() if not demo.is_demo(case.name))
+            st.session_state["last-case"] = next(own, "")
         address.put(case=st.session_state["last-case"])
     st.session_state["last-case"] = st.query_params["case"]
 
@@ -89,6 +93,4 @@ def show_empty(title: str, advice: str, then: str = "review") -> None:
             st.markdown(f"**{plain(title)}**")
             st.markdown(f":gray[{plain(advice)} Or look around the demo, a fictional bank’s cloud outsourcing.]")
         if st.button("Open the demo", icon=":material/play_circle:"):
-            with st.spinner("Filling the demo case"):
-                case = demo.fill(workbench())
-            address.go(then, case=case.name)
+            address.go(then, case=tour.own_copy().name)

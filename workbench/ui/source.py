@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable, Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from workbench.documents import BlockKind, Document, MarkKind, Range, Reading, Span
 from workbench.errors import NotFoundError
@@ -11,6 +12,7 @@ from workbench.reading.draft import BLOCK_BREAK
 from workbench.reading.frames import column_names
 from workbench.reading.pdf import page_image
 from workbench.sources.editions import edition_name
+from workbench.sources.titles import act_heading, cited_as
 from workbench.text.omissions import next_sentence
 from workbench.ui.marked import Marking, Run, runs_of, show_marked
 from workbench.ui.served import workbench
@@ -42,10 +44,11 @@ def show_source(
     meaning: str | None = None,
     height: int = 340,
     with_pages: bool = True,
+    pages_in: DeltaGenerator | None = None,
 ) -> None:
     """Each document that the spans point into, with their words marked, and `meaning` as that marking's legend.
 
-    With no `marking`, the spans are shown as they are, with nothing around them.
+    With no `marking`, the spans are shown as they are, with nothing around them. `pages_in` takes page images.
     """
     spans = [spans] if isinstance(spans, Span) else spans
     for number, reading_id in enumerate(dict.fromkeys(span.reading_id for span in spans)):
@@ -66,18 +69,22 @@ def show_source(
             meanings = MEANINGS | ({marking: meaning} if marking and meaning else {})
             runs = _runs(reading, windows, marked)
             printed = with_pages and bool(reading.boxes)
-            label, text_height = f"Text of {document.name}", height * 2 // 3 if printed and marking else height
+            label, text_height = (
+                f"Text of {document.name}",
+                height * 2 // 3 if printed and marking and not pages_in else height,
+            )
             show_marked(label, runs, meanings, key=f"{key}-text-{number}", height=text_height)
             if not marking and any(place.end - place.start > LONGEST_SHOWN for place in places):
                 st.caption("Only its beginning is shown here. The Documents page has all of its text.")
             if printed:
-                _show_pages(
-                    document,
-                    reading,
-                    places,
-                    meaning=meanings[marking] if marking else None,
-                    key=f"{key}-page-{number}",
-                )
+                with pages_in or st.container(gap="xsmall"):
+                    said = meanings[marking] if marking else None
+                    _show_pages(document, reading, places, meaning=said, key=f"{key}-page-{number}")
+
+
+def title_of(document: Document) -> str:
+    """As a lawyer would cite it. A restricted document's title is among its words, so it goes by its name."""
+    return document.name if document.withheld else cited_as(workbench().catalogue.reading(document))
 
 
 def may_show(document_ids: Iterable[str]) -> bool:
@@ -94,11 +101,13 @@ def show_withheld(document: Document) -> None:
 
 def _show_place(document: Document, reading: Reading, places: Sequence[Range], whole: Range) -> None:
     provision = reading.provision_at(whole.start)
-    where = [document.name]
+    where = [cited_as(reading)]
     remarks = [edition_name(document)] if document.edition else []
     if provision and provision.holds(whole):
         where.append(provision.label)
         remarks = [provision.title, *remarks]
+    if where[0] != document.name and not act_heading(reading):  # Many suppliers' contracts share one title.
+        remarks.append(document.name)
     if pages := _pages(reading, places):
         where.append(f"page {pages[0]}" if len(pages) == 1 else f"pages {pages[0]} to {pages[-1]}")
     where += _cells(reading, places)

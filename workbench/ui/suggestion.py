@@ -5,19 +5,17 @@ import streamlit as st
 from workbench.results.verification import JudgedBy, JudgedClaim, Wording
 from workbench.ui.cards import Badge, Tone, badge
 from workbench.ui.source import may_show
-from workbench.ui.text import plain
+from workbench.ui.text import plain, show_caution
 
 SUGGESTIONS = {
-    wording: Badge(sign=sign, words=wording.capitalize(), tone=tone)
-    for wording, sign, tone in (
-        (Wording.NOT_CHECKED, "–", Tone.GRAY),
-        (Wording.CONTRADICTED, "✕", Tone.RED),
-        (Wording.NOT_FOUND, "?", Tone.ORANGE),
-        (Wording.PARTLY, "!", Tone.ORANGE),
-        (Wording.POSSIBLY, "≈", Tone.VIOLET),
-        (Wording.LIKELY, "+", Tone.BLUE),
-        (Wording.WORKED_OUT, "=", Tone.BLUE),
-    )
+    Wording.NOT_CHECKED: Badge(sign="?", words="Not checked", tone=Tone.ORANGE),
+    Wording.CONTRADICTED: Badge(sign="✕", words="Possibly contradicted", tone=Tone.RED),
+    Wording.NOT_FOUND: Badge(sign="?", words="No support found", tone=Tone.ORANGE),
+    Wording.PARTLY: Badge(sign="?", words="Partly supported at most", tone=Tone.ORANGE),
+    # It is wrong too often to reassure anyone.
+    Wording.POSSIBLY: Badge(sign="?", words="Unsure, please check", tone=Tone.ORANGE),
+    Wording.LIKELY: Badge(sign="+", words="Likely supported", tone=Tone.BLUE),
+    Wording.WORKED_OUT: Badge(sign="=", words="Worked out by code", tone=Tone.BLUE),
 }
 # Rounded up to 100%, a fallible suggestion would read as a certainty.
 MOST_CONFIDENCE = 0.99
@@ -30,13 +28,32 @@ _SPEAKERS = {
 }
 
 
-def show_suggestion(claim: JudgedClaim) -> None:
+def model_badge(wording: Wording) -> Badge:
+    """For where it stands beside what code found."""
+    shown = SUGGESTIONS[wording]
+    return shown.model_copy(update={"words": f"Model: {shown.words.lower()}"})
+
+
+def show_suggestion(claim: JudgedClaim, *, bare: bool = False) -> None:
+    """`bare` leaves out the frame and the badge, for where the badge stands above it."""
     confidence = {
         JudgedBy.NLI: f"confidence {min(claim.confidence, MOST_CONFIDENCE):.0%}",
         JudgedBy.LLM: f"{claim.confidence:.0%} sure, by its own word",
     }.get(claim.judged_by)
-    head = f"**{_SPEAKERS.get(claim.judged_by, 'The check suggests')}:** {badge(SUGGESTIONS[claim.wording])}"
-    head += f" :gray[:small[{confidence}]]" if confidence else ""
+    speaker = f":material/smart_toy: **{_SPEAKERS.get(claim.judged_by, 'The check suggests')}:**"
+    sure = f":gray[:small[{confidence}]]" if confidence else ""
     told = may_show(piece.span.document_id for piece in claim.evidence if piece.span)
-    with st.container(border=True):
-        st.markdown(f":material/smart_toy: {head}  \n{plain(claim.rationale) if told else _RESTRICTED}")
+    reason = plain(claim.rationale) if told else _RESTRICTED
+    if bare:
+        st.markdown(f"{speaker} {reason} {sure}")
+    else:
+        st.container(border=True).markdown(f"{speaker} {badge(SUGGESTIONS[claim.wording])} {sure}  \n{reason}")
+
+
+def show_why_not_checked(reason: str) -> None:
+    """A reason that names a setting or a command is an operator's, and stays in the tooltip."""
+    if "`" in reason or "WORKBENCH_" in reason:
+        told = "Support was not checked, because a model that it needs could not be had. See Settings."
+        st.markdown(f":orange[:material/warning:] {told}", help=plain(reason))
+    else:
+        show_caution(f"Support was not checked. {reason}")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 import streamlit as st
 
@@ -13,6 +13,7 @@ from workbench.errors import NotFoundError
 from workbench.jobs.board import Job, JobKind
 from workbench.library.cases import Case
 from workbench.library.results import Result
+from workbench.links import PAGE_OF
 from workbench.models.download import find
 from workbench.results.crosscheck import CrossCheck, FindingKind
 from workbench.results.stored import ResultKind
@@ -20,9 +21,10 @@ from workbench.ui import address
 from workbench.ui.checks import usable
 from workbench.ui.deciding.refusals import refusals_shown
 from workbench.ui.deciding.states import open_result
+from workbench.ui.job_panel import POLL_SECONDS
 from workbench.ui.served import jobs, visitor, workbench
 
-_AT = "tour-stop"
+_AT, _OWN = "tour-stop", "own-demo"
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def _to_graph(sample: str, item: str, case: Case, number: str) -> NoReturn:
     question = json.loads((demo.SAMPLES / sample).read_text(encoding="utf-8"))["question"]
     if found := _latest(case, ResultKind.GRAPH, question):
         open_result(found, item=item, tour=number)
-    raise NotFoundError("The demo case no longer has this check. Erase the case, and start the tour again.")
+    raise NotFoundError("The demo case no longer has this check. Choose Start over.")
 
 
 def _to_answer(case: Case, number: str) -> NoReturn:
@@ -76,53 +78,87 @@ def _job(case: Case, kind: JobKind, title: str, **arguments: Any) -> Job:
     return running[0] if running else jobs().submit(kind, title, case=case.name, **arguments)
 
 
+def _to_checklist(case: Case, number: str) -> NoReturn:
+    page = PAGE_OF[ResultKind.CHECKLIST]
+    if found := _latest(case, ResultKind.CHECKLIST):
+        open_result(found, tour=number)
+    contracts = [version.id for version in usable(case).values() if version.case and version.name == demo.CONTRACT]
+    title = "Holding the contract against the bank’s policy"
+    job = _job(case, JobKind.CHECKLIST, title, requirements=demo.REQUIREMENTS, document_ids=contracts)
+    address.go(page, case=case.name, job=job.id, tour=number)
+
+
 def _to_pack(case: Case, number: str) -> NoReturn:
     address.go("cases", case=case.name, part="sign", tour=number)
 
 
-STOPS = {
-    "1": Stop(
+_STOPS = (
+    Stop(
+        "The picture",
+        "A bank asked an AI about its cloud contract. **The picture has its conclusions on the right, worst first, "
+        "and on the left what each rests on.** Red is a serious problem, and orange needs a look. Click any box.",
+        partial(_to_graph, "1-contract-review.json", "K1"),
+    ),
+    Stop(
         "A misquote",
-        "An AI says that the supplier needs the bank’s approval to subcontract, and quotes the contract for it. "
-        "**The contract says “may”, and the quote says “may not”.** So the conclusion is not established.",
+        "The AI says that the supplier needs the bank’s approval to subcontract. **The contract says “may”, and the "
+        "AI’s quote says “may not”.** Put the source’s words in, or open Corrections and send them to the AI.",
         partial(_to_graph, "2-misquotes.json", "K1"),
     ),
-    "2": Stop(
-        "An overclaim",
-        "Here the quote is real, and the AI declared its conclusion settled. **But it also rests on an assumption "
-        "that nobody has confirmed,** so it comes back weaker. Scroll down to decide on it.",
-        partial(_to_graph, "1-contract-review.json", "K3"),
+    Stop(
+        "A wrong figure",
+        "Here the quote is real. **But the contract gives 30 days, and the conclusion says 30 working days.** "
+        "Type your name and reject it: the decision is recorded, and the next item opens.",
+        partial(_to_graph, "2-misquotes.json", "K3"),
     ),
-    "3": Stop(
+    Stop(
         "An answer with a sum",
         "A question to the bank’s register of suppliers. **The figures are read from its cells and added up by code, "
         "not by a model.** Each step of the proof opens the rows that it used.",
         _to_answer,
     ),
-    "4": Stop(
+    Stop(
         "A contradiction",
         "The documents are compared with one another, statement by statement. **Each finding shows both passages side "
         "by side,** and stays a suggestion until a reviewer confirms or dismisses it.",
         _to_contradiction,
     ),
-    "5": Stop(
+    Stop(
+        "A supplier checklist",
+        "The bank’s policy lists what every contract must say. **Each of its rules is held against the supplier’s "
+        "contract, and each result opens the clause behind it.** The same list can run over many suppliers.",
+        _to_checklist,
+    ),
+    Stop(
         "A signed pack",
         "Sign the case, then export it. **The pack holds the report, the sources and the history, sealed by one "
         "fingerprint,** so that an auditor can tell a year later that nothing in it was changed.",
         _to_pack,
     ),
-}
+)
+STOPS = {str(number): stop for number, stop in enumerate(_STOPS, 1)}
 
 
 def show_offer(*, primary: bool = False) -> None:
     """A viewer can take the tour only where somebody has filled the demo."""
     if _stop() or not (visitor().may_change or workbench().cases.find(demo.CASE)):
         return
-    with st.container(border=primary, gap="xsmall", width="stretch" if primary else "content"):
-        if primary:
-            st.markdown("**The five-minute tour**  \n:gray[From a misquote to a signed pack, in a fictional case.]")
-        if st.button("Take the tour", type="primary" if primary else "tertiary", icon=":material/play_circle:"):
-            _go("1")
+    about = "Five minutes in a fictional bank’s case, from a misquote to a signed pack."
+    kind: Literal["primary", "tertiary"] = "primary" if primary else "tertiary"
+    if st.button("Take the tour", type=kind, icon=":material/play_circle:", help=None if primary else about):
+        _go("1")
+
+
+def own_copy(*, fresh: bool = False) -> Case:
+    """The visitor's demo. Once it is signed or erased, they get another."""
+    if not visitor().may_change:
+        return workbench().cases.get(address.case_name() if demo.is_demo(address.case_name()) else demo.CASE)
+    case = workbench().cases.find(st.session_state[_OWN]) if _OWN in st.session_state else None
+    if fresh or case is None or case.signed_at:
+        with st.spinner("Filling the demo case"):
+            case = demo.fresh_copy(workbench())
+    st.session_state[_OWN] = case.name
+    return case
 
 
 def show_step() -> None:
@@ -136,43 +172,65 @@ def _stop() -> str | None:
     """A link to another page drops the URL's parameters, so the session remembers the stop too."""
     if address.get("tour") in STOPS:
         st.session_state[_AT] = address.get("tour")
-    return st.session_state.get(_AT) if address.case_name() == demo.CASE else None
+    return st.session_state.get(_AT) if demo.is_demo(address.case_name()) else None
 
 
 def _show_banner(number: str) -> None:
-    following = str(int(number) + 1)
-    with st.container(border=True, gap="xsmall"):
+    following, case = str(int(number) + 1), workbench().cases.find(address.case_name())
+    with st.container(border=True, gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            wanted = [
-                other
-                for other, stop in STOPS.items()
-                if st.button(
-                    f"{other} · {stop.name}", key=f"tour-{other}", type="primary" if other == number else "secondary"
-                )
-            ]
-            st.space("stretch")
+            wanted = []
+            for other, stop in STOPS.items():
+                label, kind = (f"{other} · {stop.name}", "primary") if other == number else (other, "secondary")
+                style: dict[str, Any] = {"type": kind, "help": None if other == number else stop.name}
+                wanted += [other] * st.button(label, key=f"tour-{other}", **style)
             if following in STOPS and st.button("Next stop", icon=":material/arrow_forward:", icon_position="right"):
                 wanted = [following]
+            st.space("stretch")
+            about = "You get a fresh copy of the demo. This one stays as it is."
+            again = visitor().may_change and st.button("Start over", type="tertiary", help=about)
+            st.space("xsmall")
             st.button("End the tour", type="tertiary", on_click=_end)
         st.markdown(STOPS[number].words)
+        if case:
+            _show_download(case)
+        if again:
+            _go("1", fresh=True)
         if wanted:
-            _go(wanted[0])
+            _go(wanted[0], case)
 
 
-def _go(number: str) -> None:
+def _show_download(case: Case) -> None:
+    def downloads() -> list[Job]:
+        return jobs().board.all(case, JobKind.MODELS)
+
+    @st.fragment(run_every=POLL_SECONDS if any(not job.finished for job in downloads()) else None)
+    def progress() -> None:
+        for job in downloads():
+            if not job.finished:
+                done = f": {job.done:,} of {job.total:,} MB of the current one" if job.total > 1 else ""
+                st.caption(f":material/download: Fetching the models for the later stops{done}. No text is sent.")
+            elif job.error or (job.outcome and job.outcome.warnings):
+                st.caption(":orange[:material/warning:] The later stops need models that could not be fetched.")
+
+    progress()
+
+
+def _go(number: str, case: Case | None = None, *, fresh: bool = False) -> None:
     with refusals_shown():
-        with st.spinner("Filling the demo case"):
-            case = _prepared() if visitor().may_change else workbench().cases.get(demo.CASE)
+        case = case or own_copy(fresh=fresh)
+        if visitor().may_change and not case.signed_at:
+            _prepare(case)
         STOPS[number].go(case, number)
 
 
-def _prepared() -> Case:
-    """The cross-check is slow, so it gets a head start, unless that would begin a download that nobody sees."""
-    case = demo.fill(workbench())
-    begun = _latest(case, ResultKind.CROSS_CHECK) or jobs().board.all(case, JobKind.CROSS_CHECK)
-    if not (begun or case.signed_at) and all(map(find, demo.comparing_models(workbench()))):
+def _prepare(case: Case) -> None:
+    """The first stops need no model, so the models are fetched meanwhile. Then the slow cross-check starts early."""
+    missing = [name for name in demo.tour_models(workbench()) if not find(name)]
+    if missing and not (workbench().settings.models.offline or jobs().board.all(case, JobKind.MODELS)):
+        jobs().submit(JobKind.MODELS, "Fetching the tour’s models", case=case.name, names=[*missing])
+    if not (missing or _latest(case, ResultKind.CROSS_CHECK) or jobs().board.all(case, JobKind.CROSS_CHECK)):
         _cross_check(case)
-    return case
 
 
 def _end() -> None:

@@ -66,6 +66,8 @@ def test_a_memo_gives_its_claims_with_their_places_as_typed(line_end):
         "Thank you for confirming that the data is encrypted.",
         "Sorry, the contract gives no audit right.",
         "No, the Supplier may not subcontract.",
+        "The vendor gives no legal advice under the agreement.",
+        "This is not legal advice under Article 4.",
         "Fee $5,000 or $7,500; a_b_c applies.",
         "Le prestataire conserve les données en France.",
     ],
@@ -87,6 +89,9 @@ def test_a_sentence_that_asserts_something_is_one_claim(text):
         "If you have any questions, please write to us.",
         "Let me know if you need more.",
         "Here is a summary of the rules:",
+        "This overview is not legal advice.",
+        "Please consult a lawyer before relying on this answer.",
+        "I can draft the notice for you if you like.",
     ],
 )
 def test_other_text_is_no_claim(text):

@@ -5,11 +5,14 @@ import re
 from collections.abc import Iterator
 
 from workbench.claims.extraction.assertion import Assertion, StatementKind
+from workbench.claims.extraction.courtesy import is_courtesy
 from workbench.claims.extraction.cutting import Piece, cut
 from workbench.documents import Content, Range
 from workbench.reading.cell_values import with_cell_values
 from workbench.reading.markdown import read_markdown
 from workbench.text.quantities import find_quantities
+from workbench.text.quoted import quoted_passages
+from workbench.text.references import find_references
 
 # How many characters of markup may stand between two that are shown.
 MARKUP_REACH = 80
@@ -51,29 +54,6 @@ _GREETING = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_COURTESY = re.compile(
-    r"""
-    (?: (?:sure|certainly|of\s course) [,!] \s )?
-    (?: (?:many\s)? thank (?: s(?!\sto\b) | \syou ) | (?:(?:i|we)\s)? hope \s (?:this|that|you|it)
-      | (?:please\s)? (?: let \s (?:me|us) \s know | feel \s free | do(?:\snot|n['’]t) \s hesitate )
-      | please \s (?: find | see | contact | reach ) | let \s me | let['’]s | sorry
-      | (?: (?:i|we) (?: \sam | \sare | ['’]m | ['’]re | ['’]d\sbe | \swould\sbe ) \s )? (?: happy | glad ) \s to
-      | (?:i|we) \s (?: look \s forward | apologi[sz]e )
-      | (?:if|should) \s you \s (?:have|need) \s (?:(?:any|more|further|other)\s)+ (?:questions|information|help)
-      | (?: here | below ) (?: \sis | \sare | ['’]s ) \s (?:an?|the|my|our|what|some)
-      | this \s (?: memo(?:randum)? | note ) \s (?: summari[sz]es | sets \s out | explains | addresses | outlines )
-    ) \b
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-# A courtesy that goes on to assert something is checked like any sentence.
-_GOES_ON = re.compile(
-    r"""
-      \b (?: but | however | because | which | must | shall ) \b | (?<!hope) \s that \s | [:;—] \s* \w
-    | , \s (?! please | let | feel | just ) (?: \S+ \s ){2}         # "Sorry, the contract has none."
-    """,
-    re.VERBOSE,
-)
 _HEADER_FIELD = re.compile(r"(?:to|from|cc|bcc|date|subject|re|ref|author|sources?|references?)\s?:", re.IGNORECASE)
 _INTRODUCES = re.compile(r"\b(?:says|states|reads|provides|follows|following|below)(?: that)?:$")
 _ASSERTS = re.compile(r"\w: \w|\b[a-z]{2,}ed\b")
@@ -90,8 +70,8 @@ class TextClaim(Assertion):
 def claims_in(text: str) -> list[TextClaim]:
     """Every sentence, point and table row of plain text or Markdown that asserts something, in order.
 
-    Questions, headings, salutations, courtesies and code are left out. A claim's `text` has no markup and no
-    citation markers such as [S1]; its `quote` keeps them.
+    Questions, headings, salutations, courtesies, disclaimers and code are left out. A claim's `text` has no markup
+    and no citation markers such as [S1]; its `quote` keeps them.
     """
     return read_memo(text)[1]
 
@@ -122,8 +102,7 @@ def _asserting(pieces: list[Piece]) -> Iterator[Piece]:
             signed = index > 0
             continue
         figures = any(not quantity.weak for quantity in find_quantities(words))
-        courtesy = _COURTESY.match(words)
-        if courtesy and not figures and not _GOES_ON.search(words, courtesy.end()):
+        if not figures and not piece.values and is_courtesy(words) and not _cites(words):
             continue
         short = words.count(" ") < 2 * MOST_CAPTION_WORDS
         if (short and _HEADER_FIELD.match(words)) or (_INTRODUCES.search(words[-20:]) and not figures):
@@ -134,6 +113,10 @@ def _asserting(pieces: list[Piece]) -> Iterator[Piece]:
                 continue
         signed = False
         yield piece
+
+
+def _cites(words: str) -> bool:
+    return bool(find_references(words) or quoted_passages(words))
 
 
 def _is_caption(words: str, following: Piece | None) -> bool:

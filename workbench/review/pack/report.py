@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.documents import Document
+from workbench.results.graph import State
 from workbench.review.pack.blocks import Block, Heading, Paper, Run, Table, Text, faint, strong, table, text
 from workbench.review.pack.cards import card, decision_tone, outcome_tone, shortened, standing_of
 from workbench.review.pack.dossier import Check, Dossier, Line, document_marks, moment
@@ -17,6 +18,22 @@ LONGEST_IN_A_LIST = 150
 MOST_NUMBERS = 12
 _MEANINGS = {
     "Not established": "A quote or its source was not found, or the reasoning is broken. It may still be true.",
+    State.MISQUOTED: "A quote that it rests on differs from its source. It may still be true.",
+    State.ELSEWHERE: "A quote is real, but stands in another provision than the one cited.",
+    State.NO_PROVISION: "The cited document has no such provision.",
+    State.SOURCE_MISSING: "A document that it cites is not in the case.",
+    State.RESTRICTED: "A document that it cites may not be used.",
+    State.UNAVAILABLE: "A document or page that it cites could not be read.",
+    State.CIRCULAR: "Its reasoning rests on itself.",
+    State.STEP_MISSING: "It rests on a step that its author never gave.",
+    State.NO_SOURCE: "It cites no provision.",
+    State.NOT_VERIFIED: "A quote could not be relied on, as when its document’s language is not known.",
+    State.FIGURE: "It states a period, an amount or a share that the quoted words do not have.",
+    State.LIMIT: "A quote is real, but leaves out a negation, an exception or a condition.",
+    State.EDITION: "The quoted edition may not be the one that applies.",
+    State.PINPOINT: "A quote stands in another paragraph than the one cited.",
+    State.CAVEAT: "A quote was found, but in a scan, a recital, a tracked change or another language.",
+    State.PARTIAL: "A quote has only a part of its sentence, and does not say so.",
     "Evidence not assessed": "It cites a document that exists. Nobody but a reviewer has weighed that document.",
     "Rests on an assumption": "Its author took something for granted.",
     "Rests on your input": "It depends on a fact that was stated to its author, and that no document was asked about.",
@@ -26,7 +43,7 @@ _MEANINGS = {
     "Possibly contradicted": "A source seems to say otherwise.",
     "No support found": "No passage was found that supports it. One may still exist.",
     "Partly supported at most": "A source seems to bear out some of it, but not all.",
-    "Possibly supported": "A model leans towards support, without being sure.",
+    "Possibly supported": "A model is not sure. Read the passage before relying on it.",
     "Likely supported": "A model is fairly sure that the quoted passage supports it. Models can be wrong.",
     "No answer found": "No passage was found that answers the question. One may still exist.",
     "Not grounded in the documents": "The answer says something that the cited passages do not.",

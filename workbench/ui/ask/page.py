@@ -108,7 +108,9 @@ def _ask(case: Case, question: str, chosen: Sequence[str] = ()) -> None:
 
 def _show_suggestions(case: Case, asked: Sequence[Result]) -> None:
     titles = {result.title for result in asked}
-    if case.name != demo.CASE or not (waiting := [question for question in demo.QUESTIONS if question not in titles]):
+    if not demo.is_demo(case.name) or not (
+        waiting := [question for question in demo.QUESTIONS if question not in titles]
+    ):
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Try:", width="content")
@@ -118,7 +120,7 @@ def _show_suggestions(case: Case, asked: Sequence[Result]) -> None:
 
 
 def _show_introduction(case: Case) -> None:
-    if case.name != demo.CASE:
+    if not demo.is_demo(case.name):
         show_empty("Nothing has been asked here yet", "Ask above. Every question is kept with its answer.", "ask")
     for column, (icon, title, words) in zip(
         st.columns(3, border=True),

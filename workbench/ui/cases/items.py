@@ -7,10 +7,10 @@ import streamlit as st
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.review.events import CHECKS
-from workbench.review.records import Item, ItemKind, Overview, Showing
+from workbench.review.records import Action, Item, ItemKind, Overview, Showing
 from workbench.text.counting import counted
 from workbench.ui import address
-from workbench.ui.cards import Badge, Card, show_cards
+from workbench.ui.cards import Badge, Card, show_cards, worst_tone
 from workbench.ui.deciding import states
 from workbench.ui.served import workbench
 from workbench.ui.text import moment, shortened
@@ -68,14 +68,16 @@ def show_matches(matches: Sequence[tuple[Case, Item]]) -> None:
 
 
 def _card(item: Item, case: str | None = None) -> Card:
-    badges = (states.outcome_badge(item), *[states.STALE] * bool(item.stale), states.state_badge(item))
+    found = () if item.decision and item.decision.action is Action.CONFIRM else states.result_badges(item)
+    badges = (*found, *[states.STALE] * bool(item.stale), states.state_badge(item))
     check = None if item.kind is ItemKind.OWN_FINDING else shortened(item.result_title, 120)
     notes = [" · ".join(filter(None, [case, f"Item {item.number}", item.label, check]))]
     notes += [why.message for why in item.stale]
     if made := item.decision:
         note = f": {shortened(made.note, 160)}" if made.note else ""
         notes.append(f"{made.words} by {made.reviewer}, {moment(made.at)}{note}")
-    return Card(id=item.id, heading=shortened(states.shown_text(item), LONGEST_TEXT), badges=badges, notes=tuple(notes))
+    heading = shortened(states.shown_text(item), LONGEST_TEXT)
+    return Card(id=item.id, heading=heading, badges=badges, tone=worst_tone(found), notes=tuple(notes))
 
 
 def show_checks(checks: Sequence[Result], overview: Overview) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from workbench import demo
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.library.versions import by_document
@@ -51,7 +52,8 @@ def show(case: Case) -> None:
     if address.get("erased"):
         address.put(erased=None)
         st.toast("The case has been erased.", icon=":material/delete_forever:")
-    if not (case.name or checks or workbench().cases.all() or address.get("part")):
+    own = [each for each in workbench().cases.all() if not demo.is_demo(each.name)]
+    if not (case.name or checks or own or address.get("part")):
         welcome.show_welcome()
         return
     listing.show_cases(case, overview)

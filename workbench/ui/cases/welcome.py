@@ -1,8 +1,8 @@
-"""What a newcomer sees: what the product is for, the stages of a case, and two ways to begin."""
+"""What a newcomer sees: what the product is for, the stages of a case, and three ways to begin."""
 
 import streamlit as st
 
-from workbench.ui import tour
+from workbench.ui import address, tour
 from workbench.ui.cases import pack_check
 from workbench.ui.cases.listing import show_start
 from workbench.ui.served import visitor
@@ -18,11 +18,25 @@ STAGES = (
 def show_welcome() -> None:
     st.space("small")
     st.header("See what an AI’s conclusions really rest on", anchor=False)
-    st.markdown(":gray[Check each quote against its source, decide on what it supports, and prove later what you did.]")
-    st.space("small")
-    show_stages()
-    own, guided = st.columns(2)
-    with own.container(border=True, gap="xsmall", height="stretch"):
+    st.markdown(
+        "An assistant’s answer can misquote the law, drop an exception or invent a deadline, and still sound sure. "
+        "Paste it here: each claim is shown beside the source’s real words, and you decide. "
+        "Your documents stay on this machine.",
+        width=760,
+    )
+    guided, answer, own = st.columns(3, border=True)
+    with guided.container(gap="xsmall"):
+        st.markdown(
+            "**New here?**  \n:gray[Five minutes in a fictional bank’s case, from a misquote to a signed pack.]"
+        )
+        tour.show_offer(primary=True)
+    with answer.container(gap="xsmall"):
+        st.markdown(
+            "**Have an answer at hand?**  \n:gray[Paste it as you copied it. Add its sources as they are needed.]"
+        )
+        if st.button("Check an answer", icon=":material/fact_check:", disabled=not visitor().may_change):
+            address.go("review", view="new")
+    with own.container(gap="xsmall"):
         st.markdown(
             "**Your first case**  \n:gray[A case holds one matter, such as a supplier. It never sees another’s.]"
         )
@@ -30,13 +44,14 @@ def show_welcome() -> None:
             show_start()
         else:
             st.caption("There is no case yet, and a viewer cannot start one. Ask a reviewer.")
-    with guided:
-        tour.show_offer(primary=True)
+    st.space("small")
+    st.markdown(":gray[:small[**HOW A CASE GOES**]]")
+    show_stages()
     pack_check.show_offer()
 
 
 def show_stages() -> None:
-    for column, (icon, title, words) in zip(st.columns(len(STAGES), border=True), STAGES, strict=True):
+    for column, (icon, title, words) in zip(st.columns(len(STAGES)), STAGES, strict=True):
         with column.container(gap=None):
             st.subheader(f":primary[:material/{icon}:] {title}", anchor=False)
             st.markdown(f":gray[{words}]")

@@ -1,6 +1,6 @@
 """The panel in which a reviewer decides on one item."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
 
@@ -30,8 +30,15 @@ IN_GRAPHS = (ItemKind.CONCLUSION, *INPUTS)
 
 
 @st.fragment
-def show_decision(result_id: str, key: str, *, evidence_in: Sequence[str] = (), clause: Span | None = None) -> None:
-    """`key` is one of `Reviews.of_result`. Nothing is drawn for any other.
+def show_decision(
+    result_id: str,
+    key: str,
+    *,
+    evidence_in: Sequence[str] = (),
+    clause: Span | None = None,
+    then: Callable[[], None] = lambda: None,
+) -> None:
+    """`key` is one of `Reviews.of_result`. Nothing is drawn for any other. `then` follows a decision.
 
     A passage to attach is first looked for in the documents `evidence_in`, or else in all.
     A checklist's cell is decided on the `clause` that was picked beside it.
@@ -53,7 +60,8 @@ def show_decision(result_id: str, key: str, *, evidence_in: Sequence[str] = (), 
             if case.signed_at:
                 st.caption("The case is signed. To decide again, reopen it on the Cases page.")
             elif visitor().may_change:
-                _Form(case.name, item, evidence_in, clause).show()
+                _Form(case.name, item, evidence_in, clause, then).show()
+            _show_links(case.name, item)
             if item.earlier:
                 with st.expander(f"Earlier decisions ({len(item.earlier)})", type="compact"):
                     for decision in item.earlier:
@@ -100,9 +108,15 @@ def _show_record(case: str | None, item: Item, replies: Sequence[Reply]) -> None
         )
     for why in item.stale:
         st.markdown(f":orange[:material/update:] {plain(why.message)}")
+
+
+def _show_links(case: str | None, item: Item) -> None:
     if item.kind in IN_GRAPHS:
         related = workbench().reviews.related(item)
-        _show_related("It rests on what only you can confirm", case, item, related.rests_on)
+        waiting = [
+            other for other in related.rests_on if not (other.decision and other.decision.action is Action.CONFIRM)
+        ]
+        _show_related("It rests on what only you can confirm", case, item, waiting)
         _show_related("These conclusions rest on it", case, item, related.carries)
 
 
@@ -142,8 +156,10 @@ def _show_related(title: str, case: str | None, item: Item, others: Sequence[Ite
 class _Form:
     """It remembers the item as it was when the reviewer opened it, so that nobody overrules a decision unseen."""
 
-    def __init__(self, case: str | None, item: Item, evidence_in: Sequence[str], clause: Span | None) -> None:
-        self._case = case
+    def __init__(
+        self, case: str | None, item: Item, evidence_in: Sequence[str], clause: Span | None, then: Callable[[], None]
+    ) -> None:
+        self._case, self._then = case, then
         self._evidence_in, self._clause = evidence_in, clause
         self._item = item
         self._key = derived_id("decide", item.id, item.result_id)
@@ -249,5 +265,6 @@ class _Form:
             drop_note(self._case, self._item.id, self._note_key)
             st.session_state.pop(self._evidence, None)
             st.session_state.pop(self._refusal, None)
+            self._then()
         del st.session_state[self._opened]
         st.rerun()

@@ -24,7 +24,7 @@ STALE_BADGE = badge(STALE)
 _AWAITED = "awaited-recheck"
 
 
-def show_standing(result_id: str) -> None:
+def show_standing(result_id: str, *, with_changes: bool = True) -> None:
     """Draws nothing for a first revision that is fresh and unsigned. `changes=open` in the URL unfolds the changes."""
     with faults_shown():
         result = workbench().results.get(result_id)
@@ -40,7 +40,7 @@ def show_standing(result_id: str) -> None:
         show_jobs([case], JobKind.RECHECK, JobKind.SUPPORT, on_result=result.id)
         if awaited() or workbench().results.revisions(result)[0].id != latest.id:
             st.rerun()  # Its job ended while the page was being drawn, so the job panel will not redraw it.
-        if result.revises:
+        if result.revises and with_changes:
             unfolded = st.expander(
                 "Before and after: what changed since the last check",
                 expanded=address.get("changes") == "open",

@@ -5,11 +5,14 @@ from typing import NoReturn
 from workbench.documents import Record
 from workbench.library.results import Result
 from workbench.links import PAGE_OF
+from workbench.results.graph import State
 from workbench.results.stored import ResultKind
 from workbench.review.records import Action, Cause, Concern, Item, Summary
+from workbench.review.subjects import CONCERNS
 from workbench.ui import address
 from workbench.ui.cards import Badge, Tone, badge
 from workbench.ui.served import workbench
+from workbench.ui.suggestion import SUGGESTIONS, model_badge
 
 STALE = Badge(sign="↻", words="Stale", tone=Tone.ORANGE)
 WRITTEN_BY_AUTHORS = (ResultKind.GRAPH, ResultKind.MEMO, ResultKind.OWN_FINDING)
@@ -32,7 +35,26 @@ ICONS = {
 }
 
 
+def badge_of_state(state: State) -> Badge:
+    sign, tone = _CONCERNS[CONCERNS[state]]
+    return Badge(sign=sign, words=state, tone=tone)
+
+
+# By the words in which an outcome is recorded.
+_ON_SCREEN = {wording.capitalize(): shown for wording, shown in SUGGESTIONS.items()} | {
+    "Not established": badge_of_state(State.NOT_VERIFIED)
+}
+
+
+def result_badges(summary: Summary) -> tuple[Badge, ...]:
+    """All that the machine found of an item, as its own page shows it."""
+    suggested = [model_badge(summary.suggested)] if summary.suggested else []
+    return *map(badge_of_state, summary.faults), outcome_badge(summary), *suggested
+
+
 def outcome_badge(summary: Summary) -> Badge:
+    if summary.outcome in _ON_SCREEN:
+        return _ON_SCREEN[summary.outcome]
     sign, tone = _CONCERNS[summary.concern]
     return Badge(sign=sign, words=summary.outcome, tone=tone)
 

@@ -9,7 +9,7 @@ from workbench.ui import address
 from workbench.ui.documents import adding, finding, listing, namesakes
 from workbench.ui.fields import locking, why_locked
 from workbench.ui.job_panel import show_jobs
-from workbench.ui.review.toolbar import check_again
+from workbench.ui.review.revising import check_again
 from workbench.ui.served import workbench
 from workbench.ui.shell import show_empty
 from workbench.ui.text import faults_shown, plain
@@ -54,7 +54,7 @@ def _show_way_back(case: Case) -> None:
         return
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(f"Once the document has been read, return to **{plain(result.title)}**", width="stretch")
-        again = st.button("Check the graph again", type="primary", icon=":material/refresh:", **locking(case))
+        again = st.button("Check it again", type="primary", icon=":material/refresh:", **locking(case))
     if again:
         with faults_shown():
             check_again(result)

@@ -16,8 +16,8 @@ DECLARED, COMPUTED, FALL = "#8793a5", "#3f7bcb", "#d9534a"
 
 
 def show_chart(conclusions: Sequence[ConclusionSummary]) -> None:
-    st.caption("A line shows how far a conclusion fell below what its author declared. Support itself is not measured.")
-    described = "Declared and computed strength of each conclusion"
+    st.caption("A line shows where the author is surer than the sources allow. Support itself is not measured.")
+    described = "How certain each conclusion is called, and can be"
     st.plotly_chart(figure(conclusions), config={"displayModeBar": False}, alt=described)
 
 
@@ -28,11 +28,11 @@ def figure(conclusions: Sequence[ConclusionSummary]) -> go.Figure:
     chart = go.Figure()
     for name, ranks, marker in (
         (
-            "Declared by its author",
+            "As its author calls it",
             declared,
             {"symbol": "circle-open", "size": 22, "color": DECLARED, "line": {"width": 2}},
         ),
-        ("The most that its sources can carry", computed, {"symbol": "diamond", "size": 13, "color": COMPUTED}),
+        ("The most that its sources allow", computed, {"symbol": "diamond", "size": 13, "color": COMPUTED}),
     ):
         chart.add_scatter(x=ranks, y=rows, name=name, mode="markers", marker=marker, hoverinfo="skip")
     for row in rows:
@@ -40,7 +40,7 @@ def figure(conclusions: Sequence[ConclusionSummary]) -> go.Figure:
             line = {"color": FALL, "width": 3}
             chart.add_shape(type="line", x0=computed[row], x1=declared[row], y0=row, y1=row, line=line, layer="below")
     # Plotly reads tags and entities in labels.
-    names = [html.escape(shortened(f"{entry.id}: {entry.statement}", 90), quote=False) for entry in conclusions]
+    names = [html.escape(shortened(f"{entry.id}: {entry.statement}", 30), quote=False) for entry in conclusions]
     chart.update_yaxes(tickvals=rows, ticktext=names, range=[len(rows) - 0.5, -0.5], fixedrange=True, zeroline=False)
     chart.update_xaxes(
         tickvals=[strength.rank for strength in STRENGTHS],
@@ -55,6 +55,6 @@ def figure(conclusions: Sequence[ConclusionSummary]) -> go.Figure:
         height=110 + ROW_HEIGHT * len(rows),
         margin={"t": 70, "b": 10},
         legend={"orientation": "h", "y": 1, "yref": "container", "yanchor": "top"},
-        xaxis_tickfont_size=14,
-        yaxis_tickfont_size=14,
+        xaxis_tickfont_size=13,
+        yaxis_tickfont_size=13,
     )

@@ -9,7 +9,6 @@ import streamlit as st
 from workbench.library.cases import Case
 from workbench.ui.fields import day_input
 from workbench.ui.served import visitor, workbench
-from workbench.ui.text import show_fault
 
 
 @dataclass(frozen=True)
@@ -45,10 +44,6 @@ class Draft:
         tied, day = self.widget("as_of"), self["as_of"]
         st.session_state[tied["key"]] = date.fromisoformat(day) if day else None
         day_input("As of (today, if empty)", help="The editions that applied on that day are used.", **tied)
-
-    def show_fault(self) -> None:
-        if fault := self["fault"]:
-            show_fault(fault)
 
     def _key(self, field: str) -> str:
         return f"review.{self.form}{self.revises or ''}.{field}.{visitor().name or ''}"

@@ -6,22 +6,25 @@ import pandas as pd
 import streamlit as st
 from pydantic import TypeAdapter, ValidationError
 
-from workbench.errors import WorkbenchError
+from workbench.graph.corrections import sources_words
 from workbench.graph.editing import Row, rows_of, with_rows
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.results.graph import Report
 from workbench.ui import address
+from workbench.ui.deciding.refusals import refusals_shown
 from workbench.ui.review.drafts import Draft
+from workbench.ui.review.revising import open_checked, revise_graph
 from workbench.ui.review.wording import KINDS
 from workbench.ui.served import workbench
-from workbench.ui.text import plain, show_fault
+from workbench.ui.source import may_show
+from workbench.ui.text import plain
 
 _ROWS = TypeAdapter(list[Row])
 _KIND_NAMED = {name: kind for kind, name in KINDS.items()}
-# Room for three lines of a quote.
-ROW_HEIGHT = 64
-ROWS_IN_VIEW = 7
+# Room for four lines of a quote.
+ROW_HEIGHT = 84
+ROWS_IN_VIEW = 6
 
 
 def show(case: Case, result: Result, report: Report) -> None:
@@ -36,14 +39,17 @@ def show(case: Case, result: Result, report: Report) -> None:
         st.session_state["table-start"] = _kept_rows(draft, report)
     start: list[Row] = st.session_state["table-start"]
     sources = {document.source_id for document in workbench().documents(case=case.name)}
+    columns, says = _columns(sorted(sources | {row.source for row in start} - {""})), _sources_words(report)
     edited = st.data_editor(
-        pd.DataFrame([dict(row) | {"kind": KINDS[row.kind]} for row in start]),
+        pd.DataFrame([dict(row) | {"kind": KINDS[row.kind], "says": says.get(row.id, "")} for row in start]),
+        column_order=list(columns),
+        disabled=["says"],
         key=key,
         num_rows="dynamic",
         hide_index=True,
         row_height=ROW_HEIGHT,
         height=ROW_HEIGHT * min(ROWS_IN_VIEW, len(start) + 1) + 38,
-        column_config=_columns(sorted(sources | {row.source for row in start} - {""})),
+        column_config=columns,
         placeholder="",
         alt="The graph’s steps",
     )
@@ -56,16 +62,19 @@ def show(case: Case, result: Result, report: Report) -> None:
         discarded = st.button("Discard them" if changed else "Back to the report", key="discard")
         if changed:
             st.caption("Your changes are kept until you check or discard them.")
-    opened = result.id
     if checked and changed:
-        try:
-            opened = _check(result, report, rows).id
-        except WorkbenchError as error:
-            show_fault(str(error))
-            return
-    if checked or discarded:
+        with refusals_shown():
+            revised = revise_graph(report, with_rows(report.graph, rows))
+            draft.start_over()
+            open_checked(revised, address.get("item"))
+    elif checked or discarded:
         draft.start_over()
-        address.go("review", result=opened, item=address.get("item"))
+        address.go("review", result=result.id, item=address.get("item"))
+
+
+def _sources_words(report: Report) -> dict[str, str]:
+    cited = {node.id: node.citation for node in report.nodes if node.citation and may_show([node.citation.document_id])}
+    return {node_id: sources_words(citation, workbench().reading_at) for node_id, citation in cited.items()}
 
 
 def _kept_rows(draft: Draft, report: Report) -> list[Row]:
@@ -73,14 +82,6 @@ def _kept_rows(draft: Draft, report: Report) -> list[Row]:
         return _ROWS.validate_json(draft["rows"])
     except ValidationError:  # There is no draft, or it was blanked along with a removed document.
         return rows_of(report.graph)
-
-
-def _check(result: Result, report: Report, rows: list[Row]) -> Report:
-    as_of = workbench().results.request(result).pinned_day
-    with st.spinner("Checking the quotes"):
-        return workbench().open_graph(
-            with_rows(report.graph, rows), report.answer, case=result.case, as_of=as_of, revises=result.id
-        )
 
 
 def _row(cells: dict[Any, Any]) -> Row:
@@ -93,10 +94,11 @@ def _columns(sources: list[str]) -> dict[str, Any]:
     return {
         "id": text("Name", width=75, help="Short, and used once, such as K3."),
         "kind": choice("Kind", options=list(_KIND_NAMED), default=KINDS[Row().kind], width=110),
-        "text": text("Statement or quote", width=400, help="A quote must be exact. Mark an omission with [...]."),
+        "text": text("Statement or quote", width=340, help="A quote must be exact. Mark an omission with [...]."),
+        "says": text("The source says", width=340, help="As of the last check. Copy the cell to use its words."),
         "rests_on": text("Rests on", width=90, help="The names of the steps beneath it, such as C1, F1."),
         "settled": st.column_config.CheckboxColumn(
-            "Settled", width=85, default=False, help="The quotes settle it. Otherwise it is a reading."
+            "Certain", width=85, default=False, help="The quotes settle it. Otherwise it is a reading."
         ),
         "reference": text("Cites", width=180, help="Such as DORA:art_19. The Documents page gives each reference."),
         "source": choice("Source", options=sources, width=110),

@@ -1,103 +1,75 @@
 """The one view of a report, whether it came from a graph, a memo, an answer or a finding."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 
 import streamlit as st
 
-from workbench.graph.summary import CAVEAT
-from workbench.results.graph import Coverage, Report, Severity
+from workbench.results.graph import Check, Coverage, Report, Severity
 from workbench.sources.editions import spelled
+from workbench.text.counting import counted
 from workbench.ui import address
-from workbench.ui.cards import Card, show_cards
-from workbench.ui.deciding import decision_marks
-from workbench.ui.deciding.states import Mark
+from workbench.ui.cards import Card, Tone, show_cards
 from workbench.ui.review import wording
 from workbench.ui.review.chart import show_chart
-from workbench.ui.review.graph import show_graph
+from workbench.ui.review.missing import changeable
+from workbench.ui.review.picture import HEIGHT, show_picture
+from workbench.ui.review.revising import start_memo
 from workbench.ui.review.selection import Selection
-from workbench.ui.review.steps import show_conclusion
-from workbench.ui.text import plain, sentence, shortened, show_caution
+from workbench.ui.review.steps import show_selected
+from workbench.ui.review.table import show_steps
+from workbench.ui.suggestion import show_why_not_checked
+from workbench.ui.text import plain, show_caution
+
+_CAVEAT = "A quote that matches is real, and may still not support the conclusion."
 
 
 def show_report(report: Report) -> None:
     """It only draws, and keeps its selection in the URL's `item`, `under` and `part`."""
     selection = Selection.in_address(report)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container(gap=None):
-            st.markdown(f"**{plain(report.summary.headline)}** :gray[As of {spelled(report.as_of)}.]")
-            st.markdown(f":gray[:small[{CAVEAT}]]")
-        _show_step_chooser(selection)
-    for limit in (*report.summary.limits, *(report.support.notices if report.support else ())):
-        show_caution(limit)
-    if report.support and report.support.reason:
-        st.warning(plain(f"Support was not checked. {report.support.reason}"), icon=":material/warning:")
-    show_graph(selection, key="graph")
-    parts = {
-        "conclusions": f"Conclusions ({len(selection.conclusions)})",
-        "findings": f"Findings ({len(report.findings)})",
-        "strength": "Declared and computed strength",
-        "coverage": "Checked and not checked",
-    }
-    part, panel = address.tabs("part", parts | ({"answer": "Prose answer"} if report.answer else {}))
-    with panel:
-        if part == "conclusions":
-            decisions = decision_marks(report.id)
-            left, right = st.columns([1, 3], gap="medium")
-            with left:
-                _show_conclusions(selection, decisions)
-            with right:
-                show_conclusion(selection, decisions)
+    left, right = st.columns([9, 10], gap="medium")
+    with left, st.container(gap="xxsmall"):
+        st.markdown(f"**{headline(selection)}**")
+        _show_parts(selection)
+        st.caption(f"As of {spelled(report.as_of)}. {_CAVEAT}")
+        for limit in (*report.summary.limits, *(report.support.notices if report.support else ())):
+            show_caution(limit)
+        if report.support and report.support.reason:
+            show_why_not_checked(report.support.reason)
+    with right:
+        show_selected(selection)
+
+
+def headline(selection: Selection) -> str:
+    tones = Counter(selection.marks(node).tone for node in selection.conclusions)
+    faulty, doubtful, total = tones[Tone.RED], tones[Tone.ORANGE], counted(tones.total(), "conclusion")
+    told = [f"{faulty} {'has' if faulty == 1 else 'have'} a serious problem"] * bool(faulty)
+    told += [f"{doubtful} {'needs' if doubtful == 1 else 'need'} a closer look"] * bool(doubtful)
+    if not tones:
+        return "This graph draws no conclusion."
+    return f"Of {total}, {' and '.join(told)}." if told else f"{total}, and no fault found in the quotes."
+
+
+def _show_parts(selection: Selection) -> None:
+    report = selection.report
+    parts = {"picture": "Picture", "table": "Table", "findings": f"Findings ({len(report.findings)})"}
+    parts |= {"strength": "Certainty", "coverage": "Not checked"} | ({"answer": "Prose"} if report.answer else {})
+    part, panel = address.tabs("part", parts)
+    with panel, st.container(height="content" if part in ("picture", "findings") else HEIGHT + 30, border=False):
+        if part == "picture":
+            show_picture(selection)
+        elif part == "table":
+            show_steps(selection)
         elif part == "findings":
             _show_findings(selection)
         elif part == "strength":
-            show_chart(selection.conclusions)
+            entries = {entry.id: entry for entry in report.summary.conclusions}
+            show_chart([entries[node.id] for node in selection.conclusions])
         elif part == "coverage":
-            not_checked, checked = st.columns(2, gap="large")
-            not_checked.markdown(_listed("Not checked", report.not_checked))
-            checked.markdown(_listed("These checks ran; what they found is under Findings", report.checked))
+            st.markdown(_listed(selection, "Not checked", report.not_checked))
+            st.markdown(_listed(selection, "These checks ran; what they found is under Findings", report.checked))
         else:
-            st.caption("As its author wrote it. Only its quotations were checked; see Findings.")
-            st.text(report.answer)
-
-
-def _show_step_chooser(selection: Selection) -> None:
-    """The keyboard's way to every node of the picture."""
-    names = {
-        node.id: f"{node.id} · {selection.badge(node).words} · {shortened(node.text or wording.name_of(node), 80)}"
-        for node in selection.nodes.values()
-    }
-    st.session_state["step"] = None
-    st.selectbox(
-        "Go to a step",
-        list(names),
-        index=None,
-        format_func=names.__getitem__,
-        key="step",
-        on_change=lambda: selection.pick(st.session_state["step"]),
-        placeholder="Go to a step",
-        label_visibility="collapsed",
-        icon=":material/search:",
-        width=380,
-    )
-
-
-def _show_conclusions(selection: Selection, decisions: Mapping[str, Mark]) -> None:
-    cards = [
-        Card(
-            id=entry.id,
-            heading=entry.id,
-            text=entry.statement,
-            badges=(
-                wording.OUTCOMES[entry.outcome_code],
-                *[wording.WEAKER] * entry.came_back_weaker,
-                *wording.decided(decisions, entry.id),
-            ),
-            notes=(f"Suggested: {entry.suggestion}",) if entry.suggestion else (),
-        )
-        for entry in selection.conclusions
-    ]
-    opened = selection.conclusion.id if selection.conclusion else None
-    show_cards("Conclusions, worst first", cards, key="conclusions", on_pick=selection.pick, selected=opened)
+            _show_prose(report)
 
 
 def _show_findings(selection: Selection) -> None:
@@ -108,14 +80,23 @@ def _show_findings(selection: Selection) -> None:
     cards = [
         Card(
             id=finding.node_id or "",
-            heading=" · ".join(filter(None, [finding.node_id, wording.CHECKS[finding.check]])),
+            heading=" · ".join(filter(None, [wording.CHECKS[finding.check], finding.node_id])),
             badges=(wording.SEVERITIES[finding.severity],),
-            notes=(sentence(finding.message),),
+            notes=(wording.OVERCLAIM if finding.check is Check.OVERCLAIM else selection.told(finding.message),),
         )
         for finding in findings
     ]
-    show_cards("Findings, worst first", cards, key="findings", on_pick=lambda node_id: selection.pick(node_id or None))
+    show_cards(
+        "Findings, worst first", cards, key="findings", on_pick=lambda id_: selection.pick(id_ or None), height=HEIGHT
+    )
 
 
-def _listed(title: str, checks: Sequence[Coverage]) -> str:
-    return "\n".join([f"**{title}**", *(f"- {plain(sentence(check.reason))}" for check in checks)])
+def _show_prose(report: Report) -> None:
+    st.caption("What its author wrote beside the graph. Only its quotations were checked; see Findings.")
+    if (found := changeable(report.id)) and st.button("Check its claims too", icon=":material/fact_check:"):
+        address.go("review", result=report.id, job=start_memo(found[0], report.answer or "").id)
+    st.text(report.answer)
+
+
+def _listed(selection: Selection, title: str, checks: Sequence[Coverage]) -> str:
+    return "\n".join([f"**{title}**", *(f"- {plain(selection.told(check.reason))}" for check in checks)])

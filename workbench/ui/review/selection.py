@@ -1,14 +1,24 @@
-"""Which conclusion of a report is open, and which step beneath it."""
+"""Which conclusion of a report is open, which step beneath it, and how each step stands."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
-from workbench.results.graph import ConclusionSummary, Finding, Link, NodeResult, Report
+from workbench.graph.states import INPUTS, own_states, states_of
+from workbench.results.graph import Finding, Kind, NodeResult, Report, State
 from workbench.results.verification import JudgedClaim
+from workbench.review.records import Action
+from workbench.sources.shelf import split_reference
 from workbench.ui import address
-from workbench.ui.cards import Badge
-from workbench.ui.review.wording import badge_of
+from workbench.ui.cards import Tone
+from workbench.ui.deciding import decision_marks
+from workbench.ui.deciding.states import Mark, badge_of_state, mark_badges
+from workbench.ui.review import wording
+from workbench.ui.review.marks import Marks
+from workbench.ui.served import workbench
+from workbench.ui.source import title_of
+from workbench.ui.suggestion import model_badge
 
 
 @dataclass(frozen=True)
@@ -18,73 +28,113 @@ class Selection:
     report: Report
     conclusion_id: str | None = None
     node_id: str | None = None
+    decisions: Mapping[str, Mark] = field(default_factory=dict)
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """How each document is cited on screen, by its name."""
 
     @classmethod
     def in_address(cls, report: Report) -> Self:
         """`item` is a conclusion, or any other step. With a step, `under` says which conclusion is open."""
-        item = address.get("item")
+        item, decisions, titles = address.get("item"), decision_marks(report.id), _titles(report)
         if any(conclusion.id == item for conclusion in report.conclusions):
-            return cls(report, item)
-        return cls(report, address.get("under"), item)
+            return cls(report, item, None, decisions, titles)
+        return cls(report, address.get("under"), item, decisions, titles)
 
     @cached_property
     def nodes(self) -> dict[str, NodeResult]:
         return {node.id: node for node in self.report.nodes}
 
     @cached_property
-    def chains(self) -> dict[str, dict[str, Link]]:
-        return {c.id: {link.node_id: link for link in c.reason_chain} for c in self.report.conclusions}
+    def chains(self) -> dict[str, list[str]]:
+        """All that each conclusion rests on, nearest first."""
+        return {
+            each.id: [link.node_id for link in each.reason_chain if link.node_id in self.nodes]
+            for each in self.report.conclusions
+        }
 
     @cached_property
-    def conclusions(self) -> list[ConclusionSummary]:
+    def states(self) -> dict[str, State]:
+        return states_of(self.report.nodes, self.report.findings)
+
+    @cached_property
+    def own_states(self) -> dict[str, State]:
+        return own_states(self.report.nodes, self.report.findings)
+
+    @cached_property
+    def conclusions(self) -> list[NodeResult]:
         """Worst first."""
-        return sorted(self.report.summary.conclusions, key=lambda c: (c.outcome_code.urgency, not c.came_back_weaker))
+        found = [self.nodes[id_] for id_ in self.chains]
+        return sorted(found, key=lambda node: (list(Tone).index(self.marks(node).tone), self.states[node.id].urgency))
 
     @cached_property
-    def conclusion(self) -> ConclusionSummary | None:
+    def conclusion(self) -> NodeResult | None:
         """The one asked for or else the worst, among those that rest on the selected step. None when none does."""
-        fitting = [
-            entry
-            for entry in self.conclusions
-            if self.node_id not in self.nodes or self.node_id == entry.id or self.node_id in self.chains[entry.id]
-        ]
-        return min(fitting, key=lambda c: (c.id != self.conclusion_id, c.id != self.node_id), default=None)
+        fitting = [n for n in self.conclusions if self.node_id not in self.nodes or self.node_id in self.chains[n.id]]
+        return min(fitting, key=lambda node: node.id != self.conclusion_id, default=None)
 
     @cached_property
-    def chain(self) -> dict[str, Link]:
-        return self.chains[self.conclusion.id] if self.conclusion else {}
+    def chain(self) -> list[str]:
+        return self.chains[self.conclusion.id] if self.conclusion else []
 
     @cached_property
-    def node(self) -> NodeResult | None:
-        """The step asked for, or else the citation that most needs a look, or else the conclusion itself."""
-        if self.node_id in self.nodes:
-            return self.nodes[self.node_id]
-        if self.conclusion is None:
-            return None
-        cited = [self.nodes[step] for step in self.chain if step in self.nodes and self.nodes[step].reference]
-        return min(cited, key=self.urgency, default=self.nodes[self.conclusion.id])
+    def selected(self) -> NodeResult | None:
+        return self.nodes.get(self.node_id or "", self.conclusion)
 
-    def urgency(self, node: NodeResult) -> tuple[bool, int, bool]:
-        return not node.reasons, node.reasons[0].outcome.urgency if node.reasons else 0, not self.findings(node)
+    @cached_property
+    def source(self) -> NodeResult | None:
+        """The citation that is selected, or else the one beneath the selected step that most needs a look."""
+        if self.selected is None or self.selected.reference:
+            return self.selected
+        beneath = self.chain if self.selected is self.conclusion else self.selected.evidence_checks.dependencies
+        cited = [self.nodes[step] for step in beneath if step in self.nodes and self.nodes[step].reference]
+        return min(cited, key=lambda node: self.states[node.id].urgency, default=None)
 
     def findings(self, node: NodeResult) -> list[Finding]:
-        return self._findings.get(node.id, [])
+        return [finding for finding in self.report.findings if finding.node_id == node.id]
+
+    def is_confirmed(self, node_id: str) -> bool:
+        return node_id in self.decisions and self.decisions[node_id].action is Action.CONFIRM
+
+    def marks(self, node: NodeResult) -> Marks:
+        judged, decided = self.suggestions.get(node.id), tuple(mark_badges(self.decisions.get(node.id)))
+        if node.kind in INPUTS and self.is_confirmed(node.id):
+            return Marks(decided=decided)
+        found = badge_of_state(self.states[node.id])
+        return Marks(found=(found,), suggested=judged and model_badge(judged.wording), decided=decided)
 
     @cached_property
-    def _findings(self) -> dict[str | None, list[Finding]]:
-        by_node: dict[str | None, list[Finding]] = {}
-        for finding in self.report.findings:
-            by_node.setdefault(finding.node_id, []).append(finding)
-        return by_node
+    def suggestions(self) -> dict[str, JudgedClaim]:
+        return {claim.id: claim for claim in (self.report.support.claims if self.report.support else ())}
 
-    def badge(self, node: NodeResult) -> Badge:
-        return badge_of(node, flagged=bool(self.findings(node)))
+    def name(self, node: NodeResult) -> str:
+        """Such as "DORA, Article 19(4)" or "Assumption"."""
+        if cited := node.citation:
+            title = self.titles.get(cited.name, cited.name)
+            return f"{title}, {cited.label}{cited.pinpoint or ''}" if cited.label else title
+        if node.reference:
+            name, key = split_reference(node.reference)
+            kind, _, number = (key or "").lower().partition("_")
+            return wording.place(self.titles.get(name, name), kind, number)
+        return wording.KINDS[node.kind]
 
-    def suggestion(self, conclusion_id: str) -> JudgedClaim | None:
-        judged = self.report.support.claims if self.report.support else ()
-        return next((claim for claim in judged if claim.id == conclusion_id), None)
+    def told(self, message: str) -> str:
+        return wording.reworded(message, self.titles)
+
+    @property
+    def to_decide(self) -> list[str]:
+        """In the order of the picture, with the facts and assumptions before the first conclusion that needs them."""
+        steps = (step for node in self.conclusions for step in (*node.conditional_on, node.id))
+        return list(dict.fromkeys([*steps, *(id_ for id_, node in self.nodes.items() if node.kind in INPUTS)]))
 
     def pick(self, node_id: str | None) -> None:
         """Select any node. The open conclusion stays open if it rests on that node."""
-        under = self.conclusion.id if self.conclusion and node_id not in self.chains else None
-        address.put(item=node_id, under=under, part=None)
+        is_step = node_id in self.nodes and self.nodes[node_id].kind is not Kind.CONCLUSION
+        address.put(item=node_id, under=self.conclusion.id if self.conclusion and is_step else None)
+
+
+def _titles(report: Report) -> dict[str, str]:
+    cited = {node.citation.name: node.citation.document_id for node in report.nodes if node.citation}
+    named = {split_reference(node.reference)[0] for node in report.nodes if node.reference} - cited.keys()
+    documents = workbench().documents(case=address.case_name())
+    wanted = {d.name: d for d in documents if d.name in named or cited.get(d.name) == d.id}
+    return {name: title_of(document) for name, document in wanted.items()}

@@ -1,107 +1,131 @@
-"""The open conclusion: its outcome, its chain step by step, and the selected step beside its source."""
+"""The selected step: what it claims, what is wrong with it, its source and the decision, in view together."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from workbench.documents import Document
+from workbench.graph.corrections import can_be_requoted, redirected, requoted
+from workbench.graph.propagation import came_back_weaker
 from workbench.graph.refetch import address_of
 from workbench.graph.schema import Citing, Graph
-from workbench.graph.summary import WEAKER
-from workbench.results.graph import ConclusionSummary, Kind, NodeResult, Outcome, Report
+from workbench.graph.states import INPUTS
+from workbench.library.names import folded_name
+from workbench.results.graph import Check, NodeResult, State
 from workbench.ui import address
-from workbench.ui.cards import Card, badge, show_cards
+from workbench.ui.checks import usable
 from workbench.ui.deciding import show_decision
-from workbench.ui.deciding.states import Mark
-from workbench.ui.review import wording
+from workbench.ui.deciding.refusals import refusals_shown
+from workbench.ui.review import missing, wording
 from workbench.ui.review.citation import show_citation
+from workbench.ui.review.onward import move_on
+from workbench.ui.review.revising import open_checked, revise_graph
 from workbench.ui.review.selection import Selection
-from workbench.ui.served import visitor
+from workbench.ui.served import workbench
+from workbench.ui.source import may_show
 from workbench.ui.suggestion import show_suggestion
-from workbench.ui.text import plain, sentence, show_caution
+from workbench.ui.text import plain, shortened, show_caution
 
-# Deeper steps are indented no further, or they would have no room.
-MOST_INDENTS = 3
+# Above the source there is room for one fault of three lines. The others, and the rest of it, follow the decision.
+LONGEST_LEADING_FAULT = 290
+MOST_FAULTS = 12
 
 
-def show_conclusion(selection: Selection, decisions: Mapping[str, Mark]) -> None:
-    """What was found, what a model suggests and what a reviewer decided each have a place of their own."""
-    entry = selection.conclusion
-    if entry is None:
-        st.info("No conclusion rests on this step." if selection.node else "This graph draws no conclusion.")
-        _show_step(selection)
+def show_selected(selection: Selection) -> None:
+    if (node := selection.selected) is None:
         return
-    chain, step = st.columns([4, 5], gap="medium")
-    with chain, st.container(gap="xsmall"):
-        _show_outcome(selection, entry)
-        if suggestion := selection.suggestion(entry.id):
-            show_suggestion(suggestion)
-        st.markdown(":gray[:small[**WHAT IT RESTS ON**]]")
-        if cards := list(_chain(selection, decisions, entry.id, 0)):
-            selected = selection.node.id if selection.node else None
-            show_cards("Steps", cards, key="chain", on_pick=selection.pick, selected=selected, height=340)
-        else:
-            st.caption("Nothing: its author names no step beneath it.")
-        show_decision(selection.report.id, entry.id)
-    with step:
-        _show_step(selection)
-
-
-def _show_outcome(selection: Selection, entry: ConclusionSummary) -> None:
-    outcome = wording.OUTCOMES[entry.outcome_code]
-    # The outcome's long form says that support was not checked, which a suggestion beneath it would belie.
-    said = [] if entry.outcome == outcome.words.lower() or entry.suggestion else [entry.outcome]
-    said.append(WEAKER if entry.came_back_weaker else f"its author declared it {entry.declared_by_agent}")
-    st.markdown(f"**{plain(entry.statement)}**\n\n{badge(outcome)} {' '.join(map(sentence, said))}")
-    for reason in wording.own_reasons(selection.nodes[entry.id]):
-        if reason.code != "reading":
-            show_caution(reason.message)
-    st.markdown(f":material/arrow_forward: **What to do next:** {plain(entry.next_step)}")
-
-
-def _chain(selection: Selection, decisions: Mapping[str, Mark], needed_by: str, depth: int) -> Iterator[Card]:
-    """Each step once, beneath the one that needs it, worst first."""
-    beneath = [link.node_id for link in selection.chain.values() if link.needed_by == needed_by]
-    indent = min(depth, MOST_INDENTS)
-    for node_id in beneath:
-        if node_id not in selection.nodes:
-            yield Card(id=node_id, heading=node_id, badges=(wording.MISSING,), depth=indent)
-    for node in sorted((selection.nodes[i] for i in beneath if i in selection.nodes), key=selection.urgency):
-        heading, badges = f"{node.id} · {wording.name_of(node)}", wording.decided(decisions, node.id)
-        yield Card(id=node.id, heading=heading, text=node.text, badges=(selection.badge(node), *badges), depth=indent)
-        if selection.conclusion and node.id != selection.conclusion.id:  # In a circle, it rests on itself.
-            yield from _chain(selection, decisions, node.id, depth + 1)
-
-
-def _show_step(selection: Selection) -> None:
-    if (node := selection.node) is None:
-        return
-    reasons = wording.own_reasons(node)
-    if any(reason.outcome is Outcome.NOT_ESTABLISHED for reason in reasons):  # It has no reading left to decide on.
-        reasons = [reason for reason in reasons if reason.code != "reading"]
-    messages = [reason.message for reason in reasons] + [finding.message for finding in selection.findings(node)]
+    claim = selection.conclusion if node.reference and selection.conclusion else node
+    decided = claim if claim.kind in INPUTS else selection.conclusion
     with st.container(gap="xsmall"):
-        st.markdown(f"**{plain(node.id)} · {wording.KINDS[node.kind]}** {badge(selection.badge(node))}")
-        if node.span is None and node.text and not (node.citation and node.citation.diff):
-            st.text(f"“{node.text}”" if node.reference else node.text)
-        for message in dict.fromkeys(messages):
-            show_caution(message)
-        told = selection.conclusion and selection.conclusion.next_step
-        for next_step in dict.fromkeys(reason.next_step for reason in reasons if reason.next_step != told):
-            st.markdown(f":material/arrow_forward: {plain(next_step)}")
-        if any(reason.code == "no_document" for reason in reasons) and visitor().may_change:
-            _offer_to_add(selection.report, node)
-        if node.citation:
-            show_citation(node.citation)
-        if node.kind in (Kind.FACT, Kind.ASSUMPTION):
-            show_decision(selection.report.id, node.id)
-    details = st.expander("Codes and details", type="compact", key="details", on_change="rerun")
-    if details.open:
-        details.json(node.model_dump(mode="json", exclude={"citation", "text"}), expanded=1)
+        top, decision, rest = st.container(gap="xxsmall"), st.container(), st.container(gap="xsmall")
+    faults = _faults(selection, node)
+    with top:
+        kind = f":gray[:small[{wording.KINDS[claim.kind]} {plain(claim.id)}]]"
+        st.markdown(f"**{plain(claim.text or selection.name(claim))}**  \n{selection.marks(claim).markdown} {kind}")
+        if faults:
+            show_caution(shortened(faults[0], LONGEST_LEADING_FAULT))
+        if judged := selection.suggestions.get(claim.id):
+            # A model's opinion of a misquote matters less than the misquote.
+            with rest if faults else top:
+                show_suggestion(judged, bare=True)
+        if source := selection.source:
+            _show_source(selection, source, rest)
+        if selection.conclusion is None:
+            st.caption("No conclusion rests on this step.")
+    if decided:
+        with decision:
+            then = partial(move_on, selection.report.id, decided.id, selection.to_decide)
+            show_decision(selection.report.id, decided.id, then=then)
+    with rest:
+        for fault in faults[len("".join(faults[:1])) <= LONGEST_LEADING_FAULT : MOST_FAULTS]:
+            show_caution(fault)
+        _show_advice(selection, claim)
+        details = st.expander("Codes and details", type="compact", key="details", on_change="rerun")
+        if details.open:
+            details.json(node.model_dump(mode="json", exclude={"citation", "text"}), expanded=1)
 
 
-def _offer_to_add(report: Report, node: NodeResult) -> None:
+def _faults(selection: Selection, node: NodeResult) -> list[str]:
+    """Of the step and of all beneath it, the worst first."""
+    beneath = selection.chain if node is selection.conclusion else ()
+    told = []
+    for step in sorted({node.id, *beneath}, key=lambda id_: (selection.own_states[id_].urgency, id_)):
+        told += _own_faults(selection, selection.nodes[step], named=step != node.id)
+    return list(dict.fromkeys(told))
+
+
+def _own_faults(selection: Selection, node: NodeResult, *, named: bool) -> list[str]:
+    if node.kind in INPUTS:
+        what = "an assumption" if selection.own_states[node.id] is State.ASSUMPTION else "what you told the assistant"
+        said = f"It rests on {what}: “{node.text}”" if named else "Only you can say whether this is so."
+        return [] if selection.is_confirmed(node.id) else [said]
+    messages = [reason.message for reason in node.reasons if reason.node_id == node.id and reason.code != "reading"]
+    messages += [finding.message for finding in selection.findings(node) if finding.check is not Check.OVERCLAIM]
+    is_elsewhere = named and node is not selection.source
+    return [f"{selection.name(node)} ({node.id}): " * is_elsewhere + selection.told(each) for each in messages]
+
+
+def _show_advice(selection: Selection, claim: NodeResult) -> None:
+    reasons = [reason for reason in claim.reasons if not selection.is_confirmed(reason.node_id)]
+    if came_back_weaker(claim) and reasons:
+        show_caution(wording.OVERCLAIM)
+    if claim.kind not in INPUTS:
+        step = reasons[0].next_step if reasons else "Read the source, and judge whether it supports this."
+        st.markdown(f":material/arrow_forward: **What to do next:** {plain(selection.told(step))}")
+
+
+def _show_source(selection: Selection, node: NodeResult, rest: DeltaGenerator) -> None:
+    report, cited = selection.report, node.citation
+    if node.span is None and node.text and not (cited and (cited.diff or cited.found_in)):
+        st.markdown(f":gray[Quoted as:] “{plain(shortened(node.text, LONGEST_LEADING_FAULT))}”")
+    if cited:
+        show_citation(cited, rest)
+    else:
+        _offer_document(selection, node, [reason.code for reason in node.reasons])
+    if cited and can_be_requoted(node) and may_show([cited.document_id]) and missing.changeable(report.id):
+        label = "Cite the clause that has these words" if cited.found_in else "Use the source’s words"
+        about = "This makes a new revision. Read the conclusion again afterwards: it may no longer follow."
+        if st.button(label, type="primary", icon=":material/auto_fix_high:", help=about):
+            with refusals_shown():
+                revised = revise_graph(report, requoted(report, node, workbench().reading_at))
+                open_checked(revised, selection.conclusion.id if selection.conclusion else None)
+
+
+def _offer_document(selection: Selection, node: NodeResult, codes: Sequence[str]) -> None:
+    report = selection.report
     written = next(other for other in Graph.model_validate(report.graph).nodes if other.id == node.id)
-    if isinstance(written, Citing):
-        wanted = address_of(written)
-        if st.button(f"Add {plain(wanted.name)}", type="primary", icon=":material/upload_file:"):
-            address.go("documents", view="add", name=wanted.name, source=wanted.source_id, result=report.id or None)
+    assert isinstance(written, Citing)
+    wanted = address_of(written)
+
+    def settle(document: Document) -> None:
+        open_checked(revise_graph(report, redirected(report, wanted.name, document)), address.get("item"))
+
+    if "no_document" in codes:
+        missing.offer_document(report.id, wanted.name, wanted.source_id, settle)
+    elif {"ambiguous", "other_source"} & set(codes):
+        documents = usable(workbench().cases.get(address.case_name())).values()
+        namesakes = {(d.source_id, d.language): d for d in documents if folded_name(d.name) == folded_name(wanted.name)}
+        if len(namesakes) > 1 or "other_source" in codes:
+            missing.offer_candidates(report.id, list(namesakes.values()), settle)

@@ -7,20 +7,22 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.jobs.board import JobKind
+from workbench.graph.replies import as_reply
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.requests import GraphRequest, VerifyRequest
 from workbench.results.graph import Report
 from workbench.results.memo import Memo
-from workbench.results.stored import ResultKind
 from workbench.ui import address
+from workbench.ui.deciding.refusals import refusals_shown
 from workbench.ui.fields import locking
 from workbench.ui.pasting import show_chat_window
-from workbench.ui.review import graph_form, memo_form
-from workbench.ui.served import jobs, workbench
+from workbench.ui.review import form
+from workbench.ui.review.assistant import show_corrections
+from workbench.ui.review.revising import check_again, start_support, stop_support
+from workbench.ui.served import workbench
 from workbench.ui.source import may_show
-from workbench.ui.text import faults_shown, plain, shortened
+from workbench.ui.text import plain, shortened
 
 
 def show_actions(case: Case, result: Result, body: Report | Memo | None) -> None:
@@ -31,20 +33,26 @@ def show_actions(case: Case, result: Result, body: Report | Memo | None) -> None
         st.button(label, icon=f":material/{icon}:", on_click=pressed, **locking(case, about, result), **style)
 
     in_menu: dict[str, Any] = {"type": "tertiary"}
+    if body:
+        show_corrections(body)
     if isinstance(body, Report):
-        about = "A model suggests whether the quotes support each conclusion. No outcome changes."
-        offer("Check support", "smart_toy", lambda: _check_support(result), about)
-        offer("Edit", "edit", lambda: address.go("review", result=result.id, view="edit", item=address.get("item")))
+        if body.support is None:
+            about = "A model suggests whether the quotes support each conclusion."
+            offer("Check support", "smart_toy", lambda: _check_support(result), about)
+        offer("Edit", "edit", lambda: _edit(result))
     else:
         if body and body.claims:
             show_chat_window(case, result, "each doubtful claim")
-            offer("Open as a graph", "account_tree", lambda: _open_as_graph(result, None))
-        offer("Edit", "edit", lambda: _revise(case, result))
+        offer("Edit", "edit", lambda: _revise(case, result, filled=True))
     with st.popover("More", key="more", on_change="rerun") as menu, st.container(gap="xxsmall"):
         if menu.open:
             offer("Check again", "refresh", lambda: check_again(result), **in_menu)
-            if isinstance(body, Report):
-                offer("Paste a corrected graph", "content_paste", lambda: _revise(case, result), **in_menu)
+            offer("Paste a new answer", "content_paste", lambda: _revise(case, result, filled=False), **in_menu)
+            if isinstance(body, Report) and body.support:
+                about = "This time a connected LLM is asked too."
+                offer("Check support again", "smart_toy", lambda: _check_support(result), about, **in_menu)
+            if isinstance(body, Memo) and body.claims:
+                offer("Open as a graph", "account_tree", lambda: _open_as_graph(result, None), **in_menu)
             if isinstance(body, Memo) and len(body.sections) > 1:
                 st.caption("Open one section as a graph")
                 for number, section in enumerate(body.sections):
@@ -56,26 +64,17 @@ def show_actions(case: Case, result: Result, body: Report | Memo | None) -> None
 
 def run_pressed() -> None:
     if work := st.session_state.pop("pressed", None):
-        with faults_shown():
+        with refusals_shown():
             work()
 
 
-def check_again(result: Result) -> None:
-    """Check the same graph or memo against today's documents, and open the new revision."""
-    if result.kind is ResultKind.GRAPH:
-        with st.spinner("Checking the quotes"):
-            revision = workbench().reviews.recheck(result.id)
-        address.go("review", case=result.case or "", result=revision.after.id, item=address.get("item"))
-    _start(JobKind.RECHECK, f"Checking again: {result.title}", result, result_id=result.id)
-
-
 def _check_support(result: Result) -> None:
-    _start(JobKind.SUPPORT, f"Checking support for “{result.title}”", result, report_id=result.id)
+    address.go("review", result=result.id, item=address.get("item"), job=start_support(result).id)
 
 
-def _start(kind: JobKind, title: str, result: Result, **arguments: Any) -> None:
-    job = jobs().submit(kind, title, case=result.case, **arguments)
-    address.go("review", result=result.id, item=address.get("item"), job=job.id)
+def _edit(result: Result) -> None:
+    stop_support(result)
+    address.go("review", result=result.id, view="edit", item=address.get("item"))
 
 
 def _open_as_graph(result: Result, section: str | None) -> None:
@@ -84,19 +83,16 @@ def _open_as_graph(result: Result, section: str | None) -> None:
     address.go("review", result=report.id)
 
 
-def _revise(case: Case, result: Result) -> None:
-    """Open the form with what the result was asked."""
-    request = workbench().results.request(result)
-    kept = {"as_of": str(request.pinned_day or "")}
-    if isinstance(request, GraphRequest):
-        graph = json.dumps(request.graph, indent=2, ensure_ascii=False)
-        graph_form.draft_of(case, result.id).start_over(graph=graph, answer=request.answer or "", **kept)
-    elif isinstance(request, VerifyRequest):
-        text = request.text
-        memo_form.draft_of(case, result.id).start_over(
-            text=text if isinstance(text, str) else "\n\n".join(text), **kept
-        )
-    address.go("review", view="new", kind=result.kind, revises=result.id)
+def _revise(case: Case, result: Result, *, filled: bool) -> None:
+    """Open the box for a correction, `filled` with what the result was asked."""
+    request, text = workbench().results.request(result), ""
+    if filled and isinstance(request, GraphRequest):
+        text = as_reply(json.dumps(request.graph, indent=2, ensure_ascii=False), request.answer)
+    elif filled and isinstance(request, VerifyRequest):
+        text = request.text if isinstance(request.text, str) else "\n\n".join(request.text)
+    stop_support(result)
+    form.draft_of(case, result.id).start_over(text=text, as_of=str(request.pinned_day or ""))
+    address.go("review", view="new", revises=result.id)
 
 
 def _show_downloads(body: Report | Memo) -> None:

@@ -1,33 +1,18 @@
 """A report's codes in a reviewer's words. None of them says that a conclusion holds."""
 
+import re
 from collections.abc import Mapping
 
-from workbench.results.graph import Check, Kind, NodeResult, Outcome, Reason, Severity, Status, Strength
-from workbench.results.memo import MemoClaim, Quote
+from workbench.documents import ProvisionKind
+from workbench.results.graph import Check, Kind, Severity, Strength
 from workbench.ui.cards import Badge, Tone
-from workbench.ui.deciding.states import Mark, mark_badges
+from workbench.ui.text import sentence
 
-OUTCOMES = {
-    Outcome.NOT_ESTABLISHED: Badge(sign="✕", words="Not established", tone=Tone.RED),
-    Outcome.EVIDENCE: Badge(sign="!", words="Evidence not assessed", tone=Tone.ORANGE),
-    Outcome.ASSUMPTION: Badge(sign="?", words="Rests on an assumption", tone=Tone.ORANGE),
-    Outcome.FACT: Badge(sign="?", words="Rests on your input", tone=Tone.ORANGE),
-    Outcome.READING: Badge(sign="≈", words="A reading", tone=Tone.VIOLET),
-    Outcome.MATCHED: Badge(sign="=", words="Quotes matched", tone=Tone.BLUE),
-}
-LEGEND = (
-    OUTCOMES[Outcome.NOT_ESTABLISHED],
-    Badge(sign="?", words="Unconfirmed", tone=Tone.ORANGE),
-    Badge(sign="!", words="Needs a look", tone=Tone.ORANGE),
-    OUTCOMES[Outcome.READING],
-    OUTCOMES[Outcome.MATCHED],
-)
-WEAKER = Badge(sign="↓", words="Weaker")
-MISSING = Badge(sign="✕", words="Not in the graph", tone=Tone.RED)
+OVERCLAIM = "Its author called this certain, and its sources do not make it so."
 STRENGTHS = {
-    Strength.UNVERIFIED: "Unverified",
+    Strength.UNVERIFIED: "Not verified",
     Strength.INT: "A reading",
-    Strength.DET: "Settled, if the quotes support it",
+    Strength.DET: "Certain",
 }
 KINDS = {
     Kind.CLAUSE: "Provision",
@@ -48,7 +33,7 @@ CHECKS = {
     Check.CYCLE: "Circular reasoning",
     Check.NO_CLAUSE: "Rests on no provision",
     Check.NOT_BOUND: "The citation was not confirmed",
-    Check.OVERCLAIM: "Declared stronger than it is",
+    Check.OVERCLAIM: "Called certain, and it is not",
     Check.PINPOINT: "The wrong paragraph is cited",
     Check.QUANTITY: "A figure is not in the cited words",
     Check.OMITTED_TAIL: "The quote stops early",
@@ -58,54 +43,36 @@ CHECKS = {
     Check.EDITION: "The edition is in doubt",
     Check.ANSWER_QUOTATION: "A quotation in the prose answer",
 }
-_STATUSES = {
-    Status.QUOTE_MISMATCH: Badge(sign="✕", words="Quote differs", tone=Tone.RED),
-    Status.QUOTE_ELSEWHERE: Badge(sign="✕", words="Quote is elsewhere", tone=Tone.RED),
-    Status.WITHHELD: Badge(sign="✕", words="Source restricted", tone=Tone.RED),
-    Status.NOT_SERVED: Badge(sign="✕", words="Source missing", tone=Tone.RED),
-    Status.UNAVAILABLE: Badge(sign="✕", words="Source unavailable", tone=Tone.RED),
-    Status.RESOLVED_EVIDENCE: Badge(sign="!", words="Found, not assessed", tone=Tone.ORANGE),
-    Status.UNCONFIRMED: Badge(sign="?", words="Unconfirmed", tone=Tone.ORANGE),
-}
-_FOUND = Badge(sign="=", words="Quote found", tone=Tone.BLUE)
-_CAVEAT = Badge(sign="!", words="Found, with a caveat", tone=Tone.ORANGE)
+_FIELDS = {"`quote_language`": "the quote’s language", "`jurisdiction`": "the jurisdiction", "`pinpoint`": "paragraph"}
+_STATUS = re.compile(r"^(?:not served|withheld|unavailable): ")
+_COMMAND = re.compile(r", or run “workbench [^”]*”")
+_EXCERPT = re.compile(r"(“[^”]*”?)")
+_KEY = r"(?::(?P<kind>art|rct|anx|cl|p)_(?P<number>\w+(?:\.\w+)*))?"
 
 
-def own_reasons(node: NodeResult) -> list[Reason]:
-    return [reason for reason in node.reasons if reason.node_id == node.id]
+def reworded(message: str, titles: Mapping[str, str]) -> str:
+    """The engine's message without names of fields, and with `titles` in place of those documents' names."""
+    parts = _EXCERPT.split(_COMMAND.sub("", _STATUS.sub("", message)))
+    parts[::2] = [_retitled(_without_fields(part), titles) for part in parts[::2]]
+    return sentence("".join(parts))
 
 
-def badge_of(node: NodeResult, *, flagged: bool) -> Badge:
-    """`flagged` says that a finding names the node."""
-    if node.status in _STATUSES:
-        return _STATUSES[node.status]
-    outcome = node.reasons[0].outcome if node.reasons else Outcome.MATCHED
-    if node.status is not Status.BOUND or outcome is Outcome.NOT_ESTABLISHED:
-        return OUTCOMES[outcome]
-    return _CAVEAT if flagged or node.reasons else _FOUND
+def _without_fields(words: str) -> str:
+    return re.sub(r"`(\w+)`", lambda field: _FIELDS.get(field[0], f"the list of {field[1]}"), words)
 
 
-def badge_of_quote(quote: Quote) -> Badge:
-    if quote.status is not Status.BOUND:
-        return _STATUSES[quote.status] if quote.citation else Badge(sign="✕", words="Quote not found", tone=Tone.RED)
-    return _CAVEAT if quote.problem or quote.warnings else _FOUND
+def _retitled(words: str, titles: Mapping[str, str]) -> str:
+    if not titles:
+        return words
+    names = "|".join(map(re.escape, sorted(titles, key=len, reverse=True)))
+    words = re.sub(rf" \((?:{names}){_KEY}\)", "", words)
+    # A name may be an everyday word, so it is taken for one only where a message puts a name.
+    named = rf"(?:^|(?<=\bin )|(?<=\bof )|(?<=Cite )|(?<=\bwhether ))(?P<name>{names}){_KEY}(?![\w-])"
+    return re.sub(named, lambda found: place(titles[found["name"]], found["kind"], found["number"]), words)
 
 
-def faults_of(claim: MemoClaim) -> list[Badge]:
-    """What code found wrong with a claim's citations. It shows even where no model could be asked."""
-    return [
-        Badge(sign="✕", words=words, tone=Tone.RED)
-        for words, cited in (("Quote at fault", claim.quotes), ("Reference not found", claim.references))
-        if any(citation.problem for citation in cited)
-    ]
-
-
-def decided(decisions: Mapping[str, Mark], key: str) -> list[Badge]:
-    return mark_badges(decisions.get(key))
-
-
-def name_of(node: NodeResult) -> str:
-    """Such as "DORA, Article 19(4)" or "Assumption"."""
-    if cited := node.citation:
-        return f"{cited.name}, {cited.label}{cited.pinpoint or ''}" if cited.label else cited.name
-    return node.reference or KINDS[node.kind]
+def place(title: str, kind: str | None, number: str | None) -> str:
+    """Such as "DORA, Article 19"."""
+    if not kind:
+        return title
+    return f"{title}, {'page' if kind == 'p' else ProvisionKind(kind).name.capitalize()} {number}"

@@ -8,7 +8,7 @@ function span(className, ...children) {
 
 function button(card, pick) {
   const element = document.createElement("button");
-  element.className = card.badges[0]?.tone ?? "gray";
+  element.className = card.tone ?? card.badges[0]?.tone ?? "gray";
   element.style.marginLeft = `${card.depth * INDENT_REM}rem`;
   element.onclick = () => pick(card.id);
   const badges = card.badges.map((badge) => span(`badge ${badge.tone}`, `${badge.sign} ${badge.words}`.trim()));

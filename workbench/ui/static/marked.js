@@ -1,5 +1,7 @@
 const TAGS = { quoted: "mark", nearest: "mark", removed: "del", added: "ins" };
 const LINES_ABOVE = 2.05;
+// A box lower than this has no room for the lines above.
+const LOW = 200;
 
 function marked(run) {
   const element = document.createElement(run.markings.map((marking) => TAGS[marking]).find(Boolean) ?? "span");
@@ -53,6 +55,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (top !== null) return void (passage.scrollTop = top);
   requestAnimationFrame(() => {
     const line = parseFloat(getComputedStyle(passage).lineHeight);
-    passage.scrollTop = (passage.querySelector("mark, .omitted")?.offsetTop ?? 0) - LINES_ABOVE * line;
+    passage.scrollTop = (passage.querySelector("mark, .omitted")?.offsetTop ?? 0) - (data.height < LOW ? 0.4 : LINES_ABOVE) * line;
   });
 }

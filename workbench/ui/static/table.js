@@ -35,6 +35,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const focused = buttons().indexOf(parentElement.activeElement);
   const head = element("thead", "", element("tr", "", ...data.columns.map((each) => heading(each, data.order, root))));
   const body = element("tbody", "", ...data.rows.map((each) => row(each, data.selected, root)));
+  root.style.setProperty("--columns", data.columns.length);
   root.replaceChildren(Object.assign(element("table", "", head, body), { ariaLabel: data.label }));
   buttons()[focused]?.focus();
 }
