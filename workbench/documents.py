@@ -17,9 +17,11 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-def _share_field_names(record: Record, _: object) -> None:
+class _Numerous(Record):
     """For records that come by the hundred thousand. Pydantic's set of the given fields is larger than they are."""
-    object.__setattr__(record, "__pydantic_fields_set__", _field_names(type(record)))
+
+    def model_post_init(self, _: object) -> None:
+        object.__setattr__(self, "__pydantic_fields_set__", _field_names(type(self)))
 
 
 @cache
@@ -68,15 +70,13 @@ class BlockKind(StrEnum):
     """Printed, but no statement: running headers and footers, a table of contents."""
 
 
-class Block(Range):
+class Block(Range, _Numerous):
     """A heading, paragraph, point or table row. Its range includes its label, such as "5.1" or "(a)"."""
 
     kind: BlockKind
     label: str = ""
     depth: int = 0
     """A heading's level from 1; an item's nesting from 1; 0 for anything else."""
-
-    model_post_init = _share_field_names
 
     @property
     def words_start(self) -> int:
@@ -152,15 +152,13 @@ class Table(Range):
     """The rows below the header, each with one cell a column."""
 
 
-class LineItem(Record):
+class LineItem(_Numerous):
     description: str
     quantity: Decimal | None = None
     unit_price: Decimal | None = None
     amount: Decimal | None = None
     place: Range | None = None
     """Its row in the text; None when only an embedded e-invoice holds it."""
-
-    model_post_init = _share_field_names
 
 
 class LineItemTotals(Record):

@@ -22,7 +22,7 @@ class CopiedPrompt(Record):
 
 
 class _Unkept(Results):
-    def keep(self, case: object, kind: object, body: Body, **_: Any) -> Body:  # type: ignore[override]
+    def keep(self, case: object, kind: object, body: Body, **_: Any) -> Body:
         return body
 
 

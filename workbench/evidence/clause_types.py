@@ -66,7 +66,8 @@ def fitted_types() -> ClauseTypes:
         fields = {name: file[name].astype(np.float32) for name in _HALVED} | {name: file[name] for name in _AS_THEY_ARE}
         sparse = file["data"].astype(np.float32), file["at"], file["rows"]
     weights = csr_array(sparse, shape=(len(fields["names"]), COLUMNS))
-    return ClauseTypes(**fields | {"weights": weights, "embedder": str(fields["embedder"])})
+    embedder = str(fields.pop("embedder"))
+    return ClauseTypes(**fields, weights=weights, embedder=embedder)
 
 
 def unit(vectors: Floats) -> Floats:

@@ -34,7 +34,7 @@ class Head:
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
         """Several small networks, whose weights are stacked and whose scores are averaged."""
         self.fitted_on: dict[str, str | int] = json.loads(str(weights["fitted_on"]))
-        self.model = self.fitted_on["nli"]
+        self.model = str(self.fitted_on["nli"])
         self.digest = hashlib.sha256(weights["stance"].tobytes()).hexdigest()
         """Tells one fit from another, for opinions that are kept."""
         self._weights = {name: weights[name].astype(np.float32) for name in weights if name != "fitted_on"}
@@ -55,8 +55,12 @@ class Head:
         faults = softmax((pooled @ weights["fault"]).mean(0)[0])
         is_condition = list(Fault)[faults.argmax()] is Fault.CONDITION
         against = DROPPED_GAIN * dropped if is_condition else states[source] @ weights["against"]
+        supports, contradicts, leaves_open, unrelated = stances.tolist()
         return Opinion(
-            *stances.tolist(),
+            supports,
+            contradicts,
+            leaves_open,
+            unrelated,
             faults=tuple(sorted(zip(Fault, faults.tolist(), strict=True), key=lambda each: -each[1])),
             claimed=_marked(statement, encoding.offsets[said], wrong.mean(0)),
             stated=_marked(clause, encoding.offsets[source], against),
@@ -75,7 +79,7 @@ def stock_opinion(encoding: Encoding) -> Opinion:
 
 def token_states(encoding: Encoding) -> Floats:
     """A row for each token, with its states in the last two of the kept layers."""
-    return np.hstack(encoding.states[-2:]).astype(np.float32)
+    return np.hstack(list(encoding.states[-2:])).astype(np.float32)
 
 
 def known_signals(encoding: Encoding, clause: str, statement: str) -> Floats:

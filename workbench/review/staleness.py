@@ -46,6 +46,10 @@ class Versions:
         own = self._catalogue.versions(self._case, with_shared=False) if self._case.name else []
         return {version.id: series for series in by_document(own) for version in series}
 
+    @cached_property
+    def _all(self) -> list[list[Document]]:
+        return by_document(self._catalogue.versions(self._case))
+
     def get(self, version_id: str) -> Document | None:
         return next((version for version in self._series(version_id) if version.id == version_id), None)
 
@@ -106,8 +110,7 @@ class Versions:
         return None
 
     def _arrived_after(self, moment: datetime) -> int:
-        documents = {series[0].series_id: series for series in self._series.values()}.values()
-        return sum(all(each.recorded_at > moment and not each.withheld for each in series) for series in documents)
+        return sum(all(each.recorded_at > moment and not each.withheld for each in series) for series in self._all)
 
     def _changed(self, places: Sequence[Place], now: Document) -> str:
         recital = f"{ProvisionKind.RECITAL}_"

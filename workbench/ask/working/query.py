@@ -48,7 +48,7 @@ def row_span(reading: Reading, table: Table, row: int) -> Span:
     """The whole row, as the stored text shows it."""
     cells = table.rows[row]
     block = reading.block_at(cells[0].start)
-    if block and block.holds(cells[-1]):
+    if block and block.holds(cells[-1].place):
         return reading.span(block.start, block.end)
     return reading.span(min(cell.start for cell in cells), max(cell.end for cell in cells))
 

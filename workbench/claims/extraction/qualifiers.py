@@ -6,7 +6,7 @@ Graph review runs with no model, so this goes by the document's structure and on
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from workbench.claims.extraction.assertion import Statement, StatementKind
 from workbench.claims.extraction.document import statements, statements_at
@@ -113,7 +113,7 @@ def _is_a_name(subject: str) -> bool:
     return any(end == len(subject) and len(subject[:start].split()) <= WORDS_BEFORE_NAME for start, end in names)
 
 
-def _around(words: str, own: Provision | None, reading: Reading) -> list[Range]:
+def _around(words: str, own: Provision | None, reading: Reading) -> Sequence[Range]:
     """The provision in which the words stand, where they call it "This Article" or "This clause 7"."""
     if own and _OWN_PROVISION.match(words):
         return [own]

@@ -52,14 +52,18 @@ def first_page(dossier: Dossier) -> Iterator[Block]:
     if conclusion and _opening(conclusion.note) != conclusion.note:
         yield from (Heading(1, Run("The reasons in full")), text(conclusion.note))
     if len(gaps) > MOST_GAPS:
-        yield from (Heading(1, Run("Further gaps")), *_gap_table(gaps[MOST_GAPS:]))
+        yield Heading(1, Run("Further gaps"))
+        yield from _gap_table(gaps[MOST_GAPS:])
     if len(asked) > MOST_ACTIONS:
-        yield from (Heading(1, Run("Further open actions")), *_action_table(asked[MOST_ACTIONS:]))
+        yield Heading(1, Run("Further open actions"))
+        yield from _action_table(asked[MOST_ACTIONS:])
 
 
 def _top(title: str, tables: Sequence[Table], if_none: str, more: int) -> Iterator[Block]:
     yield Heading(1, Run(title))
-    yield from tables or [text(if_none)]
+    yield from tables
+    if not tables:
+        yield text(if_none)
     if more > 0:
         yield text(faint(f"And {more:,} more, listed after this page."))
 
