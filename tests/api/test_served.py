@@ -28,6 +28,7 @@ def serving(home, **environment):
         served(home, **environment) as app,
         httpx.Client(base_url=app.url, headers={"x-api-key": secret}, timeout=600, trust_env=False) as client,
     ):
+        client.token = app.token
         yield client
 
 
@@ -67,7 +68,8 @@ def test_a_graph_sent_to_a_case_comes_back_with_its_review_link(client):
     assert report["summary"]["conclusions"][0]["evidence_ceiling"] == "DET"
     link = urlsplit(report["review_url"])
     assert (link.path, dict(parse_qsl(link.query))) == ("/review", {"case": "Q&A 1/2", "result": report["id"]})
-    assert client.get(report["review_url"]).status_code == 200
+    assert client.get(report["review_url"]).status_code == 401
+    assert client.get(f"{report['review_url']}&token={client.token}", follow_redirects=True).status_code == 200
     assert [result["id"] for result in client.get("/v1/cases/Q&A 1/2").json()["results"]] == [report["id"]]
     span = report["nodes"][0]["span"]
     sliced = client.get(f"/v1/documents/{client.act}/slice", params={"start": span["start"], "end": span["end"]})

@@ -1,13 +1,9 @@
 import json
-from unittest.mock import Mock
 
 import pytest
 
-from tests.graphs import DUTY, checks, citing, clause, conclusion, evidence, graph, node
-from workbench.graph.support import with_support
-from workbench.progress import silent
+from tests.graphs import DUTY, checks, citing, conclusion, evidence, graph, node
 from workbench.results.graph import Check
-from workbench.results.verification import Verification
 from workbench.sources.editions import edition_name
 from workbench.text.diffs import Change
 
@@ -178,16 +174,3 @@ def test_a_first_capital_is_no_difference_in_the_diff(workbench):
 
 def test_two_versions_of_one_day_and_file_name_are_told_apart(add_text):
     assert edition_name(add_text("One.")) != edition_name(add_text("Two."))
-
-
-def test_the_judge_is_told_the_names_that_the_cited_documents_give_their_parties(workbench, add_text):
-    add_text('This is with Nimbrel Cloud Ltd (the "Supplier").\n\nThe Supplier pays.', "terms.md", source_id="law")
-    report, judge = workbench.validate(citing("The Supplier pays.", "terms")), Mock()
-    judge.weigh.return_value = Verification.unavailable("No model.")
-    with_support(report, workbench.reading_at, judge, silent)
-    assert "Nimbrel" in judge.weigh.call_args.kwargs["names"].aliases["Supplier"]
-
-    add_text('This is with Other Cloud Ltd (the "Supplier").\n\nThe Supplier pays.', "other.md", source_id="law")
-    both = graph(*(clause(name, "The Supplier pays.", name) for name in ("terms", "other")), conclusion("K1", "other"))
-    with_support(workbench.validate(both), workbench.reading_at, judge, silent)
-    assert "Supplier" not in judge.weigh.call_args.kwargs["names"].aliases

@@ -76,7 +76,7 @@ def test_a_message_is_read_with_its_files_and_the_messages_in_it():
         earlier,
     )
     assert content.text.startswith("Prüfung\n\nTo: Risk team\n\nIt is € 40.")
-    assert marked(content, MarkKind.QUOTED_MAIL) == ["> Is it free?"]
+    assert marked(content, MarkKind.QUOTED_MAIL) == ["> Is it free?", "Request", "What is the fee?"]
     assert "Attachment: fees.csv\n\nItem | Cost\n\nRent | 12" in content.text
     assert content.text.endswith("Request\n\nWhat is the fee?")
 

@@ -47,7 +47,7 @@ def test_a_decision_does_not_carry_over_when_the_quote_stands_but_its_provision_
     add_act(ACT.replace("Small firms may report later.", "Banks are exempt."))
     reviews.recheck(report.id)
     item = by_key(workbench)["K1"]
-    assert (item.outcome, item.decision) == ("Quotes matched", None)
+    assert (item.outcome, item.decision) == ("Leaves out a limit", None)
 
 
 def test_a_decision_on_what_was_rechecked_meanwhile_is_refused_and_its_note_kept(workbench, reviews, report, add_act):

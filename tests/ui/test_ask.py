@@ -78,7 +78,7 @@ def test_a_quotation_has_no_proof_to_show(workbench, add):
     add("terms.md", TERMS)
     workbench.ask("What does clause 3 say?", case="acme")
     app = open_page("ask", case="acme")
-    assert marked(app, "quoted") == ["Either party may leave at Christmas."]
+    assert marked(app, "quoted") == ["3. Either party may leave at Christmas."]
     assert not [listed for listed in components(app, "cards") if listed["label"].startswith("Steps")]
 
 

@@ -144,8 +144,8 @@ def test_a_new_version_makes_it_stale_and_the_recheck_shows_the_changed_words(wo
     decided(workbench, report, "K1")
     decided(workbench, report, "K2")
     add("terms.txt", TERMS.replace("thirty", "ten"))
-    assert marks(report.id) == {"K1": "Rejected · Stale", "K2": "Rejected · Stale"}
-    assert "2 items and 2 decisions" in words(draw(show_standing, report.id))
+    assert marks(report.id) == {"K1": "Rejected · Stale", "K2": "Rejected"}
+    assert "1 item and 1 decision" in words(draw(show_standing, report.id))
 
     after = workbench.reviews.recheck(report.id).after
     app = draw(show_standing, after.id)

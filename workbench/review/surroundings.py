@@ -7,7 +7,8 @@ from workbench.claims.extraction import glossary
 from workbench.claims.extraction.caveats import caveats
 from workbench.claims.extraction.document import statements_at
 from workbench.claims.extraction.recent import kept_by_reading
-from workbench.documents import BlockKind, Range, Reading
+from workbench.claims.extraction.terms import Term
+from workbench.documents import BlockKind, ProvisionKind, Range, Reading
 
 
 def qualifying(reading: Reading, place: Range) -> list[str]:
@@ -31,12 +32,19 @@ def definitions(reading: Reading, place: Range) -> list[str]:
 
 @kept_by_reading
 def _defined_terms(reading: Reading) -> dict[re.Pattern[str], Range]:
-    terms = glossary(reading).terms
+    terms = [term for term in glossary(reading).terms if _binds(term, reading)]
     starts = sorted({term.place.start for term in terms} | {len(reading.text)})
     return {
         _use_of(term.term): _definition(reading, term.place, starts[bisect_right(starts, term.place.start)])
         for term in terms
     }
+
+
+def _binds(term: Term, reading: Reading) -> bool:
+    """A recital defines nothing, and nor does the sentence that first shortens "information technology (IT)"."""
+    provision = reading.provision_at(term.place.start)
+    is_abbreviation = term.term.isupper() and f"({term.term})" in term.place.slice(reading.text)
+    return not is_abbreviation and not (provision and provision.kind is ProvisionKind.RECITAL)
 
 
 def _use_of(term: str) -> re.Pattern[str]:

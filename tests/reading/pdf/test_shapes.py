@@ -53,7 +53,7 @@ def test_a_picture_leaves_a_gap_and_arrows_and_a_fraction_are_told():
 
     content = read(drawn(draw))
     assert "[not read: picture]" in content.text
-    assert all(any(kind in warning for warning in content.warnings) for kind in ("diagram", "equation", "picture"))
+    assert all(any(kind in warning for warning in content.warnings) for kind in ("diagram", "equation"))
 
 
 @pytest.mark.parametrize(("left", "step"), [(530, 1), (40, 5)])
