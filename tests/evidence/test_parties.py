@@ -64,3 +64,9 @@ def test_the_supplier_of_two_contracts_names_nobody():
 
 def test_a_customer_need_not_be_the_customer():
     assert parties_of(INITIALS).in_statement("We told a buyer and KRT.") == "We told a buyer and Supplier."
+
+
+def test_a_role_that_two_contracts_give_to_different_firms_names_nobody():
+    one, other = (reading((INITIALS + TERMS).replace("KRT", firm), firm) for firm in ("KRT", "Arden"))
+    assert "Supplier" in Parties.agreed([one], TERMS).glossary.aliases
+    assert "Supplier" not in Parties.agreed([one, other], TERMS).glossary.aliases
