@@ -41,9 +41,7 @@ from workbench.settings.models import ModelSettings
 BUNDLES = HERE.parents[1] / "tests/ask/data"
 CLAPNQ = "clapnq"
 # The last in the order of their hashes, so that the others can measure.
-FROM_CLAPNQ = 20
-# Each question costs a CPU second. Those on the later documents teach only the kinds of question.
-DOCUMENTS = 8
+FROM_CLAPNQ = 100
 FOLDS = 5
 RANKING = (
     "finder",
@@ -125,8 +123,7 @@ def fit_forms(data: Path) -> None:
 
 def cases(data: Path) -> Iterator[Case]:
     written = lines(HERE / "questions/lookups.jsonl")
-    documents = list(dict.fromkeys(row["document"] for row in written))[:DOCUMENTS]
-    for row in (row for row in written if row["document"] in documents):
+    for row in written:
         document = row["document"]
         quotes = [plain_text(data, document)[start:end] for start, end in row["clauses"]]
 
