@@ -22,7 +22,7 @@ import httpx
 from playwright.sync_api import expect, sync_playwright
 
 # Only a failing test waits this long, and a busy machine may need it.
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 30
 LOOPBACK = "127.0.0.1"
 
 
@@ -67,7 +67,7 @@ def running(module, **environment):
 
 
 def _wait_until_up(app):
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + 120
     while app.process.poll() is None and time.monotonic() < deadline:
         with suppress(httpx.TransportError):
             if httpx.get(f"{app.url}/_stcore/health", trust_env=False).is_success:

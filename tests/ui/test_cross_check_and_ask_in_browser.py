@@ -42,7 +42,7 @@ def test_from_a_question_through_its_source_to_a_claim_graph(reviewer):
     expect(quoted).to_have_text(["R-2 | closed | 9"])
     page.get_by_role("button", name="Open as a claim graph").click()
     expect(page).to_have_url(re.compile(r"/review\?case=risks&result="))
-    expect(page.get_by_role("group", name="Steps")).to_contain_text("R-1")
+    expect(page.get_by_role("region", name="The claim graph")).to_contain_text("R-1")
 
 
 def test_from_the_heat_map_to_a_source(reviewer):
