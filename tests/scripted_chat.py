@@ -20,6 +20,7 @@ from pathlib import Path
 
 import httpx
 
+from workbench.models.chat.client import SHORT_QUESTION
 from workbench.models.local import LocalModels
 from workbench.settings.chat import ChatSettings
 from workbench.settings.models import ModelSettings
@@ -67,10 +68,12 @@ class ScriptedChat:
     """Answers each request with the next step, and repeats the last.
 
     A step is a `Say`, a `Fail`, a string, a dict or list (said as JSON), or a function from the `Request` to one.
+    The short question by which the client learns whether a model thinks takes no step: its answer is `greeting`.
     """
 
-    def __init__(self, *steps, route="/v1/chat/completions", tls=None):
+    def __init__(self, *steps, route="/v1/chat/completions", tls=None, greeting="OK"):
         self.steps = list(steps)
+        self.greeting = greeting
         self.route = route
         self.requests = []
         self.most_at_once = 0
@@ -96,6 +99,8 @@ class ScriptedChat:
         return ChatSettings(**{"base_url": self.url, "model": "scripted", "backoff_seconds": 0} | changes)
 
     def answer(self, request):
+        if request.prompt == SHORT_QUESTION:
+            return Say(self.greeting)
         with self._lock:
             self.requests.append(request)
             step = self.steps.pop(0) if len(self.steps) > 1 else self.steps[0]

@@ -166,3 +166,14 @@ def test_a_model_that_thinks_is_given_room_for_it_from_then_on(unfinished):
         with pytest.raises(ChatError, match="REASONING_TOKENS"):
             client.complete(HELLO, max_tokens=400)
     assert [request.body["max_tokens"] for request in server.requests] == [400, 1400, 1400, 1400]
+
+
+@pytest.mark.parametrize(
+    ("greeting", "answer", "limits"), [("They want OK. </think> OK", "It is £5.", [400, 1400]), ("OK", "So, £9?", [400])]
+)
+@pytest.mark.parametrize("streamed", [True, False])
+def test_thinking_that_is_cut_off_before_its_only_tag_is_no_answer(greeting, answer, limits, streamed):
+    with ScriptedChat(Say("So, £9?", finish="length"), "So, £9? No. </think> It is £5.", greeting=greeting) as server:
+        client = ChatClient(server.settings(reasoning_tokens=1000))
+        reply = client.stream(HELLO, max_tokens=400).reply if streamed else client.complete(HELLO, max_tokens=400)
+    assert (reply.text, [request.body["max_tokens"] for request in server.requests]) == (answer, limits)

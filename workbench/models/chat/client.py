@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
@@ -42,6 +42,8 @@ SHORTEST_REAL_KEY = 12
 _FINISHES = {"stop": Finish.STOP, "length": Finish.LENGTH, "model_length": Finish.LENGTH}
 # How vLLM, OpenRouter and DeepSeek end a reply that they gave up on.
 _ABANDONED = ("abort", "error", "insufficient_system_resource")
+SHORT_QUESTION = "Give the word OK."
+SHORT_QUESTION_TOKENS = 2000
 
 
 class ChatStream:
@@ -76,6 +78,8 @@ class _Learned:
     """The models that think before they answer."""
     opened_in_prompt: set[str] = field(default_factory=set)
     """Those of them whose thinking has no opening tag."""
+    finished_once: set[str] = field(default_factory=set)
+    """The models that have ended a reply, and so would have closed any thinking."""
 
 
 class _Greeting(BaseModel):
@@ -198,7 +202,7 @@ class ChatClient:
     def test_connection(self) -> ConnectionTest:
         """Sends one fixed sentence, and asks for a structured reply as the checks do. Never raises."""
         began = time.monotonic()
-        greeting = [Message(role=Role.USER, content="Give the word OK.")]
+        greeting = [Message(role=Role.USER, content=SHORT_QUESTION)]
         try:
             reply = self.with_budget().using(attempts=1).structured(greeting, _Greeting).reply
             ok, message = True, f"It works. {reply.model or 'The model'} answered in the form that was asked for."
@@ -228,14 +232,24 @@ class ChatClient:
         roomy = request | {"max_tokens": request["max_tokens"] + room}
         known = model in self._learned.thinking
         reply = yield from self._exchange(roomy if known else request)
-        passed_on = bool(reply.text and request.get("stream"))
-        if room and not known and model in self._learned.thinking and reply.truncated and not passed_on:
-            reply = yield from self._exchange(roomy)
+        if room and not known and reply.truncated:
+            passed_on = bool(reply.text and request.get("stream"))
+            if not passed_on if model in self._learned.thinking else self._thinks_without_a_tag(request):
+                reply = yield from self._exchange(roomy)
         if reply.truncated and not reply.text.strip():
             raise RequestError(
                 "The LLM spent all its tokens on thinking, and gave no answer. Raise WORKBENCH_CHAT_REASONING_TOKENS."
             )
         return reply
+
+    def _thinks_without_a_tag(self, request: dict[str, Any]) -> bool:
+        """Cut off before its closing tag, such thinking looks like an answer. A question that is soon answered tells."""
+        if self.settings.model not in self._learned.finished_once:
+            short = {name: request[name] for name in ("model", "temperature") if name in request}
+            short |= {"messages": [{"role": "user", "content": SHORT_QUESTION}], "max_tokens": SHORT_QUESTION_TOKENS}
+            with suppress(ChatError):
+                list(self.with_budget()._exchange(short))
+        return self.settings.model in self._learned.opened_in_prompt
 
     def _exchange(self, request: dict[str, Any]) -> Generator[str, None, Reply]:
         if self._endpoint is None:
@@ -269,6 +283,8 @@ class ChatClient:
         text = thinking.answer(finished=finished)
         if thinking.thought or any(chunk.shows_thinking for chunk in chunks) or not (finished or text.strip()):
             learned.thinking.add(model)
+        if finished:
+            learned.finished_once.add(model)
         if thinking.opened_in_prompt:
             learned.opened_in_prompt.add(model)
         if rest := thinking.rest(finished=finished):
