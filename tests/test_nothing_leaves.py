@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import httpx
 import pytest
 from PIL import Image, ImageDraw
 from websockets import InvalidStatus
@@ -35,15 +36,18 @@ def test_the_watch_counts_what_python_announces(watched):
     assert calls.read_text() == "socket.getaddrinfo outside.invalid\n"
 
 
-@pytest.mark.parametrize("origin", ["https://elsewhere.invalid", "http://localhost:1", "null"])
-def test_a_websocket_from_another_page_is_refused_and_nothing_is_looked_up(watched, tmp_path, origin):
+def test_a_websocket_from_another_page_is_refused_and_nothing_is_looked_up(watched, tmp_path):
     variables, calls = watched
     start = ["streamlit", "run", str(ROOT / "app.py"), "--server.headless=true", "--server.port"]
     with running(start, WORKBENCH_HOME=str(tmp_path), WORKBENCH_SERVER_WITHOUT_LOGIN="true", **variables) as app:
         stream = f"{app.url.replace('http', 'ws')}/_stcore/stream"
         connect(stream, origin=app.url, proxy=None).close()
-        with pytest.raises(InvalidStatus, match="403"):
-            connect(stream, origin=origin, proxy=None)
+        for origin in ("https://elsewhere.invalid", "http://localhost:1", "null"):
+            with pytest.raises(InvalidStatus, match="403"):
+                connect(stream, origin=origin, proxy=None)
+        handshake = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+        handshake |= {"Sec-WebSocket-Key": "A" * 22 + "==", "Host": "other.invalid", "Origin": "x/://other.invalid"}
+        assert httpx.get(f"{app.url}/_stcore/stream", headers=handshake, trust_env=False).status_code == 403
     assert calls.read_text() == ""
 
 

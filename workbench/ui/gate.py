@@ -1,5 +1,6 @@
 """Lets a request through to the pages by the login, or else by the token. The REST routes have keys of their own."""
 
+import re
 import threading
 import webbrowser
 from collections.abc import Sequence
@@ -18,6 +19,8 @@ from workbench.ui.served import opened, visitor
 from workbench.ui.token import Token
 
 HEALTH = "/_stcore/health"
+# Streamlit would read another host out of anything more.
+ORIGIN = re.compile(r"https?://[\w.:\[\]-]+")
 
 
 class Gate:
@@ -69,7 +72,7 @@ def _is_from_our_page(scope: Scope) -> bool:
     origin = headers["origin"].partition("://")[2]
     if origin == urlsplit(opened().settings.server.url).netloc:
         headers["host"] = origin  # A proxy may have put its own there.
-    return origin == headers.get("host")
+    return origin == headers.get("host") and ORIGIN.fullmatch(headers["origin"]) is not None
 
 
 def _with_safe_headers(scope: Scope, send: Send) -> Send:
