@@ -9,6 +9,7 @@ from sqlalchemy import event, select
 from tests.graphs import ACT
 from tests.review.reviewing import CASE, GRAPH, decide, unzipped, zipped
 from workbench import Workbench, WorkbenchError
+from workbench.requests import Rule
 from workbench.review.pack.checking import check_pack
 from workbench.settings import Settings
 from workbench.store import backup, tables
@@ -87,6 +88,13 @@ def test_a_home_that_holds_anything_is_replaced_only_when_that_is_asked_for(fill
     assert rows(filled) == now
     restore(filled.database, saved, replace=True)
     assert rows(filled) == then
+
+
+def test_a_home_that_holds_only_a_saved_checklist_is_not_taken_for_empty(saved, laptop):
+    laptop.checklists.save("Ours", [Rule(text="The supplier must hold insurance.")])
+    with pytest.raises(WorkbenchError, match="1 saved setting"):
+        restore(laptop.database, saved)
+    assert laptop.checklists.find("Ours")
 
 
 def test_a_restore_that_fails_half_way_leaves_the_home_as_it_was(filled, saved, monkeypatch):

@@ -40,7 +40,7 @@ class Holdings(Record):
     results: int
     decisions: int
     settings: int
-    """API keys, members, restricted sources, and tenants that have saved a choice."""
+    """API keys, members, restricted sources, saved checklists, and tenants that have saved a choice."""
 
     @property
     def empty(self) -> bool:
@@ -74,7 +74,7 @@ def holdings(connection: Connection) -> Holdings:
         versions=count(tables.versions),
         results=count(tables.results),
         decisions=count(tables.decisions),
-        settings=chosen + count(tables.api_keys, tables.members, tables.restricted_sources),
+        settings=chosen + count(tables.api_keys, tables.members, tables.restricted_sources, tables.checklists),
     )
 
 
