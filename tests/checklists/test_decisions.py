@@ -6,6 +6,7 @@ from openpyxl import load_workbook
 from tests.checklists.conftest import RULE
 from workbench import WorkbenchError
 from workbench.review.pack.checking import check_pack
+from workbench.store import tables
 
 INSURED = "1. The Supplier shall maintain liability insurance.\n\n2. Invoices are due in 30 days."
 UNINSURED = "1. The Supplier carries no insurance.\n\n2. The Customer insures the goods."
@@ -152,6 +153,9 @@ def test_the_overview_gathers_the_runs_of_one_checklist_from_all_cases(workbench
     west = add_text(UNINSURED, "west.md", case="other")
     same = keep_run({"West": (west, "nothing found", "carries no")}, case="other")
     keep_run({"West": (west, "conflict", "carries no")}, case="other", rule="Vans must be washed.")
+    damaged = keep_run({"West": (west, "evidence found", "carries no")}, case="other")
+    with workbench.database.write() as connection:
+        connection.execute(tables.results.update().filter_by(id=damaged.id).values(body="{}"))
     assert workbench.reviews.runs_like(run.id) == [run.id, same.id]
     assert [each.supplier.name for each in workbench.reviews.grid([run.id, same.id]).columns] == [
         "South",

@@ -96,6 +96,15 @@ def test_an_open_request_is_on_the_banner_of_a_signed_case(workbench, reviews):
         assert ("1 with an open request for more" in page, "Every item had a decision" in page) == (True, False)
 
 
+def test_a_check_that_could_not_run_is_on_the_banner(workbench, reviews, act, add_text):
+    assert workbench.cross_check([act.id, add_text(DUTY, case=CASE).id], case=CASE).why_not_run
+    for key, item in by_key(workbench).items():
+        decide(workbench, key, item.choices[1].action)
+    reviews.sign(CASE, "Reviewer A")
+    for page in first_pages(reviews.export(CASE)):
+        assert "1 check gave no result" in page
+
+
 def test_the_report_numbers_items_as_the_screen_does(workbench, reviews):
     Compared(workbench, CASE).cross_check()
     packed = json.loads(unzipped(reviews.export(CASE).data)["items.json"])["items"]

@@ -244,6 +244,8 @@ def test_a_result_that_cannot_be_read_blocks_no_other_and_can_be_run_again(workb
         connection.execute(tables.results.update().filter_by(id=damaged.id).values(body="{}", indexed=False))
     workbench.cases.start("other")
     assert not open_page("cases", case="other").error
+    review = open_page("review", case="acme", result=damaged.id)
+    assert "cannot be read" in words(review) and "New check" in [button.label for button in review.button]
     workbench.validate(citing(statement="We may report."), case="acme")
     assert "cannot be read" in words(open_page("cases", case="acme"))
     assert workbench.reviews.overview("acme").total == others + 1

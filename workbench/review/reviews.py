@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, Connection, func, select, tuple_
 
 from workbench.documents import Span
-from workbench.errors import ConflictError, ForbiddenError, NotFoundError, WorkbenchError, checked
+from workbench.errors import ConflictError, ForbiddenError, NotFoundError, UnreadableResultError, WorkbenchError, checked
 from workbench.library import history
 from workbench.library.actors import acting
 from workbench.library.blanking import cases_using
@@ -311,7 +311,14 @@ class Reviews:
             r for case in cases for r in results.latest(case, ResultKind.CHECKLIST) if r.thread_id != ours.thread_id
         ]
         wanted = rules(ours)
-        return [ours.id, *(r.id for r in others if not r.blanked and not self._withheld(r) and rules(r) == wanted)]
+
+        def is_alike(result: Result) -> bool:
+            try:
+                return not result.blanked and not self._withheld(result) and rules(result) == wanted
+            except UnreadableResultError:
+                return False
+
+        return [ours.id, *(r.id for r in others if is_alike(r))]
 
     def row_decision(self, result: Result, row_id: str) -> Decision | None:
         """One that was made on an earlier revision, when a decision still covered a checklist's whole row."""

@@ -83,6 +83,8 @@ class Check:
     warnings: tuple[str, ...] = ()
     not_checked: tuple[str, ...] = ()
     models: tuple[str, ...] = ()
+    has_result: bool = False
+    """False where it could not run, or its findings are gone."""
     lines: dict[str, Line] = field(default_factory=dict)
     """By key, in the order of their numbers."""
 
@@ -181,6 +183,7 @@ class _Reader:
             warnings=(DRAWN_FROM_WITHHELD,) if result.id in self._withheld and _warnings(body) else _warnings(body),
             not_checked=tuple(dict.fromkeys(map(_sentence, _not_checked(body)))),
             models=_models(body),
+            has_result=not body.why_not_run,
             lines={line.subject.summary.key: line for line in lines},
         )
 

@@ -95,8 +95,10 @@ def _signing(dossier: Dossier) -> Text:
     }
     left = "; ".join(f"{count:,} {words}" for words, count in counts.items() if count)
     state = f"Of {counted(len(lines), 'item')}: {left}." if left else "Every item had a decision." * bool(lines)
+    if lost := sum(not check.has_result for check in dossier.checks):
+        state = f"{state} {counted(lost, 'check')} gave no result: see “What was not checked”.".lstrip()
     note = f"\nThe signer’s note: “{shortened(signature.note, LONGEST_ROW)}”" if signature and signature.note else ""
-    tone = Tone.DOUBTFUL if left or not signature else Tone.GOOD
+    tone = Tone.DOUBTFUL if left or lost or not signature else Tone.GOOD
     return text(*who_signed(dossier.file, signature), note, f"\n{state}" * bool(state), tone=tone)
 
 

@@ -36,7 +36,8 @@ def show_standing(result_id: str, *, with_changes: bool = True) -> None:
             _show_replaced(case, result, latest)
         for check in overview.stale_checks:
             if check.result.id == result.id and result.id not in being_rechecked(case):
-                show_stale(case, check, title="Its sources have changed since it was checked")
+                changed = "Its sources have changed since it was checked"
+                show_stale(case, check, title="It must be checked again" if check.result.unreadable else changed)
         show_jobs([case], JobKind.RECHECK, JobKind.SUPPORT, on_result=result.id)
         if awaited() or workbench().results.revisions(result)[0].id != latest.id:
             st.rerun()  # Its job ended while the page was being drawn, so the job panel will not redraw it.

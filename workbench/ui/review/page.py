@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from workbench.errors import UnreadableResultError
 from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
 from workbench.library.results import Result
@@ -42,7 +43,10 @@ def show(case: Case) -> None:
         _show_form(case, can_go_back=bool(results))
         return
     result = opened(results)
-    body = _body(result.id, result) if result and not result.blanked else None
+    try:
+        body = _body(result.id, result) if result and not result.blanked else None
+    except UnreadableResultError:  # The other checks must stay within reach.
+        body = None
     if result and isinstance(body, Report) and address.get("view") == "edit" and not why_read_only(case, result):
         editor.show(case, result, body)
         return
@@ -62,12 +66,14 @@ def show(case: Case) -> None:
         show_report(body)
     elif body:
         show_memo(body)
-    else:
+    elif result.blanked:
         st.warning(
             "This report was blanked, because a document that it cited has been removed. "
             "Add the document again, then choose Edit and put back the quotes that went with it.",
             icon=":material/visibility_off:",
         )
+    else:
+        st.warning("This report cannot be read. Choose More, then Check again.", icon=":material/warning:")
     show_decision_made()
 
 

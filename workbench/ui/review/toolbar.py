@@ -26,7 +26,7 @@ from workbench.ui.text import plain, shortened
 
 
 def show_actions(case: Case, result: Result, body: Report | Memo | None) -> None:
-    """The buttons. `run_pressed` does their work, below them. `body` is None for a blanked result."""
+    """The buttons. `run_pressed` does their work, below them. `body` is None for a blanked or unreadable result."""
 
     def offer(label: str, icon: str, work: Callable[[], None], about: str | None = None, **style: Any) -> None:
         pressed = partial(st.session_state.update, more=False, pressed=work)
