@@ -58,3 +58,18 @@ def test_a_cell_is_read_in_the_scale_of_its_table(tmp_path, caption, header, row
     text = f"{caption}\n\n| Item | {header} |\n|---|---|\n| {row} |\n"
     assert finding(tmp_path, text, row, f"It is {right}.") is None
     assert "not in the cited text" in finding(tmp_path, text, row, f"It is {wrong}.")
+
+
+@pytest.mark.parametrize(
+    ("quote", "right", "wrong"),
+    [
+        ("The cap is 2 mln.", "2 million", "2 bln"),
+        ("The cap is EUR 2,000,000.", "2 mln", "2 bln"),
+        ("We hold half a million records.", "0.5 million", "1 million"),
+        ("Each month the Customer pays EUR 100.", "EUR 100 a month", "EUR 100 a year"),
+        ("The fee per annum is EUR 100.", "EUR 100 every 12 months", "EUR 100 a month"),
+    ],
+)
+def test_an_amount_with_no_currency_and_a_period_that_stands_apart_are_checked(tmp_path, quote, right, wrong):
+    assert finding(tmp_path, quote, quote, f"It is {right}.") is None
+    assert "not in the cited text" in finding(tmp_path, quote, quote, f"It is {wrong}.")

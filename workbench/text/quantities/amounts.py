@@ -13,13 +13,14 @@ from workbench.text.quantities.units import UNITS, QuantityKind, Unit, currency_
 
 _ABBREVIATIONS = {
     3: "k tsd tausend",
+    5: "lac lacs",
     6: "m mm mn mil mill mio mln millionen millones milioni miljoen",
-    9: "b bn bil bln mld mrd milliard milliards milliarde milliarden miliardi miljard",
+    9: "b bn bil bln mia mld mlrd mrd milliard milliards milliarde milliarden miliardi miljard",
     12: "t tn trn tln",
 }
 SHORT_MULTIPLES = {short: 10**power for power, shorts in _ABBREVIATIONS.items() for short in shorts.split()}
 # Without a currency, "5m" is five metres.
-_ONLY_WITH_MONEY = frozenset({"m", "mm", "mil", "mill", "b", "t", "tn"})
+_ONLY_WITH_MONEY = frozenset({"m", "mm", "mil", "mill", "b", "t", "tn", "lac", "lacs", "mia"})
 _MULTIPLE = re.compile(rf"[-\s]?(?P<word>{'|'.join(MULTIPLES)})s?\b|\s?(?P<short>{'|'.join(SHORT_MULTIPLES)})\b")
 _GAP = re.compile(r"[-‑]|\s{0,3}")
 _MINUS = re.compile(r"(?:(?<![^\s(\[:=|])[-−]|\bminus\s)$")
@@ -27,6 +28,7 @@ _OPEN = re.compile(r"\s{0,2}\(\s?(?:[a-z]{0,3}\s?[$€£¥]|[a-z]{3}\s(?=[0-9]))
 _CLOSE = re.compile(r"(?:\s?(?:%|[a-z]+))?\s?\)")
 _NUMBER_NEXT = re.compile(r"[^\S\n]{0,2}(?=[0-9])")
 _THEN = re.compile(r",?\s+(?:and\s+)?")
+_CENTS = re.compile(r"[-\s]cents?\b")
 _WEIGHED = re.compile(r"weigh")
 WEIGHT_REACH = 60
 
@@ -86,11 +88,13 @@ def _one_amount(prose: Prose, at: int) -> Amount | None:
         value, end = -value, end + 1  # Accounts write a loss as "$(12)".
     end = _past_echo(prose, end, value)
     multiple = 1
-    if match := _MULTIPLE.match(lowered, end):
-        priced = unit or ((after := _unit_after(prose, match.end())) and after[0].kind is QuantityKind.MONEY)
-        if priced or match["short"] not in _ONLY_WITH_MONEY:
-            multiple = MULTIPLES.get(match["word"]) or SHORT_MULTIPLES[match["short"]]
-            value, end = value * multiple, match.end()
+    while match := _MULTIPLE.match(lowered, end):  # There are two in "2 hundred thousand".
+        stop = match.end() + bool(match["short"] and lowered.startswith(".", match.end()))  # "2 Mio. EUR"
+        priced = (after := _unit_after(prose, stop)) and after[0].kind is QuantityKind.MONEY
+        factor = MULTIPLES.get(match["word"]) or SHORT_MULTIPLES[match["short"]]
+        if factor <= multiple or (match["short"] in _ONLY_WITH_MONEY and not (unit or priced)):
+            break
+        value, multiple, end = value * factor, multiple * factor, stop if priced and not unit else match.end()
     bound = None
     after = _unit_after(prose, end)
     if after is None and unit is None and (bound := bound_after(lowered, end)):
@@ -99,6 +103,8 @@ def _one_amount(prose: Prose, at: int) -> Amount | None:
         unit, end = after[0], _past_echo(prose, after[1], value)
         if lowered.endswith(("pound", "pounds"), 0, end) and _WEIGHED.search(lowered, max(0, at - WEIGHT_REACH), at):
             unit = UNITS["lb"]
+        if unit.kind is QuantityKind.MONEY and (cents := _CENTS.match(lowered, end)):
+            value, end = value / 100, cents.end()
     if minus := _MINUS.search(lowered, max(0, start - len("minus ")), start):
         value, start = -value, minus.start()
     return Amount(start, end, value, multiple, unit, bound, two_way_digits(lowered, at))

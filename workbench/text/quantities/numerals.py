@@ -32,10 +32,14 @@ _WORD = re.compile(r"(?:(?P<and>,?\s+and\s+)|[-‑]|\s+)?(?P<word>[a-z]+)\b")
 DENOMINATORS = {word: value for word, value in ORDINALS.items() if value > 2} | {"half": 2, "quarter": 4}
 DENOMINATORS |= {"hundredth": 100}
 FRACTION_SIGNS = {"¼": Decimal("0.25"), "½": Decimal("0.5"), "¾": Decimal("0.75")}
+_DIGIT = "|".join(_ONES.split()[:10])
+_COUNT = rf"(?: {'|'.join(CARDINALS)} ) (?: - (?: {_DIGIT} ) )?"
+_POINT = re.compile(rf"\spoint((?:\s(?:{_DIGIT})\b)+)")
 _FRACTION = rf"""
     (?: (?P<sign> [¼½¾] )
-      | (?P<above> [1-9] ) [/⁄] (?P<below> [2-8] | 10 ) (?! [/0-9] )
-      | (?: (?P<count> an? | {"|".join(_ONES.split()[1:10])} ) [-\s] )? (?P<part> {"|".join(DENOMINATORS)} ) s? \b )
+      | (?P<above> [1-9] ) [/⁄] (?P<below> [2-8] | 10 | [1-9][0-9]{{1,2}} (?= (?:th|nd)? \s of \s ) ) (?: th | nd )? (?! [/0-9] )
+      | (?: (?P<count> an? | {"|".join(_ONES.split()[1:10])} | {_COUNT} (?= \s hundredths ) ) [-\s] )?
+        (?P<part> {"|".join(DENOMINATORS)} ) s? \b )
 """
 _PART = re.compile(rf"(?: \s? (?=[¼½¾]) | [-\s] (?=[1-9][/⁄]) | [-\s] and [-\s] (?=[a-z]) ) {_FRACTION}", re.VERBOSE)
 _SHARE = re.compile(rf"{_FRACTION} (?: (?: [-\s] of )? [-\s] an? \b | (?P<of> \s of \s ) )?", re.VERBOSE)
@@ -50,6 +54,8 @@ def numeral_at(lowered: str, at: int, style: NumberStyle) -> tuple[Decimal, int]
     value, end = _whole(lowered, at, style)
     if value is None:
         return None
+    if lowered[at].isalpha() and (point := _POINT.match(lowered, end)):
+        return value + Decimal("0." + "".join(str(CARDINALS[word]) for word in point[1].split())), point.end()
     part = _PART.match(lowered, end)
     # "Two and a third party" and "one and two quarters" hold no fraction.
     if part and (part["part"] is None or _is_half(part) or _DIVISIBLE.match(lowered, part.end())):
@@ -91,7 +97,8 @@ def _fraction(fraction: re.Match[str]) -> Decimal:
         return FRACTION_SIGNS[fraction["sign"]]
     if fraction["above"]:
         return Decimal(fraction["above"]) / Decimal(fraction["below"])
-    return Decimal(CARDINALS.get(fraction["count"], 1)) / DENOMINATORS[fraction["part"]]
+    count = sum(CARDINALS.get(word, 1) for word in (fraction["count"] or "one").split("-"))
+    return Decimal(count) / DENOMINATORS[fraction["part"]]
 
 
 def _in_words(lowered: str, at: int) -> tuple[Decimal | None, int]:

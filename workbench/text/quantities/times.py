@@ -32,19 +32,24 @@ _EVERY = re.compile(r"\s*(?:(?:in|during)\s+)?(?P<word>every|each|per|an?|any)\s
 _NTH = re.compile(rf"(other|{'|'.join(ORDINALS)})\s+")
 _SHARE_OF = re.compile(r"\b(?:of|for)\s+$")
 _NOUN = re.compile(r"\s+(?!(?:and|or|by|to|in|on|at|as|for|with|from|the|an?|after|thereafter|unless|if)\b)[a-z]")
+_PERIOD = r"(?: hour | day | week | month | quarter | year | annum ) \b"
 _RATE_AFTER = re.compile(
-    r"""
-    (?: \s? \( (?! per \s ) [^()]{1,30} \)                      # "(plus VAT)"
+    rf"""
+    (?: [.,] [-–] )? (?: \s (?: net | gross | in \s total ) \b )?  # "100,- net"
+    (?: \s? \( (?! per \s ) [^()]{{1,30}} \)                      # "(plus VAT)"
       | ,? \s (?: plus | (?:ex|in)cl (?: \. | uding | usive \s of ) ) \s (?: vat | tax(?:es)? ) ,? )?
-    (?: (?: \s+ per \s+ | \s?/\s? ) [a-z]+ (?= \s+ (?:per|an?) \s | \s?/ ) )?    # "per user", before "per month"
-    (?: (?P<yearly> \s+ p\.\s?a\b ) | \s?/\s? | \s+ \(? (?: an? | per | (?:(?:for|in)\s+)? (?:each|every) ) \s+ )?
+    (?: (?: \s+ per \s+ | \s?/\s? ) (?! {_PERIOD} ) [a-z]+ (?: [-\s] [a-z]+ )??        # "per named user",
+        (?: , (?= \s per \s ) | (?= \s+ (?:per|an?) \s | \s?/ ) ) )?                # before "per month"
+    (?: (?P<year> \s+ p\.?\s?a\b ) | (?P<month> \s+ (?: pcm | p\.?m ) \b | \s?/\s? (?:mo|mth) \b )
+      | (?P<day> \s+ per \s diem \b ) | \s on \s an? (?= \s [-a-z]+ \s basis ) | \s?/\s?
+      | \s+ \(? (?: an? | per | (?:(?:for|in)\s+)? (?:each|every) ) \s+ (?: (?:contract|billing|licen[cs]e) \s )? )?
     """,
     re.VERBOSE,
 )
 _RATE_BEFORE = re.compile(
     rf"""
     (?<![-\w]) (?P<half> (?:semi|half) [-\s]? )? (?P<word> {"|".join(_ADVERBS)} ) (?: \s [a-z]+ ){{1,2}}?
-    (?: : | \s (?: of | is | was | (?:shall|will) \s be ) ) \s $        # "a monthly service fee of "
+    (?: : | \s (?: of | is | was | means | amounts \s to | (?:shall|will) \s be ) ) \s $        # "a monthly service fee of "
     """,
     re.VERBOSE,
 )
@@ -107,8 +112,8 @@ def rate_period(prose: Prose, start: int, end: int, *, priced: bool) -> tuple[De
     """The period for which an amount is stated: "… a month", "…/year", or before a price "a monthly fee of"."""
     lowered = prose.lowered
     after = _RATE_AFTER.match(lowered, end)
-    if after and after["yearly"]:
-        return Decimal(1), "year"
+    if after and after.lastgroup:
+        return Decimal(1), after.lastgroup
     if after and after[0].endswith((" ", "/")) and (found := _period(prose, after.end())):
         # "EUR 100 a year ago" is no rate.
         return None if _SINCE.match(lowered, found[2]) else found[:2]
