@@ -83,3 +83,27 @@ def test_a_changed_clause_lists_only_the_cases_that_cite_it(workbench, add_text)
     stale = workbench.reviews.made_stale(later.id)
     assert [check.result.case for check in stale] == [f"Supplier {number:02}" for number in range(0, 40, 8)]
     assert sum(workbench.reviews.overview(case.name).stale for case in workbench.cases.all()) == 5
+
+
+TERMS = "| Term | Meaning |\n|---|---|\n| Incident | a loss of data |\n| Fee | the price |"
+FEES = "Amounts in EUR thousands\n\n| Item | Fee |\n|---|---|\n| Hosting | 12 |\n| Support | 4 |"
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "old", "new", "stale"),
+    [
+        (f"{TERMS}\n\n{DUTY}", DUTY, "a loss", "a total loss", 1),
+        (f"{TERMS}\n\n{DUTY}", DUTY, "the price", "the net price", 0),
+        (f"# Definitions\n\nIncident: a loss of data.\n\n# Reports\n\n{DUTY}", DUTY, "a loss", "a total loss", 1),
+        (f"# Log\n\nIncident: a loss of data.\n\n# Reports\n\n{DUTY}", DUTY, "a loss", "a total loss", 0),
+        (f"{DUTY}[^1]\n\nWe pay.\n\n[^1]: Calendar days.", DUTY, "Calendar", "Working", 1),
+        (f"{DUTY}\n\nWe pay.[^1]\n\n[^1]: Calendar days.", DUTY, "Calendar", "Working", 0),
+        (FEES, "Hosting | 12", "thousands", "millions", 1),
+        (FEES, "Hosting | 12", "| 4", "| 5", 0),
+    ],
+)
+def test_listed_definitions_footnotes_and_a_tables_scale_count_too(workbench, add_text, text, quote, old, new, stale):
+    add_text(text, "policy.md")
+    decided(workbench, quote=quote, reference="policy")
+    add_text(text.replace(old, new), "policy.md")
+    assert workbench.reviews.overview(CASE).stale == stale

@@ -2,21 +2,38 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from workbench.claims.extraction import glossary
 from workbench.claims.extraction.caveats import caveats
 from workbench.claims.extraction.document import statements_at
+from workbench.claims.extraction.notes import called_notes
 from workbench.claims.extraction.recent import kept_by_reading
 from workbench.claims.extraction.terms import Term
-from workbench.documents import BlockKind, ProvisionKind, Range, Reading
+from workbench.documents import BlockKind, MarkKind, ProvisionKind, Range, Reading
+
+_DEFINITIONS = re.compile(r"\b(?:definitions?(?: and interpretation)?|defined terms|glossary|meaning)\b", re.IGNORECASE)
+_ENTRY = re.compile(
+    r"""["“‘']? (?P<term> [A-Z][\w-]* (?: \s [\w-]+ ){0,4} ) ["”’']?
+        (?: :? \s \| | : | \s [-–—] ) \s (?P<means> (?: shall \s )? means? \b )?     # Incident | a loss of data
+    """,
+    re.VERBOSE,
+)
 
 
 def qualifying(reading: Reading, place: Range) -> list[str]:
-    """The words outside the place that lead into its sentences, or limit them."""
+    """The words outside the place that lead into its sentences or limit them, its footnotes and its tables' scale."""
     stated = statements_at(reading, place)
     found: list[Range] = [span for statement in stated for span in statement.context]
     found += [caveat for statement in stated for caveat in caveats(reading, [statement.span])]
-    return [span.slice(reading.without_note_calls) for span in dict.fromkeys(found) if not place.holds(span)]
+    found += [
+        Range(start=note.words_start, end=note.end)
+        for call, note in called_notes(reading)
+        if place.holds(call) and not reading.is_marked(note, MarkKind.COMMENT)
+    ]
+    outside = [span.slice(reading.without_note_calls) for span in dict.fromkeys(found) if not place.holds(span)]
+    scales = {value.scale for statement in stated for value in statement.values if value.scale}
+    return outside + sorted(f"Figures in {scale.currency} {scale.factor:,}s".replace("  ", " ") for scale in scales)
 
 
 def definitions(reading: Reading, place: Range) -> list[str]:
@@ -34,10 +51,27 @@ def definitions(reading: Reading, place: Range) -> list[str]:
 def _defined_terms(reading: Reading) -> dict[re.Pattern[str], Range]:
     terms = [term for term in glossary(reading).terms if _binds(term, reading)]
     starts = sorted({term.place.start for term in terms} | {len(reading.text)})
-    return {
+    listed = {_use_of(term): place for term, place in _listed_terms(reading)}
+    return listed | {
         _use_of(term.term): _definition(reading, term.place, starts[bisect_right(starts, term.place.start)])
         for term in terms
     }
+
+
+def _listed_terms(reading: Reading) -> Iterator[tuple[str, Range]]:
+    """Those of a table or a list of definitions, where a bar, a colon or a dash may stand for "means"."""
+    text, under_title, under_header = reading.without_note_calls, False, False
+    for block in reading.blocks:
+        words = text[block.words_start : block.end]
+        if block.kind is BlockKind.TABLE_HEADER:
+            under_header = bool(_DEFINITIONS.search(words))
+        elif block.kind is not BlockKind.TABLE_ROW:
+            under_header = False
+            if block.kind is BlockKind.HEADING or _DEFINITIONS.fullmatch(words.rstrip(".:")):
+                under_title = bool(_DEFINITIONS.search(words))
+        entry = None if block.kind is BlockKind.HEADING else _ENTRY.match(words)
+        if entry and (under_title or under_header or entry["means"]):
+            yield entry["term"], Range(start=block.words_start, end=block.end)
 
 
 def _binds(term: Term, reading: Reading) -> bool:

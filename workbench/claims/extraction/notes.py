@@ -20,7 +20,12 @@ _CITES_AN_ACT = re.compile(r"\(OJ\s[LC]\s?\d|Official Journal")
 
 @kept_by_reading
 def limiting_notes(reading: Reading) -> tuple[tuple[Range, Block], ...]:
-    """Each call of a note that limits, with that note, in the order of the text."""
+    return tuple((call, note) for call, note in called_notes(reading) if _limits(note, reading))
+
+
+@kept_by_reading
+def called_notes(reading: Reading) -> tuple[tuple[Range, Block], ...]:
+    """Each call of a note that does more than cite an act, with that note, in the order of the text."""
     notes: dict[str, list[Block]] = defaultdict(list)
     for block in reading.blocks:
         typed = _TYPED_NOTE.match(reading.text, block.start)
@@ -35,7 +40,7 @@ def limiting_notes(reading: Reading) -> tuple[tuple[Range, Block], ...]:
         alike, page = notes.get(_sign(call.slice(reading.text)), []), reading.page_at(call.start)
         later = alike[bisect_left(alike, call.end, key=lambda note: note.start) :]
         note = next((note for note in later if reading.page_at(note.start) == page), later[0] if later else None)
-        if note and _limits(reading.text[note.words_start : note.end]):
+        if note and not _CITES_AN_ACT.search(reading.text, note.words_start, note.end):
             found.append((call, note))
     return tuple(found)
 
@@ -44,7 +49,8 @@ def _sign(label: str) -> str:
     return unicodedata.normalize("NFKC", label).strip("[](). ").lower()
 
 
-def _limits(words: str) -> bool:
+def _limits(note: Block, reading: Reading) -> bool:
+    words = reading.text[note.words_start : note.end]
     cues: tuple[re.Pattern[str], ...] = (
         legal_cues.CARVES_OUT,
         legal_cues.FORBIDS,
@@ -54,4 +60,4 @@ def _limits(words: str) -> bool:
     )
     cues += (legal_cues.LIMITS_THE_LAST, legal_cues.NARROWS)
     limiting = negations(words) or exceptions(words) or conditions(words) or any(cue.search(words) for cue in cues)
-    return bool(limiting) and not _CITES_AN_ACT.search(words)
+    return bool(limiting)
