@@ -7,8 +7,9 @@ import pytest
 from sqlalchemy import select
 
 from tests.graphs import citing
-from tests.review.reviewing import CASE, by_key, decide
+from tests.review.reviewing import CASE, by_key, decide, unzipped
 from workbench import WorkbenchError
+from workbench.requests import Rule
 from workbench.review.pack.checking import check_pack
 from workbench.store import tables
 
@@ -129,3 +130,38 @@ def test_restricted_words_reach_no_pack(workbench, letter, tmp_path, quote, refe
     checked = check_pack(tmp_path / "pack.zip")
     assert checked.problems == () and any("lacks withheld words" in line for line in checked.unchecked)
     assert "Zanzibar" in stored(workbench)
+
+
+def test_a_saved_checklist_loses_what_came_from_it_and_keeps_the_reviewers_rules(
+    no_models, workbench, letter, act, tmp_path
+):
+    own, saved = Rule(text="The broker shall pay a fee.", examples=["We pay."]), workbench.checklists
+    saved.save("Taken", [Rule(text=SECRET), Rule(text="The office shall pay Zanzibar")], source=letter.id)
+    saved.save("Taken", [*saved.find("Taken").rules, own], after=1)
+    saved.save("Typed", [Rule(text="Fees are fair.", examples=[SECRET, "We pay."])])
+    run = workbench.checklist("Typed", [act.id], case=workbench.cases.start(CASE).name)
+    going = [each.words for each in workbench.upkeep.preview_removal(letter).rules]
+    assert sorted(going) == sorted([SECRET, SECRET, "The office shall pay Zanzibar"])
+    workbench.remove(letter.id)
+    assert [each.rules for each in saved.versions("Taken")] == [(own,)]
+    assert saved.find("Typed").rules == (Rule(text="Fees are fair.", examples=["We pay."]),)
+    assert not workbench.results.get(run.id).blanked
+    assert "Zanzibar" not in stored(workbench) + packed(workbench, tmp_path / "pack.zip")
+    assert check_pack(tmp_path / "pack.zip").problems == ()
+
+
+def test_a_short_quote_under_its_former_name_is_withheld_and_goes(workbench, letter, tmp_path):
+    workbench.upkeep.rename(letter, "Side letter")
+    workbench.validate(citing("Zanzibar office", "letter:cl_9"), case=CASE)
+    workbench.upkeep.restrict(letter)
+    assert "Zanzibar" not in packed(workbench, tmp_path / "pack.zip")
+    workbench.remove(letter.id)
+    assert "Zanzibar" not in stored(workbench)
+
+
+def test_restricted_words_reach_no_spreadsheet_of_a_checklist(no_models, workbench, letter, act):
+    rule = Rule(text=f"Unlike “{SECRET}”, fees must be fair.")
+    run = workbench.checklist([rule], [act.id], case=workbench.cases.start(CASE).name)
+    workbench.upkeep.restrict(letter)
+    book = b"".join(unzipped(workbench.reviews.checklist_workbook([run.id])).values()).decode()
+    assert "Zanzibar" not in book and "fees must be fair" in book

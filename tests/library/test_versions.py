@@ -122,3 +122,10 @@ def test_a_renamed_document_is_found_under_both_names_and_takes_no_others(workbe
     for reference in ("Incidents:art_1", "ACT:art_1"):
         assert node(workbench.validate(citing(reference=reference)), "C1").citation.name == "Incidents"
     assert "Document “ACT” renamed “Incidents”" in [event.words for event in workbench.reviews.history(None).events]
+
+
+def test_the_receipt_says_when_checks_will_not_use_the_file(add_text):
+    add_text(ACT)
+    assert add_text(ACT.replace("fourteen", "ten")).receipt.warnings == ()
+    [warning] = add_text(ACT).receipt.warnings
+    assert warning.startswith("This is not the current version of “note”")

@@ -23,6 +23,7 @@ from workbench.results.loading import load
 from workbench.results.stored import ResultKind
 from workbench.store import tables
 from workbench.text.hashing import digest
+from workbench.text.overlap import find_words, runs
 
 BLANK = "[removed]"
 # In a request, a draft or a job: an author's quotation, what an assistant wrote, and what only a reviewer types.
@@ -50,6 +51,8 @@ class Removal(Record):
     """Notes and drafts that lose a quotation of it, as they will then read."""
     repeats: tuple[Affected, ...]
     """The reviewer's own words that repeat it, and stay."""
+    rules: tuple[Affected, ...] = ()
+    """What goes from saved checklists: the rules that were taken from it, and the examples that quote it."""
     signed: tuple[str, ...]
     """The signed cases that cite or quote it. It cannot be removed until they are erased."""
 
@@ -64,7 +67,7 @@ class Plan:
     changes: list[Executable] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
     trimmed: dict[str, str] = field(default_factory=dict)
-    """The new hash of each answer that only looked at the document."""
+    """The new hash of each result that held the document's words and does not rest on them."""
     notes: dict[str, str] = field(default_factory=dict)
     """The new hash of each note, by the number of its entry."""
     checks: dict[str, Affected] = field(default_factory=dict)
@@ -74,6 +77,11 @@ class Plan:
     @property
     def alters_record(self) -> bool:
         return bool(self.results or self.trimmed or self.notes)
+
+    def rewrite(self, result_id: str, body: Any) -> None:
+        self.trimmed[result_id] = digest(body)
+        stored = json.dumps(body, ensure_ascii=False, separators=(",", ":"))
+        self.changes += _rewritten(result_id, body=stored, sha256=self.trimmed[result_id])
 
     def point_out(self, what: str, kept: Any) -> None:
         repeating = (words for words in _texts(kept) if self.wording.stretches(words))
@@ -91,8 +99,9 @@ def cases_using(connection: Connection, version_ids: Sequence[str]) -> list[Case
     return [Case.model_validate(dict(row)) for row in connection.execute(query).mappings()]
 
 
-def removal_of(plans: Sequence[Plan]) -> Removal:
+def removal_of(plans: Sequence[Plan], rules: Sequence[Affected] = ()) -> Removal:
     return Removal(
+        rules=tuple(dict.fromkeys(rules)),
         checks=tuple(check for plan in plans for check in plan.checks.values()),
         quotations=tuple(dict.fromkeys(each for plan in plans for each in plan.quotations)),
         repeats=tuple(dict.fromkeys(each for plan in plans for each in plan.repeats)),
@@ -116,6 +125,8 @@ class Blanking:
         self._catalogue, self._versions = catalogue, versions
         self._ids = [version.id for version in versions]
         self._wordings = Wordings(catalogue, versions, BLANK)
+        renamed = catalogue.former_names(catalogue.cases.get(versions[0].case))
+        self._names = {folded_name(versions[0].name), *(folded_name(name) for name, id_ in renamed if id_ in self._ids)}
 
     def plan(self, connection: Connection) -> list[Plan]:
         """Every case is searched, since a citation that failed is tied to no document."""
@@ -131,13 +142,41 @@ class Blanking:
             plans.append(plan)
         return [plan for plan in plans if plan.cites or plan.changes or plan.repeats]
 
+    def plan_checklists(self, connection: Connection) -> tuple[list[Executable], list[Affected]]:
+        """The changes to saved checklists, and what goes. Make them first: their source's deletion takes them whole."""
+        saved, cases = tables.checklists, self._catalogue.cases
+        wording = self._wordings.beside(partial(self._others, cases.shared))
+        vocabulary = {word for v in self._versions for word in runs(find_words(self._catalogue.reading(v).text), 1)}
+        changes: list[Executable] = []
+        going: list[tuple[str, str]] = []
+        taken: dict[str, list[str]] = {}
+        for row in connection.execute(select(saved).filter_by(tenant_id=cases.tenant).order_by(saved.c.version)).all():
+            is_source, kept = row.source in self._ids, []
+            # A short point and its lead-in make no run of the document's words, but have no others.
+            copied = [rule["text"] for rule in row.rules if vocabulary.issuperset(runs(find_words(rule["text"]), 1))]
+            first = taken.setdefault(row.folded_name, copied) if is_source else []
+            for rule in row.rules:
+                if is_source and (rule["text"] in first or wording.is_quoted_by(rule["text"])):
+                    going.append((row.name, rule["text"]))
+                    continue
+                quoting = [each for each in rule["examples"] if wording.is_quoted_by(each)]
+                going += [(row.name, each) for each in quoting]
+                kept.append(rule | {"examples": [each for each in rule["examples"] if each not in quoting]})
+            its = {"tenant_id": row.tenant_id, "folded_name": row.folded_name, "version": row.version}
+            if not kept:
+                changes.append(delete(saved).filter_by(**its))
+            elif is_source or kept != row.rules:
+                source = None if is_source else row.source
+                changes.append(update(saved).filter_by(**its).values(rules=kept, source=source))
+        return changes, [Affected(case=None, what=f"The checklist “{name}”", words=words) for name, words in going]
+
     def _others(self, case: Case) -> list[Document]:
         return [version for version in self._catalogue.versions(case) if version.id not in self._ids]
 
     def _is_meant(self, case: Case, reference: str) -> bool:
         """Whether a reference names this document, and none that stays."""
         name, own = folded_name(reference.rpartition(":")[0] or reference), self._versions[0]
-        in_reach = own.case in (None, case.name) and name == folded_name(own.name)
+        in_reach = own.case in (None, case.name) and name in self._names
         return in_reach and all(folded_name(other.name) != name for other in self._others(case))
 
     def _plan_results(self, connection: Connection, plan: Plan) -> None:
@@ -147,7 +186,10 @@ class Blanking:
         for row in connection.execute(ours.where(results.c.case_id == plan.case.id).order_by(results.c.number)).all():
             request = self._less_quotations(plan, row.request, thorough=row.cites)
             plan.point_out("What was asked", request)
-            if request == row.request and (not row.cites or self._trim(connection, plan, row)):
+            if request == row.request and not row.cites:
+                _trim_examples(connection, plan, row)
+                continue
+            if request == row.request and self._trim(connection, plan, row):
                 continue
             typed = any(" ".join(words.split()).startswith(row.title) for words in _texts(request))
             title = row.title if typed else plan.wording.blank(row.title)
@@ -165,11 +207,10 @@ class Blanking:
             return False
         trimmed = self._less_passages(body, plan.wording)
         try:
-            load(ResultKind.ANSWER, stored := json.dumps(trimmed, ensure_ascii=False, separators=(",", ":")))
+            load(ResultKind.ANSWER, json.dumps(trimmed))
         except UnreadableResultError:
             return False
-        plan.trimmed[row.id] = digest(trimmed)
-        plan.changes += _rewritten(row.id, body=stored, sha256=plan.trimmed[row.id])
+        plan.rewrite(row.id, trimmed)
         cited = tables.citations.c
         plan.changes.append(delete(tables.citations).where(cited.result_id == row.id, cited.version_id.in_(self._ids)))
         return True
@@ -232,6 +273,19 @@ class Blanking:
                 plan.changes.append(delete(jobs).filter_by(id=job.id))
             elif any(value != getattr(job, name) for name, value in kept.items()):
                 plan.changes.append(update(jobs).filter_by(id=job.id).values(kept))
+
+
+def _trim_examples(connection: Connection, plan: Plan, row: Row[*tuple[Any, ...]]) -> None:
+    """A run of a saved checklist holds its examples, which may have been pasted from any document."""
+    if row.kind != ResultKind.CHECKLIST:
+        return
+    stored = connection.scalar(select(tables.results.c.body).filter_by(id=row.id))
+    with suppress(ValueError, TypeError, KeyError):  # It is blanked already, or cannot be read.
+        body = json.loads(stored)
+        for requirement in (each["requirement"] for each in body["rows"] if each["requirement"].get("examples")):
+            requirement["examples"] = [each for each in requirement["examples"] if not plan.wording.is_quoted_by(each)]
+        if body != json.loads(stored):
+            plan.rewrite(row.id, body)
 
 
 def _plan_notes(connection: Connection, plan: Plan) -> None:

@@ -17,7 +17,7 @@ from workbench.library.catalogue import Catalogue
 from workbench.library.names import checked_language, checked_name, folded_name
 from workbench.library.readings import store_reading
 from workbench.library.upkeep import Upkeep
-from workbench.library.versions import check_dates
+from workbench.library.versions import check_dates, current, today
 from workbench.progress import Progress
 from workbench.reading.files import READER_VERSION, read_file
 from workbench.settings.reading import ReadingSettings
@@ -97,8 +97,17 @@ class Intake:
             known = self._read_and_store(case, upload, filing, known, progress)
         if filing.edition and filing.edition.celex:
             return self._with_fetched_data(known, filing.edition, filing.jurisdiction)
-        receipt = known.receipt.model_copy(update={"warnings": (*known.receipt.warnings, *not_applied(filing, known))})
-        return known.model_copy(update={"receipt": receipt})
+        warnings = (*known.receipt.warnings, *not_applied(filing, known), *self._if_not_current(known))
+        return known.model_copy(update={"receipt": known.receipt.model_copy(update={"warnings": warnings})})
+
+    def _if_not_current(self, version: Document) -> tuple[str, ...]:
+        """Whoever adds a file expects checks to use it, also when it is an earlier version that has come back."""
+        used = current(self._catalogue.versions_of(version), today())
+        warning = (
+            f"This is not the current version of “{version.name}”: checks use the one added on "
+            f"{used.recorded_at.astimezone():%Y-%m-%d}. To change that, set their dates on the Documents page."
+        )
+        return () if used.id == version.id else (warning,)
 
     def _with_fetched_data(self, document: Document, edition: Edition, jurisdiction: str | None) -> Document:
         """Fetching again renews what the publisher says. A fetch that found out nothing replaces nothing."""

@@ -102,7 +102,7 @@ class Upkeep:
     def preview_removal(self, document: Document) -> Removal:
         blanking = Blanking(self._catalogue, self._catalogue.versions_of(document))
         with self._cases.database.read() as connection:
-            return removal_of(blanking.plan(connection))
+            return removal_of(blanking.plan(connection), blanking.plan_checklists(connection)[1])
 
     def remove(self, document: Document) -> list[Document]:
         """Remove all versions of the document and blank its words wherever they were kept. Their hashes stay."""
@@ -114,6 +114,8 @@ class Upkeep:
         with self._cases.changing(case) as connection:
             cases = tables.cases.c
             connection.execute(select(cases.id).where(cases.id.in_(affected)).order_by(cases.id).with_for_update())
+            for change in blanking.plan_checklists(connection)[0]:
+                connection.execute(change)
             # The deletion waits for a result that is being kept, so that the second plan sees it.
             connection.execute(delete(tables.documents).filter_by(id=document.series_id))
             plans = blanking.plan(connection)

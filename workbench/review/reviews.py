@@ -296,7 +296,10 @@ class Reviews:
         return Grid.of(runs)
 
     def checklist_workbook(self, result_ids: Sequence[str]) -> bytes:
-        return as_workbook(self.grid(result_ids), Passages(self._desk.catalogue))
+        grid = self.grid(result_ids)
+        for case in {column.result.case for column in grid.columns}:
+            grid = Withholding(self._desk.catalogue, self._desk.cases.get(case)).masked(grid)
+        return as_workbook(grid, Passages(self._desk.catalogue))
 
     def runs_like(self, result_id: str) -> list[str]:
         """That checklist, and the latest revision of every other run of the same rules, in any case."""

@@ -27,8 +27,9 @@ def confirm_removal(document: Document, version_count: int) -> None:
         going = workbench().upkeep.preview_removal(document)
     _show(going.checks, "Checks that lose their findings", "They cite or quote it. Each can be run again.")
     _show(going.quotations, "Notes and drafts that lose a quotation", "This is how they will read.")
+    _show(going.rules, "Rules and examples that leave saved checklists", "They were taken from it. Your own stay.")
     _show(going.repeats, "Your own words that stay", "They repeat some of the document’s words.")
-    if not (going.checks or going.quotations or going.repeats):
+    if not (going.checks or going.quotations or going.rules or going.repeats):
         st.caption("No check, note or draft cites or quotes it.")
     if going.signed:
         cases = ", ".join(f"“{name}”" for name in going.signed)
