@@ -10,7 +10,14 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, Connection, func, select, tuple_
 
 from workbench.documents import Span
-from workbench.errors import ConflictError, ForbiddenError, NotFoundError, UnreadableResultError, WorkbenchError, checked
+from workbench.errors import (
+    ConflictError,
+    ForbiddenError,
+    NotFoundError,
+    UnreadableResultError,
+    WorkbenchError,
+    checked,
+)
 from workbench.library import history
 from workbench.library.actors import acting
 from workbench.library.blanking import cases_using

@@ -169,7 +169,8 @@ def test_a_model_that_thinks_is_given_room_for_it_from_then_on(unfinished):
 
 
 @pytest.mark.parametrize(
-    ("greeting", "answer", "limits"), [("They want OK. </think> OK", "It is £5.", [400, 1400]), ("OK", "So, £9?", [400])]
+    ("greeting", "answer", "limits"),
+    [("They want OK. </think> OK", "It is £5.", [400, 1400]), ("OK", "So, £9?", [400])],
 )
 @pytest.mark.parametrize("streamed", [True, False])
 def test_thinking_that_is_cut_off_before_its_only_tag_is_no_answer(greeting, answer, limits, streamed):

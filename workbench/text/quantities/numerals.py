@@ -37,7 +37,8 @@ _COUNT = rf"(?: {'|'.join(CARDINALS)} ) (?: - (?: {_DIGIT} ) )?"
 _POINT = re.compile(rf"\spoint((?:\s(?:{_DIGIT})\b)+)")
 _FRACTION = rf"""
     (?: (?P<sign> [¼½¾] )
-      | (?P<above> [1-9] ) [/⁄] (?P<below> [2-8] | 10 | [1-9][0-9]{{1,2}} (?= (?:th|nd)? \s of \s ) ) (?: th | nd )? (?! [/0-9] )
+      | (?P<above> [1-9] ) [/⁄] (?P<below> [2-8] | 10 | [1-9][0-9]{{1,2}} (?= (?:th|nd)? \s of \s ) )
+        (?: th | nd )? (?! [/0-9] )
       | (?: (?P<count> an? | {"|".join(_ONES.split()[1:10])} | {_COUNT} (?= \s hundredths ) ) [-\s] )?
         (?P<part> {"|".join(DENOMINATORS)} ) s? \b )
 """

@@ -49,7 +49,7 @@ _RATE_AFTER = re.compile(
 _RATE_BEFORE = re.compile(
     rf"""
     (?<![-\w]) (?P<half> (?:semi|half) [-\s]? )? (?P<word> {"|".join(_ADVERBS)} ) (?: \s [a-z]+ ){{1,2}}?
-    (?: : | \s (?: of | is | was | means | amounts \s to | (?:shall|will) \s be ) ) \s $        # "a monthly service fee of "
+    (?: : | \s (?: of | is | was | means | amounts \s to | (?:shall|will) \s be ) ) \s $  # "a monthly service fee of "
     """,
     re.VERBOSE,
 )
