@@ -137,7 +137,7 @@ def _has_run(workbench: Workbench, case: Case, kind: ResultKind) -> bool:
 def comparing_models(workbench: Workbench) -> tuple[str, ...]:
     """All that a cross-check or a checklist may load."""
     models = workbench.settings.models
-    return models.embedder, models.reranker, models.nli
+    return models.embedder, models.question_embedder, models.reranker, models.nli
 
 
 def tour_models(workbench: Workbench) -> tuple[str, ...]:

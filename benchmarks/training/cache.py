@@ -19,7 +19,7 @@ class FolderStore:
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._folder = folder
+        self.folder = folder
 
     def get(self, reading_id: str, key: str) -> bytes | None:
         file = self._file(reading_id, key)
@@ -31,7 +31,7 @@ class FolderStore:
         partial.replace(file)
 
     def _file(self, reading_id: str, key: str) -> Path:
-        return self._folder / hashlib.sha256(f"{reading_id}\0{key}".encode()).hexdigest()[:32]
+        return self.folder / hashlib.sha256(f"{reading_id}\0{key}".encode()).hexdigest()[:32]
 
 
 class RememberingNli(Nli):

@@ -1,6 +1,6 @@
 """Fits what Ask has learned, and prints how each part does out of fold.
 
-    python -m benchmarks.training.fit_ask forms lookups --data ../shared/data --cache FOLDER
+    python -m benchmarks.training.fit_ask forms lookups --data ../shared/data --cache FOLDER    # after fit_clause_types
 
 The questions in `questions/` are model-labelled. Each lookup names its public clause by file and offsets; one that
 names none has no answer there. Declining is also fitted on CLAPnq (Apache-2.0) and the bundles in tests/ask/data.
@@ -9,11 +9,13 @@ names none has no answer there. Declining is also fitted on CLAPnq (Apache-2.0) 
 import argparse
 import hashlib
 import json
+import random
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -23,9 +25,11 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from benchmarks.training.cache import FolderStore
+from benchmarks.training.cache import FolderStore, RememberingModels
 from benchmarks.training.examples import HERE, as_reading, examples, places, plain_text, reading_of
+from benchmarks.training.fit_clause_types import HELD_OUT_TYPES, without_wording
 from benchmarks.training.fit_ranker import fit
+from benchmarks.training.type_examples import contracts, written
 from workbench.ask import fitted
 from workbench.ask.fitted import WEIGHTS, WordWeights
 from workbench.ask.form import AUXILIARIES, LONGEST_SUBJECT, Form, kind_features, subject_features
@@ -34,8 +38,8 @@ from workbench.ask.lookup.candidates import ranked
 from workbench.ask.lookup.choosing import answer_signals
 from workbench.documents import Reading, Record
 from workbench.evidence import Finder
+from workbench.evidence.clause_types import ClauseTypes, fitted_types
 from workbench.models.linear import Linear
-from workbench.models.local import LocalModels
 from workbench.settings.models import ModelSettings
 
 BUNDLES = HERE.parents[1] / "tests/ask/data"
@@ -43,16 +47,21 @@ CLAPNQ = "clapnq"
 # The last in the order of their hashes, so that the others can measure.
 FROM_CLAPNQ = 100
 FOLDS = 5
+PRESENT_ASKED, ABSENT_ASKED = 0.4, 0.14
 RANKING = (
     "finder",
     "reranker",
     "meaning",
+    "fine_meaning",
     "words",
     "reader",
     "reader_on_yes_or_no",
     "points_to_figure",
     "lacks_figure",
     "length",
+    "type",
+    "finder_if_typed",
+    "recital",
 )
 # A question whose clause is hidden is a harder case than a real one without an answer, and often still has one.
 HIDDEN_WEIGHT = 0.25
@@ -122,8 +131,7 @@ def fit_forms(data: Path) -> None:
 
 
 def cases(data: Path) -> Iterator[Case]:
-    written = lines(HERE / "questions/lookups.jsonl")
-    for row in written:
+    for row in lines(HERE / "questions/lookups.jsonl"):
         document = row["document"]
         quotes = [plain_text(data, document)[start:end] for start, end in row["clauses"]]
 
@@ -135,6 +143,7 @@ def cases(data: Path) -> Iterator[Case]:
             return [reading_of(data, document)]
 
         yield Case("written", document, row["question"], readings, bool(quotes), holds, row.get("answer", ""))
+    yield from _on_clause_types(data)
     for listing in sorted(BUNDLES.glob("lending/questions.jsonl")):
         for row in lines(listing):
             phrases = [phrase.lower() for phrase in row["answer_contains"] or ()]
@@ -155,13 +164,30 @@ def cases(data: Path) -> Iterator[Case]:
         yield Case(CLAPNQ, name, row["question"], lambda n=name, t=text: [as_reading(f"{n}.md", t)], answerable)
 
 
+def _on_clause_types(data: Path) -> Iterator[Case]:
+    """A question on each of CUAD's topics, with the lawyers' marks, on contracts that the held-out types never saw."""
+    chance, used = random.Random(0), {twins.document for twins in examples(data)}
+    for contract, each in product((c for c in contracts(data) if c.id in used), written()):
+        right = contract.marked.get(each.topic)
+        if each.topic and right != [] and chance.random() < (PRESENT_ASKED if right else ABSENT_ASKED):
+            yield Case(
+                "types",
+                contract.id,
+                chance.choice(each.questions),
+                lambda id_=contract.id: [reading_of(data, id_)],
+                bool(right),
+                lambda candidate, right=right or (): candidate.row in right,
+            )
+
+
 @cache
 def bundle(folder: Path) -> list[Reading]:
     return [as_reading(file.name, file.read_bytes()) for file in sorted(folder.iterdir()) if file.suffix != ".jsonl"]
 
 
-def candidates_of(case: Case, finder: Finder) -> list[Candidate]:
-    return Lookup(finder.scope(case.readings())).read(case.question, Form(case.question).kind)
+def candidates_of(case: Case, finder: Finder, types: ClauseTypes) -> list[Candidate]:
+    lookup = Lookup(finder.scope(case.readings()), types=without_wording(types, case.question))
+    return lookup.read(case.question, Form(case.question).kind)
 
 
 def linear_model(
@@ -189,11 +215,13 @@ def linear_model(
 
 
 def provenance(count: int) -> dict[str, str | int]:
-    return {"examples": count} | ModelSettings().model_dump(include={"embedder", "reranker", "answer_reader"})
+    return {"examples": count} | ModelSettings().model_dump(
+        include={"embedder", "question_embedder", "reranker", "answer_reader"}
+    )
 
 
-def fit_lookups(data: Path, finder: Finder) -> None:
-    read = [(case, found) for case in cases(data) if (found := candidates_of(case, finder))]
+def fit_lookups(data: Path, finder: Finder, types: ClauseTypes) -> None:
+    read = [(case, found) for case in cases(data) if (found := candidates_of(case, finder, types))]
     lists = [
         (
             np.array([[each.signals[name] for name in RANKING] for each in found]),
@@ -240,12 +268,12 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
     options = parser.parse_args()
-    models, store = LocalModels(ModelSettings()), FolderStore(options.cache)
-    finder = Finder(models, store)
+    store = FolderStore(options.cache)
+    finder = Finder(RememberingModels(ModelSettings(), store), store)
     if "forms" in options.parts:
         fit_forms(options.data)
     if "lookups" in options.parts:
-        fit_lookups(options.data, finder)
+        fit_lookups(options.data, finder, fitted_types(options.cache / HELD_OUT_TYPES[0]))
 
 
 if __name__ == "__main__":

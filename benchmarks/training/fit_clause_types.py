@@ -21,10 +21,13 @@ from benchmarks.training.cache import FolderStore, RememberingModels
 from benchmarks.training.examples import examples, reading_of
 from benchmarks.training.fit_ranker import deciding_rows
 from benchmarks.training.type_examples import Contract, Written, contracts, written
-from workbench.evidence import Finder, Scope, clause_types, topics
+from workbench.checklists.roles import Roles
+from workbench.evidence import Finder, clause_types, topics
 from workbench.evidence.clause_types import ClauseTypes, unit
 from workbench.evidence.term_vectors import COLUMNS, rarities, term_counts, weighted
 from workbench.evidence.topics import TopicFinder, TopicScope, TopicWeights
+from workbench.judge.opinion import Stance
+from workbench.results.checklist import Requirement
 from workbench.settings.models import ModelSettings
 
 BACKGROUND = 9000
@@ -37,6 +40,8 @@ CENTRE_OF = 12
 FEW = 8
 SHRINKAGE = 0.3
 PENALTY = 0.3
+# In the cache: the types as learned without the contracts on which the later stages are fitted.
+HELD_OUT_TYPES = ("types-whole.npz", "types-few.npz")
 
 
 @dataclass(frozen=True)
@@ -47,10 +52,19 @@ class Case:
     topic: str = ""
     absent: bool = False
 
-    @property
-    def may_be_absent(self) -> bool:
-        """A written rule always has its clause, so it teaches the order and nothing of presence."""
-        return self.kind != "rule"
+
+@dataclass(frozen=True)
+class Request:
+    """One requirement, put to one contract."""
+
+    within: TopicScope
+    document: str
+    topic: topics.Topic
+    right: list[int]
+    """Empty where the contract is silent."""
+    kind: str
+    name: str = ""
+    stance: Stance = Stance.SUPPORTS
 
 
 class Training:
@@ -59,6 +73,7 @@ class Training:
         self.data, self.models = data, RememberingModels(ModelSettings(), store)
         finder = Finder(self.models, store)
         self.scope = cache(lambda document: finder.scope([reading_of(data, document)]))
+        self._roles = cache(lambda document: Roles([reading_of(data, document)]))
         self.written, self.contracts = written(), contracts(data)
         self.asked = [each for each in self.written if each.wordings]
         used = {twins.document for twins in examples(data)}
@@ -89,21 +104,27 @@ class Training:
             fitted.append((*_regression(terms, np.isin(np.arange(len(texts)), right), weights), len(right)))
             centred.append([texts[row] for row in dict.fromkeys([*right[:CENTRE_OF], *right[len(real) :]])])
         mean, whitening = self._whitening()
-        wordings = [wording for each in self.asked for wording in each.wordings]
+        fine = np.array([self.finely(texts).mean(0) for texts in centred])
+        wordings = [wording for each in self.asked for wording in (*each.wordings, *each.questions)]
+        counts = [len(each.wordings) + len(each.questions) for each in self.asked]
         return ClauseTypes(
             names=np.array([each.name for each in self.asked]),
             sizes=np.array([size for *_, size in fitted], np.float32),
             weights=csr_array(vstack([row for row, *_ in fitted])),
             biases=np.array([bias for _, bias, _ in fitted], np.float32),
             centres=unit(np.array([unit((self.models.embed(c) - mean) @ whitening).mean(0) for c in centred])),
+            fine_centres=unit(fine - fine.mean(0)),
             wordings=np.array(wordings),
-            wording_types=np.repeat(np.arange(len(self.asked), dtype=np.int32), [len(w.wordings) for w in self.asked]),
-            wording_vectors=self.models.embed(wordings),
+            wording_types=np.repeat(np.arange(len(self.asked), dtype=np.int32), counts),
+            wording_vectors=self.finely(wordings),
             rarity=rarity,
             mean=mean,
             whitening=whitening,
-            embedder=self.models.settings.embedder,
+            embedder=f"{self.models.settings.embedder} {self.models.settings.question_embedder}",
         )
+
+    def finely(self, texts: Sequence[str]) -> np.ndarray:
+        return self.models.embed(texts, model=self.models.settings.question_embedder)
 
     def _whitening(self) -> tuple[np.ndarray, np.ndarray]:
         own = self.models.embed([clause for each in self.written for clause in each.clauses])
@@ -114,18 +135,16 @@ class Training:
     def type_weights(self, types: ClauseTypes) -> tuple[float, ...]:
         """Each wording is asked as a new one, and again as if its type had never been learned."""
         cases = []
-        for wording, vector, own in zip(types.wordings, types.wording_vectors, types.wording_types, strict=True):
-            signals, right = (
-                without_wording(types, wording).signals(wording, vector),
-                np.arange(len(types.names)) == own,
-            )
+        vectors = zip(self.models.embed(types.wordings.tolist()), types.wording_vectors, strict=True)
+        for wording, both, own in zip(types.wordings, vectors, types.wording_types, strict=True):
+            signals, right = without_wording(types, wording).signals(wording, *both), np.arange(len(types.names)) == own
             cases += [Case(signals, right, "known")] * 2
             cases.append(Case(signals[~right], right[~right], "unknown", absent=True))
         weights = fit(cases, penalty=0.02)
         report(cases, weights)
         return tuple(weights.round(3).tolist())
 
-    def cases(self, whole: ClauseTypes, few: ClauseTypes, weights: TopicWeights) -> Iterator[Case]:
+    def requests(self, whole: ClauseTypes, few: ClauseTypes, weights: TopicWeights) -> Iterator[Request]:
         chance = random.Random(0)
         for contract in self.held_out:
             scope = self.scope(contract.id)
@@ -135,29 +154,40 @@ class Training:
                 # Most topics are absent from most contracts, and a checklist asks for what is usually there.
                 if right == [] or (right is None and chance.random() > 0.25):
                     continue
+                wording = chance.choice(each.wordings)
                 for kind in ("learned", "few", "unseen", "taught", "few, taught"):
-                    wording, types = chance.choice(each.wordings), few if "few" in kind else whole
+                    types = few if "few" in kind else whole
                     known = without(types, [each.name]) if kind in ("unseen", "taught") else types
                     finder = TopicFinder(self.models, without_wording(known, wording), weights)
                     shown = self._decided(each, contract, chance) if "taught" in kind else ()
                     within = scopes[id(types)] if known is types else unaware(scopes[id(types)], finder, each.name)
-                    yield self._case(within, scope, finder.topic(wording, *shown), right or [], kind, each.topic)
+                    topic = finder.topic(wording, *shown)
+                    yield Request(within, contract.id, topic, right or [], kind, each.topic)
         finder = TopicFinder(self.models, whole, weights)
         topic_scope = cache(lambda document: TopicScope(finder, self.scope(document)))
         rules = [t for t in examples(self.data) if t.style == "rule"]
-        texts = [chance.choice((twins.true, twins.false)) for twins in rules]
-        self.models.embed(texts)  # At once, which is faster.
-        for twins, text in zip(rules, texts, strict=True):
-            scope = self.scope(twins.document)
-            right = [row for rows in deciding_rows(twins, scope, self.data) for row in rows]
-            yield self._case(topic_scope(twins.document), scope, finder.topic(text), right, "rule", "")
+        self.models.embed(texts := [text for t in rules for text in (t.true, t.false, t.lookalike)])
+        self.finely(texts)  # At once, which is faster.
+        for twins in rules:
+            within, met = topic_scope(twins.document), random.Random(twins.true).random() < 0.5
+            right = [row for rows in deciding_rows(twins, self.scope(twins.document), self.data) for row in rows]
+            if right:
+                topic = finder.topic(twins.true if met else twins.false)
+                unmet = Stance.CONTRADICTS if twins.refuted else Stance.LEAVES_OPEN
+                yield Request(within, twins.document, topic, right, "rule", stance=Stance.SUPPORTS if met else unmet)
+            if twins.lookalike:
+                yield Request(within, twins.document, finder.topic(twins.lookalike), [], "rule")
 
-    def _case(
-        self, within: TopicScope, scope: Scope, topic: topics.Topic, right: list[int], kind: str, name: str
-    ) -> Case:
-        rows, signals = within.signals(topic, scope.shortlist(topic.text, vector=topic.vector))
+    def statement(self, request: Request) -> str:
+        text = request.topic.text
+        return self._roles(request.document).named(text, Requirement(text=text))
+
+    def case(self, request: Request) -> Case:
+        listed = self.scope(request.document).shortlist(self.statement(request), vector=request.topic.vector)
+        rows, signals = request.within.signals(request.topic, listed)
         self.signal_names = list(signals)
-        return Case(np.column_stack(list(signals.values())), np.isin(rows, right), kind, name, absent=not right)
+        table = np.column_stack(list(signals.values()))
+        return Case(table, np.isin(rows, request.right), request.kind, request.name, absent=not request.right)
 
     def _decided(self, each: Written, contract: Contract, chance: random.Random) -> tuple[list[str], list[str]]:
         """What a reviewer would have picked in other contracts, and the nearest clauses where she found a gap."""
@@ -191,10 +221,10 @@ def without_wording(types: ClauseTypes, wording: str) -> ClauseTypes:
 
 def without(types: ClauseTypes, names: Collection[str]) -> ClauseTypes:
     kept = ~np.isin(types.names, list(names))
-    asked = kept[types.wording_types]
+    asked, by_type = kept[types.wording_types], ("names", "sizes", "weights", "biases", "centres", "fine_centres")
     return replace(
         types,
-        **{name: getattr(types, name)[kept] for name in ("names", "sizes", "weights", "biases", "centres")},
+        **{name: getattr(types, name)[kept] for name in by_type},
         wordings=types.wordings[asked],
         wording_vectors=types.wording_vectors[asked],
         wording_types=(np.cumsum(kept) - 1)[types.wording_types[asked]].astype(np.int32),
@@ -213,13 +243,13 @@ def fit(cases: Sequence[Case], penalty: float = PENALTY) -> np.ndarray:
     cases = [case for case in cases if case.absent or case.right.any()]
     signals, right = np.vstack([case.signals for case in cases]), np.concatenate([case.right for case in cases])
     owner = np.repeat(np.arange(len(cases)), [len(case.right) for case in cases])
-    absent, may_be = np.array([(case.absent, case.may_be_absent) for case in cases]).T
+    absent = np.array([case.absent for case in cases])
     scale = signals.std(0) + (signals.std(0) == 0)
     signals = (signals / scale).astype(np.float32)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp((signals @ weights.astype(np.float32)).clip(-200, 200).astype(float))
-        every, wanted = np.bincount(owner, odds) + may_be, np.bincount(owner, odds * right) + absent
+        every, wanted = np.bincount(owner, odds) + 1, np.bincount(owner, odds * right) + absent
         shares = (odds / every[owner] - odds * right / wanted[owner]).astype(np.float32)
         return np.log(every / wanted).sum() + penalty * weights @ weights, shares @ signals + 2 * penalty * weights
 
@@ -252,7 +282,9 @@ def main() -> None:
     whole, few = training.types(training.others), training.types(training.others, FEW)
     fitted_on = {"contracts": "cuad-training (CC BY 4.0)", "embedder": whole.embedder, "numbers": "float16"}
     weights = TopicWeights(types=training.type_weights(whole), clauses={}, fitted_on=fitted_on)
-    cases = list(training.cases(whole, few, weights))
+    cases = list(map(training.case, training.requests(whole, few, weights)))
+    whole.save(options.cache / HELD_OUT_TYPES[0])
+    few.save(options.cache / HELD_OUT_TYPES[1])
 
     def fitted(chosen: Sequence[Case]) -> TopicWeights:
         found = dict(zip(training.signal_names, fit(chosen).round(3).tolist(), strict=True))

@@ -29,12 +29,17 @@ from workbench.models.local import LocalModels
 from workbench.results.crosscheck import FindingKind
 from workbench.settings.models import ModelSettings
 
+# The bundles were written with far more look-alikes than documents really have.
+NEITHER_WEIGHT = 0.55
+
 
 def fit(
     name: str, rows: np.ndarray, labels: Sequence[str], signals: Sequence[str], groups: Sequence[str], c: float
 ) -> np.ndarray:
     """Writes the weights. Gives each row's chances out of fold, with the classes in alphabetical order."""
-    model = LogisticRegression(C=c, max_iter=2000).fit(rows, labels)
+    model = LogisticRegression(
+        C=c, max_iter=2000, class_weight={"neither": NEITHER_WEIGHT} if name == "verdict" else None
+    ).fit(rows, labels)
     weights, biases = model.coef_, model.intercept_
     if len(weights) == 1:
         weights, biases = np.vstack([0 * weights, weights]), np.array([0, *biases])

@@ -5,7 +5,8 @@ python -m benchmarks.training.fit_judge --data ../shared/data --cache FOLDER
 
 import argparse
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -19,44 +20,61 @@ from benchmarks.training.lessons import Lesson, lessons
 from benchmarks.training.network import Sample, fit
 from workbench.judge.figures import Figures
 from workbench.judge.head import FITTED, Head
-from workbench.judge.opinion import Fault, Opinion, Stance
-from workbench.models.download import find
+from workbench.judge.opinion import Fault, Opinion, Question, Stance
+from workbench.models.download import REVISIONS
 from workbench.models.local import LocalModels
 from workbench.settings.models import ModelSettings
 
-FOLDS = 3
-NETWORKS = 4
+FOLDS = 4
+SHARED = ("fitted_on", "centre", "spread", "against", "calibration")
+# What a question changes in the calibration is held this much closer to nothing than what all share.
+OWN_SHARE = 0.5
 
 
-def held_out_head(cache: Path, group: str) -> Head:
-    """One that was fitted without this document or bundle."""
-    return Head(np.load(cache / f"head-{json.loads((cache / 'folds.json').read_bytes())[group]}.npz"))
+def held_out_head(folder: Path, group: str) -> Head:
+    """The one network that was fitted without this document or bundle."""
+    return _fitted_networks()[json.loads((folder / "folds.json").read_bytes()).get(group, 0)]
 
 
-def fit_all(taught: Sequence[Lesson], nli: RememberingNli, cache: Path) -> None:
+@cache
+def _fitted_networks() -> list[Head]:
+    return [_one_network(np.load(FITTED), fold) for fold in range(FOLDS)]
+
+
+def fit_all(taught: Sequence[Lesson], nli: RememberingNli, folder: Path) -> None:
+    splits = GroupKFold(FOLDS).split(taught, groups=[each.group for each in taught])
+    folds = {taught[at].group: fold for fold, (_, held_out) in enumerate(splits) for at in held_out}
+    (folder / "folds.json").write_text(json.dumps(folds))
     samples = [Sample.of(each, nli.read(each.premise, each.statement)) for each in taught]
-    folder = find(nli.name)
-    record = {"nli": nli.name, "revision": folder.name if folder else "", "numbers": "int8", "examples": len(taught)}
-
-    def keep(file: Path, weights: dict[str, np.ndarray]) -> Head:
-        halved = {name: array.astype(np.float16) for name, array in weights.items()}
-        np.savez_compressed(file, allow_pickle=False, fitted_on=json.dumps(record), **halved)
-        return Head(np.load(file))
-
-    keep(FITTED, fit(samples, NETWORKS))
-    opinions, folds = {}, {}
-    for fold, (training, held_out) in enumerate(
-        GroupKFold(FOLDS).split(taught, groups=[each.group for each in taught])
-    ):
-        head = keep(cache / f"head-{fold}.npz", fit([samples[at] for at in training], 1))
-        for each in (taught[at] for at in held_out):
-            opinions[each] = head.opinion(
-                nli.read(each.premise, each.statement), each.premise, each.statement, each.question
-            )
-            folds[each.group] = fold
-    (cache / "folds.json").write_text(json.dumps(folds))
+    record = {"nli": nli.name, "revision": REVISIONS[nli.name], "numbers": "int8", "examples": len(taught)}
+    weights = {name: each.astype(np.float16) for name, each in fit(samples, [folds[t.group] for t in taught]).items()}
+    weights["fitted_on"] = np.array(json.dumps(record))
+    heads = [_one_network(weights, fold) for fold in range(FOLDS)]
+    scores = [
+        heads[folds[each.group]].scores(nli.read(each.premise, each.statement), sample.known.numpy(), each.question)
+        for each, sample in zip(taught, samples, strict=True)
+    ]
+    weights["calibration"] = calibration(taught, np.array([each.signals for each in scores]))
+    np.savez_compressed(FITTED, allow_pickle=False, **weights)
+    heads = [_one_network(weights, fold) for fold in range(FOLDS)]
     for style in ("claim", "rule"):
-        report({each: said for each, said in opinions.items() if each.style == style and each.twin}, nli)
+        twins = [each for each in taught if each.style == style and each.twin]
+        read = ((t, heads[folds[t.group]], nli.read(t.premise, t.statement)) for t in twins)
+        report({t: head.opinion(encoding, t.premise, t.statement, t.question) for t, head, encoding in read}, nli)
+
+
+def calibration(taught: Sequence[Lesson], signals: np.ndarray) -> np.ndarray:
+    """For each question, weights from the signals to the stances."""
+    asked = [OWN_SHARE * signals * np.array([[each.question is question] for each in taught]) for question in Question]
+    stances = [list(Stance).index(each.stance) for each in taught]
+    model = LogisticRegression(C=3, fit_intercept=False, max_iter=2000)
+    model.fit(np.hstack([signals, *asked]), stances, sample_weight=[each.weight for each in taught])
+    shared, *own = np.split(model.coef_.T, 1 + len(Question))
+    return np.array([shared + OWN_SHARE * each for each in own], dtype=np.float32)
+
+
+def _one_network(weights: Mapping[str, np.ndarray], fold: int) -> Head:
+    return Head({name: weights[name] if name in SHARED else weights[name][fold : fold + 1] for name in weights})
 
 
 def report(opinions: dict[Lesson, Opinion], nli: RememberingNli) -> None:

@@ -6,24 +6,32 @@ Run alone, it has the NLI model read a share of them into the cache, so that sev
 """
 
 import argparse
+import json
 import random
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks.training.bundles import labelled_candidates
 from benchmarks.training.cache import FolderStore, RememberingNli
-from benchmarks.training.examples import Twins, examples
+from benchmarks.training.examples import HERE, Twins, examples, reading_of
 from benchmarks.training.fit_ranker import deciding_rows, scopes
+from benchmarks.training.public import public_cases, rankings
+from benchmarks.training.requirements import findings
+from workbench.checklists.roles import Roles
 from workbench.crosscheck.checker import LEAST_PROMISE
 from workbench.crosscheck.judging import framings
 from workbench.evidence import Scope
 from workbench.judge.opinion import Fault, Question, Stance
 from workbench.models.local import LocalModels
+from workbench.results.checklist import Requirement
 from workbench.settings.models import ModelSettings
 
 # Of the examples whose right clause comes first, this share also teaches its runner-up as unrelated.
 RUNNERS_UP = 0.3
+# A public label is about a whole document, so it is less sure of one excerpt than a twin's.
+PUBLIC_WEIGHT = 0.7
 
 _STANCES = {"contradiction": Stance.CONTRADICTS, "support": Stance.SUPPORTS, "agrees": Stance.SUPPORTS}
 
@@ -44,6 +52,7 @@ class Lesson:
     """The statement's wrong words, where it has no twin to tell them by."""
     reversed: bool = False
     """The example's second sentence is the premise."""
+    weight: float = 1
 
 
 def lessons(data: Path, store: FolderStore, share: int = 0, shares: int = 1) -> Iterator[Lesson]:
@@ -54,6 +63,9 @@ def lessons(data: Path, store: FolderStore, share: int = 0, shares: int = 1) -> 
         else:
             yield from _on_two_sentences(twins)
     yield from _on_bundles(store, share, shares)
+    yield from _on_public_sets(data, store, share, shares)
+    yield from list(_on_duties())[share::shares]
+    yield from _on_requirements(data, store, share, shares)
 
 
 def _both(twins: Twins, question: Question) -> tuple[Lesson, Lesson]:
@@ -68,6 +80,10 @@ def _both(twins: Twins, question: Question) -> tuple[Lesson, Lesson]:
 def _on_a_document(twins: Twins, scope: Scope, data: Path, chance: random.Random) -> Iterator[Lesson]:
     quoted = [rows for rows in deciding_rows(twins, scope, data) if rows]
     right = {row for rows in quoted for row in rows}
+    if twins.style == "rule":
+        roles = Roles([reading_of(data, twins.document)])
+        true, false = (roles.named(text, Requirement(text=text)) for text in (twins.true, twins.false))
+        twins = replace(twins, true=true, false=false)
     with_runner_up = chance.choice((Stance.SUPPORTS, None))
     for lesson in _both(twins, Question.MET if twins.style == "rule" else Question.STATED) if quoted else ():
         ranking = scope.rank(lesson.statement, scope.shortlist(lesson.statement), rerank=False)
@@ -109,6 +125,37 @@ def _on_bundles(store: FolderStore, share: int, shares: int) -> Iterator[Lesson]
         for back, shown in enumerate(framings(pair.candidate)[: 1 + listed]):
             lesson = Lesson(shown.clause, shown.statement, shown.question, stance, pair.bundle, pair.kind, fault=fault)
             yield replace(lesson, against=pair.words[1 - back], claimed=pair.words[back], reversed=bool(back))
+
+
+def _on_public_sets(data: Path, store: FolderStore, share: int, shares: int) -> Iterator[Lesson]:
+    """Within each set, the supported claims together weigh as much as the others, as they do among twins."""
+    cases, ranking_of = list(public_cases(data)), rankings(store)
+    sizes = Counter(case.source for case in cases)
+    alike = Counter((case.source, case.stance is Stance.SUPPORTS) for case in cases)
+    for case in cases[share::shares]:
+        if (row := case.deciding_row(ranking := ranking_of(case))) is not None:
+            excerpt = ranking.excerpt(row)
+            weight = PUBLIC_WEIGHT * sizes[case.source] / 2 / alike[case.source, case.stance is Stance.SUPPORTS]
+            lesson = Lesson(excerpt.text, excerpt.statement, Question.STATED, case.stance, case.group, case.source)
+            yield replace(lesson, fault=case.fault, weight=weight)
+
+
+def _on_duties() -> Iterator[Lesson]:
+    """One requirement, with written clauses that meet it, fall short, conflict with it or are beside the point."""
+    for line in map(json.loads, (HERE / "duties.jsonl").read_bytes().splitlines()):
+        for name, stance in zip(("meets", "conflicts", "short", "beside"), Stance, strict=True):
+            for clause in line[name]:
+                yield Lesson(clause, line["requirement"], Question.MET, stance, f"duty {line['type']}", "duty")
+
+
+def _on_requirements(data: Path, store: FolderStore, share: int, shares: int) -> Iterator[Lesson]:
+    """The clauses that lawyers marked, and what the finder returns where a contract is silent."""
+    for request, found in findings(data, store)[share::shares]:
+        rows = [row for row in found.ranking.rows[:3] if row in request.right or not request.right]
+        if rows and (request.name or not request.right):
+            excerpt, stance = found.ranking.excerpt(rows[0]), request.stance if request.right else Stance.UNRELATED
+            lesson = Lesson(excerpt.text, excerpt.statement, Question.MET, stance, request.document, "requirement")
+            yield replace(lesson, weight=PUBLIC_WEIGHT if request.name else 1)
 
 
 def main() -> None:

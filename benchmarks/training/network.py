@@ -2,16 +2,15 @@
 
 import difflib
 import re
-import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch.nn import functional
 
 from benchmarks.training.lessons import Lesson
-from workbench.judge.head import known_signals, smoothed, token_states
+from workbench.judge.head import code_signals, token_states
 from workbench.judge.opinion import Fault, Question, Stance
 from workbench.models.nli import Encoding
 
@@ -45,7 +44,7 @@ class Sample:
         states, said, source = torch.from_numpy(token_states(encoding)).half(), encoding.sides == 1, encoding.sides == 0
         wrong = _within(encoding.offsets[said], _wrong_places(lesson))
         against = _within(encoding.offsets[source], _places(lesson.against, lesson.premise))
-        known = torch.from_numpy(known_signals(encoding, lesson.premise, lesson.statement))
+        known = torch.from_numpy(code_signals(lesson.premise, lesson.statement))
         return cls(
             lesson,
             states[0].clone(),
@@ -91,7 +90,8 @@ class Network(torch.nn.Module):
         stances = torch.tensor([list(Stance).index(each.stance) for each in lessons])
         faults = torch.tensor([list(Fault).index(each.fault) if each.fault else -100 for each in lessons])
         marked = [(score, each.wrong) for score, each in zip(scores, batch, strict=True) if each.wrong is not None]
-        loss = functional.cross_entropy((pooled[:, None] @ asked)[:, 0], stances)
+        losses = functional.cross_entropy((pooled[:, None] @ asked)[:, 0], stances, reduction="none")
+        loss = (losses * torch.tensor([each.weight for each in lessons])).mean()
         loss += FAULT_WEIGHT * functional.cross_entropy(pooled @ self.fault, faults, reduction="sum") / len(batch)
         if marked:
             loss += WORDS_WEIGHT * functional.binary_cross_entropy_with_logits(
@@ -112,22 +112,16 @@ class Network(torch.nn.Module):
         return self.shared + OWN_SHARE * self.own
 
 
-def fit(samples: Sequence[Sample], networks: int) -> dict[str, np.ndarray]:
+def fit(samples: Sequence[Sample], folds: Sequence[int]) -> dict[str, np.ndarray]:
+    """One network for each fold, fitted on the other folds."""
     some = torch.cat([each.said for each in samples[::10]]).float()
     centre, spread = some.mean(0), some.std(0)
-    # The networks must not learn to trust the probe on samples that it has seen.
-    sums = [_dropped_sums([each for each in samples if _half(each) == half], centre, spread) for half in (0, 1)]
-    probes = [_ridge(*each) for each in sums]
-
-    def with_probe(sample: Sample) -> Sample:
-        scores = ((sample.source.float() - centre) / spread) @ probes[1 - _half(sample)]
-        return replace(sample, known=torch.cat([sample.known, torch.tensor([smoothed(scores.numpy()).max()])]))
-
-    probed = list(map(with_probe, samples))
-    each = [_fitted(probed, centre, spread, seed).weights() for seed in range(networks)]
-    stacked = {name: torch.stack([one[name] for one in each]) for name in each[0]}
+    networks = []
+    for fold in sorted(set(folds)):
+        others = [sample for sample, own in zip(samples, folds, strict=True) if own != fold]
+        networks.append(_fitted(others, centre, spread, fold).weights() | {"dropped": _dropped(others, centre, spread)})
+    stacked = {name: torch.stack([one[name] for one in networks]) for name in networks[0]}
     stacked |= {"centre": centre, "spread": spread, "against": _against(samples, centre, spread)}
-    stacked["dropped"] = _ridge(sums[0][0] + sums[1][0], sums[0][1] + sums[1][1])
     return {name: tensor.detach().numpy() for name, tensor in stacked.items()}
 
 
@@ -162,23 +156,16 @@ def _against(samples: Sequence[Sample], centre: torch.Tensor, spread: torch.Tens
     return probe
 
 
-def _dropped_sums(samples: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor) -> tuple[torch.Tensor, ...]:
-    """What least squares needs to tell a dropped condition's tokens from those of a clause that is fairly retold."""
+def _dropped(samples: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor) -> torch.Tensor:
+    """A probe that tells a dropped condition's tokens from those of a clause that is fairly retold."""
     dropped = [each for each in samples if each.lesson.fault is Fault.CONDITION and each.against.any()]
     fair = [
         each for each in samples if each.lesson.stance is Stance.SUPPORTS and each.lesson.style in ("claim", "rule")
     ]
     states = torch.cat([*(each.source for each in dropped), *(each.source[::4] for each in fair)])
     states, targets = (states.float() - centre) / spread, torch.cat([each.against for each in dropped])
-    return states.T @ states, states[: len(targets)].T @ targets
-
-
-def _ridge(products: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-    return torch.linalg.solve(products + RIDGE * products.diag().mean() * torch.eye(len(products)), targets)
-
-
-def _half(sample: Sample) -> int:
-    return zlib.crc32(sample.lesson.group.encode()) % 2
+    products = states.T @ states + RIDGE * len(states) * torch.eye(len(centre))
+    return torch.linalg.solve(products, states[: len(targets)].T @ targets)
 
 
 def _wrong_places(lesson: Lesson) -> list[tuple[int, int]]:

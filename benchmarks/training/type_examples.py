@@ -1,7 +1,7 @@
 """The examples of each clause type: those written here, and those that lawyers marked in `cuad-training`.
 
-In `clause_types/`, `# name = CUAD topic` opens a type, `?` a way of asking for it, and `-` an example clause. All are
-model-written. The type "other" holds clauses that are of none.
+In `clause_types/`, `# name = CUAD topic` opens a type, `?` is a way of requiring it, `*` a question that it answers,
+and `-` an example clause. All are model-written. The type "other" holds clauses that are of none.
 """
 
 import json
@@ -21,6 +21,7 @@ class Written:
     name: str
     topic: str
     wordings: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
     clauses: list[str] = field(default_factory=list)
 
 
@@ -40,7 +41,7 @@ def written() -> list[Written]:
                 name, _, topic = line[2:].partition(" = ")
                 found.append(Written(name, topic))
             else:
-                (found[-1].wordings if line.startswith("?") else found[-1].clauses).append(line[2:])
+                {"?": found[-1].wordings, "*": found[-1].questions, "-": found[-1].clauses}[line[0]].append(line[2:])
     return found
 
 

@@ -23,7 +23,6 @@ HERE = Path(__file__).parent
 # The changelog names each, with its upgrade step.
 WITHDRAWN = {
     "setting WORKBENCH_ASK_WHOLE_SCOPE_STATEMENTS",
-    "setting WORKBENCH_MODELS_QUESTION_EMBEDDER",
     "setting WORKBENCH_MODELS_READER",
 }
 each_release = pytest.mark.parametrize("release", sorted(HERE.glob("[0-9]*")), ids=lambda path: path.name)

@@ -132,7 +132,7 @@ class Asker:
     def _trace(self, request: AskRequest, plan: Plan, found: Findings, draft: Draft, checked: Verification) -> Trace:
         models = self._models.settings
         searched = [models.reranker] if any(hit.relevance is not None for hit in found.hits) else []
-        reading = [models.reranker, models.answer_reader] if found.choice.candidates else []
+        reading = [models.question_embedder, models.reranker, models.answer_reader] if found.choice.candidates else []
         reading += [models.nli] * (found.choice.yes is not None or bool(found.rules))
         return Trace(
             request=request.model_dump(mode="json", exclude={"document_ids"}),

@@ -112,7 +112,12 @@ class Checker:
             status=Status.COMPLETED,
             documents=documents,
             not_examined=tuple(notices),
-            models=(self.topics.models.settings.embedder, self.judge.nli.name, *llm),
+            models=(
+                *self.judge.finder.models,
+                self.topics.models.settings.question_embedder,
+                self.judge.nli.name,
+                *llm,
+            ),
             saved=requirements.saved,
             suppliers=tuple(columns),
             rows=tuple(rows),
@@ -220,7 +225,7 @@ def _left_out(reading: Reading) -> list[str]:
 
 def _stored(cell: _Cell, supplier: Supplier) -> ChecklistCell:
     verdict = cell.verdict
-    likeliest = [*verdict.clauses, *(cell.found.ranking.clauses if cell.found else ())]
+    likeliest = [*verdict.clauses, *verdict.likeliest, *(cell.found.ranking.clauses if cell.found else ())]
     distinct = list({clause.span: clause for clause in likeliest}.values())[:CLAUSES_SHOWN]
     sides = [side_of(clause, [verdict.marked] * (at == 0)) for at, clause in enumerate(distinct)]
     decided = len(verdict.clauses) if verdict.outcome in (Outcome.EVIDENCE_FOUND, Outcome.CONFLICT) else 0

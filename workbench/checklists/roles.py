@@ -12,6 +12,7 @@ _SIDES = (
     r"(?:ICT )?(?:third-party )?(?:service )?provider|supplier|vendor|(?:data )?processor|contractor|seller",
     r"financial entity|customer|(?:data )?controller|client|buyer|purchaser",
 )
+_WE = re.compile(r"\b(?:[Ww]e|us|(?P<own>[Oo]urs?))\b")
 
 
 class Roles:
@@ -20,14 +21,23 @@ class Roles:
         self._used = {side: Counter(re.findall(rf"(?<!-)\b(?i:{side})\b(?! [A-Z])", text)) for side in _SIDES}
 
     def named(self, text: str, requirement: Requirement) -> str:
-        """A role that the contract itself names stays as it is."""
+        """A role that the contract itself names stays as it is. "We" is the customer, unless the text names that."""
         for alias, firm in requirement.firms:
             if " " in alias and any((known := each.entity(firm)) and known.aliases for each in self._glossaries):
                 text = text.replace(alias, firm, 1)
-        for side, used in self._used.items():
-            names = [name for name, _ in used.most_common() if name.istitle()]
+        customer = _SIDES[1]
+        if self._names(customer) and not re.search(rf"\b(?i:the (?:{customer}))\b", text):
+            text = _WE.sub(lambda we: f"{_article(we[0])} customer" + "'s" * bool(we["own"]), text)
+        for side in _SIDES:
+            names = self._names(side)
             for role in reversed(list(re.finditer(rf"\b(?i:(?:the|an?) ({side}))\b(?! [A-Z])", text))):
                 if names and role[1].title() not in names:
-                    article = "The" if role[0][0].isupper() else "the"
-                    text = f"{text[: role.start()]}{article} {names[0]}{text[role.end() :]}"
+                    text = f"{text[: role.start()]}{_article(role[0])} {names[0]}{text[role.end() :]}"
         return text
+
+    def _names(self, side: str) -> list[str]:
+        return [name for name, _ in self._used[side].most_common() if name.istitle()]
+
+
+def _article(replaced: str) -> str:
+    return "The" if replaced[0].isupper() else "the"

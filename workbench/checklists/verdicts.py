@@ -6,11 +6,12 @@ from functools import partial
 
 from pydantic import TypeAdapter
 
+from workbench.checklists.relevance import MOST_READ, chances_on_point, likeliest
 from workbench.documents import DerivedStore
 from workbench.evidence import Clause, Excerpt
 from workbench.evidence.topics import Found, Topic
 from workbench.judge import Judge, Opinion, Question
-from workbench.judge.decision import Trial, decide, trials
+from workbench.judge.decision import decide, trials
 from workbench.judge.head import fitted_head
 from workbench.judge.reasons import difference_of, holder, rationale, wording
 from workbench.library.examples import Example, Lesson
@@ -50,26 +51,30 @@ class Verdict:
     basis: Basis | None = None
     marked: str = ""
     """The first clause's words that differ."""
+    likeliest: Sequence[Clause] = ()
+    """The finder's clauses, in their order after the judge has read them."""
 
 
 def verdict_on(asked: Asked, found: Found, judge: Judge, derived: DerivedStore) -> Verdict:
     if not found.ranking.rows or found.presence < LEAST_PRESENCE:
         return Verdict(Outcome.NOTHING_FOUND, "No clause seems to deal with this.")
     read = partial(_opinion, judge, derived)
-    verdict = _judged(asked.topic, found, trials(found.ranking, read), calibrated=judge.calibrated)
+    verdict = _judged(asked.topic, found, read, calibrated=judge.calibrated)
     if verdict.outcome is Outcome.NOTHING_FOUND:
         verdict = _on_its_core(asked, found, read, calibrated=judge.calibrated) or verdict
-    return _as_reviewers_decided(verdict, asked.learned, found)
+    return _as_reviewers_decided(verdict, asked.learned)
 
 
-def _judged(topic: Topic, found: Found, tried: Sequence[Trial], *, calibrated: bool) -> Verdict:
-    decision = decide(tried, Question.MET)
+def _judged(topic: Topic, found: Found, read: Reader, *, calibrated: bool) -> Verdict:
+    tried = trials(found.ranking, read, MOST_READ)
+    on_point = chances_on_point(topic, found, tried)
+    decision, ordered = decide(tried, Question.MET, on_point), likeliest(found, tried, on_point)
     differs = difference_of(decision)
     explanation = rationale(decision, wording(decision, calibrated=calibrated), differs, "requirement")
     if decision.label is Label.NEI:
-        return Verdict(Outcome.NOTHING_FOUND, explanation)
+        return Verdict(Outcome.NOTHING_FOUND, explanation, likeliest=ordered)
     clause, marked = holder(decision.excerpts[0], differs), (differs and differs.stated) or ""
-    return Verdict(_OUTCOMES[decision.label], explanation, (clause,), decision.confidence, Basis.NLI, marked)
+    return Verdict(_OUTCOMES[decision.label], explanation, (clause,), decision.confidence, Basis.NLI, marked, ordered)
 
 
 def _on_its_core(asked: Asked, found: Found, read: Reader, *, calibrated: bool) -> Verdict | None:
@@ -79,18 +84,18 @@ def _on_its_core(asked: Asked, found: Found, read: Reader, *, calibrated: bool) 
     if not is_long or topic.types.max() < SURE_OF_TYPE or any(not each.weak for each in find_quantities(text)):
         return None
     ranking = replace(found.ranking, statement=topic.core)
-    verdict = _judged(topic, found, trials(ranking, read), calibrated=calibrated)
+    verdict = _judged(topic, replace(found, ranking=ranking), read, calibrated=calibrated)
     if verdict.outcome is not Outcome.EVIDENCE_FOUND:
         return None
     return replace(verdict, explanation=f"It seems to meet this much of it: {topic.core} Check the rest.")
 
 
-def _as_reviewers_decided(verdict: Verdict, learned: Sequence[Example], found: Found) -> Verdict:
+def _as_reviewers_decided(verdict: Verdict, learned: Sequence[Example]) -> Verdict:
     """On the very same words, as in a vendor's standard terms. A conflict stands, since it may lie in their context."""
     if verdict.outcome is Outcome.CONFLICT:
         return verdict
     lessons = {tuple(words(example.text)): example.lesson for example in reversed(learned)}
-    for clause in verdict.clauses or found.ranking.clauses[:1]:
+    for clause in verdict.clauses or verdict.likeliest[:1]:
         lesson = lessons.get(tuple(words(clause.quote)))
         if lesson is Lesson.MEETS and not verdict.clauses and not clause.qualifiers:
             explanation = "A reviewer has decided that the same words meet this."

@@ -24,7 +24,7 @@ from workbench.settings.crosscheck import CrossCheckSettings
 from workbench.text.counting import counted
 
 # A pair that is less likely than this to be on one point is not read.
-LEAST_PROMISE = 0.02
+LEAST_PROMISE = 0.012
 
 _Question = Callable[[], Verdict | None]
 

@@ -19,6 +19,8 @@ from workbench.models.transformer import Floats
 
 # Below this chance a title says nothing of its document's role.
 LEAST_SURE_ROLE = 0.4
+# A summary is searched for no support pairs, so that role needs more.
+LEAST_SURE_SUMMARY = 0.55
 MOST_PHRASES = 6
 
 _PHRASE_END = re.compile(r"[:,(–—]| - | (?:of|for|on|to|at|under|between|with) ")
@@ -96,7 +98,8 @@ def role_of(reading: Reading, models: LocalModels) -> Role | None:
     if models.settings.embedder != weights.fitted_on["embedder"]:
         return None
     chances = weights.chances(title_vector(reading.title or reading.name, models))
-    return Role[weights.classes[chances.argmax()].upper()] if chances.max() >= LEAST_SURE_ROLE else None
+    role = Role[weights.classes[chances.argmax()].upper()]
+    return role if chances.max() >= (LEAST_SURE_SUMMARY if role is Role.SUMMARY else LEAST_SURE_ROLE) else None
 
 
 def title_vector(title: str, models: LocalModels) -> Floats:

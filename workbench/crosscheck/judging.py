@@ -16,8 +16,8 @@ from workbench.results.crosscheck import Channel, FindingKind
 from workbench.results.verification import Label
 from workbench.text.modality import Modality
 
-# A pair that the judge finds less likely than this to agree or conflict is not read the other way round.
-READ_BACK_FROM = 0.1
+# A pair that the judge finds less likely than this to be on one point is not read the other way round.
+READ_BACK_FROM = 0.08
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def opinions(candidate: Candidate, opinion: Callable[[str, str, Question], Opini
     """None for a pair that is plainly unrelated."""
     forward, back = framings(candidate)
     first = opinion(forward.clause, forward.statement, forward.question)
-    if first.supports + first.contradicts < READ_BACK_FROM:
+    if 1 - first.unrelated < READ_BACK_FROM:
         return None
     return first, opinion(back.clause, back.statement, back.question)
 
@@ -60,7 +60,13 @@ def verdict_signals(candidate: Candidate, forward: Opinion, back: Opinion) -> di
         for stance in ("supports", "contradicts", "unrelated")
     }
     judged = dict(zip(chances, log_odds(list(chances.values())).tolist(), strict=True))
-    return candidate.signals | judged | {"second_is_record": candidate.second.role is Role.RECORD}
+    on_point, signals = (1 - forward.unrelated) * (1 - back.unrelated), candidate.signals
+    further = {
+        "on_point": on_point,
+        "other_figure_on_point": on_point * signals["other_figure"],
+        "second_is_record": candidate.second.role is Role.RECORD,
+    }
+    return signals | judged | further
 
 
 def weigh(candidate: Candidate, judge: Judge) -> Verdict | None:

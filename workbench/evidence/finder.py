@@ -90,7 +90,10 @@ class Scope:
         """With `within`, only clauses in those places are ranked, and the clauses that limit them."""
         return self.rank(statement, self.shortlist(statement, within))
 
-    def shortlist(self, statement: str, within: Sequence[Span] = (), vector: Floats | None = None) -> Shortlist:
+    def shortlist(
+        self, statement: str, within: Sequence[Span] = (), vector: Floats | None = None, also: Floats | None = None
+    ) -> Shortlist:
+        """The best rows by words and by meaning, and the best by the scores in `also`."""
         renamed = (named.in_statement(statement) for named in self.parties)
         query = next((each for each in renamed if each != statement), statement)
         words = WordMatches(query if len(self.parties) == 1 else f"{statement} {query}", self.index)
@@ -98,6 +101,7 @@ class Scope:
         by_words = _best(words.singles + words.pairs, allowed)
         cosines = self._cosines(self.models.embed([query])[0] if vector is None else vector, by_words)
         rows = np.union1d(by_words, _best(cosines, allowed)).astype(np.int32)
+        rows = rows if also is None else np.union1d(rows, _best(also, allowed)).astype(np.int32)
         figures = [figure for figure in find_quantities(statement) if not figure.weak]
         found = signals(rows, self.index, words, cosines, query, figures) if len(rows) else np.zeros((0, 0), np.float32)
         return Shortlist(query, rows, found, words, cosines)
@@ -119,6 +123,10 @@ class Scope:
 
     def reranked(self, query: str, rows: Sequence[int]) -> Floats:
         return self.models.rerank(query, [self.index.wording(row) for row in rows], max_tokens=RERANKER_TOKENS)
+
+    def fine_vectors(self, rows: Sequence[int]) -> Floats:
+        """By the slower embedder, which knows a question's or a rule's clause though they share no word."""
+        return self.index.embed_some(rows, self.models, self.models.settings.question_embedder)
 
     def _cosines(self, vector: Floats, by_words: Rows) -> Floats:
         cosines = np.zeros(self.index.size, dtype=np.float32)

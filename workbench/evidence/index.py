@@ -4,7 +4,7 @@ import hashlib
 import threading
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -19,6 +19,8 @@ Unit = TypeVar("Unit")
 
 # Half precision moves a cosine by less than 0.001, and halves the database.
 STORED_AS = np.dtype("<f2")
+# Vectors that are computed as they are needed are stored by this many, so that adding one rewrites little.
+BLOCK = 128
 
 
 class Index(Generic[Unit]):
@@ -33,6 +35,7 @@ class Index(Generic[Unit]):
         self._digest = hashlib.sha256("\0".join(wordings).encode(errors="replace")).hexdigest()[:16]
         self._postings: Postings | None = None
         self._vectors: dict[str, Floats] = {}
+        self._blocks: dict[str, dict[int, bytes]] = {}
         self._embedding = threading.Lock()
 
     def postings(self, store: DerivedStore) -> Postings:
@@ -65,6 +68,23 @@ class Index(Generic[Unit]):
                 self._vectors[model] = self._unpacked(data)
             return self._vectors[model]
 
+    def embed_some(self, positions: Sequence[int], models: LocalModels, store: DerivedStore, model: str) -> Floats:
+        """For a model that is too slow for every text. Each vector is computed once, and stored."""
+        with self._embedding:
+            names = {at: f"some vectors:{model}:{at // BLOCK}" for at in positions}
+            for name in set(names.values()) - set(self._blocks):
+                self._blocks[name] = _split(self._stored(store, name) or b"")
+            missing = [at for at, name in names.items() if at % BLOCK not in self._blocks[name]]
+            if missing:
+                vectors = models.embed([self.wordings[at] for at in missing], model=model, kind="passage")
+                for at, vector in zip(missing, vectors, strict=True):
+                    self._blocks[names[at]][at % BLOCK] = vector.astype(STORED_AS).tobytes()
+            for name in {names[at] for at in missing}:
+                block = self._blocks[name]
+                self._keep(store, name, bytes([len(block), *block]) + b"".join(block.values()))
+            rows = [np.frombuffer(self._blocks[names[at]][at % BLOCK], STORED_AS) for at in positions]
+        return np.array(rows, dtype=np.float32)
+
     def _unpacked(self, data: bytes) -> Floats:
         return np.frombuffer(data, STORED_AS).reshape(len(self.units), -1).astype(np.float32)
 
@@ -76,11 +96,18 @@ class Index(Generic[Unit]):
             store.put(self._reading_id, f"{kind}:{self._digest}", data)
 
 
+def _split(data: bytes) -> dict[int, bytes]:
+    """A block is a count, that many positions and then as many vectors."""
+    count = data[0] if data else 0
+    size, start = (len(data) - 1 - count) // max(count, 1), 1 + count
+    return {at: data[start + n * size : start + (n + 1) * size] for n, at in enumerate(data[1:start])}
+
+
 class ScopeIndex(Generic[Unit]):
     """The indexes of one check's readings, with their units numbered through as rows. It copies none of them."""
 
     def __init__(self, parts: Sequence[Index[Unit]], store: DerivedStore) -> None:
-        self.parts = parts
+        self.parts, self._store = parts, store
         self.starts = [0, *accumulate(len(part.units) for part in parts)]
         self.size = self.starts[-1]
         self.keywords = KeywordIndex([(part.postings(store), part.language) for part in parts])
@@ -92,6 +119,14 @@ class ScopeIndex(Generic[Unit]):
         """Which reading the row is of, and its unit."""
         at = self.part_of(row)
         return at, self.parts[at].units[row - self.starts[at]]
+
+    def embed_some(self, rows: Sequence[int], models: LocalModels, model: str) -> Floats:
+        found: dict[int, Floats] = {}
+        for at, group in groupby(sorted(rows), self.part_of):
+            own = list(group)
+            vectors = self.parts[at].embed_some([row - self.starts[at] for row in own], models, self._store, model)
+            found.update(zip(own, vectors, strict=True))
+        return np.array([found[row] for row in rows])
 
     def wording(self, row: int) -> str:
         at = self.part_of(row)

@@ -71,7 +71,10 @@ class Parties:
     def _renamed(self, text: str, mentions: list[Mention], *, pronouns: bool = False) -> str:
         for mention in reversed(mentions):
             written, usual = _bare(mention, text), self.usual.get(mention.entity.name)
-            if usual and written.lower() != usual.lower() and (pronouns or written.lower() not in _PRONOUNS):
+            # "European Banking Authority (EBA)" says who is who, and stays.
+            is_introduced = usual and text[mention.end :].lstrip(' (“"').startswith(usual)
+            renames = usual and not is_introduced and written.lower() != usual.lower()
+            if usual and renames and (pronouns or written.lower() not in _PRONOUNS):
                 possessive = "'s" * (written.lower() in ("our", "your"))
                 text = text[: mention.end - len(written)] + usual + possessive + text[mention.end :]
         return text

@@ -28,8 +28,13 @@ from workbench.text.quantities import find_quantities
 
 FITTED = Path(__file__).with_name("topics.json")
 # The best clauses by their type, and as many by the examples, join the finder's shortlist.
-SHORTLIST = 12
+SHORTLIST = 8
+# As many of that shortlist are kept, since each costs the slower embedder a reading.
+KEPT = 32
 RANKED = 8
+MOST_TYPES = 4
+# The reranker reads the best by the requirement's own words. Its log-odds for the others are taken to be its lowest.
+RERANKED, LEAST_RELEVANCE = 12, -11.5
 # Log-odds below this all mean the same: a clause of another type.
 LEAST_LOG_ODDS = -6.0
 # A type that has few examples gives its real clauses less than even odds.
@@ -53,10 +58,12 @@ def fitted_weights() -> TopicWeights:
 class Examples:
     counts: csr_array
     vectors: Floats
+    fine: Floats
 
     @classmethod
     def of(cls, clauses: Sequence[str], models: LocalModels) -> "Examples":
-        return cls(term_counts(clauses), models.embed(clauses, kind="passage"))
+        fine = models.embed(clauses, model=models.settings.question_embedder, kind="passage")
+        return cls(term_counts(clauses), models.embed(clauses, kind="passage"), fine)
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,8 @@ class Topic:
 
     text: str
     vector: Floats
+    fine: Floats
+    """By the slower embedder."""
     types: Floats
     """The chance of each clause type. What is left of 1 is that of a topic that was never learned."""
     plainness: float
@@ -90,18 +99,25 @@ class TopicFinder:
 
     @property
     def calibrated(self) -> bool:
-        """Whether the types were learned with this embedder. With another, only the finder's own order is known."""
-        return self.models.settings.embedder == self.types.embedder
+        """Whether the types were learned with these embedders. With others, only the finder's own order is known."""
+        return f"{self.models.settings.embedder} {self.models.settings.question_embedder}" == self.types.embedder
 
     def topic(self, text: str, examples: Sequence[str] = (), counter_examples: Sequence[str] = ()) -> Topic:
         vector = self.models.embed([text])[0]
+        fine = self.models.embed([text], model=self.models.settings.question_embedder)[0]
         shown = Examples.of(examples, self.models), Examples.of(counter_examples, self.models)
         if not self.calibrated:
-            return Topic(text, vector, np.zeros(len(self.types.names), np.float32), 0, "", *shown)
-        chances = _beside_none(self.types.signals(text, vector) @ np.array(self.weights.types, np.float32))
-        nearness = np.where(self.types.wording_types == chances.argmax(), self.types.wording_vectors @ vector, 0)
+            return Topic(text, vector, fine, np.zeros(len(self.types.names), np.float32), 0, "", *shown)
+        chances = _beside_none(self.types.signals(text, vector, fine) @ np.array(self.weights.types, np.float32))
+        nearness = np.where(self.types.wording_types == chances.argmax(), self.types.wording_vectors @ fine, 0)
         core = self.types.wordings[self.types.wording_types == chances.argmax()][0]
-        return Topic(text, vector, chances, float(nearness.max()), str(core), *shown)
+        return Topic(text, vector, fine, chances, float(nearness.max()), str(core), *shown)
+
+    def by_type(self, topic: Topic, scope: Scope) -> Floats:
+        """For every clause, how much it looks like the topic's type. It costs little, however large the scope."""
+        likeliest = np.argsort(-topic.types)[:MOST_TYPES]
+        log_odds = np.vstack([self.types.of_clauses(part)[:, likeliest] for part in scope.index.parts])
+        return _of_any(log_odds, topic.types[likeliest] / max(float(topic.types.sum()), 1e-6))
 
 
 class TopicScope:
@@ -150,11 +166,11 @@ class TopicScope:
         """The candidates, and what speaks for each. A signal is 0 where what it needs is not known."""
         types, typed = self._finder.types, float(topic.types.sum())
         shares = topic.types / max(typed, 1e-6)
-        # Of two types that it may be about, a clause need be of only one.
-        by_type = np.log(np.exp(self._log_odds) @ shares + np.exp(LEAST_LOG_ODDS)) - LEAST_LOG_ODDS
+        by_type = _of_any(self._log_odds, shares)
         like, unlike = self._likeness(topic.examples), self._likeness(topic.counter_examples)
         leads = (by_type, like["terms"] + like["meaning"])
-        rows = np.unique([*listed.rows, *(row for scores in leads for row in np.argsort(-scores)[:SHORTLIST])])
+        kept = listed.rows[np.argsort(-self._scope.first_scores(listed))[:KEPT]] if len(listed.rows) else listed.rows
+        rows = np.unique([*kept, *(row for scores in leads if scores.any() for row in np.argsort(-scores)[:SHORTLIST])])
         rows = rows[self._allowed[rows]].astype(np.int32)
         if not len(rows):
             return rows, {}
@@ -163,9 +179,16 @@ class TopicScope:
         around = np.maximum(*(by_type[np.clip(rows + step, 0, len(by_type) - 1)] for step in (-1, 1)))
         of_type = {"terms": by_type[rows], "meaning": self._vectors[rows] @ (shares @ types.centres), "any": one}
         of_examples = {name: scores[rows] for name, scores in like.items()} | {"any": one}
+        fine = self._scope.fine_vectors(rows.tolist())
+        of_type["fine meaning"] = fine @ (shares @ types.fine_centres)
+        to_examples = fine @ topic.examples.fine.T if count else np.zeros((len(rows), 1), np.float32)
+        for name, scores in (("mean", to_examples.mean(1)), ("nearest", to_examples.max(1))):
+            of_examples |= {f"fine {name}": scores, f"fine {name}, against the best": scores - scores.max()}
+        own = self._own_signals(topic, listed, rows) | {"fine meaning": (near := fine @ topic.fine)}
+        own["fine meaning, against the best"] = near - near.max()
         rejected = (unlike["nearest_terms"] - like["nearest_terms"])[rows].clip(0)
         groups: dict[str, tuple[float, dict[str, Floats]]] = {
-            "own": (1, own := self._own_signals(topic, listed, rows)),
+            "own": (1, own),
             "own, unaided": ((1 - typed) * (1 - taught), own),
             "type": (typed, of_type | {"neighbours": around}),
             "type, of few examples": (typed * few, of_type),
@@ -188,8 +211,12 @@ class TopicScope:
         terms, vector = weighted(term_counts([listed.query]), self._rarity).T, types.whitened(topic.vector)
         likeliest = self._log_odds[rows].argmax(1)
         typical = self._log_odds[rows].max(1) - LEAST_LOG_ODDS
+        best, relevance = np.argsort(-first, kind="stable")[:RERANKED], np.zeros(len(rows), np.float32)
+        relevance[best] = self._scope.reranked(listed.query, rows[best].tolist()) - LEAST_RELEVANCE
         return {
             "finder": first - first.max(),
+            "reranker": relevance,
+            "reranker, against the best": relevance - relevance.max(),
             "terms": (self._terms[rows] @ terms).toarray()[:, 0],
             "heading": (self._headings[rows] @ terms).toarray()[:, 0],
             "meaning": listed.cosines[rows],
@@ -216,6 +243,12 @@ class TopicScope:
             "meaning": by_meaning.sum(1) / max(float(np.linalg.norm(unit(vectors - self._centre).sum(0))), 1e-6),
             "nearest_meaning": by_meaning.max(1),
         }
+
+
+def _of_any(log_odds: Floats, shares: Floats) -> Floats:
+    """Of two types that a topic may be about, a clause need be of only one."""
+    scores: Floats = np.log(np.exp(log_odds) @ shares + np.exp(LEAST_LOG_ODDS)) - LEAST_LOG_ODDS
+    return scores
 
 
 def _beside_none(log_odds: Floats) -> Floats:

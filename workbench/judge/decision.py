@@ -15,10 +15,11 @@ MOST_READ = 3
 LEAST_CHANCE = 0.02
 # Reading stops at a clause that supports or contradicts this surely.
 SETTLED_FROM = 0.8
-# docs/verify.md gives what was measured at these thresholds.
+# docs/measured.md gives what was measured at these thresholds.
 SUPPORTED_FROM = 0.5
 LIKELY_FROM = 0.85
 REFUTED_FROM = 0.8
+CONFLICT_FROM = 0.5
 LACKING_DISCOUNT = 0.9
 ON_POINT_FROM = 0.5
 REFUTED_SCORE = 0.2
@@ -49,13 +50,13 @@ class Decision:
         return cls(Label.NEI, 0, 0, JudgedBy.NOBODY, reason=reason)
 
 
-def trials(ranking: Ranking, opinion: Callable[[Excerpt], Opinion]) -> list[Trial]:
+def trials(ranking: Ranking, opinion: Callable[[Excerpt], Opinion], most: int = MOST_READ) -> list[Trial]:
     """Reads the clauses in the finder's order, until one settles the matter."""
     done: list[Trial] = []
     for row, clause, chance in zip(ranking.rows, ranking.clauses, ranking.chances, strict=True):
         if any(clause in trial.excerpt.clauses for trial in done):
             continue
-        if done and (len(done) == MOST_READ or chance < LEAST_CHANCE):
+        if done and (len(done) == most or chance < LEAST_CHANCE):
             break
         excerpt = ranking.excerpt(row)
         done.append(Trial(excerpt, said := opinion(excerpt)))
@@ -64,12 +65,16 @@ def trials(ranking: Ranking, opinion: Callable[[Excerpt], Opinion]) -> list[Tria
     return done
 
 
-def decide(tried: Sequence[Trial], question: Question) -> Decision:
+def decide(tried: Sequence[Trial], question: Question, on_point: Sequence[float] | None = None) -> Decision:
+    """`on_point` gives each clause's chance of being the one that decides, where the caller knows better."""
     if not tried:
         return Decision(Label.NEI, 1, 0, JudgedBy.RULES)
     chances = np.array([[t.opinion.supports, t.opinion.contradicts, t.opinion.leaves_open] for t in tried])
-    weights = np.array([trial.excerpt.chance**0.5 * _bearing(trial.opinion) for trial in tried])
-    shares = chances * (weights / max(weights.sum(), 1e-9))[:, None]
+    if on_point is None:
+        weights = np.array([trial.excerpt.chance**0.5 * _bearing(trial.opinion) for trial in tried])
+        shares = chances * (weights / max(weights.sum(), 1e-9))[:, None]
+    else:
+        shares = chances * (np.array(on_point) / chances.sum(1).clip(1e-9))[:, None]
     support, contradiction, open_ = map(float, shares.sum(0))
 
     def resting_on(column: np.ndarray, label: Label, confidence: float, score: float) -> Decision:
@@ -81,7 +86,7 @@ def decide(tried: Sequence[Trial], question: Question) -> Decision:
     if support >= SUPPORTED_FROM:
         score = float(np.interp(support, (SUPPORTED_FROM, 1), (SUPPORTED_SCORE, 1)))
         return resting_on(shares[:, 0], Label.SUPPORTED, support, score)
-    if contradiction >= REFUTED_FROM:
+    if contradiction >= (CONFLICT_FROM if question is Question.MET else REFUTED_FROM):
         return resting_on(shares[:, 1], Label.REFUTED, contradiction, min(support, REFUTED_SCORE))
     partly = support + contradiction + open_ >= ON_POINT_FROM
     score = PARTIAL_SCORE + (SUPPORTED_SCORE - PARTIAL_SCORE) * support if partly else min(support, PARTIAL_SCORE * 0.9)

@@ -44,18 +44,20 @@ class Figures:
         matched = [figure for figure in claimed if _is_among(figure, stated)]
         missing = [figure for figure in claimed if not figure.weak and figure not in matched]
         unclaimed = [each for each in stated if not each.weak and not any(_same_value(f, each) for f in claimed)]
-        rivals = [(figure, each) for figure in missing for each in unclaimed if figure.compare(each) is not None]
+        rivals = [(figure, each) for figure in missing for each in unclaimed if _are_rivals(figure, each)]
         return cls(tuple(matched), tuple(missing), tuple(rivals), len(unclaimed))
 
     @property
     def signals(self) -> list[float]:
         """For the fitted judge, which cannot convert units or compare numbers itself."""
         strong = [figure for figure in self.matched if not figure.weak]
+        satisfied = any(stated.satisfies(claimed) for claimed, stated in self.rivals)
         return [
             bool(strong) and not self.missing,
             bool(self.missing),
             bool(self.rivals),
-            any(stated.satisfies(claimed) for claimed, stated in self.rivals),
+            satisfied,
+            len(self.rivals) == 1 and not satisfied,
             any(claimed.satisfies(stated) for claimed, stated in self.rivals),
             bool(self.rivals) and all(claimed.excludes(stated) for claimed, stated in self.rivals),
             bool(self.left_out),
@@ -66,6 +68,11 @@ def with_bound(figure: Quantity, text: str) -> str:
     """Such as "no later than 48 hours"."""
     cue = figure.cue or figure
     return text[min(cue.start, figure.start) : max(cue.end, figure.end)]
+
+
+def _are_rivals(claimed: Quantity, stated: Quantity) -> bool:
+    """Figures that can be put in order, or one number in two units, such as 5 days and 5 working days."""
+    return claimed.compare(stated) is not None or (claimed.kind, claimed.value) == (stated.kind, stated.value)
 
 
 def _is_among(figure: Quantity, stated: Sequence[Quantity]) -> bool:

@@ -1,8 +1,8 @@
 """The fitted part of the judge, which reads the NLI model's hidden states.
 
 Each of the statement's tokens gets a score for being wrong, and each of the clause's for being a condition that was
-dropped. The verdict rests on those, on the model's first token and on the figures that code compared.
-`benchmarks/training/fit_judge.py` fits it.
+dropped. A last step, fitted on what the networks said of examples that they had not seen, weighs their verdict against
+the figures that code compared. `benchmarks/training/fit_judge.py` fits it.
 """
 
 import hashlib
@@ -11,6 +11,7 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,7 +28,19 @@ FITTED = Path(__file__).with_name("head.npz")
 MARKED_WITHIN = 2.5
 # A dropped condition is a run of tokens. The gain brings its probe's scores to the scale of the others.
 DROPPED_RUN, DROPPED_GAIN = 4, 4
+STOCK_SPREAD = 4
 FEWEST_MARKED_WORDS, MOST_MARKED_WORDS = 3, 12
+
+
+class Scores(NamedTuple):
+    signals: Floats
+    """All that the verdict is calibrated on, the networks' own scores for each stance first."""
+    faults: Floats
+    wrong: Floats
+    """For each of the statement's tokens."""
+    against: Floats
+    dropped: Floats
+    """For each of the clause's."""
 
 
 class Head:
@@ -40,30 +53,43 @@ class Head:
         self._weights = {name: weights[name].astype(np.float32) for name in weights if name != "fitted_on"}
 
     def opinion(self, encoding: Encoding, clause: str, statement: str, question: Question) -> Opinion:
-        weights, said, source = self._weights, encoding.sides == 1, encoding.sides == 0
+        said, source = encoding.sides == 1, encoding.sides == 0
         if not (said.any() and source.any()):
             return Opinion(0, 0, 0, 1)
-        states = (token_states(encoding) - weights["centre"]) / weights["spread"]
-        tokens = np.maximum(states[said] @ weights["token"] + weights["token_bias"], 0)
-        wrong = (tokens @ weights["wrong"] + weights["wrong_bias"])[..., 0]
-        first = np.maximum(states[:1] @ weights["first"] + weights["first_bias"], 0)[:, 0]
-        dropped = smoothed(states[source] @ weights["dropped"])
-        known = np.tile(np.append(known_signals(encoding, clause, statement), dropped.max()), (len(first), 1))
-        worst = (softmax(wrong)[..., None] * tokens).sum(1)
-        pooled = np.hstack([worst, tokens.mean(1), first, wrong.max(1, keepdims=True), known])[:, None]
-        stances = softmax((pooled @ weights["stance"][:, list(Question).index(question)]).mean(0)[0])
-        faults = softmax((pooled @ weights["fault"]).mean(0)[0])
-        is_condition = list(Fault)[faults.argmax()] is Fault.CONDITION
-        against = DROPPED_GAIN * dropped if is_condition else states[source] @ weights["against"]
-        supports, contradicts, leaves_open, unrelated = stances.tolist()
+        scores = self.scores(encoding, code_signals(clause, statement), question)
+        calibration = self._weights["calibration"][list(Question).index(question)]
+        supports, contradicts, leaves_open, unrelated = softmax(scores.signals @ calibration).tolist()
+        faults = sorted(zip(Fault, softmax(scores.faults).tolist(), strict=True), key=lambda each: -each[1])
+        against = DROPPED_GAIN * scores.dropped if faults[0][0] is Fault.CONDITION else scores.against
         return Opinion(
             supports,
             contradicts,
             leaves_open,
             unrelated,
-            faults=tuple(sorted(zip(Fault, faults.tolist(), strict=True), key=lambda each: -each[1])),
-            claimed=_marked(statement, encoding.offsets[said], wrong.mean(0)),
+            faults=tuple(faults),
+            claimed=_marked(statement, encoding.offsets[said], scores.wrong),
             stated=_marked(clause, encoding.offsets[source], against),
+        )
+
+    def scores(self, encoding: Encoding, by_code: Floats, question: Question) -> Scores:
+        weights = self._weights
+        states = (token_states(encoding) - weights["centre"]) / weights["spread"]
+        tokens = np.maximum(states[encoding.sides == 1] @ weights["token"] + weights["token_bias"], 0)
+        wrong = (tokens @ weights["wrong"] + weights["wrong_bias"])[..., 0]
+        first = np.maximum(states[:1] @ weights["first"] + weights["first_bias"], 0)[:, 0]
+        worst, known = (softmax(wrong)[..., None] * tokens).sum(1), np.tile(by_code, (len(first), 1))
+        pooled = np.hstack([worst, tokens.mean(1), first, wrong.max(1, keepdims=True), known])[:, None]
+        stances = (pooled @ weights["stance"][:, list(Question).index(question)]).mean(0)[0]
+        source = states[encoding.sides == 0]
+        dropped = np.convolve(source @ weights["dropped"].mean(0), np.ones(DROPPED_RUN, dtype=np.float32))
+        dropped = dropped[DROPPED_RUN // 2 :][: len(source)]
+        stock = (encoding.logits - encoding.logits.mean()) / STOCK_SPREAD
+        return Scores(
+            signals=np.concatenate([stances - stances.mean(), stock, [dropped.max()], by_code]),
+            faults=(pooled @ weights["fault"]).mean(0)[0],
+            wrong=wrong.mean(0),
+            against=source @ weights["against"],
+            dropped=dropped,
         )
 
 
@@ -82,18 +108,12 @@ def token_states(encoding: Encoding) -> Floats:
     return np.hstack(list(encoding.states[-2:])).astype(np.float32)
 
 
-def known_signals(encoding: Encoding, clause: str, statement: str) -> Floats:
-    """A constant, the stock model's own scores, and what code made of the figures and of the conditions."""
-    stock = (encoding.logits - encoding.logits.mean()) / 4
+def code_signals(clause: str, statement: str) -> Floats:
+    """A constant, and what code made of the figures and of the conditions."""
     claimed, stated = Assertion(text=statement), Assertion(text=clause)
     limited = [bool(each.conditions or each.exceptions) for each in (claimed, stated)]
-    by_code = [*Figures.between(claimed.limits, stated.limits).signals, limited[0], limited[1] and not limited[0]]
-    return np.array([1, *stock, *by_code], dtype=np.float32)
-
-
-def smoothed(scores: Floats) -> Floats:
-    sums: Floats = np.convolve(scores, np.ones(DROPPED_RUN, dtype=np.float32))[DROPPED_RUN // 2 :][: len(scores)]
-    return sums
+    figures = Figures.between(claimed.limits, stated.limits).signals
+    return np.array([1, *figures, limited[0], limited[1] and not limited[0]], dtype=np.float32)
 
 
 def _marked(text: str, offsets: np.ndarray, scores: Floats) -> str:

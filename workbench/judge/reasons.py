@@ -27,15 +27,19 @@ _SENTENCES = {
 
 
 def wording(decision: Decision, *, calibrated: bool) -> Wording:
-    """Only a confidence that was measured can earn "likely"."""
+    """Only a confidence that was measured can earn "likely", and only where code found the claim's figures."""
     if decision.judged_by is JudgedBy.NOBODY:
         return Wording.NOT_CHECKED
     if decision.label is Label.SUPPORTED:
         likely = calibrated and decision.judged_by is JudgedBy.NLI and decision.confidence >= LIKELY_FROM
-        return Wording.LIKELY if likely else Wording.POSSIBLY
+        return Wording.LIKELY if likely and not _lacks_a_figure(decision.excerpts[0]) else Wording.POSSIBLY
     if decision.label is Label.REFUTED:
         return Wording.CONTRADICTED
     return Wording.PARTLY if decision.score >= PARTIAL_SCORE else Wording.NOT_FOUND
+
+
+def _lacks_a_figure(excerpt: Excerpt) -> bool:
+    return bool(Figures.of(excerpt.statement, excerpt.text).missing)
 
 
 def difference_of(decision: Decision) -> Difference | None:

@@ -30,6 +30,7 @@ LICENCES = {
     "cross-encoder/ms-marco-MiniLM-L6-v2": "Apache-2.0",
     "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli": "MIT",
     "dslim/bert-base-NER": "MIT",
+    "sentence-transformers/all-mpnet-base-v2": "Apache-2.0",
     "deepset/roberta-base-squad2": "CC BY 4.0",
 }
 

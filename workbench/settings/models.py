@@ -17,4 +17,7 @@ class ModelSettings(Record):
         "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", description="Judges whether a text supports a claim"
     )
     ner: str = Field("dslim/bert-base-NER", description="Finds names of people, firms and places")
+    question_embedder: str = Field(
+        "sentence-transformers/all-mpnet-base-v2", description="Finds the clauses nearest to a question or a rule"
+    )
     answer_reader: str = Field("deepset/roberta-base-squad2", description="Points to the words that answer a question")

@@ -11,17 +11,23 @@ from workbench.ask.form import Kind
 from workbench.claims.extraction import Assertion, StatementKind
 from workbench.documents import Range, Span
 from workbench.evidence import Clause, Ranking, Scope
+from workbench.evidence.clause_types import ClauseTypes
 from workbench.evidence.finder import Shortlist
 from workbench.evidence.ranker import fitted_ranker
+from workbench.evidence.topics import TopicFinder
 from workbench.models.linear import softmax
 from workbench.models.reader import Pointing, read
 from workbench.progress import Progress, silent
 from workbench.text.quantities import Quantity, QuantityKind
 from workbench.text.stems import stems
 
-# A question shares fewer words with its clause than a claim does, so more are reranked for it.
-RERANKED = 12
+# A question shares fewer words with its clause than a claim does, so more are compared with it, and more finely.
+EMBEDDED, RERANKED = 32, 10
+# What a cosine of the slower embedder is worth in the finder's log-odds.
+FINE_WEIGHT = 30
 READ = 5
+# The clauses that look most like the type which a question is about are read too, if that type is this likely.
+READ_BY_TYPE, LEAST_TYPED = 2, 0.15
 # Beyond these log-odds the reader is simply sure, one way or the other.
 SUREST = 12.0
 # A text of no more clauses is about one subject, and how near all of it is to the question tells much.
@@ -64,6 +70,7 @@ class Lookup:
     scope: Scope
     within: Sequence[Span] = ()
     progress: Progress = silent
+    types: ClauseTypes | None = None
 
     def candidates(
         self, question: str, kind: Kind, keep: Callable[[Clause], object] = lambda clause: True
@@ -75,26 +82,43 @@ class Lookup:
         self, question: str, kind: Kind, keep: Callable[[Clause], object] = lambda clause: True
     ) -> list[Candidate]:
         """In the finder's order, with no shares yet."""
-        index, listed = self.scope.index, self.scope.shortlist(question, self.within)
+        index, finder = self.scope.index, TopicFinder(self.scope.models, self.types)
+        if not index.size:
+            return []
+        topic = finder.topic(question)
+        typed, by_type = float(topic.types.sum()), finder.by_type(topic, self.scope)
+        listed = self.scope.shortlist(question, self.within, also=by_type)
         if not len(listed.rows):
             return []
         first, distinct = self.scope.first_scores(listed), dict[str, int]()
         for at in np.argsort(-first, kind="stable").tolist():
             clause = index.locate(int(listed.rows[at]))[1]
             # Copies of one text, as in an act and its consolidation, must not take all the room.
-            if len(distinct) < RERANKED and clause.kind is not StatementKind.LEAD_IN and keep(clause):
+            if clause.kind is not StatementKind.LEAD_IN and keep(clause):
                 distinct.setdefault(clause.wording, at)
-        if not (best := list(distinct.values())):
+        if not (usable := list(distinct.values())):
             return []
-        rows, first = listed.rows[best].tolist(), first[best]
+        typical = sorted(usable, key=lambda at: -by_type[listed.rows[at]])[: READ_BY_TYPE * (typed >= LEAST_TYPED)]
+        usable = list(dict.fromkeys([*usable[:EMBEDDED], *typical]))
+        fine = np.zeros(len(first), np.float32)
+        fine[usable] = self.scope.fine_vectors(listed.rows[usable].tolist()) @ topic.fine
+        usable.sort(key=lambda at: -first[at] - FINE_WEIGHT * fine[at])
+        best = list(dict.fromkeys([*usable[:RERANKED], *typical]))
+        rows, first, fine = listed.rows[best].tolist(), first[best], fine[best]
         relevance = self.scope.reranked(listed.query, rows)
-        order = np.argsort(-fitted_ranker().second_scores(first, relevance), kind="stable")[:READ].tolist()
+        second = fitted_ranker().second_scores(first + FINE_WEIGHT * fine, relevance)
+        order = np.argsort(-second, kind="stable")[:READ].tolist()
+        order = list(dict.fromkeys([*order, *map(best.index, typical)]))
         asked = [self.scope.parties[index.part_of(rows[at])].in_statement(question) for at in order]
         pairs = [(wording, index.wording(rows[at])) for wording, at in zip(asked, order, strict=True)]
         found = []
         for at, wording, pointing in zip(order, asked, read(self.scope.models, pairs, self.progress), strict=True):
             clause = index.locate(rows[at])[1]
             signals = {"finder": float(first[at]), "reranker": float(relevance[at])}
+            signals |= {"fine_meaning": float(fine[at]), "fine_lag": float(fine[at] - fine.max())}
+            own = float(by_type[rows[at]])
+            signals |= {"typed": typed, "type": typed * own, "type_lag": typed * (own - float(by_type.max()))}
+            signals |= {"finder_if_typed": typed * signals["finder"], "recital": clause.is_recital}
             signals |= self._nearness(wording, rows[at], listed) | _answering(wording, kind, clause, pointing)
             assert clause.span
             found.append(Candidate(rows[at], clause, clause.span, pointing, signals))

@@ -42,8 +42,7 @@ def show(case: Case) -> None:
         awaited = job.arguments.get("document_ids") if job else None
         _show_form(case, documents, list(map(str, awaited)) if isinstance(awaited, list) else _scope_of(result))
         _show_suggestions(case, asked)
-        models = workbench().settings.models
-        checks.show_downloads_needed(models.embedder, models.reranker, models.answer_reader, models.nli)
+        checks.show_downloads_needed(*demo.tour_models(workbench()))
     if not asked and not address.get("result"):
         checks.show_work(case, JobKind.ASK)
         if job:
