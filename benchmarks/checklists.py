@@ -60,9 +60,13 @@ def learning(workbench: Workbench, data: Path, options: argparse.Namespace) -> N
         for topic, own in cases.items():
             names = [*(each.name for each in written() if each.topic == topic), *KIN.get(topic, ())]
             finder = TopicFinder(workbench.models, without(fitted_types(), names), weights)
-            wanted = workbench.requirements([Rule(text=own[0]["requirement"], examples=decided[topic][:decisions])])
-            suppliers = workbench.suppliers([ids[case["document_ids"][0]] for case in own], None, None)
-            [row] = replace(workbench.checklist_checker(), topics=finder).check(wanted, suppliers, [], silent).rows
+            wanted = workbench.lookups.requirements(
+                [Rule(text=own[0]["requirement"], examples=decided[topic][:decisions])]
+            )
+            suppliers = workbench.lookups.suppliers([ids[case["document_ids"][0]] for case in own], None, None)
+            [row] = (
+                replace(workbench.checks.checklist_checker(), topics=finder).check(wanted, suppliers, [], silent).rows
+            )
             for case, cell in zip(own, row.cells, strict=True):
                 hits = [any(overlaps(side.quote, marked) for marked in case["evidence"]) for side in cell.clauses]
                 if case["evidence"]:

@@ -157,8 +157,8 @@ def show(findings: Sequence[Finding]) -> None:
 
 def load_models() -> None:
     with opened() as (workbench, _):
-        workbench.finder.scope([])
-        workbench.judge().nli.load()
+        workbench.checks.finder.scope([])
+        workbench.checks.judge().nli.load()
 
 
 def main() -> None:

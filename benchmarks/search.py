@@ -96,7 +96,7 @@ def cost(workbench: Workbench, data: Path) -> bool:
     large = seconds_each(workbench.search)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024**3 if sys.platform == "darwin" else 1024**2)
     reading = workbench.read(first.id)
-    plain = seconds_each(plain_search([p.slice(reading.text) for p in workbench.searcher.passages(reading)]))
+    plain = seconds_each(plain_search([p.slice(reading.text) for p in workbench.checks.searcher.passages(reading)]))
     pages = first.receipt.pages
     print(f"Plain pipeline, {pages} pages: {plain:.2f} CPU seconds a search")
     print(f"Search, {pages} pages: {small:.2f}; {copies * pages} pages: {large:.2f}")

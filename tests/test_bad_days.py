@@ -139,7 +139,7 @@ def test_an_llm_that_hangs_or_talks_rubbish_supports_nothing(monkeypatch, tmp_pa
     (tmp_path / "act.md").write_text(ACT)
     with ScriptedChat(reply) as llm, Workbench() as workbench:
         workbench.add(tmp_path / "act.md")
-        workbench.connect_chat(llm.settings().base_url, "scripted")
+        workbench.llm.connect(llm.settings().base_url, "scripted")
         memo = workbench.verify([DUTY], strategy="llm")
         assert llm.requests
         assert (memo.status, memo.claims[0].label) == ("unavailable", "nei")

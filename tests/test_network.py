@@ -75,7 +75,7 @@ def test_a_proxy_that_cannot_be_used_stops_only_what_needs_it(monkeypatch, tmp_p
     (tmp_path / "terms.md").write_text("The fee is due.")
     with Workbench() as workbench:
         assert workbench.add(tmp_path / "terms.md", language="en").name == "terms"
-        for call in (lambda: workbench.chat().complete(HELLO), lambda: workbench.fetch("DORA")):
+        for call in (lambda: workbench.llm.client().complete(HELLO), lambda: workbench.fetch("DORA")):
             with pytest.raises(WorkbenchError, match="proxy cannot be used") as raised:
                 call()
             assert "password" not in str(raised.value)

@@ -12,7 +12,7 @@ from websockets.sync.client import connect
 
 from tests.browser import PATIENCE_SECONDS, chromium, running, served, visit
 from tests.graphs import citing
-from workbench.links import review_url
+from workbench.engine.links import review_url
 
 
 def client_of(app):

@@ -155,7 +155,7 @@ def test_a_trace_gives_no_text_once_its_document_is_restricted(workbench, connec
     document = client.post("/v1/documents", files={"file": ("fees.csv", b"supplier,fee\nAlpha,12\nBeta,34\n")}).json()
     trace = client.post("/v1/generate", json={"question": "What is the total fee?"}).json()["traceId"]
     assert "46" in client.get(f"/v1/trace/{trace}").json()["draft"]
-    north.upkeep.restrict(north.document(document["id"]))
+    north.upkeep.restrict(north.lookups.document(document["id"]))
     assert fault(client.get(f"/v1/trace/{trace}")) == (403, "FORBIDDEN")
 
 

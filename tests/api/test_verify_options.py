@@ -31,7 +31,7 @@ def test_only_a_model_that_the_operator_allows_is_taken(verify):
 
 def test_top_k_and_concurrency_bound_what_the_llm_is_sent_and_a_re_check_keeps_them(verify, workbench):
     with ScriptedChat(Say(UNSURE, delay=0.05)) as llm:
-        workbench.connect_chat(llm.url)
+        workbench.llm.connect(llm.url)
         verify(claim_verifier="llm", claim_extractor="openai")
         assert 'label="E2"' in llm.requests.pop().prompt
         memo = verify([DUTY] * 3, claim_verifier="llm", top_k=1, claims_concurrency=1)

@@ -7,8 +7,9 @@ from typer.testing import CliRunner
 
 from tests.checklists.test_suppliers import zipped
 from tests.scripted_chat import ScriptedChat
-from workbench import WorkbenchError, pasting
+from workbench import WorkbenchError
 from workbench.cli import app
+from workbench.engine import pasting
 from workbench.models.nli import Nli
 
 pytestmark = pytest.mark.models
@@ -131,7 +132,7 @@ def llm_reply(prompt):
 
 def test_an_llm_is_asked_about_open_cells_and_must_name_a_passage_that_it_was_shown(workbench, contract):
     with ScriptedChat(lambda request: llm_reply(request.prompt)) as server:
-        workbench.connect_chat(server.url, "scripted")
+        workbench.llm.connect(server.url, "scripted")
         grid = workbench.checklist(["The Supplier shall encrypt backups.", CARS, "Vans must be red."], [contract.id])
     assert [row.cells[0].basis for row in grid.rows] == ["nli", "llm", None]
     assert grid.rows[1].cells[0].quotes[0].quote in CONTRACT

@@ -17,7 +17,7 @@ def test_each_edit_is_a_version_and_none_overwrites_another_unseen(workbench):
     with pytest.raises(WorkbenchError, match="changed while you were editing"):
         saved.save("House rules", FIRST + SECOND, after=1)
     assert [list(each.rules) for each in saved.versions("House rules")] == [SECOND, FIRST]
-    wanted = workbench.requirements("house rules")
+    wanted = workbench.lookups.requirements("house rules")
     assert (wanted.saved.version, wanted.listed[0].examples) == (2, ("We lock.",))
     assert workbench.for_tenant("other").checklists.find("House rules") is None
 
@@ -33,11 +33,11 @@ def test_a_shipped_checklist_can_be_edited_and_comes_back_when_the_edits_are_del
 
 def test_a_checklist_that_was_taken_from_a_policy_is_withheld_and_removed_with_it(workbench, add_text):
     policy = add_text("1. Keys must be kept in a safe.", "policy.md")
-    wanted = workbench.requirements(policy.id)
+    wanted = workbench.lookups.requirements(policy.id)
     workbench.checklists.save("Policy", wanted.rules, source=wanted.source)
     workbench.upkeep.restrict(policy)
     with pytest.raises(WorkbenchError, match="restricted"):
-        workbench.requirements("Policy")
+        workbench.lookups.requirements("Policy")
     assert "Policy" not in [each.name for each in workbench.checklists.all()]
     workbench.remove(policy.id)
     assert workbench.checklists.find("Policy") is None

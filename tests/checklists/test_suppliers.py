@@ -52,8 +52,13 @@ def test_namesakes_stay_apart_a_bad_file_fails_alone_and_a_second_batch_brings_v
         (path := tmp_path / "batch" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
     first = workbench.add_suppliers([tmp_path / "batch"], case="acme")
-    assert [workbench.document(id_).name for [id_] in first.suppliers.values()] == ["North - terms", "South - terms"]
+    assert [workbench.lookups.document(id_).name for [id_] in first.suppliers.values()] == [
+        "North - terms",
+        "South - terms",
+    ]
     assert len(first.left_out) == 1 and "x.pdf" in first.left_out[0]
     (tmp_path / "more.zip").write_bytes(zipped({"North/terms.md": "Fees are waived."}))
     [later] = workbench.add_suppliers([tmp_path / "more.zip"], case="acme").suppliers["North"]
-    assert workbench.document(later).series_id == workbench.document(first.suppliers["North"][0]).series_id
+    assert (
+        workbench.lookups.document(later).series_id == workbench.lookups.document(first.suppliers["North"][0]).series_id
+    )

@@ -211,7 +211,7 @@ def test_an_llm_names_ids_and_the_quotes_stay_ours(workbench, add_text):
     texts = ("Records stay in Norway. Guests wear a badge.", "The archive was shipped to Lima.")
     ids = [add_text(text, f"{number}.md").id for number, text in enumerate(texts)]
     with ScriptedChat(script(scan={"findings": [pair("A2", "[b1]"), pair("A2", "B99"), pair("A1", "A2")]})) as server:
-        workbench.connect_chat(server.url, "scripted")
+        workbench.llm.connect(server.url, "scripted")
         check = workbench.cross_check(ids, lang="de-AT")
     [found] = [each for each in check.findings if each.basis == "llm"]
     assert (found.explanation, found.channels) == ("Es passt nicht.", ("llm",))
@@ -225,7 +225,7 @@ def test_an_llm_names_ids_and_the_quotes_stay_ours(workbench, add_text):
 def test_a_finding_that_the_llm_doubts_stays_in_sight_as_a_lead(workbench, late, monkeypatch):
     monkeypatch.setattr("workbench.crosscheck.checker.SURE_FROM", 1.1)
     with ScriptedChat(script()) as server:
-        workbench.connect_chat(server.url, "scripted")
+        workbench.llm.connect(server.url, "scripted")
         check = workbench.cross_check(late)
     [lead] = check.leads
     assert (check.findings, check.stats.llm_judged) == ((), 1)
@@ -235,7 +235,7 @@ def test_a_finding_that_the_llm_doubts_stays_in_sight_as_a_lead(workbench, late,
 @pytest.mark.models
 def test_a_failing_llm_leaves_the_local_findings(workbench, late):
     with ScriptedChat(Fail(400, "no such model")) as server:
-        workbench.connect_chat(server.url, "scripted")
+        workbench.llm.connect(server.url, "scripted")
         check = workbench.cross_check(late)
     assert [(each.kind, each.basis) for each in check.findings] == [("contradiction", "values")]
     assert "The LLM gave no usable answer" in check.not_examined[-1]

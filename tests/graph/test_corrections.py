@@ -36,7 +36,7 @@ def test_a_conclusion_and_its_item_carry_the_worst_that_is_known(workbench, writ
 @pytest.mark.parametrize("written", [citing(MISQUOTE), citing(AUTHORITY, pinpoint="(3)")])
 def test_a_quote_that_failed_binds_once_it_is_taken_from_the_source(workbench, written):
     report = workbench.validate(written)
-    revised = workbench.validate(requoted(report, node(report, "C1"), workbench.reading_at))
+    revised = workbench.validate(requoted(report, node(report, "C1"), workbench.lookups.reading_at))
     assert node(revised, "C1").status == "bound"
     assert not [finding for finding in revised.findings if finding.severity == "error" and finding.node_id == "C1"]
 
@@ -50,10 +50,10 @@ def test_one_choice_settles_every_citation_of_a_name(workbench, act):
 def test_the_corrections_give_each_fault_with_the_sources_words(workbench):
     figure = conclusion("K2", "C2", statement="The authority answers in 3 days.")
     written = graph(clause("C1", MISQUOTE), clause("C2", AUTHORITY, "ACT:art_2"), conclusion("K1", "C1"), figure)
-    _, first, second = corrections(workbench.validate(written), workbench.reading_at).split("\n\n")
+    _, first, second = corrections(workbench.validate(written), workbench.lookups.reading_at).split("\n\n")
     assert (MISQUOTE in first, f"ACT, Article 1 says: “{DUTY}”" in first) == (True, True)
     assert ("it states 3 days" in second, AUTHORITY in second) == (True, True)
-    assert corrections(workbench.validate(citing(AUTHORITY, "ACT:art_2")), workbench.reading_at) == ""
+    assert corrections(workbench.validate(citing(AUTHORITY, "ACT:art_2")), workbench.lookups.reading_at) == ""
 
 
 def test_the_prompt_carries_the_provisions_on_the_question_and_no_restricted_one(no_models, workbench, add_text):

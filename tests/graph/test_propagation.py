@@ -29,7 +29,7 @@ def graphs(draw):
 
 @pytest.fixture
 def check(workbench, act):
-    shelf, limits = workbench.shelf(None, today()), GraphSettings()
+    shelf, limits = workbench.lookups.shelf(None, today()), GraphSettings()
     return lambda nodes: validate(parse_graph(graph(*nodes), limits), None, shelf, today(), limits)
 
 

@@ -188,7 +188,7 @@ class FailingSource:
 def three_clauses(workbench, fail):
     limits = GraphSettings()
     nodes = [clause(f"C{n}") for n in (1, 2, 3)] + [conclusion("K1", "C1"), conclusion("K3", "C3")]
-    source = FailingSource(workbench.shelf(None, today()), fail)
+    source = FailingSource(workbench.lookups.shelf(None, today()), fail)
     return validate(parse_graph(graph(*nodes), limits), None, source, today(), limits)
 
 

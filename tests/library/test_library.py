@@ -144,5 +144,5 @@ def test_a_restricted_document_cannot_be_read_or_compared(workbench, add_text):
 
 def test_a_bad_llm_address_is_refused_before_it_is_stored(workbench):
     with pytest.raises(WorkbenchError, match="base_url"):
-        workbench.connect_chat("localhost:11434", "small")
-    assert workbench.chat() is None
+        workbench.llm.connect("localhost:11434", "small")
+    assert workbench.llm.client() is None

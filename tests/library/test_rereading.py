@@ -33,8 +33,8 @@ def test_a_check_reads_the_file_again_and_old_spans_keep_their_reading(add_misre
         document, span = add_misread(workbench)
         assert node(workbench.validate(citing(MISREAD, "terms", source="documents")), "C1").status == "quote_mismatch"
         assert workbench.read(document.id).text == TERMS
-        assert workbench.document(document.id).receipt.provisions == 2
-        assert span.slice(workbench.reading_at(span).text) == MISREAD
+        assert workbench.lookups.document(document.id).receipt.provisions == 2
+        assert span.slice(workbench.lookups.reading_at(span).text) == MISREAD
 
 
 @pytest.mark.parametrize(("case", "text"), [("audit", MISREAD), (None, TERMS)])

@@ -33,7 +33,7 @@ Firms must “report serious incidents to the authority” within fourteen days.
 
 
 def cited(workbench, claim):
-    return citations_in(claim, workbench.readings(None, None, today()), workbench.shelf(None, today()))
+    return citations_in(claim, workbench.lookups.readings(None, None, today()), workbench.lookups.shelf(None, today()))
 
 
 @pytest.mark.parametrize(
@@ -230,7 +230,7 @@ def test_an_llm_that_rewords_a_memo_takes_nothing_out_of_the_check(without_model
         "Firms shall report minor incidents.",
     ]
     with ScriptedChat({"claims": written}) as server:
-        without_models.connect_chat(server.url, "scripted")
+        without_models.llm.connect(server.url, "scripted")
         memo = without_models.verify(f"{whole} {halved} {quoting} {skipped}", mode="aps", strategy="nli")
     assert [claim.text for claim in memo.claims] == [*written[:2], halved, written[2], quoting, written[3], skipped]
     assert memo.claims[4].quotes[0].status == "quote_mismatch"

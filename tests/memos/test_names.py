@@ -26,7 +26,7 @@ def ids(workbench, add_text):
 
 
 def cited(workbench, claim):
-    return citations_in(claim, workbench.readings(None, None, today()), workbench.shelf(None, today()))
+    return citations_in(claim, workbench.lookups.readings(None, None, today()), workbench.lookups.shelf(None, today()))
 
 
 @pytest.mark.parametrize(
@@ -107,8 +107,10 @@ def test_a_memos_misquote_is_corrected_from_the_source(workbench, ids):
         "Clause 1 says “The fee is due within sixty days”. Article 7 DORA agrees. So does Art. 3 GDPR."
     )
     misquoted = memo.claims[0]
-    assert "“The fee is due within thirty days" in requoted(memo, misquoted, misquoted.quotes[0], workbench.reading_at)
-    message = corrections(memo, workbench.reading_at)
+    assert "“The fee is due within thirty days" in requoted(
+        memo, misquoted, misquoted.quotes[0], workbench.lookups.reading_at
+    )
+    message = corrections(memo, workbench.lookups.reading_at)
     assert ("within thirty days" in message, "DORA has no such provision" in message) == (True, True)
     assert "GDPR" not in message
-    assert "thirty" not in corrections(memo, workbench.reading_at, accepted=[misquoted.id])
+    assert "thirty" not in corrections(memo, workbench.lookups.reading_at, accepted=[misquoted.id])

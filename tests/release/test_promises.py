@@ -47,7 +47,7 @@ def test_the_first_home_opens_whole(tmp_path):
         bodies = {result.kind: workbench.results.body(result, BODIES[result.kind]) for result in kept}
         assert set(bodies) == set(BODIES)
         span = bodies["graph"].nodes[0].span
-        assert span.slice(workbench.reading_at(span).text) == DUTY
+        assert span.slice(workbench.lookups.reading_at(span).text) == DUTY
         assert "central bank" in bodies["answer"].answer
 
         items = workbench.reviews.items(CASE).items

@@ -29,7 +29,7 @@ def make_checker_find(monkeypatch, workbench, findings):
         ]
         return CrossCheck(status="completed", documents=documents, findings=findings)
 
-    monkeypatch.setattr(workbench, "cross_checker", lambda: SimpleNamespace(check=check))
+    monkeypatch.setattr(workbench.checks, "cross_checker", lambda: SimpleNamespace(check=check))
 
 
 @pytest.fixture
@@ -142,7 +142,7 @@ def oldest(workbench, kind, record, wanted):
 
 def widened(workbench, span, blocks_before=0):
     """The whole paragraph, with its number, and the words there."""
-    reading = workbench.reading_at(span)
+    reading = workbench.lookups.reading_at(span)
     block = reading.block_at(span.start)
     first = reading.blocks[reading.blocks.index(block) - blocks_before]
     wide = reading.span(first.start, max(block.end, span.end))
@@ -178,7 +178,7 @@ def test_claims_decided_in_0_1_0_keep_their_decisions_unless_their_evidence_is_a
     def recut(claim):
         span, words = widened(old_home, claim.evidence[0].span, blocks_before=1)
         if elsewhere:
-            reading = old_home.reading_at(span)
+            reading = old_home.lookups.reading_at(span)
             span, words = reading.span(0, 5), reading.text[:5]
         evidence = (claim.evidence[0].model_copy(update={"span": span, "snippet": words}), *claim.evidence[1:])
         return claim.model_copy(update={"evidence": evidence, "rationale": "In other words.", "confidence": 0.6})

@@ -28,7 +28,7 @@ def written(workbench, add):
 
     def ask(text):
         with ScriptedChat(text) as server:
-            workbench.connect_chat(server.url, "scripted")
+            workbench.llm.connect(server.url, "scripted")
             return workbench.ask("What are the hosting charge and the support charge?", case="acme")
 
     return ask
@@ -86,7 +86,7 @@ def test_the_country_for_holidays_is_chosen_in_the_settings(workbench):
     app = open_page("settings", view="holidays")
     field(app.selectbox, "Country").set_value("IE")
     press(app, "Save")
-    assert workbench.ask_settings().holiday_country == "IE"
+    assert workbench.checks.ask_settings().holiday_country == "IE"
 
 
 @pytest.mark.parametrize(("question", "told"), [("  ? ", "Type a question"), ("Why " * 300, "Shorten it")])
@@ -144,7 +144,7 @@ def test_any_passage_is_told_why_it_was_not_cited(workbench, add):
 def test_an_llms_text_shows_while_it_is_written_and_can_be_cancelled(workbench, add):
     add("terms.md", TERMS)
     with ScriptedChat(Say("The hosting charge is £400 [S1] and", finish="length"), Say("so on.", delay=60)) as server:
-        workbench.connect_chat(server.url, "scripted")
+        workbench.llm.connect(server.url, "scripted")
         submit(open_page("ask", case="acme"), "What is the hosting charge?")
         deadline = time.monotonic() + PATIENCE_SECONDS
         while len(server.requests) < 2 and time.monotonic() < deadline:

@@ -67,7 +67,7 @@ def test_the_answer_is_shown_as_written_and_one_reference_is_missing(workbench, 
 
 @pytest.mark.models
 def test_none_of_the_graphs_false_conclusions_looks_clean(workbench, paste):
-    for name in workbench.judge_models:
+    for name in workbench.checks.judge_models:
         workbench.models.folder(name)
     with served(workbench.home) as app, chromium() as browser, visit(browser, app) as visitor:
         paste(visitor, "graph-reply.txt")

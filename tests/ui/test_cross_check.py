@@ -127,7 +127,7 @@ def test_a_dismissed_finding_shows_as_such(workbench, compared):
 
 def test_a_restricted_documents_words_leave_the_page(workbench, compared):
     results = {"cross-check": compared.cross_check(), "checklists": compared.checklist()}
-    workbench.upkeep.restrict(workbench.document(compared.ids["contract"]))
+    workbench.upkeep.restrict(workbench.lookups.document(compared.ids["contract"]))
     for name, result in results.items():
         said = words(open_page(name, case="acme", result=result.id))
         assert "restricted" in said

@@ -105,7 +105,7 @@ def test_versions_are_compared_and_an_edition_is_confirmed(workbench, add):
     assert "Nobody has verified" in words(app)
     field(app.text_input, "Your name").set_value("Policy owner")
     assert "Nobody has verified" not in words(press(app, "Confirm"))
-    assert workbench.document(later.id).edition.confirmed_by == "Policy owner"
+    assert workbench.lookups.document(later.id).edition.confirmed_by == "Policy owner"
 
 
 def test_a_replaced_version_never_says_that_it_applies_today(workbench, add):
@@ -167,7 +167,7 @@ def test_a_restricted_version_is_neither_shown_nor_compared(workbench, add):
     add("terms.md", TERMS)
     later = add("terms.md", TERMS.replace("thirty", "ninety"))
     press(open_page("documents", case="acme", part="manage"), "Restrict this version")
-    assert workbench.document(later.id).restricted
+    assert workbench.lookups.document(later.id).restricted
     for part in ("provisions", "text", "versions"):
         assert "ninety" not in words(open_page("documents", case="acme", part=part))
 
@@ -177,7 +177,7 @@ def test_the_language_can_be_corrected_and_removal_asks_first(workbench, add):
     app = open_page("documents", case="acme", part="manage")
     field(app.selectbox, "Language").select("de")
     assert "cannot be undone" in words(press(press(app, "Correct the language"), "Remove…"))
-    assert workbench.document(document.id).language == "de"
+    assert workbench.lookups.document(document.id).language == "de"
 
 
 def test_claims_are_rebuilt_as_a_job_and_shown_beside_their_words(workbench, add):

@@ -41,9 +41,9 @@ def terms(add):
 @pytest.fixture
 def agreeable_llm(workbench, monkeypatch):
     """It is the only judge. The real embedder finds the evidence."""
-    monkeypatch.setattr(workbench, "models", LocalModels(ModelSettings(nli=str(workbench.home / "absent"))))
+    monkeypatch.setattr(workbench.checks, "models", LocalModels(ModelSettings(nli=str(workbench.home / "absent"))))
     with ScriptedChat(AGREES) as server:
-        workbench.connect_chat(server.url, "scripted")
+        workbench.llm.connect(server.url, "scripted")
         yield
 
 

@@ -48,7 +48,7 @@ def test_a_signed_case_takes_nothing_new(workbench, add):
 
 def test_only_an_admin_changes_settings(workbench, add, as_role):
     add("terms.md", TERMS)
-    workbench.connect_chat("http://localhost:1/v1")
+    workbench.llm.connect("http://localhost:1/v1")
     as_role(Role.REVIEWER)
     for view in ("models", "llm", "sources"):
         assert offered(open_page("settings", view=view)) == set()

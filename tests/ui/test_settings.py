@@ -15,7 +15,7 @@ def test_what_is_typed_is_tested_and_not_saved(workbench):
         field(app.text_input, "Address").set_value(typed.url)
         assert "It works" in words(press(app, "Test the connection"))
     assert (typed.requests[0].format, "Authorization" in typed.requests[0].headers) == ("json_schema", False)
-    assert workbench.chat_settings().base_url == saved.url
+    assert workbench.llm.settings().base_url == saved.url
 
 
 def test_an_llm_is_connected_and_tested_and_its_key_is_never_shown(workbench):
@@ -30,14 +30,14 @@ def test_an_llm_is_connected_and_tested_and_its_key_is_never_shown(workbench):
 def test_a_key_stays_with_its_address(workbench):
     app = connect(open_page("settings", view="llm"), "http://localhost:1/v1", "sk-secret")
     connect(app, "http://localhost:1/v1")
-    assert workbench.chat_settings().api_key.get_secret_value() == "sk-secret"
+    assert workbench.llm.settings().api_key.get_secret_value() == "sk-secret"
     assert "leave this machine" in connect(app, "https://llm.example/v1").warning[0].value
-    assert workbench.chat_settings().api_key is None
+    assert workbench.llm.settings().api_key is None
 
 
 def test_a_bad_address_is_refused_and_not_kept(workbench):
     assert "web address" in connect(open_page("settings", view="llm"), "localhost").error[0].value
-    assert workbench.chat_settings().base_url is None
+    assert workbench.llm.settings().base_url is None
 
 
 def test_a_missing_model_is_listed_as_such(workbench):
@@ -48,6 +48,6 @@ def test_a_missing_model_is_listed_as_such(workbench):
 def test_a_source_can_be_restricted_and_released(workbench, add):
     document = add("opinion.md", "The claim is hopeless.", source_id="counsel")
     app = press(open_page("settings", view="sources"), "Restrict the source")
-    assert workbench.document(document.id).withheld
+    assert workbench.lookups.document(document.id).withheld
     press(app, "Release the source")
-    assert not workbench.document(document.id).withheld
+    assert not workbench.lookups.document(document.id).withheld

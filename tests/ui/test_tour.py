@@ -2,8 +2,8 @@ import pytest
 
 from tests.ui.pages import draw, finish_jobs, press, words
 from workbench import demo
+from workbench.engine.links import PAGE_OF
 from workbench.jobs.board import Board, JobKind
-from workbench.links import PAGE_OF
 from workbench.results.graph import Report, State, Status
 from workbench.ui import address, tour
 

@@ -8,10 +8,10 @@ from workbench.api.gate import Calling
 from workbench.api.wire import Sent, Text
 from workbench.checklists.saved import SavedChecklist
 from workbench.documents import Record
+from workbench.engine.links import review_url
 from workbench.errors import NotFoundError
 from workbench.jobs.board import Job, JobKind, JobState
 from workbench.jobs.runner import Jobs
-from workbench.links import review_url
 from workbench.requests import Rule
 from workbench.results.checklist import Checklist
 from workbench.results.stored import ResultKind
@@ -48,9 +48,9 @@ def start_checklist(sent: ChecklistToRun, caller: Calling) -> ChecklistJob:
     """Queue a run of the requirements over the suppliers."""
     workbench = caller.workbench
     ids = [*(sent.document_ids or ()), *(id_ for own in (sent.suppliers or {}).values() for id_ in own)]
-    case = workbench.case_of(ids) if sent.case is None else sent.case
-    workbench.suppliers(sent.document_ids, sent.suppliers, case)
-    title = f"Checking against {workbench.requirements(sent.requirements, case).title}"
+    case = workbench.lookups.case_of(ids) if sent.case is None else sent.case
+    workbench.lookups.suppliers(sent.document_ids, sent.suppliers, case)
+    title = f"Checking against {workbench.lookups.requirements(sent.requirements, case).title}"
     arguments = sent.model_dump(mode="json", exclude={"case"})
     with caller.charged():
         job = Jobs(workbench).submit(JobKind.CHECKLIST, title, case=case, charged_key=caller.key.id, **arguments)

@@ -10,10 +10,10 @@ from workbench.api.faults import Fault
 from workbench.api.gate import Caller, Calling
 from workbench.api.wire import Scoped, Sent, Text
 from workbench.documents import Record
+from workbench.engine.links import review_url
 from workbench.errors import NotFoundError
 from workbench.jobs.board import Job, JobKind, JobState
 from workbench.jobs.runner import Jobs
-from workbench.links import review_url
 from workbench.requests import JudgeOptions
 from workbench.results.crosscheck import CrossCheck, Finding, Stats
 from workbench.results.graph import Report
@@ -115,8 +115,8 @@ def verify(sent: MemoToCheck, caller: Calling) -> LinkedMemo:
 def start_cross_check(sent: DocumentsToCheck, caller: Calling) -> CrossCheckJob:
     """Queue a search for contradictions between the documents."""
     workbench = caller.workbench
-    case = workbench.case_of(sent.document_ids) if sent.case is None else sent.case
-    title = ", ".join(reading.name for reading in workbench.compared(sent.document_ids, case))
+    case = workbench.lookups.case_of(sent.document_ids) if sent.case is None else sent.case
+    title = ", ".join(reading.name for reading in workbench.lookups.compared(sent.document_ids, case))
     with caller.charged():
         job = Jobs(workbench).submit(
             JobKind.CROSS_CHECK, title, case=case, charged_key=caller.key.id, **sent.model_dump(exclude={"case"})
@@ -136,7 +136,7 @@ def read_cross_check(job_id: str, caller: Calling) -> CrossCheckJob:
 def _told(caller: Caller, job: Job) -> CrossCheckJob:
     workbench = caller.workbench
     ids: Any = job.arguments["document_ids"]
-    documents = [Labelled(document_id=id_, label=workbench.document(id_).name) for id_ in ids]
+    documents = [Labelled(document_id=id_, label=workbench.lookups.document(id_).name) for id_ in ids]
     told: dict[str, Any] = {"id": job.id, "status": job.state, "documents": documents}
     if job.outcome and job.outcome.id:
         check = caller.kept(job.outcome.id, ResultKind.CROSS_CHECK, CrossCheck)

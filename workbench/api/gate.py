@@ -53,9 +53,9 @@ class Caller:
 
     def kept(self, result_id: str, kind: ResultKind, record: type[Body]) -> Body:
         """A kept result, unless it holds the words of a document that has been restricted since."""
-        body = self.workbench.results.body(self.workbench.result(result_id, kind), record)
+        body = self.workbench.results.body(self.workbench.lookups.result(result_id, kind), record)
         for version_id in body.cited_ids:
-            self.workbench.released(version_id)
+            self.workbench.lookups.released(version_id)
         return body
 
 

@@ -156,7 +156,7 @@ class Traced(Camel):
 class Translation:
     def __init__(self, workbench: Workbench, answer: Answer) -> None:
         self._answer = answer
-        self._versions = {id_: workbench.document(id_) for id_ in answer.cited_ids}
+        self._versions = {id_: workbench.lookups.document(id_) for id_ in answer.cited_ids}
 
     def generated(self, review_url: str) -> Generated:
         answer, trace, plan = self._answer, self._answer.trace, self._answer.trace.plan

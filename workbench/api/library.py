@@ -123,7 +123,7 @@ def slice_document(
     reading_id: str | None = None,
 ) -> Slice:
     """The stored text at a span. Offsets count code points."""
-    reading = caller.workbench.released(document_id, reading_id)
+    reading = caller.workbench.lookups.released(document_id, reading_id)
     if not start <= end <= len(reading.text):
         raise WorkbenchError(f"end: give a number from start to {len(reading.text)}, the length of the text.")
     return Slice(span=reading.span(start, end), text=reading.text[start:end], page_no=reading.page_at(start))
@@ -132,7 +132,7 @@ def slice_document(
 @router.delete("/v1/documents/{document_id}", status_code=204)
 def remove_document(document_id: str, caller: Calling) -> None:
     """Remove the document with all its versions, and blank the results that used it."""
-    if not may_remove(caller.workbench.document(document_id), admin=caller.key.admin):
+    if not may_remove(caller.workbench.lookups.document(document_id), admin=caller.key.admin):
         raise ForbiddenError("Only a key that was made with --admin removes from the shared library.")
     caller.workbench.remove(document_id)
 
@@ -154,13 +154,15 @@ def rebuild_all_claims(
 @router.post("/api/v1/claims/rebuild_fts")
 def rebuild_word_index(caller: Calling, case: str | None = None) -> Indexed:
     workbench = caller.workbench
-    return Indexed(indexed=workbench.claim_store().rebuild_word_index(workbench.readings(case, None, today())))
+    return Indexed(
+        indexed=workbench.checks.claim_store().rebuild_word_index(workbench.lookups.readings(case, None, today()))
+    )
 
 
 @router.get("/api/v1/claims/{media_id}")
 def list_claims(media_id: str, caller: Calling) -> StoredClaims:
     """`media_id` is a document's id."""
-    stored = caller.workbench.claim_store().get(caller.workbench.released(media_id).id)
+    stored = caller.workbench.checks.claim_store().get(caller.workbench.lookups.released(media_id).id)
     return StoredClaims(
         media_id=media_id, claims=stored.claims if stored else (), receipt=stored.receipt if stored else None
     )
@@ -168,6 +170,6 @@ def list_claims(media_id: str, caller: Calling) -> StoredClaims:
 
 @router.post("/api/v1/claims/{media_id}/rebuild")
 def rebuild_claims(media_id: str, caller: Calling) -> Queued:
-    document = caller.workbench.document(media_id)
+    document = caller.workbench.lookups.document(media_id)
     job = Jobs(caller.workbench).submit(JobKind.CLAIMS, document.name, case=document.case, document_ids=[document.id])
     return Queued(id=job.id, status=job.state)

@@ -17,8 +17,8 @@ from workbench.api.generation import Generated, ToGenerate, Traced, Translation
 from workbench.api.wire import Scoped, Text
 from workbench.ask.writing import OnText
 from workbench.documents import Record
+from workbench.engine.links import review_url
 from workbench.evidence import SearchResult
-from workbench.links import review_url
 from workbench.results.answer import Answer, Citation, EvidenceTrail, Lead, Notice
 from workbench.results.proof import Proof
 from workbench.results.stored import ResultKind

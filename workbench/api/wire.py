@@ -54,7 +54,7 @@ class Scoped(Sent):
     def case_in(self, workbench: Workbench) -> str | None:
         """The case that is named, or else the one that the named documents are in."""
         named = self.batch_id if self.case is None else self.case
-        return workbench.case_of(self.ids or ()) if named is None else named
+        return workbench.lookups.case_of(self.ids or ()) if named is None else named
 
     def open_case_in(self, workbench: Workbench) -> str | None:
         """For a check that is kept. A signed case is refused before any model works, or any text is streamed."""

@@ -7,8 +7,7 @@ import typer
 from workbench.access.keys import Keys
 from workbench.access.members import Members, Role
 from workbench.cli.terminal import AsJson, Home, say, say_json
-from workbench.engine import Workbench
-from workbench.parts import DEFAULT_TENANT
+from workbench.engine import DEFAULT_TENANT, Workbench
 
 keys = typer.Typer(help="Make, list and revoke API keys.", no_args_is_help=True, rich_markup_mode=None)
 members = typer.Typer(

@@ -71,7 +71,7 @@ def checklist(
         ids = _ids([each for each in documents if each not in batches], workbench, case)
         wanted = _requirements(requirements, workbench, case)
         if save_as is not None:
-            listed, latest = workbench.requirements(wanted, case), workbench.checklists.find(save_as)
+            listed, latest = workbench.lookups.requirements(wanted, case), workbench.checklists.find(save_as)
             after = latest.version if latest else 0
             wanted = workbench.checklists.save(save_as, listed.rules, after=after, source=listed.source).name
         grid = workbench.checklist(wanted, ids or None, **added, case=case, progress=progress)

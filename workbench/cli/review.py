@@ -8,10 +8,9 @@ import typer
 
 from workbench.cli.access import Tenant
 from workbench.cli.terminal import AsJson, Home, complain, say, say_json
-from workbench.engine import Workbench
+from workbench.engine import DEFAULT_TENANT, Workbench
 from workbench.errors import WorkbenchError
 from workbench.library.names import folded_name
-from workbench.parts import DEFAULT_TENANT
 from workbench.review.pack import checking
 from workbench.store import backup as backups
 

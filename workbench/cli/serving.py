@@ -14,11 +14,10 @@ import typer
 from workbench.access.logs import keep_messages_out_of_logs
 from workbench.cli.terminal import AsJson, Home, complain, progress_bar, say, say_json
 from workbench.demo import cross_check, fill
-from workbench.engine import Workbench
+from workbench.engine import DEFAULT_TENANT, Workbench
 from workbench.errors import WorkbenchError
 from workbench.library.actors import acting, actor
 from workbench.network import is_loopback
-from workbench.parts import DEFAULT_TENANT
 from workbench.settings import Settings
 from workbench.site import SITE
 

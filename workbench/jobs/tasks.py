@@ -71,8 +71,8 @@ def _checklist(workbench: Workbench, job: Job, upload: bytes, arguments: dict[st
         arguments |= added.model_dump()
     if extended := arguments.pop("extends", None):
         latest = workbench.results.revisions(workbench.results.get(extended))[0]
-        more = workbench.suppliers(arguments["document_ids"], arguments.get("suppliers"), job.case)
-        joined = with_suppliers(workbench.results.body(latest, Checklist).suppliers, more, workbench.document)
+        more = workbench.lookups.suppliers(arguments["document_ids"], arguments.get("suppliers"), job.case)
+        joined = with_suppliers(workbench.results.body(latest, Checklist).suppliers, more, workbench.lookups.document)
         arguments |= {"document_ids": None, "suppliers": joined, "revises": latest.id}
     cells = CELLS[job.id] = []
     try:

@@ -8,10 +8,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.tools import Tool
 
 from workbench.engine import Workbench
+from workbench.engine.links import review_url
 from workbench.errors import WorkbenchError
 from workbench.graph.authoring import prompt
 from workbench.graph.composing import reference_to
-from workbench.links import review_url
 from workbench.mcp.paging import Json, Pages
 from workbench.requests import Rule
 from workbench.results.stored import Keepable
@@ -48,8 +48,8 @@ class Tools:
             found = self._workbench.search(query, top_k, document_ids, case=case)
             hits = [
                 hit.model_dump(mode="json")
-                | {"canonical_ref": reference_to(self._workbench.reading_at(hit.span), hit.span)}
-                | {"source_id": self._workbench.document(hit.document_id).source_id}
+                | {"canonical_ref": reference_to(self._workbench.lookups.reading_at(hit.span), hit.span)}
+                | {"source_id": self._workbench.lookups.document(hit.document_id).source_id}
                 for hit in found.hits
             ]
         return self._pages.first(found.model_dump(mode="json") | {"hits": hits})

@@ -15,8 +15,8 @@ from workbench.library.cases import Case
 from workbench.library.names import checked_name
 from workbench.library.versions import Day, checked_day
 from workbench.review import signing
+from workbench.review.context import ReviewContext
 from workbench.review.deciding import checked_note
-from workbench.review.desk import Desk
 from workbench.store import tables
 
 DESCRIBED, CONCLUDED, SUBMITTED, RETURNED = "case_described", "concluded", "submitted", "returned"
@@ -96,15 +96,15 @@ def checked_description(subject: str, owner: str) -> dict[str, str]:
     return {field: checked_name(field, words) if words.strip() else "" for field, words in given.items()}
 
 
-def describe(desk: Desk, case: Case, subject: str, owner: str) -> None:
+def describe(context: ReviewContext, case: Case, subject: str, owner: str) -> None:
     refuse_shared(case)
     wanted = checked_description(subject, owner)
-    with desk.cases.changing(case) as connection:
+    with context.cases.changing(case) as connection:
         if read(connection, case).model_dump(include=set(wanted)) != wanted:
             history.append(connection, case.id, DESCRIBED, None, **wanted)
 
 
-def conclude(desk: Desk, case: Case, verdict: str, reviewer: str, reasons: str, next_review: Day) -> None:
+def conclude(context: ReviewContext, case: Case, verdict: str, reviewer: str, reasons: str, next_review: Day) -> None:
     refuse_shared(case)
     reviewer, reasons = checked_name("reviewer", reviewer), checked_note("reasons", reasons)
     day = checked_day("next_review", next_review)
@@ -112,7 +112,7 @@ def conclude(desk: Desk, case: Case, verdict: str, reviewer: str, reasons: str, 
         raise WorkbenchError(f"verdict: choose a conclusion: {', '.join(Verdict)}.")
     if not any(map(str.isalnum, reasons)):
         raise WorkbenchError("reasons: give the reasons for your conclusion, with any conditions.")
-    with desk.cases.changing(case) as connection:
+    with context.cases.changing(case) as connection:
         last = read(connection, case).conclusion
         if not last or (last.verdict, last.reviewer, last.note, last.next_review) != (verdict, reviewer, reasons, day):
             details = {"verdict": str(verdict), "next_review": day.isoformat() if day else None}

@@ -10,7 +10,7 @@ from workbench.library.names import checked_name, folded_name
 from workbench.library.versions import Day, checked_day
 from workbench.review import index
 from workbench.review.cells import taught
-from workbench.review.desk import Desk
+from workbench.review.context import ReviewContext
 from workbench.review.records import Action, Decision, ItemKind, Summary, seen_token
 from workbench.review.staleness import Versions, Watch
 from workbench.store import tables
@@ -35,7 +35,7 @@ def checked_note(field: str, note: str) -> str:
 
 
 def decide(
-    desk: Desk,
+    context: ReviewContext,
     case: Case,
     item_id: str,
     action: str,
@@ -51,7 +51,7 @@ def decide(
     if (owner or day) and action != Action.ASK_FOR_MORE:
         raise WorkbenchError("owner: only a request for more has an owner and a due date. Leave them out.")
     items, watches = tables.items, tables.watches
-    with desk.cases.changing(case) as connection:
+    with context.cases.changing(case) as connection:
         row = connection.execute(select(items).filter_by(id=item_id, case_id=case.id)).first()
         if row is None:
             raise NotFoundError(NO_SUCH_ITEM)
@@ -75,7 +75,7 @@ def decide(
             "owner": owner or (reviewer if chosen is Action.ASK_FOR_MORE else None),
             "due": day.isoformat() if day else None,
             "evidence": evidence and evidence.model_dump(),
-            "evidence_sha256": evidence and digest(words_at(desk, case, evidence, "evidence")),
+            "evidence_sha256": evidence and digest(words_at(context, case, evidence, "evidence")),
         }
         entry = history.append_noted(connection, case.id, index.DECIDED, reviewer, note, details)
         decision = index.decision_of(entry)
@@ -86,7 +86,7 @@ def decide(
             if Watch.model_validate_json(watch).attached:
                 connection.execute(delete(watches).filter_by(item_id=item_id, watch=watch))
         if evidence:
-            attached = Versions(desk.catalogue, case).watch(evidence.document_id, decision.at, attached=evidence)
+            attached = Versions(context.catalogue, case).watch(evidence.document_id, decision.at, attached=evidence)
             connection.execute(insert(watches).values(index.watch_row(case, item_id, attached)))
         if is_cell:
             lesson = taught(chosen, evidence, summary.quotes)
@@ -115,11 +115,11 @@ def _checked_action(summary: Summary, action: str, *, explained: bool) -> Action
     return choice.action
 
 
-def words_at(desk: Desk, case: Case, span: Span, field: str) -> str:
-    document = desk.catalogue.document(span.document_id, case)
+def words_at(context: ReviewContext, case: Case, span: Span, field: str) -> str:
+    document = context.catalogue.document(span.document_id, case)
     if document.withheld:
         raise WorkbenchError(f"{field}: “{document.name}” is restricted. Choose a passage of another document.")
-    text = desk.catalogue.reading(document, span.reading_id).text
+    text = context.catalogue.reading(document, span.reading_id).text
     if not 0 <= span.start < span.end <= min(len(text), span.start + LONGEST_PASSAGE):
         raise WorkbenchError(f"{field}: choose 1 to {LONGEST_PASSAGE:,} characters within “{document.name}”.")
     return span.slice(text)

@@ -9,21 +9,21 @@ from workbench.library.cases import Case
 from workbench.library.names import checked_name
 from workbench.library.versions import by_document
 from workbench.review import signing
-from workbench.review.desk import Desk
+from workbench.review.context import ReviewContext
 from workbench.review.events import CASE_ERASED
 from workbench.review.records import Erasure
 from workbench.store import tables
 from workbench.text.counting import counted
 
 
-def preview(desk: Desk, case: Case) -> Erasure:
+def preview(context: ReviewContext, case: Case) -> Erasure:
     if case.name is None:
         raise WorkbenchError("case: the shared library cannot be erased. Remove its documents one by one.")
-    versions, results = desk.catalogue.versions(case, with_shared=False), desk.results.all(case)
-    documents, latest = by_document(versions), desk.results.latest(case)
+    versions, results = context.catalogue.versions(case, with_shared=False), context.results.all(case)
+    documents, latest = by_document(versions), context.results.latest(case)
 
     def count(table: Table) -> int:
-        with desk.cases.database.read() as connection:
+        with context.cases.database.read() as connection:
             return connection.scalar(select(func.count()).select_from(table).filter_by(case_id=case.id)) or 0
 
     lines = [
@@ -42,11 +42,11 @@ def preview(desk: Desk, case: Case) -> Erasure:
     )
 
 
-def erase(desk: Desk, case: Case, reviewer: str | None) -> Erasure:
+def erase(context: ReviewContext, case: Case, reviewer: str | None) -> Erasure:
     """The shared library's history keeps who erased a case and its last hash, but not its name."""
-    gone, reviewer = preview(desk, case), checked_name("reviewer", reviewer) if reviewer else None
-    shared = desk.cases.shared
-    with desk.cases.changing(shared) as connection:
+    gone, reviewer = preview(context, case), checked_name("reviewer", reviewer) if reviewer else None
+    shared = context.cases.shared
+    with context.cases.changing(shared) as connection:
         connection.execute(select(tables.cases.c.id).filter_by(id=case.id).with_for_update())
         ours = tables.readings.join(tables.versions).join(tables.documents)
         query = select(tables.readings.c.id).select_from(ours).where(tables.documents.c.case_id == case.id)
@@ -55,8 +55,8 @@ def erase(desk: Desk, case: Case, reviewer: str | None) -> Erasure:
         connection.execute(delete(tables.cases).filter_by(id=case.id))
         last_hash = last[-1].hash if last else None
         history.append(connection, shared.id, CASE_ERASED, reviewer, last_hash=last_hash, signed=gone.signed)
-    desk.catalogue.forget()
+    context.catalogue.forget()
     for reading_id in reading_ids:
         forget(reading_id)
-    desk.cases.database.forget_deleted()
+    context.cases.database.forget_deleted()
     return gone

@@ -11,7 +11,7 @@ from workbench.library import history
 from workbench.library.cases import Case
 from workbench.results.stored import ResultKind
 from workbench.review import approval, case_file, index, replies, revisions, signing
-from workbench.review.desk import Desk
+from workbench.review.context import ReviewContext
 from workbench.review.passages import Passages
 from workbench.review.records import Decision, Event, ItemKind, Summary
 from workbench.sources.editions import spelled
@@ -28,9 +28,9 @@ CHECKS = {
 }
 
 
-def events(desk: Desk, case: Case, chain: Sequence[history.Entry]) -> tuple[Event, ...]:
+def events(context: ReviewContext, case: Case, chain: Sequence[history.Entry]) -> tuple[Event, ...]:
     """Each is told from its own entry and the result that it names, so that nothing later changes how it reads."""
-    results, passages = {result.id: result for result in desk.results.all(case)}, Passages(desk.catalogue)
+    results, passages = {result.id: result for result in context.results.all(case)}, Passages(context.catalogue)
     added = [entry.details for entry in chain if entry.event == "document_added" and entry.details]
     names = {str(details.get("document_id")): str(details.get("name")) for details in added}
     names |= {result.id: f"“{result.title}”" for result in results.values()}
@@ -38,7 +38,7 @@ def events(desk: Desk, case: Case, chain: Sequence[history.Entry]) -> tuple[Even
     @cache
     def items_of(result_id: str) -> dict[str, Summary]:
         with suppress(KeyError, NotFoundError, UnreadableResultError):  # An altered record must still be told.
-            found = index.subjects(desk, results[result_id])
+            found = index.subjects(context, results[result_id])
             return {index.item_id(case, results[result_id], each): passages.guarded(each).summary for each in found}
         return {}
 

@@ -19,7 +19,7 @@ from workbench.requests import AskRequest
 from workbench.results.stored import Keepable, ResultKind
 from workbench.results.upgrades import version_of
 from workbench.review.cells import still_stands
-from workbench.review.desk import Desk
+from workbench.review.context import ReviewContext
 from workbench.review.passages import Passages, Place, without_copied_words
 from workbench.review.records import Cause, Decision, Item, ItemKind, Staleness, Summary
 from workbench.review.staleness import Versions, Watch
@@ -86,23 +86,25 @@ def rank(subject: Subject) -> int:
     return min(subject.summary.concern, subject.doubt) * URGENCIES + subject.urgency
 
 
-def subjects(desk: Desk, result: Result) -> list[Subject]:
-    return [] if result.blanked or result.unreadable else subjects_of(desk.results.body(result, Keepable))
+def subjects(context: ReviewContext, result: Result) -> list[Subject]:
+    return [] if result.blanked or result.unreadable else subjects_of(context.results.body(result, Keepable))
 
 
-def placed(desk: Desk, case: Case, result: Result, passages: Passages, decisions_of: DecisionsOf) -> Iterator[Placed]:
+def placed(
+    context: ReviewContext, case: Case, result: Result, passages: Passages, decisions_of: DecisionsOf
+) -> Iterator[Placed]:
     """An item keeps the basis of its last decision where only the cut of its quotes has changed."""
 
     @cache
     def decided_on(result_id: str) -> dict[str, Subject]:
-        decided = desk.results.get(result_id)
+        decided = context.results.get(result_id)
         with suppress(UnreadableResultError):
-            return {item_id(case, decided, subject): subject for subject in subjects(desk, decided)}
+            return {item_id(case, decided, subject): subject for subject in subjects(context, decided)}
         return {}
 
     # Release 0.1.0 carried a decision by its hash alone, and a case that it signed must show what was signed.
-    by_hash_alone = cache(lambda: version_of(json.loads(desk.results.stored(result))) == 1)
-    found = [(item_id(case, result, subject), subject) for subject in subjects(desk, result)]
+    by_hash_alone = cache(lambda: version_of(json.loads(context.results.stored(result))) == 1)
+    found = [(item_id(case, result, subject), subject) for subject in subjects(context, result)]
     decisions = decisions_of([id_ for id_, _ in found])
     for id_, subject in found:
         places = passages.places(subject)
@@ -152,30 +154,30 @@ def watch_row(case: Case, item: str, watch: Watch) -> dict[str, str]:
     return {"item_id": item, "case_id": case.id, "watch": watch.model_dump_json(exclude_defaults=True)}
 
 
-def catch_up(desk: Desk, case: Case) -> None:
+def catch_up(context: ReviewContext, case: Case) -> None:
     """Take in the results that were kept or blanked since. A decision carries over where its basis still holds."""
-    while desk.cases.database.writable:  # A viewer sees the index as it stands.
-        with desk.cases.database.read() as connection:
+    while context.cases.database.writable:  # A viewer sees the index as it stands.
+        with context.cases.database.read() as connection:
             if not (waiting := pending(connection, case)):
                 return
         try:
-            _take_in(desk, case, waiting)
+            _take_in(context, case, waiting)
         except NotFoundError:
-            with desk.cases.database.read() as connection:
+            with context.cases.database.read() as connection:
                 if pending(connection, case) == waiting:  # Else a document was removed meanwhile.
                     raise
 
 
-def _take_in(desk: Desk, case: Case, waiting: list[tuple[str, int, bool]]) -> None:
+def _take_in(context: ReviewContext, case: Case, waiting: list[tuple[str, int, bool]]) -> None:
     ids, kept = {result_id for result_id, _, _ in waiting}, tables.results.c
-    latest = [desk.results.revisions(desk.results.get(result_id))[0] for result_id in ids]
+    latest = [context.results.revisions(context.results.get(result_id))[0] for result_id in ids]
     if any(result.kind is ResultKind.CROSS_CHECK for result in latest):
-        latest += desk.results.latest(case, ResultKind.CROSS_CHECK)  # They share findings, and the newest has each.
-    threads, versions = {result.thread_id: result for result in latest}, Versions(desk.catalogue, case)
+        latest += context.results.latest(case, ResultKind.CROSS_CHECK)  # They share findings, and the newest has each.
+    threads, versions = {result.thread_id: result for result in latest}, Versions(context.catalogue, case)
     decisions: dict[str, list[Decision]] = defaultdict(list)
 
     def decisions_of(item_ids: list[str]) -> Mapping[str, Sequence[Decision]]:
-        with desk.cases.database.read() as connection:  # No decision is taken while a result is waiting.
+        with context.cases.database.read() as connection:  # No decision is taken while a result is waiting.
             decisions.update(decisions_on(connection, case, item_ids if len(item_ids) <= MOST_VALUES else None))
         return decisions
 
@@ -183,10 +185,10 @@ def _take_in(desk: Desk, case: Case, waiting: list[tuple[str, int, bool]]) -> No
     unreadable = []
     for result in sorted(threads.values(), key=lambda result: result.number):
         try:
-            rows |= _rows(desk, case, result, versions, decisions_of)
+            rows |= _rows(context, case, result, versions, decisions_of)
         except UnreadableResultError:  # It must not block the others. The overview lists it.
             unreadable.append(result.id)
-    with desk.cases.changing(case, even_if_signed=True) as connection:
+    with context.cases.changing(case, even_if_signed=True) as connection:
         if pending(connection, case) != waiting:
             return
         replaced = select(kept.id).where(kept.thread_id.in_(threads))
@@ -206,14 +208,14 @@ def _take_in(desk: Desk, case: Case, waiting: list[tuple[str, int, bool]]) -> No
 
 
 def _rows(
-    desk: Desk, case: Case, result: Result, versions: Versions, decisions_of: DecisionsOf
+    context: ReviewContext, case: Case, result: Result, versions: Versions, decisions_of: DecisionsOf
 ) -> dict[str, tuple[dict[str, Any], list[Watch]]]:
-    asked, cited = desk.results.request(result), desk.results.cited(result)
+    asked, cited = context.results.request(result), context.results.cited(result)
     day = asked.pinned_day
     put_to_all = isinstance(asked, AskRequest) and not (asked.document_ids or day or asked.at_tx_time)
     watched = {version_id: versions.watch(version_id, result.created_at, day, cited) for version_id in cited}
     rows = {}
-    whole = list(placed(desk, case, result, versions.passages, decisions_of))
+    whole = list(placed(context, case, result, versions.passages, decisions_of))
     for position, (found, summary) in enumerate(_explained(whole)):
         row = {
             "id": found.id,

@@ -9,15 +9,15 @@ from workbench.errors import NotFoundError, UnreadableResultError
 from workbench.library.cases import Case
 from workbench.results.crosscheck import CrossCheck, Finding, FindingKind, Side
 from workbench.results.stored import ResultKind
-from workbench.review.desk import Desk
+from workbench.review.context import ReviewContext
 from workbench.review.passages import share_words
 from workbench.text.hashing import derived_id
 
 
-def with_known_ids(desk: Desk, case: Case, check: CrossCheck) -> CrossCheck:
+def with_known_ids(context: ReviewContext, case: Case, check: CrossCheck) -> CrossCheck:
     """Only a match of one with one counts: where findings were merged or split, nobody decided on the new ones."""
     known: dict[str, list[Finding]] = defaultdict(list)
-    for finding in _earlier_findings(desk, case):
+    for finding in _earlier_findings(context, case):
         known[finding.id].append(finding)
     matches = [_matches(finding, known) for finding in check.findings]
     claimed = Counter(id_ for ids in matches for id_ in ids)
@@ -33,10 +33,10 @@ def with_known_ids(desk: Desk, case: Case, check: CrossCheck) -> CrossCheck:
     return check.model_copy(update={"findings": tuple(named[:count]), "leads": tuple(named[count:])})
 
 
-def _earlier_findings(desk: Desk, case: Case) -> Iterator[Finding]:
-    for result in desk.results.all(case, ResultKind.CROSS_CHECK):
+def _earlier_findings(context: ReviewContext, case: Case) -> Iterator[Finding]:
+    for result in context.results.all(case, ResultKind.CROSS_CHECK):
         with suppress(NotFoundError, UnreadableResultError):  # Checking again is the remedy for both.
-            yield from desk.results.body(result, CrossCheck).findings
+            yield from context.results.body(result, CrossCheck).findings
 
 
 def _matches(finding: Finding, known: Mapping[str, Sequence[Finding]]) -> list[str]:

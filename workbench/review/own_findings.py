@@ -11,8 +11,8 @@ from workbench.library.results import Result
 from workbench.requests import OwnFindingRequest
 from workbench.results.own_finding import OwnFinding, SelectedPassage
 from workbench.results.stored import ResultKind
+from workbench.review.context import ReviewContext
 from workbench.review.deciding import words_at
-from workbench.review.desk import Desk
 from workbench.review.staleness import Versions
 from workbench.text.quotes import Binder, Quotation
 
@@ -20,15 +20,15 @@ MOST_PASSAGES = 2
 LONGEST_ISSUE = 2000
 
 
-def keep(desk: Desk, case: Case, request: OwnFindingRequest, revises: str | None) -> OwnFinding:
+def keep(context: ReviewContext, case: Case, request: OwnFindingRequest, revises: str | None) -> OwnFinding:
     if not any(map(str.isalnum, request.issue)) or len(request.issue) > LONGEST_ISSUE:
         raise WorkbenchError(f"issue: say what the issue is, in at most {LONGEST_ISSUE:,} characters.")
     if not 1 <= len(request.spans) <= MOST_PASSAGES:
         raise WorkbenchError("passages: select the words that it is about, in one place or in two.")
     passages = tuple(
         SelectedPassage(
-            quote=words_at(desk, case, span, "passages"),
-            document_name=desk.catalogue.document(span.document_id).name,
+            quote=words_at(context, case, span, "passages"),
+            document_name=context.catalogue.document(span.document_id).name,
             span=span,
         )
         for span in request.spans
@@ -36,29 +36,31 @@ def keep(desk: Desk, case: Case, request: OwnFindingRequest, revises: str | None
     if not all(any(map(str.isalnum, passage.quote)) for passage in passages):
         raise WorkbenchError("passages: a selection holds no word. Select the words that the finding is about.")
     for span in request.spans:
-        if desk.catalogue.reading(desk.catalogue.document(span.document_id), span.reading_id).is_marked(
+        if context.catalogue.reading(context.catalogue.document(span.document_id), span.reading_id).is_marked(
             span, MarkKind.GAP
         ):
             raise WorkbenchError("passages: a selection runs across something that was not read. Select on one side.")
     body = OwnFinding(**request.model_dump(exclude={"spans"}), passages=passages)
-    return desk.results.keep(case, ResultKind.OWN_FINDING, body, title=request.issue, request=request, revises=revises)
+    return context.results.keep(
+        case, ResultKind.OWN_FINDING, body, title=request.issue, request=request, revises=revises
+    )
 
 
-def carry_forward(desk: Desk, case: Case, request: OwnFindingRequest, latest: Result) -> OwnFinding:
+def carry_forward(context: ReviewContext, case: Case, request: OwnFindingRequest, latest: Result) -> OwnFinding:
     """The same finding, on the same words in the versions that now apply."""
-    versions = Versions(desk.catalogue, case)
+    versions = Versions(context.catalogue, case)
     # A finding on two versions of one document means to compare them.
     current = {span.document_id: versions.current(span.document_id, None) for span in request.spans}
     comparing = len({now and now.id for now in current.values()}) < len(current)
-    spans = [span if comparing else _found_again(desk, case, span, versions) for span in request.spans]
-    return keep(desk, case, request.model_copy(update={"spans": spans}), latest.id)
+    spans = [span if comparing else _found_again(context, case, span, versions) for span in request.spans]
+    return keep(context, case, request.model_copy(update={"spans": spans}), latest.id)
 
 
-def _found_again(desk: Desk, case: Case, span: Span, versions: Versions) -> Span:
-    words, now = words_at(desk, case, span, "passages"), versions.current(span.document_id, None)
+def _found_again(context: ReviewContext, case: Case, span: Span, versions: Versions) -> Span:
+    words, now = words_at(context, case, span, "passages"), versions.current(span.document_id, None)
     if now is None or now.id == span.document_id:
         return span
-    reading, provision = desk.catalogue.reading(now), versions.passages.place(span).key
+    reading, provision = context.catalogue.reading(now), versions.passages.place(span).key
     places = [reading.span(found[0].start, found[-1].end) for found in Binder(reading).places(Quotation.parse(words))]
     if len(places) > 1 and (same := reading.provision(provision)):
         places = [place for place in places if same.holds(place)]

@@ -13,7 +13,7 @@ from workbench.library.history import Entry
 from workbench.library.names import folded_name
 from workbench.review import case_file, index, signing
 from workbench.review.case_file import CaseFile, Stage
-from workbench.review.desk import Desk
+from workbench.review.context import ReviewContext
 from workbench.review.pack.withholding import Withholding
 from workbench.review.records import Action, Item
 from workbench.review.staleness import Versions
@@ -44,13 +44,13 @@ ORDERS: dict[str, Callable[[CaseRow], Any]] = {
 }
 
 
-def rows(desk: Desk, search: str) -> list[CaseRow]:
+def rows(context: ReviewContext, search: str) -> list[CaseRow]:
     """Newest first. With `search`, those that have each of its words in their own row, or all in one decision."""
-    ours, wanted = _cases.c.tenant_id == desk.cases.tenant, folded_name(search).split()
+    ours, wanted = _cases.c.tenant_id == context.cases.tenant, folded_name(search).split()
     chains: dict[str, list[Entry]] = defaultdict(list)
     actions: dict[str, Counter[str | None]] = defaultdict(Counter)
     found = []
-    with desk.cases.database.read() as connection:
+    with context.cases.database.read() as connection:
         told = select(_history).join(_cases).where(ours, _history.c.event.in_(case_file.EVENTS))
         for entry in connection.execute(told.order_by(_history.c.number)).mappings():
             chains[entry["case_id"]].append(Entry.model_validate(dict(entry)))
@@ -58,11 +58,11 @@ def rows(desk: Desk, search: str) -> list[CaseRow]:
         tally = select(*by_action, func.count()).join(_cases, _cases.c.id == _items.c.case_id).where(ours)
         for case_id, action, count in connection.execute(tally.group_by(*by_action)):
             actions[case_id][action] = count
-        for case in desk.cases.all():
+        for case in context.cases.all():
             chain, counts = chains[case.id], actions[case.id]
             submitted = chain and chain[-1].event == case_file.SUBMITTED
             file = case_file.file_of(case, chain, signing.last_change(connection, case) if submitted else 0)
-            matches = _matching(desk, connection, case, wanted) if wanted else ()
+            matches = _matching(context, connection, case, wanted) if wanted else ()
             if matches or _has(wanted, _own_words(case, file)):
                 undecided, waiting = counts[None], counts[Action.ASK_FOR_MORE]
                 tallies = {"undecided": undecided, "waiting": waiting, "decided": counts.total() - undecided - waiting}
@@ -80,9 +80,9 @@ def _own_words(case: Case, file: CaseFile) -> list[str | None]:
     return [case.name, file.subject, file.owner, file.stage, *concluded]
 
 
-def _matching(desk: Desk, connection: Connection, case: Case, wanted: Sequence[str]) -> tuple[Item, ...]:
+def _matching(context: ReviewContext, connection: Connection, case: Case, wanted: Sequence[str]) -> tuple[Item, ...]:
     """Items are matched as they are shown, so that a search tells nothing of a restricted document's words."""
-    decided = index.read(connection, case, Versions(desk.catalogue, case), _items.c.action.is_not(None))
+    decided = index.read(connection, case, Versions(context.catalogue, case), _items.c.action.is_not(None))
     return tuple(
         item
         for item in decided
@@ -91,15 +91,15 @@ def _matching(desk: Desk, connection: Connection, case: Case, wanted: Sequence[s
     )
 
 
-def as_xlsx(desk: Desk, listed: Sequence[CaseRow]) -> bytes:
+def as_xlsx(context: ReviewContext, listed: Sequence[CaseRow]) -> bytes:
     """The cases, and their decisions: those that were searched for, or else all."""
     cases: list[list[Value]] = []
     decisions: list[list[Value]] = []
     for row in listed:
-        case, withholding = row.case, Withholding(desk.catalogue, row.case)
-        with desk.cases.database.read() as connection:
-            items = index.read(connection, case, Versions(desk.catalogue, case))
-        withholding.knowing(desk.results, (item.result_id for item in items))
+        case, withholding = row.case, Withholding(context.catalogue, row.case)
+        with context.cases.database.read() as connection:
+            items = index.read(connection, case, Versions(context.catalogue, case))
+        withholding.knowing(context.results, (item.result_id for item in items))
         file, items = withholding.masked((row.file, items))
         concluded: list[Value] = [None] * 4
         if conclusion := file.conclusion:

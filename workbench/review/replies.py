@@ -10,14 +10,14 @@ from workbench.errors import ConflictError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.names import checked_name
+from workbench.review.context import ReviewContext
 from workbench.review.deciding import checked_note
-from workbench.review.desk import Desk
 from workbench.review.records import Action, Item, Reply
 
 REPLIED = "replied"
 
 
-def record(desk: Desk, case: Case, item: Item, reviewer: str, reply: str) -> None:
+def record(context: ReviewContext, case: Case, item: Item, reviewer: str, reply: str) -> None:
     reviewer, reply = checked_name("reviewer", reviewer), checked_note("reply", reply)
     if not any(map(str.isalnum, reply)):
         raise WorkbenchError("reply: paste or type what was replied.")
@@ -29,7 +29,7 @@ def record(desk: Desk, case: Case, item: Item, reviewer: str, reply: str) -> Non
         "label": item.label,
         "request": item.decision.number,
     }
-    with desk.cases.changing(case) as connection:
+    with context.cases.changing(case) as connection:
         history.append_noted(connection, case.id, REPLIED, reviewer, reply, about)
 
 

@@ -1,7 +1,7 @@
 """What a reviewer does with a case once it has been checked."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import date
 from functools import lru_cache, partial
 from math import ceil
@@ -44,7 +44,7 @@ from workbench.review import (
     signing,
 )
 from workbench.review.case_file import CaseFile
-from workbench.review.desk import Desk
+from workbench.review.context import ReviewContext
 from workbench.review.events import events
 from workbench.review.grid import Grid
 from workbench.review.grid_workbook import as_workbook
@@ -84,19 +84,19 @@ UNREADABLE = "Its stored result cannot be read, so its findings are not shown."
 class Reviews:
     """One tenant's reviews. A case is given by its name, and None is the shared library."""
 
-    def __init__(self, workbench: Desk) -> None:
-        self._desk = workbench
-        workbench.results.after_keeping = lambda case: index.catch_up(workbench, case)
-        workbench.results.before_revising = partial(revisions.refuse_empty_revision, workbench)
+    def __init__(self, context: ReviewContext, run_again: Callable[[Case, Result, Result, Progress], str]) -> None:
+        self.context, self._run_again = context, run_again
+        context.results.after_keeping = partial(index.catch_up, context)
+        context.results.before_revising = partial(revisions.refuse_empty_revision, context)
         # A result never changes, and one that is blanked is another key.
         self._findings = lru_cache(CACHED_RESULTS)(
-            lambda case, kept: [index.item_id(case, kept, subject) for subject in index.subjects(workbench, kept)]
+            lambda case, kept: [index.item_id(case, kept, subject) for subject in index.subjects(context, kept)]
         )
 
     def overview(self, case: str | None) -> Overview:
         """The counts for the list of cases, and the checks that need a re-check, with why."""
         place, versions = self._open(case)
-        with self._desk.cases.database.read() as connection:
+        with self.context.cases.database.read() as connection:
             by_action = select(items.c.action, func.count()).filter_by(case_id=place.id).group_by(items.c.action)
             actions: Counter[str | None] = Counter(dict(connection.execute(by_action).all()))
             stale = index.stale_items(connection, place, versions)
@@ -115,9 +115,9 @@ class Reviews:
 
     def made_stale(self, document_id: str) -> list[StaleCheck]:
         """The checks, in every case, that are stale through what has happened to this version's document."""
-        catalogue = self._desk.catalogue
+        catalogue = self.context.catalogue
         ids = [version.id for version in catalogue.versions_of(catalogue.document(document_id))]
-        with self._desk.cases.database.read() as connection:
+        with self.context.cases.database.read() as connection:
             citing = cases_using(connection, ids)
         stale = (check for case in citing for check in self.overview(case.name).stale_checks)
         return sorted(
@@ -138,7 +138,7 @@ class Reviews:
         if not 1 <= size <= LARGEST_PAGE:
             raise WorkbenchError(f"size: a page holds 1 to {LARGEST_PAGE:,} items.")
         place, versions = self._open(case)
-        with self._desk.cases.database.read() as connection:
+        with self.context.cases.database.read() as connection:
             conditions: list[ColumnElement[bool]] = [items.c.kind.in_(kinds)] if kinds else []
             conditions += [items.c.result_id == result_id] if result_id else []
             conditions += _shown(showing, connection, place, versions)
@@ -150,9 +150,9 @@ class Reviews:
 
     def of_result(self, result_id: str) -> dict[str, Item]:
         """A result's items by their keys, for a page that shows the result. One that was revised since has none."""
-        result = self._desk.results.get(result_id)
+        result = self.context.results.get(result_id)
         place, versions = self._open(result.case)
-        if self._desk.results.revisions(result)[0].id != result.id:
+        if self.context.results.revisions(result)[0].id != result.id:
             return {}
         ours: ColumnElement[bool] = items.c.result_id == result.id
         if result.kind == "cross_check":  # A later cross-check may hold the same finding.
@@ -180,14 +180,14 @@ class Reviews:
 
     def related(self, item: Item) -> Related:
         """What the item rests on, and what rests on it."""
-        place, versions = self._open(self._desk.results.get(item.result_id).case)
+        place, versions = self._open(self.context.results.get(item.result_id).case)
         return self._related(place, versions, self._explanation(place, item))
 
     def next_undecided(self, case: str | None, after: str | None = None) -> Item | None:
         """The worst undecided item. From one that is left undecided, the next after it, starting over at the end."""
         place, versions = self._open(case)
         undecided = items.c.action.is_(None)
-        with self._desk.cases.database.read() as connection:
+        with self.context.cases.database.read() as connection:
             here = connection.execute(select(*WORST_FIRST).where(items.c.id == (after or ""), undecided)).first()
         later = self._read(place, versions, undecided, tuple_(*WORST_FIRST) > tuple(here), limit=1) if here else []
         return next(iter(later or self._read(place, versions, undecided, limit=1)), None)
@@ -212,7 +212,7 @@ class Reviews:
         """
         place, _ = self._open(case)
         try:
-            return deciding.decide(self._desk, place, item_id, action, reviewer, note, seen, evidence, owner, due)
+            return deciding.decide(self.context, place, item_id, action, reviewer, note, seen, evidence, owner, due)
         except (ConflictError, NotFoundError):
             if note:
                 self.keep_draft(case, item_id, reviewer, note)
@@ -235,9 +235,9 @@ class Reviews:
             raise WorkbenchError("rating: rate the finding high, medium or low.")
         spans = list(dict.fromkeys(passages))
         request = checked(OwnFindingRequest, issue=issue, rating=rating, author=reviewer, spans=spans, origin=origin)
-        place = self._desk.cases.get(case)
+        place = self.context.cases.get(case)
         with acting(reviewer):
-            kept = own_findings.keep(self._desk, place, request, revises)
+            kept = own_findings.keep(self.context, place, request, revises)
         if (item := next(iter(self.of_result(kept.id).values()), None)) is None:
             raise ConflictError("issue: this very finding was written before, and revised since. Edit that one.")
         reworded = self._read(*self._open(case), items.c.id == index.finding_id(place, origin)) if origin else []
@@ -250,8 +250,8 @@ class Reviews:
 
     def findings_by_origin(self, case: str | None) -> dict[str, Result]:
         """The reviewers' findings that promote a lead or reword a finding, by the id of that."""
-        results = self._desk.results
-        own = reversed(results.latest(self._desk.cases.get(case), ResultKind.OWN_FINDING))
+        results = self.context.results
+        own = reversed(results.latest(self.context.cases.get(case), ResultKind.OWN_FINDING))
         asked = ((results.request(result), result) for result in own if not result.unreadable)
         return {its.origin: result for its, result in asked if isinstance(its, OwnFindingRequest) and its.origin}
 
@@ -262,12 +262,12 @@ class Reviews:
 
     def replies(self, case: str | None) -> dict[int, tuple[Reply, ...]]:
         """By the number of the decision that asked."""
-        place, replied = self._desk.cases.get(case), tables.history.c.event == replies.REPLIED
-        with self._desk.cases.database.read() as connection:
+        place, replied = self.context.cases.get(case), tables.history.c.event == replies.REPLIED
+        with self.context.cases.database.read() as connection:
             return replies.by_request(history.entries(connection, place.id, replied))
 
     def record_reply(self, case: str | None, item_id: str, reviewer: str, reply: str) -> None:
-        replies.record(self._desk, self._desk.cases.get(case), self.item(case, item_id), reviewer, reply)
+        replies.record(self.context, self.context.cases.get(case), self.item(case, item_id), reviewer, reply)
 
     def letter(self, case: str | None, reviewer: str = "") -> bytes:
         """The requests that have no reply yet, as one letter in a Word file."""
@@ -276,8 +276,8 @@ class Reviews:
 
         answered = self.replies(case)
         unanswered = [item for item in self.requests(case) if item.decision and item.decision.number not in answered]
-        withholding = Withholding(self._desk.catalogue, self._desk.cases.get(case))
-        withholding.knowing(self._desk.results, (item.result_id for item in unanswered))
+        withholding = Withholding(self.context.catalogue, self.context.cases.get(case))
+        withholding.knowing(self.context.results, (item.result_id for item in unanswered))
         return as_docx(letter_of(*withholding.masked((self.file(case).subject, unanswered)), reviewer))
 
     def extract(self, case: str | None, item_id: str) -> bytes:
@@ -286,17 +286,17 @@ class Reviews:
         from workbench.review.pack.extract import extract_of
 
         detail, signature = self.detail(case, item_id), self.overview(case).signature
-        place = self._desk.cases.get(case)
-        withholding = Withholding(self._desk.catalogue, place)
-        withholding.knowing(self._desk.results, [detail.item.result_id])
+        place = self.context.cases.get(case)
+        withholding = Withholding(self.context.catalogue, place)
+        withholding.knowing(self.context.results, [detail.item.result_id])
         told = withholding.masked((self.file(case), signature, detail, self.replies(case)))
         return as_pdf(extract_of(place.name, *told))
 
     def grid(self, result_ids: Sequence[str]) -> Grid:
         """The suppliers of those checklists, the worst first, with the decisions on their cells."""
         runs = []
-        for result in map(self._desk.results.get, result_ids):
-            body = self._desk.results.body(result, Checklist)
+        for result in map(self.context.results.get, result_ids):
+            body = self.context.results.body(result, Checklist)
             if withheld := self._withheld(result):
                 raise ForbiddenError(f"“{withheld[0]}” is restricted. Ask its owner to release it.")
             runs.append((result, body, self.of_result(result.id)))
@@ -305,18 +305,18 @@ class Reviews:
     def checklist_workbook(self, result_ids: Sequence[str]) -> bytes:
         grid = self.grid(result_ids)
         for case in {column.result.case for column in grid.columns}:
-            grid = Withholding(self._desk.catalogue, self._desk.cases.get(case)).masked(grid)
-        return as_workbook(grid, Passages(self._desk.catalogue))
+            grid = Withholding(self.context.catalogue, self.context.cases.get(case)).masked(grid)
+        return as_workbook(grid, Passages(self.context.catalogue))
 
     def runs_like(self, result_id: str) -> list[str]:
         """That checklist, and the latest revision of every other run of the same rules, in any case."""
-        results = self._desk.results
+        results = self.context.results
 
         def rules(result: Result) -> object:
             body = results.body(result, Checklist)
             return body.saved.name if body.saved else [row.id for row in body.rows]
 
-        ours, cases = results.get(result_id), (self._desk.cases.shared, *self._desk.cases.all())
+        ours, cases = results.get(result_id), (self.context.cases.shared, *self.context.cases.all())
         others = [
             r for case in cases for r in results.latest(case, ResultKind.CHECKLIST) if r.thread_id != ours.thread_id
         ]
@@ -332,136 +332,136 @@ class Reviews:
 
     def row_decision(self, result: Result, row_id: str) -> Decision | None:
         """One that was made on an earlier revision, when a decision still covered a checklist's whole row."""
-        place = self._desk.cases.get(result.case)
+        place = self.context.cases.get(result.case)
         item_id = index.thread_item_id(place, result, row_id)
-        with self._desk.cases.database.read() as connection:
+        with self.context.cases.database.read() as connection:
             return next(iter(index.decisions_on(connection, place, [item_id])[item_id]), None)
 
     def _withheld(self, result: Result) -> list[str]:
-        cited = self._desk.catalogue.where(tables.versions.c.id.in_(self._desk.results.cited(result)))
+        cited = self.context.catalogue.where(tables.versions.c.id.in_(self.context.results.cited(result)))
         return [document.name for document in cited if document.withheld]
 
     def draft(self, case: str | None, item_id: str, reviewer: str) -> str:
-        return self._desk.cases.draft(self._desk.cases.get(case), deciding.draft_key(item_id, reviewer))
+        return self.context.cases.draft(self.context.cases.get(case), deciding.draft_key(item_id, reviewer))
 
     def keep_draft(self, case: str | None, item_id: str, reviewer: str, note: str) -> None:
         """Keep a half-typed note. It goes when that reviewer decides the item."""
-        self._desk.cases.keep_draft(self._desk.cases.get(case), deciding.draft_key(item_id, reviewer), note)
+        self.context.cases.keep_draft(self.context.cases.get(case), deciding.draft_key(item_id, reviewer), note)
 
     def recheck(self, result_id: str, progress: Progress = silent) -> Revision:
         """Run the result's latest revision again on the versions that now apply. Only a graph needs no model."""
-        latest = self._desk.results.revisions(self._desk.results.get(result_id))[0]
-        place = self._desk.cases.get(latest.case)
-        self._desk.cases.refuse_signed(place.name)
-        return self.changes(revisions.run_again(self._desk, place, latest, latest, progress))
+        latest = self.context.results.revisions(self.context.results.get(result_id))[0]
+        place = self.context.cases.get(latest.case)
+        self.context.cases.refuse_signed(place.name)
+        return self.changes(self._run_again(place, latest, latest, progress))
 
     def restore(self, result_id: str, progress: Progress = silent) -> Revision:
         """Check what an earlier revision was asked again, as the newest. The history says that it was restored."""
-        earlier = self._desk.results.get(result_id)
-        place, all_of_them = self._desk.cases.get(earlier.case), self._desk.results.revisions(earlier)
+        earlier = self.context.results.get(result_id)
+        place, all_of_them = self.context.cases.get(earlier.case), self.context.results.revisions(earlier)
         if all_of_them[0].id == earlier.id:
             raise ConflictError("id: this is the latest revision already. Name an earlier one.")
-        self._desk.cases.refuse_signed(place.name)
-        made = revisions.run_again(self._desk, place, earlier, all_of_them[0], progress)
-        with self._desk.cases.changing(place) as connection:
+        self.context.cases.refuse_signed(place.name)
+        made = self._run_again(place, earlier, all_of_them[0], progress)
+        with self.context.cases.changing(place) as connection:
             number = len(all_of_them) - all_of_them.index(earlier)
             history.append(connection, place.id, revisions.RESTORED, result_id=earlier.id, revision=number, made=made)
         return self.changes(made)
 
     def changes(self, result_id: str) -> Revision:
         """A result beside the one that it revises."""
-        after = self._desk.results.get(result_id)
+        after = self.context.results.get(result_id)
         if after.revises is None:
             raise NotFoundError("This is the first revision of its check, so there is nothing to compare it with.")
-        before = self._desk.results.get(after.revises)
-        return revisions.compare(self._desk, self._desk.cases.get(after.case), before, after)
+        before = self.context.results.get(after.revises)
+        return revisions.compare(self.context, self.context.cases.get(after.case), before, after)
 
     def register(self, search: str = "") -> list[CaseRow]:
         """Every case, or those that have the words, also in one of their decisions."""
-        return register.rows(self._desk, search)
+        return register.rows(self.context, search)
 
     def register_workbook(self, rows: Sequence[CaseRow]) -> bytes:
-        return register.as_xlsx(self._desk, rows)
+        return register.as_xlsx(self.context, rows)
 
     def four_eyes(self) -> bool:
         """Whether a second person must approve a case."""
-        return approval.is_required(self._desk)
+        return approval.is_required(self.context)
 
     def set_four_eyes(self, required: bool) -> None:
-        approval.require(self._desk, required)
+        approval.require(self.context, required)
 
     def start(self, name: str, subject: str = "", owner: str = "") -> Case:
         """A new case. A name that is taken is refused."""
         case_file.checked_description(subject, owner)
-        case = self._desk.cases.start_new(name)
+        case = self.context.cases.start_new(name)
         self.describe(name, subject, owner)
         return case
 
     def file(self, case: str | None) -> CaseFile:
         """The case's subject, owner and conclusion, and how far its approval has come."""
-        place = self._desk.cases.get(case)
-        with self._desk.cases.database.read() as connection:
+        place = self.context.cases.get(case)
+        with self.context.cases.database.read() as connection:
             return case_file.read(connection, place)
 
     def describe(self, case: str | None, subject: str, owner: str) -> None:
-        case_file.describe(self._desk, self._desk.cases.get(case), subject, owner)
+        case_file.describe(self.context, self.context.cases.get(case), subject, owner)
 
     def conclude(self, case: str | None, verdict: str, reviewer: str, reasons: str, next_review: Day = None) -> None:
-        case_file.conclude(self._desk, self._desk.cases.get(case), verdict, reviewer, reasons, next_review)
+        case_file.conclude(self.context, self.context.cases.get(case), verdict, reviewer, reasons, next_review)
 
     def submit(self, case: str | None, reviewer: str, note: str = "", *, seen: int | None = None) -> None:
         """Hand the case, with the reviewer's own conclusion, to a second person."""
-        approval.submit(self._desk, self._open(case)[0], reviewer, note, seen)
+        approval.submit(self.context, self._open(case)[0], reviewer, note, seen)
 
     def send_back(self, case: str | None, reviewer: str, note: str) -> None:
-        approval.send_back(self._desk, self._desk.cases.get(case), reviewer, note)
+        approval.send_back(self.context, self.context.cases.get(case), reviewer, note)
 
     def sign(self, case: str | None, reviewer: str, note: str = "", *, seen: int | None = None) -> Signature:
         """Freeze the case. With the `seen` of its overview, a case that has changed since is refused.
 
         Where a second person must approve, another reviewer must have submitted it as it now stands.
         """
-        return approval.sign(self._desk, self._open(case)[0], reviewer, note, seen)
+        return approval.sign(self.context, self._open(case)[0], reviewer, note, seen)
 
     def reopen(self, case: str | None, reviewer: str, reason: str) -> None:
-        signing.reopen(self._desk, self._desk.cases.get(case), reviewer, reason)
+        signing.reopen(self.context, self.context.cases.get(case), reviewer, reason)
 
     def history(self, case: str | None) -> History:
         """Every event in words, and each way in which the stored record is not as it was written."""
 
         def told(place: Case, chain: list[Entry]) -> History:
-            broken = signing.breaks(self._desk, place, chain)
-            return History(events=events(self._desk, place, chain), breaks=tuple(broken))
+            broken = signing.breaks(self.context, place, chain)
+            return History(events=events(self.context, place, chain), breaks=tuple(broken))
 
-        return signing.steadily(self._desk, self._open(case)[0], told)
+        return signing.read_consistently(self.context, self._open(case)[0], told)
 
     def export(self, case: str | None, out: str | Path | None = None, *, reviewer: str | None = None) -> Pack:
         """The audit pack, which is also written to `out` where that is given. The history records its fingerprint."""
         from workbench.review.pack.writing import export  # It loads the PDF library.
 
-        return export(self._desk, self._open(case)[0], None if out is None else Path(out), reviewer)
+        return export(self.context, self._open(case)[0], None if out is None else Path(out), reviewer)
 
     def preview_erasure(self, case: str) -> Erasure:
-        return erasing.preview(self._desk, self._desk.cases.get(case))
+        return erasing.preview(self.context, self.context.cases.get(case))
 
     def erase(self, case: str, reviewer: str | None = None) -> Erasure:
         """Erase a case for good, signed or not. The caller has asked for a confirmation."""
         self._findings.cache_clear()
-        return erasing.erase(self._desk, self._desk.cases.get(case), reviewer)
+        return erasing.erase(self.context, self.context.cases.get(case), reviewer)
 
     def _open(self, case: str | None) -> tuple[Case, Versions]:
-        place = self._desk.cases.get(case)
-        index.catch_up(self._desk, place)
-        return place, Versions(self._desk.catalogue, place)
+        place = self.context.cases.get(case)
+        index.catch_up(self.context, place)
+        return place, Versions(self.context.catalogue, place)
 
     def _read(
         self, case: Case, versions: Versions, *conditions: ColumnElement[bool], limit: int | None = None
     ) -> list[Item]:
-        with self._desk.cases.database.read() as connection:
+        with self.context.cases.database.read() as connection:
             return index.read(connection, case, versions, *conditions, limit=limit)
 
     def _explanation(self, case: Case, item: Item) -> index.Explained:
-        with self._desk.cases.database.read() as connection:
+        with self.context.cases.database.read() as connection:
             if explained := index.explanation(connection, case, item.id):
                 return explained
         raise NotFoundError(deciding.NO_SUCH_ITEM)
@@ -490,7 +490,7 @@ class Reviews:
                 version_ids=tuple(sorted({why.before_id for why in causes})),
             )
 
-        latest = self._desk.results.latest(case)
+        latest = self.context.results.latest(case)
         return tuple(
             check(result, by_result[result.id])
             for result in latest

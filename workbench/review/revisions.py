@@ -1,81 +1,37 @@
-"""Checks a result again on today's documents, and sets two revisions side by side."""
+"""Sets two revisions of a result side by side."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
-from typing import Any
-
-from pydantic import JsonValue
 
 from workbench.errors import ModelUnavailableError
 from workbench.library.cases import Case
 from workbench.library.results import Result
-from workbench.progress import Progress
-from workbench.requests import OwnFindingRequest
-from workbench.results.stored import Keepable, ResultKind
-from workbench.review import index, own_findings
-from workbench.review.desk import Desk
+from workbench.results.stored import Keepable
+from workbench.review import index
+from workbench.review.context import ReviewContext
 from workbench.review.passages import Passages
 from workbench.review.records import ChangedWords, Decision, ItemChange, Movement, Revision
-from workbench.review.staleness import Versions
 from workbench.text.counting import counted
 from workbench.text.diffs import Change, word_diff
 
 RESTORED = "revision_restored"
 
 
-def run_again(desk: Desk, case: Case, result: Result, latest: Result, progress: Progress) -> str:
-    """The id of the revision after `latest`. Each version that the request names gives way to the one that applies."""
-    asked, versions = desk.results.request(result), Versions(desk.catalogue, case)
-    fields = asked.as_stored()
-    successors = {id_: now.id for id_ in set(_strings(fields)) if (now := versions.current(id_, asked.pinned_day))}
-    # A check that names two versions of one document means to compare them.
-    taken = Counter(successors.values())
-    successors = {old: new for old, new in successors.items() if taken[new] == 1}
-    request: dict[str, Any] = {field: _replaced(value, successors) for field, value in fields.items()}
-    request |= {"case": case.name, "revises": latest.id}
-    match result.kind:
-        case ResultKind.GRAPH:
-            return desk.open_graph(**request).id
-        case ResultKind.MEMO:
-            return desk.verify(request.pop("text"), **request, title=result.title, progress=progress).id
-        case ResultKind.ANSWER:
-            return desk.ask(**request | {"at_tx_time": None}, progress=progress).id
-        case ResultKind.CROSS_CHECK:
-            return desk.cross_check(**request, progress=progress).id
-        case ResultKind.CHECKLIST:
-            return desk.checklist(**request, progress=progress).id
-        case ResultKind.OWN_FINDING:
-            return own_findings.carry_forward(desk, case, OwnFindingRequest.from_stored(fields), latest).id
-
-
-def refuse_empty_revision(desk: Desk, revised: Result, body: Keepable) -> None:
+def refuse_empty_revision(context: ReviewContext, revised: Result, body: Keepable) -> None:
     """A check that could not run must not take the place of one that did, and of its decisions."""
     reason = body.why_not_run
-    if reason and not (revised.blanked or revised.unreadable) and not desk.results.body(revised, Keepable).why_not_run:
+    if (
+        reason
+        and not (revised.blanked or revised.unreadable)
+        and not context.results.body(revised, Keepable).why_not_run
+    ):
         raise ModelUnavailableError(f"It could not be checked again, so the last result stays. {reason}")
 
 
-def _strings(value: JsonValue) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _strings(inner)
-
-
-def _replaced(value: JsonValue, successors: dict[str, str]) -> JsonValue:
-    if isinstance(value, dict):
-        return {key: _replaced(inner, successors) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_replaced(inner, successors) for inner in value]
-    return successors.get(value, value) if isinstance(value, str) else value
-
-
-def compare(desk: Desk, case: Case, before: Result, after: Result) -> Revision:
-    passages = Passages(desk.catalogue)
-    with desk.cases.database.read() as connection:
+def compare(context: ReviewContext, case: Case, before: Result, after: Result) -> Revision:
+    passages = Passages(context.catalogue)
+    with context.cases.database.read() as connection:
         decisions = {
             id_: [decision for decision in made if decision.number < after.number]
             for id_, made in index.decisions_on(connection, case, None).items()
@@ -83,7 +39,7 @@ def compare(desk: Desk, case: Case, before: Result, after: Result) -> Revision:
     old, new = (
         {
             found.id: replace(found, subject=passages.guarded(found.subject))
-            for found in index.placed(desk, case, result, passages, lambda _: decisions)
+            for found in index.placed(context, case, result, passages, lambda _: decisions)
         }
         for result in (before, after)
     )

@@ -14,8 +14,8 @@ from workbench.library.cases import Case
 from workbench.library.names import checked_name
 from workbench.library.results import alterations
 from workbench.review import index
+from workbench.review.context import ReviewContext
 from workbench.review.deciding import checked_note
-from workbench.review.desk import Desk
 from workbench.review.records import Signature
 from workbench.review.staleness import Versions
 from workbench.store import tables
@@ -45,16 +45,16 @@ class State(Record):
     submitted_by: str | None = None
 
 
-def state_of(desk: Desk, connection: Connection, case: Case) -> State:
-    found = index.read(connection, case, Versions(desk.catalogue, case))
+def state_of(context: ReviewContext, connection: Connection, case: Case) -> State:
+    found = index.read(connection, case, Versions(context.catalogue, case))
     citations = select(tables.citations.c.version_id).join(tables.results).where(tables.results.c.case_id == case.id)
     attached = select(tables.decisions.c.version_id).filter_by(case_id=case.id)
     used = set(connection.scalars(citations.union(attached)))
-    documents = [d for d in desk.catalogue.versions(case) if d.id in used or (case.name and d.case == case.name)]
+    documents = [d for d in context.catalogue.versions(case) if d.id in used or (case.name and d.case == case.name)]
     return State(
         case=case.name,
         release=version("claim-workbench"),
-        latest=tuple(result.id for result in desk.results.latest(case)),
+        latest=tuple(result.id for result in context.results.latest(case)),
         documents=tuple(documents),
         cited=tuple(document.id for document in documents if document.id in used),
         standing={item.id: item.decision.number for item in found if item.decision},
@@ -88,27 +88,27 @@ def signature_of(entry: history.Entry) -> Signature:
     return Signature.model_validate((entry.details or {}) | signed)
 
 
-def steadily(desk: Desk, case: Case, read: Callable[[Case, list[history.Entry]], Read]) -> Read:
+def read_consistently(context: ReviewContext, case: Case, read: Callable[[Case, list[history.Entry]], Read]) -> Read:
     """What `read` makes of the case and its history, taken while nobody changed it. It holds up no other reviewer."""
     for _ in range(MOST_READS):
-        chain = desk.cases.history(case)
-        result = read(desk.cases.get(case.name), chain)
-        with desk.cases.database.read() as connection:
+        chain = context.cases.history(case)
+        result = read(context.cases.get(case.name), chain)
+        with context.cases.database.read() as connection:
             if last_change(connection, case) <= (chain[-1].number if chain else 0):
                 return result
     raise ConflictError("The case kept changing while it was being read. Try again when its checks have ended.")
 
 
-def breaks(desk: Desk, case: Case, chain: list[history.Entry]) -> list[str]:
+def breaks(context: ReviewContext, case: Case, chain: list[history.Entry]) -> list[str]:
     """The chain's own breaks, and each way in which the signature, decisions and results disagree with it."""
     found = history.breaks(case.id, chain)
     if bool(standing_signature(chain)) != bool(case.signed_at):
         found.append(DISAGREE)
-    with desk.cases.database.read() as connection:
+    with context.cases.database.read() as connection:
         numbers = set(connection.scalars(select(tables.decisions.c.number).filter_by(case_id=case.id)))
     decided = {entry.number for entry in chain if entry.event == index.DECIDED}
     found += [f"The decision of history entry {number} is missing." for number in sorted(numbers ^ decided)]
-    return found + alterations(chain, map(desk.results.filed, desk.results.all(case)))
+    return found + alterations(chain, map(context.results.filed, context.results.all(case)))
 
 
 def stored_readings(connection: Connection, document: Document) -> list[Row[str, int, str]]:
@@ -133,17 +133,19 @@ def refuse_unseen(connection: Connection, case: Case, seen: int | None) -> None:
         raise ConflictError("The case changed while you were looking at it. Look at it again first.")
 
 
-def sign(desk: Desk, case: Case, reviewer: str, note: str, seen: int | None, submitted_by: str | None) -> Signature:
+def sign(
+    context: ReviewContext, case: Case, reviewer: str, note: str, seen: int | None, submitted_by: str | None
+) -> Signature:
     reviewer, note = checked_name("reviewer", reviewer), checked_note("note", note)
     if case.name is None:
         raise WorkbenchError("case: the shared library cannot be signed. Start a case, and run the checks there.")
-    with desk.cases.changing(case) as connection:
+    with context.cases.changing(case) as connection:
         refuse_unseen(connection, case, seen)
         chain = history.entries(connection, case.id)
-        _refuse(breaks(desk, desk.cases.get(case.name), chain))
-        state = state_of(desk, connection, case).model_copy(update={"submitted_by": submitted_by})
+        _refuse(breaks(context, context.cases.get(case.name), chain))
+        state = state_of(context, connection, case).model_copy(update={"submitted_by": submitted_by})
         for document in (document for document in state.documents if document.id in state.cited):
-            _refuse(source_breaks(document, desk.catalogue.file(document), stored_readings(connection, document)))
+            _refuse(source_breaks(document, context.catalogue.file(document), stored_readings(connection, document)))
         if not state.latest:
             raise WorkbenchError("case: nothing in it has been checked, so there is nothing to sign. Run a check.")
         entry = history.append_noted(connection, case.id, SIGNED, reviewer, note, state.model_dump(mode="json"))
@@ -157,11 +159,11 @@ def _refuse(broken: list[str]) -> None:
         raise ConflictError(f"{broken[0]} A case whose record was altered cannot be signed. Restore a backup.")
 
 
-def reopen(desk: Desk, case: Case, reviewer: str, reason: str) -> None:
+def reopen(context: ReviewContext, case: Case, reviewer: str, reason: str) -> None:
     reviewer, reason = checked_name("reviewer", reviewer), checked_note("reason", reason)
     if not any(map(str.isalnum, reason)):
         raise WorkbenchError("reason: say why the case is reopened. It stays in the history.")
-    with desk.cases.changing(case, even_if_signed=True) as connection:
+    with context.cases.changing(case, even_if_signed=True) as connection:
         if not connection.scalar(select(tables.cases.c.signed_at).filter_by(id=case.id)):
             raise ConflictError("case: it is not signed, so it is open already.")
         history.append_noted(connection, case.id, REOPENED, reviewer, reason, {})

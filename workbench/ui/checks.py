@@ -98,7 +98,7 @@ def body_of(result: Result, kind: type[Body]) -> Body | None:
         )
         return None
     body = workbench().results.body(result, kind)
-    withheld = [document for id_ in body.cited_ids if (document := workbench().document(id_)).withheld]
+    withheld = [document for id_ in body.cited_ids if (document := workbench().lookups.document(id_)).withheld]
     for document in withheld:
         show_withheld(document)
     return None if withheld else body

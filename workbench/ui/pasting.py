@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from workbench import pasting
+from workbench.engine import pasting
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.text.counting import counted
@@ -14,7 +14,7 @@ from workbench.ui.served import workbench
 
 def show_chat_window(case: Case, result: Result, contents: str) -> None:
     """`contents` tells the reviewer what the prompt holds beside the passages."""
-    if workbench().chat_settings().base_url:
+    if workbench().llm.settings().base_url:
         return  # The connected LLM has been asked.
     about = "Have your company’s chat assistant look at what is still open."
     if st.button("Copy a prompt", type="tertiary", icon=":material/forum:", **locking(case, about, result)):

@@ -79,7 +79,7 @@ def show_holidays() -> None:
         "A deadline in working days leaves out this country’s weekends and national holidays. "
         "With none chosen, every day from Monday to Friday counts, and the answer says so."
     )
-    codes, chosen = sorted(countries(), key=country_name), workbench().ask_settings().holiday_country
+    codes, chosen = sorted(countries(), key=country_name), workbench().checks.ask_settings().holiday_country
     with st.form("holidays", border=False, width=420):
         index = codes.index(chosen) if chosen in codes else None
         country = st.selectbox(
@@ -96,13 +96,13 @@ def show_holidays() -> None:
 
 
 def show_llm() -> None:
-    chat = workbench().chat_settings()
+    chat = workbench().llm.settings()
     form, state = st.columns(2, gap="large")
     with form:
         st.markdown(
             "An LLM is optional. Any service that speaks OpenAI’s chat protocol will do, such as Ollama or Azure."
         )
-        if workbench().chat_key_is_lost():
+        if workbench().llm.key_is_lost():
             st.warning("The saved key cannot be decrypted on this machine. Enter it again.", icon=":material/key_off:")
         if visitor().is_admin:
             _show_connecting(chat)
@@ -112,7 +112,7 @@ def show_llm() -> None:
         st.subheader("What leaves this machine", anchor=False)
         _show_what_leaves(chat)
         if visitor().is_admin and chat.base_url and st.button("Disconnect"):
-            workbench().connect_chat(None)
+            workbench().llm.connect(None)
             st.rerun()
 
 
@@ -161,7 +161,7 @@ def _show_connecting(chat: ChatSettings) -> None:
         if tested:
             _show_test(chat.model_copy(update={"base_url": typed.base_url, "model": typed.model, "api_key": secret}))
         else:
-            workbench().connect_chat(typed.base_url, typed.model, secret.get_secret_value() if secret else None)
+            workbench().llm.connect(typed.base_url, typed.model, secret.get_secret_value() if secret else None)
             st.session_state["connections"] = connections + 1
             st.rerun()
 

@@ -54,7 +54,7 @@ def show_source(
     for number, reading_id in enumerate(dict.fromkeys(span.reading_id for span in spans)):
         places = [span for span in spans if span.reading_id == reading_id]
         with faults_shown():
-            document = workbench().document(places[0].document_id)
+            document = workbench().lookups.document(places[0].document_id)
             if document.withheld:
                 show_withheld(document)
                 continue
@@ -90,7 +90,7 @@ def title_of(document: Document) -> str:
 def may_show(document_ids: Iterable[str]) -> bool:
     """A document can be restricted after a check, whose diffs and reasons still hold its words."""
     try:
-        return not any(workbench().document(document_id).withheld for document_id in set(document_ids))
+        return not any(workbench().lookups.document(document_id).withheld for document_id in set(document_ids))
     except NotFoundError:
         return False
 

@@ -9,11 +9,11 @@ from typing import Any, Literal, NoReturn
 import streamlit as st
 
 from workbench import demo
+from workbench.engine.links import PAGE_OF
 from workbench.errors import NotFoundError
 from workbench.jobs.board import Job, JobKind
 from workbench.library.cases import Case
 from workbench.library.results import Result
-from workbench.links import PAGE_OF
 from workbench.models.download import find
 from workbench.results.crosscheck import CrossCheck, FindingKind
 from workbench.results.stored import ResultKind

@@ -245,7 +245,7 @@ class ChatClient:
     def _thinks_without_a_tag(self, request: dict[str, Any]) -> bool:
         """Thinking that is cut off before its closing tag looks like an answer, so ask something short to find out."""
         if self.settings.model not in self._learned.finished_once:
-            short = {name: request[name] for name in ("model", "temperature") if name in request}
+            short: dict[str, Any] = {name: request[name] for name in ("model", "temperature") if name in request}
             short |= {"messages": [{"role": "user", "content": SHORT_QUESTION}], "max_tokens": SHORT_QUESTION_TOKENS}
             with suppress(ChatError):
                 list(self.with_budget()._exchange(short))

@@ -19,7 +19,7 @@ from workbench.results.stored import Keepable
 from workbench.results.verification import Verification
 from workbench.review import index, replies, revisions, signing
 from workbench.review.case_file import CaseFile, file_of
-from workbench.review.desk import Desk
+from workbench.review.context import ReviewContext
 from workbench.review.events import CHECKS, events
 from workbench.review.pack.layout import PackedCase
 from workbench.review.passages import DRAWN_FROM_WITHHELD, Passages
@@ -126,9 +126,11 @@ def moment(at: datetime) -> str:
     return f"{spelled(at.date())}, {at:%H:%M} UTC"
 
 
-def dossier_of(desk: Desk, case: Case, chain: list[history.Entry], packed: PackedCase, now: signing.State) -> Dossier:
-    state, results = signing.State.model_validate(packed.state), desk.results.all(case)
-    numbers, reader = desk.results.check_numbers(case), _Reader(desk, case, state, packed.withheld_results, chain)
+def dossier_of(
+    context: ReviewContext, case: Case, chain: list[history.Entry], packed: PackedCase, now: signing.State
+) -> Dossier:
+    state, results = signing.State.model_validate(packed.state), context.results.all(case)
+    numbers, reader = context.results.check_numbers(case), _Reader(context, case, state, packed.withheld_results, chain)
     last_change = max((entry.number for entry in chain if entry.event != signing.EXPORTED), default=0)
     checks = [reader.check(numbers[r.thread_id], r) for r in results if r.id in state.latest]
     signature = signing.standing_signature(chain)
@@ -139,7 +141,7 @@ def dossier_of(desk: Desk, case: Case, chain: list[history.Entry], packed: Packe
         file=file_of(case, chain, last_change),
         signature=signing.signature_of(signature) if signature else None,
         checks=tuple(sorted(checks, key=lambda check: check.number)),
-        events=events(desk, case, chain),
+        events=events(context, case, chain),
         since_signing=tuple(dict.fromkeys(moved_on)),
     )
 
@@ -148,13 +150,18 @@ class _Reader:
     """Takes the results newest first, since the newest cross-check that comes upon a finding has it."""
 
     def __init__(
-        self, desk: Desk, case: Case, state: signing.State, withheld: Collection[str], chain: list[history.Entry]
+        self,
+        context: ReviewContext,
+        case: Case,
+        state: signing.State,
+        withheld: Collection[str],
+        chain: list[history.Entry],
     ) -> None:
         self._replies = replies.by_request(chain)
-        self._desk, self._case, self._state, self._withheld = desk, case, state, withheld
-        self._passages, self._marks = Passages(desk.catalogue), document_marks(state)
+        self._context, self._case, self._state, self._withheld = context, case, state, withheld
+        self._passages, self._marks = Passages(context.catalogue), document_marks(state)
         self._told: set[str] = set()
-        with desk.cases.database.read() as connection:
+        with context.cases.database.read() as connection:
             self._decisions = index.decisions_on(connection, case, None)
 
     def check(self, number: int, result: Result) -> Check:
@@ -164,10 +171,10 @@ class _Reader:
         if result.unreadable:
             lost = "All of this check: its stored result cannot be read."
             return Check(number, result, warnings=("Its stored result cannot be read.",), not_checked=(lost,))
-        desk, body = self._desk, self._desk.results.body(result, Keepable)
+        context, body = self._context, self._context.results.body(result, Keepable)
         about, changes = [_about(body)], {}
         if result.revises:
-            revision = revisions.compare(desk, self._case, desk.results.get(result.revises), result)
+            revision = revisions.compare(context, self._case, context.results.get(result.revises), result)
             changes = {change.item_id: change for change in revision.changes}
             about.append(f"Compared with its previous run — {revision.headline}")
         subjects = {index.item_id(self._case, result, s): s for s in subjects_of(body)}

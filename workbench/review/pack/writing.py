@@ -15,7 +15,7 @@ from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.names import checked_name
 from workbench.review import signing
-from workbench.review.desk import Desk
+from workbench.review.context import ReviewContext
 from workbench.review.pack import layout
 from workbench.review.pack.as_docx import as_docx
 from workbench.review.pack.as_html import as_html
@@ -32,10 +32,10 @@ from workbench.text.hashing import digest
 Files = dict[str, bytes]
 
 
-def export(desk: Desk, case: Case, out: Path | None, reviewer: str | None) -> Pack:
+def export(context: ReviewContext, case: Case, out: Path | None, reviewer: str | None) -> Pack:
     reviewer = checked_name("reviewer", reviewer) if reviewer else None
     with new_file(out) if out else nullcontext() as file:
-        dossier, files, chain = signing.steadily(desk, case, partial(_gather, desk, reviewer))
+        dossier, files, chain = signing.read_consistently(context, case, partial(_gather, context, reviewer))
         paper = paper_of(dossier)
         reports = {layout.PDF: as_pdf(paper), layout.HTML: as_html(paper), layout.WORD: as_docx(paper)}
         files = reports | {layout.WORKBOOK: as_xlsx(dossier, paper.standing)} | files
@@ -55,30 +55,30 @@ def export(desk: Desk, case: Case, out: Path | None, reviewer: str | None) -> Pa
         )
         if file:
             file.write(pack.data)
-    if desk.cases.database.writable:  # An auditor may be a viewer, who can add nothing to the history.
-        with desk.cases.changing(case, even_if_signed=True) as connection:
+    if context.cases.database.writable:  # An auditor may be a viewer, who can add nothing to the history.
+        with context.cases.changing(case, even_if_signed=True) as connection:
             history.append(connection, case.id, signing.EXPORTED, reviewer, fingerprint=pack.fingerprint, signed=signed)
     return pack
 
 
 def _gather(
-    desk: Desk, reviewer: str | None, case: Case, chain: list[history.Entry]
+    context: ReviewContext, reviewer: str | None, case: Case, chain: list[history.Entry]
 ) -> tuple[Dossier, Files, list[history.Entry]]:
-    breaks, signature = signing.breaks(desk, case, chain), signing.standing_signature(chain)
-    results = desk.results.all(case)
+    breaks, signature = signing.breaks(context, case, chain), signing.standing_signature(chain)
+    results = context.results.all(case)
     files: Files = {}
-    withholding = Withholding(desk.catalogue, case)
-    withheld = {version.id for version in desk.catalogue.versions(case) if version.withheld}
-    copying = tuple(r.id for r in results if not r.blanked and withheld & set(desk.results.cited(r)))
-    filed = [dict(desk.results.filed(r)) | ({"body": None} if r.id in copying else {}) for r in results]
+    withholding = Withholding(context.catalogue, case)
+    withheld = {version.id for version in context.catalogue.versions(case) if version.withheld}
+    copying = tuple(r.id for r in results if not r.blanked and withheld & set(context.results.cited(r)))
+    filed = [dict(context.results.filed(r)) | ({"body": None} if r.id in copying else {}) for r in results]
     masked = {kept["id"]: less | {"body": None} for kept in filed if (less := withholding.masked(kept)) != kept}
     shown = [entry.model_copy(update={"note": withholding.masked(entry.note)}) for entry in chain]
     try:
-        with desk.cases.database.read() as connection:
-            now = signing.state_of(desk, connection, case)
+        with context.cases.database.read() as connection:
+            now = signing.state_of(context, connection, case)
         state: dict[str, Any] = (signature and signature.details) or now.model_dump(mode="json")
         cited = [d for d in now.documents if d.id in now.cited and not d.withheld]
-        sources = tuple(_source(desk, document, files, breaks) for document in cited)
+        sources = tuple(_source(context, document, files, breaks) for document in cited)
         packed = PackedCase(
             case_id=case.id,
             exported_at=datetime.now(UTC),
@@ -93,7 +93,7 @@ def _gather(
             masked_notes=tuple(entry.number for entry, less in zip(chain, shown, strict=True) if less != entry),
             breaks=tuple(breaks),
         )
-        dossier = withholding.masked(dossier_of(desk, case, chain, packed, now))
+        dossier = withholding.masked(dossier_of(context, case, chain, packed, now))
     except (ValueError, KeyError, UnreadableResultError) as error:
         if not breaks:
             raise
@@ -107,11 +107,11 @@ def _gather(
     return dossier, files, shown
 
 
-def _source(desk: Desk, document: Document, files: Files, breaks: list[str]) -> PackedSource:
+def _source(context: ReviewContext, document: Document, files: Files, breaks: list[str]) -> PackedSource:
     folder = f"sources/{plain_stem(document.name, 'document')}-{document.id}"
     original = f"{folder}/original{plain_suffix(document.file_name)}"
-    files[original] = desk.catalogue.file(document)
-    with desk.cases.database.read() as connection:
+    files[original] = context.catalogue.file(document)
+    with context.cases.database.read() as connection:
         stored = signing.stored_readings(connection, document)
     breaks += signing.source_breaks(document, files[original], stored)
     readings = []

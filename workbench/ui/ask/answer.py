@@ -81,7 +81,7 @@ def _scope(answer: Answer, chosen: Sequence[str] | None) -> str:
     names = []
     for document_id in chosen[:MOST_SOURCES]:
         try:
-            names.append(workbench().document(document_id).name)
+            names.append(workbench().lookups.document(document_id).name)
         except NotFoundError:
             names.append("a document that has been removed")
     more = f" and {len(chosen) - len(names):,} more" if len(chosen) > len(names) else ""
@@ -89,7 +89,7 @@ def _scope(answer: Answer, chosen: Sequence[str] | None) -> str:
 
 
 def _show_rows(answer: Answer) -> None:
-    for rows in cited_rows(answer.citations[:MOST_ROWS], workbench().reading_at):
+    for rows in cited_rows(answer.citations[:MOST_ROWS], workbench().lookups.reading_at):
         columns = dict.fromkeys(column for cells in rows.values() for column in cells)
         shown = [
             {"Source": marker} | {f"{plain(c)} ": plain(cells.get(c, "")) for c in columns}

@@ -151,7 +151,7 @@ def _show_writing(job: Job) -> None:
                 st.markdown(":orange-badge[! Being written, and not checked yet]")
                 st.text(text)
 
-    if not job.finished and workbench().chat_settings().base_url:
+    if not job.finished and workbench().llm.settings().base_url:
         draft()
 
 

@@ -86,7 +86,7 @@ def _with_words(versions: Mapping[str, Document], words: str) -> Iterator[Span]:
 
 
 def _card(answer: Answer, span: Span) -> Card:
-    reading = workbench().reading_at(span)
+    reading = workbench().lookups.reading_at(span)
     page = reading.page_at(span.start)
     return Card(
         id=f"{span.reading_id}.{span.start}.{span.end}",

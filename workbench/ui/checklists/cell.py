@@ -53,5 +53,5 @@ def _clause_input(column: GridColumn, cell: GridCell) -> Span | None:
     chosen = st.radio("The clause that you decide on", options, first, horizontal=True, key=f"clause-{key}")
     if chosen != OWN:
         return spans.get(chosen)
-    names = {id_: workbench().document(id_).name for id_ in column.supplier.document_ids}
+    names = {id_: workbench().lookups.document(id_).name for id_ in column.supplier.document_ids}
     return passage_input("Document", names, cell.found.document_id, key=f"own-{key}")

@@ -61,7 +61,7 @@ def show_form(case: Case, extended: Result | None) -> None:
 
 
 def _show_rules(case: Case, asked: dict[str, Any]) -> None:
-    listed = workbench().requirements(asked["requirements"], case.name).listed
+    listed = workbench().lookups.requirements(asked["requirements"], case.name).listed
     st.subheader(counted(len(listed), "requirement"), anchor=False)
     cards = [
         Card(id=str(number), heading=each.label or f"No. {number}", text=each.point or each.text)

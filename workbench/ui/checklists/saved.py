@@ -159,7 +159,7 @@ def _in_document(case: Case) -> Requirements | None:
     key = provision.selectbox("Provision", labels, None, labels.__getitem__, placeholder="All of it")
     st.caption("The checklist holds this document’s words, so it goes if the document is removed.")
     if key is None or (chosen := reading.provision(key)) is None:
-        return workbench().requirements(document_id, case.name)
+        return workbench().lookups.requirements(document_id, case.name)
     pinpoints = list(dict.fromkeys(part.pinpoint for part in chosen.parts))
     pinpoint = paragraph.selectbox("Paragraph", pinpoints, None, placeholder="All") if pinpoints else None
-    return workbench().requirements(f"{reading.name}:{key}{pinpoint or ''}", case.name)
+    return workbench().lookups.requirements(f"{reading.name}:{key}{pinpoint or ''}", case.name)

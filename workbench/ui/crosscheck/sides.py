@@ -50,7 +50,7 @@ def show_side(
 
 def _named_cells(side: Side) -> list[Run]:
     """A table's row, a cell a line under its column's name. Of a wide one, the first cells and the marked ones."""
-    reading, start = workbench().reading_at(side.span), side.span.start
+    reading, start = workbench().lookups.reading_at(side.span), side.span.start
     marks = [Range(start=start + mark.start, end=start + mark.end) for mark in side.differing]
     cells = [
         (name, cell)

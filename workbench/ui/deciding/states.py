@@ -3,8 +3,8 @@
 from typing import NoReturn
 
 from workbench.documents import Record
+from workbench.engine.links import PAGE_OF
 from workbench.library.results import Result
-from workbench.links import PAGE_OF
 from workbench.results.graph import State
 from workbench.results.stored import ResultKind
 from workbench.review.records import Action, Cause, Concern, Item, Summary

@@ -118,7 +118,7 @@ def show_fetch() -> None:
 
 def show_receipt(job: Job, document_id: str) -> None:
     try:
-        document = workbench().document(document_id)
+        document = workbench().lookups.document(document_id)
     except NotFoundError:
         st.markdown(f"**{plain(job.title)}** :gray-badge[Removed since]")
         return

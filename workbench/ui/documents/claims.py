@@ -32,7 +32,7 @@ def show(case: Case, document: Document) -> None:
     extraction = workbench().claims(document.id)
     with st.container(horizontal=True, vertical_alignment="center"):
         found = counted(len(extraction.claims), "claim") if extraction else "No claims have been extracted yet"
-        stale = workbench().claim_store().state(document.reading_id) is ClaimState.STALE
+        stale = workbench().checks.claim_store().state(document.reading_id) is ClaimState.STALE
         st.markdown(
             f"**{found}.**{' :orange-badge[! Out of date]' * stale} "
             ":gray[A claim is one statement, made to stand alone. Only the document’s own words are evidence.]",

@@ -82,7 +82,7 @@ def _show_fields(case: Case, start: _Start) -> None:
     given = (passage.document_id for passage in start.passages if isinstance(passage, Span))
     usable = checks.usable(case)
     names = checks.names_of(usable.values())
-    for document in (workbench().document(id_) for id_ in given if id_ not in usable and may_show([id_])):
+    for document in (workbench().lookups.document(id_) for id_ in given if id_ not in usable and may_show([id_])):
         names[document.id] = f"{document.name} (the version that was cited)"
     names = address.distinct(names)
     st.header(start.title, anchor=False)

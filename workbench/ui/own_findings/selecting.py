@@ -30,7 +30,7 @@ def passage_input(label: str, names: Mapping[str, str], first: Span | str | None
         if document_id is None:
             return None
         span: Span | None = state[span_key] if state[span_key] and state[span_key].document_id == document_id else None
-        reading = workbench().reading_at(span) if span else workbench().read(document_id)
+        reading = workbench().lookups.reading_at(span) if span else workbench().read(document_id)
         typed = st.text_input(
             f"{label}: find words",
             key=f"{key}-words-{document_id}",

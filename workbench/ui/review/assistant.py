@@ -84,5 +84,5 @@ def show_corrections(body: Report | Memo) -> None:
 def _corrections(body: Report | Memo) -> str:
     accepted = [key for key, mark in decision_marks(body.id).items() if mark.action is Action.ACCEPT]
     if isinstance(body, Report):
-        return of_graph.corrections(body, workbench().reading_at, accepted)
-    return of_memo.corrections(body, workbench().reading_at, accepted)
+        return of_graph.corrections(body, workbench().lookups.reading_at, accepted)
+    return of_memo.corrections(body, workbench().lookups.reading_at, accepted)

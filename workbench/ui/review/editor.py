@@ -74,7 +74,7 @@ def show(case: Case, result: Result, report: Report) -> None:
 
 def _sources_words(report: Report) -> dict[str, str]:
     cited = {node.id: node.citation for node in report.nodes if node.citation and may_show([node.citation.document_id])}
-    return {node_id: sources_words(citation, workbench().reading_at) for node_id, citation in cited.items()}
+    return {node_id: sources_words(citation, workbench().lookups.reading_at) for node_id, citation in cited.items()}
 
 
 def _kept_rows(draft: Draft, report: Report) -> list[Row]:

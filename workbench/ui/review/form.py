@@ -109,7 +109,7 @@ def _show_options(draft: Draft) -> list[str]:
             against = documents_input("Check prose against", scope, placeholder=everything)
         with day:
             draft.show_as_of()
-    show_downloads_needed(*workbench().judge_models)
+    show_downloads_needed(*workbench().checks.judge_models)
     return against
 
 

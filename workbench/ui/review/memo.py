@@ -124,10 +124,10 @@ def _show_faults(memo: Memo, claim: MemoClaim) -> None:
         cited = [quote.citation.document_id] if quote.citation else []
         if not may_show(cited):
             continue
-        titles = {document.name: title_of(document) for document in map(workbench().document, cited)}
+        titles = {document.name: title_of(document) for document in map(workbench().lookups.document, cited)}
         for fault in filter(None, [quote.problem, *quote.warnings]):
             show_caution(wording.reworded(fault, titles))
-        mended = requoted(memo, claim, quote, workbench().reading_at) if quote.problem else None
+        mended = requoted(memo, claim, quote, workbench().lookups.reading_at) if quote.problem else None
         if mended and missing.changeable(memo.id):
             key = f"requote-{claim.quotes.index(quote)}"
             if st.button("Use the source’s words", key=key, type="primary", icon=":material/auto_fix_high:"):
@@ -146,7 +146,7 @@ def _offer_documents(memo: Memo, named: NamedProvision) -> None:
     if named.document_missing:
         missing.offer_document(memo.id, named.called, None, settle)
     else:
-        candidates = [workbench().document(id_) for id_ in named.candidates if may_show([id_])]
+        candidates = [workbench().lookups.document(id_) for id_ in named.candidates if may_show([id_])]
         missing.offer_candidates(memo.id, candidates, settle)
 
 

@@ -52,7 +52,7 @@ def offer_document(result_id: str, name: str, source_id: str | None, settle: Set
         source_id=source_id or (ACTS_SOURCE if act else None), name=act.name if act and not source_id else name
     )
     with refusals_shown(), st.container(horizontal=True, gap="xsmall"):
-        if isinstance(workbench().shelf(case.name, today()).serve(wanted), Served):
+        if isinstance(workbench().lookups.shelf(case.name, today()).serve(wanted), Served):
             if st.button("It is here now: check again", type="primary", icon=":material/refresh:"):
                 check_again(result)
         else:

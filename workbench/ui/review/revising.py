@@ -21,7 +21,7 @@ def open_checked(report: Report, item: str | None = None) -> NoReturn:
     """Where the local models are at hand, its support is checked too. Nobody asked for an LLM, so none is called."""
     job, kept = None, workbench().results.get(report.id)
     latest = workbench().results.revisions(kept)[0]  # The same graph may have been pasted before.
-    if latest.id == kept.id and report.conclusions and all(map(find, workbench().judge_models)):
+    if latest.id == kept.id and report.conclusions and all(map(find, workbench().checks.judge_models)):
         job = start_support(kept, strategy=Strategy.NLI)
     is_same = workbench().results.request(latest) == workbench().results.request(kept)
     address.go("review", result=latest.id if is_same else kept.id, item=item, job=job.id if job else None)

@@ -109,7 +109,7 @@ def _show_source(selection: Selection, node: NodeResult, rest: DeltaGenerator) -
         about = "This makes a new revision. Read the conclusion again afterwards: it may no longer follow."
         if st.button(label, type="primary", icon=":material/auto_fix_high:", help=about):
             with refusals_shown():
-                revised = revise_graph(report, requoted(report, node, workbench().reading_at))
+                revised = revise_graph(report, requoted(report, node, workbench().lookups.reading_at))
                 open_checked(revised, selection.conclusion.id if selection.conclusion else None)
 
 

@@ -3,15 +3,16 @@
 import copy
 import json
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from workbench.documents import Record
 from workbench.engine import Workbench
+from workbench.engine.rechecking import run_again
 from workbench.errors import WorkbenchError
 from workbench.library.results import Body, Result, Results
 from workbench.models.chat.pasted import PastedChat, replies_in
 from workbench.progress import Progress, silent
-from workbench.review.revisions import run_again
 
 
 class CopiedPrompt(Record):
@@ -59,7 +60,7 @@ def _rehearsed(workbench: Workbench, result: Result, replies: dict[str, str], pr
 
 def _view(workbench: Workbench, chat: PastedChat) -> Workbench:
     view = copy.copy(workbench)
-    view.pasted_chat = chat
+    view.checks = replace(workbench.checks, chat=lambda: chat)
     return view
 
 

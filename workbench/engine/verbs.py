@@ -1,32 +1,47 @@
 """What Claim Workbench does, verb by verb. Each runs inline, and blocks until it is done."""
 
+import copy
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+from workbench.access.secrets import Vault
 from workbench.checklists import Watcher
+from workbench.checklists.saved import SavedChecklists
 from workbench.checklists.suppliers import Added, SupplierFile, add_all, files_at
 from workbench.claims.extraction import forget
 from workbench.claims.extraction.extractor import BY_SETTINGS
 from workbench.claims.extraction.results import Choice, Extraction
 from workbench.documents import Document, Edition, Reading
+from workbench.engine.as_graph import graph_of
+from workbench.engine.checks import Checks
+from workbench.engine.llm import LlmConnection
+from workbench.engine.lookups import Lookups
+from workbench.engine.rechecking import run_again
 from workbench.errors import checked
-from workbench.evidence import SearchResult
+from workbench.evidence import Finder, Search, SearchResult
 from workbench.evidence.claim_search import ClaimHits
 from workbench.evidence.claim_store import Rebuilt
 from workbench.graph.authoring import prompt, question_with_provisions
 from workbench.graph.parsing import checked_answer, parse_graph
 from workbench.graph.support import with_support
 from workbench.graph.validation import validate
+from workbench.library.cases import Cases
+from workbench.library.catalogue import Catalogue
 from workbench.library.comparison import Comparison, compare
-from workbench.library.intake import DEFAULT_SOURCE, Filing, Upload
+from workbench.library.examples import Examples
+from workbench.library.intake import DEFAULT_SOURCE, Filing, Intake, Upload
 from workbench.library.names import checked_language, language_code
+from workbench.library.rereading import Rereader
+from workbench.library.results import Results
+from workbench.library.upkeep import Upkeep
 from workbench.library.versions import Day, checked_day, day_or_today, today
 from workbench.memos.checking import check_memo
 from workbench.memos.intake import claims_brought
-from workbench.opening import graph_of
-from workbench.parts import Parts
+from workbench.models.chat.counters import offer_counters
+from workbench.models.local import LocalModels
 from workbench.progress import Progress, silent
 from workbench.requests import (
     AskRequest,
@@ -44,7 +59,9 @@ from workbench.results.graph import Report
 from workbench.results.memo import Memo, MemoClaim
 from workbench.results.stored import ResultKind
 from workbench.review import Reviews
+from workbench.review.context import ReviewContext
 from workbench.review.known_findings import with_known_ids
+from workbench.settings import Settings, load_settings
 from workbench.settings.graph import OWN_GRAPHS, GraphSettings
 from workbench.sources.acts import find_act
 from workbench.sources.extracts import Extract, extract_of
@@ -52,22 +69,70 @@ from workbench.sources.fetching import Fetched, fetch_act
 from workbench.sources.publications_office import PublicationsOffice
 from workbench.sources.shelf import split_reference
 from workbench.sources.source import Address
+from workbench.store.database import Database
 
+DEFAULT_TENANT = "default"
 PROMPT_PASSAGES = 12
 
 
-class Workbench(Parts):
+class Workbench:
     """One tenant's cases and documents, kept in a home folder. Threads may share it.
 
     Without `case`, a verb works on the shared library. With it, on that case and the shared library.
     """
 
-    reviews: Reviews
-    """Decisions, re-checks, sign-off and the audit pack."""
+    def __init__(
+        self, home: str | Path | None = None, *, tenant: str = DEFAULT_TENANT, settings: Settings | None = None
+    ) -> None:
+        self.settings = settings or load_settings()
+        self.home = Path(home or self.settings.home).expanduser().absolute()
+        address = self.settings.database_url
+        self.database = Database.at(address.get_secret_value()) if address else Database.in_home(self.home)
+        self.vault = Vault(self.settings, self.home)
+        self.vault.encrypt_saved_keys(self.database)
+        self.models = LocalModels(self.settings.models)
+        offer_counters(self.settings.claims.monitoring)
+        self._lock = threading.Lock()
+        self._tenants: dict[tuple[str, bool], Workbench] = {}
+        self._open_tenant(tenant)
 
     def _open_tenant(self, tenant: str) -> None:
-        super()._open_tenant(tenant)
-        self.reviews = Reviews(self)
+        settings, models = self.settings, self.models
+        self.cases = Cases(self.database, tenant)
+        self.catalogue = catalogue = Catalogue(self.cases)
+        self.intake = Intake(catalogue, settings.reading)
+        self.rereader = Rereader(catalogue, settings.reading)
+        self.upkeep = Upkeep(catalogue)
+        self.results = Results(self.cases)
+        self.checklists = SavedChecklists(catalogue, settings.crosscheck.max_requirements)
+        self.examples = Examples(catalogue)
+        self.llm = LlmConnection(settings.chat, self.cases, self.vault)
+        self.lookups = Lookups(settings, catalogue, self.rereader, self.results, self.checklists)
+        finder, searcher = Finder(models, catalogue), Search(models, catalogue)
+        self.checks = Checks(settings, models, catalogue, self.examples, finder, searcher, self.llm.client)
+        self.reviews = Reviews(ReviewContext(settings, self.cases, catalogue, self.results), partial(run_again, self))
+        self._tenants[tenant, self.database.writable] = self
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for tenant in self._tenants.values():
+            tenant.llm.close()
+        self.database.close()
+
+    def for_tenant(self, tenant: str, *, writable: bool = True) -> "Workbench":
+        """Another tenant's view of the same database. It closes with this one."""
+        with self._lock:
+            if (tenant, writable) not in self._tenants:
+                Cases(self.database, tenant)  # Makes the tenant's shared library, which a viewer could not.
+                view = copy.copy(self)
+                view.database = self.database if writable else self.database.read_only()
+                view._open_tenant(tenant)
+            return self._tenants[tenant, writable]
 
     def add(
         self,
@@ -122,7 +187,7 @@ class Workbench(Parts):
         """The document can be quoted as soon as it is stored, while its claims are still being extracted."""
         document = self.intake.add(self.cases.start(case), upload, filing, progress)
         if not document.withheld:
-            self.claim_store().on_add(self.catalogue.reading(document), claims, choice, progress)
+            self.checks.claim_store().on_add(self.catalogue.reading(document), claims, choice, progress)
         return document
 
     def fetch(self, act: str, language: str = "en", *, case: str | None = None, progress: Progress = silent) -> Fetched:
@@ -133,7 +198,7 @@ class Workbench(Parts):
 
     def read(self, document_id: str, *, case: str | None = None) -> Reading:
         """A version's live text and structure, unless its owner has restricted it."""
-        return self.released(self.rereader.renewed(self.document(document_id, case)).id)
+        return self.lookups.released(self.rereader.renewed(self.lookups.document(document_id, case)).id)
 
     def provision(
         self,
@@ -149,7 +214,7 @@ class Workbench(Parts):
         name, key = split_reference(reference)
         language = language and language_code(language)
         address = Address(source_id=source_id, name=name, key=key, language=language, jurisdiction=jurisdiction)
-        return extract_of(self.shelf(case, day_or_today(as_of)).serve(address))
+        return extract_of(self.lookups.shelf(case, day_or_today(as_of)).serve(address))
 
     def documents(self, *, case: str | None = None) -> list[Document]:
         """Every version of every document."""
@@ -161,7 +226,7 @@ class Workbench(Parts):
 
     def remove(self, document_id: str, *, case: str | None = None) -> None:
         """Remove the document, with all its versions, and blank its words wherever they were kept."""
-        for version in self.upkeep.remove(self.document(document_id, case)):
+        for version in self.upkeep.remove(self.lookups.document(document_id, case)):
             forget(version.reading_id)
 
     def validate(
@@ -201,7 +266,7 @@ class Workbench(Parts):
     ) -> Report:
         parsed, answer, day = parse_graph(graph, limits), checked_answer(answer, limits), day_or_today(as_of)
         place = self.cases.start(case)
-        report = validate(parsed, answer, self.shelf(case, day), day, limits, progress)
+        report = validate(parsed, answer, self.lookups.shelf(case, day), day, limits, progress)
         request = GraphRequest(graph=report.graph, answer=answer, as_of=day if as_of else None)
         return self.results.keep(
             place, ResultKind.GRAPH, report, title=report.question, request=request, revises=revises
@@ -213,15 +278,17 @@ class Workbench(Parts):
         if not question.strip():
             return instructions
         places = [hit.span for hit in self.search(question, PROMPT_PASSAGES, case=case, embed=False).hits]
-        return f"{instructions}\n{question_with_provisions(question, places, self.reading_at)}"
+        return f"{instructions}\n{question_with_provisions(question, places, self.lookups.reading_at)}"
 
     def check_support(
         self, report_id: str, *, case: str | None = None, strategy: str | None = None, progress: Progress = silent
     ) -> Report:
         """A revision of a report, with a model's suggestion on whether each conclusion is supported."""
-        kept = self.result(report_id, ResultKind.GRAPH, case)
+        kept = self.lookups.result(report_id, ResultKind.GRAPH, case)
         self.results.refuse_earlier(kept)
-        report = with_support(self.results.body(kept, Report), self.reading_at, self.judge(strategy), progress)
+        report = with_support(
+            self.results.body(kept, Report), self.lookups.reading_at, self.checks.judge(strategy), progress
+        )
         place, request = self.cases.get(kept.case), self.results.request(kept)
         return self.results.keep(place, ResultKind.GRAPH, report, title=kept.title, request=request, revises=kept.id)
 
@@ -245,10 +312,10 @@ class Workbench(Parts):
     ) -> Memo:
         """Judge each claim of a memo, or of a list, against the documents, and bind what it quotes and cites."""
         options = checked(JudgeOptions, top_k=top_k, nli_model=nli_model, claims_concurrency=claims_concurrency)
-        day, judge = day_or_today(as_of), self.judge(strategy, options)
+        day, judge = day_or_today(as_of), self.checks.judge(strategy, options)
         place = self.cases.start(case)
-        brought = claims_brought(text_or_list_of_claims, self.extractor(), Choice.of(mode), progress)
-        readings, shelf = self.readings(case, document_ids, day), self.shelf(case, day)
+        brought = claims_brought(text_or_list_of_claims, self.checks.extractor(), Choice.of(mode), progress)
+        readings, shelf = self.lookups.readings(case, document_ids, day), self.lookups.shelf(case, day)
         memo = check_memo(brought, readings, shelf, judge, day, meanings or {}, progress, on_claim)
         request = checked(
             VerifyRequest,
@@ -279,7 +346,7 @@ class Workbench(Parts):
         asked, place = AskRequest.of(question, document_ids=document_ids, **options), self.cases.get(case)
         versions = self.catalogue.scope(place, asked.document_ids, day_or_today(asked.at_valid_time), asked.at_tx_time)
         scope = [(version, self.catalogue.reading(version)) for version in map(self.rereader.renewed, versions)]
-        answer = self.asker().ask(asked, scope, progress=progress, on_text=on_text)
+        answer = self.checks.asker().ask(asked, scope, progress=progress, on_text=on_text)
         return self.results.keep(place, ResultKind.ANSWER, answer, title=asked.question, request=asked, revises=revises)
 
     def cross_check(
@@ -292,9 +359,11 @@ class Workbench(Parts):
         progress: Progress = silent,
     ) -> CrossCheck:
         """Find where the documents contradict one another, and where one shows that another's obligation was met."""
-        readings, place = self.compared(document_ids, case), self.cases.get(case)
+        readings, place = self.lookups.compared(document_ids, case), self.cases.get(case)
         request = checked(CrossCheckRequest, document_ids=document_ids, lang=lang)
-        check = with_known_ids(self, place, self.cross_checker().check(readings, lang=lang, progress=progress))
+        check = with_known_ids(
+            self.reviews.context, place, self.checks.cross_checker().check(readings, lang=lang, progress=progress)
+        )
         title = ", ".join(reading.name for reading in readings)
         return self.results.keep(place, ResultKind.CROSS_CHECK, check, title=title, request=request, revises=revises)
 
@@ -316,8 +385,11 @@ class Workbench(Parts):
         """
         given = {"document_ids": document_ids, "suppliers": suppliers, "left_out": left_out}
         request = checked(ChecklistRequest, requirements=requirements, **given)
-        wanted, columns = self.requirements(request.requirements, case), self.suppliers(document_ids, suppliers, case)
-        checklist = self.checklist_checker().check(wanted, columns, request.left_out, progress, on_cell)
+        wanted, columns = (
+            self.lookups.requirements(request.requirements, case),
+            self.lookups.suppliers(document_ids, suppliers, case),
+        )
+        checklist = self.checks.checklist_checker().check(wanted, columns, request.left_out, progress, on_cell)
         title = f"{', '.join(columns) if len(columns) <= 3 else f'{len(columns)} suppliers'} against {wanted.title}"
         return self.results.keep(
             self.cases.get(case), ResultKind.CHECKLIST, checklist, title=title, request=request, revises=revises
@@ -333,17 +405,17 @@ class Workbench(Parts):
     def as_graph(self, result_id: str, part: str | None = None) -> Report:
         """Open a memo or one section of it, an answer, or one finding of a cross-check as a claim graph."""
         kept = self.results.get(result_id)
-        graph, as_of = graph_of(self, kept, part)
+        graph, as_of = graph_of(self.lookups, kept, part)
         return self.open_graph(graph, case=kept.case, as_of=as_of)
 
     def claims(self, document_id: str, *, case: str | None = None) -> Extraction | None:
         """A version's stored claims, entities and defined terms. None when none were extracted."""
-        return self.claim_store().get(self.read(document_id, case=case).id)
+        return self.checks.claim_store().get(self.read(document_id, case=case).id)
 
     def search_claims(
         self, query: str, top_k: int = 10, document_ids: Sequence[str] | None = None, *, case: str | None = None
     ) -> ClaimHits:
-        return self.claim_store().search(query, self.readings(case, document_ids, today()), top_k=top_k)
+        return self.checks.claim_store().search(query, self.lookups.readings(case, document_ids, today()), top_k=top_k)
 
     def rebuild_claims(
         self,
@@ -354,7 +426,7 @@ class Workbench(Parts):
         progress: Progress = silent,
     ) -> list[Rebuilt]:
         """Extract anew for the documents whose claims are `missing` or `stale`, or for `all`."""
-        return self.claim_store().rebuild(self.readings(case, document_ids, today()), policy, progress)
+        return self.checks.claim_store().rebuild(self.lookups.readings(case, document_ids, today()), policy, progress)
 
     def search(
         self,
@@ -369,11 +441,11 @@ class Workbench(Parts):
         progress: Progress = silent,
     ) -> SearchResult:
         """The passages that best fit the query. With `embed` off, what has no vectors yet is searched by keyword."""
-        readings = self.readings(case, document_ids, day_or_today(as_of))
-        return self.searcher.search(query, readings, top_k=top_k, page=page, embed=embed, progress=progress)
+        readings = self.lookups.readings(case, document_ids, day_or_today(as_of))
+        return self.checks.searcher.search(query, readings, top_k=top_k, page=page, embed=embed, progress=progress)
 
     def embed(self, document_id: str, *, case: str | None = None, progress: Progress = silent) -> None:
-        self.searcher.embed(self.read(document_id, case=case), progress)
+        self.checks.searcher.embed(self.read(document_id, case=case), progress)
 
     def is_embedded(self, document_id: str) -> bool:
-        return self.searcher.is_embedded(self.read(document_id))
+        return self.checks.searcher.is_embedded(self.read(document_id))
