@@ -20,12 +20,29 @@ def examples(language, text=MANUAL):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.models
-@pytest.mark.parametrize("example", examples("python"), ids=lambda example: example.splitlines()[-1].strip()[:40])
-def test_a_python_example_runs(example, workbench, tmp_path, monkeypatch):
+@pytest.fixture
+def run(workbench, tmp_path, monkeypatch):
+    """Runs an example on two of the demo's documents, and gives the names that it set."""
     monkeypatch.chdir(tmp_path)
     workbench.add(demo.DOCUMENTS / "risk-register.csv")
-    exec(example, {"wb": workbench, "doc": workbench.add(demo.DOCUMENTS / "cloud-agreement.md")})
+    names = {"wb": workbench, "doc": workbench.add(demo.DOCUMENTS / "cloud-agreement.md")}
+    return lambda example: exec(example, names) or names
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("example", examples("python"), ids=lambda example: example.splitlines()[-1].strip()[:40])
+def test_a_python_example_gives_what_it_asserts(example, run):
+    assert "assert " in example
+    run(example)
+
+
+@pytest.mark.models
+def test_the_first_releases_examples_still_work(run, workbench):
+    memo, search, query = examples("python", (ROOT / "tests/release/examples-0.1.0.md").read_text(encoding="utf-8"))
+    assert run(search.splitlines()[0])["result"].hits
+    assert run(search)["result"].hits == ()  # The agreement has no pages.
+    assert run(f"answer = {query}")["answer"].answered
+    assert run(memo)["memo"].claims[0].label == "refuted"
 
 
 def test_the_example_graph_matches_the_demo(workbench):

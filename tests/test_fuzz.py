@@ -1,6 +1,7 @@
 """Our own parsers give a result or a `WorkbenchError`, whatever they are fed. `benchmarks/parsers.py` times them."""
 
 import json
+from collections import Counter
 from contextlib import suppress
 
 from hypothesis import given, settings
@@ -36,16 +37,26 @@ def test_references_quantities_and_sums_stay_inside_their_text(text):
         assert evaluate(text).is_finite()
 
 
-@settings(max_examples=150)
-@given(data=st.data(), pasted=st.booleans())
-def test_a_graph_with_any_value_in_any_field_is_checked_or_refused(workbench, act, data, pasted):
-    graph = citing(pinpoint="(1)", jurisdiction="EU") | {"variables": [], "gaps": []}
-    graph["nodes"] += [fact("F1"), assumption("A1"), evidence("E1", "ACT", "law"), interpretation("I1", "C1", "F1")]
-    holder = data.draw(st.sampled_from([graph, graph["nodes"][0]["lookup"], *graph["nodes"]]))
-    holder[data.draw(st.sampled_from(sorted(holder)))] = data.draw(VALUES)
-    with suppress(WorkbenchError):
-        report = workbench.validate(json.dumps(graph) if pasted else graph)
-        assert json.loads(report.model_dump_json())["summary"]["display_markdown"]
+def test_a_graph_with_any_value_in_any_field_is_checked_or_refused(workbench, act):
+    outcomes = Counter()
+
+    @settings(max_examples=150)
+    @given(data=st.data(), pasted=st.booleans())
+    def validate(data, pasted):
+        graph = citing(pinpoint="(1)", jurisdiction="EU") | {"variables": [], "gaps": []}
+        graph["nodes"] += [fact("F1"), assumption("A1"), evidence("E1", "ACT", "law"), interpretation("I1", "C1", "F1")]
+        holder = data.draw(st.sampled_from([graph, graph["nodes"][0]["lookup"], *graph["nodes"]]))
+        holder[data.draw(st.sampled_from(sorted(holder)))] = data.draw(VALUES)
+        try:
+            report = workbench.validate(json.dumps(graph) if pasted else graph)
+        except WorkbenchError:
+            outcomes["refused"] += 1
+        else:
+            outcomes["checked"] += 1
+            assert json.loads(report.model_dump_json())["summary"]["display_markdown"]
+
+    validate()
+    assert min(outcomes["checked"], outcomes["refused"]) >= 10
 
 
 @settings(max_examples=100)

@@ -107,7 +107,9 @@ PIECES += ["<b>", "~~", "```", ":", " ", "\n", "\n\n", "İ", "ﬁ", "\u00ad", "\
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
-def test_spans_lie_in_the_text_and_in_order(text):
+def test_spans_lie_in_the_text_and_in_order(markup):
+    text = f"The rent is EUR 900.\n\n{markup}"
     claims = claims_in(text)
+    assert claims[0].span.slice(text) == "The rent is EUR 900."
     assert all(0 <= claim.span.start < claim.span.end <= len(text) for claim in claims)
     assert all(first.span.end <= second.span.start for first, second in pairwise(claims))
