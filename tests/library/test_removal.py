@@ -132,9 +132,8 @@ def test_restricted_words_reach_no_pack(workbench, letter, tmp_path, quote, refe
     assert "Zanzibar" in stored(workbench)
 
 
-def test_a_saved_checklist_loses_what_came_from_it_and_keeps_the_reviewers_rules(
-    no_models, workbench, letter, act, tmp_path
-):
+@pytest.mark.models
+def test_a_saved_checklist_loses_what_came_from_it_and_keeps_the_reviewers_rules(workbench, letter, act, tmp_path):
     own, saved = Rule(text="The broker shall pay a fee.", examples=["We pay."]), workbench.checklists
     saved.save("Taken", [Rule(text=SECRET), Rule(text="The office shall pay Zanzibar")], source=letter.id)
     saved.save("Taken", [*saved.find("Taken").rules, own], after=1)
@@ -159,7 +158,8 @@ def test_a_short_quote_under_its_former_name_is_withheld_and_goes(workbench, let
     assert "Zanzibar" not in stored(workbench)
 
 
-def test_restricted_words_reach_no_spreadsheet_of_a_checklist(no_models, workbench, letter, act):
+@pytest.mark.models
+def test_restricted_words_reach_no_spreadsheet_of_a_checklist(workbench, letter, act):
     rule = Rule(text=f"Unlike “{SECRET}”, fees must be fair.")
     run = workbench.checklist([rule], [act.id], case=workbench.cases.start(CASE).name)
     workbench.upkeep.restrict(letter)

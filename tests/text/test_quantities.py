@@ -50,7 +50,7 @@ def read(text):
         ("$5-10 million", "between 5 and 10 million dollars"),
         ("500,000", "half a million", "0.5 mln", "one half million", "half of one million"),
         ("EUR 250,000", "a quarter of a million euros", "EUR 0.25 mio"),
-        ("EUR 200,000", "EUR 2 hundred thousand", "0.2 Mio. EUR", "0.2 mln. euros"),
+        ("EUR 200,000", "EUR 2 hundred thousand", "It is 0.2 Mio. EUR", "0.2 mln. euros"),
         ("2.5%", "two point five percent"),
         ("0.25%", "twenty-five hundredths of one percent", "1/4 of 1%"),
         ("0.0625%", "1/16 of 1%", "1/16th of one per cent"),
