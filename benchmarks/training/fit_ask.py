@@ -36,6 +36,7 @@ from workbench.ask.form import AUXILIARIES, LONGEST_SUBJECT, Form, kind_features
 from workbench.ask.lookup import Candidate, Lookup
 from workbench.ask.lookup.candidates import ranked
 from workbench.ask.lookup.choosing import answer_signals
+from workbench.ask.working.events import deed_features
 from workbench.documents import Reading, Record
 from workbench.evidence import Finder
 from workbench.evidence.clause_types import ClauseTypes, fitted_types
@@ -128,6 +129,17 @@ def fit_forms(data: Path) -> None:
     best = {groups[at]: labels[at] for at in np.argsort(chances[:, 1])}
     print(f"Subjects: {np.mean(list(best.values())):.3f} right, of {len(best)}")
     write("subjects", WordWeights(classes=("ends",), weights=weights, fitted_on={"statements": len(best)}))
+
+
+def fit_deeds() -> None:
+    """In `deeds.txt`, each "-" line is only planned, promised or asked for, and the "+" line after it is done."""
+    listed = (HERE / "questions/deeds.txt").read_text(encoding="utf-8").splitlines()
+    intended = np.array([line.startswith("-") for line in listed])
+    pairs = [at // 2 for at in range(len(listed))]
+    weights, _, chances = word_model([deed_features(line[2:]) for line in listed], intended.tolist(), pairs, 10)
+    right = (chances[:, 1] > 0.5) == intended
+    print(f"Deeds: {right[intended].mean():.3f} of intentions right, and {right[~intended].mean():.3f} of deeds")
+    write("deeds", WordWeights(classes=("intended",), weights=weights, fitted_on={"sentences": len(listed)}))
 
 
 def cases(data: Path) -> Iterator[Case]:
@@ -272,6 +284,7 @@ def main() -> None:
     finder = Finder(RememberingModels(ModelSettings(), store), store)
     if "forms" in options.parts:
         fit_forms(options.data)
+        fit_deeds()
     if "lookups" in options.parts:
         fit_lookups(options.data, finder, fitted_types(options.cache / HELD_OUT_TYPES[0]))
 

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.models
 def asked(public_data):
     def in_folder(folder, question):
         paths = sorted(path for path in (public_data / "tried" / folder).iterdir() if "requirements" not in path.name)
-        return ask(question, [(version("", path.stem)[0], read_path(path)) for path in paths])
+        return ask(question, [(version(path.stem, path.stem)[0], read_path(path)) for path in paths])
 
     return in_folder
 

@@ -2,25 +2,28 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
+from workbench.ask.fitted import word_weights
 from workbench.ask.form import AUXILIARIES
 from workbench.ask.working.moments import Moment
 from workbench.ask.working.pairing import Pairing
 from workbench.ask.working.sides import KEEPING
 from workbench.ask.working.wording import FILLER, terms
-from workbench.judge import Judge, Question
+from workbench.judge import Judge
 from workbench.text.modality import modal_cues
 from workbench.text.quantities import Bound, QuantityKind
+from workbench.text.stems import stems, words
 
 CONFIRMED_FROM = 0.5
-CLEARLY = 4
-AS_REQUIRED = "This was as it should be."
-ONLY_INTENDED = "This is only planned, promised or asked for."
+# How many times likelier entailment must be than contradiction.
+CLEARLY = 10
+AS_REQUIRED, NOT_AS_REQUIRED = "This was as it should be.", "A requirement was not met."
 
 
 @dataclass(frozen=True)
 class Events:
-    """Raises `ModelUnavailableError`."""
+    """Asks the judge's NLI model itself, since the head was fitted on rules and claims. It may be unavailable."""
 
     judge: Judge
 
@@ -29,7 +32,7 @@ class Events:
         if pairing.fact_is_rule or (pairing.fact.statement.values and not pairing.between):
             return True
         if not (pairing.between or pairing.limit.kind is QuantityKind.DATE):
-            return not self._entails(pairing.fact.statement.text, ONLY_INTENDED)
+            return not is_only_intended(pairing.fact.statement.text)
         when = pairing.found.text
         if pairing.between:
             looks_ahead = pairing.limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN)
@@ -47,12 +50,22 @@ class Events:
 
     def says_kept(self, statement: str) -> bool | None:
         """True for "It was paid on time", False for "It was paid late", and None where the judge cannot tell."""
-        opinion = self.judge.opinion(statement, AS_REQUIRED, Question.STATED)
-        kept, broken = opinion.supports, opinion.contradicts
-        return kept > broken if max(kept, broken) >= CLEARLY * min(kept, broken) else None
+        readings = (self.judge.nli.read(statement, each).inference for each in (AS_REQUIRED, NOT_AS_REQUIRED))
+        kept, broken = (each.entailment >= CLEARLY * each.contradiction for each in readings)
+        return kept if kept != broken else None
 
     def _entails(self, record: str, statement: str) -> bool:
-        return self.judge.opinion(record, statement, Question.STATED).supports >= CONFIRMED_FROM
+        return self.judge.nli.read(record, statement).inference.entailment >= CONFIRMED_FROM
+
+
+def deed_features(sentence: str) -> list[str]:
+    said = words(sentence)
+    return ["^", *said, *(f"stem {each}" for each in stems(sentence)), *map(" ".join, pairwise(said))]
+
+
+def is_only_intended(sentence: str) -> bool:
+    """True for "We aim for 99%", and false for "We reached 99%"."""
+    return bool(word_weights("deeds").scores(deed_features(sentence))[0] > 0)
 
 
 def acts(pairing: Pairing, asked: str | None) -> list[str]:
@@ -65,6 +78,12 @@ def act_asked_about(statement: str) -> str | None:
     tokens = statement.rstrip(".").split()
     verb = next(at for at, token in enumerate(tokens) if at and token in AUXILIARIES)
     end = next((at for at in range(verb + 1, len(tokens)) if terms(tokens[at]) & KEEPING), len(tokens))
+    if tokens[end : end + 1] == ["enough"]:
+        if tokens[verb] == "did" and end == verb + 2:  # "did give enough notice"
+            return " ".join(tokens[:end] + tokens[end + 1 :])
+        end -= 1  # "were tested often enough"
+    elif tokens[verb] == "did" and end <= verb + 3:  # "did miss the deadline" names no act.
+        return None
     while end > verb + 1 and tokens[end - 1] in FILLER:
         end -= 1
     return " ".join(tokens[:end]) if end > verb + 1 else None

@@ -66,8 +66,10 @@ class Matcher:
         )
         return found[:MOST_REQUIREMENTS]
 
-    def best(self, limits: Limits, outcome: Callable[[Pairing], object]) -> Pairing | None:
-        """`outcome` is None for a pairing that cannot answer the question."""
+    def best(
+        self, limits: Limits, outcome: Callable[[Pairing], object], is_done: Callable[[Pairing], bool] | None = None
+    ) -> Pairing | None:
+        """`outcome` is None for a pairing that cannot answer the question. `is_done` settles a tie."""
         sides, shelf = self.sides, self.shelf
         requirements = self.requirements(limits)
         # The question may share words with the fact alone, which then leads to its requirement.
@@ -82,7 +84,10 @@ class Matcher:
         leading = sorted(by_words, key=by_words.__getitem__, reverse=True)[:MOST_PAIRINGS]
         self.meaning.prepare([text for each in leading for text in (each.requirement.statement.text, each.text)])
         scored = [(by_words[each] + sum(self._nearness(each)), each) for each in leading if self._has_names(each)]
-        best = clear_best([each for each in scored if self._is_relevant(each[1])], outcome)
+        scored = sorted((each for each in scored if self._is_relevant(each[1])), key=lambda each: -each[0])
+        best = clear_best(scored, outcome)
+        if best is None and is_done:
+            best = clear_best([each for each in scored if scored[0][0] - each[0] < LEAD and is_done(each[1])], outcome)
         if best is None or not self.accounts_for_naming([best.requirement, *best.entries]):
             return None
         return best

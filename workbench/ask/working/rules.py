@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from workbench.ask.form import Form
 from workbench.ask.working.calculation import with_unit
@@ -51,10 +52,11 @@ def check_rule(question: str, shelf: Shelf, meaning: Meaning, events: Events) ->
     def outcome(pairing: Pairing) -> Verdict | None:
         return None if any(pairing.has_the_fact_of(each) for each in unconfirmed) else pairing.verdict
 
-    while len(unconfirmed) < MOST_FACTS_JUDGED and (pairing := matcher.best(matcher.limits, outcome)):
+    is_done = partial(events.confirm, asked=form.statement)
+    while len(unconfirmed) < MOST_FACTS_JUDGED and (pairing := matcher.best(matcher.limits, outcome, is_done)):
         if unconfirmed and pairing.requirement is not unconfirmed[0].requirement:
             break
-        if events.confirm(pairing, form.statement):
+        if is_done(pairing):
             inputs, steps = inputs_of(pairing)
             rule = rule_step(pairing, shelf)
             sentence = Sentence(text=_yes_or_no(form, rule, events), cites=tuple(range(len(inputs))))
