@@ -9,8 +9,8 @@ from benchmarks.training.fit_clause_types import HELD_OUT_TYPES, Request, Traini
 from workbench.evidence.clause_types import fitted_types
 from workbench.evidence.topics import Found, fitted_weights
 
-# Each of CUAD's topics is asked of each contract in five ways. The judge's reading is slow, so it sees this share.
-SAMPLED = 0.16
+# The judge's reading is slow, so it sees these shares. Each of CUAD's topics is asked of each contract in five ways.
+OF_TOPICS, OF_RULES = 0.08, 0.3
 
 
 @cache
@@ -19,5 +19,5 @@ def findings(data: Path, store: FolderStore) -> list[tuple[Request, Found]]:
     training, chance = Training(data, store.folder), random.Random(0)
     whole, few = (fitted_types(store.folder / name) for name in HELD_OUT_TYPES)
     requests = training.requests(whole, few, fitted_weights())
-    chosen = [each for each in requests if not each.name or chance.random() < SAMPLED]
+    chosen = [each for each in requests if chance.random() < (OF_TOPICS if each.name else OF_RULES)]
     return [(each, each.within.find(each.topic, training.statement(each))) for each in chosen]
