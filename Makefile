@@ -4,13 +4,17 @@ BIN := .venv/bin
 # On Linux, PyPI's PyTorch brings gigabytes of CUDA, which only a machine with an NVIDIA card can use.
 TORCH_INDEX ?= $(if $(filter Linux,$(shell uname)),$(if $(shell command -v nvidia-smi),,https://download.pytorch.org/whl/cpu))
 
-.PHONY: run test lint bench
+.PHONY: run test test-slow lint bench
 
 run: .venv/installed
 	$(BIN)/workbench serve
 
 test: .venv/installed
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto --maxprocesses 8 --dist loadfile -m "not models and not browser"
+
+# Each process loads the models, so there are two, with one thread each.
+test-slow: .venv/installed
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile -m "models or browser"
 
 lint: .venv/installed
 	$(BIN)/ruff check .
