@@ -37,9 +37,8 @@ def fit(
     name: str, rows: np.ndarray, labels: Sequence[str], signals: Sequence[str], groups: Sequence[str], c: float
 ) -> np.ndarray:
     """Writes the weights. Gives each row's chances out of fold, with the classes in alphabetical order."""
-    model = LogisticRegression(
-        C=c, max_iter=2000, class_weight={"neither": NEITHER_WEIGHT} if name == "verdict" else None
-    ).fit(rows, labels)
+    counts = {"sample_weight": np.where(np.array(labels) == "neither", NEITHER_WEIGHT, 1)}
+    model = LogisticRegression(C=c, max_iter=2000).fit(rows, labels, **counts)
     weights, biases = model.coef_, model.intercept_
     if len(weights) == 1:
         weights, biases = np.vstack([0 * weights, weights]), np.array([0, *biases])
@@ -55,7 +54,7 @@ def fit(
     folds = (
         list(GroupKFold(7).split(rows, groups=groups)) if groups else StratifiedKFold(5, shuffle=True, random_state=0)
     )
-    return cross_val_predict(model, rows, labels, cv=folds, method="predict_proba")
+    return cross_val_predict(model, rows, labels, cv=folds, method="predict_proba", params=counts)
 
 
 def fit_roles() -> None:

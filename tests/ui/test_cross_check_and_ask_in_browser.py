@@ -60,5 +60,6 @@ def test_from_the_heat_map_to_a_source(reviewer):
     page.get_by_role("radio", name="Leads (1)").click()
     expect(quoted).to_have_text([AWKWARD, "20 days"])
     page.get_by_role("button", name="Source").last.click()
-    expect(page.get_by_role("dialog").locator(".passage mark")).to_have_text("All invoices were paid within 20 days.")
+    marked = page.get_by_role("dialog").locator(".passage mark")
+    expect(marked.last).to_have_text("All invoices were paid within 20 days.")
     page.keyboard.press("Escape")

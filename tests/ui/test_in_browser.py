@@ -93,6 +93,9 @@ def test_from_paste_through_a_click_on_a_node_to_the_highlighted_source(visitor)
     visitor.open("review", case="acme")
     page.get_by_role("textbox", name="Paste an assistant").fill(f"```json\n{json.dumps(written)}\n```")
     page.get_by_role("button", name="Check it").click()
+    expect(quoted).to_be_visible()
+    visitor.settle()
+    visitor.click_node("K1")
     expect(quoted).to_have_text("The fee is due within thirty days.")
 
     page.set_viewport_size({"width": 1280, "height": 600})
@@ -141,6 +144,7 @@ def test_upload_switch_page_and_reload_lose_nothing_and_removal_asks_first(visit
 def test_a_missing_document_is_added_from_the_report_and_the_graph_checked_again(visitor):
     page = visitor.page
     visitor.open("review", case="lacking")
+    expect(page.get_by_role("button", name="Upload Annex")).to_be_visible()
     page.get_by_role("button", name="Upload Annex").click()
     expect(page.get_by_role("textbox", name="Name", exact=True)).to_have_value("Annex")
     file = {"name": "scan-0042.txt", "mimeType": "text/plain", "buffer": b"Back-ups are kept for a year."}

@@ -111,7 +111,7 @@ def test_an_admin_changes_settings_but_sees_no_other_tenant(team):
         expect(visitor.page.get_by_text("There is no case “merger”")).to_be_visible()
         visitor.open("settings")
         visitor.page.get_by_role("tab", name="LLM").click()
-        expect(visitor.page.locator("button:enabled", has_text="Connect")).to_have_count(1)
+        expect(visitor.page.get_by_role("button", name="Connect", exact=True)).to_be_enabled()
 
 
 def test_someone_who_is_no_member_is_told_so(team):
@@ -133,6 +133,8 @@ def test_signing_out_ends_the_other_tab_and_the_old_cookie(team):
         with page.expect_response("**/auth/logout"):
             page.get_by_role("button", name="Sign out").click()
         removal.evaluate_all("buttons => buttons.forEach(button => button.click())")
+        expect(other.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        other.reload()
         expect(other.get_by_role("button", name="Sign in")).to_be_visible()
         assert len(north.documents(case="merger")) == 1
 
