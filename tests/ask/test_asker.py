@@ -9,7 +9,7 @@ from workbench.settings.models import ModelSettings
 
 pytestmark = pytest.mark.models
 
-OUTAGE = "How quickly must Birchline tell us about an outage?"
+OUTAGE = "How quickly must Birchline tell us about an incident?"
 
 
 @pytest.fixture(scope="module")

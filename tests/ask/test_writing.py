@@ -66,7 +66,7 @@ def test_a_wrong_sum_breaks_the_proof_and_shows_the_right_value():
 
 def test_a_right_sum_is_not_held_against_its_sentence():
     answer, _ = written(citing("Together they are £40,470.00 + £2,100.00 = £42,570.00 [{hosting}][{support}]."))
-    assert (answer.proof.verdict, answer.sentences[0].verdict, len(answer.citations)) == ("verified", "partial", 2)
+    assert (answer.proof.verdict, answer.sentences[0].verdict, len(answer.citations)) == ("verified", "supported", 2)
 
 
 def test_a_marker_that_names_no_source_is_a_visible_error():

@@ -23,8 +23,8 @@ def test_a_figure_in_another_form_is_matched(claim, clause):
     [
         ("Report within 72 hours.", "Report within 24 hours.", [("72 hours", "24 hours")]),
         ("The lease expires on 1 May 2027.", "It expires on 1 May 2028.", [("1 May 2027", "1 May 2028")]),
-        ("The fee is $900.", "The fee is €900.", []),
-        ("The term is 5 days.", "The term is 5 working days.", []),
+        ("The fee is $900.", "The fee is €900.", [("$900", "€900")]),
+        ("The term is 5 days.", "The term is 5 working days.", [("5 days", "5 working days")]),
         ("Report within 4 hours.", "Report each incident that costs £400.", []),
     ],
 )

@@ -31,8 +31,10 @@ class Events:
         """Whether a verdict may rest on the pairing's fact. `asked` is the question as a statement."""
         if pairing.fact_is_rule or (pairing.fact.statement.values and not pairing.between):
             return True
+        if is_only_intended(pairing.fact.statement.text):  # The NLI model takes "is planned for" as done.
+            return False
         if not (pairing.between or pairing.limit.kind is QuantityKind.DATE):
-            return not is_only_intended(pairing.fact.statement.text)
+            return True
         when = pairing.found.text
         if pairing.between:
             looks_ahead = pairing.limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN)
