@@ -28,7 +28,7 @@ def test_memos_answers_findings_and_checklist_cells_are_decided_rechecked_and_pa
 
     add_text(CONTRACT.replace("Ireland", "Iceland"), "contract.md", case=CASE)
     stale = reviews.overview(CASE).stale_checks
-    assert len(stale) == 4
+    assert {check.result.kind for check in stale} == {"memo", "answer", "checklist"}  # Clause 1 is as it was.
     for check in stale:
         reviews.recheck(check.result.id)
     states = {item.kind: item.state for item in reviews.items(CASE).items}

@@ -125,14 +125,14 @@ def test_from_paste_through_a_click_on_a_node_to_the_highlighted_source(visitor)
 def test_upload_switch_page_and_reload_lose_nothing_and_removal_asks_first(visitor):
     page = visitor.page
     visitor.open("documents", case="leaving", view="add")
-    file = {"name": "annex.txt", "mimeType": "text/plain", "buffer": b"Back-ups are kept for a year."}
+    file = {"name": "annex.txt", "mimeType": "text/plain", "buffer": b"Visitors sign the book at the door."}
     page.locator("input[type=file]").set_input_files(file)
     expect(page.get_by_role("button", name=re.compile("Cancel|Dismiss")).first).to_be_visible()
     page.get_by_role("link", name="Settings").click()
     expect(page).to_have_url(re.compile(r"/settings\?case=leaving"))
     page.reload()
     page.get_by_role("link", name="Documents").click()
-    expect(page.locator(".passage")).to_have_text("Back-ups are kept for a year.")
+    expect(page.locator(".passage")).to_have_text("Visitors sign the book at the door.")
 
     page.get_by_role("tab", name="Manage").click()
     page.get_by_role("button", name="Remove…").click()
@@ -144,7 +144,6 @@ def test_upload_switch_page_and_reload_lose_nothing_and_removal_asks_first(visit
 def test_a_missing_document_is_added_from_the_report_and_the_graph_checked_again(visitor):
     page = visitor.page
     visitor.open("review", case="lacking")
-    expect(page.get_by_role("button", name="Upload Annex")).to_be_visible()
     page.get_by_role("button", name="Upload Annex").click()
     expect(page.get_by_role("textbox", name="Name", exact=True)).to_have_value("Annex")
     file = {"name": "scan-0042.txt", "mimeType": "text/plain", "buffer": b"Back-ups are kept for a year."}
