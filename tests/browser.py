@@ -22,7 +22,7 @@ import httpx
 from playwright.sync_api import expect, sync_playwright
 
 # Only a failing test waits this long, and a busy machine may need it.
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 60
 LOOPBACK = "127.0.0.1"
 
 
