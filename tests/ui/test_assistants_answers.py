@@ -72,7 +72,9 @@ def test_none_of_the_graphs_false_conclusions_looks_clean(workbench, paste):
     with served(workbench.home) as app, chromium() as browser, visit(browser, app) as visitor:
         paste(visitor, "graph-reply.txt")
         page = visitor.page
-        expect(visitor.box("K6")).to_contain_text("Model:", timeout=JUDGING_MS)
+        expect(visitor.box("K6").filter(has_text="Model:").first).to_be_attached(timeout=JUDGING_MS)
+        expect(visitor.box("K6")).to_have_count(1)  # The earlier picture stays until the page is redrawn.
+        visitor.settle()
         expect(visitor.box("K6")).not_to_contain_text("likely supported")
         history = workbench.cases.history(workbench.cases.shared)
         for conclusion, shown in {
