@@ -176,7 +176,7 @@ def test_a_document_that_mentions_the_cited_article_is_no_support_for_the_citati
 
 @pytest.fixture
 def without_models(no_models, workbench):
-    workbench.models = LocalModels(load_settings().models)  # The act has opened the workbench already.
+    workbench.checks.models = LocalModels(load_settings().models)  # The act has opened the workbench already.
     return workbench
 
 
