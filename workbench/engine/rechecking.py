@@ -1,11 +1,11 @@
 """Checks a result again on today's documents."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from pydantic import JsonValue
 
+from workbench.library.blanking import texts_in
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.progress import Progress
@@ -22,7 +22,7 @@ def run_again(workbench: "Workbench", case: Case, result: Result, latest: Result
     """The id of the revision after `latest`. Each version that the request names gives way to the one that applies."""
     asked, versions = workbench.results.request(result), Versions(workbench.catalogue, case)
     fields = asked.as_stored()
-    successors = {id_: now.id for id_ in set(_strings(fields)) if (now := versions.current(id_, asked.pinned_day))}
+    successors = {id_: now.id for id_ in set(texts_in(fields)) if (now := versions.current(id_, asked.pinned_day))}
     # A check that names two versions of one document means to compare them.
     taken = Counter(successors.values())
     successors = {old: new for old, new in successors.items() if taken[new] == 1}
@@ -44,14 +44,6 @@ def run_again(workbench: "Workbench", case: Case, result: Result, latest: Result
             return own_findings.carry_forward(
                 workbench.reviews.context, case, OwnFindingRequest.from_stored(fields), latest
             ).id
-
-
-def _strings(value: JsonValue) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _strings(inner)
 
 
 def _replaced(value: JsonValue, successors: dict[str, str]) -> JsonValue:

@@ -84,7 +84,7 @@ class Plan:
         self.changes += _rewritten(result_id, body=stored, sha256=self.trimmed[result_id])
 
     def point_out(self, what: str, kept: Any) -> None:
-        repeating = (words for words in _texts(kept) if self.wording.stretches(words))
+        repeating = (words for words in texts_in(kept) if self.wording.stretches(words))
         self.repeats += [Affected(case=self.case.name, what=what, words=words) for words in repeating]
 
 
@@ -191,7 +191,7 @@ class Blanking:
                 continue
             if request == row.request and self._trim(connection, plan, row):
                 continue
-            typed = any(" ".join(words.split()).startswith(row.title) for words in _texts(request))
+            typed = any(" ".join(words.split()).startswith(row.title) for words in texts_in(request))
             title = row.title if typed else plan.wording.blank(row.title)
             plan.results.append(row.id)
             plan.checks[row.thread_id] = Affected(case=plan.case.name, what="A check", words=title)
@@ -216,7 +216,7 @@ class Blanking:
         return True
 
     def _points_here(self, value: Any) -> bool:
-        return any(words in self._ids for words in _texts(value))
+        return any(words in self._ids for words in texts_in(value))
 
     def _less_passages(self, value: Any, wording: Wording, key: str = "") -> Any:
         if isinstance(value, dict):
@@ -306,9 +306,9 @@ def _rewritten(result_id: str, **values: Any) -> list[Executable]:
     ]
 
 
-def _texts(value: Any) -> Iterator[str]:
+def texts_in(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
-            yield from _texts(inner)
+            yield from texts_in(inner)
