@@ -24,7 +24,7 @@ with subprocess.Popen([sys.argv[1], "serve", "--port", str(port), "--no-browser"
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page()
             page.goto(f"{address}/review?case=demo&token={Path(os.environ['WORKBENCH_HOME'], 'token').read_text()}")
-            page.get_by_text("conclusions checked").first.wait_for(timeout=PATIENCE_SECONDS * 1000)
+            page.get_by_text("Of 6 conclusions").first.wait_for(timeout=PATIENCE_SECONDS * 1000)
     finally:
         server.terminate()
 print("The installed app draws its Review page.")
