@@ -1,9 +1,18 @@
 import random
 
+import pytest
+from cachetools import RRCache
+
+from workbench.claims.extraction import recent
 from workbench.claims.extraction.recent import KEPT_CHARACTERS, kept_by_reading
 from workbench.documents import Reading
 
 PAGES_100 = "x" * 400_000
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(monkeypatch):
+    monkeypatch.setattr(recent, "_cache", RRCache(KEPT_CHARACTERS, getsizeof=recent._cache.getsizeof))
 
 
 def worked_again(count):
