@@ -16,7 +16,6 @@ FILES = {
 }
 
 
-@pytest.mark.xfail(reason="the clause is quoted, and the date is not worked out")
 def test_a_deadline_is_followed_through_each_step_to_its_source(tmp_path):
     with Workbench(tmp_path / "shop") as workbench:
         for name, data in FILES.items():

@@ -100,7 +100,8 @@ def kind_features(question: str) -> list[str]:
     at = next((at for at, word in enumerate(asked) if word in _QUESTION_WORDS), 1)
     openings = [f"asks {' '.join(asked[at : at + length])}" for length in (1, 2, 3)]
     near = [f"near {word}" for word in asked[at + 1 : at + 6]]
-    return [*asked, *pairs, *openings, *near, *(f"given {word}" for word in given)]
+    head = next((word for word in asked[at + 1 :] if word not in stop_words()), "")
+    return [*asked, *pairs, *openings, *near, f"{asked[at]} head {head}", *(f"given {word}" for word in given)]
 
 
 def subject_length(auxiliary: str, rest: Sequence[str]) -> int:

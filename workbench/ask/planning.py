@@ -121,8 +121,8 @@ class Planner:
             return
         found.choice = choose(form, lookup, self.judge, self.settings.least_confidence)
         if found.choice.said and not within:
-            rule = found.choice.candidates[0].clause
-            found.working = from_recorded_facts(form, rule, scope.readings, self.models, self.judge, self.calendar)
+            near = found.choice.candidates
+            found.working = from_recorded_facts(form, near, scope.readings, self.models, self.judge, self.calendar)
         if found.working:
             found.choice = replace(found.choice, said=())
         elif found.choice.said and gives_facts(form):

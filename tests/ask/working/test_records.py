@@ -8,10 +8,6 @@ from tests.ask.working.shelves import read_path
 pytestmark = pytest.mark.models
 
 
-def missed(*case):
-    return pytest.param(*case, marks=pytest.mark.xfail(reason="a clause is quoted, and nothing is worked out"))
-
-
 @pytest.fixture
 def asked(public_data):
     def in_folder(folder, question):
@@ -34,12 +30,12 @@ def test_asked_for_promised_and_planned_are_not_done(asked, question):
 @pytest.mark.parametrize(
     ("folder", "question", "parts"),
     [
-        missed("lease", "What is the deadline for returning the deposit?", ["30 July 2025: "]),
+        ("lease", "What is the deadline for returning the deposit?", ["30 July 2025: "]),
         ("lease", "What is the sum of the rent and the service charge?", ["3,300 a month, or GBP 9,900 a quarter"]),
         ("lease", "What is the total amount of the unpaid items?", ["2,050"]),
-        missed("hosting", "By what date must invoice 2025-118 be paid?", ["10 July 2025: "]),
+        ("hosting", "By what date must invoice 2025-118 be paid?", ["10 July 2025: "]),
         ("hosting", "Did Nimbus notify the credit union within the time the policy requires?", ["No. ", "24 hours"]),
-        missed(
+        (
             "hosting",
             "What is the hosting fee over a year?",
             ["services-agreement, the total is EUR 24,000", "incident-report, the total is EUR 30,000"],

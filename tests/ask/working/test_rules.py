@@ -24,10 +24,7 @@ SPILL = "A spill must be reported within 24 hours of its discovery."
         ("Was the rent paid late?", RENT, RENT_PAID.format("1 April 2025"), "violated"),
         ("Is the cellar cold enough?", COLD, "The cellar measured 9 °C.", "satisfied"),
         ("Is the cellar cold enough?", COLD, "The cellar measured 14 °C.", "violated"),
-        pytest.param(
-            *("Is the deposit sufficient?", "The deposit shall be £900.", "The deposit held is £950.", "satisfied"),
-            marks=pytest.mark.xfail(reason="the record is taken for an intention"),
-        ),
+        ("Is the deposit sufficient?", "The deposit shall be £900.", "The deposit held is £950.", "satisfied"),
         ("Is the deposit compliant?", "The deposit shall be £900.", "The deposit held is £950.", "not_evaluable"),
         (
             "Was the spill reported in time?",

@@ -20,6 +20,7 @@ from workbench.ask.working.verdicts import counts_back, is_binding
 from workbench.ask.working.wording import terms
 from workbench.evidence import Clause
 from workbench.results.working import ComputedStep, Input, Sentence, Working
+from workbench.text.modality import modal_cues
 from workbench.text.quantities import Quantity, QuantityKind
 
 MOST_RECORDS, MOST_EVENTS_JUDGED = 8, 3
@@ -93,9 +94,13 @@ def from_a_given_day(form: Form, lookup: Lookup, events: Events, calendar: Calen
     return _working(rule.clause, [each for each in counts if each], calendar) if all(counts) else None
 
 
-def from_a_recorded_day(form: Form, rule: Clause, shelf: Shelf, meaning: Meaning, events: Events) -> Working | None:
+def from_a_recorded_day(
+    form: Form, candidates: Sequence[Candidate], shelf: Shelf, meaning: Meaning, events: Events
+) -> Working | None:
     """For "When is the deposit due back?", where the answer has a period and a record dates its starting event."""
-    if form.kind is not Kind.DATE or given_moments(form) or len(periods(rule)) != 1:
+    asks_for_a_duty = bool(modal_cues(form.question))
+    rule = next((each.clause for each in candidates if periods(each.clause) or not asks_for_a_duty), None)
+    if rule is None or form.kind is not Kind.DATE or given_moments(form) or len(periods(rule)) != 1:
         return None
     [period] = periods(rule)
     if not (event := starting_event(rule.text, period)):
@@ -111,6 +116,10 @@ def from_a_recorded_day(form: Form, rule: Clause, shelf: Shelf, meaning: Meaning
     confirmed = [moment for moment in moments[:MOST_EVENTS_JUDGED] if events.dates(event, moment)]
     # With two invoices and no word of which is meant, the rule alone is the answer.
     if len({moment.day for moment in confirmed}) != 1:
+        return None
+    # The rule may come second only to the record of its own starting event, which shares the question's words.
+    first = candidates[0].clause
+    if rule is not first and not any(moment.entry.statement.text in first.text for moment in confirmed):
         return None
     start = _Start(confirmed[0].day, confirmed[0].clock, event, confirmed[0])
     count = _counted(start, period, shelf.calendar, back=counts_back(period, rule.text))

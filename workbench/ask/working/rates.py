@@ -15,7 +15,7 @@ from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.arithmetic import evaluate
 from workbench.text.quantities import QuantityKind, find_quantities
 
-_COSTS = re.compile(r"\b(?:total|costs?|(?:come|amount|add)s?\s(?:up\s)?to|altogether|how\smuch|in\sall)\b")
+_COSTS = re.compile(r"\b(?:total|costs?|over|across|(?:come|amount|add)s?\s(?:up\s)?to|altogether|how\smuch|in\sall)\b")
 _OVER = re.compile(
     r"""
       \s (?: over | for | across | during | in ) \s

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from workbench.ask.form import Form
-from workbench.ask.lookup import Lookup
+from workbench.ask.lookup import Candidate, Lookup
 from workbench.ask.working.amounts import from_given_figures, given_figures
 from workbench.ask.working.calculation import calculate
 from workbench.ask.working.calendar import Calendar
@@ -21,7 +21,6 @@ from workbench.ask.working.rates import over_a_period
 from workbench.ask.working.remainders import remainder
 from workbench.ask.working.rules import check_rule, rules_at
 from workbench.documents import Reading, Span
-from workbench.evidence import Clause
 from workbench.judge import Judge
 from workbench.models.local import LocalModels
 from workbench.results.working import RuleStep, Working
@@ -71,10 +70,15 @@ def gives_facts(form: Form) -> bool:
 
 
 def from_recorded_facts(
-    form: Form, rule: Clause, readings: Sequence[Reading], models: LocalModels, judge: Judge, calendar: Calendar
+    form: Form,
+    found: Sequence[Candidate],
+    readings: Sequence[Reading],
+    models: LocalModels,
+    judge: Judge,
+    calendar: Calendar,
 ) -> Working | None:
     """The deadline that an answering clause sets, where the documents date the event that starts it."""
-    return from_a_recorded_day(form, rule, Shelf(readings, calendar), Meaning(models), Events(judge))
+    return from_a_recorded_day(form, found, Shelf(readings, calendar), Meaning(models), Events(judge))
 
 
 def rules_bearing_on(
