@@ -65,6 +65,21 @@ def test_page_one_stays_one_page_however_much_is_written(workbench, reviews, act
     assert (first.count("And 4 more"), "The last reason." in first, "The last reason." in second) == (2, False, True)
 
 
+def test_a_full_first_page_keeps_its_margin_and_names_an_owner_without_her_address(workbench, reviews, act):
+    long, span = "A long account of the matter. " * 60, side(workbench, act, DUTY).span
+    reviews.describe(CASE, "Hosting", "Compliance")
+    for number in range(5):
+        item = reviews.write_finding(CASE, f"{number} {long}", "medium", [span], "Reviewer A")
+        reviews.decide(CASE, item.id, "ask_for_more", "Reviewer B (b@example.org)", long, seen=item.seen)
+    reviews.conclude(CASE, "rejected", "Reviewer A", long)
+    reviews.sign(CASE, "Reviewer A", long)
+    pack = reviews.export(CASE)
+    assert all("Reviewer B" in page and "b@example.org" not in page for page in first_pages(pack))
+    page = pypdfium2.PdfDocument(unzipped(pack.data)["report.pdf"])[0].get_textpage()
+    heading, cell = (page.get_charbox(page.search(words).get_next()[0])[0] for words in ("Top gaps", "Subject"))
+    assert 0 < cell - heading < 8
+
+
 def test_what_page_one_only_counts_is_listed_after_it(workbench, reviews, act):
     for number in range(1, 7):
         item = reviews.write_finding(CASE, f"Gap {number}.", "high", [side(workbench, act, DUTY).span], "Reviewer A")

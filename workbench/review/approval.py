@@ -33,6 +33,10 @@ def same_person(one: str, other: str) -> bool:
     return first == second
 
 
+def without_address(name: str) -> str:
+    return _ADDRESS.sub("", name).strip() or name
+
+
 def submit(context: ReviewContext, case: Case, reviewer: str, note: str, seen: int | None) -> None:
     """A submission stands until anything in the case changes, so the approver signs what was submitted."""
     case_file.refuse_shared(case)

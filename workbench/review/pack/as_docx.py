@@ -24,7 +24,7 @@ _CELL = "Table Text"
 _STYLES = {
     "Normal": (9.5, blocks.INK, 0, 6),
     _CELL: (8.5, blocks.INK, 2, 2),
-    "Title": (22, blocks.INK, 0, 4),
+    "Title": (18, blocks.INK, 0, 4),
     "Heading 1": (13, blocks.ACCENT, 12, 5),
     "Heading 2": (11, blocks.INK, 10, 3),
 }

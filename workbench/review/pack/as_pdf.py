@@ -146,7 +146,9 @@ class _Setter:
                 yield self._paragraph(block, _BODY)
             case Text():
                 box = [("BACKGROUND", (0, 0), (-1, -1), f"#{block.tone}"), *_padding(8, 6)]
-                yield platypus.Table([[self._paragraph(block, _BODY)]], [WIDTH], style=box, splitInRow=1, spaceAfter=8)
+                yield platypus.Table(
+                    [[self._paragraph(block, _BODY)]], [WIDTH], style=box, hAlign="LEFT", splitInRow=1, spaceAfter=8
+                )
             case Table():
                 for first in range(0, len(block.rows), ROWS_AT_ONCE):
                     yield self._table(block, first)
@@ -166,6 +168,7 @@ class _Setter:
         return _Table(
             [[self._paragraph(cell, _CELL) for cell in row] for row in rows],
             [WIDTH * share / 100 for share in table.widths],
+            hAlign="LEFT",  # On a page that is shrunk to fit, a table is narrower than the text.
             style=style,
             repeatRows=int(bool(table.head)),
             spaceBefore=3,

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from workbench.results.own_finding import Rating
+from workbench.review.approval import without_address
 from workbench.review.case_file import CaseFile, Stage, Verdict
 from workbench.review.pack.blocks import Block, Heading, PageBreak, Run, Table, Text, facts, faint, strong, table, text
 from workbench.review.pack.cards import shortened
@@ -13,7 +14,7 @@ from workbench.sources.editions import spelled
 from workbench.text.counting import counted
 from workbench.text.workbook import Tone
 
-# With these limits it fits one page in Word too. What they cut follows it.
+# Word cannot shrink a page, so these limits keep it to one with names of usual length. What they cut follows it.
 MOST_GAPS, MOST_ACTIONS = 5, 4
 LONGEST_REASONS, MOST_LINES, LONGEST_ROW = 600, 5, 130
 _TONES = {Verdict.APPROVED: Tone.GOOD, Verdict.WITH_CONDITIONS: Tone.DOUBTFUL, Verdict.REJECTED: Tone.BAD}
@@ -126,7 +127,7 @@ def _gaps(dossier: Dossier) -> list[Line]:
 
 def _gap_table(gaps: Sequence[Line]) -> list[Table]:
     rows = ((_named(line), _verdict(line), line.number) for line in gaps)
-    return table({"Gap": 64, "Standing": 28, "Item": 8}, rows)
+    return table({"Gap": 72, "Standing": 20, "Item": 8}, rows)
 
 
 def _named(line: Line) -> Text:
@@ -161,7 +162,7 @@ def _action_table(asked: Sequence[tuple[Line, Decision]]) -> list[Table]:
                 shortened(request.note or line.subject.summary.brief, LONGEST_ROW),
                 faint(" (reply received)" * bool(line.replies)),
             ),
-            shortened(request.owner or request.reviewer, LONGEST_ROW // 2),
+            shortened(without_address(request.owner or request.reviewer), LONGEST_ROW // 2),
             spelled(request.due) if request.due else "No date",
             line.number,
         )
