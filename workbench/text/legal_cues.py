@@ -14,12 +14,15 @@ _DOES = r"(?: shall | will | do(?:es)? )"
 _IS = r"(?: is | are | (?:shall|will) \s be | (?:has|have) \s been ) \s (?: hereby \s )?"
 _NOT_APPLIED = rf"""(?: {_DOES} (?: ,\s however, )? \s (?: not \s apply | only \s apply | apply \s only )
     | appl(?:y|ies) \s only | only \s appl(?:y|ies) | no \s longer \s appl(?:y|ies) | do(?:es)?n['’]t \s apply
+    | {_IS} disapplied
     | (?: (?:is|are) \s not | {_DOES} \s not \s be ) \s applicable | ceases? \s to \s (?: apply | have \s effect )
     | (?: ha(?:s|ve) \s no | without ) \s (?: further \s )? (?: effect | application )
     | ne \s s['’]appliquen?t? \s (?:pas|que) | (?:gilt|gelten) \s (?: jedoch \s )? (?:nicht|nur) )"""
-_NARROWED = rf"""(?: {_NOT_APPLIED} | excludes? | lapses?
-    | {_DOES} \s not \s (?: include | cover | limit | extend | count | require | oblige | affect | prevent )
-    | {_IS} (?: subject \s to | conditional | waived | suspended | extended )
+_NARROWED = rf"""(?: {_NOT_APPLIED} | excludes? | lapses? | (?: ends? | expires? ) \s (?: on | after | if | when )
+    | {_DOES} \s not \s (?: include | cover | limit | extend | count | require | oblige | affect | prevent | exceed )
+    | {_IS} (?: subject \s to | conditional | waived | suspended | extended | lost | forfeited
+              | (?: limited | restricted ) \s to | capped | not \s available )
+    | only \s (?: if | where | when )
     | may \s be \s (?: extended | waived ) )"""
 _WHOLE = r"(?: regulation | directive | act | agreement ) \b"
 _RELIEVED = r"""(?: need \s not | (?: not (?: \s be )? | under \s no ) \s
@@ -34,7 +37,9 @@ NARROWS = _cue(rf"\b (?: {_NARROWED} | {_IS} (?: {_VOID} | replaced | amended ) 
 """Limits a provision only when it comes straight after its name: "Clause 4 is suspended"."""
 OVERRIDES = _cue(
     rf"""\b (?: notwithstanding | despite | regardless \s of | derogation \s from | nothing \s in
-             | (?: exempt(?:ed)? | excluded ) \s from | overrides? | (?: prevails? | precedence ) \s over
+             | (?: exempt(?:ed)? | excluded | released | relieved | excused ) \s from
+             | no \s (?: rights? | claims? | obligations? | liability ) \s under
+             | overrides? | (?: prevails? | precedence ) \s over
              | {_RELIEVED} \s (?: to \s )? comply \s with
              | exceptions? \s to | par \s dérogation | abweichend \s von ) \b"""
 )
@@ -63,7 +68,9 @@ CARVES_OUT = _cue(
     rf"""\b (?: {_NOT_APPLIED} | {_DOES} \s not \s (?: include | cover | count ) | no \s (?: \w+ \s ){{1,2}} applies
               | {_IS} (?: excluded | exempt(?:ed)? | excepted | unlimited | uncapped
                       | not \s (?:covered|counted|included) )
-              | {_RELIEVED} | instead (?! \s of ) ) \b
+              | {_RELIEVED} | instead (?! \s of )
+              | no \s (?: \w+ \s ){{1,2}} {_IS} (?: due | payable | owed )
+              | may \s (?: withhold | refuse | decline ) \s [^.;]{{0,60}} \s (?: if | where ) ) \b
        | ^ nothing \s in \b
        | ^ (?: except | excluding | excludes | not \s (?:for|on|in|during) | only \s (?:for|on|in|if|during) ) \b
          (?! .* \b (?: shall | will | may | must ) \b )"""
@@ -71,6 +78,8 @@ CARVES_OUT = _cue(
 """Names no sentence, so it limits only its neighbour in a paragraph or a row: "Weekends are excluded"."""
 FORBIDS = _cue(
     r"""\b (?: prohibit(?:ed|ions?|s) | forbid(?:den|s) | banned | disallowed | unacceptable | ineligible | never
+             | against \s (?: \w+ \s )? (?: policy | rules | law ) \s to
+             | (?: leads? \s to | results? \s in | grounds \s for ) \s (?: dismissal | disciplinary )
              | impermissible | misconduct | (?: to | should | must ) \s avoid $ | (?: should | must ) \s avoid
              | is \s (?: an? \s )? (?: offen[cs]e | unlawful | illegal | (?: breach | violation ) \s of .{0,40} \s to )
              | ^ (?: avoid | restrict(?:ed|ions) | violations | unauthori[sz]ed | bad \s practices? )

@@ -25,7 +25,8 @@ LONGEST_CAPTION = 80
 _OPENING_MARKS = "\"“‘'«„"
 _QUOTED = re.compile(r"""“[^”]*”|‘[^’]*’(?!\w)|"[^"]*"|«[^»]*»|„[^“]*“|(?<!\w)'[^']*'(?!\w)""")
 _WORDING = re.compile(
-    r"\b(?:words?|wording|text|sentences?|clauses?|paragraphs?|sections?|provisions?|points?|following is)\b", re.I
+    r"\b(?:words?|wording|text|sentences?|clauses?|paragraphs?|sections?|provisions?|points?|following (?:is|from))\b",
+    re.IGNORECASE,
 )
 _A_DUTY = re.compile(r"\b(?:shall|must|may|will|(?<!agree )to) (?:delete|omit|strike|replace|remove)\b")
 _CONTENTS = re.compile(r"(?:table of )?contents|index", re.IGNORECASE)

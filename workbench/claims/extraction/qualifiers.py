@@ -27,6 +27,7 @@ _PARAGRAPHS = re.compile(
     rf"\b(?:(?:sub-?)?paragraphe?s?|sub-?(?:section|clause)s?|absatz)\s({_STEP}(?:(?:,\s|\sand\s|\sor\s|\sto\s){_STEP})*)",
     re.IGNORECASE,
 )
+_POSSESSIVE = re.compile(r"\b\w+(?:['’]s|s['’])\s")
 _FIRST_PARAGRAPH = re.compile(r"\bthe first paragraph(?: of this \w+)?\s*$", re.IGNORECASE)
 _OWN_PROVISION = re.compile(r"^this (?:article|section|clause)\s*$", re.IGNORECASE)
 _POINT = re.compile(r"\bsubparagraph, point (\(\w\))")
@@ -110,7 +111,8 @@ def _is_a_name(subject: str) -> bool:
     """ "Clause 4" or "The duty in clause 4". "The report referred to in clause 4" is a thing that it mentions."""
     names = [(reference.start, reference.end) for reference in find_references(subject)]
     names += [listing.span() for listing in _PARAGRAPHS.finditer(subject)]
-    return any(end == len(subject) and len(subject[:start].split()) <= WORDS_BEFORE_NAME for start, end in names)
+    openings = (_POSSESSIVE.sub("", subject[:start]) for start, end in names if end == len(subject))
+    return any(len(opening.split()) <= WORDS_BEFORE_NAME for opening in openings)
 
 
 def _around(words: str, own: Provision | None, reading: Reading) -> Sequence[Range]:
