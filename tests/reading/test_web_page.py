@@ -74,6 +74,12 @@ def test_the_declared_encoding_is_used():
     assert read('<meta charset="iso-8859-2"><p>Łódź</p>', "iso-8859-2").text == "Łódź"
 
 
+def test_words_that_are_blacked_out_leave_a_gap():
+    content = read("<p>It pays <span style='background: black'>no</span> rent.")
+    assert content.text == "It pays ██ rent."
+    assert any("redaction" in warning for warning in content.warnings)
+
+
 def test_a_page_too_deep_to_read_whole_is_refused():
     with pytest.raises(UnreadableFileError, match="nested too deeply"):
         read("<p>Start</p>" + "<div>" * 5000 + "End")
@@ -86,7 +92,7 @@ def test_a_page_too_deep_to_read_whole_is_refused():
         "<style>.x {display: none !important}</style><p class=x style='display: block'>Gone",
         "<p style='color: #fefefe'>Gone",
         "<font color=white>Gone</font>",
-        "<div style='background: black'><p>Gone</div>",
+        "<div style='background: navy; color: navy'><p>Gone</div>",
         "<p style='color: rgba(0, 0, 0, 0)'>Gone",
         "<p style='max-height: 0; overflow: hidden'>Gone",
         "<p style='font-size: 1px'>Gone",

@@ -13,6 +13,8 @@ from workbench.documents import Content, Mark, MarkKind
 from workbench.text.counting import counted
 
 UNKNOWN_CHARACTER = "\N{REPLACEMENT CHARACTER}"
+# For words in black on black. Unlike a gap's mark, the bars of neighbouring runs join into one.
+BLACK_BAR = "██"
 
 
 class Gap(StrEnum):

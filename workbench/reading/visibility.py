@@ -9,6 +9,7 @@ from lxml import etree
 from tinycss2.color3 import RGBA, parse_color
 
 from workbench.reading.contrast import BLACK, WHITE, Colour, blends_in
+from workbench.reading.gaps import BLACK_BAR
 from workbench.reading.symbols import in_font
 from workbench.reading.web_forms import write_out
 from workbench.reading.words import raised
@@ -129,11 +130,17 @@ def _blank_illegible(root: etree._Element, styles: Styles, paper: Colour | None)
             background = None
         if tiny or blends_in(ink, background):
             blanked = blanked or any((words or "").strip() for words in (element.text, *(c.tail for c in element)))
-            element.text = element.text and " " * any(map(str.isspace, element.text))
+            is_black = not tiny and blends_in(ink, BLACK)
+            element.text = element.text and _blank(element.text, is_black=is_black)
             for child in element:
-                child.tail = child.tail and " " * any(map(str.isspace, child.tail))
+                child.tail = child.tail and _blank(child.tail, is_black=is_black)
         waiting += [(child, tiny, ink, background) for child in element]
     return blanked
+
+
+def _blank(words: str, *, is_black: bool) -> str:
+    """Black on black shows as a redaction. Anything else shows as the space between its neighbours."""
+    return BLACK_BAR if is_black and words.strip() else " " * any(map(str.isspace, words))
 
 
 def _colour(written: str) -> Colour | None:

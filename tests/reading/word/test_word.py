@@ -146,10 +146,23 @@ def test_text_in_its_backgrounds_colour_or_of_no_size_is_hidden():
     content = read(
         paragraph(run("It pays"), run(" never ", white), run("not", '<w:sz w:val="2"/>'), run("rent.")),
         paragraph(run("Banner", white), properties=navy),
-        paragraph(run("Blacked out", '<w:color w:val="000000"/><w:highlight w:val="black"/>')),
     )
     assert content.text == "It pays rent.\n\nBanner"
     assert content.warnings == ("Hidden text was left out, and cannot be quoted.",)
+
+
+@pytest.mark.parametrize(
+    "black",
+    [
+        '<w:highlight w:val="black"/>',
+        '<w:color w:val="000000"/><w:highlight w:val="black"/>',
+        '<w:color w:val="000000"/><w:shd w:val="clear" w:fill="000000"/>',
+    ],
+)
+def test_words_that_are_blacked_out_leave_one_gap(black):
+    content = read(paragraph(run("It pays "), run("no", black), run(" more", black), run(" rent.")))
+    assert content.text == "It pays ████ rent."
+    assert sum("redaction, in 1 place" in warning for warning in content.warnings) == 1
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,14 @@ def is_camouflaged(properties: Element | None, paragraph_style: str | None, styl
     return blends_in(ink, _background(properties, styles))
 
 
+def is_blacked_out(properties: Element | None, paragraph_style: str | None, styles: Styles) -> bool:
+    """Black on black. Automatic colour turns white on dark shading, but stays black under a highlight."""
+    ink = from_hex(styles.of_run(properties, paragraph_style, "color"))
+    if ink is None:
+        return styles.of_run(properties, paragraph_style, "highlight") == "black"
+    return blends_in(ink, BLACK) and is_camouflaged(properties, paragraph_style, styles)
+
+
 def _background(properties: Element, styles: Styles) -> Colour | None:
     """None where a table's style or a text box may colour it."""
     holders = [properties]

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from workbench.documents import MarkKind
 from workbench.reading.draft import comment_label
 from workbench.reading.drawings import FALLBACK
-from workbench.reading.gaps import UNKNOWN_CHARACTER, Gap
+from workbench.reading.gaps import BLACK_BAR, UNKNOWN_CHARACTER, Gap
 from workbench.reading.symbols import NO_ANSWER, box, in_font, symbol_font
-from workbench.reading.word.colours import is_camouflaged
+from workbench.reading.word.colours import is_blacked_out, is_camouflaged
 from workbench.reading.word.styles import Element, Styles, W, is_on, value, whole
 from workbench.reading.words import Run, raised
 
@@ -107,7 +107,10 @@ class Runs:
     def _run(self, run: Element, style: str | None, mark: MarkKind | None) -> Iterator[Run]:
         properties = run.find(f"{W}rPr")
         fate = self.fate(properties, style)
-        if not fate and self._is_illegible(properties, style):
+        if not fate and is_blacked_out(properties, style, self._styles):
+            yield Run(BLACK_BAR if run.findtext(f"{W}t") else "")
+            fate = HIDDEN
+        elif not fate and self._is_illegible(properties, style):
             # People pad a line with white or tiny spaces, which still part its words.
             yield Run(" " * any(map(str.isspace, run.findtext(f"{W}t") or "")))
             fate = HIDDEN
