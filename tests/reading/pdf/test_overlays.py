@@ -46,6 +46,20 @@ def test_each_answer_stands_beside_its_label():
     ]
 
 
+def test_a_printed_forms_round_boxes_are_read_and_a_hollow_bullet_is_not():
+    def form(canvas):
+        lines_at(700, "Pets are allowed.", "Heating is included.", "It is let.", "It is dry.", left=92, pitch=30)(
+            canvas
+        )
+        canvas.circle(78, 704, 5)
+        canvas.circle(78, 674, 5)
+        canvas.circle(78, 674, 2.5, fill=1)
+        canvas.roundRect(73, 639, 10, 10, 2)
+        canvas.circle(78, 614, 3)
+
+    assert texts(read(drawn(form))) == ["☐ Pets are allowed.", "☒ Heating is included.", "☐ It is let.", "It is dry."]
+
+
 def test_a_black_bar_leaves_a_gap_and_a_bar_with_white_words_does_not():
     def page(canvas):
         canvas.drawString(72, 700, "The rent is")

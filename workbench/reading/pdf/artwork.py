@@ -1,6 +1,7 @@
 """What is drawn on a PDF page beside its text: rules, filled areas and pictures."""
 
 import ctypes
+import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -21,6 +22,10 @@ THICKEST_RULE = 3.2
 MOST_SEGMENTS = 600
 DEEPEST_FORM = 12
 LONGEST_ARROWHEAD = 16
+# A circle is four curves of three points each. A rounded box has straight sides between them.
+POINTS_OF_ROUND_FRAME = range(13, 20)
+# In points. A smaller ring is a bullet.
+SMALLEST_ROUND_FRAME = 8
 
 
 @dataclass(slots=True)
@@ -34,7 +39,7 @@ class Artwork:
     """The sides of outlined rectangles, which some tables have instead of rules."""
     pictures: list[Box] = field(default_factory=list)
     frames: list[Box] = field(default_factory=list)
-    """Those rectangles, whole."""
+    """Those rectangles, whole, and the bounds of outlined circles and rounded boxes."""
     arrowheads: int = 0
     struck: list[Box] = field(default_factory=list)
     """Text that a strike-out annotation crosses."""
@@ -104,6 +109,13 @@ def _collect_path(artwork: Artwork, path: Any, box: Box, to_page: pypdfium2.PdfM
                     artwork.frames += [part] if len(set(xs)) == len(set(ys)) == 2 else []
                     artwork.borders += [(x, bottom, x, top) for x in (left, right)]
                     artwork.borders += [(left, y, right, y) for y in (bottom, top)]
+            elif stroke.value and _is_round_frame(points, part):
+                artwork.frames.append(part)
+
+
+def _is_round_frame(points: list[tuple[float, float]], bounds: Box) -> bool:
+    is_closed = math.dist(points[0], points[-1]) < 1
+    return len(points) in POINTS_OF_ROUND_FRAME and is_closed and bounds[2] - bounds[0] >= SMALLEST_ROUND_FRAME
 
 
 def _subpaths(path: Any, to_page: pypdfium2.PdfMatrix) -> Iterator[list[tuple[float, float]]]:
