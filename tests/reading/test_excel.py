@@ -87,6 +87,19 @@ def test_merged_cells_stack_the_header_and_name_each_row():
     assert content.text.endswith("Dublin | 10 | 1\n\nDublin | 20 | 2")
 
 
+@pytest.mark.parametrize(
+    ("second", "columns"),
+    [
+        (["Town", "Rent", "Power"], ("Site Town", "Cost Rent", "Cost Power")),
+        (["Cork", "n/a", "n/a"], ("Site", "Cost", "Cost")),
+    ],
+)
+def test_names_of_groups_may_stand_above_every_column(second, columns):
+    book = workbook(["Site", "Cost", None], second, ["Dublin", 10, 1], ["Galway", 20, 2])
+    book.active.merge_cells("B1:C1")
+    assert read(book).tables[0].columns == columns
+
+
 def test_what_is_hidden_struck_or_never_calculated_is_reported():
     partly = CellRichText("may ", TextBlock(InlineFont(strike=True), "not "), "leave")
     book = workbook(["Rule", "Cost"], [partly, "=1+1"], ["withdrawn", 5], ["filtered", 7])

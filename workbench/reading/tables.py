@@ -146,7 +146,10 @@ def header_height(rows: Grid) -> int:
         )
         has_no_subject = not row[0].text or bool(row[0].merged) or bool(_UNIT_NOTE.fullmatch(row[0].text))
         over_figures = height < first_figures and (unnamed or has_no_subject)
-        if not (names_columns and (over_figures or (splits_a_span and (has_no_subject or not above[-1][0].text)))):
+        # Under names of groups, each column has a name of its own. A row of data without figures repeats "n/a".
+        names_each = height + 1 == first_figures and len({cell.text for cell in row} - {""}) == len(row)
+        is_lower_tier = splits_a_span and (has_no_subject or names_each or not above[-1][0].text)
+        if not (names_columns and (over_figures or is_lower_tier)):
             break
         height += 1
     return height
