@@ -6,7 +6,8 @@ from io import BytesIO
 import docx
 
 from tests.graphs import DUTY, assumption, clause, conclusion, fact, graph
-from workbench.requests import CrossCheckRequest
+from workbench.requests import ChecklistRequest, CrossCheckRequest
+from workbench.results.checklist import Checklist, ChecklistCell, ChecklistRow, Requirement, Supplier
 from workbench.results.crosscheck import Basis, CheckedDocument, CrossCheck, Finding, FindingKind, Side, Status
 from workbench.results.stored import ResultKind
 
@@ -50,6 +51,28 @@ def keep_cross_check(workbench, a, b, documents, explanation="The periods differ
     body = CrossCheck(status=Status.COMPLETED, documents=checked, findings=[finding], models=["a/judge"])
     request = CrossCheckRequest(document_ids=[document.id for document in documents], lang=None)
     return workbench.results.keep(workbench.cases.get(CASE), ResultKind.CROSS_CHECK, body, title="X", request=request)
+
+
+def keep_checklist(workbench, documents, labels):
+    """A checklist that found nothing, with a supplier for each document and a requirement for each label."""
+    cells = [ChecklistCell(document_id=d.id, outcome="nothing found", explanation="No.") for d in documents]
+    body = Checklist(
+        status=Status.COMPLETED,
+        documents=[CheckedDocument(document_id=d.id, label=d.name, statements=1, examined=1) for d in documents],
+        suppliers=[Supplier(name=d.name, document_ids=[d.id]) for d in documents],
+        rows=[
+            ChecklistRow(id=f"rq_{n}", requirement=Requirement(text=f"Duty {n}.", label=label), cells=cells)
+            for n, label in enumerate(labels)
+        ],
+    )
+    request = ChecklistRequest(requirements=["x"], document_ids=[document.id for document in documents])
+    case = workbench.cases.get(documents[0].case or CASE)
+    return workbench.results.keep(case, ResultKind.CHECKLIST, body, title="Terms", request=request)
+
+
+def ask_each_supplier(workbench, result, case=CASE):
+    for item in workbench.reviews.of_result(result.id).values():
+        workbench.reviews.decide(case, item.id, "ask_for_more", "Reviewer A", seen=item.seen)
 
 
 def unzipped(data):

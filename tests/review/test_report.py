@@ -10,7 +10,17 @@ import pytest
 from openpyxl import load_workbook
 
 from tests.graphs import DUTY
-from tests.review.reviewing import BANK, CASE, by_key, decide, side, unzipped, word_pages
+from tests.review.reviewing import (
+    BANK,
+    CASE,
+    ask_each_supplier,
+    by_key,
+    decide,
+    keep_checklist,
+    side,
+    unzipped,
+    word_pages,
+)
 from tests.review.test_pack import read
 from tests.ui.compared import Compared
 from workbench import Workbench
@@ -166,6 +176,12 @@ def test_requirements_read_apart_an_answer_has_its_question_and_no_nearest_text_
         assert (BANK in texts[kind], "Nearest text" in texts[kind]) == (False, False)
 
 
+def test_requirements_under_one_heading_are_told_apart_by_their_numbers(workbench, reviews, act):
+    result = keep_checklist(workbench, [act], ["Security", "Security", "4.1", ""])
+    labels = {item.label.removeprefix("ACT, requirement ") for item in reviews.of_result(result.id).values()}
+    assert labels == {"1 (Security)", "2 (Security)", "4.1", "4"}
+
+
 def test_a_history_entry_reads_as_it_did_after_a_sentence_is_added_above(workbench, act):
     memo = workbench.verify(f"{DUTY} {BANK}", case=CASE)
     decide(workbench, memo.claims[0].id, note="Read.")
@@ -198,6 +214,15 @@ def test_open_requests_make_one_letter_and_hold_their_replies(workbench, reviews
         reviews.record_reply(CASE, by_key(workbench)["K2"].id, "Reviewer A", "Again.")
     with pytest.raises(WorkbenchError, match="only a request for more"):
         decide(workbench, "K4", owner="Procurement")
+
+
+def test_the_letter_to_one_supplier_says_nothing_of_another(workbench, reviews, add_text):
+    contracts = [add_text(f"{name} hosts the data.", f"{name}.txt", case=CASE) for name in ("North", "South")]
+    ask_each_supplier(workbench, keep_checklist(workbench, contracts, ["4.1"]))
+    decide(workbench, "K1", "ask_for_more", "Ask South for its policy.")
+    [own], [whole] = (word_pages(reviews.letter(CASE, supplier=supplier)) for supplier in ("North", None))
+    assert ("North, requirement 4.1" in own, "South" in own) == (True, False)
+    assert all(words in whole for words in ("North, requirement", "South, requirement", "Ask South"))
 
 
 def test_restricted_words_reach_neither_the_letter_nor_the_table_of_cases(workbench, reviews, add_text):

@@ -5,6 +5,7 @@ import pytest
 from sqlalchemy import update
 
 from tests.graphs import ACT, citing, clause, conclusion, graph
+from tests.review.reviewing import ask_each_supplier, keep_checklist
 from tests.ui import test_deciding
 from tests.ui.pages import AWKWARD, components, field, finish_jobs, open_page, press, words
 from tests.ui.test_deciding import TERMS, decided
@@ -115,6 +116,17 @@ def test_a_request_is_listed_as_overdue_until_its_reply_is_recorded(workbench, r
     assert "Overdue" in words(app)
     confirm(press(app, "Record a reply"), "Record a reply", "Keep the reply", Your_name="Reviewer A", Reply=AWKWARD)
     assert ("Overdue" in words(app), [text.value for text in app.text]) == (False, ["Send it.", AWKWARD])
+
+
+def test_with_several_suppliers_the_letter_waits_until_one_is_chosen(workbench, add):
+    contracts = [add(f"{name}.md", f"{name} hosts the data.") for name in ("North", "South")]
+    ask_each_supplier(workbench, keep_checklist(workbench, contracts, ["4.1"]), "acme")
+    app = open_page("cases", case="acme", part="requests")
+    assert field(app.get("download_button"), "Letter").disabled
+    assert field(app.selectbox, "Whose letter").options == ["North", "South", "Every request, in one letter"]
+    assert not field(
+        field(app.selectbox, "Whose letter").select("North").run().get("download_button"), "Letter"
+    ).disabled
 
 
 def test_a_signed_case_offers_no_finding_reply_or_conclusion(workbench, report):

@@ -28,7 +28,7 @@ from workbench.library.results import Result
 from workbench.library.versions import Day
 from workbench.progress import Progress, silent
 from workbench.requests import OwnFindingRequest
-from workbench.results.checklist import Checklist
+from workbench.results.checklist import Checklist, cell_key
 from workbench.results.own_finding import Rating
 from workbench.results.stored import ResultKind
 from workbench.review import (
@@ -269,13 +269,25 @@ class Reviews:
     def record_reply(self, case: str | None, item_id: str, reviewer: str, reply: str) -> None:
         replies.record(self.context, self.context.cases.get(case), self.item(case, item_id), reviewer, reply)
 
-    def letter(self, case: str | None, reviewer: str = "") -> bytes:
-        """The requests that have no reply yet, as one letter in a Word file."""
+    def by_supplier(self, asked: Sequence[Item]) -> dict[str, list[Item]]:
+        """Those of the items that are cells of a checklist, by the name of their supplier."""
+        results, cells = self.context.results, [item for item in asked if item.kind is ItemKind.CELL]
+        bodies = (results.body(results.get(id_), Checklist) for id_ in {item.result_id for item in cells})
+        names = {cell_key(row, each): each.name for body in bodies for each in body.suppliers for row in body.rows}
+        found = defaultdict(list)
+        for item in cells:
+            found[names[item.key]].append(item)
+        return dict(found)
+
+    def letter(self, case: str | None, reviewer: str = "", *, supplier: str | None = None) -> bytes:
+        """The requests that have no reply yet, as one letter in a Word file. With `supplier`, those on its cells."""
         from workbench.review.pack.as_docx import as_docx
         from workbench.review.pack.letter import letter_of
 
         answered = self.replies(case)
         unanswered = [item for item in self.requests(case) if item.decision and item.decision.number not in answered]
+        if supplier is not None:
+            unanswered = self.by_supplier(unanswered).get(supplier, [])
         withholding = Withholding(self.context.catalogue, self.context.cases.get(case))
         withholding.knowing(self.context.results, (item.result_id for item in unanswered))
         return as_docx(letter_of(*withholding.masked((self.file(case).subject, unanswered)), reviewer))

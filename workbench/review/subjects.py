@@ -1,7 +1,7 @@
 """Reads each kind of result as the same thing: subjects to decide on, with what they quote and cite."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from workbench.documents import EditionState, Span
@@ -293,9 +293,20 @@ def _of_own_finding(finding: OwnFinding) -> Subject:
     )
 
 
+def _references(rows: Sequence[checklist.ChecklistRow]) -> list[str]:
+    """Each requirement's label, or its number. Those that share a label, such as their heading, have both."""
+    labels = [row.requirement.label for row in rows]
+    uses = Counter(labels)
+    return [
+        f"{number} ({label})" if label and uses[label] > 1 else label or str(number)
+        for number, label in enumerate(labels, 1)
+    ]
+
+
 def _of_cells(body: checklist.Checklist) -> Iterator[Subject]:
+    references = _references(body.rows)
     for at, supplier in enumerate(body.suppliers):
-        for number, row in enumerate(body.rows, 1):
+        for reference, row in zip(references, body.rows, strict=True):
             cell, source, key = row.cells[at], row.requirement.source, checklist.cell_key(row, supplier)
             outcome = cell.outcome.capitalize()
             quotes = [Quote("Requirement", source.span, source.quote)] if source else []
@@ -304,7 +315,7 @@ def _of_cells(body: checklist.Checklist) -> Iterator[Subject]:
                 summary=Summary(
                     key=key,
                     kind=ItemKind.CELL,
-                    label=f"{supplier.name}, requirement {row.requirement.label or number}",
+                    label=f"{supplier.name}, requirement {reference}",
                     text=row.requirement.text,
                     headline=row.requirement.point,
                     outcome=outcome,

@@ -22,6 +22,7 @@ from workbench.ui.served import workbench
 from workbench.ui.text import plain, shortened
 
 REQUESTS_A_PAGE = 8
+EVERY_REQUEST = "Every request, in one letter"
 
 
 def show_requests(case: Case) -> None:
@@ -31,29 +32,47 @@ def show_requests(case: Case) -> None:
     if not asked:
         st.markdown("**No request is open.** :gray[Choose “Ask for more” on an item, and it is listed here.]")
         return
-    unanswered = sum(request.number not in replies for _, request in asked)
+    unanswered = [item for item, request in asked if request.number not in replies]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
-            f"**{counted(len(asked), 'open request')}**, {unanswered:,} without a reply. "
+            f"**{counted(len(asked), 'open request')}**, {len(unanswered):,} without a reply. "
             ":gray[Each stays open until its item is decided again.]",
             width="stretch",
         )
-        st.download_button(
-            "Letter to the supplier",
-            partial(reviews.letter, case.name, reviewer()),
-            f"{plain_stem(case.name or '', 'case')}-requests.docx",
-            WORD_MEDIA_TYPE,
-            help="A Word file with your note on each request that has no reply. Read it before you send it.",
-            icon=":material/mail:",
-            on_click="ignore",
-            disabled=not unanswered,
-        )
+        _show_letter(case, unanswered)
     pages = -(-len(asked) // REQUESTS_A_PAGE)
     number = min(page_asked(), pages)
     for item, request in asked[(number - 1) * REQUESTS_A_PAGE : number * REQUESTS_A_PAGE]:
         with st.container(border=True, gap="xsmall"):
             _show_request(case, item, request, replies.get(request.number, ()))
     show_pager(number, pages)
+
+
+def _show_letter(case: Case, unanswered: Sequence[Item]) -> None:
+    """One supplier must not be sent another's name and gaps unawares, so with several the reviewer chooses."""
+    reviews = workbench().reviews
+    suppliers = sorted(reviews.by_supplier(unanswered))
+    chosen: str | None = EVERY_REQUEST
+    if len(suppliers) > 1:
+        chosen = st.selectbox(
+            "Whose letter",
+            [*suppliers, EVERY_REQUEST],
+            index=None,
+            placeholder="Choose a supplier",
+            label_visibility="collapsed",
+            width=260,
+        )
+    supplier = None if chosen == EVERY_REQUEST else chosen
+    st.download_button(
+        "Letter to the supplier",
+        partial(reviews.letter, case.name, reviewer(), supplier=supplier),
+        f"{plain_stem(supplier or case.name or '', 'case')}-requests.docx",
+        WORD_MEDIA_TYPE,
+        help="A Word file with your note on each request that has no reply. Read it before you send it.",
+        icon=":material/mail:",
+        on_click="ignore",
+        disabled=not (unanswered and chosen),
+    )
 
 
 def _show_request(case: Case, item: Item, request: Decision, replies: Sequence[Reply]) -> None:
