@@ -36,7 +36,7 @@ BATCHES = (10, 100)
 ROUNDS = 5
 # Room in the shared library's history for each batch's entries.
 ENTRIES_A_BATCH = 1000
-ID = re.compile(rf"\b([a-z]+_[0-9a-f]{{{ID_LENGTH - 4}}})[0-9a-f]{{4}}\b")
+ID = re.compile(rf"\b([a-z]+_[0-9a-f]{{{ID_LENGTH - 4}}})([0-9a-f]{{4}})\b")
 Rows = dict[Table, list[dict[str, Any]]]
 serial = count()
 
@@ -89,11 +89,15 @@ def copy_batch(workbench: Workbench, first: Rows, batch: int) -> None:
     shared, name = workbench.cases.shared.id, case_name(batch)
     cases = {shared: shared, first[tables.cases][0]["id"]: derived_id("case", workbench.cases.tenant, name)}
 
+    def copied_id(id_: re.Match[str]) -> str:
+        """The batch is mixed into the last digits, since an id may already end in the batch's number."""
+        return cases.get(id_[0], f"{id_[1]}{int(id_[2], 16) ^ batch:04x}")
+
     def copied(value: Any) -> Any:
         if isinstance(value, dict):
             return json.loads(copied(json.dumps(value)))
         if isinstance(value, str):
-            return ID.sub(lambda id_: cases.get(id_[0], f"{id_[1]}{batch:04x}"), value).replace(case_name(0), name)
+            return ID.sub(copied_id, value).replace(case_name(0), name)
         return value
 
     with workbench.database.write() as connection:
