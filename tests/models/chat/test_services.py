@@ -135,6 +135,20 @@ def test_a_prompt_that_the_server_cut_gives_no_reply():
         assert client.complete(long).text == "Yes"
 
 
+def test_a_prompt_that_fills_ollamas_context_to_the_token_was_cut():
+    def counted(tokens, server):
+        reply = {"choices": [{"message": {"content": "Yes"}}], "usage": {"prompt_tokens": tokens}}
+        return Fail(200, body=json.dumps(reply | {"system_fingerprint": server}))
+
+    # Fewer words than the context has tokens, but long ones.
+    long = [Message(role="user", content="Subcontractors shall notwithstanding indemnify counterparties. " * 600)]
+    with ScriptedChat(counted(4096, "fp_ollama"), counted(4100, "fp_ollama"), counted(4096, "fp_other")) as server:
+        client = ChatClient(server.settings())
+        with pytest.raises(ChatError, match=r"only 4,096 tokens.*OLLAMA_CONTEXT_LENGTH"):
+            client.complete(long)
+        assert [client.complete(long).text for _ in range(2)] == ["Yes", "Yes"]
+
+
 @pytest.mark.parametrize("opening", ["<think>", "\n<think>\n", ""])
 def test_thinking_is_no_part_of_a_reply(opening):
     with ScriptedChat(f'{opening}Perhaps {{"label": "supported"}} </think>\n\n{{"label": "nei"}}') as server:

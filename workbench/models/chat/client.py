@@ -274,7 +274,8 @@ class ChatClient:
                 if chunks:
                     self._budget.spend(usage)
         finish = _finish(chunks)
-        if not usage.estimated and was_cut(prompt, usage.input_tokens):
+        by_ollama = any(chunk.system_fingerprint == "fp_ollama" for chunk in chunks)
+        if not usage.estimated and was_cut(prompt, usage.input_tokens, by_ollama=by_ollama):
             raise RequestError(
                 f"The LLM's server read only {usage.input_tokens:,} tokens of a longer prompt. Raise its context to "
                 "16,384 tokens or more; for Ollama, set OLLAMA_CONTEXT_LENGTH."

@@ -65,6 +65,7 @@ class Chunk(BaseModel):
     choices: list[_Choice] = []
     usage: _Tokens | None = None
     model: str | None = None
+    system_fingerprint: Any = None
     error: Any = None
     object: Any = None
     done: bool = False

@@ -19,6 +19,8 @@ FAILURES_TO_GIVE_UP = 3
 RECENT_REQUESTS = 8
 # No server's context is smaller. A lower count is of something else, such as the part that was not in its cache.
 SMALLEST_CONTEXT = 1000
+# Ollama's default contexts, and the usual settings, are multiples of this.
+OLLAMA_CONTEXT_STEP = 2048
 # Tokenizers split text at least this finely: a word with one mark before it, up to three digits, or a run of marks.
 _MARKS = re.escape(punctuation)
 _AT_LEAST_A_TOKEN = re.compile(rf"[{_MARKS}]?[^\s\d{_MARKS}]+|\d{{1,3}}|[{_MARKS}]+")
@@ -28,8 +30,10 @@ def estimate_tokens(text: str) -> int:
     return -(-len(text) // CHARACTERS_PER_TOKEN)
 
 
-def was_cut(prompt: str, tokens_read: int) -> bool:
-    """Whether the server read fewer tokens than the prompt can have. Ollama cuts a long one, and does not say so."""
+def was_cut(prompt: str, tokens_read: int, *, by_ollama: bool) -> bool:
+    """Whether the server read fewer tokens than the prompt has. Ollama cuts a long one, and does not say so."""
+    if by_ollama and tokens_read % OLLAMA_CONTEXT_STEP == 0:
+        return True  # Some releases cut it to exactly the context, which may lose too little for the count below.
     return SMALLEST_CONTEXT <= tokens_read < len(_AT_LEAST_A_TOKEN.findall(prompt))
 
 
