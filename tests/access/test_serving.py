@@ -3,10 +3,13 @@
 import logging
 import os
 
+import httpx
 import pytest
 from streamlit import config, error_util
 from streamlit.web import cli
 
+from tests.browser import served
+from tests.ui.test_login import login_at
 from workbench import WorkbenchError
 from workbench.access.logs import keep_messages_out_of_logs
 from workbench.cli.serving import serve
@@ -35,6 +38,11 @@ def test_an_app_that_others_can_reach_needs_a_login(flags, host, url, field):
     assert not flags
     serve(without_login=True)
     assert flags
+
+
+def test_streamlits_own_metrics_are_behind_the_login(tmp_path):
+    with served(tmp_path, **login_at(1)) as app:
+        assert httpx.get(f"{app.url}/_stcore/metrics", trust_env=False).status_code == 401
 
 
 def test_a_fault_on_a_page_is_logged_without_its_message(flags, monkeypatch, caplog, capsys):

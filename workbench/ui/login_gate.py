@@ -41,7 +41,7 @@ class LoginGate:
                 receive = _while_member(request, receive, send)
             else:  # With its cookie, Streamlit would resume the tab's session, and its buttons with it.
                 del MutableHeaders(scope=scope)["cookie"]
-        elif "/media/" in path or "/_stcore/upload_file/" in path:
+        elif "/media/" in path or "/_stcore/upload_file/" in path or "/_stcore/metrics" in path:
             refused = await run_in_threadpool(self._file_refusal, request)
             app = app if refused is None else refused
         elif path in _PAGE_PATHS:
