@@ -62,6 +62,11 @@ def client(tmp_path_factory):
         yield client
 
 
+def test_a_nul_in_the_address_is_refused_by_name(client):
+    reply = client.get("/v1/documents/a%00b")
+    assert (reply.status_code, "NUL" in reply.json()["error"]["message"]) == (400, True)
+
+
 def test_a_graph_sent_to_a_case_comes_back_with_its_review_link(client):
     report = post(client, "/v1/validate", graph=json.dumps(citing()), answer=f"It says “{DUTY}”", case="Q&A 1/2")
     assert {"summary", "nodes", "findings", "checked", "not_checked"} <= set(report)

@@ -19,6 +19,8 @@ from workbench.ui.served import opened, visitor
 from workbench.ui.token import Token
 
 HEALTH = "/_stcore/health"
+# The only REST routes that read files, and so need Streamlit's check of a path.
+API_FILES = "/docs"
 # Streamlit would read another host out of anything more.
 ORIGIN = re.compile(r"https?://[\w.:\[\]-]+")
 
@@ -32,7 +34,10 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, self._opening_at_start(send))
-        if scope["path"] == HEALTH or any(route.matches(scope)[0] is Match.FULL for route in self._api):
+        route = next((route for route in self._api if route.matches(scope)[0] is Match.FULL), None)
+        if route and "\0" in scope["path"] and not scope["path"].startswith(API_FILES):
+            return await route.app(scope, receive, send)  # It names the fault. Streamlit would say "Bad Request".
+        if route or scope["path"] == HEALTH:
             return await self._app(scope, receive, send)
         if scope["type"] == "websocket":
             if not _is_from_our_page(scope) or (self._token and not self._token.is_in_cookie(HTTPConnection(scope))):
