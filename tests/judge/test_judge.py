@@ -93,6 +93,13 @@ def test_weighing_reads_each_claim_against_its_own_premises_only():
     assert (result.claims[0].best_span, result.claims[0].evidence[0].premise_id) == (clause.span, "C1")
 
 
+def test_an_option_counts_only_where_its_box_is_ticked():
+    form = reading("☐ The Supplier shall test its generators.\n\n☒ The Supplier shall vet its drivers.", "form")
+    given = claims("The Supplier shall test its generators.", "The Supplier shall vet its drivers.")
+    unticked, ticked = JUDGE.verify(given, [form]).claims
+    assert (unticked.label, ticked.label) == (Label.NEI, Label.SUPPORTED)
+
+
 def test_a_declared_fact_meets_a_condition():
     rule = Clause.given("If an outage affects payments, the Supplier shall call the Customer.")
     (claim,) = claims("The Supplier must call the Customer.")

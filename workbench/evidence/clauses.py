@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from workbench.claims.extraction import Assertion, Statement, StatementKind, statements
+from workbench.claims.extraction.answers import follows_an_empty_box
 from workbench.claims.extraction.assertion import RowValue
 from workbench.claims.extraction.grammar import FINITE_VERB
 from workbench.claims.extraction.qualifiers import qualifiers
@@ -46,6 +47,8 @@ class Clause:
     qualifiers: tuple[int, ...] = ()
     """The clauses of the same document that limit it, by their position."""
     is_recital: bool = False
+    is_unticked: bool = False
+    """An option of a form that was not chosen."""
     premise_id: str = ""
     statement: Statement | None = None
     """The statement that it is the whole of."""
@@ -162,6 +165,7 @@ def _evidence(reading: Reading) -> Iterator[tuple[Statement, Clause]]:
                 document_name=reading.name,
                 paragraph=paragraph,
                 is_recital=is_recital,
+                is_unticked=bool(block and follows_an_empty_box(reading, block, statement.span)),
                 statement=statement,
             )
             yield statement, clause

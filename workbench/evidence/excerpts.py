@@ -38,7 +38,9 @@ class Selection:
         self.positions = [first]
 
     def add(self, position: int, room: int) -> bool:
-        fits = position not in self.positions and len(joined(self._chosen([*self.positions, position]))) <= room
+        if position in self.positions or self._clauses[position].is_unticked:
+            return False
+        fits = len(joined(self._chosen([*self.positions, position]))) <= room
         if fits:
             self.positions.append(position)
         return fits

@@ -23,6 +23,7 @@ CONFLICT_FROM = 0.5
 LACKING_DISCOUNT = 0.9
 ON_POINT_FROM = 0.5
 REFUTED_SCORE = 0.2
+UNTICKED = "The nearest words stand beside a box that is not ticked."
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Decision:
     opinion: Opinion | None = None
     """The local judge's, on the first excerpt."""
     reason: str = ""
-    """An LLM's own words, or why nobody judged."""
+    """An LLM's own words, why nobody judged, or why the nearest words do not count."""
     numeric_gated: bool = False
 
     @classmethod
@@ -79,6 +80,8 @@ def decide(tried: Sequence[Trial], question: Question, on_point: Sequence[float]
 
     def resting_on(column: np.ndarray, label: Label, confidence: float, score: float) -> Decision:
         trial = tried[int(column.argmax())]
+        if trial.excerpt.clause.is_unticked and label is not Label.NEI:
+            return Decision(Label.NEI, confidence, 0, JudgedBy.RULES, (trial.excerpt,), reason=UNTICKED)
         gated = label is not Label.SUPPORTED and question is Question.STATED and has_wrong_figure(trial.excerpt)
         score = min(score, REFUTED_SCORE) if gated else score
         return Decision(label, confidence, score, JudgedBy.NLI, (trial.excerpt,), trial.opinion, numeric_gated=gated)

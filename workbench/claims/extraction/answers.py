@@ -14,6 +14,7 @@ _ANSWER_OPENS = re.compile(
 _MARKED = re.compile(r"[xX☒☑◉✓✔]|\[[xX]\]")
 # Enough to show what kind of answer a column takes.
 ROWS_SAMPLED = 50
+LONGEST_OPTION = 2000
 
 
 class Answer(Range):
@@ -38,6 +39,16 @@ def line_answer(reading: Reading, block: Block, place: Range) -> Answer | None:
     if below and not boxes and _is_answer_line(text, below):
         return _answer_in(text, below.words_start, below.end)
     return None
+
+
+def follows_an_empty_box(reading: Reading, block: Block, place: Range) -> bool:
+    """In a line that opens with a box, whether the last box before the place's words is empty."""
+    text = reading.without_note_calls
+    first = _BOX.match(text, block.words_start)
+    if first is None or _is_choice(text, first):
+        return False
+    boxes = list(_BOX.finditer(text, max(first.start(), place.start - LONGEST_OPTION), place.start + len("[ ]")))
+    return bool((boxes or [first])[-1]["empty"])
 
 
 def row_answer(reading: Reading, cells: Sequence[tuple[Cell, str]]) -> tuple[Answer, str] | None:
