@@ -1,6 +1,9 @@
 """Fits the judge's head, and prints what it does out of fold.
 
 python -m benchmarks.training.fit_judge --data ../shared/data --cache FOLDER
+
+With `--top-up`, the shipped networks go on learning from the plain lessons and a sample of the others, which is
+far quicker. They keep their calibration, and no network is held out from that sample.
 """
 
 import argparse
@@ -16,8 +19,10 @@ from sklearn.metrics import roc_auc_score, roc_curve
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from benchmarks.training.cache import FolderStore, RememberingNli
-from benchmarks.training.lessons import Lesson, lessons
-from benchmarks.training.network import Sample, fit
+from benchmarks.training.lesson import Lesson
+from benchmarks.training.lessons import lessons, refresher
+from benchmarks.training.network import Sample, fit, top_up
+from benchmarks.training.plain_lessons import plain_lessons
 from workbench.judge.figures import Figures
 from workbench.judge.head import FITTED, Head
 from workbench.judge.opinion import Fault, Opinion, Question, Stance
@@ -63,6 +68,14 @@ def fit_all(taught: Sequence[Lesson], nli: RememberingNli, folder: Path) -> None
         report({t: head.opinion(encoding, t.premise, t.statement, t.question) for t, head, encoding in read}, nli)
 
 
+def top_up_all(taught: Sequence[Lesson], nli: RememberingNli) -> None:
+    weights = dict(np.load(FITTED))
+    samples = [Sample.of(each, nli.read(each.premise, each.statement)) for each in taught]
+    weights |= {name: each.astype(np.float16) for name, each in top_up(weights, samples).items()}
+    weights["fitted_on"] = np.array(json.dumps(json.loads(str(weights["fitted_on"])) | {"topped_up": len(taught)}))
+    np.savez_compressed(FITTED, allow_pickle=False, **weights)
+
+
 def calibration(taught: Sequence[Lesson], signals: np.ndarray) -> np.ndarray:
     """For each question, weights from the signals to the stances."""
     asked = [OWN_SHARE * signals * np.array([[each.question is question] for each in taught]) for question in Question]
@@ -105,9 +118,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
+    parser.add_argument("--top-up", action="store_true")
     options = parser.parse_args()
     store = FolderStore(options.cache)
-    fit_all(list(lessons(options.data, store)), RememberingNli(LocalModels(ModelSettings()), store), options.cache)
+    nli = RememberingNli(LocalModels(ModelSettings()), store)
+    if options.top_up:
+        top_up_all([*plain_lessons(), *refresher(options.data, store)], nli)
+    else:
+        fit_all(list(lessons(options.data, store)), nli, options.cache)
 
 
 if __name__ == "__main__":

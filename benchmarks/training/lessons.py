@@ -9,14 +9,16 @@ import argparse
 import json
 import random
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.training.bundles import labelled_candidates
 from benchmarks.training.cache import FolderStore, RememberingNli
 from benchmarks.training.examples import HERE, Twins, examples, reading_of
 from benchmarks.training.fit_ranker import deciding_rows, scopes
+from benchmarks.training.lesson import Lesson
+from benchmarks.training.plain_lessons import plain_lessons
 from benchmarks.training.public import public_cases, rankings
 from benchmarks.training.requirements import findings
 from workbench.checklists.roles import Roles
@@ -27,45 +29,43 @@ from workbench.judge.opinion import Fault, Question, Stance
 from workbench.models.local import LocalModels
 from workbench.results.checklist import Requirement
 from workbench.settings.models import ModelSettings
+from workbench.text.modality import Modality
 
 # Of the examples whose right clause comes first, this share also teaches its runner-up as unrelated.
 RUNNERS_UP = 0.3
 # A public label is about a whole document, so it is less sure of one excerpt than a twin's.
 PUBLIC_WEIGHT = 0.7
+REFRESHED_ONE_IN = 7
+
 
 _STANCES = {"contradiction": Stance.CONTRADICTS, "support": Stance.SUPPORTS, "agrees": Stance.SUPPORTS}
 
 
-@dataclass(frozen=True)
-class Lesson:
-    premise: str
-    statement: str
-    question: Question
-    stance: Stance
-    group: str
-    style: str
-    twin: str = ""
-    """The same statement with, or without, its fault."""
-    fault: Fault | None = None
-    against: str = ""
-    claimed: str = ""
-    """The statement's wrong words, where it has no twin to tell them by."""
-    reversed: bool = False
-    """The example's second sentence is the premise."""
-    weight: float = 1
-
-
 def lessons(data: Path, store: FolderStore, share: int = 0, shares: int = 1) -> Iterator[Lesson]:
+    yield from _on_twins(data, store, list(enumerate(examples(data)))[share::shares])
+    yield from _on_bundles(store, share, shares)
+    yield from _on_public_sets(data, store, share, shares)
+    yield from [*_on_duties(), *plain_lessons()][share::shares]
+    yield from _on_requirements(data, store, share, shares)
+
+
+def refresher(data: Path, store: FolderStore) -> Iterator[Lesson]:
+    """A cheap sample of the lessons, on few documents, which keeps a top-up from unlearning them."""
+    numbered = list(enumerate(examples(data)))
+    groups = set(sorted({twins.group for _, twins in numbered})[::REFRESHED_ONE_IN])
+    yield from _on_twins(data, store, [each for each in numbered if each[1].group in groups])
+    yield from _on_bundles(store, 0, REFRESHED_ONE_IN)
+    yield from _on_public_sets(data, store, 0, 2 * REFRESHED_ONE_IN)
+    yield from list(_on_duties())[::REFRESHED_ONE_IN]
+
+
+def _on_twins(data: Path, store: FolderStore, numbered: Iterable[tuple[int, Twins]]) -> Iterator[Lesson]:
     scope_of = scopes(data, store)
-    for number, twins in list(enumerate(examples(data)))[share::shares]:
+    for number, twins in numbered:
         if twins.document:
             yield from _on_a_document(twins, scope_of(twins.document), data, random.Random(number))
         else:
             yield from _on_two_sentences(twins)
-    yield from _on_bundles(store, share, shares)
-    yield from _on_public_sets(data, store, share, shares)
-    yield from list(_on_duties())[share::shares]
-    yield from _on_requirements(data, store, share, shares)
 
 
 def _both(twins: Twins, question: Question) -> tuple[Lesson, Lesson]:
@@ -119,6 +119,9 @@ def _on_bundles(store: FolderStore, share: int, shares: int) -> Iterator[Lesson]
     for pair in labelled_candidates(store)[share::shares]:
         listed = pair.kind != "unlisted"
         if not listed and pair.candidate.promise < LEAST_PROMISE:
+            continue
+        # Code knows that a rule is no evidence of a deed. Taught as a plan, "shall" would stop meeting "must".
+        if pair.detail == "planned" and pair.candidate.clauses[1].modality is not Modality.STATEMENT:
             continue
         stance = _STANCES.get(pair.kind, Stance.LEAVES_OPEN if pair.detail == "planned" else Stance.UNRELATED)
         fault = Fault(pair.detail) if stance in (Stance.CONTRADICTS, Stance.LEAVES_OPEN) else None

@@ -2,14 +2,14 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from benchmarks.training.lessons import Lesson
+from benchmarks.training.lesson import Lesson
 from workbench.judge.head import code_signals, token_states
 from workbench.judge.opinion import Fault, Question, Stance
 from workbench.models.nli import Encoding
@@ -18,6 +18,7 @@ WIDTH = 48
 EPOCHS = 8
 BATCH = 48
 RATE = 0.002
+TOP_UP_EPOCHS, TOP_UP_RATE = 2, 0.0005
 DECAY = 0.1
 DROPOUT = 0.25
 RIDGE = 0.2
@@ -108,6 +109,14 @@ class Network(torch.nn.Module):
             "fault": self.fault * self.gain[:, None],
         }
 
+    def load(self, weights: Mapping[str, torch.Tensor]) -> None:
+        """The reverse of `weights`."""
+        stance = weights["stance"] / self.gain[:, None]
+        state = {"shared": stance.mean(0), "own": (stance - stance.mean(0)) / OWN_SHARE, "gain": self.gain}
+        for name in ("token", "first", "wrong"):
+            state |= {f"{name}.weight": weights[name].T, f"{name}.bias": weights[f"{name}_bias"][0]}
+        self.load_state_dict(state | {"fault": weights["fault"] / self.gain[:, None]})
+
     def _stance(self) -> torch.Tensor:
         return self.shared + OWN_SHARE * self.own
 
@@ -119,26 +128,40 @@ def fit(samples: Sequence[Sample], folds: Sequence[int]) -> dict[str, np.ndarray
     networks = []
     for fold in sorted(set(folds)):
         others = [sample for sample, own in zip(samples, folds, strict=True) if own != fold]
-        networks.append(_fitted(others, centre, spread, fold).weights() | {"dropped": _dropped(others, centre, spread)})
+        torch.manual_seed(fold)
+        _train(network := Network(len(centre), len(samples[0].known)), others, centre, spread, EPOCHS, RATE)
+        networks.append(network.weights() | {"dropped": _dropped(others, centre, spread)})
     stacked = {name: torch.stack([one[name] for one in networks]) for name in networks[0]}
     stacked |= {"centre": centre, "spread": spread, "against": _against(samples, centre, spread)}
     return {name: tensor.detach().numpy() for name, tensor in stacked.items()}
 
 
-def _fitted(samples: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor, seed: int) -> Network:
-    torch.manual_seed(seed)
-    network = Network(len(centre), len(samples[0].known))
+def top_up(fitted: Mapping[str, np.ndarray], samples: Sequence[Sample]) -> dict[str, np.ndarray]:
+    """The fitted networks' weights after a little more training."""
+    weights = {name: torch.from_numpy(fitted[name]).float() for name in fitted if name != "fitted_on"}
+    networks = []
+    for fold in range(len(weights["stance"])):
+        torch.manual_seed(fold)
+        network = Network(len(weights["centre"]), len(samples[0].known))
+        network.load({name: weights[name][fold] for name in network.weights()})
+        _train(network, samples, weights["centre"], weights["spread"], TOP_UP_EPOCHS, TOP_UP_RATE)
+        networks.append(network.weights())
+    return {name: torch.stack([one[name] for one in networks]).detach().numpy() for name in networks[0]}
+
+
+def _train(
+    network: Network, samples: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor, epochs: int, rate: float
+) -> None:
     wide = [network.token.weight, network.first.weight]
     rest = [each for each in network.parameters() if not any(each is one for one in wide)]
     optimiser = torch.optim.AdamW([{"params": wide}, {"params": rest}], weight_decay=DECAY)
-    batches = [batch.tolist() for _ in range(EPOCHS) for batch in torch.randperm(len(samples)).split(BATCH)]
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [RATE / 4, RATE], total_steps=len(batches), pct_start=0.1)
+    batches = [batch.tolist() for _ in range(epochs) for batch in torch.randperm(len(samples)).split(BATCH)]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [rate / 4, rate], total_steps=len(batches), pct_start=0.1)
     for batch in batches:
         optimiser.zero_grad()
         network.loss([samples[at] for at in batch], centre, spread).backward()
         optimiser.step()
         schedule.step()
-    return network
 
 
 def _against(samples: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor) -> torch.Tensor:

@@ -51,14 +51,12 @@ def test_each_requirement_gets_one_row_with_an_outcome_and_three_clauses(workben
     assert {(len(row.cells[0].clauses), row.cells[1].outcome) for row in grid.rows} == {(3, "not checked")}
 
 
-@pytest.mark.xfail(reason="the judge names the two periods, but is not sure enough of a conflict")
 def test_a_longer_period_than_the_rule_allows_is_a_conflict(workbench, contract):
     rule = "The Supplier must delete customer data within 10 days after the contract ends."
     [quote] = workbench.checklist([rule], [contract.id]).rows[0].cells[0].quotes
     assert [place.slice(quote.quote) for place in quote.differing] == ["within 30 days"]
 
 
-@pytest.mark.xfail(reason="the judge takes this “shall” for a mere plan")
 def test_shall_meets_must(workbench, contract):
     assert outcomes(workbench.checklist([BACKUPS], [contract.id])) == ["evidence found"]
 

@@ -223,7 +223,6 @@ def test_an_llm_names_ids_and_the_quotes_stay_ours(workbench, add_text):
 
 
 @pytest.mark.models
-@pytest.mark.xfail(reason="the conflict between these two one-sentence documents is missed")
 def test_a_finding_that_the_llm_doubts_stays_in_sight_as_a_lead(workbench, late, monkeypatch):
     monkeypatch.setattr("workbench.crosscheck.checker.SURE_FROM", 1.1)
     with ScriptedChat(script()) as server:
@@ -235,7 +234,6 @@ def test_a_finding_that_the_llm_doubts_stays_in_sight_as_a_lead(workbench, late,
 
 
 @pytest.mark.models
-@pytest.mark.xfail(reason="the conflict between these two one-sentence documents is missed")
 def test_a_failing_llm_leaves_the_local_findings(workbench, late):
     with ScriptedChat(Fail(400, "no such model")) as server:
         workbench.llm.connect(server.url, "scripted")
@@ -245,7 +243,6 @@ def test_a_failing_llm_leaves_the_local_findings(workbench, late):
 
 
 @pytest.mark.models
-@pytest.mark.xfail(reason="the conflict between these two one-sentence documents is missed")
 def test_the_command_takes_files(tmp_path, late):
     output = CliRunner().invoke(app, ["cross-check", str(tmp_path / "0.md"), str(tmp_path / "1.md")]).output
     assert "“45 days” in 1" in " ".join(output.split())

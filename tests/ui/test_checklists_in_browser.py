@@ -23,7 +23,6 @@ RULES = [
 ]
 
 
-@pytest.mark.xfail(reason="the judge misses both of South’s conflicts")
 def test_from_a_zip_to_a_corrected_download(tmp_path):
     with Workbench(tmp_path / "home") as workbench:
         workbench.cases.start("acme")
