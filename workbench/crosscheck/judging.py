@@ -10,6 +10,7 @@ from workbench.crosscheck.verdicts import Verdict, met, opposed
 from workbench.evidence.excerpts import with_qualifiers
 from workbench.judge import Judge, Opinion, Question
 from workbench.judge.attribution import without_attribution
+from workbench.judge.decision import SETTLED_FROM
 from workbench.judge.reasons import difference, difference_of, holder
 from workbench.models.linear import log_odds
 from workbench.results.crosscheck import Channel, FindingKind
@@ -79,6 +80,9 @@ def weigh(candidate: Candidate, judge: Judge) -> Verdict | None:
     if support > against and b.modality is Modality.STATEMENT:
         return met(a, b, support, channels)
     forward = framings(candidate)[0]
+    # A clause that goes further than a standard asks differs from it, and is no conflict.
+    if forward.question is Question.MET and read[0].supports >= SETTLED_FROM:
+        return None
     return opposed(a, b, against, difference(forward.statement, forward.clause, read[0], opposed=True), channels)
 
 
