@@ -7,8 +7,10 @@ from workbench.graph.editing import Row, rows_of, with_rows
 from workbench.library.intake import Upload
 from workbench.library.versions import today
 from workbench.memos.citations import citations_in
+from workbench.memos.corrections import corrections
 from workbench.memos.intake import memo_text
 from workbench.models.local import LocalModels
+from workbench.results.graph import State
 from workbench.results.memo import Memo
 from workbench.settings import load_settings
 
@@ -299,3 +301,17 @@ def test_a_memo_file_keeps_its_headings_and_table_headers(workbench):
     page = b"<h2>Fees</h2><p>We pay.</p><table><tr><th>Firm</th><th>Fee</th></tr><tr><td>A</td><td>5</td></tr></table>"
     text = memo_text(Upload(file_name="memo.html", data=page), workbench.settings.reading)
     assert text == "## Fees\n\nWe pay.\n\n| Firm | Fee |\n|---|---|\n| A | 5 |"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Firms must “keep a record of all processing” (Art. 30(1) GDPR).",
+        "Firms must “report serious incidents to the authority” (Art. 1 GDPR).",
+        "Under Art. 30(1) GDPR the record names the purposes (Art. 30(1)(b)).",
+    ],
+)
+def test_a_missing_source_is_no_misquote_and_no_wrong_reference(no_models, workbench, claim):
+    memo = workbench.verify(claim)
+    assert [each.faults for each in memo.claims] == [(State.SOURCE_MISSING,)]
+    assert corrections(memo, workbench.lookups.reading_at) == ""

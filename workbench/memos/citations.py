@@ -107,6 +107,11 @@ def _bind(words: str, references: Sequence[NamedProvision], readings: Sequence[R
     places = [(named.span.document_id, named.key, named.pinpoint) for named in references if named.span]
     places = places or [(reading.document_id, "", "") for reading in _likeliest(words, readings)]
     bindings = [_bound_to(words, *place, shelf) for place in places]
+    # The words may well stand in the document that is missing, so they cannot be called a misquote.
+    is_unchecked = any(named.document_missing for named in references) and not any(named.span for named in references)
+    if is_unchecked and not any(binding.status is Status.BOUND for binding in bindings):
+        problem = f"{excerpt(words)} could not be looked up, because its source is missing"
+        return Quote(text=words, status=Status.NOT_SERVED, problem=problem)
     if not bindings:
         where = f"not in {cited_as(readings[0])}" if len(readings) == 1 else "in none of the documents"
         return Quote(text=words, status=Status.QUOTE_MISMATCH, problem=f"{excerpt(words)} is {where}")

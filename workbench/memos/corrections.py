@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from workbench.graph.corrections import ReadingAt, numbered, sources_words, words_at
+from workbench.results.graph import Status
 from workbench.results.memo import Memo, MemoClaim, Quote
 from workbench.results.verification import DOUBTS
 from workbench.sources.titles import cited_as
@@ -33,11 +34,12 @@ def _faults(claim: MemoClaim, reading_at: ReadingAt) -> Iterator[str]:
         # That we lack a document, or have two, is no fault of the author's.
         if named.problem and not (named.document_missing or named.candidates):
             yield f"Fault: {named.problem}."
-    for quote in claim.quotes:
+    for quote in (quote for quote in claim.quotes if quote.status is not Status.NOT_SERVED):
         yield from (f"Fault: {fault}." for fault in filter(None, [quote.problem, *quote.warnings]))
         if quote.problem and quote.citation:
             yield f"The source says: “{sources_words(quote.citation, reading_at)}”"
-    if claim.wording in DOUBTS:
+    # Without the cited document, a model has read only others, whose words would mislead the assistant.
+    if claim.wording in DOUBTS and not (claim.references and all(named.document_missing for named in claim.references)):
         yield f"Doubt, from a model: {claim.rationale}"
         for piece in claim.evidence[:1]:
             if piece.span:

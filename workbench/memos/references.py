@@ -72,7 +72,20 @@ def provisions_named(
             is_settled = chosen and (chosen[0].document_id in found.candidates or not documents)
             named.append(_resolve(unresolved, reference, chosen) if is_settled else found)
         places.append(place)
-    return tuple(named), places
+    return _with_missing_document(named), places
+
+
+def _with_missing_document(references: Sequence[NamedProvision]) -> tuple[NamedProvision, ...]:
+    """Beside "Art. 30(2) DORA", a bare "Art. 30(2)(b)" is no wrong reference just because DORA is missing."""
+    missing = {
+        named.key: {"problem": named.problem, "called": named.called, "document_missing": True}
+        for named in references
+        if named.document_missing
+    }
+    return tuple(
+        named if named.called or named.span or named.candidates else named.model_copy(update=missing.get(named.key))
+        for named in references
+    )
 
 
 def document_credited(claim: str, readings: Sequence[Reading]) -> Reading | None:

@@ -9,7 +9,11 @@ from workbench.results.stored import Keepable, ResultKind, Stored
 from workbench.results.verification import JudgedClaim, Verification
 from workbench.settings.claims import ExtractionMode
 
-_QUOTE_FAULTS = {Status.QUOTE_ELSEWHERE: State.ELSEWHERE, Status.BOUND: State.PINPOINT}
+_QUOTE_FAULTS = {
+    Status.QUOTE_ELSEWHERE: State.ELSEWHERE,
+    Status.BOUND: State.PINPOINT,
+    Status.NOT_SERVED: State.SOURCE_MISSING,
+}
 
 
 class Fallback(Stored):
