@@ -66,6 +66,11 @@ def test_a_reference_finds_its_document_and_is_no_part_of_what_is_judged(workben
         assert found.substance == "Firms must report.", citation
 
 
+def test_an_act_answers_to_a_files_name_that_holds_its_number(workbench, ids):
+    written = citing("Firms shall report to the lead authority.", "rts.32025R0301.oj.en:art_1", source="eu-regulations")
+    assert ids[node(workbench.validate(written), "C1").citation.document_id] == "download_2.md"
+
+
 def test_an_act_that_is_missing_is_not_taken_for_another(workbench, ids):
     for name in ("RTS 2024/1772", "GDPR", "Implementing Regulation"):
         [named] = cited(workbench, f"Firms must report (Art. 1 {name}).").references

@@ -128,6 +128,17 @@ def test_a_missing_act_is_offered_for_fetching_and_a_name_is_settled_by_a_click(
     assert boxes(field(app.selectbox, "Or it means").select(terms.id).run())["C1"] == ["Quotes matched"]
 
 
+def test_a_missing_act_that_is_cited_by_its_files_name_is_named_and_offered_as_an_act(workbench, monkeypatch):
+    asked = []
+    monkeypatch.setattr(Jobs, "submit", lambda self, kind, title, **arguments: asked.append(arguments["act"]))
+    workbench.validate(graph(RIGHT, "dora-rts-reporting.32025R0301.oj.en:art_5"), case="acme")
+    app = open_page("review", case="acme")
+    assert components(app, "graph")[0]["nodes"][0]["name"] == "DORA RTS reporting, Article 5"
+    assert "No document is named DORA RTS reporting" in words(app)
+    press(app, "Fetch DORA RTS reporting")
+    assert asked == ["32025R0301"]
+
+
 def test_a_decision_leads_on_and_a_confirmed_fact_asks_for_nothing_more(workbench, add):
     add("terms.md", TERMS)
     written = graph(RIGHT)

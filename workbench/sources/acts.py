@@ -66,8 +66,12 @@ def numbered_act(words: str) -> Act | None:
 
 def act_called(words: str) -> Act | None:
     """By its short name, its CELEX number or its own number."""
-    celex = _CELEX.fullmatch(words.strip().upper())
-    return find_act(words) if celex else known_act(words) or numbered_act(words)
+    return act_by_celex(words) or known_act(words) or numbered_act(words)
+
+
+def act_by_celex(name: str) -> Act | None:
+    """The number alone, or between the dots of a file's name, as in "dora.32022R2554.oj.en"."""
+    return next((find_act(part) for part in name.split(".") if _CELEX.fullmatch(part.strip().upper())), None)
 
 
 def find_act(name: str) -> Act:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from workbench.documents import BlockKind, Reading
-from workbench.sources.acts import Act, known_act, numbered_act
+from workbench.sources.acts import Act, act_by_celex, known_act, numbered_act
 
 # A PDF's title is often its publisher's name. The document's own heading then stands this near the start.
 OPENING = 400
@@ -82,3 +82,10 @@ def cited_as(reading: Reading) -> str:
     if heading := act_heading(reading):
         return heading.cited_as
     return reading.name if _TYPED_BY_HAND.fullmatch(reading.name) else own_title(reading) or reading.name
+
+
+def missing_cited_as(name: str) -> str:
+    """A document that is not here has no title to read, but its name may hold an act's number."""
+    if (act := act_by_celex(name)) is None:
+        return name
+    return f"CELEX {act.celex}" if act.name == act.celex else act.name.replace("-", " ")

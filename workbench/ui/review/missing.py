@@ -11,6 +11,7 @@ from workbench.library.results import Result
 from workbench.library.versions import today
 from workbench.sources.acts import ACTS_SOURCE, Act, act_called
 from workbench.sources.source import Address, Served
+from workbench.sources.titles import missing_cited_as
 from workbench.ui import address
 from workbench.ui.checks import names_of, usable
 from workbench.ui.deciding.refusals import refusals_shown
@@ -57,8 +58,8 @@ def offer_document(result_id: str, name: str, source_id: str | None, settle: Set
                 check_again(result)
         else:
             if act:
-                _offer_fetch(act, name)
-            if st.button(f"Upload {plain(shortened(name, 40))}", icon=":material/upload_file:"):
+                _offer_fetch(act, missing_cited_as(name))
+            if st.button(f"Upload {plain(shortened(missing_cited_as(name), 40))}", icon=":material/upload_file:"):
                 address.go("documents", view="add", name=wanted.name, source=wanted.source_id, result=result.id)
         documents = usable(case)
         names = names_of(documents.values())

@@ -10,6 +10,7 @@ from workbench.results.graph import Finding, Kind, NodeResult, Report, State
 from workbench.results.verification import JudgedClaim
 from workbench.review.records import Action
 from workbench.sources.shelf import split_reference
+from workbench.sources.titles import missing_cited_as
 from workbench.ui import address
 from workbench.ui.cards import Tone
 from workbench.ui.deciding import decision_marks
@@ -137,4 +138,5 @@ def _titles(report: Report) -> dict[str, str]:
     named = {split_reference(node.reference)[0] for node in report.nodes if node.reference} - cited.keys()
     documents = workbench().documents(case=address.case_name())
     wanted = {d.name: d for d in documents if d.name in named or cited.get(d.name) == d.id}
-    return {name: title_of(document) for name, document in wanted.items()}
+    missing = {name: title for name in named if (title := missing_cited_as(name)) != name}
+    return missing | {name: title_of(document) for name, document in wanted.items()}

@@ -67,7 +67,7 @@ def _retitled(words: str, titles: Mapping[str, str]) -> str:
     names = "|".join(map(re.escape, sorted(titles, key=len, reverse=True)))
     words = re.sub(rf" \((?:{names}){_KEY}\)", "", words)
     # A name may be an everyday word, so it is taken for one only where a message puts a name.
-    named = rf"(?:^|(?<=\bin )|(?<=\bof )|(?<=Cite )|(?<=\bwhether ))(?P<name>{names}){_KEY}(?![\w-])"
+    named = rf"(?:^|(?<=\bin )|(?<=\bof )|(?<=Cite )|(?<=\bnamed )|(?<=\bwhether ))(?P<name>{names}){_KEY}(?![\w-])"
     return re.sub(named, lambda found: place(titles[found["name"]], found["kind"], found["number"]), words)
 
 
