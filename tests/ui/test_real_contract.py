@@ -54,16 +54,24 @@ def decide(visitor, button, told):
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
-@pytest.mark.xfail(reason="its locators are those of the memo page before the one box")
 def test_a_memos_wrong_deadline_is_shown_at_its_clause_and_rejected(running):
     visitor, workbench = running
     page = visitor.page
-    visitor.open("review", case=CASE, kind="memo")
+    visitor.open("review", case=CASE, view="new")
     page.get_by_role("textbox", name="Paste an assistant").fill(f"{TRUE}\n\n{FALSE}")
+    # The case's policy has a deadline of its own, which contradicts the memo as well.
+    page.get_by_text("Which documents, and as of when").click()
+    visitor.settle()
+    page.get_by_role("combobox", name="Check prose against").click()
+    page.get_by_role("option", name="commonpaper-dpa").click()
+    page.keyboard.press("Escape")
+    visitor.settle()
     page.get_by_role("button", name="Check it").click()
-    expect(page.get_by_role("button", name=FALSE).first).to_contain_text("Possibly contradicted")
-    expect(page.get_by_role("button", name=TRUE).first).to_contain_text(
-        re.compile("Likely supported|Unsure, please check")
+    expect(page.get_by_role("tab", name="Worst first")).to_be_visible()
+    memo = page.get_by_role("region", name="The memo")
+    expect(memo.get_by_role("button", name=FALSE)).to_have_accessible_name(f"Possibly contradicted: {FALSE}")
+    expect(memo.get_by_role("button", name=TRUE)).to_have_accessible_name(
+        re.compile("^(Likely supported|Unsure, please check): ")
     )
     expect(page.locator(".passage mark.quoted").first).to_contain_text("no later than 72 hours")
     decide(visitor, "Reject", "Rejected")
