@@ -41,6 +41,12 @@ class Candidate:
     def clauses(self) -> tuple[Clause, Clause]:
         return self.first.clauses[self.rows[0]], self.second.clauses[self.rows[1]]
 
+    @property
+    def is_duty_and_fact(self) -> bool:
+        """Whatever the documents' titles say, a fact can meet or break a duty."""
+        a, b = self.clauses
+        return binds(a) and b.modality is Modality.STATEMENT
+
     @cached_property
     def signals(self) -> dict[str, float]:
         """What is known of the pair before the judge reads it."""

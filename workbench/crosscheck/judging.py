@@ -36,10 +36,11 @@ def framings(candidate: Candidate) -> tuple[Framing, Framing]:
 
     def framed(stating: tuple[Compared, int], showing: tuple[Compared, int]) -> Framing:
         (mine, row), (theirs, other_row) = stating, showing
+        sets_the_standard = mine.outranks(theirs) or (mine is candidate.first and candidate.is_duty_and_fact)
         return Framing(
             theirs.parties.in_source(with_qualifiers(theirs.clauses, other_row)),
             theirs.parties.from_other(mine.clauses[row].text, mine.parties),
-            Question.MET if mine.outranks(theirs) else Question.CONSISTENT,
+            Question.MET if sets_the_standard else Question.CONSISTENT,
         )
 
     return framed(*sides), framed(*sides[::-1])
@@ -65,7 +66,7 @@ def verdict_signals(candidate: Candidate, forward: Opinion, back: Opinion) -> di
     further = {
         "on_point": on_point,
         "other_figure_on_point": on_point * signals["other_figure"],
-        "second_is_record": candidate.second.role is Role.RECORD,
+        "second_is_record": candidate.second.role is Role.RECORD or candidate.is_duty_and_fact,
     }
     return signals | judged | further
 
