@@ -57,6 +57,13 @@ def test_a_longer_period_than_the_rule_allows_is_a_conflict(workbench, contract)
     assert [place.slice(quote.quote) for place in quote.differing] == ["within 30 days"]
 
 
+@pytest.mark.xfail(reason="this conflict is missed")
+def test_a_longer_period_in_a_terse_passive_clause_is_a_conflict(workbench, add_text):
+    terms = add_text("1. Backups are not encrypted.\n\n2. Data is deleted 90 days after termination.", "terms.md")
+    rule = "The supplier must delete customer data within 30 days after termination."
+    assert outcomes(workbench.checklist([rule], [terms.id])) == ["conflict"]
+
+
 def test_shall_meets_must(workbench, contract):
     assert outcomes(workbench.checklist([BACKUPS], [contract.id])) == ["evidence found"]
 

@@ -15,7 +15,8 @@ pytestmark = [pytest.mark.browser, pytest.mark.models]
 FILES = {
     "North/terms.md": "1. The Supplier shall encrypt backups.\n\n2. Invoices are due within 30 days.",
     "North/annex.md": "1. The Supplier shall delete all Customer Data within 10 days after termination.",
-    "South/terms.md": "1. Backups are not encrypted.\n\n2. Data is deleted 90 days after termination.",
+    "South/terms.md": "1. Backups are not encrypted.\n\n"
+    "2. The Supplier shall delete all Customer Data within 90 days after termination.",
 }
 RULES = [
     "The supplier must encrypt backups.",
