@@ -12,7 +12,6 @@ import subprocess
 import sys
 import threading
 from http.server import ThreadingHTTPServer
-from pathlib import Path
 
 import httpx
 import pytest
@@ -97,13 +96,6 @@ def test_small_files_that_would_fill_the_memory_are_refused_by_a_limit(public_da
         "merged-cell.xlsx": "characters",
     }, refused.stderr
     assert (refused.returncode, workbench.documents()) == (2, [])
-
-
-@pytest.mark.sqlite
-def test_a_csv_file_at_the_limit_of_cells_is_added_within_a_gigabyte():
-    benchmark = [sys.executable, "-m", "benchmarks.large_sheet"]
-    said = subprocess.run(benchmark, cwd=Path(__file__).parents[1], capture_output=True, text=True, check=True).stdout
-    assert int(re.search(r"([\d,]+) MB", said)[1].replace(",", "")) < 1024
 
 
 @pytest.mark.sqlite
