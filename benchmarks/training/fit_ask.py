@@ -3,7 +3,7 @@
     python -m benchmarks.training.fit_ask forms lookups --data ../shared/data --cache FOLDER    # after fit_clause_types
 
 The questions in `questions/` are model-labelled. Each lookup names its public clause by file and offsets; one that
-names none has no answer there. Declining is also fitted on CLAPnq (Apache-2.0) and the bundles in tests/ask/data.
+names none has no answer there. Declining is also fitted on CLAPnq (Apache-2.0) and on made-up bundles.
 """
 
 import argparse
@@ -43,7 +43,7 @@ from workbench.evidence.clause_types import ClauseTypes, fitted_types
 from workbench.models.linear import Linear
 from workbench.settings.models import ModelSettings
 
-BUNDLES = HERE.parents[1] / "tests/ask/data"
+LENDING = HERE.parents[1] / "tests/ask/data/lending/questions.jsonl"
 CLAPNQ = "clapnq"
 # The last in the order of their hashes, so that the others can measure.
 FROM_CLAPNQ = 100
@@ -156,7 +156,7 @@ def cases(data: Path) -> Iterator[Case]:
 
         yield Case("written", document, row["question"], readings, bool(quotes), holds, row.get("answer", ""))
     yield from _on_clause_types(data)
-    for listing in sorted(BUNDLES.glob("lending/questions.jsonl")):
+    for listing in [LENDING, *sorted(HERE.glob("bundles/*/questions.jsonl"))]:
         for row in lines(listing):
             phrases = [phrase.lower() for phrase in row["answer_contains"] or ()]
             yield Case(
@@ -194,7 +194,8 @@ def _on_clause_types(data: Path) -> Iterator[Case]:
 
 @cache
 def bundle(folder: Path) -> list[Reading]:
-    return [as_reading(file.name, file.read_bytes()) for file in sorted(folder.iterdir()) if file.suffix != ".jsonl"]
+    files = (file for file in sorted(folder.iterdir()) if file.suffix in (".md", ".csv"))
+    return [as_reading(file.name, file.read_bytes()) for file in files]
 
 
 def candidates_of(case: Case, finder: Finder, types: ClauseTypes) -> list[Candidate]:

@@ -32,3 +32,19 @@ def test_a_missing_figure_is_held_only_against_one_of_its_sort(claim, clause, ri
     figures = Figures.of(claim, clause)
     assert len(figures.missing) == 1
     assert [(claimed.text, stated.text) for claimed, stated in figures.rivals] == rivals
+
+
+@pytest.mark.parametrize(
+    ("rule", "clause", "longer"),
+    [
+        ("Report within 48 hours.", "We report promptly, and no later than 72 hours after it.", True),
+        ("Report within 48 hours.", "We report within three days.", True),
+        ("Report within 48 hours.", "We report within two days.", False),
+        ("Report within 48 hours.", "We report within 24 hours, and explain within 10 days.", False),
+        ("Report within 48 hours.", "We keep each report for 90 days.", False),
+        ("Give at least 30 days' notice.", "We give at least 60 days' notice.", False),
+        ("Pay within 30 days.", "We pay within a month.", False),
+    ],
+)
+def test_only_a_deadline_that_is_surely_longer_allows_longer(rule, clause, longer):
+    assert Figures.of(rule, clause).allows_longer is longer

@@ -125,3 +125,9 @@ def test_a_check_that_cannot_run_is_unavailable_with_its_reason(given, readings,
     result = judge(**models).verify(claims(*given), readings)
     assert (result.status, result.claims) == (Status.UNAVAILABLE, ())
     assert reason in result.reason
+
+
+def test_a_longer_deadline_does_not_meet_a_rule_however_prompt_it_sounds():
+    clause = "The Supplier will notify the Customer without undue delay, and no later than 72 hours after a breach."
+    opinion = JUDGE.opinion(clause, "The Supplier shall tell the Customer of a breach within 48 hours.", Question.MET)
+    assert opinion.supports == 0 and opinion.contradicts > 0.5

@@ -1,6 +1,6 @@
 import pytest
 
-from workbench.text.modality import conditions, exceptions, modal_cues, modality, negations, qualifiers
+from workbench.text.modality import conditions, exceptions, modal_cues, modality, negations, qualifiers, undertaking
 
 SENTENCES = {
     "must": [
@@ -92,3 +92,16 @@ def test_exceptions_and_conditions_are_told_apart():
 )
 def test_qualifiers_are_generous(text, expected):
     assert words(qualifiers, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("The firm will report it.", "must"),
+        ("The firm will not sell it.", "must_not"),
+        ("The firm reported the faults which will recur.", "statement"),
+        ("Employment is at will.", "statement"),
+    ],
+)
+def test_in_an_undertaking_will_binds(sentence, expected):
+    assert undertaking(sentence) == expected

@@ -31,6 +31,8 @@ def read(text):
         ("30 months", "two years and six months", "two and a half years", "2.5 years"),
         ("180 days", "one hundred and eighty days"),
         ("30 seconds", "a thirty-second delay", "half a minute"),
+        ("15 minutes", "a quarter of an hour"),
+        ("45 minutes", "three quarters of an hour"),
         ("annually", "every year", "once a year", "once in each calendar year", "every 12 months", "on a yearly basis"),
         ("twice a year", "every six months", "semi-annually", "half-yearly"),
         ("quarterly", "four times per year", "each quarter"),

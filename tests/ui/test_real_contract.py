@@ -79,7 +79,6 @@ def test_a_memos_wrong_deadline_is_shown_at_its_clause_and_rejected(running):
     assert decided.text == FALSE
 
 
-@pytest.mark.xfail(reason="the contract’s own deadline is missed")
 def test_three_deadlines_stand_together_and_a_conflict_is_opened_in_both_sources_and_confirmed(running):
     visitor, workbench = running
     page = visitor.page

@@ -14,7 +14,7 @@ from workbench.evidence.keywords import CODE, folded_code
 from workbench.judge.figures import Figures
 from workbench.models.transformer import Floats
 from workbench.results.crosscheck import Channel
-from workbench.text.modality import Modality
+from workbench.text.modality import Modality, undertaking
 from workbench.text.quantities import Quantity, QuantityKind
 
 # The true partner of a clause is seldom further down than this, in any one channel.
@@ -45,7 +45,7 @@ class Candidate:
     def is_duty_and_fact(self) -> bool:
         """Whatever the documents' titles say, a fact can meet or break a duty."""
         a, b = self.clauses
-        return binds(a) and b.modality is Modality.STATEMENT
+        return binds(a) and is_fact(b)
 
     @cached_property
     def signals(self) -> dict[str, float]:
@@ -60,7 +60,7 @@ class Candidate:
             "other_figure": bool(figures.rivals) and not satisfied,
             "ranked": ranked,
             "first_binds": binds(a),
-            "second_binds": b.modality is not Modality.STATEMENT,
+            "second_binds": not is_fact(b),
             "table_row": bool(a.cells or b.cells),
         }
 
@@ -70,7 +70,15 @@ class Candidate:
 
 
 def binds(clause: Clause) -> bool:
-    return clause.modality in (Modality.MUST, Modality.MUST_NOT)
+    return _force(clause) in (Modality.MUST, Modality.MUST_NOT)
+
+
+def is_fact(clause: Clause) -> bool:
+    return _force(clause) is Modality.STATEMENT
+
+
+def _force(clause: Clause) -> Modality:
+    return undertaking(clause.text) if "will" in clause.text and not clause.cells else clause.modality
 
 
 def candidates(one: Compared, other: Compared, tick: Callable[[], None] = lambda: None) -> list[Candidate]:

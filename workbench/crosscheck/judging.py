@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from workbench.crosscheck.candidates import Candidate
+from workbench.crosscheck.candidates import Candidate, is_fact
 from workbench.crosscheck.compared import Compared, Role
 from workbench.crosscheck.fitted import fitted
 from workbench.crosscheck.verdicts import Verdict, met, opposed
@@ -15,7 +15,6 @@ from workbench.judge.reasons import difference, difference_of, holder
 from workbench.models.linear import log_odds
 from workbench.results.crosscheck import Channel, FindingKind
 from workbench.results.verification import Label
-from workbench.text.modality import Modality
 
 # A pair that the judge finds less likely than this to be on one point is not read the other way round.
 READ_BACK_FROM = 0.08
@@ -78,7 +77,7 @@ def weigh(candidate: Candidate, judge: Judge) -> Verdict | None:
     (a, b), channels = candidate.clauses, frozenset(candidate.channels)
     against, support = chances[FindingKind.CONTRADICTION], chances[FindingKind.SUPPORT]
     # A rule is no evidence that another rule was met.
-    if support > against and b.modality is Modality.STATEMENT:
+    if support > against and is_fact(b):
         return met(a, b, support, channels)
     forward = framings(candidate)[0]
     # A clause that goes further than a standard asks differs from it, and is no conflict.

@@ -23,10 +23,10 @@ def subjects(pairs: Sequence[tuple[Clause, Clause]]) -> list[str]:
 
 
 def _subject(a: Clause, b: Clause) -> str:
-    """A heading that fits both, or else their longest shared phrase, or else any heading."""
+    """The shorter heading that fits both, or else their longest shared phrase, or else any heading."""
     headings = [(_heading(one), other) for one, other in ((a, b), (b, a))]
     fitting = (heading for heading, other in headings if set(stems(heading)) & set(stems(other.wording)))
-    subject = next(fitting, "") or _shared_phrase(a, b) or headings[0][0] or headings[1][0]
+    subject = min(fitting, key=len, default="") or _shared_phrase(a, b) or headings[0][0] or headings[1][0]
     return subject[:1].upper() + subject[1:]
 
 

@@ -81,7 +81,7 @@ def decide(tried: Sequence[Trial], question: Question, on_point: Sequence[float]
     def resting_on(column: np.ndarray, label: Label, confidence: float, score: float) -> Decision:
         trial = tried[int(column.argmax())]
         if trial.excerpt.clause.is_unticked and label is not Label.NEI:
-            return Decision(Label.NEI, confidence, 0, JudgedBy.RULES, (trial.excerpt,), reason=UNTICKED)
+            return Decision(Label.NEI, 1, 0, JudgedBy.RULES, (trial.excerpt,), reason=UNTICKED)
         gated = label is not Label.SUPPORTED and question is Question.STATED and has_wrong_figure(trial.excerpt)
         score = min(score, REFUTED_SCORE) if gated else score
         return Decision(label, confidence, score, JudgedBy.NLI, (trial.excerpt,), trial.opinion, numeric_gated=gated)

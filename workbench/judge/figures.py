@@ -48,6 +48,16 @@ class Figures:
         return cls(tuple(matched), tuple(missing), tuple(rivals), len(unclaimed))
 
     @property
+    def allows_longer(self) -> bool:
+        """Whether the statement sets a deadline, and every period that the clause offers for it is a longer one."""
+        deadlines = [each for each in self.missing if each.kind is QuantityKind.DURATION and each.bound in _DOWNWARD]
+        offered = ([stated for claimed, stated in self.rivals if claimed == each] for each in deadlines)
+        return any(
+            periods and all(stated.bound in _DOWNWARD and stated.compare(deadline) == 1 for stated in periods)
+            for deadline, periods in zip(deadlines, offered, strict=True)
+        )
+
+    @property
     def signals(self) -> list[float]:
         """For the fitted judge, which cannot convert units or compare numbers itself."""
         strong = [figure for figure in self.matched if not figure.weak]

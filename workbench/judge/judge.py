@@ -12,6 +12,7 @@ from workbench.evidence.parties import Parties
 from workbench.judge.attribution import without_attribution
 from workbench.judge.claims import Argument, ClaimText
 from workbench.judge.decision import LIKELY_FROM, Decision, Trial, decide, trials
+from workbench.judge.figures import Figures
 from workbench.judge.head import fitted_head, stock_opinion
 from workbench.judge.judged import as_judged
 from workbench.judge.language import NOT_ENGLISH, foreign_language, is_english
@@ -56,9 +57,13 @@ class Judge:
     def opinion(self, clause: str, statement: str, question: Question) -> Opinion:
         """On two English texts. Raises `ModelUnavailableError`."""
         encoding = self.nli.read(clause, statement)
-        return (
+        said = (
             fitted_head().opinion(encoding, clause, statement, question) if self.calibrated else stock_opinion(encoding)
         )
+        # The one veto. The model reads "promptly, and within 72 hours" as meeting "within 48 hours".
+        if Figures.of(statement, clause).allows_longer:
+            return replace(said, supports=0, contradicts=said.contradicts + said.supports)
+        return said
 
     def decide(self, ranking: Ranking, question: Question, *, together: bool = False) -> Decision:
         """The local decision on a statement's likeliest clauses, which may be read `together` as one text."""

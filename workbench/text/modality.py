@@ -116,6 +116,7 @@ _DECLARES = re.compile(
     """,
     re.VERBOSE,
 )
+_WILL = re.compile(r"(?<!\bat\s)\bwill\b")
 _NUMBER_SIGN = re.compile(r"no\.?\s*[0-9]")
 _LIFTED = re.compile(r"requir|oblig|mandatory|compulsory|need|ha(?:s|ve)\s")
 _MONTH_AFTER = re.compile(r"\s+[0-9]")
@@ -131,6 +132,11 @@ def modality(sentence: str) -> Modality:
     """
     cues = modal_cues(sentence)
     return cues[0].modality if cues else Modality.STATEMENT
+
+
+def undertaking(sentence: str) -> Modality:
+    """The same where "will" binds as "shall" does. What will be done is a term or a plan, and never a deed."""
+    return modality(_WILL.sub("shall", sentence))
 
 
 def modal_cues(text: str) -> list[ModalCue]:

@@ -20,7 +20,7 @@ _FRACTION = re.compile(
     """,
     re.VERBOSE,
 )
-_HALF_A = re.compile(r"half[-\s](?:an?\s)?")
+_PART_OF_A = re.compile(r"(?P<half>half)[-\s](?:an?\s)?|(?:a\s|one[-\s]|(?P<three>three)[-\s])quarters?\sof\san?\s")
 _ORDINAL = re.compile(
     rf"""
     (?: (?P<digits> [0-9]{{1,4}} ) (?: st | nd | rd | th )
@@ -52,10 +52,11 @@ def article_at(prose: Prose, at: int, end: int) -> Quantity | None:
 
 
 def fraction_at(prose: Prose, at: int) -> Quantity | None:
-    """A share in words, as a percentage; or half of a unit of time."""
-    half = _HALF_A.match(prose.lowered, at)
-    if half and (found := unit_at(prose.text, prose.lowered, half.end())) and found[0].kind is QuantityKind.DURATION:
-        return Quantity(start=at, end=found[1], kind=found[0].kind, value=Decimal("0.5"), unit=found[0].name)
+    """A share in words, as a percentage; or a part of a unit of time, such as "a quarter of an hour"."""
+    part = _PART_OF_A.match(prose.lowered, at)
+    if part and (found := unit_at(prose.text, prose.lowered, part.end())) and found[0].kind is QuantityKind.DURATION:
+        value = Decimal("0.5" if part["half"] else "0.75" if part["three"] else "0.25")
+        return Quantity(start=at, end=found[1], kind=found[0].kind, value=value, unit=found[0].name)
     match = _FRACTION.match(prose.lowered, at)
     if match is None:
         return None
