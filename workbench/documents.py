@@ -119,6 +119,9 @@ class Provision(Range):
     def label(self) -> str:
         return f"{self.kind.name.capitalize()} {self.number}"
 
+    def part(self, path: tuple[str, ...]) -> Part | None:
+        return next((part for part in self.parts if part.path == path), None)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Cell:

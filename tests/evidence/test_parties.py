@@ -68,5 +68,5 @@ def test_a_customer_need_not_be_the_customer():
 
 def test_a_role_that_two_contracts_give_to_different_firms_names_nobody():
     one, other = (reading((INITIALS + TERMS).replace("KRT", firm), firm) for firm in ("KRT", "Arden"))
-    assert "Supplier" in Parties.agreed([one], TERMS).glossary.aliases
-    assert "Supplier" not in Parties.agreed([one, other], TERMS).glossary.aliases
+    assert Parties.agreed([one], TERMS).glossary.entity("Supplier").name.startswith("KRT")
+    assert Parties.agreed([one, other], TERMS).glossary.entity("Supplier") is None

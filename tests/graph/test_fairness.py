@@ -39,6 +39,7 @@ def check(workbench, add_text):
         (f"{LOCKED} ☐ Yes ☒ No", LOCKED, "☒ No"),
         (f"{LOCKED} Yes ☐ No ☒", LOCKED, "No ☒"),
         (f"☐ Yes ☒ No {LOCKED}", LOCKED, "☒ No"),
+        (f"Choose one [ ] Doors shut. {LOCKED} [x] Neither is so.", LOCKED, "not ticked"),
         (f"{LOCKED}\n\nAnswer: Not yet.", LOCKED, "Not yet"),
         (
             f"| Item | Met |\n|-|-|\n| Doors shut. | Yes |\n| {LOCKED} | No, from June |",
@@ -112,6 +113,7 @@ def test_limiting_words_that_a_quote_leaves_out_are_shown_and_make_it_a_reading(
         (f"☐ Doors shut.\n\n☒ {LOCKED}\n\n☐ Lights are off.", LOCKED),
         (f"{LOCKED}\n\n☐ Lights are off.", LOCKED),
         (f"☐ {LOCKED}", f"☐ {LOCKED}"),
+        (f"Keys are lent for [ ] days. {LOCKED}", LOCKED),
         (f"{LOCKED} ☒ Yes ☐ No", LOCKED),
         (f"{LOCKED} No guest has a key.", LOCKED),
         (f"| No | Item | Met |\n|-|-|-|\n| 1 | Doors shut. | No |\n| 2 | {LOCKED} | Yes |", LOCKED),

@@ -55,7 +55,7 @@ class Caller:
         """A kept result, unless it holds the words of a document that has been restricted since."""
         body = self.workbench.results.body(self.workbench.lookups.result(result_id, kind), record)
         for version_id in body.cited_ids:
-            self.workbench.lookups.released(version_id)
+            self.workbench.lookups.unrestricted_reading(version_id)
         return body
 
 

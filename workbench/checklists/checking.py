@@ -41,7 +41,7 @@ CLAUSES_SHOWN = 3
 Watcher = Callable[[str, Requirement, Outcome], None]
 """Told each cell's supplier, requirement and local outcome, as soon as there is one."""
 
-_NO_TERM = re.compile(r"\[\s*(?:\]|drafting|insert|optional|note)|☐", re.IGNORECASE)
+_DRAFTING_NOTE = re.compile(r"\[\s*(?:drafting|insert|optional|note)", re.IGNORECASE)
 _DEFINITION = re.compile(r".{0,60}[\"”’']\)? (?:shall )?(?:means?|ha(?:s|ve) the meaning)\b", re.IGNORECASE)
 
 
@@ -204,11 +204,11 @@ class _Column:
         return _Cell(verdict_on(asked, found, self._checker.judge, self._checker.derived), found)
 
     def _is_term(self, clause: Clause) -> bool:
-        """A definition, a drafting note and a box that nobody ticked bind nobody. A box stands before a paragraph."""
+        """A definition, a drafting note and a box that nobody ticked bind nobody. A note opens a paragraph."""
         assert clause.span
         text = self._texts[clause.span.reading_id]
-        boxed = _NO_TERM.match(text, text.rfind("\n", 0, clause.span.start) + 1)
-        return not (boxed or _NO_TERM.match(clause.text) or _DEFINITION.match(clause.text))
+        noted = _DRAFTING_NOTE.match(text, text.rfind("\n", 0, clause.span.start) + 1)
+        return not (clause.is_unticked or noted or _DRAFTING_NOTE.match(clause.text) or _DEFINITION.match(clause.text))
 
 
 def _described(reading: Reading) -> CheckedDocument:

@@ -92,7 +92,7 @@ def _cited(text: str, statement: Statement, reading: Reading) -> tuple[str, ...]
         for number in numbers:
             if citation["article"]:
                 found += [article.title] if (article := reading.provision(f"art_{number}")) else []
-            elif part := next((each for each in (own.parts if own else ()) if each.path == (str(number),)), None):
+            elif part := own and own.part((str(number),)):
                 found += [each.text for each in statements(reading) if part.overlaps(each.span)][:1]
     return tuple(dict.fromkeys(filter(None, found)))[:MOST_CITED]
 

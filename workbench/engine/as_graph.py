@@ -36,6 +36,6 @@ def graph_of(lookups: Lookups, kept: Result, part: str | None) -> tuple[dict[str
         case ResultKind.OWN_FINDING:
             own = results.body(kept, OwnFinding)
             for version_id in own.cited_ids:
-                lookups.released(version_id)
+                lookups.unrestricted_reading(version_id)
             return own_findings.as_graph(own, catalogue), None
     raise WorkbenchError("result_id: only a memo, an answer or a finding can be opened as a graph.")

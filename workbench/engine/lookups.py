@@ -28,7 +28,7 @@ class Lookups:
     results: Results
     checklists: SavedChecklists
 
-    def released(self, document_id: str, reading_id: str | None = None) -> Reading:
+    def unrestricted_reading(self, document_id: str, reading_id: str | None = None) -> Reading:
         """A version's reading, unless its owner has withheld it."""
         document = self.catalogue.document(document_id)
         if document.withheld:
@@ -36,7 +36,7 @@ class Lookups:
         return self.catalogue.reading(document, reading_id)
 
     def reading_at(self, span: Span) -> Reading:
-        return self.released(span.document_id, span.reading_id)
+        return self.unrestricted_reading(span.document_id, span.reading_id)
 
     def case_of(self, document_ids: Iterable[str]) -> str | None:
         """The case of the first of these documents that is in one."""

@@ -198,7 +198,7 @@ class Workbench:
 
     def read(self, document_id: str, *, case: str | None = None) -> Reading:
         """A version's live text and structure, unless its owner has restricted it."""
-        return self.lookups.released(self.rereader.renewed(self.lookups.document(document_id, case)).id)
+        return self.lookups.unrestricted_reading(self.rereader.renewed(self.lookups.document(document_id, case)).id)
 
     def provision(
         self,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from workbench.claims.extraction import Assertion, Statement, StatementKind, statements
-from workbench.claims.extraction.answers import follows_an_empty_box
+from workbench.claims.extraction.answers import is_unticked
 from workbench.claims.extraction.assertion import RowValue
 from workbench.claims.extraction.grammar import FINITE_VERB
 from workbench.claims.extraction.qualifiers import qualifiers
@@ -165,7 +165,7 @@ def _evidence(reading: Reading) -> Iterator[tuple[Statement, Clause]]:
                 document_name=reading.name,
                 paragraph=paragraph,
                 is_recital=is_recital,
-                is_unticked=bool(block and follows_an_empty_box(reading, block, statement.span)),
+                is_unticked=is_unticked(reading, statement),
                 statement=statement,
             )
             yield statement, clause

@@ -4,12 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from workbench.claims.extraction import Glossary, Mention, glossary
+from workbench.claims.extraction import glossary
 from workbench.claims.extraction.recent import kept_by_reading
-from workbench.claims.extraction.terms import FIRST_PERSON, SECOND_PERSON
+from workbench.claims.extraction.terms import PRONOUNS, Glossary, Mention
 from workbench.documents import Reading
-
-_PRONOUNS = (*FIRST_PERSON, *SECOND_PERSON)
 
 
 @dataclass(frozen=True)
@@ -23,12 +21,12 @@ class Parties:
         spellings: dict[str, Counter[str]] = {entity.name: Counter() for entity in names.entities if entity.aliases}
         for mention in names.mentions(text) if spellings else ():
             written = " ".join(mention.slice(text).split()).removeprefix("The ").removeprefix("the ")
-            if mention.entity.name in spellings and written.lower() not in _PRONOUNS:
+            if mention.entity.name in spellings and written.lower() not in PRONOUNS:
                 spellings[mention.entity.name][written] += 1
         usual = {name: max(count, key=count.__getitem__, default=name) for name, count in spellings.items()}
         for entity in names.entities:
-            if not set(entity.aliases).isdisjoint(_PRONOUNS):
-                usual[entity.name] = min(({entity.name, *entity.aliases} - set(_PRONOUNS)), key=lambda s: (len(s), s))
+            if not set(entity.aliases).isdisjoint(PRONOUNS):
+                usual[entity.name] = min(({entity.name, *entity.aliases} - set(PRONOUNS)), key=lambda s: (len(s), s))
         return cls(names, usual)
 
     @classmethod
@@ -74,7 +72,7 @@ class Parties:
             # "European Banking Authority (EBA)" says who is who, and stays.
             is_introduced = usual and text[mention.end :].lstrip(' (“"').startswith(usual)
             renames = usual and not is_introduced and written.lower() != usual.lower()
-            if usual and renames and (pronouns or written.lower() not in _PRONOUNS):
+            if usual and renames and (pronouns or written.lower() not in PRONOUNS):
                 possessive = "'s" * (written.lower() in ("our", "your"))
                 text = text[: mention.end - len(written)] + usual + possessive + text[mention.end :]
         return text

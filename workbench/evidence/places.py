@@ -109,7 +109,7 @@ def _place(reading: Reading, reference: Reference) -> tuple[Range, bool] | None:
     provision = next((p for p in reading.provisions if p.kind is reference.kind and p.number == reference.number), None)
     if provision is None:
         return None
-    part = next((part for part in provision.parts if part.path == reference.path), None)
+    part = provision.part(reference.path)
     return part or provision, part is not None or not reference.path
 
 

@@ -9,22 +9,12 @@ from workbench.evidence.naming import documents_meant, names_of
 from workbench.memos.names import name_pattern, spelling
 from workbench.results.memo import NamedProvision
 from workbench.sources.titles import act_heading, cited_as
-from workbench.text.references import Reference, find_references
+from workbench.text.references import Reference, find_references, listed_references
 
-# A longer range names a part of an act, and is held to its two ends only.
-LONGEST_RANGE = 30
 # Every claim is tried against every document's names, and a library has more of them than `re` keeps.
 PATTERNS_KEPT = 8192
 
 _OPENING = re.compile(r"(?P<word>[^\W\d_]+?)(?P<plural>s)?\b\.?\s?|§\s?", re.IGNORECASE)
-_NEXT_IN_LIST = re.compile(
-    r"""
-    (?: ,?\s(?:and|or|&)\s | ,\s | (?P<range> \sto\s | \s?[-–]\s? ) )
-    (?P<item> (?P<number> \d{1,4} (?:\.\d{1,3}){0,5} [a-z]? (?!\w) )?              # clauses 4.2 and 4.3
-              (?P<path> (?: \( (?: \d{1,3}[a-z]? | [a-z] ) \) ){0,5} ) )           # Article 19(1) and (4)
-    """,
-    re.VERBOSE,
-)
 _REPORTS = "(?: says | states | provides | stipulates | requires | confirms | reports | found | notes | shows )"
 _AS_SUBJECT = r"""
     (?:the\s)? (?:{name})
@@ -123,28 +113,13 @@ def _compiled(pattern: str, name: str) -> re.Pattern[str]:
 def _listed(claim: str, first: Reference) -> tuple[list[tuple[str, Reference]], int]:
     """Each reference of "Articles 17 to 19 and 28", written out by itself, and where the list ends."""
     opening = _OPENING.match(claim, first.start, first.end)
-    if opening is None:
+    items = listed_references(claim, first, numbers=bool(opening["plural"])) if opening else []
+    rest = [reference for item in items for reference in item][1:]
+    if not (opening and rest):
         return [(first.slice(claim), first)], first.end
-    word, last, end = opening["word"] or "§", first, first.end
-    written = [(f"{word} {claim[opening.end() : first.end]}", first)]
-    while match := _NEXT_IN_LIST.match(claim, end):
-        if match["number"] and opening["plural"]:
-            items = [*_between(last.number, match["number"])] if match["range"] else []
-            items.append(match["item"])
-        elif match["path"] and last.path and not match["number"]:
-            items = [last.number + "".join(f"({step})" for step in last.path[:-1]) + match["path"]]
-        else:
-            break
-        written += [(f"{word} {item}", found) for item in items for found in find_references(f"{word} {item}")]
-        last, end = written[-1][1], match.end()
-    return written if written[1:] else [(first.slice(claim), first)], end
-
-
-def _between(first: str, last: str) -> list[str]:
-    (stem, dot, low), (other_stem, _, high) = first.rpartition("."), last.rpartition(".")
-    if stem != other_stem or not (low + high).isdecimal() or int(high) - int(low) > LONGEST_RANGE:
-        return []
-    return [f"{stem}{dot}{number}" for number in range(int(low) + 1, int(high))]
+    word = opening["word"] or "§"
+    written = [(f"{word} {each.number}{each.pinpoint}", each) for each in rest]
+    return [(f"{word} {claim[opening.end() : first.end]}", first), *written], rest[-1].end
 
 
 def _resolve(named: NamedProvision, reference: Reference, documents: Sequence[Reading]) -> NamedProvision:
@@ -161,7 +136,7 @@ def _resolve(named: NamedProvision, reference: Reference, documents: Sequence[Re
         return named.model_copy(update={"problem": problem, "candidates": candidates})
     else:
         [(reading, provision)] = holders
-        part = next((part for part in provision.parts if part.path == reference.path), None)
+        part = provision.part(reference.path)
         if part or not reference.path:
             found = part or provision
             return named.model_copy(update={"span": reading.span(found.start, found.end)})

@@ -4,6 +4,9 @@ import re
 
 from workbench.documents import ProvisionKind, Range
 
+# A longer range names a part of an act, and is held to its two ends only.
+LONGEST_RANGE = 30
+
 _REFERENCE = re.compile(
     r"""
     (?<![^\W_])
@@ -18,6 +21,14 @@ _REFERENCE = re.compile(
               ){0,5} )
     """,
     re.VERBOSE | re.IGNORECASE,
+)
+_NEXT_IN_LIST = re.compile(
+    r"""
+    (?: ,?\s(?:and|or|&)\s | ,\s | (?P<range> \sto\s | \s?[-–]\s? ) )
+    (?P<number> \d{1,4} (?:\.\d{1,3}){0,5} [a-z]? (?!\w) )?                   # clauses 4.2 and 4.3
+    (?P<path> (?: \( (?: \d{1,3}[a-z]? | [a-z] | [ivx]{2,4} ) \) ){0,5} )     # Article 19(1) and (4)
+    """,
+    re.VERBOSE,
 )
 _STEP = re.compile(r"\d+(?:\.\d+)+[a-z]?|[^\W_]+")
 _STEP_NAMES = {
@@ -63,6 +74,33 @@ def find_references(text: str) -> list[Reference]:
         path = pinpoint_path(match["path"])
         found.append(Reference(start=match.start(), end=match.end(), kind=kind, number=number, path=path))
     return found
+
+
+def listed_references(text: str, first: Reference, *, numbers: bool = True) -> list[list[Reference]]:
+    """The items of "Articles 17 to 19 and 28" or "Article 5(1) and (2)". A range is one item, written out.
+
+    Without `numbers`, only further points of the same provision count, as after "Article 19" in the singular.
+    """
+    items = [[first]]
+    while more := _NEXT_IN_LIST.match(text, (last := items[-1][-1]).end):
+        if not (numbers if more["number"] else more["path"] and last.path):
+            break
+        number, path = more["number"] or last.number, pinpoint_path(more["path"])
+        path = path if more["number"] else last.path[: -len(path)] + path
+        found = Reference(start=last.end, end=more.end(), kind=first.kind, number=number, path=path)
+        if more["range"]:
+            items[-1] += [found.model_copy(update={"number": n, "path": ()}) for n in _between(last.number, number)]
+            items[-1].append(found)
+        else:
+            items.append([found])
+    return items
+
+
+def _between(first: str, last: str) -> list[str]:
+    (stem, dot, low), (other_stem, _, high) = first.rpartition("."), last.rpartition(".")
+    if stem != other_stem or not (low + high).isdecimal() or int(high) - int(low) > LONGEST_RANGE:
+        return []
+    return [f"{stem}{dot}{number}" for number in range(int(low) + 1, int(high))]
 
 
 def pinpoint_path(pinpoint: str) -> tuple[str, ...]:

@@ -1,7 +1,8 @@
 import pytest
 
-from workbench.claims.extraction import glossary, glossary_of_text
+from workbench.claims.extraction.definitions import glossary, glossary_of_text
 
+ORVALE, TESSIK = "Orvale Cloud Ltd", "Tessik Bank plc"
 CONTRACT = """Between Orvale Cloud Ltd (the "Supplier") and Tessik Bank plc (the “Bank”, “we”).
 
 1.1 "Bank Data" means data that the Bank uploads. The Chief Risk Officer owns risk OR-106.
@@ -31,7 +32,8 @@ CONTRACT = """Between Orvale Cloud Ltd (the "Supplier") and Tessik Bank plc (the
     ],
 )
 def test_an_alias_names_one_entity_or_none(text, alias, name):
-    assert glossary_of_text(text).aliases.get(alias) == name
+    owners = [entity.name for entity in glossary_of_text(text).entities if alias in entity.aliases]
+    assert owners == ([name] if name else [])
 
 
 def test_entities_and_terms_have_their_places(read):
@@ -43,30 +45,34 @@ def test_entities_and_terms_have_their_places(read):
         ("Chief Risk Officer", "role"),
         ("OR-106", "identifier"),
     ]
-    term = found.term("bank data")
+    [term] = [term for term in found.terms if term.term == "Bank Data"]
     assert term.meaning == "data that the Bank uploads"
     assert term.place.slice(reading.text) == '1.1 "Bank Data" means data that the Bank uploads.'
     assert found.entity("the supplier").name == "Orvale Cloud Ltd"
 
 
+def named(found, text, **options):
+    return [(mention.slice(text), mention.entity.name) for mention in found.mentions(text, **options)]
+
+
 @pytest.mark.parametrize(
-    ("text", "resolved"),
+    ("text", "mentions"),
     [
-        ("The Supplier tells the Bank's staff.", "Orvale Cloud Ltd tells Tessik Bank plc's staff."),
-        ("We pay Orvale from our funds.", "Tessik Bank plc pay Orvale Cloud Ltd from Tessik Bank plc's funds."),
-        ("It holds Bank Data for the Central Bank in the US.", None),
-        ("Orvale Cloud Ltd is a supplier, and Orvale Print Ltd another.", None),
+        ("The Supplier tells the Bank's staff.", [("The Supplier", ORVALE), ("the Bank", TESSIK)]),
+        ("We pay Orvale from our funds.", [("We", TESSIK), ("Orvale", ORVALE), ("our", TESSIK)]),
+        ("It holds Bank Data for the Central Bank in the US.", []),
+        ("Orvale Cloud Ltd is a supplier, and Orvale Print Ltd another.", [(ORVALE, ORVALE)]),
     ],
 )
-def test_aliases_resolve_but_not_inside_longer_names(text, resolved):
-    assert glossary_of_text(CONTRACT).resolve(text) == (resolved or text)
+def test_aliases_resolve_but_not_inside_longer_names(text, mentions):
+    assert named(glossary_of_text(CONTRACT), text) == mentions
 
 
 def test_a_typed_question_may_use_lower_case():
-    found = glossary_of_text(CONTRACT)
-    assert found.resolve("does the supplier hold bank data", any_case=True) == "does Orvale Cloud Ltd hold bank data"
+    question = "does the supplier hold bank data"
+    assert named(glossary_of_text(CONTRACT), question, any_case=True) == [("the supplier", ORVALE)]
 
 
 def test_a_form_names_its_parties_in_lower_case():
     found = glossary_of_text("Carrier: Tessik B.V.\n\nThe carrier may hire another carrier.")
-    assert found.resolve("The carrier may hire another carrier.") == "Tessik B.V. may hire another carrier."
+    assert named(found, "The carrier may hire another carrier.") == [("The carrier", "Tessik B.V.")]

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from workbench.claims.extraction.assertion import Assertion
-from workbench.claims.extraction.results import Alignment
+from workbench.claims.extraction.results import Alignment, Claim
 from workbench.claims.extraction.terms import Glossary
 from workbench.documents import Content
-from workbench.settings.claims import AlignmentMode
+from workbench.settings.claims import AlignmentMode, ClaimSettings, ExtractionMode
+from workbench.text.hashing import derived_id
 from workbench.text.modality import Modality, modal_cues, negations
 from workbench.text.quantities import Quantity, QuantityKind
 from workbench.text.quotes import Binder, Quotation
@@ -26,14 +27,25 @@ _NEXT_DUTY = re.compile(r"(?:;|,?\s(?:and|but|while))\s(?=(?:[\w'’-]+\s){1,4}(
 class Aligner:
     """Aligns claims to the statements of one passage."""
 
-    def __init__(self, sources: Sequence[Assertion], glossary: Glossary, mode: AlignmentMode, threshold: float) -> None:
+    def __init__(self, sources: Sequence[Claim], glossary: Glossary, settings: ClaimSettings) -> None:
         self._sources = sources
         self._glossary = glossary
-        self._mode = mode
-        self._threshold = threshold
+        self._mode = settings.alignment
+        self._threshold = settings.alignment_threshold
         self._stems = [self._topic(source.text) for source in sources]
 
-    def align(self, claim: Assertion) -> tuple[Alignment, Sequence[int]]:
+    def claim(self, text: str, mode: ExtractionMode, source_text: str) -> Claim:
+        """The LLM's words, with the place, quote and page taken from our own records."""
+        alignment, indexes = self._align(Assertion(text=text))
+        claim = Claim(id=derived_id("cl", self._sources[0].id, text), text=text, mode=mode, alignment=alignment)
+        places = [place for index in indexes if (place := self._sources[index].span)]
+        if not places:
+            return claim
+        span, first = places[0].model_copy(update={"end": places[-1].end}), self._sources[indexes[0]]
+        located = {"context": first.context, "section": first.section, "page_no": first.page_no}
+        return claim.model_copy(update={"span": span, "quote": span.slice(source_text), **located})
+
+    def _align(self, claim: Assertion) -> tuple[Alignment, Sequence[int]]:
         """How well the claim aligns, and to which statements: one, or two that are neighbours."""
         if self._mode is AlignmentMode.OFF:
             return Alignment.NOT_TRIED, ()
@@ -64,14 +76,16 @@ class Aligner:
     def _keeps_party(self, claim: Assertion, sources: Sequence[Assertion]) -> bool:
         """Whether a duty stays with its bearer. Swapping two parties changes none of a sentence's words."""
         mine = self._topic(claim.party or "")
-        if claim.modality is Modality.STATEMENT or not mine:
-            return True
         clauses = [Assertion(text=clause) for source in sources for clause in _NEXT_DUTY.split(source.text)]
-        bearers = [self._topic(each.party or "") for each in clauses if each.modality is not Modality.STATEMENT]
-        return not any(bearers) or any(mine & bearer for bearer in bearers)
+        duties = [each for each in clauses if each.modality is not Modality.STATEMENT]
+        bearers = {stem for duty in duties for stem in self._topic(duty.party or "")}
+        return claim.modality is Modality.STATEMENT or not (mine and bearers and mine.isdisjoint(bearers))
 
     def _topic(self, text: str) -> set[str]:
-        return set(stems(self._glossary.resolve(text))) - _MODAL_WORDS
+        """Its stems, with each alias read as its entity's name."""
+        for mention in reversed(self._glossary.mentions(text)):
+            text = text[: mention.start] + mention.entity.name + text[mention.end :]
+        return set(stems(text)) - _MODAL_WORDS
 
 
 def _keeps_faith(claim: Assertion, sources: Sequence[Assertion]) -> bool:

@@ -1,36 +1,45 @@
 """Whether a form or a questionnaire leaves a statement unticked, or answers it with less than yes."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
+from workbench.claims.extraction.assertion import Statement
+from workbench.claims.extraction.recent import kept_by_reading
 from workbench.documents import Block, Cell, Range, Reading, Table
 from workbench.text import legal_cues
 
-_BOX = re.compile(r"(?P<empty>[☐□❏❑◻⬜▢○◯❌✗✘]|\[[ _]?\]|\( \))|[☒☑◉✓✔✅]|\[[xX]\]|\([xX]\)(?=\s(?:Yes|No)\b)")
+_BOX = re.compile(r"(?P<empty>[☐□❏❑◻⬜▢○◯❌✗✘]|\[[\s_]{0,3}\]|\( \))|[☒☑◉✓✔✅]|\[[xX]\]|\([xX]\)(?=\s(?:Yes|No)\b)")
 _ANSWER_OPENS = re.compile(
     r"[\s.:?|–—-]*(?:(?:answer|response|status|a)\s?(?:[\d.]*\d[.:]|:)\s?|\((?! \)))?", re.IGNORECASE
 )
+# In an earlier sentence's "within [ ] days.", the brackets are to be filled in, and are no box.
+_BLANK = re.compile(r"\[[\s_]*\]\s?[^A-Z\s].{0,2000}\.\s")
 _MARKED = re.compile(r"[xX☒☑◉✓✔]|\[[xX]\]")
 # Enough to show what kind of answer a column takes.
 ROWS_SAMPLED = 50
-LONGEST_OPTION = 2000
 
 
 class Answer(Range):
     is_box: bool = False
 
 
+def is_unticked(reading: Reading, statement: Statement) -> bool:
+    """Whether it is an option that was not chosen, or a point under one."""
+    for place in (statement.span, *(() if statement.values else statement.context)):
+        block = reading.block_at(place.start)
+        if block and (box := _box_for(reading, block, place)) and box["empty"]:
+            return True
+    return False
+
+
 def line_answer(reading: Reading, block: Block, place: Range) -> Answer | None:
-    """The empty box before the place, or the answer after it on its line or the next."""
-    text = reading.without_note_calls
-    boxes = list(_BOX.finditer(text, block.start, block.end))
-    leading = [box for box in boxes if box.start() <= place.start]
-    if leading and _is_choice(text, leading[0]) and leading[0].start() == block.words_start < place.start:
+    """The empty box or the "☐ Yes ☒ No" before the place, or the answer after it on its line or the next."""
+    text, boxes = reading.without_note_calls, _boxes_in(reading, block)
+    if boxes and boxes[0].start() == block.words_start < place.start and _is_choice(text, boxes[0]):
         return _answer_in(text, block.words_start, place.start)
-    boxes_follow = boxes and boxes[0].start() > block.words_start and boxes[-1].end() == block.end
-    if leading and not (boxes_follow and not text[place.end : boxes[len(leading) - len(boxes)].start()].strip(".:? ")):
-        return Answer(start=leading[-1].start(), end=place.end, is_box=True) if leading[-1]["empty"] else None
+    if box := _box_for(reading, block, place):
+        return Answer(start=box.start(), end=place.end, is_box=True) if box["empty"] else None
     if answer := _answer_in(text, place.end, block.end):
         return answer
     at = bisect_right(reading.blocks, block.start, key=lambda each: each.start)
@@ -41,14 +50,29 @@ def line_answer(reading: Reading, block: Block, place: Range) -> Answer | None:
     return None
 
 
-def follows_an_empty_box(reading: Reading, block: Block, place: Range) -> bool:
-    """In a line that opens with a box, whether the last box before the place's words is empty."""
-    text = reading.without_note_calls
-    first = _BOX.match(text, block.words_start)
-    if first is None or _is_choice(text, first):
-        return False
-    boxes = list(_BOX.finditer(text, max(first.start(), place.start - LONGEST_OPTION), place.start + len("[ ]")))
-    return bool((boxes or [first])[-1]["empty"])
+def _box_for(reading: Reading, block: Block, place: Range) -> re.Match[str] | None:
+    """The last box before the place, or the "Yes" that opens its line. None where boxes stand after their labels."""
+    text, boxes = reading.without_note_calls, _boxes_in(reading, block)
+    count = bisect_right(boxes, place.start, key=re.Match.start)
+    if not count:
+        return None
+    if boxes[0].start() == block.words_start:
+        yes = (box for box in boxes if legal_cues.YES.match(_label(text, box)))
+        return next(yes, boxes[0]) if _is_choice(text, boxes[0]) else boxes[count - 1]
+    follows = count < len(boxes) and not text[place.end : boxes[count].start()].strip(".:? ")
+    is_blank = _BLANK.match(text, boxes[count - 1].start(), place.start)
+    return None if is_blank or (follows and boxes[-1].end() == block.end) else boxes[count - 1]
+
+
+def _boxes_in(reading: Reading, block: Block) -> list[re.Match[str]]:
+    boxes = _boxes(reading)
+    first, end = (bisect_left(boxes, edge, key=re.Match.start) for edge in (block.start, block.end))
+    return boxes[first:end]
+
+
+@kept_by_reading
+def _boxes(reading: Reading) -> list[re.Match[str]]:
+    return list(_BOX.finditer(reading.without_note_calls))
 
 
 def row_answer(reading: Reading, cells: Sequence[tuple[Cell, str]]) -> tuple[Answer, str] | None:
@@ -77,8 +101,12 @@ def unlike_answer(reading: Reading, table: Table, cells: Sequence[Cell]) -> tupl
 
 
 def _is_choice(text: str, box: re.Match[str]) -> bool:
-    label = text[box.end() : box.end() + 20].lstrip()
+    label = _label(text, box)
     return bool(legal_cues.YES.match(label) or re.match(r"(?i)(?:no|nein|non|n/a)\s*(?:$|\n|[☐☒☑\[(])", label))
+
+
+def _label(text: str, box: re.Match[str]) -> str:
+    return text[box.end() : box.end() + 20].lstrip()
 
 
 def _is_answer_line(text: str, block: Block) -> bool:

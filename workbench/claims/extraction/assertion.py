@@ -80,11 +80,6 @@ class Assertion(Record):
         return grammar.clauses(self.text, modal.exceptions(self.text))
 
     @cached_property
-    def subject(self) -> str | None:
-        """What the main clause is about: "Invoices" in "Invoices must be paid by the Customer"."""
-        return None if self.values else grammar.subject(self.text)
-
-    @cached_property
     def limits(self) -> tuple[Quantity, ...]:
         """The quantities as what is allowed: under "must not weigh more than 900 kg", at most 900 kg."""
         if self.modality is not Modality.MUST_NOT:

@@ -173,10 +173,11 @@ def _telling_headings(reading: Reading) -> list[tuple[Block, int]]:
             later = [each for each in later if each.kind is BlockKind.HEADING and each.depth <= heading.depth]
         return later[0].start if later else len(reading.text)
 
+    # A lead-in speaks only for its own list, and a form's line only for itself.
     return [
         (caption, end(at, caption))
         for at, caption in enumerate(captions)
-        if _turns(words := _words(caption, reading)) and (caption.kind is BlockKind.HEADING or _is_a_title(words))
+        if _turns(words := _words(caption, reading)) and (caption.kind is BlockKind.HEADING or ":" not in words)
     ]
 
 
@@ -194,11 +195,6 @@ def _captions(reading: Reading) -> list[Block]:
             and not _words(block, reading).rstrip("”\"') ").endswith((".", ";", ",", "?", "!", " and", " or"))
         )
     ]
-
-
-def _is_a_title(line: str) -> bool:
-    """A lead-in speaks only for its own list, and a form's line only for itself."""
-    return ":" not in line
 
 
 def _turns(title: str) -> bool:

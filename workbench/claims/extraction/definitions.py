@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from workbench.claims.extraction.names import Name, names_in, spelt_out
 from workbench.claims.extraction.parties import parties_in
 from workbench.claims.extraction.recent import kept_by_reading
-from workbench.claims.extraction.terms import FIRST_PERSON, SECOND_PERSON, Entity, EntityKind, Glossary, Term
+from workbench.claims.extraction.terms import FIRST_PERSON, PRONOUNS, SECOND_PERSON, Entity, EntityKind, Glossary, Term
 from workbench.documents import Range, Reading
 from workbench.text.sentences import sentences
 
@@ -119,7 +119,7 @@ class _Finder:
             # In `given by Acme ("Acme Data")`, the bracket names what was given.
             if name and not shared and not _NO_PARTY.search(alias) and not alias.startswith(f"{name.words} "):
                 self._alias(alias, name)
-            if alias.lower() not in (*FIRST_PERSON, *SECOND_PERSON):
+            if alias.lower() not in PRONOUNS:
                 meaning = name.words if name and not shared else self.text[sentence.start : naming.start()].strip()
                 self.terms.setdefault(alias, Term(term=alias, meaning=meaning, place=sentence))
 
@@ -148,18 +148,17 @@ class _Finder:
 
     def read_parties(self) -> None:
         """Where the preamble says who a name stands for, that overrules what its capitals suggested."""
-        parties = list({party.aliases[0].lower(): party for party in parties_in(self.text)}.values())
-        openings = Counter(party.short.split()[0].lower() for party in parties)
-        for party in parties:
-            known = next((words for words in self.entities if words.lower() == party.name.lower()), party.name)
-            name = self.entities.get(known) or Name(party.start, party.end, known, EntityKind.ORGANISATION, party.short)
+        parties = {aliases[0].lower(): (party, aliases) for party, aliases in parties_in(self.text)}.values()
+        openings = Counter(party.short.split()[0].lower() for party, _ in parties)
+        for party, aliases in parties:
+            name = next((each for each in self.entities.values() if each.words.lower() == party.words.lower()), party)
             words = party.short.split()
             short = [party.short, " ".join(words[:2])] if words[0].lower() != "the" else []
             initials = words[0].isupper() and words[0].isalpha() and len(words[0]) >= SHORTEST_INITIALS
             if (initials or len(words[0]) >= SHORTEST_SHORT_NAME) and openings[words[0].lower()] == 1:
                 short += [] if words[0].lower() in _COMMON else words[:1]
-            others = {alias.lower() for other in parties if other is not party for alias in other.aliases}
-            for alias in (*party.aliases, *(each for each in short if each.lower() not in others)):
+            others = {alias.lower() for other, theirs in parties if other is not party for alias in theirs}
+            for alias in (*aliases, *(each for each in short if each.lower() not in others)):
                 for spelt in dict.fromkeys((alias, alias.title() if alias.isupper() else alias)):
                     self.claimed.pop(spelt, None)
                     self._alias(spelt, name)

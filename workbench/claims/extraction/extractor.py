@@ -3,14 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
 
-from workbench.claims.extraction import candidates
 from workbench.claims.extraction.alignment import Aligner
-from workbench.claims.extraction.assertion import Assertion
-from workbench.claims.extraction.candidates import Candidates, foremost
+from workbench.claims.extraction.assertion import Statement, StatementKind
+from workbench.claims.extraction.definitions import glossary, glossary_of_text
+from workbench.claims.extraction.document import statements
+from workbench.claims.extraction.grammar import FINITE_VERB
+from workbench.claims.extraction.memo import memo_passages
+from workbench.claims.extraction.passages import by_passage
 from workbench.claims.extraction.propositions import prompts_hash, write_claims
 from workbench.claims.extraction.results import Alignment, Choice, Claim, ClaimReceipt, Extraction, Recipe
-from workbench.claims.extraction.terms import Entity, EntityKind
+from workbench.claims.extraction.terms import Entity, EntityKind, Glossary
 from workbench.documents import Range, Reading
 from workbench.errors import ModelUnavailableError
 from workbench.models.chat import ChatClient, ChatError, count_fallback
@@ -19,31 +23,36 @@ from workbench.models.ner import find_names
 from workbench.progress import Progress, silent
 from workbench.results.memo import Fallback
 from workbench.settings.claims import MOST_CLAIMS_A_PASSAGE, ClaimSettings, ExtractionMode
-from workbench.text.hashing import derived_id
+from workbench.text.modality import Modality
 
 # Raise it when the same text and settings would give other claims, so that stored ones show as stale.
-EXTRACTOR_VERSION = 1
+EXTRACTOR_VERSION = 2
 BY_SETTINGS = Choice()
 
 _NAME_KINDS = {"PER": EntityKind.PERSON, "ORG": EntityKind.ORGANISATION, "LOC": EntityKind.PLACE}
+_STAGE = "Extracting claims"
 _NO_LLM = "No LLM is connected. Connect one on the Settings page."
 
 
 @dataclass
-class _Yield:
-    claims: list[Claim] = field(default_factory=list)
+class _Run:
+    """One extraction: its input, and what it has made so far."""
+
+    text: str
+    """What the claims' spans point into."""
+    passages: list[Sequence[Claim]]
+    """The claims of each passage: its whole statements, until a model picks or rewords them."""
+    glossary: Glossary
+    recipe: Recipe
+    choice: Choice
+    progress: Progress
     left_out: int = 0
     fallbacks: list[Fallback] = field(default_factory=list)
-    entities: list[Entity] = field(default_factory=list)
     tokens: int = 0
 
-    def keep(self, claims: Sequence[Claim], limit: int | None) -> None:
-        kept = foremost(claims, limit)
-        self.claims += kept
-        self.left_out += len(claims) - len(kept)
-
-    def fall_back(self, wanted: ExtractionMode, reason: str, passages: int, *, failed: bool) -> None:
+    def fall_back(self, reason: str, passages: int, *, failed: bool) -> None:
         count_fallback("extraction", ExtractionMode.HEURISTIC)
+        wanted = self.recipe.mode
         self.fallbacks.append(Fallback(wanted=wanted, reason=reason, passages=passages, worth_retrying=failed))
 
 
@@ -55,12 +64,13 @@ class Extractor:
         self._chat = chat.using(**own) if chat and chat.configured else None
 
     def from_reading(self, reading: Reading, choice: Choice = BY_SETTINGS, progress: Progress = silent) -> Extraction:
-        return self._extract(candidates.of_reading(reading), choice, self.recipe(choice), progress)
+        found = by_passage(reading, [(each.span.start, _claim(each)) for each in statements(reading) if _asserts(each)])
+        return self._extract(_Run(reading.text, list(found), glossary(reading), self.recipe(choice), choice, progress))
 
     def from_text(self, text: str, choice: Choice = BY_SETTINGS, progress: Progress = silent) -> Extraction:
         """For a memo or an answer. Only `choice` limits its claims, since one that is left out goes unchecked."""
         recipe = self.recipe(choice).model_copy(update={"max_per_passage": choice.max_per_passage})
-        return self._extract(candidates.of_text(text), choice, recipe, progress)
+        return self._extract(_Run(text, list(memo_passages(text)), glossary_of_text(text), recipe, choice, progress))
 
     def recipe(self, choice: Choice = BY_SETTINGS) -> Recipe:
         """How claims would be made now. It holds only what bears on the mode, so other settings make nothing stale."""
@@ -81,102 +91,93 @@ class Extractor:
             }
         )
 
-    def _extract(self, source: Candidates, choice: Choice, recipe: Recipe, progress: Progress) -> Extraction:
-        made = _Yield()
-        if recipe.mode is ExtractionMode.HEURISTIC:
-            _by_sentence(made, source, recipe, progress)
-        elif recipe.mode is ExtractionMode.NER:
-            self._by_names(made, source, recipe, progress)
-        elif self._chat:
-            self._by_llm(made, source, recipe, self._chat.with_budget(), progress)
-        else:
-            made.fall_back(recipe.mode, _NO_LLM, len(source.passages), failed=False)
-            _by_sentence(made, source, recipe, progress)
+    def _extract(self, run: _Run) -> Extraction:
+        run.progress(_STAGE, 0, 1)
+        if run.recipe.mode is ExtractionMode.NER:
+            self._by_names(run)
+        elif run.recipe.mode is not ExtractionMode.HEURISTIC:
+            self._by_llm(run)
+        claims = tuple(claim for passage in run.passages for claim in _foremost(passage, run.recipe.max_per_passage))
+        run.progress(_STAGE, 1, 1)
         receipt = ClaimReceipt(
-            recipe=recipe,
-            choice=choice,
-            passages=len(source.passages),
-            claims=len(made.claims),
-            unaligned=sum(not claim.is_evidence for claim in made.claims),
-            left_out=made.left_out,
-            fallbacks=tuple(made.fallbacks),
-            tokens=made.tokens,
+            recipe=run.recipe,
+            choice=run.choice,
+            passages=len(run.passages),
+            claims=len(claims),
+            unaligned=sum(not claim.is_evidence for claim in claims),
+            left_out=run.left_out + sum(map(len, run.passages)) - len(claims),
+            fallbacks=tuple(run.fallbacks),
+            tokens=run.tokens,
         )
-        return Extraction(receipt=receipt, claims=tuple(made.claims), glossary=source.glossary.adding(made.entities))
+        return Extraction(receipt=receipt, claims=claims, glossary=run.glossary)
 
-    def _by_names(self, made: _Yield, source: Candidates, recipe: Recipe, progress: Progress) -> None:
-        texts = [claim.text for passage in source.passages for claim in passage]
+    def _by_names(self, run: _Run) -> None:
         try:
-            found = iter(find_names(self.models, texts, progress))
+            found = iter(find_names(self.models, [claim.text for each in run.passages for claim in each], run.progress))
         except ModelUnavailableError as error:
             # Never to the LLM: whoever chose a local model did not ask for the text to be sent anywhere.
-            made.fall_back(recipe.mode, str(error), len(source.passages), failed=True)
-            _by_sentence(made, source, recipe, progress)
+            run.fall_back(str(error), len(run.passages), failed=True)
             return
-        for passage in source.passages:
+        entities: dict[str, Entity] = {}
+        for at, passage in enumerate(run.passages):
             named = []
             for claim in passage:
                 kinds = {name.slice(claim.text): _NAME_KINDS.get(name.label, EntityKind.OTHER) for name in next(found)}
                 if kinds and claim.span:
-                    named.append(claim.model_copy(update={"mode": recipe.mode, "names": tuple(kinds)}))
+                    named.append(claim.model_copy(update={"mode": run.recipe.mode, "names": tuple(kinds)}))
                     place = Range(start=claim.span.start, end=claim.span.end)
-                    made.entities += [Entity(name=name, kind=kind, place=place) for name, kind in kinds.items()]
-            made.left_out += len(passage) - len(named)
-            made.keep(named, recipe.max_per_passage)
+                    for name, kind in kinds.items():
+                        entities.setdefault(name, Entity(name=name, kind=kind, place=place))
+            run.left_out += len(passage) - len(named)
+            run.passages[at] = named
+        known, terms = run.glossary, {term.term.lower() for term in run.glossary.terms}
+        new = [entity for name, entity in entities.items() if not known.entity(name) and name.lower() not in terms]
+        run.glossary = Glossary(entities=(*known.entities, *new), terms=known.terms)
 
-    def _by_llm(self, made: _Yield, source: Candidates, recipe: Recipe, chat: ChatClient, progress: Progress) -> None:
-        mode, limit = _written_as(recipe.mode), recipe.max_per_passage
+    def _by_llm(self, run: _Run) -> None:
+        if self._chat is None:
+            run.fall_back(_NO_LLM, len(run.passages), failed=False)
+            return
+        chat, mode, limit = self._chat.with_budget(), _written_as(run.recipe.mode), run.recipe.max_per_passage
 
-        def write(passage: list[Claim]) -> list[str] | None:
+        def write(passage: Sequence[Claim]) -> list[str] | None:
             # A row is one record already, and a request for each would spend the budget on a single register.
             if all(claim.values for claim in passage):
                 return None
             words = "\n".join(claim.text for claim in passage)
             return write_claims(chat, mode, words, limit or max(MOST_CLAIMS_A_PASSAGE, len(passage)))
 
-        failures: Counter[str] = Counter()
-        replies = chat.map(write, source.passages, progress=progress, stage="Extracting claims")
-        for passage, reply in zip(source.passages, replies, strict=True):
+        replies = chat.map(write, run.passages, progress=run.progress, stage=_STAGE)
+        for at, reply in enumerate(replies):
             if isinstance(reply, list):
-                made.claims += self._aligned(reply[:limit], passage, source, mode)
-                made.left_out += len(reply) - len(reply[:limit])
-                continue
-            made.keep(passage, limit)
-            if isinstance(reply, ChatError):
-                failures[str(reply)] += 1
-        for reason, count in failures.items():
-            made.fall_back(recipe.mode, reason, count, failed=True)
-        made.tokens = chat.usage.total
+                aligner = Aligner(run.passages[at], run.glossary, self.settings)
+                run.passages[at] = [aligner.claim(text, mode, run.text) for text in reply[:limit]]
+                run.left_out += len(reply) - len(reply[:limit])
+        for reason, count in Counter(str(reply) for reply in replies if isinstance(reply, ChatError)).items():
+            run.fall_back(reason, count, failed=True)
+        run.tokens = chat.usage.total
 
-    def _aligned(self, texts: list[str], passage: list[Claim], source: Candidates, mode: ExtractionMode) -> list[Claim]:
-        aligner = Aligner(passage, source.glossary, self.settings.alignment, self.settings.alignment_threshold)
-        claims = []
-        for text in texts:
-            alignment, indexes = aligner.align(Assertion(text=text))
-            claims.append(_written(text, mode, alignment, [passage[i] for i in indexes], passage[0].id, source.text))
+
+def _asserts(statement: Statement) -> bool:
+    if statement.kind is StatementKind.FRAGMENT:
+        return ": " in statement.text
+    if statement.kind is StatementKind.FOOTNOTE:
+        return FINITE_VERB.search(statement.text) is not None
+    return statement.kind is not StatementKind.LEAD_IN and not statement.text.endswith("?")
+
+
+def _claim(statement: Statement) -> Claim:
+    shared = {name: getattr(statement, name) for name in Claim.model_fields.keys() & Statement.model_fields.keys()}
+    return Claim(**shared, mode=ExtractionMode.HEURISTIC, alignment=Alignment.EXACT)
+
+
+def _foremost(claims: Sequence[Claim], limit: int | None) -> Sequence[Claim]:
+    """At most `limit`, in their order. Duties and figures are what reviewers check, so those are kept first."""
+    if limit is None or len(claims) <= limit:
         return claims
-
-
-def _by_sentence(made: _Yield, source: Candidates, recipe: Recipe, progress: Progress) -> None:
-    progress("Extracting claims", 0, 1)
-    for passage in source.passages:
-        made.keep(passage, recipe.max_per_passage)
-    progress("Extracting claims", 1, 1)
+    weights = [(each.modality is not Modality.STATEMENT) + any(not q.weak for q in each.quantities) for each in claims]
+    return [claims[at] for at in sorted(nlargest(limit, range(len(claims)), key=weights.__getitem__))]
 
 
 def _written_as(mode: ExtractionMode) -> ExtractionMode:
     return ExtractionMode.LLM if mode is ExtractionMode.AUTO else mode
-
-
-def _written(
-    text: str, mode: ExtractionMode, alignment: Alignment, origins: Sequence[Claim], passage_id: str, source: str
-) -> Claim:
-    """The LLM's words, with the place, quote and page taken from our own records."""
-    claim = Claim(id=derived_id("cl", passage_id, text), text=text, mode=mode, alignment=alignment)
-    places = [origin.span for origin in origins if origin.span]
-    if not places:
-        return claim
-    span = places[0].model_copy(update={"end": places[-1].end})
-    first = origins[0]
-    located = {"context": first.context, "section": first.section, "page_no": first.page_no}
-    return claim.model_copy(update={"span": span, "quote": span.slice(source), **located})

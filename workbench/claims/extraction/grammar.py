@@ -1,4 +1,4 @@
-"""Who a sentence is about and where its clauses end, told from word order alone. Where unsure, it names nobody."""
+"""Who acts in a sentence and where its clauses end, told from word order alone. Where unsure, it names nobody."""
 
 import re
 from collections.abc import Sequence
@@ -15,80 +15,51 @@ FINITE_VERB = re.compile(
     r"\b(?:is|are|was|were|has|have|had|does|do|did|will|would|could|can|cannot|may|might|must|shall|should|means)\b"
 )
 _OPENER = re.compile(
-    r"""
-    \s* (?: if | where | when | whenever | unless | once | while | although | whereas | as | in | on | upon | at | by
-        | for | from | to | with | within | without | under | after | before | during | following | subject
-        | notwithstanding
-        | except | save | provided | pursuant | prior | until | through | throughout | however | furthermore | moreover
-        | therefore | accordingly | also | thus | including | other\s+than | which | who | and | or | but | based
-        | taking | having | acting | together | where(?:in|by) | \w+ly (?=\s*$) ) \b
-    """,
+    r"""(?: if | where | when | unless | once | while | although | whereas | as | in | on | upon | at | by | for | from
+          | to | with | within | without | under | after | before | during | following | subject | notwithstanding
+          | except | provided | pursuant | prior | until | however | furthermore | therefore | and | or | but
+          | \w+ly , ) (?!\w)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_ASIDE = re.compile(r",\s(?:where|as|if)\s\w+,|,\s[^,;:]*,(?=\s(?:shall|must|may|should)\b)")
+_DETERMINER = re.compile(r"(?:(?:the|an?|each|every|any|all|no|neither|either|both|such|only)\s)*", re.IGNORECASE)
 _SUBJECT_ENDS = re.compile(
-    r"""
-    \s+ (?: that | which | who | whose | referred | identified | listed | designated | established | as | other\s+than
-          | including | under | with | within | in | on | to | for | from | acting | hereby | also | further | concerned
-          | \w+ly (?=\s*$) | (?<=s\s) [a-z]+ing ) \b
-    | \s* \(
-    """,
-    re.VERBOSE,
+    r"\s(?:that|which|who|whose|referred|as|other than|under|with|within|in|on|to|for|from|hereby|also)\b|\s\("
 )
-_DETERMINER = re.compile(r"^(?:the|an?|each|every|any|all|no|neither|either|both|such|only(?:\s+the)?)\s+", re.I)
-_PARTICIPLE = r"(?:[a-z]+ed|[a-z]+en|made|paid|kept|held|sent|met|set|done|borne|built|sold|told|put|shown|drawn)"
-_PASSIVE = re.compile(
-    rf"""
-    (?: \s* , [^,]{{1,80}} , )? \s* (?: (?:not|never|also|always|only|\w+ly) \s+ )*
-    (?: (?: to\s+ )? be | is | are | was | were | (?:has|have|had) \s+ (?:not\s+)? been ) \s+
-    (?: (?:not|never|also|always|only|\w+ly) \s+ )* {_PARTICIPLE} \b
-    """,
-    re.VERBOSE,
+_NOBODY = re.compile(r"(?:its?|the|they|there|this|that|these|those|nothing|he|she|none)\b", re.IGNORECASE)
+_NAME = r"[A-Z][\w&-]*(?:\s(?:of\s)?[A-Z][\w&-]*){0,5}"
+# "We keep", "Orvale stores"
+_ACTOR = re.compile(
+    rf"[Ww]e\b|[Yy]ou\b|(?:[Tt]he\s)?{_NAME}(?=\s(?:will|has|[a-z]+(?:ed|[^si]s))\s(?!(?:is|are|was|were|of)\b))"
 )
-_NAME = r"[A-Z][\w&-]*(?:\s+(?:of\s+)?[A-Z][\w&-]*){0,5}"
+_COPULA = re.compile(r"\s(?:not\s)?(?:is|are|was|were|be|(?:has|have)\sbeen)\s(?!able|responsible|liable)")
+# "… approved in writing by the Risk Committee", and not "by Dutch law" or "by Article 4"
 _AGENT = re.compile(
-    rf"""
-    (?: \s+ (?!and\b|or\b|that\b|which\b) [\w-]+ ){{0,4}}? \s+ by \s+
-    (?: (?: (?:the|an?) \s+ )? (?! (?:January|February|March|April|May|June|July|August|September|October|November
-        |December|Article|Regulation|Directive|Section|Clause) \b ) (?P<name>{_NAME})
-        (?! [\w&-] | \s+ (?:[A-Z]|law\b|legislation\b|means\b) )
-      | (?:the|an?|its) \s+ (?P<role> (?:[a-z-]+\s+){{0,2}}? [a-z]+ (?:er|or|ity|ities|ee|body|party|board)s? ) \b )
-    """,
+    rf"""(?: \s? (?! and | or | that ) [\w-]++ ){{1,5}}? \s by \s
+    (?: (?: the \s )? ( (?! Law ) (?> {_NAME} ) ) (?! \s (?: law | \d ) )
+      | (?: the | an? ) \s ( (?: [a-z]+ \s )?? [a-z]+ (?: er | or | ity | party ) ) \b )""",
     re.VERBOSE,
 )
-_NAMED_ACTOR = re.compile(
-    rf"""
-    (?: (?P<pronoun> [Ww]e | [Yy]ou ) (?=\s)
-      | (?:The\s+)? (?P<name> {_NAME} (?:\s(?:plc|Ltd\.|Inc\.))? )
-        (?= \s+ (?: [a-z]+ly \s+ )? (?: [a-z]+(?:ed|[^s]s) | will | did | took | paid | sent | made ) \s
-            (?! (?:is|are|was|were|of|has|have|must|shall|may) \b ) ) )
-    """,
-    re.VERBOSE,
-)
-_NOBODY = frozenset({"it", "they", "there", "this", "that", "these", "those", "nothing", "he", "she", "none"})
-_COPULA = re.compile(r"\s+(?:is|was|as|be(?!\s+(?:able|responsible|liable))|means?|for|appl(?:y|ies))\b")
-_THING = re.compile(r"(?:this|these|that|those)\b", re.IGNORECASE)
-_ASIDE = re.compile(r", (?:where|as|if) (?:applicable|appropriate|relevant|necessary|any), ")
 _CLAUSE_ENDS = re.compile(r"[;:)]|,\s|\.\s*$")
 _JOINED_CLAUSE = re.compile(r"[;:]|\b(?:and|but|that|which|who)\b")
 
 
-def subject(sentence: str) -> str | None:
-    found = _subject_and_verb(_ASIDE.sub(" ", sentence))
-    return found[0] if found else None
-
-
 def party(sentence: str) -> str | None:
-    sentence = _ASIDE.sub(" ", sentence)
-    found = _subject_and_verb(sentence)
-    if found is None:
-        return None
-    words, verb, is_duty = found
-    if passive := _PASSIVE.match(sentence, verb):
-        agent = _AGENT.match(sentence, passive.end())
-        return (agent["name"] or agent["role"]) if agent else None
-    if words.lower() in _NOBODY or _THING.match(words) or _COPULA.match(sentence, verb):
-        return None
-    return words if is_duty or _NAMED_ACTOR.match(sentence, _main_clause(sentence, verb)) else None
+    """The subject of the first "shall" or "may", or else a name that acts. In a passive, it is the one after "by"."""
+    sentence = _ASIDE.sub("", sentence)
+    if cues := modal_cues(sentence):
+        subject, verb = re.split(r"[:;]\s", sentence[: cues[0].start])[-1], cues[0].end
+        subject = subject.rpartition(", ")[2] if _OPENER.match(subject) else subject
+    else:
+        sentence = sentence.partition(", ")[2] if _OPENER.match(sentence) else sentence
+        actor, copula = _ACTOR.match(sentence), _COPULA.search(sentence)
+        subject, verb = (actor[0], actor.end()) if actor else ("", copula.start() if copula else 0)
+    if copula := _COPULA.match(sentence, verb):
+        agent = _AGENT.match(sentence, copula.end())
+        return (agent[1] or agent[2]) if agent else None
+    words = _SUBJECT_ENDS.split(_DETERMINER.sub("", subject, count=1))[0].strip(' ,“”"‘’')
+    is_unsure = _NOBODY.match(words) or _OPENER.match(words) or FINITE_VERB.search(words)
+    return words if 0 < len(words.split()) <= MOST_SUBJECT_WORDS and not is_unsure else None
 
 
 def clauses(sentence: str, cues: Sequence[Range]) -> tuple[str, ...]:
@@ -110,37 +81,3 @@ def is_forbidden(sentence: str, quantity: Quantity) -> bool:
     between = sentence[cues[0].end : quantity.cue.start]
     within = quantity.cue.slice(sentence).lower() == "within"
     return not (within or _JOINED_CLAUSE.search(between) or conditions(between) or exceptions(between))
-
-
-def _subject_and_verb(sentence: str) -> tuple[str, int, bool] | None:
-    """The subject, where the verb after any "shall" starts, and whether there was such a word."""
-    if cues := modal_cues(sentence):
-        end, verb = cues[0].start, cues[0].end
-        start = _main_clause(sentence, end)
-    else:
-        start = sentence.find(", ") + 2 if _OPENER.match(sentence) and ", " in sentence else 0
-        actor, finite = _NAMED_ACTOR.match(sentence, start), FINITE_VERB.search(sentence, start)
-        if actor is None and finite is None:
-            return None
-        end = verb = actor.end() if actor else finite.start() if finite else 0
-    parts = sentence[start:end].split(",")
-    # Commas within a subject part a list of names; a clause set off by them is no part of it.
-    listed = next((index for index, part in enumerate(parts) if index and _OPENER.match(part)), len(parts))
-    words = _SUBJECT_ENDS.split(",".join(parts[:listed]).strip(" ,"), maxsplit=1)[0]
-    words = _DETERMINER.sub("", words).strip(' ,“”"‘’')
-    if not 0 < len(words.split()) <= MOST_SUBJECT_WORDS or FINITE_VERB.search(words) or _OPENER.match(words):
-        return None
-    return words, verb, bool(cues)
-
-
-def _main_clause(sentence: str, verb: int) -> int:
-    """Where the subject starts, after any opening "If…," or "Within 30 days,"."""
-    start = max(sentence.rfind(mark, 0, verb) for mark in ":;") + 1
-    if not _OPENER.match(sentence, start):
-        return start + sentence.startswith(" ", start)
-    end = verb
-    while (comma := sentence.rfind(", ", start, end)) >= 0:
-        if sentence[comma + 2 : end].strip() and not _OPENER.match(sentence, comma + 2, end):
-            return comma + 2
-        end = comma
-    return verb

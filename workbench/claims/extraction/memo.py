@@ -4,12 +4,16 @@ import html
 import re
 from collections.abc import Iterator
 
-from workbench.claims.extraction.assertion import Assertion, StatementKind
+from workbench.claims.extraction.assertion import StatementKind
 from workbench.claims.extraction.courtesy import is_courtesy
 from workbench.claims.extraction.cutting import Piece, cut
-from workbench.documents import Content, Range
+from workbench.claims.extraction.passages import by_passage
+from workbench.claims.extraction.results import Alignment, Claim
+from workbench.documents import Range
 from workbench.reading.cell_values import with_cell_values
 from workbench.reading.markdown import read_markdown
+from workbench.settings.claims import ExtractionMode
+from workbench.text.hashing import derived_id
 from workbench.text.quantities import find_quantities
 from workbench.text.quoted import quoted_passages
 from workbench.text.references import find_references
@@ -59,12 +63,9 @@ _INTRODUCES = re.compile(r"\b(?:says|states|reads|provides|follows|following|bel
 _ASSERTS = re.compile(r"\w: \w|\b[a-z]{2,}ed\b")
 
 
-class TextClaim(Assertion):
+class TextClaim(Claim):
     span: Range
     """Offsets in the text as it was given, markup included."""
-    quote: str
-    """The given text at `span`."""
-    headings: tuple[str, ...] = ()
 
 
 def claims_in(text: str) -> list[TextClaim]:
@@ -73,23 +74,29 @@ def claims_in(text: str) -> list[TextClaim]:
     Questions, headings, salutations, courtesies, disclaimers and code are left out. A claim's `text` has no markup
     and no citation markers such as [S1]; its `quote` keeps them.
     """
-    return read_memo(text)[1]
+    return [claim for passage in memo_passages(text) for claim in passage]
 
 
-def read_memo(text: str) -> tuple[Content, list[TextClaim], list[Piece]]:
-    """The text as read, its claims, and for each claim its piece of what was read."""
+def memo_passages(text: str) -> list[list[TextClaim]]:
+    """The claims of each passage."""
     prose = _NOT_PROSE.sub(_blank, text)
     content = with_cell_values(read_markdown(prose).model_copy(update={"language": "en"}))
     origins = _origins(content.text, prose)
-    pieces = list(_asserting(list(cut(content))))
-    claims = []
-    for piece in pieces:
+
+    def claim(piece: Piece) -> TextClaim:
         span = _with_emphasis(text, origins[piece.start], min(len(text), origins[piece.end - 1] + 1))
-        words = piece.text if piece.values else _MARKER.sub("", piece.text).strip()
-        claims.append(
-            TextClaim(text=words, values=piece.values, span=span, quote=span.slice(text), headings=piece.headings)
+        return TextClaim(
+            id=derived_id("st", span.slice(text), span.start),
+            text=piece.text if piece.values else _MARKER.sub("", piece.text).strip(),
+            values=piece.values,
+            mode=ExtractionMode.HEURISTIC,
+            alignment=Alignment.EXACT,
+            span=span,
+            quote=span.slice(text),
+            section=piece.headings[-1] if piece.headings else "",
         )
-    return content, claims, pieces
+
+    return by_passage(content, [(piece.start, claim(piece)) for piece in _asserting(list(cut(content)))])
 
 
 def _asserting(pieces: list[Piece]) -> Iterator[Piece]:

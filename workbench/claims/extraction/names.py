@@ -42,7 +42,7 @@ class Name:
     end: int
     words: str
     kind: EntityKind | None
-    short: str | None
+    short: str = ""
     """A firm's name without its legal form."""
 
 
@@ -68,7 +68,7 @@ def names_in(text: str) -> Iterator[Name]:
             kind = None if stem[0] == "Liability" else _HEADS.get(head.title())
         else:
             kind = EntityKind.IDENTIFIER if _IDENTIFIER.fullmatch(head) else None
-        yield Name(start, end, " ".join(text[start:end].split()), kind, " ".join(stem) if match["form"] else None)
+        yield Name(start, end, " ".join(text[start:end].split()), kind, " ".join(stem) if match["form"] else "")
 
 
 def spelt_out(text: str, end: int, acronym: str) -> Name | None:
@@ -83,5 +83,5 @@ def spelt_out(text: str, end: int, acronym: str) -> Name | None:
             return None
         if not letters:
             whole = " ".join(text[word.start() : end].split())
-            return Name(word.start(), words[-1].end(), whole, _HEADS.get(words[-1][0]), None)
+            return Name(word.start(), words[-1].end(), whole, _HEADS.get(words[-1][0]))
     return None

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from workbench.claims.extraction.recent import kept_by_reading
 from workbench.documents import Block, BlockKind, MarkKind, Range, Reading
-from workbench.text import legal_cues
+from workbench.text.legal_cues import CARVES_OUT, FORBIDS, LIMITS_THE_LAST, NARROWS, RETRACTS, SOFTENS
 from workbench.text.modality import conditions, exceptions, negations
 
 # In "99.9%*" or "each month.†", which no reader takes for a footnote's mark.
@@ -51,13 +51,5 @@ def _sign(label: str) -> str:
 
 def _limits(note: Block, reading: Reading) -> bool:
     words = reading.text[note.words_start : note.end]
-    cues: tuple[re.Pattern[str], ...] = (
-        legal_cues.CARVES_OUT,
-        legal_cues.FORBIDS,
-        legal_cues.RETRACTS,
-        legal_cues.SOFTENS,
-        _ONLY,
-    )
-    cues += (legal_cues.LIMITS_THE_LAST, legal_cues.NARROWS)
-    limiting = negations(words) or exceptions(words) or conditions(words) or any(cue.search(words) for cue in cues)
-    return bool(limiting)
+    cues = (CARVES_OUT, FORBIDS, LIMITS_THE_LAST, NARROWS, RETRACTS, SOFTENS, _ONLY)
+    return bool(negations(words) or exceptions(words) or conditions(words) or any(cue.search(words) for cue in cues))

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from workbench.claims.extraction.names import Name
+from workbench.claims.extraction.terms import EntityKind
 
 # The parties are brought in on the first pages.
 OPENING = 6000
@@ -38,18 +40,8 @@ _OPERATIVE = re.compile(r"\b(?:shall|will|agrees?|hereby|whereas|agreement)\b", 
 _NOT_ONE_PARTY = re.compile(r"part(?:y|ies)|.*\b(?:agreement|contract|addendum|date)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Party:
-    start: int
-    end: int
-    name: str
-    short: str
-    """The name without its legal form."""
-    aliases: tuple[str, ...]
-
-
-def parties_in(text: str) -> Iterator[Party]:
-    """Those that the contract gives a short name. They may repeat, as on a cover page and in the preamble."""
+def parties_in(text: str) -> Iterator[tuple[Name, tuple[str, ...]]]:
+    """Those that the contract gives aliases, with these. They may repeat, as on a cover page and in the preamble."""
     for between in _BETWEEN.finditer(text, 0, OPENING):
         position = between.end()
         for _ in range(MOST_PARTIES):
@@ -64,9 +56,8 @@ def parties_in(text: str) -> Iterator[Party]:
             if called and (following is None or called.start() < following.start()):
                 aliases = _QUOTED.findall(called["bracketed"] or called["quoted"] or f'"{called["bare"]}"')
                 if own := tuple(" ".join(alias.split()) for alias in aliases if not _NOT_ONE_PARTY.fullmatch(alias)):
-                    yield Party(
-                        *name.span(), " ".join(name[0].split()).rstrip("."), " ".join(name["name"].split()), own
-                    )
+                    whole, short = " ".join(name[0].split()).rstrip("."), " ".join(name["name"].split())
+                    yield Name(*name.span(), whole, EntityKind.ORGANISATION, short), own
                 following = _NEXT_PARTY.search(text, called.end() - 1, reach)
             if following is None:
                 break

@@ -1,12 +1,16 @@
 """Cuts a document into the passages that are ranked: a paragraph with its list, a table row, a footnote."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby, zip_longest
+from typing import TypeVar
 
 from workbench.documents import Block, BlockKind, Content, Range
 from workbench.text.sentences import sentences
+
+T = TypeVar("T")
 
 # About 300 tokens: nearly every clause fits with its list, and the models still read all of it.
 LONGEST_PASSAGE = 1500
@@ -17,6 +21,8 @@ LONGEST_CAPTION = 160
 
 _DIVISION = re.compile(r"\w+\s(?:\d+[a-z]?|[IVXL]+|[A-Z]|premier)\.?")
 _TABLE = (BlockKind.TABLE_HEADER, BlockKind.TABLE_ROW)
+
+_Piece = tuple[int, int, tuple[Range, ...]]
 
 
 class Passage(Range):
@@ -40,67 +46,55 @@ class _Clause:
     block: Block
     children: list["_Clause"] = field(default_factory=list)
 
-    @property
-    def end(self) -> int:
-        return self.children[-1].end if self.children else self.block.end
-
 
 def passages(content: Content) -> list[Passage]:
     """In the order of the text and without overlap. Every block but furniture is in one, or is context of one."""
+    notes = [((), [block]) for block in content.blocks if block.kind is BlockKind.FOOTNOTE]
     found: list[Passage] = []
-    aside = [block for block in content.blocks if block.kind in (BlockKind.FURNITURE, BlockKind.FOOTNOTE)]
-    cutter = _Cutter(content.text, aside)
-    for headings, blocks in _sections(content):
+    for headings, blocks in (*_sections(content), *notes):
         header: tuple[Range, ...] = ()
         clauses = _under_captions(_clauses(blocks, content.text), content.text)
-        for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
+        for clause, following in zip_longest(clauses, clauses[1:]):
             kind = clause.block.kind
             if kind is BlockKind.TABLE_HEADER and following and following.block.kind in _TABLE:
-                header = (*header, _range(clause.block))
+                header = (*header, Range(start=clause.block.start, end=clause.block.end))
                 continue
-            found += [
-                Passage(start=place.start, end=place.end, kind=kind, headings=headings, lead_ins=lead_ins)
-                for place, lead_ins in cutter.pieces(clause, header if kind in _TABLE else ())
-            ]
+            for start, end, lead_ins in _pieces(clause, header if kind in _TABLE else (), content.text):
+                found.append(Passage(start=start, end=end, kind=kind, headings=headings, lead_ins=lead_ins))
             if not following or following.block.kind is not BlockKind.TABLE_ROW:
                 header = ()
-    for note in (block for block in aside if block.kind is BlockKind.FOOTNOTE):
-        found += [Passage(start=p.start, end=p.end, kind=note.kind) for p, _ in cutter.pieces(_Clause(note), ())]
     return sorted(found, key=lambda passage: passage.start)
+
+
+def by_passage(content: Content, placed: Iterable[tuple[int, T]]) -> list[list[T]]:
+    """Groups things, each given after its offset, by the passage that they stand in."""
+    edges = [passage.start for passage in passages(content)]
+    return [[each for _, each in group] for _, group in groupby(placed, key=lambda pair: bisect_right(edges, pair[0]))]
 
 
 def _sections(content: Content) -> Iterator[tuple[tuple[str, ...], list[Block]]]:
     """The blocks under each heading. A heading with nothing under it stands as a block, so that it can be found."""
-
-    def titles(headings: Sequence[Block]) -> tuple[str, ...]:
-        return tuple(" ".join(heading.slice(content.text).split()) for heading in headings)
-
     above: list[Block] = []
     body: list[Block] = []
-    for block in [*_with_whole_headings(content), None]:
+    for block in [*content.blocks, None]:
         if block and block.kind is not BlockKind.HEADING:
-            if block.kind not in (BlockKind.FURNITURE, BlockKind.FOOTNOTE):
-                body.append(block)
-            continue
-        if body:
-            yield titles(above), body
-        elif above and (block is None or block.depth <= above[-1].depth):
-            yield titles(above[:-1]), above[-1:]
-        if block:
-            above, body = [*(heading for heading in above if heading.depth < block.depth), block], []
-
-
-def _with_whole_headings(content: Content) -> list[Block]:
-    """Acts print "Article 19" and its title on two lines, which are one heading."""
-    blocks: list[Block] = []
-    for block in content.blocks:
-        last = blocks[-1] if blocks else None
-        both_headings = last and last.kind is block.kind is BlockKind.HEADING and last.depth == block.depth
-        if last and both_headings and _DIVISION.fullmatch(content.text, last.start, last.end):
-            blocks[-1] = last.model_copy(update={"end": block.end})
+            body += [] if block.kind in (BlockKind.FURNITURE, BlockKind.FOOTNOTE) else [block]
+        elif block and above and _is_title_of(block, above[-1], content.text):
+            above[-1] = above[-1].model_copy(update={"end": block.end})
         else:
-            blocks.append(block)
-    return blocks
+            titles = tuple(" ".join(heading.slice(content.text).split()) for heading in above)
+            if body:
+                yield titles, body
+            elif above and (block is None or block.depth <= above[-1].depth):
+                yield titles[:-1], above[-1:]
+            if block:
+                above, body = [*(heading for heading in above if heading.depth < block.depth), block], []
+
+
+def _is_title_of(heading: Block, last: Block, text: str) -> bool:
+    """Acts print "Article 19" and its title on two lines, which are one heading."""
+    is_number = last.depth == heading.depth and _DIVISION.fullmatch(text, last.start, last.end)
+    return bool(is_number) and not text[last.end : heading.start].strip()
 
 
 def _clauses(blocks: Sequence[Block], text: str) -> list[_Clause]:
@@ -123,65 +117,42 @@ def _clauses(blocks: Sequence[Block], text: str) -> list[_Clause]:
 def _under_captions(clauses: Sequence[_Clause], text: str) -> list[_Clause]:
     """Lines that are no sentences, such as unstyled headings or an address, go with the paragraph after them."""
     grouped: list[_Clause] = []
-    caption: _Clause | None = None
+    after_caption = False
     for clause in clauses:
-        block = clause.block
-        if caption and block.kind is BlockKind.PARAGRAPH:
-            caption.children.append(clause)
-        else:
-            caption = None
-            grouped.append(clause)
-        is_line = block.kind is BlockKind.PARAGRAPH and block.end - block.start <= LONGEST_CAPTION
-        unfinished = not block.slice(text).rstrip("\"'”’)] ").endswith((".", ";", "!", "?"))
-        caption = (caption or clause) if is_line and unfinished and not clause.children else None
+        block, is_paragraph = clause.block, clause.block.kind is BlockKind.PARAGRAPH
+        is_line = is_paragraph and block.end - block.start <= LONGEST_CAPTION and not clause.children
+        (grouped[-1].children if after_caption and is_paragraph else grouped).append(clause)
+        after_caption = is_line and not block.slice(text).rstrip("\"'”’)] ").endswith((".", ";", "!", "?"))
     return grouped
 
 
-_Piece = tuple[Range, tuple[Range, ...]]
+def _pieces(clause: _Clause, lead_ins: tuple[Range, ...], text: str) -> list[_Piece]:
+    """Runs of its sentences and points, as long as they may be, each with what it continues."""
+    block = Range(start=clause.block.start, end=clause.block.end)
+    parts = [(start, end, lead_ins) for start, end in _parts(block, text) if text[start:end].strip(" |\n")]
+    parts += [piece for child in clause.children for piece in _pieces(child, (*lead_ins, block), text)]
+    joined = parts[:1]
+    for start, end, context in parts[1:]:
+        first, last, opening = joined[-1]
+        # A few opening words say nothing alone, so they may make the next piece a little too long.
+        slack = LONGEST_CONTEXT if last - first < LONGEST_CONTEXT else 0
+        if end - first <= LONGEST_PASSAGE + slack and not text[last:start].strip():
+            joined[-1] = first, end, opening
+        else:
+            joined.append((start, end, context))
+    return joined
 
 
-class _Cutter:
-    def __init__(self, text: str, aside: Sequence[Block]) -> None:
-        self._text = text
-        self._aside = [block.start for block in aside]
-
-    def pieces(self, clause: _Clause, lead_ins: tuple[Range, ...]) -> list[_Piece]:
-        """The whole clause if it fits; else runs of its sentences and points, each with what it continues."""
-        block = clause.block
-        if self._fits(block.start, clause.end):
-            whole = Range(start=block.start, end=clause.end)
-            return [(whole, lead_ins)] if whole.slice(self._text).strip(" |\n") else []
-        parts = [(place, lead_ins) for place in self._sentences(block)]
-        for child in clause.children:
-            parts += self.pieces(child, (*lead_ins, _range(block)))
-        joined: list[_Piece] = []
-        for place, context in parts:
-            last = joined[-1][0] if joined else None
-            # A few opening words say nothing alone, so they may make the next piece a little too long.
-            slack = LONGEST_CONTEXT if last and last.end - last.start < LONGEST_CONTEXT else 0
-            if last and self._fits(last.start, place.end, slack):
-                joined[-1] = Range(start=last.start, end=place.end), joined[-1][1]
-            else:
-                joined.append((place, context))
-        return joined
-
-    def _fits(self, start: int, end: int, slack: int = 0) -> bool:
-        interrupted = bisect_right(self._aside, start) < bisect_left(self._aside, end)
-        return end - start <= LONGEST_PASSAGE + slack and not interrupted
-
-    def _sentences(self, block: Block) -> Iterator[Range]:
-        for sentence in sentences(self._text, block.start, block.end):
-            start = sentence.start
-            while sentence.end - start > LONGEST_PASSAGE:
-                space = self._text.rfind(" ", start + 1, start + LONGEST_PASSAGE)
-                end = space if space > 0 else start + LONGEST_PASSAGE
-                yield Range(start=start, end=end)
-                start = end + (space > 0)
-            yield Range(start=start, end=sentence.end)
-
-
-def _range(block: Block) -> Range:
-    return Range(start=block.start, end=block.end)
+def _parts(block: Range, text: str) -> Iterator[tuple[int, int]]:
+    """The whole block if it fits, or else its sentences. One that is too long itself is cut at a space."""
+    for place in [block] if block.end - block.start <= LONGEST_PASSAGE else sentences(text, block.start, block.end):
+        start = place.start
+        while place.end - start > LONGEST_PASSAGE:
+            space = text.rfind(" ", start + 1, start + LONGEST_PASSAGE)
+            end = space if space > 0 else start + LONGEST_PASSAGE
+            yield start, end
+            start = end + (space > 0)
+        yield start, place.end
 
 
 def _tail(context: str) -> str:

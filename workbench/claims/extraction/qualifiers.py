@@ -14,7 +14,7 @@ from workbench.claims.extraction.notes import limiting_notes
 from workbench.claims.extraction.recent import kept_by_reading
 from workbench.documents import BlockKind, Provision, ProvisionKind, Range, Reading
 from workbench.text import legal_cues
-from workbench.text.references import Reference, find_references, pinpoint_path
+from workbench.text.references import Reference, find_references, listed_references, pinpoint_path
 
 # A provision, or a range of them, with more statements is a whole chapter of rules. An exception to it sets their
 # scope, and would be shown beside every one of them.
@@ -31,7 +31,6 @@ _POSSESSIVE = re.compile(r"\b\w+(?:['’]s|s['’])\s")
 _FIRST_PARAGRAPH = re.compile(r"\bthe first paragraph(?: of this \w+)?\s*$", re.IGNORECASE)
 _OWN_PROVISION = re.compile(r"^this (?:article|section|clause)\s*$", re.IGNORECASE)
 _POINT = re.compile(r"\bsubparagraph, point (\(\w\))")
-_AND_MORE = re.compile(r"(?P<joint>,? and |,? or | to |, )(?P<number>\d+(?:\.\d+)*)?(?P<path>(?:\(\w{1,3}\))*)")
 _OF_ANOTHER_TEXT = re.compile(r"[^.;]{0,30}?\sof\s(?!this\b)(?:the\s|that\s)?[A-Z]")
 
 
@@ -43,7 +42,7 @@ def qualifiers(reading: Reading) -> Mapping[str, tuple[Statement, ...]]:
     for at, statement in enumerate(stated):
         if statement.kind is StatementKind.LEAD_IN:
             continue  # Its points repeat it.
-        for limited in (*_before(stated, at, reading), *_named_by(statement, stated, reading)):
+        for limited in (*_before(stated, at, reading), *_named_by(statement, reading)):
             if limited is not statement:
                 found[limited.id][statement.id] = statement
     for call, note in limiting_notes(reading):
@@ -71,7 +70,7 @@ def _before(stated: tuple[Statement, ...], at: int, reading: Reading) -> Iterato
     if reading.block_at(last.span.start) == reading.block_at(opens):
         yield last
     elif points_back and not _is_recital(statement, reading):
-        points = _within(stated, Range(start=last.context[0].start, end=last.span.end)) if last.context else (last,)
+        points = statements_at(reading, Range(start=(*last.context, last.span)[0].start, end=last.span.end))
         named = _POINT.search(statement.text.partition(" shall ")[0])
         yield from [point for point in points if named and named[1] in point.section] or points
 
@@ -93,7 +92,7 @@ def _calling(call: Range, reading: Reading) -> tuple[Statement, ...]:
     return there if "Comment" in call.slice(reading.text) else there[-1:]
 
 
-def _named_by(statement: Statement, stated: tuple[Statement, ...], reading: Reading) -> Iterator[Statement]:
+def _named_by(statement: Statement, reading: Reading) -> Iterator[Statement]:
     text = statement.text
     stretches = [re.split(r",\s(?!\d|point)", text[cue.end() :])[0] for cue in legal_cues.OVERRIDES.finditer(text)]
     stretches += [re.split(r";|, the ", text[: cue.start()])[-1] for cue in legal_cues.WITHDRAWS.finditer(text)]
@@ -103,7 +102,7 @@ def _named_by(statement: Statement, stated: tuple[Statement, ...], reading: Read
     for stretch in stretches:
         places = [place for place in _places(stretch, own, reading) if not place.holds(statement.span)]
         for place in places or _around(stretch, own, reading):
-            if len(named := _within(stated, place)) <= MOST_STATEMENTS_NAMED:
+            if len(named := statements_at(reading, place)) <= MOST_STATEMENTS_NAMED:
                 yield from named
 
 
@@ -141,22 +140,8 @@ def _places(words: str, own: Provision | None, reading: Reading) -> Iterator[Ran
                 yield from filter(None, (reading.provision(f"cl_{path[0]}") for path in paths if len(path) == 1))
 
 
-def _listed(reference: Reference, words: str, reading: Reading) -> list[Range]:
-    """The place of a reference, and those that follow it: "clauses 4, 6 and 8 to 10", "Article 5(1) and (2)"."""
-
-    def place(number: str, path: tuple[str, ...]) -> Range | None:
-        provision = reading.provision(f"{reference.kind}_{number}")
-        return provision and next((part for part in provision.parts if part.path == path), provision)
-
-    found, number, at = [place(reference.number, reference.path)], reference.number, reference.end
-    while (more := _AND_MORE.match(words, at)) and (more["number"] or more["path"]):
-        number, at, path = more["number"] or number, more.end(), pinpoint_path(more["path"])
-        found.append(place(number, path if more["number"] else reference.path[: -len(path)] + path))
-        if more["joint"] == " to " and found[-2] and found[-1]:
-            found[-2:] = [Range(start=found[-2].start, end=found[-1].end)]
-    return [each for each in found if each]
-
-
-def _within(stated: tuple[Statement, ...], place: Range) -> tuple[Statement, ...]:
-    first, end = (bisect_left(stated, edge, key=lambda each: each.span.start) for edge in (place.start, place.end))
-    return stated[first:end]
+def _listed(first: Reference, words: str, reading: Reading) -> Iterator[Range]:
+    """A place for each item of "clauses 4, 6 and 8 to 10"."""
+    for item in listed_references(words, first):
+        if named := [own.part(each.path) or own for each in item if (own := reading.provision(each.key))]:
+            yield Range(start=named[0].start, end=named[-1].end)

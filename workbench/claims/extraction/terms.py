@@ -1,9 +1,9 @@
 """A document's names and defined terms, and how to see through them in a sentence."""
 
 import re
-from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property
+from itertools import pairwise
 
 from workbench.documents import Range, Record
 
@@ -44,7 +44,7 @@ class Mention(Range):
 
 FIRST_PERSON = ("we", "us", "our")
 SECOND_PERSON = ("you", "your")
-_POSSESSIVES = ("our", "your")
+PRONOUNS = (*FIRST_PERSON, *SECOND_PERSON)
 _WORD = re.compile(r"\w+(?:[-&.]\w+)*|&")
 _SPACE = re.compile(r"[\s,]{1,3}")
 _CAPITAL_AFTER = re.compile(r"[^\S\n][A-Z]")
@@ -61,26 +61,10 @@ class Glossary(Record):
     entities: tuple[Entity, ...] = ()
     terms: tuple[Term, ...] = ()
 
-    @cached_property
-    def aliases(self) -> dict[str, str]:
-        """From each alias to its entity's name."""
-        return {alias: entity.name for entity in self.entities for alias in entity.aliases}
-
     def entity(self, name: str) -> Entity | None:
         """The entity that a whole name or alias stands for, in any letter case and with or without "the"."""
         words = tuple(word.lower() for word in spelling(name))
         return self._any_case.get(words) or (self._any_case.get(words[1:]) if words[:1] == ("the",) else None)
-
-    def term(self, term: str) -> Term | None:
-        return self._terms.get(term.lower())
-
-    def adding(self, entities: Iterable[Entity]) -> "Glossary":
-        """With those of the entities that it does not know yet."""
-        new: dict[str, Entity] = {}
-        for entity in entities:
-            if self.entity(entity.name) is None and self.term(entity.name) is None:
-                new.setdefault(entity.name, entity)
-        return Glossary(entities=(*self.entities, *new.values()), terms=self.terms) if new else self
 
     def mentions(self, text: str, *, any_case: bool = False) -> list[Mention]:
         """The entities that a text names. "Customer" is none in "Customer Data".
@@ -90,34 +74,20 @@ class Glossary(Record):
         """
         known = self._any_case if any_case else self._as_written
         words = list(_WORD.finditer(text)) if known else []
-        keys = [word[0].lower() if any_case else word[0] for word in words]
+        keys = tuple(word[0].lower() if any_case else word[0] for word in words)
         found, index = [], 0
         while index < len(words):
-            lengths = self._lengths.get(keys[index].lower(), ())
-            length = next((n for n in lengths if _is_known(known, keys, words, index, n, text)), 0)
-            if length and (entity := known[tuple(keys[index : index + length])]):
-                start, end = words[index].start(), words[index + length - 1].end()
+            runs = (keys[index : index + n] for n in self._lengths.get(keys[index].lower(), ()))
+            name = next((run for run in runs if run in known and _are_joined(words[index : index + len(run)])), ())
+            if entity := known.get(name):
+                start, end = words[index].start(), words[index + len(name) - 1].end()
                 before = words[index - 1] if index and text[words[index - 1].end() : start].isspace() else None
                 if _stands_alone(text, before, start, end, entity, any_case=any_case):
                     start = before.start() if before and before[0].lower() == "the" else start
                     end += entity.name.endswith(".") and text.endswith(entity.name, 0, end + 1)
                     found.append(Mention(start=start, end=end, entity=entity))
-            index += length or 1
+            index += len(name) or 1
         return found
-
-    def resolve(self, text: str, *, any_case: bool = False) -> str:
-        """The text with each alias replaced by its entity's name. For comparing; never to be shown as a quote."""
-        pieces, done = [], 0
-        for mention in self.mentions(text, any_case=any_case):
-            written = mention.slice(text)
-            if not written.endswith(mention.entity.name):
-                pieces += [text[done : mention.start], mention.entity.name, "'s" * (written.lower() in _POSSESSIVES)]
-                done = mention.end
-        return "".join([*pieces, text[done:]])
-
-    @cached_property
-    def _terms(self) -> dict[str, Term]:
-        return {term.term.lower(): term for term in reversed(self.terms)}
 
     @cached_property
     def _as_written(self) -> dict[tuple[str, ...], Entity | None]:
@@ -127,7 +97,7 @@ class Glossary(Record):
         for entity in self.entities:
             for alias in entity.aliases:
                 known[spelling(alias)] = entity
-                if alias in _PRONOUNS:
+                if alias in PRONOUNS:
                     known[(alias.title(),)] = entity
         return {words: entity for words, entity in known.items() if words}
 
@@ -144,20 +114,8 @@ class Glossary(Record):
         return {word: sorted(counts, reverse=True) for word, counts in lengths.items()}
 
 
-_PRONOUNS = (*FIRST_PERSON, *SECOND_PERSON)
-
-
-def _is_known(
-    known: dict[tuple[str, ...], Entity | None],
-    keys: list[str],
-    words: list[re.Match[str]],
-    index: int,
-    length: int,
-    text: str,
-) -> bool:
-    if index + length > len(keys) or tuple(keys[index : index + length]) not in known:
-        return False
-    return all(_SPACE.fullmatch(text, words[i].end(), words[i + 1].start()) for i in range(index, index + length - 1))
+def _are_joined(words: list[re.Match[str]]) -> bool:
+    return all(_SPACE.fullmatch(word.string, word.end(), following.start()) for word, following in pairwise(words))
 
 
 def _stands_alone(
@@ -165,7 +123,7 @@ def _stands_alone(
 ) -> bool:
     """Whether a name is whole here: not the "Bank" of "Central Bank", nor the "carrier" of "another carrier"."""
     written = text[start:end]
-    if written == entity.name or (written.lower() in _PRONOUNS and written != "US"):
+    if written == entity.name or (written.lower() in PRONOUNS and written != "US"):
         return True
     if written == "US" or (written.islower() and not any_case and (before is None or before[0].lower() != "the")):
         return written in entity.aliases and written.isupper()
