@@ -273,6 +273,12 @@ class Reading(Content):
         fields = {field: getattr(content, field) for field in Content.model_fields}
         return cls(**fields, id=id, document_id=document_id, name=name, reader_version=reader_version)
 
+    @property
+    def unread_notices(self) -> list[str]:
+        """One for a check's result, if any page could not be read."""
+        pages = ", ".join(map(str, self.unread_pages))
+        return [f"{self.name}: these pages could not be read: {pages}."] if pages else []
+
     def span(self, start: int, end: int) -> Span:
         return Span(document_id=self.document_id, reading_id=self.id, start=start, end=end)
 

@@ -2,7 +2,7 @@ import pytest
 
 from workbench.text.markdown import literal
 from workbench.text.quoted import quoted_passages
-from workbench.text.references import find_references
+from workbench.text.references import find_references, listed_references
 
 
 @pytest.mark.parametrize(
@@ -19,6 +19,21 @@ from workbench.text.references import find_references
 )
 def test_references_are_found_as_people_write_them(text, expected):
     assert [(found.key, found.pinpoint) for found in find_references(text)] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers", "expected"),
+    [
+        ("Articles 17 to 19 and 28 apply", True, [["17", "18", "19"], ["28"]]),
+        ("clauses 4.2, 5 or 6.1-6.3", True, [["4.2"], ["5"], ["6.1", "6.2", "6.3"]]),
+        ("Articles 1 to 90", True, [["1", "90"]]),
+        ("Article 5(1)(a) and (b), and others", False, [["5(1)(a)"], ["5(1)(b)"]]),
+        ("Article 19, 4 hours", False, [["19"]]),
+    ],
+)
+def test_a_list_of_references_is_written_out(text, numbers, expected):
+    items = listed_references(text, find_references(text)[0], numbers=numbers)
+    assert [[each.number + each.pinpoint for each in item] for item in items] == expected
 
 
 @pytest.mark.parametrize(

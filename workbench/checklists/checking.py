@@ -1,7 +1,6 @@
 """Asks the finder and the judge whether each supplier's documents meet each requirement."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -21,7 +20,7 @@ from workbench.judge.decision import LIKELY_FROM
 from workbench.judge.judge import LONGEST_CLAIM
 from workbench.judge.language import foreign_language, is_english
 from workbench.library.examples import Example, Examples, Lesson
-from workbench.models.chat import ChatClient, ChatError
+from workbench.models.chat import ChatClient, failures
 from workbench.progress import Progress
 from workbench.results.checklist import (
     Checklist,
@@ -153,7 +152,7 @@ class Checker:
         for (column, at, _), reply in zip(asked, replies, strict=True):
             if isinstance(reply, Verdict):
                 column[at] = replace(column[at], verdict=reply)
-        for cause, count in Counter(str(reply) for reply in replies if isinstance(reply, ChatError)).items():
+        for cause, count in failures(replies).items():
             notices.append(f"The LLM gave no usable opinion on {count} of {len(asked)} cells. {cause}")
         if len(asked) < len(doubtful):
             notices.append(
@@ -218,9 +217,8 @@ def _described(reading: Reading) -> CheckedDocument:
 
 
 def _left_out(reading: Reading) -> list[str]:
-    unread = f"{reading.name}: these pages could not be read: {', '.join(map(str, reading.unread_pages))}."
     foreign = f"{reading.name} is not in English, and was left out."
-    return [unread] * bool(reading.unread_pages) + [foreign] * (not is_english(reading))
+    return reading.unread_notices + [foreign] * (not is_english(reading))
 
 
 def _stored(cell: _Cell, supplier: Supplier) -> ChecklistCell:

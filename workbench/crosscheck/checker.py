@@ -96,22 +96,20 @@ class CrossChecker:
                 )
             )
             chosen += [(reading, foremost(rows, reading, part))] if part else []
-            run.notices += self._left_out(reading, len(rows), part)
+            run.notices += reading.unread_notices + self._left_out(reading, len(rows), part)
         return tuple(described), chosen
 
     def _left_out(self, reading: Reading, statements: int, examined: int) -> list[str]:
-        pages = ", ".join(map(str, reading.unread_pages))
-        unread = [f"{reading.name}: these pages could not be read: {pages}."] if pages else []
         if not statements:
-            return [*unread, f"{reading.name} has no statement to compare."]
+            return [f"{reading.name} has no statement to compare."]
         if not is_english(reading):
             fate = "is not in English, so only the LLM read it." if self._chat else f"was left out. It is {NOT_ENGLISH}"
-            return [*unread, f"{reading.name} {fate}"]
+            return [f"{reading.name} {fate}"]
         spent = (
             f"{reading.name}: {statements - examined:,} of its {statements:,} statements were left out. "
             "Choose fewer documents, or raise WORKBENCH_CROSSCHECK_MAX_STATEMENTS."
         )
-        return [*unread, spent] if examined < statements else unread
+        return [spent] if examined < statements else []
 
     def _search(self, one: Compared, other: Compared, run: _Run) -> list[_Question]:
         """Settles what code can between two documents. Gives what awaits the judge, the most promising first."""

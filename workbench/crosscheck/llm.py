@@ -1,7 +1,6 @@
 """A connected LLM's part: the doubtful pairs, and a free look through the statements. It only ever names ids."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -15,7 +14,7 @@ from workbench.crosscheck.verdicts import FINDING_FROM, LEAD_FROM, Verdict
 from workbench.evidence import Clause
 from workbench.evidence.excerpts import Selection
 from workbench.judge.llm import in_context
-from workbench.models.chat import ChatClient, ChatError, Prompt, as_data
+from workbench.models.chat import ChatClient, ChatError, Prompt, as_data, failures
 from workbench.progress import Progress
 from workbench.results.crosscheck import Basis, Channel, FindingKind
 from workbench.text.counting import counted
@@ -175,7 +174,7 @@ class SecondOpinion:
         return found
 
     def _note_failures(self, replies: Sequence[object], noun: str) -> None:
-        for cause, count in Counter(str(each) for each in replies if isinstance(each, ChatError)).items():
+        for cause, count in failures(replies).items():
             self.notices.append(f"The LLM gave no usable answer on {count} of {counted(len(replies), noun)}. {cause}")
 
 

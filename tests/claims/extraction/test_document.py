@@ -81,6 +81,8 @@ def test_statements_are_kept_until_the_document_is_forgotten(read):
     ("text", "party"),
     [
         ("The Supplier shall keep logs.", "Supplier"),
+        ("If it is late, the Seller must pay at least 2 %", "Seller"),
+        ("The Board, assisted by its staff, may inspect.", "Board"),
         ("If it is late, or in part, the Seller must pay.", "Seller"),
         ("Financial entities, other than microenterprises, shall test.", "Financial entities"),
         ("The firm and, where applicable, its testers shall report.", "firm and its testers"),

@@ -1,6 +1,5 @@
 """Extracts claims in any mode. Where a model cannot be had it falls back to whole sentences, and records that."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
@@ -17,7 +16,7 @@ from workbench.claims.extraction.results import Alignment, Choice, Claim, ClaimR
 from workbench.claims.extraction.terms import Entity, EntityKind, Glossary
 from workbench.documents import Range, Reading
 from workbench.errors import ModelUnavailableError
-from workbench.models.chat import ChatClient, ChatError, count_fallback
+from workbench.models.chat import ChatClient, count_fallback, failures
 from workbench.models.local import LocalModels
 from workbench.models.ner import find_names
 from workbench.progress import Progress, silent
@@ -153,7 +152,7 @@ class Extractor:
                 aligner = Aligner(run.passages[at], run.glossary, self.settings)
                 run.passages[at] = [aligner.claim(text, mode, run.text) for text in reply[:limit]]
                 run.left_out += len(reply) - len(reply[:limit])
-        for reason, count in Counter(str(reply) for reply in replies if isinstance(reply, ChatError)).items():
+        for reason, count in failures(replies).items():
             run.fall_back(reason, count, failed=True)
         run.tokens = chat.usage.total
 

@@ -18,13 +18,15 @@ _OPENER = re.compile(
     r"""(?: if | where | when | unless | once | while | although | whereas | as | in | on | upon | at | by | for | from
           | to | with | within | without | under | after | before | during | following | subject | notwithstanding
           | except | provided | pursuant | prior | until | however | furthermore | therefore | and | or | but
-          | \w+ly , ) (?!\w)""",
+          | moreover | since | based | \w+ly , ) (?!\w)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ASIDE = re.compile(r",\s(?:where|as|if)\s\w+,|,\s[^,;:]*,(?=\s(?:shall|must|may|should)\b)")
 _DETERMINER = re.compile(r"(?:(?:the|an?|each|every|any|all|no|neither|either|both|such|only)\s)*", re.IGNORECASE)
 _SUBJECT_ENDS = re.compile(
-    r"\s(?:that|which|who|whose|referred|as|other than|under|with|within|in|on|to|for|from|hereby|also)\b|\s\("
+    r"""\s \( | \s (?: that | which | who | whose | referred | listed | established | concerned | as | other \s than
+                   | under | with | within | through | in | on | to | for | from | hereby | also ) \b""",
+    re.VERBOSE,
 )
 _NOBODY = re.compile(r"(?:its?|the|they|there|this|that|these|those|nothing|he|she|none)\b", re.IGNORECASE)
 _NAME = r"[A-Z][\w&-]*(?:\s(?:of\s)?[A-Z][\w&-]*){0,5}"
@@ -58,7 +60,7 @@ def party(sentence: str) -> str | None:
         agent = _AGENT.match(sentence, copula.end())
         return (agent[1] or agent[2]) if agent else None
     words = _SUBJECT_ENDS.split(_DETERMINER.sub("", subject, count=1))[0].strip(' ,“”"‘’')
-    is_unsure = _NOBODY.match(words) or _OPENER.match(words) or FINITE_VERB.search(words)
+    is_unsure = _NOBODY.match(words) or _OPENER.match(subject) or FINITE_VERB.search(words)
     return words if 0 < len(words.split()) <= MOST_SUBJECT_WORDS and not is_unsure else None
 
 

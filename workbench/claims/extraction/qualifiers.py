@@ -144,4 +144,4 @@ def _listed(first: Reference, words: str, reading: Reading) -> Iterator[Range]:
     """A place for each item of "clauses 4, 6 and 8 to 10"."""
     for item in listed_references(words, first):
         if named := [own.part(each.path) or own for each in item if (own := reading.provision(each.key))]:
-            yield Range(start=named[0].start, end=named[-1].end)
+            yield Range(start=min(each.start for each in named), end=max(each.end for each in named))

@@ -21,6 +21,7 @@ from workbench.models.chat.messages import (
     Structured,
     UnusableReplyError,
     Usage,
+    failures,
 )
 from workbench.models.chat.prompts import Prompt, as_data
 
@@ -41,4 +42,5 @@ __all__ = [
     "Usage",
     "as_data",
     "count_fallback",
+    "failures",
 ]

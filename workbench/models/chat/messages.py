@@ -1,5 +1,7 @@
 """What is sent to a chat model, what comes back, and how that can fail."""
 
+from collections import Counter
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Generic, TypeVar
 
@@ -13,6 +15,11 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 class ChatError(ModelUnavailableError):
     """The chat endpoint gave no usable answer. The message never holds the key."""
+
+
+def failures(replies: Iterable[object]) -> Counter[str]:
+    """How often each error stands among the replies that `ChatClient.map` gave."""
+    return Counter(str(reply) for reply in replies if isinstance(reply, ChatError))
 
 
 class BudgetSpentError(ChatError):
