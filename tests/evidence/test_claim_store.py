@@ -65,7 +65,7 @@ def test_a_listed_claim_has_its_party_duty_figures_and_document(read, store):
     assert (claim["party"], claim["modality"], claim["is_evidence"]) == ("Orvale Ltd", "must", True)
     assert [quantity["text"] for quantity in claim["quantities"]] == ["€900", "each month"]
     assert claim["span"]["document_id"] == reading.document_id
-    assert listed.glossary.aliases["Tenant"] == "Orvale Ltd"
+    assert listed.glossary.entity("Tenant").name == "Orvale Ltd"
 
 
 def test_other_settings_or_a_newer_extractor_make_claims_stale(read, store, monkeypatch):
