@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.models.transformer import Floats
 
-# docs/search.md says how these weights were chosen.
+# `benchmarks/search.py` measures these weights, on questions that they were not chosen on.
 MEANING_WEIGHT = 0.5
 # A passage among others on the subject is likelier to be the one than a stray mention.
 NEIGHBOURS = 5

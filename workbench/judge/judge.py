@@ -1,6 +1,5 @@
 """The one judge: does the source say what the claim says?"""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -18,7 +17,7 @@ from workbench.judge.judged import as_judged
 from workbench.judge.language import NOT_ENGLISH, foreign_language, is_english
 from workbench.judge.llm import ask_llm
 from workbench.judge.opinion import Opinion, Question
-from workbench.models.chat import ChatClient, ChatError, count_fallback
+from workbench.models.chat import ChatClient, count_fallback, failures
 from workbench.models.nli import Nli
 from workbench.progress import Progress, silent
 from workbench.results.verification import JudgedBy, JudgedClaim, Label, Status, Verification
@@ -87,7 +86,7 @@ class Judge:
         if claims and not readings:
             return Verification.unavailable("There is no document to check against. Add one first.")
         foreign = [reading for reading in readings if not is_english(reading)]
-        notices = [_unread(reading) for reading in readings if reading.unread_pages]
+        notices = [notice for reading in readings for notice in reading.unread_notices]
         if foreign and self.chat is None:
             readings = [reading for reading in readings if is_english(reading)]
             if not readings:
@@ -216,7 +215,7 @@ class _Run:
                 self._decisions[index] = Decision.not_checked(f"Not checked. {reply}")
             else:
                 count_fallback("verification", Strategy.NLI)
-        for cause, count in Counter(str(reply) for reply in replies if isinstance(reply, ChatError)).items():
+        for cause, count in failures(replies).items():
             self._notices.append(f"The LLM gave no usable opinion on {count} of {len(asked)} claims. {cause}")
 
     def _is_sure(self, decision: Decision) -> bool:
@@ -225,7 +224,3 @@ class _Run:
     def _judged(self, index: int) -> JudgedClaim:
         claim, decision = self._claims[index], self._decisions[index]
         return as_judged(f"c{index + 1}", claim, decision, self._rankings.get(index), calibrated=self._judge.calibrated)
-
-
-def _unread(reading: Reading) -> str:
-    return f"{reading.name}: these pages could not be read: {', '.join(map(str, reading.unread_pages))}."
