@@ -6,10 +6,11 @@ import pypdfium2
 import pytest
 from sqlalchemy import select
 
-from tests.graphs import citing
+from tests.graphs import citing, clause, conclusion, graph, node
 from tests.review.reviewing import CASE, by_key, decide, unzipped
 from workbench import WorkbenchError
 from workbench.requests import Rule
+from workbench.results.graph import Report
 from workbench.review.pack.checking import check_pack
 from workbench.store import tables
 
@@ -165,3 +166,42 @@ def test_restricted_words_reach_no_spreadsheet_of_a_checklist(workbench, letter,
     workbench.upkeep.restrict(letter)
     book = b"".join(unzipped(workbench.reviews.checklist_workbook([run.id])).values()).decode()
     assert "Zanzibar" not in book and "fees must be fair" in book
+
+
+@pytest.mark.parametrize("place", [None, "Other"])
+@pytest.mark.parametrize("signed", [False, True])
+def test_a_misquote_of_another_cases_own_document_of_that_name_stays(workbench, add_text, place, signed):
+    theirs = add_text(SECRET, "contract.md", source_id="law", case=place)
+    add_text(SECRET.replace("nine", "ten"), "contract.md", source_id="law", case=CASE)
+    report = workbench.validate(citing(SECRET, "contract"), case=CASE)
+    decide(workbench, "K1", "reject")
+    if signed:
+        workbench.reviews.sign(CASE, "Reviewer A")
+    going = workbench.upkeep.preview_removal(theirs)
+    assert (going.checks, going.quotations, going.signed) == ((), (), ())
+    assert [each.words for each in going.repeats] == [SECRET]
+    workbench.remove(theirs.id)
+    assert workbench.results.body(workbench.results.get(report.id), Report).nodes == report.nodes
+
+
+@pytest.mark.parametrize("has_namesake", [False, True])
+@pytest.mark.parametrize("quote", [SECRET, SECRET.replace("shall", "may")])
+def test_a_case_that_could_not_cite_it_loses_the_quote_and_keeps_its_report(
+    workbench, act, add_text, tmp_path, has_namesake, quote
+):
+    theirs = add_text(SECRET, "contract.md", source_id="law", case="Other")
+    if has_namesake:
+        namesake = "The Lisbon office shall pay the broker nothing on a policy sold."
+        add_text(namesake, "contract.md", source_id="law", case=CASE)
+    nodes = clause("C1"), clause("C2", quote, "contract"), conclusion("K1", "C1"), conclusion("K2", "C2")
+    report = workbench.validate(graph(*nodes), case=CASE)
+    decide(workbench, "K1")
+    decide(workbench, "K2", "reject")
+    going = workbench.upkeep.preview_removal(theirs)
+    assert (going.checks, [(each.case, each.what) for each in going.quotations]) == ((), [(CASE, "A check")])
+    workbench.remove(theirs.id)
+    kept = workbench.results.body(workbench.results.get(report.id), Report)
+    assert (node(kept, "C1"), node(kept, "C2").text) == (node(report, "C1"), "[removed]")
+    assert [by_key(workbench)[key].state for key in ("K1", "K2")] == ["Accepted", "Rejected"]
+    assert "Zanzibar" not in stored(workbench) + packed(workbench, tmp_path / "pack.zip")
+    assert check_pack(tmp_path / "pack.zip").problems == ()

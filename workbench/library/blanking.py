@@ -48,7 +48,7 @@ class Removal(Record):
     checks: tuple[Affected, ...]
     """Those that cite or quote it, each once. Their findings go, and they can be run again."""
     quotations: tuple[Affected, ...]
-    """Notes and drafts that lose a quotation of it, as they will then read."""
+    """Notes and drafts that lose a quotation of it, as they will then read, and checks that lose no more."""
     repeats: tuple[Affected, ...]
     """The reviewer's own words that repeat it, and stay."""
     rules: tuple[Affected, ...] = ()
@@ -68,6 +68,8 @@ class Plan:
     results: list[str] = field(default_factory=list)
     trimmed: dict[str, str] = field(default_factory=dict)
     """The new hash of each result that held the document's words and does not rest on them."""
+    requests: dict[str, dict[str, str]] = field(default_factory=dict)
+    """The new hashes of the request and the title, for each of those whose request lost a quotation."""
     notes: dict[str, str] = field(default_factory=dict)
     """The new hash of each note, by the number of its entry."""
     checks: dict[str, Affected] = field(default_factory=dict)
@@ -78,13 +80,13 @@ class Plan:
     def alters_record(self) -> bool:
         return bool(self.results or self.trimmed or self.notes)
 
-    def rewrite(self, result_id: str, body: Any) -> None:
+    def rewrite(self, result_id: str, body: Any, **values: Any) -> None:
         self.trimmed[result_id] = digest(body)
         stored = json.dumps(body, ensure_ascii=False, separators=(",", ":"))
-        self.changes += _rewritten(result_id, body=stored, sha256=self.trimmed[result_id])
+        self.changes += _rewritten(result_id, body=stored, sha256=self.trimmed[result_id], **values)
 
     def point_out(self, what: str, kept: Any) -> None:
-        repeating = (words for words in texts_in(kept) if self.wording.stretches(words))
+        repeating = (words for words in texts_in(kept) if self.wording.is_repeated_by(words))
         self.repeats += [Affected(case=self.case.name, what=what, words=words) for words in repeating]
 
 
@@ -115,6 +117,7 @@ def apply(connection: Connection, plan: Plan) -> None:
         connection.execute(change)
     if plan.alters_record:
         details: dict[str, Any] = {"results": plan.results, "notes": plan.notes, "trimmed": plan.trimmed}
+        details["requests"] = plan.requests
         history.append(connection, plan.case.id, history.WORDS_BLANKED, **details)
 
 
@@ -135,7 +138,10 @@ class Blanking:
         plans = []
         for row in connection.execute(query).mappings().all():
             case = Case.model_validate(dict(row))
-            plan = Plan(case, self._wordings.beside(partial(self._others, case)), case.id in using)
+            cites = case.id in using
+            # Two suppliers' contracts differ by a few words, so a misquote of one may be the words of the other.
+            has_its_own = not cites and (not self._is_in_reach(case) or self._has_namesake(case))
+            plan = Plan(case, self._wordings.beside(partial(self._others, case), spares_misquotes=has_its_own), cites)
             self._plan_results(connection, plan)
             _plan_notes(connection, plan)
             self._plan_unsent(connection, plan)
@@ -173,10 +179,17 @@ class Blanking:
     def _others(self, case: Case) -> list[Document]:
         return [version for version in self._catalogue.versions(case) if version.id not in self._ids]
 
+    def _is_in_reach(self, case: Case) -> bool:
+        return self._versions[0].case in (None, case.name)
+
+    def _has_namesake(self, case: Case) -> bool:
+        own = self._catalogue.versions(case, with_shared=False)
+        return any(version.id not in self._ids and folded_name(version.name) in self._names for version in own)
+
     def _is_meant(self, case: Case, reference: str) -> bool:
         """Whether a reference names this document, and none that stays."""
-        name, own = folded_name(reference.rpartition(":")[0] or reference), self._versions[0]
-        in_reach = own.case in (None, case.name) and name in self._names
+        name = folded_name(reference.rpartition(":")[0] or reference)
+        in_reach = self._is_in_reach(case) and name in self._names
         return in_reach and all(folded_name(other.name) != name for other in self._others(case))
 
     def _plan_results(self, connection: Connection, plan: Plan) -> None:
@@ -193,6 +206,12 @@ class Blanking:
                 continue
             typed = any(" ".join(words.split()).startswith(row.title) for words in texts_in(request))
             title = row.title if typed else plan.wording.blank(row.title)
+            if (
+                not row.cites
+                and not self._is_in_reach(plan.case)
+                and _trim_graph(connection, plan, row, request, title)
+            ):
+                continue
             plan.results.append(row.id)
             plan.checks[row.thread_id] = Affected(case=plan.case.name, what="A check", words=title)
             plan.changes += _rewritten(row.id, body=None, title=title, request=request)
@@ -273,6 +292,38 @@ class Blanking:
                 plan.changes.append(delete(jobs).filter_by(id=job.id))
             elif any(value != getattr(job, name) for name, value in kept.items()):
                 plan.changes.append(update(jobs).filter_by(id=job.id).values(kept))
+
+
+def _trim_graph(connection: Connection, plan: Plan, row: Row[*tuple[Any, ...]], request: Any, title: str) -> bool:
+    """Keep a graph's report, less its quotations of a document on which none of its findings can rest."""
+    stored = connection.scalar(select(tables.results.c.body).filter_by(id=row.id))
+    if row.kind != ResultKind.GRAPH or stored is None:
+        return False
+    changed = {old: new for old, new in zip(texts_in(row.request), texts_in(request), strict=True) if old != new}
+
+    def less(value: Any) -> Any:
+        if isinstance(value, dict):
+            kept = {name: less(inner) for name, inner in value.items()}
+            if kept.get("citation") and kept.get("text") != value.get("text"):
+                kept["citation"]["diff"] = []  # It has the quote in runs that are too short to be known.
+            return kept
+        if isinstance(value, list):
+            return [less(each) for each in value]
+        if not isinstance(value, str):
+            return value
+        for old, new in changed.items():
+            value = value.replace(old, new)
+        return plan.wording.blank_quotations(value)
+
+    try:
+        body = less(json.loads(stored))
+        load(ResultKind.GRAPH, json.dumps(body))
+    except (ValueError, TypeError, UnreadableResultError):
+        return False
+    plan.rewrite(row.id, body, request=request, title=title)
+    plan.requests[row.id] = {"request_sha256": digest(request), "title_sha256": digest(title)}
+    plan.quotations.append(Affected(case=plan.case.name, what="A check", words=title))
+    return True
 
 
 def _trim_examples(connection: Connection, plan: Plan, row: Row[*tuple[Any, ...]]) -> None:

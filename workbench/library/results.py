@@ -98,6 +98,9 @@ def alterations(
             for id_, sha256 in trimmed.items() if isinstance(trimmed := details.get("trimmed"), dict) else ():
                 if id_ in recorded:
                     recorded[id_] = recorded[id_][0], recorded[id_][1] | {"sha256": sha256}
+            for id_, hashes in requests.items() if isinstance(requests := details.get("requests"), dict) else ():
+                if id_ in recorded and isinstance(hashes, dict):
+                    recorded[id_] = recorded[id_][0], recorded[id_][1] | hashes
     found = []
     for result in results:
         if result.id not in recorded:

@@ -1,7 +1,7 @@
 """Finds one document's words in other texts, and tells a quotation of them from a writer's own sentence."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 
 from workbench.documents import Document, Range
@@ -24,24 +24,38 @@ _QUOTED = re.compile(
 
 
 class Wording:
-    """`common` gives those of the runs that other documents have too. They are not this document's alone."""
+    """`common` gives those of the runs that other documents have too. They are not this document's alone.
 
-    def __init__(self, own: Collection[int], common: Callable[[], Collection[int]], mark: str) -> None:
+    With `spares_misquotes`, neither is a stretch that differs from those documents by less than a run.
+    """
+
+    def __init__(
+        self, own: Collection[int], common: Callable[[], Collection[int]], mark: str, *, spares_misquotes: bool
+    ) -> None:
         self._own, self._common, self.mark = own, cache(common), mark
+        self._fewest_own_words = SHORTEST_RUN if spares_misquotes else 0
 
     def stretches(self, text: str) -> list[Range]:
+        return [place for place, own_words in self._stretches(text) if own_words >= self._fewest_own_words]
+
+    def is_repeated_by(self, text: str) -> bool:
+        """Also by a misquote that is spared."""
+        return any(self._stretches(text))
+
+    def _stretches(self, text: str) -> Iterator[tuple[Range, int]]:
+        """Each with the number of its words that stand in no common run."""
         words = find_words(text)
-        found: list[tuple[int, int, set[int]]] = []
+        found: list[tuple[int, int, dict[int, int]]] = []
         for first, run in enumerate(runs(words, SHORTEST_RUN)):
             if run in self._own:
-                start, _, held = found.pop() if found and first <= found[-1][1] else (first, 0, set())
-                held.add(run)
+                start, _, held = found.pop() if found and first <= found[-1][1] else (first, 0, {})
+                held[first] = run
                 found.append((start, first + SHORTEST_RUN, held))
-        return [
-            Range(start=words[start].start(), end=words[end - 1].end())
-            for start, end, held in found
-            if not held.issubset(self._common())
-        ]
+        for start, end, held in found:
+            common = [first for first, run in held.items() if run in self._common()]
+            if len(common) < len(held):
+                covered = {at for first in common for at in range(first, first + SHORTEST_RUN)}
+                yield Range(start=words[start].start(), end=words[end - 1].end()), end - start - len(covered)
 
     def is_quoted_by(self, quote: str) -> bool:
         held = sum(place.end - place.start for place in self.stretches(quote))
@@ -82,5 +96,8 @@ class Wordings:
         self._own, self._mark = {run for version in versions for run in runs_of(version)}, mark
         self._shared = cache(lambda other: self._own.intersection(runs_of(other)))
 
-    def beside(self, others: Callable[[], Iterable[Document]]) -> Wording:
-        return Wording(self._own, lambda: {run for other in others() for run in self._shared(other)}, self._mark)
+    def beside(self, others: Callable[[], Iterable[Document]], *, spares_misquotes: bool = False) -> Wording:
+        def common() -> set[int]:
+            return {run for other in others() for run in self._shared(other)}
+
+        return Wording(self._own, common, self._mark, spares_misquotes=spares_misquotes)

@@ -120,7 +120,8 @@ def _told(entry: history.Entry, details: dict[str, Any], names: Mapping[str, str
         case approval.FOUR_EYES_SET:
             return f"Approval by a second person turned {'on' if details['required'] else 'off'}"
         case history.WORDS_BLANKED:
-            blanked = f"{counted(len(details['results']), 'result')} and {counted(len(details['notes']), 'note')}"
+            results = len(details["results"]) + len(details.get("trimmed", ()))
+            blanked = f"{counted(results, 'result')} and {counted(len(details['notes']), 'note')}"
             return f"A removed document’s words blanked in {blanked}"
         case signing.SIGNED:
             signed = "signed by a second person" if details.get("submitted_by") else "signed"
