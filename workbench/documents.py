@@ -182,6 +182,8 @@ class MarkKind(StrEnum):
     """A word was broken here. The range is the hyphen where it was kept, and empty where it was dropped."""
     GAP = "gap"
     """Stands where the file has something that could not be read. No quote crosses it."""
+    CAMOUFLAGED = "camouflaged"
+    """Words that were read, though they may be in the colour of their background."""
     QUOTED_MAIL = "quoted_mail"
     """An earlier mail's words, which the sender only quotes."""
     COMMENT = "comment"

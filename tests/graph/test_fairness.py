@@ -87,6 +87,17 @@ def check(workbench, add_text):
         ("We will consider whether to mend the roof.", "We will … mend the roof.", "consider whether to"),
         ("We will refund half of the rent.", "We will refund … the rent.", "half of"),
         ("The Tenant may leave if the roof leaks.", "The Tenant may leave …", "if the roof leaks"),
+        ("The Tenant pays a non-refundable deposit.", "The Tenant pays a … deposit.", "non-refundable"),
+        ("We grant a non-exclusive right to park.", "We grant a … right to park.", "non-exclusive"),
+        ("The deposit is EUR 900 (unrecoverable).", "The deposit is EUR 900 …", "unrecoverable"),
+        (f"{RENT} Rent is nonrefundable.", RENT, "nonrefundable"),
+        (f"{RENT} This rent is not refundable.", RENT, "not refundable"),
+        (f"{RENT}[^a]\n\n[^a]: Non-refundable.", RENT, "Non-refundable"),
+        ("## Non-reimbursable costs\n\n- Paint\n- New keys", "New keys", "Non-reimbursable"),
+        ("| Item | Terms |\n|-|-|\n| Room in May | Non-refundable |", "Room in May", "Non-refundable"),
+        ("We rarely raise the rent.", "We … raise the rent.", "rarely"),
+        ("It is untrue that the roof leaks.", "… the roof leaks.", "untrue"),
+        ("The Tenant may sublet with the Landlord's permission.", "The Tenant may sublet …", "permission"),
     ],
 )
 def test_limiting_words_that_a_quote_leaves_out_are_shown_and_make_it_a_reading(check, text, quote, shown):
@@ -100,6 +111,9 @@ def test_limiting_words_that_a_quote_leaves_out_are_shown_and_make_it_a_reading(
     ("text", "quote"),
     [
         (f"{RENT} The Landlord shall not enter.", RENT),
+        (f"## Non-disclosure\n\n{LOCKED}", LOCKED),
+        (f"{RENT} If the lift is unavailable, the Landlord shall say so.", RENT),
+        ("The Tenant shall give an understandable account.", "The Tenant shall give an … account."),
         (f"{RENT} This Agreement ends on 1 May 2025.", RENT),
         ("The Tenant shall remove the following from the yard:\n\nBins and old tyres.", "Bins and old tyres."),
         (f"{RENT} However, no rent is due in August.", f"{RENT} However, no rent is due in August."),
@@ -132,6 +146,12 @@ def test_limiting_words_that_a_quote_leaves_out_are_shown_and_make_it_a_reading(
 def test_a_fair_quote_stays_settled(check, text, quote):
     report = check(text, quote)
     assert (node(report, "C1").evidence_ceiling, report.findings) == ("DET", ())
+
+
+@pytest.mark.parametrize(("quote", "ceiling"), [(LOCKED, "INT"), ("Doors shut.", "DET")])
+def test_a_row_whose_answer_could_not_be_read_is_a_reading(check, quote, ceiling):
+    rows = f"<tr><th>Item<th>Met<tr><td>{LOCKED}<td><img src=cross.png><tr><td>Doors shut.<td>Since May"
+    assert node(check(f"<table>{rows}</table>", quote, "html"), "C1").evidence_ceiling == ceiling
 
 
 def test_an_earlier_mail_is_shown_with_the_reply_that_withdraws_it(check):

@@ -199,3 +199,11 @@ def test_a_check_box_is_read_in_the_cell_that_it_lies_on():
     book = workbook(["Control", "State"], ["Backups"], ["Drills"])
     content = with_drawing(book, "vmlDrawing", f"<xml>{control(1, '<Checked>1</Checked>')}{control(2, '')}</xml>")
     assert content.text.endswith("Backups | ☒ Done\n\nDrills | ☐ Done")
+
+
+def test_a_date_in_a_built_in_format_of_an_asian_edition_is_no_plain_number():
+    book = workbook(["Item", "Due"], ["Rent", 45292])
+    book.active["B2"].number_format = "0"
+    book.active["B2"]._style.numFmtId = 31
+    content = read(book)
+    assert (content.text.endswith("Rent | 2024-01-01"), content.tables[0].rows[0][1].day) == (True, date(2024, 1, 1))

@@ -2,6 +2,7 @@ import pytest
 
 from workbench.documents import BlockKind, MarkKind
 from workbench.errors import UnreadableFileError
+from workbench.reading.contrast import MAY_NOT_SHOW
 from workbench.reading.files import read_file
 from workbench.settings.reading import ReadingSettings
 
@@ -118,7 +119,8 @@ def test_text_that_nobody_sees_is_left_out_with_a_warning(markup):
 def test_text_that_may_show_is_kept(markup):
     content = read(markup)
     assert content.text == "Live."
-    assert all("linked style sheets" in warning for warning in content.warnings)
+    assert all("linked style sheets" in warning or warning == MAY_NOT_SHOW for warning in content.warnings)
+    assert (MAY_NOT_SHOW in content.warnings) == ("sky.png" in markup or "dark.css" in markup)
 
 
 def test_a_struck_item_keeps_its_number_from_the_next():

@@ -243,8 +243,14 @@ def _material(omission: Omission, words: str) -> str:
 
 def _check_text_quality(binding: Binding, location: Location) -> None:
     if location.is_marked(MarkKind.OCR):
-        message = "the quote matches text that was read from a scan, which can be misread"
+        message = "the quote matches text that was read from a scan, which can be misread or struck out unnoticed"
         binding.limit(Outcome.READING, "ocr", message, "Compare the quote with the page image.")
+    if location.is_marked(MarkKind.CAMOUFLAGED):
+        message = "the quote has words that may be in the colour of their background, where no reader would see them"
+        binding.limit(Outcome.READING, "camouflaged", message, "Look for the words in the original file.")
+    if location.has_gap_in_row:
+        message = "a part of the quote's table row could not be read, and may limit it"
+        binding.limit(Outcome.READING, "gap_in_row", message, "Look at the row in the original file.")
     if location.has_pending_deletion:
         message = "the quote reads this way only if a tracked deletion is accepted, and nobody has accepted it"
         binding.limit(Outcome.READING, "pending_deletion", message, "Check that the change was agreed.")

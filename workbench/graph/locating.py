@@ -36,6 +36,12 @@ class Location:
         return any(piece.holds(mark) for mark in marks if mark.start == mark.end for piece in self.pieces)
 
     @property
+    def has_gap_in_row(self) -> bool:
+        """The cell that was not read may be the row's "No"."""
+        rows = (self.served.reading.block_at(piece.start) for piece in self.pieces)
+        return any(row and row.kind in _ROWS and self.served.reading.is_marked(row, MarkKind.GAP) for row in rows)
+
+    @property
     def recital(self) -> str:
         return recital_name(self.served.reading, self.whole.start)
 

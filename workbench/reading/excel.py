@@ -13,16 +13,17 @@ import openpyxl
 from lxml import etree
 from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+from openpyxl.utils.datetime import from_excel
 
-from workbench.documents import BlockKind, Content
+from workbench.documents import BlockKind, Content, Mark, MarkKind
 from workbench.errors import UnreadableFileError
 from workbench.progress import Progress
-from workbench.reading.contrast import BLACK, WHITE, Colour, blends_in, from_hex
 from workbench.reading.draft import Draft
 from workbench.reading.gaps import Gap
 from workbench.reading.limits import check_characters, check_limit
 from workbench.reading.number_formats import exact, show_moment, show_number
 from workbench.reading.office import DAMAGED, Package, open_package
+from workbench.reading.sheet_colours import Palette
 from workbench.reading.sheet_objects import add_objects, check_boxes
 from workbench.reading.sheets import Row, add_sheet, address
 from workbench.reading.symbols import in_font
@@ -40,6 +41,10 @@ _CELL = re.compile(r"[A-Z]{1,3}\d{1,7}")
 _HEADER_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-F+-]{6}|\d+|[A-Z])')
 _RANGE = re.compile(r"[A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7}")
 _STREAMED = re.compile(r"worksheets/[^/]+$|calcChain|pivotCache|externalLink")
+# Built-in formats of East Asian and Thai editions. openpyxl does not know them for dates, and gives the day's number.
+_ASIAN_DATES = frozenset((*range(27, 37), *range(50, 59), *range(71, 82)))
+# The number of 31 December 9999, where days count from 1904.
+LAST_DAY = 2_957_003
 _TRUE = ("1", "true")
 # openpyxl has no error of its own for a malformed file.
 _DAMAGE = (LookupError, ValueError, TypeError, ArithmeticError, OSError)
@@ -168,28 +173,19 @@ def _add_sheet(draft: Draft, sheet: Any, layout: _Layout, limits: ReadingSetting
 def _rows(sheet: Any, layout: _Layout) -> Iterator[dict[int, tuple[Entry, _Fate | None]]]:
     sheet.reset_dimensions()  # Some programs declare a smaller sheet than they write.
     try:
+        palette = Palette(sheet.parent.loaded_theme)
         for cells in sheet.iter_rows():
-            yield {cell.column - 1: _with_fate(cell, *_entry(cell, layout)) for cell in cells if cell.value is not None}
+            filled = (cell for cell in cells if cell.value is not None)
+            yield {cell.column - 1: _with_fate(cell, palette, *_entry(cell, layout)) for cell in filled}
     except _DAMAGE as error:
         raise UnreadableFileError(DAMAGED) from error
 
 
-def _with_fate(cell: Any, entry: Entry, struck: bool) -> tuple[Entry, _Fate | None]:
-    if struck:
-        return entry, _Fate.STRUCK
-    ink, fill = _colour(cell.font.color), cell.fill
-    pattern = getattr(fill, "patternType", "gradient")
-    unseen = ink and blends_in(ink, _colour(fill.fgColor) if pattern == "solid" else None if pattern else WHITE)
-    return entry, _Fate.UNSEEN if unseen and entry.text else None
-
-
-def _colour(colour: Any) -> Colour | None:
-    """Of a theme's colours only the first two are known: its background and its text."""
-    if colour is None or colour.tint:
-        return None
-    if colour.type == "theme":
-        return {0: WHITE, 1: BLACK}.get(colour.theme)
-    return from_hex(colour.rgb) if colour.type == "rgb" else None
+def _with_fate(cell: Any, palette: Palette, entry: Entry, struck: bool) -> tuple[Entry, _Fate | None]:
+    if not (entry.text and palette.conceals(cell)):
+        return entry, _Fate.STRUCK if struck else None
+    marked = entry._replace(marks=(Mark(kind=MarkKind.CAMOUFLAGED, start=0, end=len(entry.text)),))
+    return marked, _Fate.STRUCK if struck else _Fate.UNSEEN
 
 
 def _entry(cell: Any, layout: _Layout) -> tuple[Entry, bool]:
@@ -203,12 +199,16 @@ def _entry(cell: Any, layout: _Layout) -> tuple[Entry, bool]:
         return Entry(), True
     if isinstance(value, bool):
         return Entry(str(value).upper()), False
+    number_format = cell.number_format
+    if isinstance(value, int | float) and cell.style_array.numFmtId in _ASIAN_DATES and 0 <= value <= LAST_DAY:
+        value = from_excel(value, cell.parent.parent.epoch)
+        number_format = "hh:mm:ss" if isinstance(value, time) else "General"
     if isinstance(value, int | float):
         number = exact(value)
-        return Entry(tidy(show_number(number, cell.number_format)), number=number), False
+        return Entry(tidy(show_number(number, number_format)), number=number), False
     if isinstance(value, date | time | timedelta):
         day = value.date() if isinstance(value, datetime) else value if isinstance(value, date) else None
-        return Entry(tidy(show_moment(value, cell.number_format)), day=day), False
+        return Entry(tidy(show_moment(value, number_format)), day=day), False
     return Entry(tidy_cell(_run_text(value, cell))), False
 
 

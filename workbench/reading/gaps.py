@@ -24,6 +24,7 @@ class Gap(StrEnum):
     EQUATION = "equation"
     CHARACTER = "character"
     HANDWRITING = "handwritten mark"
+    OVERPRINT = "overprinted words"
     FORM = "dynamic form"
     VALUE = "formula"
     FILE = "embedded file"
@@ -43,6 +44,7 @@ _REMEDIES = {
     Gap.EQUATION: "Look at it in the original.",
     Gap.CHARACTER: "Its font or encoding does not say which it is. Look at it in the original.",
     Gap.HANDWRITING: "It may strike out or change the printed words. Look at the page image.",
+    Gap.OVERPRINT: "Some words are printed over others. Look at the page image.",
     Gap.FORM: "Only Adobe's programs show such a form (XFA). Print it to PDF from there, and add that.",
     Gap.UNKNOWN: "Print the file to PDF, and add that, if it matters.",
 }

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from workbench.documents import BlockKind
 from workbench.reading.draft import Draft
 from workbench.reading.tables import LONGEST_NAME, Entry, Merge, add_table, check_cells, is_amount
+from workbench.reading.words import Run, join_runs
 from workbench.text.dates import is_ambiguous, parse_date
 
 # A header names most of the columns that the rows fill. A line such as "Owner: | Risk team" above it does not.
@@ -83,7 +84,8 @@ def _texts(row: Row) -> list[str]:
 
 def _add_lines(draft: Draft, rows: Sequence[Row]) -> None:
     for row in rows:
-        draft.add(BlockKind.PARAGRAPH, " ".join(entry.text for entry in row.own.values()))
+        words = join_runs(Run(f"{each.text} ", each.marks[0].kind if each.marks else None) for each in row.own.values())
+        draft.add(BlockKind.PARAGRAPH, words.text, marks=words.marks)
 
 
 def _is_value(entry: Entry) -> bool:

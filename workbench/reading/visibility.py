@@ -8,7 +8,7 @@ import tinycss2
 from lxml import etree
 from tinycss2.color3 import RGBA, parse_color
 
-from workbench.reading.contrast import BLACK, WHITE, Colour, blends_in
+from workbench.reading.contrast import BLACK, MAY_NOT_SHOW, WHITE, Colour, blends_in, may_blend_in
 from workbench.reading.gaps import BLACK_BAR
 from workbench.reading.symbols import in_font
 from workbench.reading.web_forms import write_out
@@ -16,6 +16,8 @@ from workbench.reading.words import raised
 
 STRUCK = "Struck-out text was left out, and cannot be quoted."
 HIDDEN = "Hidden text was left out, and cannot be quoted."
+CAMOUFLAGED = "data-camouflaged"
+"""The attribute that is set on an element whose words may be in the colour of their background."""
 
 _NO_TEXT_TAGS = ("script", "style", "template", "noscript", "noframes", "datalist")
 _INLINE_TAGS = ("span", "a", "font", "small", "b", "i", "em", "strong")
@@ -81,6 +83,8 @@ def drop_unseen(root: etree._Element) -> list[str]:
     etree.strip_elements(root, "del", with_tail=False)
     if styles and _blank_illegible(root, styles, None if links_styles(root) else WHITE):
         warnings.add(HIDDEN)
+    if styles and root.find(f".//*[@{CAMOUFLAGED}]") is not None:
+        warnings.add(MAY_NOT_SHOW)
     for element, style in styles.items():
         _apply_looks(element, style)
     return sorted(warnings)
@@ -129,13 +133,19 @@ def _blank_illegible(root: etree._Element, styles: Styles, paper: Colour | None)
         elif style.get("position") in ("absolute", "fixed"):
             background = None
         if tiny or blends_in(ink, background):
-            blanked = blanked or any((words or "").strip() for words in (element.text, *(c.tail for c in element)))
+            blanked = blanked or _has_words(element)
             is_black = not tiny and blends_in(ink, BLACK)
             element.text = element.text and _blank(element.text, is_black=is_black)
             for child in element:
                 child.tail = child.tail and _blank(child.tail, is_black=is_black)
+        elif may_blend_in(ink, background) and _has_words(element):
+            element.set(CAMOUFLAGED, "")
         waiting += [(child, tiny, ink, background) for child in element]
     return blanked
+
+
+def _has_words(element: etree._Element) -> bool:
+    return any((words or "").strip() for words in (element.text, *(child.tail for child in element)))
 
 
 def _blank(words: str, *, is_black: bool) -> str:

@@ -15,7 +15,7 @@ from workbench.reading.labels import System, counts, letters, roman, split_label
 from workbench.reading.limits import check_elements, count_elements
 from workbench.reading.lines import add_text, finish
 from workbench.reading.tables import Entry, SpanningCell, add_table, has_header, spread_cells
-from workbench.reading.visibility import drop_unseen, links_styles
+from workbench.reading.visibility import CAMOUFLAGED, drop_unseen, links_styles
 from workbench.reading.words import Run, Words, join_runs, raised, tidy
 
 Element: TypeAlias = etree._Element
@@ -105,11 +105,11 @@ class Page:
 
     def _children(self, element: Element, mark: MarkKind | None) -> None:
         if element.text:
-            self._runs.append(Run(element.text, mark))
+            self._runs.append(Run(element.text, _own_mark(element, mark)))
         for child in element:
             self._element(child, mark)
             if child.tail:
-                self._runs.append(Run(child.tail, mark))
+                self._runs.append(Run(child.tail, _own_mark(element, mark)))
 
     def _element(self, element: Element, mark: MarkKind | None) -> None:
         tag = element.tag
@@ -231,6 +231,10 @@ class Page:
             self._add(Words(""))
 
 
+def _own_mark(element: Element, inherited: MarkKind | None) -> MarkKind | None:
+    return inherited or (None if element.get(CAMOUFLAGED) is None else MarkKind.CAMOUFLAGED)
+
+
 def _all_text(element: Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
@@ -309,5 +313,5 @@ def _cell(cell: Element, mark: MarkKind | None) -> SpanningCell:
         page._flush_label()
         words = page.draft.as_words()
     else:
-        words = join_runs([Run(cell.text or "", mark)])
+        words = join_runs([Run(cell.text or "", _own_mark(cell, mark))])
     return SpanningCell(Entry(*words), _whole(cell.get("colspan"), 1), _whole(cell.get("rowspan"), 1))

@@ -18,10 +18,13 @@ _NOT_APPLIED = rf"""(?: {_DOES} (?: ,\s however, )? \s (?: not \s apply | only \
     | (?: (?:is|are) \s not | {_DOES} \s not \s be ) \s applicable | ceases? \s to \s (?: apply | have \s effect )
     | (?: ha(?:s|ve) \s no | without ) \s (?: further \s )? (?: effect | application )
     | ne \s s['’]appliquen?t? \s (?:pas|que) | (?:gilt|gelten) \s (?: jedoch \s )? (?:nicht|nur) )"""
+# A prefix says that something cannot be done: "non-refundable", "unrecoverable", "irrevocable".
+_NON_ABLE = r"non [-‑]? \w+[ai]ble"
+_CANNOT_BE = rf"(?: {_NON_ABLE} | (?: un (?!der) | irr ) \w{{3,}} [ai]ble )"
 _NARROWED = rf"""(?: {_NOT_APPLIED} | excludes? | lapses? | (?: ends? | expires? ) \s (?: on | after | if | when )
     | {_DOES} \s not \s (?: include | cover | limit | extend | count | require | oblige | affect | prevent | exceed )
     | {_IS} (?: subject \s to | conditional | waived | suspended | extended | lost | forfeited
-              | (?: limited | restricted ) \s to | capped | not \s available )
+              | (?: limited | restricted ) \s to | capped | {_CANNOT_BE} | not \s \w+[ai]ble )
     | only \s (?: if | where | when )
     | may \s be \s (?: extended | waived ) )"""
 _WHOLE = r"(?: regulation | directive | act | agreement ) \b"
@@ -67,11 +70,11 @@ LIMITS_THE_LAST = _cue(
 CARVES_OUT = _cue(
     rf"""\b (?: {_NOT_APPLIED} | {_DOES} \s not \s (?: include | cover | count ) | no \s (?: \w+ \s ){{1,2}} applies
               | {_IS} (?: excluded | exempt(?:ed)? | excepted | unlimited | uncapped
-                      | not \s (?:covered|counted|included) )
+                      | not \s (?:covered|counted|included) | {_NON_ABLE} )
               | {_RELIEVED} | instead (?! \s of )
               | no \s (?: \w+ \s ){{1,2}} {_IS} (?: due | payable | owed )
               | may \s (?: withhold | refuse | decline ) \s [^.;]{{0,60}} \s (?: if | where ) ) \b
-       | ^ nothing \s in \b
+       | ^ nothing \s in \b | ^ {_NON_ABLE} \W* $
        | ^ (?: except | excluding | excludes | not \s (?:for|on|in|during) | only \s (?:for|on|in|if|during) ) \b
          (?! .* \b (?: shall | will | may | must ) \b )"""
 )
@@ -87,6 +90,7 @@ FORBIDS = _cue(
              | not \s (?: permitted | allowed | covered | included | supported | accepted | eligible | to \s do
                         | in \s scope | acceptable | authori[sz]ed )
              | (?: do(?:es)? | must | may | shall | will ) \s not | cannot
+             | non [-‑]? \w+[ai]ble | non [-‑] (?: covered | permitted ) | unallowable
              | interdit\w* | verboten\w* | ausschlüsse ) \b"""
 )
 """In a heading, a lead-in or a column's name, it turns what stands under it into its opposite."""
@@ -115,10 +119,17 @@ INSERTS = _cue(
 RETRACTS = _cue(
     r"\b (?: ignore | disregard | withdraw\w* | retract\w* | supersed\w+ | correction | mistake | wrong | outdated ) \b"
 )
+DENIES = _cue(
+    rf"""\b (?: non [-‑] \w+ | {_CANNOT_BE} | (?: ceas | declin ) (?: e | es | ed ) \s to
+              | (?: barred | precluded | exempt(?:ed)? ) \s from
+              | rarely | seldom | hardly | untrue | falsely | wrongly | den(?:y|ies|ied) \s that ) \b"""
+)
+"""Negates with no "not"."""
 SOFTENS = _cue(
     r"""\b (?: endeavou?rs? | (?: best | reasonable ) \s (?: efforts | steps )
              | (?: aim | seek | strive | try | attempt | intend | plan )s? \s to | indicative
              | (?: its | their | sole ) \s discretion | prior \s (?: written \s )? (?: consent | approval )
+             | with \s (?: \S+ \s ){1,3}? (?: consent | approval | permission )
              | as \s far \s as | capped \s at | (?<! not \s ) limited \s to
              | up \s to (?! \s date ) | at \s most | a \s maximum \s of | normally | usually | in \s principle ) \b"""
 )

@@ -24,9 +24,6 @@ _WORD = re.compile(r"[^\W_]")
 _LIST_JOINT = re.compile(r"\W*(?:and|or|and/or)\W*")
 # For a judge "not later than" is a bound. Left out of a quote it is a lost negation like any other.
 _NEGATED_BOUND = re.compile(r"\bnot?(?=\s+\w+(?:\s+\w+)?\s+than\b)", re.IGNORECASE)
-_DENYING_VERB = re.compile(
-    r"\b(?:(?:ceas|declin)(?:e|es|ed) to|(?:barred|precluded|exempt(?:ed)?) from)\b", re.IGNORECASE
-)
 _RESTRICTION = re.compile(r"(?<!not )\b(?:only|solely)\b", re.IGNORECASE)
 _CLOSED = re.compile(r"[.!?][\"'”’)]*\s*$")
 _ANNOUNCES_LIST = re.compile(r"\b(?:the following|as follows|suivante?s|folgenden?)\b[^.]*\.$", re.IGNORECASE)
@@ -145,7 +142,7 @@ def _cues(words: str, *, english: bool) -> list[str]:
     if not english:
         return [cue.slice(words).lower() for cue in qualifiers(words)]
     cues = [cue.slice(words) for cue in (*negations(words), *exceptions(words), *conditions(words))]
-    for pattern in (_NEGATED_BOUND, _DENYING_VERB, _RESTRICTION, legal_cues.SOFTENS):
+    for pattern in (_NEGATED_BOUND, legal_cues.DENIES, _RESTRICTION, legal_cues.SOFTENS):
         cues += pattern.findall(words)
     return [word.lower() for word in cues]
 

@@ -111,3 +111,43 @@ def test_invisible_words_are_left_out_with_a_warning(hiding):
 def test_words_that_show_on_a_coloured_ground_stay(paper, ink):
     content = read(sentence_with(lambda c: (patch(c, paper), c.setFillColorRGB(*ink), word(c))))
     assert (content.text, content.warnings) == (BEFORE + WORD + AFTER, ())
+
+
+@pytest.mark.parametrize(("rise", "size"), [(0, 10), (1.5, 9)])
+def test_a_word_that_is_painted_out_and_typed_over_gives_way_to_the_new_one(rise, size):
+    def draw(canvas):
+        lines_at(700, "The provider shall keep every record for 30 days after the end", "of the contract.")(canvas)
+        left = 72 + stringWidth("The provider shall keep every record for ", "Helvetica", 10)
+        canvas.setFillGray(1)
+        canvas.rect(left - 1, 697, 13, 12, stroke=0, fill=1)
+        canvas.setFillGray(0)
+        canvas.setFont("Helvetica", size)
+        canvas.drawString(left, 700 + rise, "90")
+
+    content = read(drawn(draw))
+    assert content.text == "The provider shall keep every record for 90 days after the end of the contract."
+    assert content.warnings == ("Text that cannot be seen on page 1 was left out, and cannot be quoted.",)
+
+
+def test_a_line_under_a_patch_does_not_pass_on_the_ink_of_the_line_on_it():
+    def draw(canvas):
+        canvas.drawString(72, 700, "The provider may sell the data.")
+        canvas.setFillGray(1)
+        canvas.rect(70, 696, 300, 14, stroke=0, fill=1)
+        canvas.setFillGray(0)
+        canvas.drawString(72, 700, "No data shall ever be sold by it.")
+
+    assert read(drawn(draw)).text == "No data shall ever be sold by it."
+
+
+def test_words_that_are_printed_over_each_other_leave_a_gap():
+    def draw(canvas):
+        lines_at(700, BEFORE + WORD + AFTER, "It keeps them safe.", pitch=40)(canvas)
+        canvas.drawString(LEFT, 700, "yet")
+
+    assert read(drawn(draw)).text.startswith("The provider shall [not read: overprinted words] disclose the data.")
+
+
+def test_an_answer_that_is_typed_on_the_rule_of_a_blank_is_no_overprint():
+    content = read(drawn(lambda c: (lines_at(700, "Town: __________", "Floor: 3")(c), c.drawString(105, 701, "Porto"))))
+    assert "Porto" in content.text and content.warnings == ()

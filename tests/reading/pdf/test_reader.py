@@ -187,4 +187,4 @@ def test_a_large_picture_among_text_is_named():
         lines_at(700, SENTENCE)(canvas)
         canvas.drawImage(ImageReader(Image.new("RGB", (9, 9), "grey")), 0, 0, A4[0], 400)
 
-    assert "A large picture on page 1 was not read" in read(drawn(page)).warnings[0]
+    assert "A picture on page 1 was not read" in read(drawn(page)).warnings[0]

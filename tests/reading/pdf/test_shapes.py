@@ -90,3 +90,36 @@ def test_a_ruled_row_of_words_goes_on_over_the_page():
     first = page(("Ref", "Control", "Met"), ("A1", "Doors are locked.", "Yes"), ("A2", "Logs are kept for", "No"))
     content = read(drawn(first, page(("", "a whole year.", ""))))
     assert cells(content, content.tables[0])[-1] == ["A2", "Logs are kept for a whole year.", "No"]
+
+
+def picture(canvas, *box):
+    canvas.drawImage(ImageReader(Image.linear_gradient("L").convert("RGB")), *box)
+
+
+def test_a_picture_in_a_line_leaves_its_gap_there():
+    def draw(canvas):
+        canvas.drawString(72, 600, "We shall")
+        picture(canvas, 114, 597, 22, 11)
+        canvas.drawString(139, 600, "charge for it.")
+
+    assert read(drawn(draw)).text == "We shall [not read: picture] charge for it."
+
+
+def test_a_picture_of_one_line_leaves_a_gap():
+    content = read(drawn(lambda c: (lines_at(600, "We pay.", "We lend.", pitch=60)(c), picture(c, 72, 565, 300, 12))))
+    assert texts(content) == ["We pay.", "[not read: picture]", "We lend."]
+
+
+def test_a_picture_that_a_paragraph_runs_beside_is_told_and_parts_no_sentence():
+    content = read(drawn(lambda c: (lines_at(600, *textwrap.wrap(DUTY, 50))(c), picture(c, 360, 550, 80, 60))))
+    assert (content.text, content.warnings[0][:33]) == (DUTY, "A picture on page 1 was not read.")
+
+
+def test_a_picture_under_two_columns_follows_both():
+    def draw(canvas):
+        lines = textwrap.wrap(DUTY, 40)
+        lines_at(700, *lines[:3])(canvas)
+        lines_at(700, *lines[3:], left=300)(canvas)
+        picture(canvas, 72, 300, 450, 350)
+
+    assert texts(read(drawn(draw))) == [DUTY, "[not read: picture]"]

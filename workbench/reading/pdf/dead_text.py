@@ -3,6 +3,7 @@
 import ctypes
 import re
 import zlib
+from collections import defaultdict
 from contextlib import suppress
 from itertools import repeat
 
@@ -12,6 +13,7 @@ import pypdfium2.raw as raw
 
 from workbench.reading.pdf.artwork import Artwork
 from workbench.reading.pdf.glyphs import Glyphs, shown, upright
+from workbench.reading.pdf.overlaps import overlaps
 from workbench.reading.pdf.pdfium import Flags, Floats, Integers, all_of, each, filled, pointers, rendered
 
 # Where a strike runs, in ems above the baseline. An underline is below, and that of the line before is above.
@@ -25,6 +27,8 @@ FAINT_INK = 60
 LEAST_CONTRAST = 12
 # Pixels a point: enough for the stroke of a small letter to leave a trace.
 LOOKING_SCALE = 1.5
+# Each costs two drawings of the page. A word is seldom typed over more than once.
+MOST_LAYERS = 4
 BRIGHTNESS = np.array([0.3, 0.59, 0.11])
 WHOLE_PAGE = np.array([[0.0, 0.0, 1.0, 1.0]])
 
@@ -82,8 +86,22 @@ def invisible(
         suspect |= within(glyphs, shown(np.array(artwork.areas), page))
     suspect &= ~hidden
     if suspect.any():
-        hidden[suspect] = _leave_no_trace(glyphs.only(suspect), modes, page, text_page)
+        layers = _layers(glyphs.only(suspect))[glyphs.run]
+        for layer in np.unique(layers[suspect]).tolist():
+            chosen = suspect & (layers == layer)
+            hidden[chosen] = _leave_no_trace(glyphs.only(chosen), modes, page, text_page)
     return hidden
+
+
+def _layers(glyphs: Glyphs) -> Integers:
+    """A number for each run, which differs where two overlap. Tested together, one would pass on the other's ink."""
+    earlier = defaultdict(list)
+    for first, second in overlaps(glyphs):
+        earlier[glyphs.run[second[0]]].append(glyphs.run[first[0]])
+    layers = np.zeros(len(glyphs.text_objects), int)
+    for run in sorted(earlier):
+        layers[run] = min(set(range(MOST_LAYERS)).difference(layers[earlier[run]].tolist()), default=0)
+    return layers
 
 
 def _leave_no_trace(

@@ -67,9 +67,10 @@ class Glyphs:
         return len(self.code)
 
     def only(self, chosen: Flags) -> Self:
-        if chosen.all():
-            return self
-        return replace(self, **{field.name: getattr(self, field.name)[chosen] for field in fields(self)[:-2]})
+        return self if chosen.all() else self.in_order(np.flatnonzero(chosen))
+
+    def in_order(self, rows: Integers) -> Self:
+        return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)[:-2]})
 
 
 def read_glyphs(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> Glyphs | None:

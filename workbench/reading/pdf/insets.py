@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.reading.gaps import Gap
 from workbench.reading.pdf.lines import Line, Page, joined
 from workbench.reading.pdf.pdfium import Floats
 from workbench.reading.symbols import BOXES
@@ -16,6 +17,8 @@ USUAL_SIZE = 10.0
 WIDEST_SPACE = 2.5
 # In ems: how far a field stands under its label.
 LABEL_REACH = 1.5
+# In ems: how much sooner than the first of balanced columns the last may end.
+COLUMN_SHORTFALL = 3
 
 
 class Inset(NamedTuple):
@@ -49,6 +52,10 @@ def set_insets(page: Page, insets: Iterable[Inset]) -> None:
         if nearest and is_close and (labels := [cell for cell in nearest.cells() if cell.shares_width(piece)]):
             page.lines[page.lines.index(nearest)] = _within(nearest, _after(labels[0], piece))
             continue
+        if nearest and inset.text == Gap.PICTURE.mark:  # Under several columns it follows the last of them.
+            nearest = [line for line in above if nearest.baseline - line.baseline <= COLUMN_SHORTFALL * nearest.size][
+                -1
+            ]
         position = page.lines.index(nearest) + 1 if nearest else 0
         page.lines.insert(position, inset.as_line(page, nearest.size) if nearest else piece)
 

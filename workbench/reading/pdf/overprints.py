@@ -1,6 +1,7 @@
-"""What is printed over a page's text or beside it: second copies, watermarks, black bars and line numbers."""
+"""What is printed over a page's text or beside it: second copies, other words, watermarks, bars and line numbers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,12 +13,15 @@ from workbench.reading.pdf.dead_text import BRIGHTNESS, within
 from workbench.reading.pdf.glyphs import Glyphs, shown
 from workbench.reading.pdf.insets import Inset
 from workbench.reading.pdf.lines import Line, level_rows
+from workbench.reading.pdf.overlaps import overlaps
 from workbench.reading.pdf.pdfium import Flags, Floats, filled, rendered
 
 # In ems. The narrowest letters stand twice as far apart.
 COPY_OFFSET = 0.11
 # In points: the bands in which copies are looked for.
 BAND = 4
+# Type that is larger than this against the words under it is a stamp, through which they can be read.
+STAMP_SIZE = 1.5
 # In points: the least size of a watermark that runs aslant, and of one that is only pale.
 SLANTED_WATERMARK, LEVEL_WATERMARK = 18, 40
 # Of 255. White type is a title on a dark ground.
@@ -45,6 +49,38 @@ def drawn_again(glyphs: Glyphs) -> Flags:
             same &= np.abs(np.diff(measure[order])) < COPY_OFFSET * glyphs.size[order[1:]]
         again[np.maximum(order[1:], order[:-1])[same]] = True
     return again
+
+
+def without_hidden(glyphs: Glyphs, hidden: Flags) -> Glyphs:
+    """Words that were typed over hidden ones, and so come late in the page's content, take their place in the line."""
+    if not hidden.any():
+        return glyphs
+    places, spaced = np.arange(len(glyphs)), glyphs.spaced.copy()
+    for under, over in sorted(overlaps(glyphs), key=lambda pair: -pair.first[0]):
+        if hidden[under].any() and not hidden[over].any():
+            typed, gone = np.flatnonzero(glyphs.run == glyphs.run[over[0]]), under[hidden[under]][0]
+            places[typed], spaced[typed[0]] = gone, glyphs.spaced[gone]
+    order = np.argsort(places, kind="stable")
+    return replace(glyphs, spaced=spaced).in_order(order[~hidden[order]])
+
+
+def overprinted(glyphs: Glyphs, struck: Flags) -> Flags:
+    """Words that both show in one place, so that nobody can tell which of them holds."""
+    garbled = np.zeros(len(glyphs), bool)
+    for pair in overlaps(glyphs):
+        shorter, longer = sorted((glyphs.code[rows].tobytes() for rows in pair), key=len)
+        smaller, larger = sorted(glyphs.size[rows[0]] for rows in pair)
+        if shorter not in longer and larger < STAMP_SIZE * smaller and not struck[np.concatenate(pair)].any():
+            garbled[np.concatenate(pair)] = True
+    return garbled
+
+
+def overprint_gaps(garbled: Glyphs) -> Iterator[Inset]:
+    """One for each stretch of a line."""
+    order = np.lexsort((garbled.left, np.floor(garbled.baseline / garbled.size.max(initial=1))))
+    apart = np.abs(np.diff(garbled.left[order])) > 2 * garbled.size[order[1:]]
+    for rows in np.split(order, np.flatnonzero(apart) + 1) if len(order) else ():
+        yield Inset(Gap.OVERPRINT.mark, as_inset(garbled.in_order(rows)).box)
 
 
 def watermarked(glyphs: Glyphs) -> Flags:

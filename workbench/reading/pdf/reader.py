@@ -26,7 +26,16 @@ from workbench.reading.pdf.glyphs import UNKNOWN, read_glyphs, shown, upright
 from workbench.reading.pdf.insets import Inset, set_insets
 from workbench.reading.pdf.lines import Page, set_lines
 from workbench.reading.pdf.margins import MARGIN
-from workbench.reading.pdf.overprints import as_inset, drawn_again, redactions, watermarked, without_line_numbers
+from workbench.reading.pdf.overprints import (
+    as_inset,
+    drawn_again,
+    overprint_gaps,
+    overprinted,
+    redactions,
+    watermarked,
+    without_hidden,
+    without_line_numbers,
+)
 from workbench.reading.pdf.pdfium import LOCK, loaded_page, opened, rendered
 from workbench.reading.pdf.pictures import open_picture, picture_page
 from workbench.reading.pdf.shapes import drawn_boxes, has_equation, picture_gaps, take_loose_boxes
@@ -53,13 +62,16 @@ MIDDLE = np.array([0.3, 0.49, 0.7, 0.51])
 class Notice(Enum):
     STRUCK = "Struck-out text on {pages} was left out, and cannot be quoted."
     INVISIBLE = "Text that cannot be seen on {pages} was left out, and cannot be quoted."
-    PICTURE = "A large picture on {pages} was not read. If it holds text that matters, add it as an image file."
+    PICTURE = "A picture on {pages} was not read. If it holds text that matters, add it as an image file."
     DIAGRAM = "There is a diagram on {pages}. Its words were read without its arrows. Look at the page image."
     EQUATION = "There is an equation on {pages}, whose parts may be out of order. Look at the page image."
     COMMENT = "There are comments on {pages}. They were read, and stand after the text."
     WATERMARK = "There is a watermark on {pages}. Its words stand after the text."
     BROKEN_FONT = "A font on {pages} names other letters than it shows, so its text layer was not used."
-    OCR = "The text of {pages} was read by OCR, which can misread letters and digits. Check it against the page image."
+    OCR = (
+        "The text of {pages} was read by OCR, which can misread letters and digits, and reads struck-out words like "
+        "the rest. Check it against the page image."
+    )
     RIGHT_TO_LEFT = "There is right-to-left text on {pages}, whose words may be out of order. Check the page image."
     UNREAD = "No text could be read on {pages}. If there is any, add a clearer scan or the original file."
     NO_OCR = "OCR could not be started, so {pages} went unread. Install rapidocr and opencv-python-headless."
@@ -154,7 +166,7 @@ def _read_page(source: pypdfium2.PdfPage, page_no: int, fields: Sequence[Inset],
     hides_text = False
     if glyphs is not None:
         hidden = invisible(glyphs, artwork, source, text_page, layered=layered)
-        glyphs, hides_text = glyphs.only(~hidden), bool(hidden.any())
+        glyphs, hides_text = without_hidden(glyphs, hidden), bool(hidden.any())
     pictured = _pictured_share(artwork, source)
     if glyphs is None or not len(glyphs):
         needs_ocr = bool(artwork.areas) or len(artwork.rules) >= FEWEST_OUTLINES
@@ -176,18 +188,21 @@ def _read_page(source: pypdfium2.PdfPage, page_no: int, fields: Sequence[Inset],
         return _Layer(page, notices=noticed)
     glyphs = glyphs.only(~drawn_again(glyphs))
     struck = struck_out(glyphs, artwork, source)
+    garbled_words = overprinted(glyphs, struck)
     noticed += [Notice.STRUCK] * bool(struck.any())
     noticed += [Notice.RIGHT_TO_LEFT] * bool(((glyphs.code >= HEBREW) & (glyphs.code < END_OF_ARABIC)).any())
     turns = int(np.bincount(glyphs.turns).argmax())
     left, bottom, right, top = crop = source.get_bbox()
     page.height = right - left if turns % 2 else top - bottom
-    page.lines = without_line_numbers(set_lines(glyphs, struck, page_no, turns))
+    page.lines = without_line_numbers(set_lines(glyphs, struck | garbled_words, page_no, turns))
     if rules := artwork.rules + artwork.borders:
         page.rules = upright(np.array(rules), turns, crop)
     noticed += [Notice.EQUATION] * has_equation(page) + [Notice.DIAGRAM] * (artwork.arrowheads >= FEWEST_ARROWS)
     boxes = [*take_loose_boxes(page), *drawn_boxes(glyphs, artwork, source, fields)]
-    pictures = () if Notice.PICTURE in noticed else picture_gaps(glyphs, artwork, source)
-    set_insets(page, [*boxes, *redactions(glyphs, artwork, source), *pictures])
+    pictures = list(picture_gaps(glyphs, artwork, source))
+    noticed += [Notice.PICTURE] * (Notice.PICTURE not in noticed and any(gap is None for gap in pictures))
+    gaps = [*redactions(glyphs, artwork, source), *overprint_gaps(glyphs.only(garbled_words)), *filter(None, pictures)]
+    set_insets(page, [*boxes, *gaps])
     doubtful = doubtful_words(glyphs)
     return _Layer(page, _picture(source) if doubtful else None, doubtful, noticed)
 

@@ -1,9 +1,11 @@
 """What a page says with drawings and not with letters: tick boxes, pictures, arrows and fractions."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 import pypdfium2
+from numpy.typing import NDArray
 
 from workbench.reading.gaps import Gap
 from workbench.reading.pdf.artwork import Artwork
@@ -12,15 +14,17 @@ from workbench.reading.pdf.glyphs import Glyphs, shown
 from workbench.reading.pdf.insets import WIDEST_SPACE, Inset
 from workbench.reading.pdf.lines import Page
 from workbench.reading.pdf.margins import MARGIN
-from workbench.reading.pdf.pdfium import rendered
+from workbench.reading.pdf.pdfium import Floats, rendered
 from workbench.reading.symbols import BOXES, box
 
 # In points: the sides of a box that is there to be ticked.
 BOX_SIDES = (6, 18)
 # Pixels a point, and the share of each side that is the frame's own ink.
 BOX_SCALE, BOX_FRAME = 3, 0.22
-# Of the page. A smaller picture is a logo or a signature.
-SMALLEST_PICTURE = 0.04
+# Of the page's area, and of its width. A picture that is smaller in both is a logo or a signature.
+SMALLEST_PICTURE, NARROWEST_PICTURE = 0.04, 0.3
+# Against the height of the letters beside it. A picture that is no taller stands in their line, as a word or a tick.
+TALLEST_IN_LINE = 2
 # In ems: how far the words above and below a fraction's bar stand from it, and from its middle.
 FRACTION_REACH, OFF_CENTRE = 1.3, 0.5
 _BOX_SIGNS = (*BOXES, "□", "❏", "❑", "✓", "✔", "✗", "✘")
@@ -54,13 +58,29 @@ def take_loose_boxes(page: Page) -> Iterator[Inset]:
             yield Inset(sign.text, sign.places[0, 2:].astype(np.float64))
 
 
-def picture_gaps(glyphs: Glyphs, artwork: Artwork, page: pypdfium2.PdfPage) -> Iterator[Inset]:
-    """For pictures that stand in the flow, with no words on them or beside them."""
-    for left, top, right, bottom in shown(np.array(artwork.pictures), page).tolist() if artwork.pictures else ():
-        in_body = MARGIN < (top + bottom) / 2 < 1 - MARGIN
-        is_alone = not within(glyphs, np.array([[0, top, 1, bottom]])).any()
-        if (right - left) * (bottom - top) >= SMALLEST_PICTURE and in_body and is_alone:
-            yield Inset(Gap.PICTURE.mark, np.array([left, top, right, bottom]).clip(0, 1))
+def picture_gaps(glyphs: Glyphs, artwork: Artwork, page: pypdfium2.PdfPage) -> Iterator[Inset | None]:
+    """A gap for each picture that stands in a line or between two. None for one that has words on it or around it."""
+    middles, heights = (glyphs.box[:, 1] + glyphs.box[:, 3]) / 2, glyphs.box[:, 3] - glyphs.box[:, 1]
+    drawn = cache(lambda: rendered(page, 1))
+    for picture in shown(np.array(artwork.pictures), page).clip(0, 1) if artwork.pictures else ():
+        left, top, right, bottom = picture.tolist()
+        level = (top <= middles) & (middles <= bottom)
+        is_bare = not within(glyphs, picture[None]).any()
+        if is_bare and level.any() and bottom - top < TALLEST_IN_LINE * np.median(heights[level]):
+            if not _is_shading(picture, drawn()):
+                yield Inset(Gap.PICTURE.mark, picture)
+        elif MARGIN < (top + bottom) / 2 < 1 - MARGIN:
+            is_large = (right - left) * (bottom - top) >= SMALLEST_PICTURE
+            if not level.any() and (is_large or right - left >= NARROWEST_PICTURE):
+                yield Inset(Gap.PICTURE.mark, picture)
+            elif is_large or (is_bare and level.any()):
+                yield None
+
+
+def _is_shading(picture: Floats, pixels: NDArray[np.uint8]) -> bool:
+    left, top, right, bottom = np.rint(picture * (pixels.shape[1::-1] * 2)).astype(int)
+    patch = pixels[top + 1 : bottom - 1, left + 1 : right - 1]
+    return not patch.size or not np.ptp(patch, axis=(0, 1)).any()
 
 
 def has_equation(page: Page) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from workbench.documents import BlockKind, Content, Mark, MarkKind
 from workbench.errors import UnreadableFileError
 from workbench.reading.attachments import Attach, Attachment
+from workbench.reading.contrast import MAY_NOT_SHOW
 from workbench.reading.draft import Draft
 from workbench.reading.drawings import FALLBACK, shape_paragraphs
 from workbench.reading.gaps import Gap
@@ -17,7 +18,7 @@ from workbench.reading.openers import LONGEST_TITLE
 from workbench.reading.symbols import BOXES
 from workbench.reading.tables import MOST_CELLS, WIDEST_SPAN, Entry, Merge, add_table, check_cells, has_header
 from workbench.reading.word.numbering import LEVELS, Numbering
-from workbench.reading.word.runs import DELETED, HIDDEN, INSERTED, STRUCK, Runs, is_unknown
+from workbench.reading.word.runs import CAMOUFLAGED, DELETED, HIDDEN, INSERTED, STRUCK, Runs, is_unknown
 from workbench.reading.word.styles import Element, Styles, W, is_on, value, whole
 from workbench.reading.words import Run, Words, join_runs, tidy
 from workbench.settings.reading import ReadingSettings
@@ -33,6 +34,7 @@ _WARNINGS = {
     DELETED: "It has tracked deletions. The deleted text was left out, and cannot be quoted.",
     STRUCK: "Struck-out text was left out, and cannot be quoted.",
     HIDDEN: "Hidden text was left out, and cannot be quoted.",
+    CAMOUFLAGED: MAY_NOT_SHOW,
 }
 
 

@@ -10,11 +10,12 @@ from workbench.reading.draft import comment_label
 from workbench.reading.drawings import FALLBACK
 from workbench.reading.gaps import BLACK_BAR, UNKNOWN_CHARACTER, Gap
 from workbench.reading.symbols import NO_ANSWER, box, in_font, symbol_font
-from workbench.reading.word.colours import is_blacked_out, is_camouflaged
+from workbench.reading.word.colours import is_blacked_out, is_camouflaged, may_be_camouflaged
 from workbench.reading.word.styles import Element, Styles, W, is_on, value, whole
 from workbench.reading.words import Run, raised
 
 INSERTED, DELETED, STRUCK, HIDDEN = "inserted", "deleted", "struck", "hidden"
+CAMOUFLAGED = "camouflaged"
 
 # Word gives sizes in half points. Type of one point is a speck.
 LARGEST_SPECK = 2
@@ -52,7 +53,7 @@ class _Field:
 class Runs:
     def __init__(self, styles: Styles) -> None:
         self.seen: Counter[str] = Counter()
-        """How often text was inserted, deleted, struck out or hidden."""
+        """How often text was inserted, deleted, struck out, hidden or perhaps camouflaged."""
         self.notes: dict[tuple[str, str | None], str] = {}
         """The label of each note that live text calls, by its kind and id, in the order of the calls."""
         self.comments: dict[str | None, str] = {}
@@ -114,6 +115,9 @@ class Runs:
             # People pad a line with white or tiny spaces, which still part its words.
             yield Run(" " * any(map(str.isspace, run.findtext(f"{W}t") or "")))
             fate = HIDDEN
+        elif not fate and (run.findtext(f"{W}t") or "").strip() and may_be_camouflaged(properties, style, self._styles):
+            self.seen[CAMOUFLAGED] += 1
+            mark = mark or MarkKind.CAMOUFLAGED
         for child in run:
             if child.tag == f"{W}fldChar":
                 yield from self._field(child, live=not fate)

@@ -1,6 +1,6 @@
 """A paragraph's or a run's properties, which may be set on it or inherited through styles."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from lxml import etree
@@ -33,34 +33,33 @@ class Styles:
         self._styles = {style.get(f"{W}styleId"): style for sheet in sheets for style in sheet.iter(f"{W}style")}
         self._fonts = {name: _font(style.find(f"{W}rPr")) for name, style in self._styles.items()}
         self._inherited: dict[tuple[str | None, str], str | None] = {}
+        self._fills: dict[tuple[str | None, str], Element | None] = {}
 
     def inherited(self, style_id: str | None, path: str) -> str | None:
         """What the style says, or else the nearest style that it is based on."""
         key = (style_id, path)
         if key not in self._inherited:
-            found, seen = None, set()
-            while found is None and style_id in self._styles and style_id not in seen:
-                seen.add(style_id)
-                found, style_id = value(self._styles[style_id], path), value(self._styles[style_id], "basedOn")
-            self._inherited[key] = found
+            settings = (value(style, path) for style in self._lineage(style_id))
+            self._inherited[key] = next((setting for setting in settings if setting is not None), None)
         return self._inherited[key]
-
-    def shades(self, style_id: str | None) -> bool:
-        """Whether the style, or one that it is based on, shades anything, be it only a table's first row."""
-        seen = set()
-        while style_id in self._styles and style_id not in seen:
-            if self._styles[style_id].find(f".//{W}shd") is not None:
-                return True
-            seen.add(style_id)
-            style_id = value(self._styles[style_id], "basedOn")
-        return False
 
     def font(self, properties: Element | None, paragraph_style: str | None) -> str | None:
         return _font(properties) or self._fonts.get(value(properties, "rStyle") or paragraph_style)
 
     def fill(self, style_id: str | None, holder: str) -> Element | None:
-        """The shading that the style itself gives a run ("rPr") or a paragraph ("pPr")."""
-        return self._styles[style_id].find(f"{W}{holder}/{W}shd") if style_id in self._styles else None
+        """The shading in a part of the style, such as "rPr", or else of the nearest style that it is based on."""
+        key = (style_id, holder)
+        if key not in self._fills:
+            shadings = (style.find(f"{W}{holder}/{W}shd") for style in self._lineage(style_id))
+            self._fills[key] = next((shading for shading in shadings if shading is not None), None)
+        return self._fills[key]
+
+    def _lineage(self, style_id: str | None) -> Iterator[Element]:
+        seen = set()
+        while style_id in self._styles and style_id not in seen:
+            seen.add(style_id)
+            yield self._styles[style_id]
+            style_id = value(self._styles[style_id], "basedOn")
 
     def of_paragraph(self, paragraph: Element, path: str) -> str | None:
         own = value(paragraph, f"pPr/{path}")
