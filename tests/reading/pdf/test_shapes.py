@@ -116,10 +116,12 @@ def test_a_picture_that_a_paragraph_runs_beside_is_told_and_parts_no_sentence():
 
 
 def test_a_picture_under_two_columns_follows_both():
-    def draw(canvas):
-        lines = textwrap.wrap(DUTY, 40)
-        lines_at(700, *lines[:3])(canvas)
-        lines_at(700, *lines[3:], left=300)(canvas)
-        picture(canvas, 72, 300, 450, 350)
+    lines = textwrap.wrap(DUTY, 40)
+    lines[4] = lines[4].capitalize()
 
-    assert texts(read(drawn(draw))) == [DUTY, "[not read: picture]"]
+    def draw(canvas):
+        lines_at(700, *lines[:3])(canvas)
+        lines_at(700, *lines[3:], left=270)(canvas)
+        picture(canvas, 72, 300, 490, 350)
+
+    assert texts(read(drawn(draw))) == [" ".join(lines), "[not read: picture]"]

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from itertools import pairwise
 
+from workbench.reading.gaps import Gap
 from workbench.reading.labels import BULLETS, counts, split_label
 from workbench.reading.pdf.headings import division_level
 from workbench.reading.pdf.lines import Line
@@ -29,6 +30,7 @@ NARROWEST_COLUMN = 12
 
 ENDS_SENTENCE = re.compile(r"""[.:;!?]["'”’)\]]*$""")
 ENDS_POINT = re.compile(r"""(?:[.:;!?—]["'”’)\]]*|[;,] (?:and|or|und|oder|et|ou|and/or))$""")
+_PICTURE = Gap.PICTURE.mark
 
 
 class Flow:
@@ -39,7 +41,8 @@ class Flow:
         self._edges: dict[Line, float] = {}
         steps: dict[int, Counter[float]] = defaultdict(Counter)
         for stretch in stretches(lines):
-            rights = [line.right for line in stretch]
+            # A picture may be wider than the column above it.
+            rights = [line.left if line.text == _PICTURE else line.right for line in stretch]
             for index, line in enumerate(stretch):
                 self._edges[line] = max(rights[max(0, index - NEIGHBOURS) : index + NEIGHBOURS + 1])
             for above, line in pairwise(stretch):
