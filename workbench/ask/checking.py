@@ -2,8 +2,9 @@
 
 from workbench.ask.draft import Draft, Line
 from workbench.ask.proving import Chain
-from workbench.ask.scope import Scope, statements_in
+from workbench.ask.scope import Scope
 from workbench.claims.extraction import Statement
+from workbench.claims.extraction.document import statements_at
 from workbench.evidence import Clause
 from workbench.judge import Argument, ClaimText, Judge
 from workbench.progress import Progress
@@ -77,7 +78,7 @@ def _planned(sources: list[Source], scope: Scope) -> dict[str, tuple[Source, Sta
     """Each planned sentence or row once, under its id."""
     found: dict[str, tuple[Source, Statement]] = {}
     for source in sources:
-        for statement in statements_in(scope.reading(source.span), source.span):
+        for statement in statements_at(scope.reading(source.span), source.span):
             found.setdefault(statement.id, (source, statement))
     return found
 

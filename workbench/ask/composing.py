@@ -7,8 +7,9 @@ from itertools import accumulate
 
 from workbench.ask.draft import NOT_FOUND, Draft, drafted
 from workbench.ask.lookup import Choice
-from workbench.ask.scope import Scope, statements_in
+from workbench.ask.scope import Scope
 from workbench.claims.extraction import Statement, StatementKind
+from workbench.claims.extraction.document import statements_at
 from workbench.documents import Span
 from workbench.evidence import Clause
 from workbench.results.answer import Basis, Notice, NoticeKind
@@ -50,7 +51,7 @@ def quoted(found: Sequence[Statement | Clause], plan: Plan, opening: str = "") -
 def opening_of(places: Sequence[Span], scope: Scope, plan: Plan) -> Draft:
     """What a named provision or page says, as far as a short answer goes."""
     first = [place for place in places if place.reading_id == places[0].reading_id]
-    every = [statement for place in first for statement in statements_in(scope.reading(place), place)]
+    every = [statement for place in first for statement in statements_at(scope.reading(place), place)]
     every = [each for each in every if plan.holding(each.span) and each.kind is not StatementKind.LEAD_IN]
     count = max(1, sum(length <= LONGEST_ANSWER for length in accumulate(len(each.text) for each in every)))
     draft = quoted(every[:count], plan)
@@ -63,7 +64,7 @@ def opening_of(places: Sequence[Span], scope: Scope, plan: Plan) -> Draft:
 def selected_rows(rows: Sequence[Span], scope: Scope) -> Working:
     """The true count, and the first rows."""
     listed = rows[:MOST_ROWS_LISTED]
-    texts = [" ".join(each.text for each in statements_in(scope.reading(row), row)) for row in listed]
+    texts = [" ".join(each.text for each in statements_at(scope.reading(row), row)) for row in listed]
     inputs = tuple(Input(span=row, kind=InputKind.TABLE, what=text) for row, text in zip(listed, texts, strict=True))
     count = ComputedStep(
         expression="Count of the rows that the query selects",

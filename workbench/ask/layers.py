@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from workbench.ask.plan import LAYER_CAPS, Offer
-from workbench.ask.scope import Scope, holds, statements_in
+from workbench.ask.scope import Scope, holds
 from workbench.claims.extraction import StatementKind, glossary
+from workbench.claims.extraction.document import statements_at
 from workbench.documents import Reading, Span
 from workbench.evidence import Clause
 from workbench.results.plan import Layer, Origin
@@ -42,7 +43,7 @@ def entities(question: str, readings: Sequence[Reading], scope: Scope) -> Iterat
     for reading in readings:
         for mention in glossary(reading).mentions(question, any_case=True):
             entity = mention.entity
-            for statement in statements_in(reading, entity.place)[:1]:
+            for statement in statements_at(reading, entity.place)[:1]:
                 line = f"{entity.kind.upper()}: {' = '.join([entity.name, *entity.aliases])}"
                 if scope.admits(statement.span):
                     yield Offer(statement.span, Layer.ENTITY, Origin.LAYER, ENTITY_WEIGHT, line)

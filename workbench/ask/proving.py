@@ -6,7 +6,8 @@ from decimal import Decimal
 from functools import cached_property
 
 from workbench.ask.draft import MARKERS, Draft, Line
-from workbench.ask.scope import Scope, statements_in
+from workbench.ask.scope import Scope
+from workbench.claims.extraction.document import statements_at
 from workbench.documents import Range, Span
 from workbench.judge.figures import same_figure
 from workbench.results.answer import Basis
@@ -222,7 +223,7 @@ class Chain:
 
     def _figures_of(self, source: Source) -> list[Quantity]:
         if source.source_no not in self._stated:
-            found = statements_in(self._scope.reading(source.span), source.span)
+            found = statements_at(self._scope.reading(source.span), source.span)
             typed = [figure for statement in found for figure in statement.quantities]
             self._stated[source.source_no] = typed + find_quantities(f"{source.context}\n{source.quote}")
         return self._stated[source.source_no]

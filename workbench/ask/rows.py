@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from workbench.ask.scope import statements_in
+from workbench.claims.extraction.document import statements_at
 from workbench.documents import Reading, Span
 from workbench.results.answer import Citation
 
@@ -15,7 +15,7 @@ def cited_rows(citations: Iterable[Citation], reading_at: Callable[[Span], Readi
     for citation in citations:
         reading = reading_at(citation.span)
         table = next((each for each in reading.tables if each.overlaps(citation.span)), None)
-        rows = [each for each in statements_in(reading, citation.span) if each.values]
+        rows = [each for each in statements_at(reading, citation.span) if each.values]
         if table and len(rows) == 1:
             cells = {cell.column: cell.slice(rows[0].text) for cell in rows[0].values}
             tables.setdefault((reading.id, table.start), {})[citation.marker] = cells

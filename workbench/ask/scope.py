@@ -1,10 +1,9 @@
 """The documents that a question is put to, and how a place in them is cited."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
-from workbench.claims.extraction import Statement, statements
+from workbench.claims.extraction.document import statements_at
 from workbench.documents import Document, Range, Reading, Span
 from workbench.evidence.hits import section
 from workbench.results.plan import Place
@@ -30,7 +29,7 @@ class Scope:
 
     def context(self, span: Span) -> str:
         """What the span continues: the lead-in of its list, or the header of its table."""
-        first = next(iter(statements_in(self.reading(span), span)), None)
+        first = next(iter(statements_at(self.reading(span), span)), None)
         return " ".join(self.text(place) for place in first.context if place.end <= span.start) if first else ""
 
     def page_ranges(self, reading: Reading) -> list[Range]:
@@ -70,12 +69,5 @@ def holds(outer: Span, inner: Span) -> bool:
     return outer.reading_id == inner.reading_id and outer.holds(inner)
 
 
-def statements_in(reading: Reading, place: Range) -> Sequence[Statement]:
-    """The sentences and rows that overlap the place."""
-    found = statements(reading)
-    first = bisect_right(found, place.start, key=lambda statement: statement.span.end)
-    return found[first : bisect_left(found, place.end, key=lambda statement: statement.span.start)]
-
-
 def _heading(reading: Reading, place: Range) -> str | None:
-    return next((statement.heading for statement in statements_in(reading, place)), None) or None
+    return next((statement.heading for statement in statements_at(reading, place)), None) or None
