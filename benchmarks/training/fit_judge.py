@@ -2,8 +2,8 @@
 
 python -m benchmarks.training.fit_judge --data ../shared/data --cache FOLDER
 
-With `--top-up`, the shipped networks go on learning from the plain lessons and a sample of the others, which is
-far quicker. They keep their calibration, and no network is held out from that sample.
+With `--top-up FILE...`, the shipped networks go on learning from those files of `duties/` and a sample of all lessons,
+which is far quicker. They keep their calibration, and no network is held out from that sample.
 """
 
 import argparse
@@ -20,9 +20,8 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from benchmarks.training.cache import FolderStore, RememberingNli
 from benchmarks.training.lesson import Lesson
-from benchmarks.training.lessons import lessons, refresher
+from benchmarks.training.lessons import lessons, on_duties, refresher
 from benchmarks.training.network import Sample, fit, top_up
-from benchmarks.training.plain_lessons import plain_lessons
 from workbench.judge.figures import Figures
 from workbench.judge.head import FITTED, Head
 from workbench.judge.opinion import Fault, Opinion, Question, Stance
@@ -118,12 +117,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--top-up", action="store_true")
+    parser.add_argument("--top-up", type=Path, nargs="+", metavar="FILE")
     options = parser.parse_args()
     store = FolderStore(options.cache)
     nli = RememberingNli(LocalModels(ModelSettings()), store)
     if options.top_up:
-        top_up_all([*plain_lessons(), *refresher(options.data, store)], nli)
+        top_up_all([*on_duties(options.top_up), *refresher(options.data, store)], nli)
     else:
         fit_all(list(lessons(options.data, store)), nli, options.cache)
 

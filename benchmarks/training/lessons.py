@@ -36,6 +36,7 @@ RUNNERS_UP = 0.3
 # A public label is about a whole document, so it is less sure of one excerpt than a twin's.
 PUBLIC_WEIGHT = 0.7
 REFRESHED_ONE_IN = 7
+DUTIES = sorted(HERE.glob("duties/*.jsonl"))
 
 
 _STANCES = {"contradiction": Stance.CONTRADICTS, "support": Stance.SUPPORTS, "agrees": Stance.SUPPORTS}
@@ -45,7 +46,7 @@ def lessons(data: Path, store: FolderStore, share: int = 0, shares: int = 1) -> 
     yield from _on_twins(data, store, list(enumerate(examples(data)))[share::shares])
     yield from _on_bundles(store, share, shares)
     yield from _on_public_sets(data, store, share, shares)
-    yield from [*_on_duties(), *plain_lessons()][share::shares]
+    yield from [*on_duties(DUTIES), *plain_lessons()][share::shares]
     yield from _on_requirements(data, store, share, shares)
 
 
@@ -56,7 +57,8 @@ def refresher(data: Path, store: FolderStore) -> Iterator[Lesson]:
     yield from _on_twins(data, store, [each for each in numbered if each[1].group in groups])
     yield from _on_bundles(store, 0, REFRESHED_ONE_IN)
     yield from _on_public_sets(data, store, 0, 2 * REFRESHED_ONE_IN)
-    yield from list(_on_duties())[::REFRESHED_ONE_IN]
+    yield from list(on_duties(DUTIES))[::REFRESHED_ONE_IN]
+    yield from list(plain_lessons())[::REFRESHED_ONE_IN]
 
 
 def _on_twins(data: Path, store: FolderStore, numbered: Iterable[tuple[int, Twins]]) -> Iterator[Lesson]:
@@ -143,9 +145,9 @@ def _on_public_sets(data: Path, store: FolderStore, share: int, shares: int) -> 
             yield replace(lesson, fault=case.fault, weight=weight)
 
 
-def _on_duties() -> Iterator[Lesson]:
+def on_duties(files: Iterable[Path]) -> Iterator[Lesson]:
     """One requirement, with written clauses that meet it, fall short, conflict with it or are beside the point."""
-    for line in map(json.loads, (HERE / "duties.jsonl").read_bytes().splitlines()):
+    for line in (json.loads(line) for file in files for line in file.read_bytes().splitlines()):
         for name, stance in zip(("meets", "conflicts", "short", "beside"), Stance, strict=True):
             for clause in line[name]:
                 yield Lesson(clause, line["requirement"], Question.MET, stance, f"duty {line['type']}", "duty")
