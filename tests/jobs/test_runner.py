@@ -3,12 +3,16 @@ import subprocess
 import sys
 import threading
 import time
+from importlib import import_module
 
 import pytest
-from dbos import DBOS
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
+from dbos import DBOS, DBOSClient
 
 from workbench import Workbench
-from workbench.jobs.board import Board, JobKind
+from workbench.access.keys import Keys
+from workbench.jobs.board import Board, JobKind, tally
 from workbench.jobs.runner import MOST_ATTEMPTS, Jobs, Runner
 from workbench.library import intake
 from workbench.library.intake import Filing, Upload
@@ -69,6 +73,7 @@ def test_a_job_survives_kill_9(modelless):
             process.kill()
     [job] = Board(modelless.cases).all(modelless.cases.get("A"))
     assert (job.state, job.stage, job.done, job.total) == ("running", "Reading page 1", 1, 80)
+    assert tally(modelless.database) == {"running": 1}
     with Runner(modelless):
         added, embedding = settled(modelless)
     assert (added.state, added.attempts) == ("completed", 2)
@@ -102,10 +107,53 @@ def test_a_running_job_stops_when_cancelled(modelless, monkeypatch):
     )
 
 
+def queued(workbench, count, **options):
+    """Jobs left by a process that takes none."""
+    server = workbench.settings.server.model_copy(update={"takes_jobs": False})
+    with Workbench(settings=workbench.settings.model_copy(update={"server": server})) as front, Runner(front):
+        return [Jobs(front).submit(JobKind.CLAIMS, "Claims", case="A", **options) for _ in range(count)]
+
+
+def test_a_job_that_cannot_be_queued_is_not_posted(modelless, monkeypatch):
+    enqueue = DBOSClient.enqueue_in_transaction
+    monkeypatch.setattr(DBOSClient, "enqueue_in_transaction", lambda *job: enqueue(*job) and 1 / 0)
+    with Runner(modelless):
+        with pytest.raises(ZeroDivisionError):
+            Jobs(modelless).add([TERMS], Filing(), case="A")
+        assert (DBOS.list_workflows(), settled(modelless)) == ([], [])
+
+
+def test_a_waiting_job_that_is_cancelled_never_starts_and_its_key_is_refunded_once(modelless):
+    keys, board = Keys(modelless.database), Board(modelless.cases)
+    key, _ = keys.create("agent", "default")
+    first, _ = queued(modelless, 2, charged_key=key.id)
+    for _ in range(2):
+        keys.charge(key)
+        board.cancel(first.id)
+    assert tally(modelless.database) == {"cancelled": 1, "queued": 1}
+    with Runner(modelless):
+        DBOS.retrieve_workflow(first.id).get_result()
+        assert [(job.state, job.attempts) for job in settled(modelless)] == [("cancelled", 0), ("completed", 1)]
+    assert keys.all()[0].uses == 1
+
+
+def test_the_jobs_of_the_first_release_keep_their_endings_and_the_unfinished_run(modelless):
+    old, board = queued(modelless, 5), Board(modelless.cases)
+    states = ["completed", "failed", "cancelled", "running", "queued"]
+    with modelless.database.write() as connection:
+        connection.exec_driver_sql("ALTER TABLE jobs RENAME ending TO state")
+        for job, state in zip(old, states, strict=True):
+            connection.exec_driver_sql(f"UPDATE jobs SET state = '{state}' WHERE id = '{job.id}'")
+        with Operations.context(MigrationContext.configure(connection)):
+            import_module("workbench.store.migrations.versions.0006_job_endings").upgrade()
+    assert [board.get(job.id).state for job in old] == [*states[:3], "queued", "queued"]
+    with Runner(modelless):
+        ended = [(job.state, job.attempts) for job in settled(modelless)]
+    assert ended == [("completed", 0), ("failed", 0), ("cancelled", 0), ("completed", 1), ("completed", 1)]
+
+
 def test_a_job_that_keeps_killing_its_process_is_given_up(modelless):
-    board = Board(modelless.cases)
-    job = board.post(modelless.cases.start("A"), JobKind.ADD, "huge.pdf", {}, b"x")
-    board.advance(job, attempts=MOST_ATTEMPTS)
+    Board(modelless.cases).advance(queued(modelless, 1)[0], attempts=MOST_ATTEMPTS)
     with Runner(modelless):
         [job] = settled(modelless)
     assert (job.state, "stopped 3 times" in job.error) == ("failed", True)

@@ -1,12 +1,13 @@
-"""The record of each job: what it was asked, how far it is, and how it ended."""
+"""Each job's request, progress and ending, where removal and erasure reach them. DBOS knows whether it waits or runs."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 from uuid import uuid4
 
 from pydantic import JsonValue
-from sqlalchemy import ColumnElement, Update, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, case, delete, func, insert, select, update
 
 from workbench.access.keys import refund
 from workbench.documents import Record
@@ -14,6 +15,7 @@ from workbench.errors import NotFoundError
 from workbench.library.cases import Case, Cases, storable
 from workbench.store import tables
 from workbench.store.database import Database
+from workbench.store.workflows import is_running
 
 _jobs = tables.jobs
 
@@ -40,9 +42,6 @@ class JobState(StrEnum):
     CANCELLED = "cancelled"
 
 
-UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
-
-
 class JobOutcome(Record):
     id: str | None = None
     """The document or result that the job made."""
@@ -66,7 +65,7 @@ class Job(Record):
 
     @property
     def finished(self) -> bool:
-        return self.state not in UNFINISHED
+        return self.state not in (JobState.QUEUED, JobState.RUNNING)
 
 
 class Board:
@@ -82,20 +81,13 @@ class Board:
         arguments: dict[str, JsonValue],
         upload: bytes | None,
         charged_key: str | None = None,
+        enqueue: Callable[[Connection, str, str, JobKind], None] = lambda *job: None,
     ) -> Job:
         job_id = f"job_{uuid4().hex}"
-        start = {"state": JobState.QUEUED, "stage": "Waiting", "done": 0, "total": 0, "attempts": 0}
-        task = {
-            "kind": kind,
-            "title": storable(title),
-            "arguments": arguments,
-            "upload": upload,
-            "charged_key": charged_key,
-        }
+        row = insert(_jobs).values(id=job_id, case_id=case.id, kind=kind, title=storable(title), arguments=arguments)
         with self._cases.changing(case) as connection:
-            connection.execute(
-                insert(_jobs).values(id=job_id, case_id=case.id, created_at=datetime.now(UTC), **start, **task)
-            )
+            connection.execute(row.values(upload=upload, charged_key=charged_key, created_at=datetime.now(UTC)))
+            enqueue(connection, self._cases.tenant, job_id, kind)
         return self.get(job_id)
 
     def get(self, job_id: str) -> Job:
@@ -117,16 +109,19 @@ class Board:
     def advance(self, job: Job, **values: Any) -> bool:
         """Update an unfinished job. False when it has ended meanwhile, as by being cancelled."""
         with self._database.write() as connection:
-            return connection.execute(_if_unfinished(job).values(values)).rowcount > 0
+            return connection.execute(update(_jobs).filter_by(id=job.id, ending=None).values(values)).rowcount > 0
 
     def end(self, job: Job, state: JobState, outcome: JobOutcome | None = None, error: str | None = None) -> None:
-        """A job ends once. Its file goes then, and an API key gets its use back unless the job completed."""
-        ending = _if_unfinished(job).values(state=state, error=error and storable(error), upload=None)
+        """A job ends once. Its file goes then, and an API key gets its use back unless the job completed.
+
+        DBOS cannot hold this: it cancels and gives up in transactions of its own, which could do neither.
+        """
+        ending = update(_jobs).filter_by(id=job.id, ending=None).values(ending=state, error=error and storable(error))
         if outcome:  # Its arguments may be a whole memo, and are in its result.
             kept = {name: value for name, value in job.arguments.items() if name in ("document_id", "document_ids")}
             ending = ending.values(outcome=outcome.model_dump(mode="json"), arguments=kept)
         with self._database.write() as connection:
-            key_id = connection.scalar(ending.returning(_jobs.c.charged_key))
+            key_id = connection.scalar(ending.values(upload=None).returning(_jobs.c.charged_key))
             if key_id and state is not JobState.COMPLETED:
                 refund(connection, key_id)
 
@@ -138,25 +133,23 @@ class Board:
         """Forget a job that has ended."""
         job = self.get(job_id)
         with self._database.write() as connection:
-            connection.execute(delete(_jobs).where(_jobs.c.id == job.id, _jobs.c.state.not_in(UNFINISHED)))
+            connection.execute(delete(_jobs).where(_jobs.c.id == job.id, _jobs.c.ending.is_not(None)))
 
     def _where(self, *conditions: ColumnElement[bool]) -> list[Job]:
         columns = [column for column in _jobs.c if column.name in Job.model_fields]
-        query = (
-            select(*columns, tables.cases.c.name.label("case"))
-            .join_from(_jobs, tables.cases)
-            .where(tables.cases.c.tenant_id == self._cases.tenant, *conditions)
-            .order_by(_jobs.c.created_at)
-        )
+        query = select(*columns, tables.cases.c.name.label("case")).join_from(_jobs, tables.cases)
+        query = query.where(tables.cases.c.tenant_id == self._cases.tenant, *conditions).order_by(_jobs.c.created_at)
         with self._database.read() as connection:
-            return [Job.model_validate(dict(row)) for row in connection.execute(query).mappings()]
+            rows = connection.execute(query.add_columns(_state(connection))).mappings()
+            return [Job.model_validate(dict(row)) for row in rows]
 
 
-def _if_unfinished(job: Job) -> Update:
-    return update(_jobs).where(_jobs.c.id == job.id, _jobs.c.state.in_(UNFINISHED))
+def _state(connection: Connection) -> ColumnElement[str]:
+    unfinished = case((is_running(connection, _jobs.c.id), JobState.RUNNING), else_=JobState.QUEUED)
+    return func.coalesce(_jobs.c.ending, unfinished).label("state")
 
 
 def tally(database: Database) -> dict[str, int]:
     """How many jobs are in each state, over all tenants."""
     with database.read() as connection:
-        return dict(connection.execute(select(_jobs.c.state, func.count()).group_by(_jobs.c.state)).all())
+        return dict(connection.execute(select(_state(connection), func.count()).group_by("state")).all())

@@ -4,12 +4,13 @@ import logging
 import sys
 import time
 from collections.abc import Sequence
-from contextvars import Context
+from contextlib import suppress
 from typing import ClassVar, Self
 
-from dbos import DBOS, SetWorkflowID
+from dbos import DBOS, DBOSClient, EnqueueOptions
+from dbos import error as dbos_error
 from pydantic import JsonValue
-from sqlalchemy import select
+from sqlalchemy import Connection
 
 from workbench.access.logs import kind_and_place
 from workbench.claims.extraction.extractor import BY_SETTINGS
@@ -17,15 +18,15 @@ from workbench.claims.extraction.results import Choice
 from workbench.documents import Document
 from workbench.engine import Workbench
 from workbench.errors import DatabaseLostError, NotFoundError, StorageError, WorkbenchError
-from workbench.jobs.board import UNFINISHED, Board, Job, JobKind, JobOutcome, JobState
+from workbench.jobs.board import Board, Job, JobKind, JobOutcome, JobState
 from workbench.jobs.tasks import perform
 from workbench.jobs.watch import Watch
 from workbench.library.actors import acting, actor
 from workbench.library.intake import Filing, Upload, batch_filings
-from workbench.store import tables
 
 log = logging.getLogger(__name__)
 
+APPLICATION = "claim-workbench"
 # Each queue with the jobs that it runs at once. A long scan must not hold up a contract, nor embedding a question.
 QUEUES = {"reading": 2, "checking": 2, "indexing": 1}
 _QUEUE_OF = {
@@ -74,9 +75,7 @@ class Jobs:
         **arguments: JsonValue,
     ) -> Job:
         arguments["actor"] = actor()
-        job = self.board.post(self._workbench.cases.start(case), kind, title, arguments, upload, charged_key)
-        _enqueue(self._workbench.cases.tenant, job.id, kind)
-        return job
+        return self.board.post(self._workbench.cases.start(case), kind, title, arguments, upload, charged_key, _enqueue)
 
     def add(
         self,
@@ -113,7 +112,7 @@ class Jobs:
                 "It may need more memory; try a part of it."
             )
             self.board.end(job, JobState.FAILED, error=error)
-        elif self.board.advance(job, state=JobState.RUNNING, stage="Starting", attempts=job.attempts + 1):
+        elif self.board.advance(job, stage="Starting", attempts=job.attempts + 1):
             with acting(str(job.arguments.get("actor", ""))):
                 self._attempt(job)
 
@@ -183,7 +182,7 @@ class Runner:
         self._watch.sign()
         DBOS(
             config={
-                "name": "claim-workbench",
+                "name": APPLICATION,
                 "system_database_url": self.workbench.database.url.render_as_string(hide_password=False),
                 "executor_id": self._watch.id,
                 # DBOS resumes only its own version's workflows, and ours can resume in any release.
@@ -196,7 +195,10 @@ class Runner:
         DBOS.launch()
         for name, at_once in QUEUES.items():
             DBOS.register_queue(name, worker_concurrency=at_once, polling_interval_sec=POLL_SECONDS)
-        self._enqueue_unfinished()
+        # Release 0.1.0 let a workflow end in a fault when it lost the database.
+        for failed in DBOS.list_workflows(status="ERROR", load_input=False, load_output=False):
+            with suppress(dbos_error.DBOSException):  # Another process that is starting has done it.
+                DBOS.rewind_workflow(failed.workflow_id)
         self._watch.start()
         return self
 
@@ -207,22 +209,12 @@ class Runner:
         DBOS.destroy(workflow_completion_timeout_sec=CLOSING_SECONDS)
         self._watch.leave()
 
-    def _enqueue_unfinished(self) -> None:
-        """Covers a crash between posting a job and queueing it. DBOS ignores an id that it has."""
-        jobs = tables.jobs
-        query = select(tables.cases.c.tenant_id, jobs.c.id, jobs.c.kind).join_from(jobs, tables.cases)
-        with self.workbench.database.read() as connection:
-            waiting = connection.execute(query.where(jobs.c.state.in_(UNFINISHED)).order_by(jobs.c.created_at)).all()
-        # DBOS runs no workflow again that has ended in a fault, as those of release 0.1.0 did on losing the database.
-        if failed := DBOS.list_workflows(status="ERROR", load_input=False, load_output=False):
-            DBOS.delete_workflows([workflow.workflow_id for workflow in failed])
-        for tenant, job_id, kind in waiting:
-            _enqueue(tenant, job_id, JobKind(kind))
 
-
-def _enqueue(tenant: str, job_id: str, kind: JobKind) -> None:
-    with SetWorkflowID(job_id):
-        DBOS.enqueue_workflow(_QUEUE_OF.get(kind, "checking"), _run_job, tenant, job_id)
+def _enqueue(connection: Connection, tenant: str, job_id: str, kind: JobKind) -> None:
+    """In the transaction that posts the job, so that a crash leaves both or neither."""
+    options = EnqueueOptions(workflow_name="run_job", workflow_id=job_id, queue_name=_QUEUE_OF.get(kind, "checking"))
+    client = DBOSClient(system_database_engine=connection.engine, application_name=APPLICATION, lazy=True)
+    client.enqueue_in_transaction(connection, options, tenant, job_id)
 
 
 @DBOS.workflow(name="run_job")
@@ -241,5 +233,4 @@ def _run_job(tenant: str, job_id: str) -> None:
 def _perform_step(tenant: str, job_id: str) -> None:
     if Runner.open is None:
         raise _StoppingError
-    # Inside a step's context DBOS refuses to queue a workflow, and a job may queue the next.
-    Context().run(Jobs(Runner.open.workbench.for_tenant(tenant)).run, job_id)
+    Jobs(Runner.open.workbench.for_tenant(tenant)).run(job_id)

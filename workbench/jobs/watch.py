@@ -65,13 +65,12 @@ class Watch:
         rounds = {worker: count + 1 for worker, (seen_at, count) in self._heard.items() if seen_at == roll.get(worker)}
         self._heard = {worker: (seen_at, rounds.get(worker, 0)) for worker, seen_at in roll.items()}
         silent = {worker for worker, count in rounds.items() if count >= ROUNDS_OF_SILENCE}
-        struck = {worker for worker in silent - {self.id} if self._strike(worker)}
-        for workflow in running:
-            if workflow.executor_id in struck or workflow.executor_id not in roll:
-                log.warning("Taking over job %s from a process that has stopped", workflow.workflow_id)
-                DBOS.resume_workflow(workflow.workflow_id, queue_name=workflow.queue_name)
+        for worker in silent:
+            self._strike(worker)
+        stopped = {workflow.executor_id for workflow in running if workflow.executor_id} - (roll.keys() - silent)
+        for taken in DBOS.recover_workflows(list(stopped)):
+            log.warning("Taking over job %s from a process that has stopped", taken.workflow_id)
 
-    def _strike(self, worker: str) -> bool:
-        """True for the one process that struck it off."""
+    def _strike(self, worker: str) -> None:
         with self._database.write() as connection:
-            return connection.execute(delete(tables.workers).filter_by(id=worker)).rowcount > 0
+            connection.execute(delete(tables.workers).filter_by(id=worker))

@@ -268,11 +268,12 @@ jobs = Table(
     Column("kind", Text, nullable=False),
     Column("title", Text, nullable=False),
     Column("created_at", Moment, nullable=False),
-    Column("state", Text, nullable=False),
-    Column("stage", Text, nullable=False),
-    Column("done", Integer, nullable=False),
-    Column("total", Integer, nullable=False),
-    Column("attempts", Integer, nullable=False),
+    Column("ending", Text),  # Completed, failed or cancelled. Until then, DBOS holds its state.
+    Column("stage", Text, nullable=False, default="Waiting"),
+    Column("done", Integer, nullable=False, default=0),
+    Column("total", Integer, nullable=False, default=0),
+    # DBOS's own count takes in a clean stop of the app, and leaves out a start that lost the database.
+    Column("attempts", Integer, nullable=False, default=0),
     Column("charged_key", Text),  # The API key that gets its use back unless the job completes.
     Column("outcome", JSON(none_as_null=True)),
     Column("error", Text),
