@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import contextmanager
 from importlib import import_module
 
 import pytest
@@ -107,10 +108,15 @@ def test_a_running_job_stops_when_cancelled(modelless, monkeypatch):
     )
 
 
-def queued(workbench, count, **options):
-    """Jobs left by a process that takes none."""
+@contextmanager
+def taking_no_jobs(workbench):
     server = workbench.settings.server.model_copy(update={"takes_jobs": False})
     with Workbench(settings=workbench.settings.model_copy(update={"server": server})) as front, Runner(front):
+        yield front
+
+
+def queued(workbench, count, **options):
+    with taking_no_jobs(workbench) as front:
         return [Jobs(front).submit(JobKind.CLAIMS, "Claims", case="A", **options) for _ in range(count)]
 
 
@@ -182,11 +188,14 @@ def test_a_job_starts_over_after_a_restart_of_postgresql(postgres, modelless, mo
     assert (added.state, added.attempts, len(modelless.documents(case="A"))) == ("completed", 2, 1)
 
 
-def test_a_job_whose_workflow_ended_in_a_fault_runs_at_the_next_start(modelless, monkeypatch):
+def test_a_job_whose_workflow_ended_in_a_fault_goes_back_to_its_queue_at_the_next_start(modelless, monkeypatch):
     with monkeypatch.context() as broken, Runner(modelless):
         broken.setattr(Jobs, "run", lambda jobs, job_id: 1 / 0)
         [job] = Jobs(modelless).add([TERMS], Filing(language="en"), case="A")
         with pytest.raises(ZeroDivisionError):
             DBOS.retrieve_workflow(job.id).get_result()
+    with taking_no_jobs(modelless):
+        again = DBOS.get_workflow_status(job.id)
+        assert (again.status, again.queue_name) == ("ENQUEUED", "reading")
     with Runner(modelless):
         assert settled(modelless)[0].state == "completed"
