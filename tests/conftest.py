@@ -1,5 +1,8 @@
+import gc
 import hashlib
 import os
+import shutil
+from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
@@ -13,6 +16,10 @@ from workbench import Workbench
 from workbench.documents import Reading
 from workbench.reading.files import read_file
 from workbench.settings.reading import ReadingSettings
+from workbench.store.database import Database
+
+# By default the collector walks through every imported library again and again, for a sixth of the tests' time.
+gc.set_threshold(50_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -31,17 +38,38 @@ def own_home(request, tmp_path, monkeypatch):
         monkeypatch.setenv("WORKBENCH_DATABASE_URL", request.getfixturevalue("postgres"))
 
 
-@pytest.fixture
-def postgres():
-    """The address of an empty PostgreSQL database."""
-    if not POSTGRES:
-        pytest.skip("TEST_POSTGRES_URL is not set; .ci/with-postgres starts a server and sets it")
+@contextmanager
+def postgres_database(template):
     name = f"test_{uuid4().hex}"
     with psycopg.connect(f"{POSTGRES}/postgres", autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
-    yield f"{POSTGRES}/{name}"
-    with psycopg.connect(f"{POSTGRES}/postgres", autocommit=True) as server:  # The test may have restarted it.
+        server.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+    yield name
+    with psycopg.connect(f"{POSTGRES}/postgres", autocommit=True) as server:  # A test may have restarted it.
         server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(scope="session")
+def migrated_postgres():
+    """The migrations take longer than most tests, so they run once, and each test gets a copy."""
+    if not POSTGRES:
+        pytest.skip("TEST_POSTGRES_URL is not set; .ci/with-postgres starts a server and sets it")
+    with postgres_database("template0") as name:
+        Database.at(f"{POSTGRES}/{name}").close()
+        yield name
+
+
+@pytest.fixture(scope="session")
+def migrated_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("migrated")
+    Database.in_home(home).close()
+    return home
+
+
+@pytest.fixture
+def postgres(migrated_postgres):
+    """The address of a PostgreSQL database with empty tables."""
+    with postgres_database(migrated_postgres) as name:
+        yield f"{POSTGRES}/{name}"
 
 
 @pytest.fixture(scope="session")
@@ -60,8 +88,11 @@ def no_models(monkeypatch):
 
 
 @pytest.fixture
-def workbench(tmp_path):
-    with Workbench(tmp_path / "home") as opened:
+def workbench(tmp_path, migrated_home):
+    home = tmp_path / "home"
+    if not home.exists() and "WORKBENCH_DATABASE_URL" not in os.environ:
+        shutil.copytree(migrated_home, home)
+    with Workbench(home) as opened:
         yield opened
 
 

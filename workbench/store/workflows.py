@@ -1,6 +1,6 @@
 """Reads DBOS's table of workflows, which is in our database, within a query of ours and with no DBOS launched."""
 
-from sqlalchemy import ColumnElement, Connection, column, false, inspect, select, table
+from sqlalchemy import ColumnElement, Connection, column, exists, false, inspect, table
 
 
 def is_running(connection: Connection, workflow_id: ColumnElement[str]) -> ColumnElement[bool]:
@@ -8,4 +8,4 @@ def is_running(connection: Connection, workflow_id: ColumnElement[str]) -> Colum
     workflows = table("workflow_status", column("workflow_uuid"), column("status"), schema=schema)
     if not inspect(connection).has_table(workflows.name, schema):  # DBOS makes it at its first launch.
         return false()
-    return workflow_id.in_(select(workflows.c.workflow_uuid).where(workflows.c.status == "PENDING"))
+    return exists().where(workflows.c.workflow_uuid == workflow_id, workflows.c.status == "PENDING")
