@@ -1,4 +1,4 @@
-"""Each job's request, progress and ending, where removal and erasure reach them. DBOS knows whether it waits or runs."""
+"""Each job's request, progress and ending, where removal and erasure reach them. DBOS knows if it waits or runs."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
