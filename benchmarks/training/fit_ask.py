@@ -48,7 +48,7 @@ CLAPNQ = "clapnq"
 # The last in the order of their hashes, so that the others can measure.
 FROM_CLAPNQ = 100
 FOLDS = 5
-PRESENT_ASKED, ABSENT_ASKED = 0.4, 0.14
+CONTRACTS_ASKED, PRESENT_ASKED, ABSENT_ASKED = 36, 0.4, 0.14
 RANKING = (
     "finder",
     "reranker",
@@ -179,7 +179,7 @@ def cases(data: Path) -> Iterator[Case]:
 def _on_clause_types(data: Path) -> Iterator[Case]:
     """A question on each of CUAD's topics, with the lawyers' marks, on contracts that the held-out types never saw."""
     chance, used = random.Random(0), {twins.document for twins in examples(data)}
-    for contract, each in product((c for c in contracts(data) if c.id in used), written()):
+    for contract, each in product([c for c in contracts(data) if c.id in used][:CONTRACTS_ASKED], written()):
         right = contract.marked.get(each.topic)
         if each.topic and right != [] and chance.random() < (PRESENT_ASKED if right else ABSENT_ASKED):
             yield Case(

@@ -102,6 +102,7 @@ def test_a_signed_case_that_quotes_it_under_another_name_keeps_it(workbench, let
     assert workbench.read(letter.id).text.startswith(SECRET)
 
 
+@pytest.mark.models
 def test_an_accepted_answer_that_only_looked_at_it_stays(workbench, add_text, tmp_path):
     add_text("Risk,Status\nOutage,Open\nFraud,Open\nFlood,Closed\n", "risks.csv", case=CASE)
     looked_at = add_text("Zanzibar keeps a list of how many risks are open in each office.", "letter.md", case=CASE)

@@ -2,6 +2,7 @@
 
 import threading
 from functools import cache
+from importlib.resources import files
 from itertools import pairwise
 from typing import Any
 
@@ -10,6 +11,11 @@ from PIL import Image
 
 from workbench.reading.pdf.lines import Line, Page, joined, level_rows
 
+MODELS = {
+    "Det": "PP-OCRv6_det_small.onnx",
+    "Cls": "ch_ppocr_mobile_v2.0_cls_mobile.onnx",
+    "Rec": "PP-OCRv6_rec_small.onnx",
+}
 # In pixels: A4 at 170 dots an inch. rapidocr scales anything larger down to this.
 LONGEST_SIDE = 2000
 WIDEST_ASPECT = 2
@@ -70,7 +76,9 @@ def read_picture(picture: Image.Image, page_no: int) -> Page:
 def _engine() -> Any:
     from rapidocr import RapidOCR
 
-    return RapidOCR(params={"Global.log_level": "critical", "Global.use_cls": False, "Global.text_score": 0.0})
+    # Given no paths, it would download a model that is missing or damaged.
+    paths = {f"{step}.model_path": str(files("rapidocr") / "models" / name) for step, name in MODELS.items()}
+    return RapidOCR(params={"Global.log_level": "critical", "Global.use_cls": False, "Global.text_score": 0.0, **paths})
 
 
 def _recognised(picture: Image.Image) -> Any:
