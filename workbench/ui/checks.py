@@ -1,7 +1,7 @@
 """What the pages share that run a check as a job: choosing documents, awaiting the result, and opening it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import streamlit as st
@@ -21,6 +21,7 @@ from workbench.ui.job_panel import awaited, show_jobs
 from workbench.ui.served import jobs, workbench
 from workbench.ui.source import show_withheld
 from workbench.ui.text import faults_shown, moment, shortened, show_caution
+from workbench.ui.titles import Titles
 
 
 def usable(case: Case) -> dict[str, Document]:
@@ -28,8 +29,10 @@ def usable(case: Case) -> dict[str, Document]:
     return {version.id: version for version in workbench().catalogue.scope(case, None, today())}
 
 
-def names_of(documents: Iterable[Document]) -> dict[str, str]:
-    return address.distinct({d.id: d.name if d.case else f"{d.name} (shared library)" for d in documents})
+def names_of(documents: Collection[Document]) -> dict[str, str]:
+    titles = Titles(documents).by_id
+    shared = {d.id for d in documents if not d.case and not titles[d.id].endswith("shared library)")}
+    return address.distinct({id_: title + " (shared library)" * (id_ in shared) for id_, title in titles.items()})
 
 
 def documents_input(label: str, documents: Collection[Document], chosen: Sequence[str] = (), **style: Any) -> list[str]:

@@ -70,7 +70,7 @@ def show_source(
             runs = _runs(reading, windows, marked)
             printed = with_pages and bool(reading.boxes)
             label, text_height = (
-                f"Text of {document.name}",
+                f"Text of {cited_as(reading)}",
                 height * 2 // 3 if printed and marking and not pages_in else height,
             )
             show_marked(label, runs, meanings, key=f"{key}-text-{number}", height=text_height)
@@ -80,11 +80,6 @@ def show_source(
                 with pages_in or st.container(gap="xsmall"):
                     said = meanings[marking] if marking else None
                     _show_pages(document, reading, places, meaning=said, key=f"{key}-page-{number}")
-
-
-def title_of(document: Document) -> str:
-    """As a lawyer would cite it. A restricted document's title is among its words, so it goes by its name."""
-    return document.name if document.withheld else cited_as(workbench().catalogue.reading(document))
 
 
 def may_show(document_ids: Iterable[str]) -> bool:

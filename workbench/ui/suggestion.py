@@ -17,6 +17,7 @@ SUGGESTIONS = {
     Wording.LIKELY: Badge(sign="+", words="Likely supported", tone=Tone.BLUE),
     Wording.WORKED_OUT: Badge(sign="=", words="Worked out by code", tone=Tone.BLUE),
 }
+SUPPORT_NOT_CHECKED = Badge(sign="?", words="Support not checked", tone=Tone.ORANGE)
 # Rounded up to 100%, a fallible suggestion would read as a certainty.
 MOST_CONFIDENCE = 0.99
 _RESTRICTED = "Its reasons are not shown, since a source has been restricted."
@@ -28,8 +29,12 @@ _SPEAKERS = {
 }
 
 
-def model_badge(wording: Wording) -> Badge:
-    """For where it stands beside what code found."""
+def support_badge(found: Badge, wording: Wording | None, *, is_conclusion: bool) -> Badge | None:
+    """For beside what code `found`. Real quotes under a conclusion that nothing has judged must not look calm."""
+    if wording is None:
+        return SUPPORT_NOT_CHECKED if is_conclusion and found.tone not in (Tone.RED, Tone.ORANGE) else None
+    if wording is Wording.NOT_CHECKED:
+        return SUPPORT_NOT_CHECKED
     shown = SUGGESTIONS[wording]
     return shown.model_copy(update={"words": f"Model: {shown.words.lower()}"})
 

@@ -6,7 +6,6 @@ import streamlit as st
 
 from workbench.ask import cited_rows
 from workbench.documents import Record
-from workbench.errors import NotFoundError
 from workbench.library.cases import Case
 from workbench.results.answer import Answer, AnswerSentence, Basis, Lead
 from workbench.text.counting import counted
@@ -23,6 +22,7 @@ from workbench.ui.pasting import show_chat_window
 from workbench.ui.served import workbench
 from workbench.ui.suggestion import SUGGESTIONS
 from workbench.ui.text import plain
+from workbench.ui.titles import Titles
 
 # A sum may cite a hundred rows. The proof lists them all.
 MOST_SOURCES = 8
@@ -49,6 +49,7 @@ class _Sentences(Record):
 
 
 def show_answer(case: Case, answer: Answer, chosen: Sequence[str] | None) -> None:
+    titles = Titles.in_case(case.name)
     wanted = address.get("item") or ""
     known = focuses(answer) | chosen_passage(answer, wanted)
     first = next((item for item in known if item.startswith(("sentence", "lead"))), None)
@@ -56,14 +57,14 @@ def show_answer(case: Case, answer: Answer, chosen: Sequence[str] | None) -> Non
     left, right = st.columns(2, gap="medium")
     with left, st.container(gap="xsmall"):
         st.subheader(plain(answer.question), anchor=False)
-        st.caption(_scope(answer, chosen))
+        st.caption(_scope(answer, chosen, titles))
         if answer.sentences:
-            _show_sentences(answer, item)
+            _show_sentences(answer, item, titles)
             _show_rows(answer)
         else:
-            st.info(plain(answer.answer), icon=":material/search_off:")
-        _show_notices(answer, item)
-        _show_grounds(answer, item)
+            st.info(plain(titles.told(answer.answer)), icon=":material/search_off:")
+        _show_notices(answer, item, titles)
+        _show_grounds(answer, item, titles)
     with right:
         with st.container(gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -71,19 +72,14 @@ def show_answer(case: Case, answer: Answer, chosen: Sequence[str] | None) -> Non
                 show_chat_window(case, workbench().results.get(answer.id), "your question")
                 checks.show_graph_button(case, answer.id)
             if item:
-                show_focus(known[item])
+                show_focus(known[item], titles)
         show_decision(answer.id, "answer")
 
 
-def _scope(answer: Answer, chosen: Sequence[str] | None) -> str:
+def _scope(answer: Answer, chosen: Sequence[str] | None, titles: Titles) -> str:
     if not chosen:
         return f"Put to all that the case then had: {counted(len(answer.trace.plan.reading_ids), 'document')}."
-    names = []
-    for document_id in chosen[:MOST_SOURCES]:
-        try:
-            names.append(workbench().lookups.document(document_id).name)
-        except NotFoundError:
-            names.append("a document that has been removed")
+    names = [titles.by_id.get(id_, "a document that has been removed") for id_ in chosen[:MOST_SOURCES]]
     more = f" and {len(chosen) - len(names):,} more" if len(chosen) > len(names) else ""
     return f"Put only to {plain(', '.join(names))}{more}."
 
@@ -98,8 +94,8 @@ def _show_rows(answer: Answer) -> None:
         st.table(shown, border="horizontal", hide_index=True)
 
 
-def _show_sentences(answer: Answer, item: str | None) -> None:
-    sentences = tuple(_sentence(answer, number, each) for number, each in enumerate(answer.sentences, 1))
+def _show_sentences(answer: Answer, item: str | None, titles: Titles) -> None:
+    sentences = tuple(_sentence(answer, number, each, titles) for number, each in enumerate(answer.sentences, 1))
     mount("answer", _Sentences(sentences=sentences, selected=item), key="answer", on_pick=pick)
     basis = answer.sentences[0].basis
     chosen = basis is Basis.QUOTED and answer.confidence is not None
@@ -108,30 +104,31 @@ def _show_sentences(answer: Answer, item: str | None) -> None:
         st.caption(wording.BASES[basis] + chance)
 
 
-def _sentence(answer: Answer, number: int, sentence: AnswerSentence) -> _Sentence:
+def _sentence(answer: Answer, number: int, sentence: AnswerSentence, titles: Titles) -> _Sentence:
     invented = [Badge(sign="✕", words=f"No source {marker}", tone=Tone.RED) for marker in sentence.unknown_markers]
     cited = [citation for citation in answer.citations if citation.source_no in sentence.source_nos]
+    labels = list(map(titles.label, cited))
     sources = [
-        _Source(marker=each.marker, label="" if no and cited[no - 1].label == each.label else each.label)
+        _Source(marker=each.marker, label="" if no and labels[no - 1] == labels[no] else labels[no])
         for no, each in enumerate(cited[:MOST_SOURCES])
     ]
     more = len(cited) - MOST_SOURCES
     return _Sentence(
         id=f"sentence-{number}",
-        text=sentence.text,
+        text=titles.told(sentence.text) if sentence.basis is Basis.WORKED_OUT else sentence.text,
         badges=(SUGGESTIONS[sentence.wording] if answer.answered else wording.NOT_RECORDED, *invented),
         sources=tuple(sources),
         remark=f"and {more} more" if more > 0 else "",
     )
 
 
-def _show_notices(answer: Answer, item: str | None) -> None:
+def _show_notices(answer: Answer, item: str | None, titles: Titles) -> None:
     cards = [
         Card(
             id=f"notice-{number}" if notice.places else "",
             heading="Notice",
             badges=(wording.NOTICES.get(notice.kind, wording.NOTE),),
-            notes=(notice.message,),
+            notes=(titles.told(notice.message),),
         )
         for number, notice in enumerate(answer.notices, 1)
     ]
@@ -139,7 +136,7 @@ def _show_notices(answer: Answer, item: str | None) -> None:
         show_cards("Notices, worst first", cards, key="notices", on_pick=pick, selected=item)
 
 
-def _show_grounds(answer: Answer, item: str | None) -> None:
+def _show_grounds(answer: Answer, item: str | None, titles: Titles) -> None:
     # The proof of a quotation would only repeat it.
     quoted = all(sentence.basis is Basis.QUOTED for sentence in answer.sentences)
     parts = {"proof": f"Proof ({len(answer.proof.steps)})"} if answer.proof and not quoted else {}
@@ -147,16 +144,16 @@ def _show_grounds(answer: Answer, item: str | None) -> None:
     part, panel = address.tabs("part", parts | {"uncited": "Why was a passage not cited?", "trace": "Trace"})
     with panel, st.container(gap="xsmall"):
         if part == "proof" and answer.proof:
-            show_proof(answer, answer.proof, item)
+            show_proof(answer, answer.proof, item, titles)
         elif part == "leads":
-            _show_leads(answer.leads, item)
+            _show_leads(answer.leads, item, titles)
         elif part == "uncited":
-            show_uncited(answer, item)
+            show_uncited(answer, item, titles)
         else:
-            show_trace(answer, item)
+            show_trace(answer, item, titles)
 
 
-def _show_leads(leads: Sequence[Lead], item: str | None) -> None:
+def _show_leads(leads: Sequence[Lead], item: str | None, titles: Titles) -> None:
     st.caption("These came closest to the question. None of them is offered as an answer.")
-    cards = [Card(id=f"lead-{no}", heading=lead.label, text=lead.quote) for no, lead in enumerate(leads, 1)]
+    cards = [Card(id=f"lead-{no}", heading=titles.label(lead), text=lead.quote) for no, lead in enumerate(leads, 1)]
     show_cards("Nearest passages", cards, key="leads", on_pick=pick, selected=item)

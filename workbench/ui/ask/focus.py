@@ -14,6 +14,7 @@ from workbench.ui.marked import Marking
 from workbench.ui.source import show_source
 from workbench.ui.suggestion import show_suggestion
 from workbench.ui.text import plain
+from workbench.ui.titles import Titles
 
 # Shared between the documents that are shown together.
 SOURCE_HEIGHT = 300
@@ -54,11 +55,11 @@ def focuses(answer: Answer) -> dict[str, Focus]:
     return found
 
 
-def show_focus(focus: Focus) -> None:
+def show_focus(focus: Focus, titles: Titles) -> None:
     if focus.claim:
         show_suggestion(focus.claim)
     elif focus.remark:
-        st.markdown(plain(focus.remark))
+        st.markdown(plain(titles.told(focus.remark)))
     if documents := len({span.reading_id for span in focus.spans}):
         height = max(LEAST_HEIGHT, SOURCE_HEIGHT // documents)
         show_source(focus.spans, marking=focus.marking, meaning=focus.meaning, key="source", height=height)

@@ -10,19 +10,20 @@ from workbench.ui.ask import wording
 from workbench.ui.ask.focus import pick
 from workbench.ui.cards import Badge, Card, Tone, show_cards
 from workbench.ui.text import moment, plain
+from workbench.ui.titles import Titles
 
 MOST_SOURCES = 100
 CITED = Badge(words="Cited", tone=Tone.BLUE)
 
 
-def show_trace(answer: Answer, item: str | None) -> None:
+def show_trace(answer: Answer, item: str | None, titles: Titles) -> None:
     facts = {name: plain(words) for name, words in _facts(answer).items() if words}
     st.table({f"**{name}**": words for name, words in facts.items()}, border="horizontal", hide_header=True)
     cited, sources = {citation.source_no for citation in answer.citations}, answer.trace.plan.spans
     cards = [
         Card(
             id=f"S{source.source_no}",
-            heading=f"S{source.source_no} · {source.label}",
+            heading=f"S{source.source_no} · {titles.label(source)}",
             text=source.quote,
             badges=(*[CITED] * (source.source_no in cited), Badge(words=wording.ORIGINS.get(source.origin, "Found"))),
         )

@@ -18,12 +18,13 @@ from workbench.ui.cards import Card, show_cards
 from workbench.ui.checks import usable
 from workbench.ui.marked import Marking
 from workbench.ui.served import workbench
+from workbench.ui.titles import Titles
 
 MOST_PASSAGES = 12
 _PASSAGE = re.compile(r"(?P<reading>\w+)\.(?P<start>\d{1,10})\.(?P<end>\d{1,10})")
 
 
-def show_uncited(answer: Answer, item: str | None) -> None:
+def show_uncited(answer: Answer, item: str | None, titles: Titles) -> None:
     words = st.session_state["passage-words"] = address.get("words") or ""
     st.text_input(
         "Some words of the passage",
@@ -42,7 +43,7 @@ def show_uncited(answer: Answer, item: str | None) -> None:
         st.caption("These were looked at and not cited.")
     elif len(spans) > MOST_PASSAGES:
         st.caption(f"The first {MOST_PASSAGES} passages with those words. Add a word to narrow them down.")
-    cards = [_card(answer, span) for span in spans[:MOST_PASSAGES]]
+    cards = [_card(answer, span, titles) for span in spans[:MOST_PASSAGES]]
     show_cards("Passages", cards, key="uncited", on_pick=pick, selected=item, height=400)
 
 
@@ -85,12 +86,12 @@ def _with_words(versions: Mapping[str, Document], words: str) -> Iterator[Span]:
                 yield statement.span
 
 
-def _card(answer: Answer, span: Span) -> Card:
+def _card(answer: Answer, span: Span, titles: Titles) -> Card:
     reading = workbench().lookups.reading_at(span)
-    page = reading.page_at(span.start)
+    title, page = titles.by_id[span.document_id], reading.page_at(span.start)
     return Card(
         id=f"{span.reading_id}.{span.start}.{span.end}",
-        heading=", ".join(filter(None, [reading.name, section(reading, span), f"page {page}" if page else ""])),
+        heading=", ".join(filter(None, [title, section(reading, span), f"page {page}" if page else ""])),
         text=span.slice(reading.text),
         notes=(why_not_cited(answer, span),),
     )

@@ -14,6 +14,7 @@ from workbench.ui.cards import Badge, Card, show_cards, worst_tone
 from workbench.ui.deciding import states
 from workbench.ui.served import workbench
 from workbench.ui.text import moment, shortened
+from workbench.ui.titles import Titles
 
 ITEMS_A_PAGE = 10
 CHECKS_A_PAGE = 10
@@ -47,9 +48,10 @@ def show_items(case: Case, overview: Overview) -> None:
 
 def show_page(case: Case, showing: Showing, size: int) -> None:
     page = workbench().reviews.items(case.name, showing, page=page_asked(), size=size)
+    titles = Titles.in_case(case.name)
     if not page.items:
         st.caption("There is no such item in this case.")
-    elif picked := _pick("Items, worst first", [_card(item) for item in page.items], key="items"):
+    elif picked := _pick("Items, worst first", [_card(item, titles) for item in page.items], key="items"):
         states.open_item(case.name, next(item for item in page.items if item.id == picked))
     show_pager(page.number, page.pages)
 
@@ -62,21 +64,23 @@ def show_matches(matches: Sequence[tuple[Case, Item]]) -> None:
     pages = -(-len(matches) // ITEMS_A_PAGE)
     number = min(page_asked(), pages)
     shown = {item.id: (case.name, item) for case, item in matches[(number - 1) * ITEMS_A_PAGE : number * ITEMS_A_PAGE]}
-    if picked := _pick("Decisions found", [_card(item, case) for case, item in shown.values()], key="matches"):
+    if picked := _pick(
+        "Decisions found", [_card(item, Titles.in_case(case), case) for case, item in shown.values()], key="matches"
+    ):
         states.open_item(*shown[picked])
     show_pager(number, pages)
 
 
-def _card(item: Item, case: str | None = None) -> Card:
+def _card(item: Item, titles: Titles, case: str | None = None) -> Card:
     found = () if item.decision and item.decision.action is Action.CONFIRM else states.result_badges(item)
     badges = (*found, *[states.STALE] * bool(item.stale), states.state_badge(item))
     check = None if item.kind is ItemKind.OWN_FINDING else shortened(item.result_title, 120)
-    notes = [" · ".join(filter(None, [case, f"Item {item.number}", item.label, check]))]
-    notes += [why.message for why in item.stale]
+    notes = [" · ".join(filter(None, [case, f"Item {item.number}", titles.told(item.label), check]))]
+    notes += [titles.told(why.message) for why in item.stale]
     if made := item.decision:
         note = f": {shortened(made.note, 160)}" if made.note else ""
         notes.append(f"{made.words} by {made.reviewer}, {moment(made.at)}{note}")
-    heading = shortened(states.shown_text(item), LONGEST_TEXT)
+    heading = shortened(states.shown_text(item, titles), LONGEST_TEXT)
     return Card(id=item.id, heading=heading, badges=badges, tone=worst_tone(found), notes=tuple(notes))
 
 

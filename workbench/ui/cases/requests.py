@@ -20,6 +20,7 @@ from workbench.ui.deciding.states import open_item, shown_text
 from workbench.ui.fields import locking
 from workbench.ui.served import workbench
 from workbench.ui.text import plain, shortened
+from workbench.ui.titles import Titles
 
 REQUESTS_A_PAGE = 8
 EVERY_REQUEST = "Every request, in one letter"
@@ -28,7 +29,7 @@ EVERY_REQUEST = "Every request, in one letter"
 def show_requests(case: Case) -> None:
     reviews = workbench().reviews
     asked = [(item, item.decision) for item in reviews.requests(case.name) if item.decision]
-    replies = reviews.replies(case.name)
+    replies, titles = reviews.replies(case.name), Titles.in_case(case.name)
     if not asked:
         st.markdown("**No request is open.** :gray[Choose “Ask for more” on an item, and it is listed here.]")
         return
@@ -44,7 +45,7 @@ def show_requests(case: Case) -> None:
     number = min(page_asked(), pages)
     for item, request in asked[(number - 1) * REQUESTS_A_PAGE : number * REQUESTS_A_PAGE]:
         with st.container(border=True, gap="xsmall"):
-            _show_request(case, item, request, replies.get(request.number, ()))
+            _show_request(case, item, request, replies.get(request.number, ()), titles)
     show_pager(number, pages)
 
 
@@ -75,7 +76,7 @@ def _show_letter(case: Case, unanswered: Sequence[Item]) -> None:
     )
 
 
-def _show_request(case: Case, item: Item, request: Decision, replies: Sequence[Reply]) -> None:
+def _show_request(case: Case, item: Item, request: Decision, replies: Sequence[Reply], titles: Titles) -> None:
     state = ":gray-badge[Awaiting a reply]"
     if replies:
         state = ":blue-badge[Reply received]"
@@ -89,13 +90,13 @@ def _show_request(case: Case, item: Item, request: Decision, replies: Sequence[R
             open_item(case.name, item)
     if request.note:
         st.text(request.note)
-    st.caption(plain(f"Item {item.number} · {item.label}: {shortened(shown_text(item), 220)}"))
+    st.caption(plain(f"Item {item.number} · {titles.told(item.label)}: {shortened(shown_text(item, titles), 220)}"))
     show_replies(replies)
 
 
 @st.dialog("Record a reply", width="medium")
 def _ask_for_reply(case: Case, item: Item, request: Decision) -> None:
-    st.text(request.note or shown_text(item))
+    st.text(request.note or shown_text(item, Titles.in_case(case.name)))
     key, subject = f"reply-text-{item.id}", f"reply.{item.id}"
     reply = note_input("Reply", case.name, subject, key=key, placeholder="Paste or type what was replied", height=180)
     st.caption(

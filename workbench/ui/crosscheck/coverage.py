@@ -8,34 +8,39 @@ from workbench.results.checklist import Checklist
 from workbench.results.crosscheck import CrossCheck, Stats
 from workbench.text.counting import counted
 from workbench.ui.text import plain, show_caution
+from workbench.ui.titles import Titles
 
 # More would push the findings off the screen. All are under "What was examined".
 MOST_CAUTIONS = 3
 
 
 def show_summary(body: CrossCheck | Checklist, beside: Callable[[], None] = lambda: None) -> None:
+    titles = Titles.of(each.document_id for each in body.documents)
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(body.summary)}**", width="stretch")
             with st.popover("What was examined", type="tertiary", icon=":material/rule:"), st.container(width=520):
-                _show_examined(body)
+                _show_examined(body, titles)
             beside()
         for left_out in body.not_examined[:MOST_CAUTIONS]:
-            show_caution(left_out)
+            show_caution(titles.told(left_out))
         if (more := len(body.not_examined) - MOST_CAUTIONS) > 0:
             st.caption(f"And {more} more, under “What was examined”.")
 
 
-def _show_examined(body: CrossCheck | Checklist) -> None:
+def _show_examined(body: CrossCheck | Checklist, titles: Titles) -> None:
     rows = [
-        {"Document": plain(each.label), "Statements examined": f"{each.examined:,} of {each.statements:,}"}
+        {
+            "Document": plain(titles.by_id[each.document_id]),
+            "Statements examined": f"{each.examined:,} of {each.statements:,}",
+        }
         for each in body.documents
     ]
     st.table(rows, border="horizontal", hide_index=True)
     if isinstance(body, CrossCheck):
         st.markdown(_pairs(body.stats))
     for left_out in body.not_examined:
-        show_caution(left_out)
+        show_caution(titles.told(left_out))
     if body.models:
         st.caption(f"Models: {plain(', '.join(body.models))}")
 

@@ -23,6 +23,7 @@ from workbench.ui.deciding.states import Mark, mark_badges, open_result
 from workbench.ui.own_findings.form import show_offer
 from workbench.ui.served import workbench
 from workbench.ui.text import plain, shortened
+from workbench.ui.titles import Titles
 
 PAIRS_A_PAGE = 50
 # Enough to tell what a pair is about.
@@ -48,7 +49,8 @@ class _Group:
 
 
 def show_findings(case: Case, check: CrossCheck) -> None:
-    names = address.distinct({document.document_id: document.label for document in check.documents})
+    titles = Titles.of(check.cited_ids)
+    names = address.distinct(titles.by_id)
     order, decisions = list(names), decision_marks(check.id)
     own = workbench().reviews.findings_by_origin(case.name)
     show_summary(check)
@@ -68,14 +70,14 @@ def show_findings(case: Case, check: CrossCheck) -> None:
         if opened:
             page = page_around(list(shown), opened.id, PAIRS_A_PAGE, key="page-of-pairs", on_pick=_pick)
             cards = [
-                _card(each, headings[each.id], group, decisions.get(each.id), own.get(each.id))
+                _card(each, titles, headings[each.id], group, decisions.get(each.id), own.get(each.id))
                 for each in list(shown.values())[page]
             ]
             show_cards(group.title, cards, key="pairs", on_pick=_pick, selected=opened.id, height=380)
     with right:
         if opened:
             badges = [group.badges[opened.kind], *mark_badges(decisions.get(opened.id))]
-            _show_pair(case, check, opened, badges, own.get(opened.id))
+            _show_pair(case, check, opened, titles, badges, own.get(opened.id))
         elif there:
             st.info(f"**The filters hide {counted(len(there), 'pair')}.**", icon=":material/filter_alt:")
             st.button("Clear the filters", on_click=clear_filters)
@@ -134,26 +136,28 @@ def _choose_documents(names: Mapping[str, str], counts: Counter[Pair], between: 
     address.choice("Between", "between", options, default="all", clears=["item"], label_visibility="collapsed")
 
 
-def _headline(finding: Finding, *, with_subject: bool = True) -> str:
+def _headline(finding: Finding, titles: Titles, *, with_subject: bool = True) -> str:
     said = finding.explanation if with_subject else finding.explanation.removeprefix(f"{finding.subject}: ")
-    return headline(said, finding.a.document_name, finding.b.document_name)
+    return headline(said, titles)
 
 
-def _card(finding: Finding, subject: str, group: _Group, mark: Mark | None, own: Result | None) -> Card:
+def _card(finding: Finding, titles: Titles, subject: str, group: _Group, mark: Mark | None, own: Result | None) -> Card:
     """A dismissed finding loses its colour, and the reviewer's own wording takes the place of the check's."""
     badges = [group.badges[finding.kind], *mark_badges(mark), *[PROMOTED] * bool(own and group.badges is LEADS)]
     dismissed = mark is not None and mark.action is Action.REJECT
     return Card(
         id=finding.id,
-        heading=" · ".join(dict.fromkeys(side.document_name for side in (finding.a, finding.b))),
+        heading=" · ".join(dict.fromkeys(titles.by_id[side.document_id] for side in (finding.a, finding.b))),
         group=subject,
-        text=own.title if own else _headline(finding, with_subject=False),
+        text=own.title if own else _headline(finding, titles, with_subject=False),
         notes=(f"“{shortened(finding.a.quote, QUOTE_CHARACTERS)}”",),
         badges=tuple(badges[1:] if dismissed else badges),
     )
 
 
-def _show_pair(case: Case, check: CrossCheck, finding: Finding, badges: Sequence[Badge], own: Result | None) -> None:
+def _show_pair(
+    case: Case, check: CrossCheck, finding: Finding, titles: Titles, badges: Sequence[Badge], own: Result | None
+) -> None:
     supports, is_lead = finding.kind is FindingKind.SUPPORT, finding in check.leads
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -164,16 +168,16 @@ def _show_pair(case: Case, check: CrossCheck, finding: Finding, badges: Sequence
                 label = "Promote to a finding" if is_lead else "Reword"
                 show_offer(case, label, result=workbench().results.get(check.id), quiet=True, item=finding.id)
             checks.show_graph_button(case, check.id, finding.id)
-        st.subheader(plain(own.title if own else _headline(finding)), anchor=False)
+        st.subheader(plain(own.title if own else _headline(finding, titles)), anchor=False)
         if own:
-            st.caption(f"These are a reviewer’s words. The check wrote: {plain(_headline(finding))}")
+            st.caption(f"These are a reviewer’s words. The check wrote: {plain(_headline(finding, titles))}")
         columns, meaning = st.columns(2, gap="medium"), "what was compared" if supports else "the words that differ"
         for column, side, role in zip(columns, (finding.a, finding.b), ("OBLIGATION", "EVIDENCE"), strict=True):
             with column, st.container(gap=None):
                 if supports:
                     st.markdown(f":gray[:small[**{role}**]]")
-                show_side(side, key=role, meaning=meaning)
-        show_further(further_sides(finding, check.findings), meaning)
+                show_side(side, titles, key=role, meaning=meaning)
+        show_further(further_sides(finding, check.findings), titles, meaning)
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.caption(basis_in_words(finding.basis, finding.confidence), width="stretch")
             if st.button("Open both sources", type="tertiary", icon=":material/vertical_split:"):

@@ -9,6 +9,7 @@ from workbench.ui.marked import Marking, Run, runs_of, show_marked
 from workbench.ui.served import workbench
 from workbench.ui.source import show_source
 from workbench.ui.text import plain, sentence
+from workbench.ui.titles import Titles
 
 # Enough of a row's first cells to tell which row it is.
 NAMING_CELLS = 3
@@ -26,24 +27,26 @@ def basis_in_words(basis: Basis, confidence: float | None) -> str:
     return f":material/smart_toy: {_BASES.get(basis, 'An earlier release compared the two statements')}{sure}."
 
 
-def headline(explanation: str, *names: str) -> str:
+def headline(explanation: str, titles: Titles) -> str:
     """As a sentence, though a document's name keeps its small first letter."""
-    return explanation if explanation.startswith(names) else sentence(explanation)
+    told = titles.told(explanation)
+    return told if told.startswith(tuple(titles.by_id.values())) else sentence(told)
 
 
 def show_side(
-    side: Side, *, key: str, meaning: str = "the words that differ", height: int = 220, number: str = ""
+    side: Side, titles: Titles, *, key: str, meaning: str = "the words that differ", height: int = 220, number: str = ""
 ) -> None:
+    title = titles.by_id.get(side.document_id, side.document_name)
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             place = f" :gray[· {plain(side.place)}]" if side.place else ""
             opening = f":gray[{plain(number)} ·] " * bool(number)
-            st.markdown(f"{opening}**{plain(side.document_name)}**{place}", width="stretch")
+            st.markdown(f"{opening}**{plain(title)}**{place}", width="stretch")
             if st.button("Source", key=f"{key}-open", type="tertiary", icon=":material/description:"):
                 _show_in_document(side)
         cells = _named_cells(side)
         runs = cells or runs_of(side.quote, Range(start=0, end=len(side.quote)), {Marking.QUOTED: side.differing})
-        show_marked(f"Quote from {side.document_name}", runs, {Marking.QUOTED: meaning}, key=key, height=height)
+        show_marked(f"Quote from {title}", runs, {Marking.QUOTED: meaning}, key=key, height=height)
         if not cells and len(side.statement.split()) > len(side.quote.split()):
             st.caption(f"Read as: {plain(side.statement)}")
 

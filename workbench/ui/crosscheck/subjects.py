@@ -8,6 +8,7 @@ import streamlit as st
 from workbench.results.crosscheck import Finding, Side
 from workbench.text.counting import counted
 from workbench.ui.crosscheck.sides import show_side
+from workbench.ui.titles import Titles
 
 # More would push the decision off the screen. The list has them all.
 MOST_FURTHER = 2
@@ -39,13 +40,13 @@ def further_sides(opened: Finding, findings: Iterable[Finding]) -> list[Side]:
     return list(further.values())
 
 
-def show_further(sides: Sequence[Side], meaning: str) -> None:
+def show_further(sides: Sequence[Side], titles: Titles, meaning: str) -> None:
     if not sides:
         return
     with st.container(gap=None):
         st.markdown(":gray[:small[**ALSO ON THIS POINT**]]")
         for column, side in zip(st.columns(min(len(sides), MOST_FURTHER), gap="medium"), sides, strict=False):
             with column:
-                show_side(side, key=f"further-{side.document_id}", meaning=meaning, height=130)
+                show_side(side, titles, key=f"further-{side.document_id}", meaning=meaning, height=130)
         if len(sides) > MOST_FURTHER:
             st.caption(f"And {counted(len(sides) - MOST_FURTHER, 'more document')}, in the list.")

@@ -4,19 +4,16 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from workbench.evidence.search_results import Hit, SearchResult
+from workbench.evidence.search_results import SearchResult
 from workbench.ui.cards import Card, show_cards
 from workbench.ui.checks import documents_input, usable
 from workbench.ui.served import workbench
 from workbench.ui.source import show_source
 from workbench.ui.text import faults_shown, plain, shortened
+from workbench.ui.titles import Titles
 
 MOST_HITS = 8
 LONGEST_FIRST_QUERY = 200
-
-
-def place_of(hit: Hit) -> str:
-    return " · ".join(filter(None, [hit.document_name, hit.section, f"page {hit.page_no}" if hit.page_no else None]))
 
 
 @st.dialog("Attach a passage as evidence", width="large")
@@ -42,12 +39,12 @@ def choose_passage(case: str | None, about: str, key: str, document_ids: Sequenc
             st.markdown("**Nothing was found.** Try other words, or add the document on the Documents page.")
             return
         hits = {str(number): hit for number, hit in enumerate(result.hits)}
-        chosen = st.session_state["passage-chosen"]
+        chosen, titles = st.session_state["passage-chosen"], Titles(documents)
         left, right = st.columns([2, 3], gap="medium")
         with left:
             show_cards(
                 "Passages",
-                [Card(id=number, heading=place_of(hit), text=hit.text) for number, hit in hits.items()],
+                [Card(id=number, heading=titles.label(hit), text=hit.text) for number, hit in hits.items()],
                 key="passages",
                 on_pick=lambda number: st.session_state.update({"passage-chosen": number}),
                 selected=chosen,

@@ -16,7 +16,7 @@ from workbench.review.records import INPUTS, Action, Decision, Item, ItemKind, R
 from workbench.text.hashing import derived_id
 from workbench.ui import address
 from workbench.ui.deciding import states
-from workbench.ui.deciding.evidence import choose_passage, place_of
+from workbench.ui.deciding.evidence import choose_passage
 from workbench.ui.deciding.notes import drop_note, note_input
 from workbench.ui.deciding.refusals import told
 from workbench.ui.deciding.reviewer import named_reviewer, reviewer, show_name
@@ -24,6 +24,7 @@ from workbench.ui.fields import day_input
 from workbench.ui.served import visitor, workbench
 from workbench.ui.source import show_source
 from workbench.ui.text import faults_shown, moment, plain, shortened
+from workbench.ui.titles import Titles
 
 MOST_RELATED = 6
 IN_GRAPHS = (ItemKind.CONCLUSION, *INPUTS)
@@ -205,7 +206,8 @@ class _Form:
         evidence: Hit | None = st.session_state.get(self._evidence)
         if evidence:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                words = f"**{plain(place_of(evidence))}**  \n:gray[{plain(shortened(evidence.text, 50))}]"
+                place = Titles.in_case(self._case).label(evidence)
+                words = f"**{plain(place)}**  \n:gray[{plain(shortened(evidence.text, 50))}]"
                 st.markdown(f":material/attach_file: {words}", width="stretch")
                 st.button(
                     "Remove",

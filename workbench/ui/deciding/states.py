@@ -7,12 +7,13 @@ from workbench.engine.links import PAGE_OF
 from workbench.library.results import Result
 from workbench.results.graph import State
 from workbench.results.stored import ResultKind
-from workbench.review.records import Action, Cause, Concern, Item, Summary
+from workbench.review.records import Action, Cause, Concern, Item, ItemKind, Summary
 from workbench.review.subjects import CONCERNS
 from workbench.ui import address
 from workbench.ui.cards import Badge, Tone, badge
 from workbench.ui.served import workbench
-from workbench.ui.suggestion import SUGGESTIONS, model_badge
+from workbench.ui.suggestion import SUGGESTIONS, support_badge
+from workbench.ui.titles import Titles
 
 STALE = Badge(sign="↻", words="Stale", tone=Tone.ORANGE)
 WRITTEN_BY_AUTHORS = (ResultKind.GRAPH, ResultKind.MEMO, ResultKind.OWN_FINDING)
@@ -48,8 +49,9 @@ _ON_SCREEN = {wording.capitalize(): shown for wording, shown in SUGGESTIONS.item
 
 def result_badges(summary: Summary) -> tuple[Badge, ...]:
     """All that the machine found of an item, as its own page shows it."""
-    suggested = [model_badge(summary.suggested)] if summary.suggested else []
-    return *map(badge_of_state, summary.faults), outcome_badge(summary), *suggested
+    found = outcome_badge(summary)
+    support = support_badge(found, summary.suggested, is_conclusion=summary.kind is ItemKind.CONCLUSION)
+    return *map(badge_of_state, summary.faults), found, *filter(None, [support])
 
 
 def outcome_badge(summary: Summary) -> Badge:
@@ -92,11 +94,11 @@ def mark_badges(mark: Mark | None) -> list[Badge]:
     return list(mark.badges) if mark else []
 
 
-def shown_text(item: Item) -> str:
+def shown_text(item: Item, titles: Titles) -> str:
     """What the engine wrote may hold the words of a document that has been restricted since."""
     if item.result_kind not in WRITTEN_BY_AUTHORS and any(why.cause is Cause.WITHHELD for why in item.stale):
         return f"This {item.kind} draws on a restricted document, so it is not shown."
-    return item.brief
+    return titles.told(item.brief) if item.result_kind is ResultKind.CROSS_CHECK else item.brief
 
 
 def open_item(case: str | None, item: Item) -> NoReturn:

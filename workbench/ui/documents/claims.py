@@ -19,6 +19,7 @@ from workbench.ui.job_panel import show_jobs
 from workbench.ui.served import jobs, workbench
 from workbench.ui.source import show_source
 from workbench.ui.text import faults_shown, plain
+from workbench.ui.titles import title_of
 
 CLAIMS_A_PAGE = 50
 _POLICIES = {
@@ -55,7 +56,7 @@ def _offer_rebuilding(case: Case, document: Document, label: str) -> None:
         return
     with st.popover(label, icon=":material/refresh:"), faults_shown():
         if st.button("This document", type="tertiary"):
-            title = f"Extracting the claims of {document.name}"
+            title = f"Extracting the claims of {title_of(document)}"
             jobs().submit(JobKind.CLAIMS, title, case=case.name, policy="all", document_ids=[document.id])
         for policy, which in _POLICIES.items():
             if st.button(which, type="tertiary"):

@@ -7,10 +7,11 @@ from workbench.evidence.search_results import FoundBy, Hit, SearchResult
 from workbench.library.cases import Case
 from workbench.ui import address
 from workbench.ui.cards import Badge, Card, Tone, show_cards
-from workbench.ui.checks import usable
+from workbench.ui.checks import names_of, usable
 from workbench.ui.served import jobs, visitor, workbench
 from workbench.ui.source import show_source
 from workbench.ui.text import faults_shown, plain
+from workbench.ui.titles import Titles
 
 MOST_HITS = 10
 _FOUND_BY = {
@@ -31,7 +32,7 @@ def show(case: Case) -> None:
         return
     scope = [searchable[id_] for id_ in within or searchable]
     with faults_shown():
-        _show_result(_search(case, query, scope, page, everywhere=not within))
+        _show_result(_search(case, query, scope, page, everywhere=not within), Titles(searchable.values()))
 
 
 def _show_form(searchable: dict[str, Document], query: str, within: list[str], page: int | None) -> None:
@@ -43,7 +44,7 @@ def _show_form(searchable: dict[str, Document], query: str, within: list[str], p
         )
         state.pop("searched", None)
 
-    names = address.distinct({id_: version.name for id_, version in searchable.items()})
+    names = names_of(searchable.values())
     with st.form("search", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input("Search for", query, key="search-words", icon=":material/search:")
         st.multiselect("In", names, within, names.__getitem__, key="search-in", placeholder="All documents", width=340)
@@ -65,13 +66,13 @@ def _search(case: Case, query: str, scope: list[Document], page: int | None, *, 
     return kept
 
 
-def _show_result(result: SearchResult) -> None:
+def _show_result(result: SearchResult, titles: Titles) -> None:
     unread = [
         f"Not searched, since no text was read: {pages.document_name}, page {', '.join(map(str, pages.pages))}."
         for pages in result.unread_pages
     ]
     for notice in (*result.notices, *unread):
-        st.markdown(f":blue[:material/info:] :gray[{plain(notice)}]")
+        st.markdown(f":blue[:material/info:] :gray[{plain(titles.told(notice))}]")
     if not result.hits:
         st.markdown("**Nothing was found.** Try other words, or search in more documents.")
         return
@@ -79,7 +80,7 @@ def _show_result(result: SearchResult) -> None:
     chosen = wanted if (wanted := address.get("hit") or "") in hits else "1"
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        cards = [_card(number, hit) for number, hit in hits.items()]
+        cards = [_card(number, hit, titles) for number, hit in hits.items()]
         show_cards(
             "Hits", cards, key="hits", on_pick=lambda number: address.put(hit=number), selected=chosen, height=560
         )
@@ -87,7 +88,6 @@ def _show_result(result: SearchResult) -> None:
         show_source(hits[chosen].span, meaning="the passage that was found", key="hit", height=420)
 
 
-def _card(number: str, hit: Hit) -> Card:
-    where = [hit.document_name, hit.section, f"page {hit.page_no}" if hit.page_no else ""]
+def _card(number: str, hit: Hit, titles: Titles) -> Card:
     badges = (_FOUND_BY[hit.found_by], *[Badge(words="Read by OCR", tone=Tone.VIOLET)] * hit.ocr)
-    return Card(id=number, heading=" · ".join(filter(None, where)), text=hit.text, badges=badges)
+    return Card(id=number, heading=titles.label(hit), text=hit.text, badges=badges)

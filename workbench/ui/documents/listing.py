@@ -17,6 +17,7 @@ from workbench.ui.own_findings.form import show_offer
 from workbench.ui.served import visitor, workbench
 from workbench.ui.source import show_withheld
 from workbench.ui.text import plain
+from workbench.ui.titles import Titles
 
 # The parameters that name a place in one version, and mean nothing in another.
 PLACE = ("provision", "page", "table", "against", "claim", "words")
@@ -30,21 +31,22 @@ def show(case: Case, documents: Sequence[Document]) -> None:
     if wanted and document is None:
         st.warning("The document in this link is not here. It was removed, or belongs to another case.")
     document = document or next(iter(applying.values()))
+    titles = Titles([*applying.values(), document]).by_id
     left, right = st.columns([2, 5], gap="medium")
     with left:
         show_cards(
             "Documents",
-            [_card(version, len(series[series_id])) for series_id, version in applying.items()],
+            [_card(version, titles[version.id], len(series[series_id])) for series_id, version in applying.items()],
             key="documents",
             on_pick=lambda version_id: address.put(**dict.fromkeys(PLACE), document=version_id, part=None),
             selected=applying[document.series_id].id,
             height=680,
         )
     with right:
-        _show_document(case, document, series[document.series_id])
+        _show_document(case, document, titles[document.id], series[document.series_id])
 
 
-def _card(document: Document, version_count: int) -> Card:
+def _card(document: Document, title: str, version_count: int) -> Card:
     receipt = document.receipt
     badges = [
         badge
@@ -56,13 +58,15 @@ def _card(document: Document, version_count: int) -> Card:
         )
         if applies
     ]
-    return Card(id=document.id, heading=document.name, badges=tuple(badges), notes=(filed_as(document),))
+    return Card(id=document.id, heading=title, badges=tuple(badges), notes=(filed_as(document),))
 
 
-def _show_document(case: Case, document: Document, group: list[Document]) -> None:
+def _show_document(case: Case, document: Document, title: str, group: list[Document]) -> None:
     with st.container(horizontal=True):
         with st.container(gap="xxsmall"):
-            st.subheader(plain(document.name), anchor=False)
+            st.subheader(plain(title), anchor=False)
+            if document.name not in title:
+                st.caption(plain(f"Kept as “{document.name}”"))
             show_what_was_read(document)
         if len(group) > 1:
             names = {version.id: versions.name_of(version) for version in reversed(group)}

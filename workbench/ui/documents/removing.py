@@ -13,6 +13,7 @@ from workbench.ui import address
 from workbench.ui.served import visitor, workbench
 from workbench.ui.shell import SHARED_LIBRARY
 from workbench.ui.text import faults_shown, plain
+from workbench.ui.titles import Titles
 
 MOST_ROWS = 4
 
@@ -20,9 +21,8 @@ MOST_ROWS = 4
 @st.dialog("Remove this document?", width="medium")
 def confirm_removal(document: Document, version_count: int) -> None:
     where = "this case" if document.case else "the shared library, and so from every case"
-    st.markdown(
-        f"**{plain(document.name)}** ({counted(version_count, 'version')}) will go from {where}. This cannot be undone."
-    )
+    title = plain(Titles.in_case(document.case).by_id.get(document.id, document.name))
+    st.markdown(f"**{title}** ({counted(version_count, 'version')}) will go from {where}. This cannot be undone.")
     with st.spinner("Looking for its words in every case"):
         going = workbench().upkeep.preview_removal(document)
     _show(going.checks, "Checks that lose their findings", "They cite or quote it. Each can be run again.")

@@ -23,6 +23,7 @@ from workbench.ui.own_findings.selecting import passage_input
 from workbench.ui.served import workbench
 from workbench.ui.source import may_show
 from workbench.ui.text import plain
+from workbench.ui.titles import title_of
 
 VIEW = "finding"
 PASSAGES = ("The document", "A second passage, if it concerns two")
@@ -83,7 +84,7 @@ def _show_fields(case: Case, start: _Start) -> None:
     usable = checks.usable(case)
     names = checks.names_of(usable.values())
     for document in (workbench().lookups.document(id_) for id_ in given if id_ not in usable and may_show([id_])):
-        names[document.id] = f"{document.name} (the version that was cited)"
+        names[document.id] = f"{title_of(document)} (the version that was cited)"
     names = address.distinct(names)
     st.header(start.title, anchor=False)
     if not names:

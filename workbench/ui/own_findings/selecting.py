@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from workbench.documents import BlockKind, Range, Reading, Span
+from workbench.sources.titles import cited_as
 from workbench.text.quotes import MOST_PLACES, Binder, Quotation
 from workbench.ui import address
 from workbench.ui.documents.contents import text_parts
@@ -86,7 +87,7 @@ def _show_text(reading: Reading, span: Span | None, key: str) -> None:
 
     headings = [block for block in reading.blocks if block.kind in (BlockKind.HEADING, BlockKind.TABLE_HEADER)]
     runs = runs_of(reading.text, window, {Marking.HEADING: headings, Marking.QUOTED: [span] if span else []})
-    show_marked(f"Text of {reading.name}", runs, {}, key=f"{key}-text", height=TEXT_HEIGHT, on_select=select)
+    show_marked(f"Text of {cited_as(reading)}", runs, {}, key=f"{key}-text", height=TEXT_HEIGHT, on_select=select)
     if span:
         st.caption(f"**Selected:** “{plain(shortened(span.slice(reading.text), 160))}”")
     else:

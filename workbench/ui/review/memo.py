@@ -28,9 +28,10 @@ from workbench.ui.review.memo_text import HEIGHT, marks_of, show_text, urgency
 from workbench.ui.review.onward import move_on
 from workbench.ui.review.revising import revise_memo
 from workbench.ui.served import workbench
-from workbench.ui.source import may_show, show_source, title_of
+from workbench.ui.source import may_show, show_source
 from workbench.ui.suggestion import SUGGESTIONS, show_suggestion, show_why_not_checked
 from workbench.ui.text import plain, sentence, shortened, show_caution
+from workbench.ui.titles import title_of
 
 CLAIMS_A_PAGE = 100
 POLL_SECONDS = 1
@@ -190,6 +191,6 @@ def evidence_by_provision(claim: JudgedClaim) -> list[tuple[str, list[Span]]]:
     places: dict[tuple[str, str], list[Span]] = {}
     for piece in claim.evidence if claim.citations else ():
         if piece.span:
-            place = piece.section.partition("(")[0] or piece.document_name
+            place = piece.section.partition("(")[0] or title_of(workbench().lookups.document(piece.span.document_id))
             places.setdefault((piece.span.reading_id, shortened(place, 30)), []).append(piece.span)
     return [(place, spans) for (_, place), spans in places.items()]

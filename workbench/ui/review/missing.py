@@ -19,8 +19,8 @@ from workbench.ui.fields import why_read_only
 from workbench.ui.job_panel import show_jobs
 from workbench.ui.review.revising import check_again
 from workbench.ui.served import jobs, workbench
-from workbench.ui.source import title_of
 from workbench.ui.text import plain, shortened
+from workbench.ui.titles import Titles
 
 Settle = Callable[[Document], None]
 
@@ -34,9 +34,7 @@ def changeable(result_id: str) -> tuple[Case, Result] | None:
 def offer_candidates(result_id: str, candidates: Sequence[Document], settle: Settle) -> None:
     if not changeable(result_id):
         return
-    titles = {document.id: title_of(document) for document in candidates}
-    if len(set(titles.values())) < len(titles):
-        titles = {d.id: f"{d.name} ({d.language or 'language not known'}, under {d.source_id})" for d in candidates}
+    titles = Titles(candidates).by_id
     with st.container(horizontal=True, gap="xsmall"):
         pressed = [d for d in candidates if st.button(f"It means {plain(titles[d.id])}", key=f"means-{d.id}")]
     if pressed:

@@ -9,7 +9,7 @@ from workbench.results.graph import Check, Coverage, Report, Severity
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted
 from workbench.ui import address
-from workbench.ui.cards import Card, Tone, show_cards
+from workbench.ui.cards import Card, Tone, show_cards, worst_tone
 from workbench.ui.review import wording
 from workbench.ui.review.chart import show_chart
 from workbench.ui.review.missing import changeable
@@ -18,7 +18,7 @@ from workbench.ui.review.revising import start_memo
 from workbench.ui.review.selection import Selection
 from workbench.ui.review.steps import show_selected
 from workbench.ui.review.table import show_steps
-from workbench.ui.suggestion import show_why_not_checked
+from workbench.ui.suggestion import SUPPORT_NOT_CHECKED, show_why_not_checked
 from workbench.ui.text import plain, show_caution
 
 _CAVEAT = "A quote that matches is real, and may still not support the conclusion."
@@ -41,13 +41,14 @@ def show_report(report: Report) -> None:
 
 
 def headline(selection: Selection) -> str:
-    tones = Counter(selection.marks(node).tone for node in selection.conclusions)
-    faulty, doubtful, total = tones[Tone.RED], tones[Tone.ORANGE], counted(tones.total(), "conclusion")
+    if not (marks := [selection.marks(node) for node in selection.conclusions]):
+        return "This graph draws no conclusion."
+    tones = Counter(worst_tone(m.found) if m.suggested == SUPPORT_NOT_CHECKED else m.tone for m in marks)
+    faulty, doubtful, total = tones[Tone.RED], tones[Tone.ORANGE], counted(len(marks), "conclusion")
     told = [f"{faulty} {'has' if faulty == 1 else 'have'} a serious problem"] * bool(faulty)
     told += [f"{doubtful} {'needs' if doubtful == 1 else 'need'} a closer look"] * bool(doubtful)
-    if not tones:
-        return "This graph draws no conclusion."
-    return f"Of {total}, {' and '.join(told)}." if told else f"{total}, and no fault found in the quotes."
+    found = f"Of {total}, {' and '.join(told)}." if told else f"{total}, and no fault found in the quotes."
+    return found + " Support was not checked." * any(each.suggested == SUPPORT_NOT_CHECKED for each in marks)
 
 
 def _show_parts(selection: Selection) -> None:

@@ -18,8 +18,8 @@ from workbench.ui.deciding.states import Mark, badge_of_state, mark_badges
 from workbench.ui.review import wording
 from workbench.ui.review.marks import Marks
 from workbench.ui.served import workbench
-from workbench.ui.source import title_of
-from workbench.ui.suggestion import model_badge
+from workbench.ui.suggestion import support_badge
+from workbench.ui.titles import place, title_of
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,8 @@ class Selection:
         if node.kind in INPUTS and self.is_confirmed(node.id):
             return Marks(decided=decided)
         found = badge_of_state(self.states[node.id])
-        return Marks(found=(found,), suggested=judged and model_badge(judged.wording), decided=decided)
+        support = support_badge(found, judged and judged.wording, is_conclusion=node.kind is Kind.CONCLUSION)
+        return Marks(found=(found,), suggested=support, decided=decided)
 
     @cached_property
     def suggestions(self) -> dict[str, JudgedClaim]:
@@ -115,7 +116,7 @@ class Selection:
         if node.reference:
             name, key = split_reference(node.reference)
             kind, _, number = (key or "").lower().partition("_")
-            return wording.place(self.titles.get(name, name), kind, number)
+            return place(self.titles.get(name, name), kind, number)
         return wording.KINDS[node.kind]
 
     def told(self, message: str) -> str:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from workbench.documents import ProvisionKind
 from workbench.results.graph import Check, Kind, Severity, Strength
 from workbench.ui.cards import Badge, Tone
 from workbench.ui.text import sentence
+from workbench.ui.titles import retitled
 
 OVERCLAIM = "Its author called this certain, and its sources do not make it so."
 STRENGTHS = {
@@ -47,32 +47,14 @@ _FIELDS = {"`quote_language`": "the quote’s language", "`jurisdiction`": "the 
 _STATUS = re.compile(r"^(?:not served|withheld|unavailable): ")
 _COMMAND = re.compile(r", or run “workbench [^”]*”")
 _EXCERPT = re.compile(r"(“[^”]*”?)")
-_KEY = r"(?::(?P<kind>art|rct|anx|cl|p)_(?P<number>\w+(?:\.\w+)*))?"
 
 
 def reworded(message: str, titles: Mapping[str, str]) -> str:
     """The engine's message without names of fields, and with `titles` in place of those documents' names."""
     parts = _EXCERPT.split(_COMMAND.sub("", _STATUS.sub("", message)))
-    parts[::2] = [_retitled(_without_fields(part), titles) for part in parts[::2]]
-    return sentence("".join(parts))
+    parts[::2] = map(_without_fields, parts[::2])
+    return sentence(retitled("".join(parts), titles))
 
 
 def _without_fields(words: str) -> str:
     return re.sub(r"`(\w+)`", lambda field: _FIELDS.get(field[0], f"the list of {field[1]}"), words)
-
-
-def _retitled(words: str, titles: Mapping[str, str]) -> str:
-    if not titles:
-        return words
-    names = "|".join(map(re.escape, sorted(titles, key=len, reverse=True)))
-    words = re.sub(rf" \((?:{names}){_KEY}\)", "", words)
-    # A name may be an everyday word, so it is taken for one only where a message puts a name.
-    named = rf"(?:^|(?<=\bin )|(?<=\bof )|(?<=Cite )|(?<=\bnamed )|(?<=\bwhether ))(?P<name>{names}){_KEY}(?![\w-])"
-    return re.sub(named, lambda found: place(titles[found["name"]], found["kind"], found["number"]), words)
-
-
-def place(title: str, kind: str | None, number: str | None) -> str:
-    """Such as "DORA, Article 19"."""
-    if not kind:
-        return title
-    return f"{title}, {'page' if kind == 'p' else ProvisionKind(kind).name.capitalize()} {number}"
