@@ -28,8 +28,8 @@ SUM = "What is the total annual cost of the Material arrangements?"
 RULE = "Does Nimbrel's cyber liability cover meet the policy?"
 FILTER = "Which arrangements have a residual risk of 15 or higher?"
 QUESTIONS = (LOOKUP, SUM, RULE, FILTER)
-# The policy's required contract terms, and the document that is to meet them.
-REQUIREMENTS, CONTRACT = "outsourcing-policy:cl_3", "cloud-agreement"
+# The policy's required contract terms, and the document that is to meet them, with its supplier.
+REQUIREMENTS, CONTRACT, SUPPLIER = "outsourcing-policy:cl_3", "cloud-agreement", "Nimbrel"
 
 _COPY = re.compile(rf"{CASE}(?: copy \d+)?")
 _TAKEN = "demo.taken"
@@ -125,7 +125,7 @@ def cross_check(workbench: Workbench, progress: Progress = silent) -> str | None
     contracts = [document.id for document in documents if document.name == CONTRACT]
     if contracts and not _has_run(workbench, case, ResultKind.CHECKLIST):
         with suppress(NotFoundError):  # The reviewer may have removed or restricted the policy.
-            workbench.checklist(REQUIREMENTS, contracts, case=CASE, progress=progress)
+            workbench.checklist(REQUIREMENTS, suppliers={SUPPLIER: contracts}, case=CASE, progress=progress)
     return None
 
 

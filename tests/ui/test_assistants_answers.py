@@ -94,7 +94,7 @@ def test_none_of_the_graphs_false_conclusions_looks_clean(workbench, paste):
                 .first
             ).to_be_in_viewport()
             expect(page.locator(".passage mark.quoted")).to_be_in_viewport()
-            expect(page.get_by_role("button", name="Reject")).to_be_in_viewport()
+            expect(page.get_by_role("button", name="Reject")).to_be_in_viewport(ratio=1)
         assert workbench.cases.history(workbench.cases.shared) == history
         assert_clean(visitor)
 

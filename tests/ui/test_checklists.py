@@ -30,6 +30,20 @@ def test_it_opens_at_the_worst_suppliers_worst_cell_and_the_arrows_move_on(compa
     assert suppliers(page(show="worst")) == ["contract"]
 
 
+def test_the_likeliest_clause_stands_above_the_decision_and_another_joins_it_once_picked(compared):
+    def above_the_decision(app):
+        drawn = [each.value for each in app.markdown]
+        end = next(at for at, said in enumerate(drawn) if "**DECISION**" in said)
+        return [role for role in ("Quoted", "Also likely") if any(role in said for said in drawn[:end])]
+
+    row = compared.checklist().rows[1]
+    cell = row.cells[0].model_copy(update={"candidates": (compared.side("contract", AWKWARD),)})
+    app = page(result=compared.checklist(rows=[row.model_copy(update={"cells": (cell, row.cells[1])})]).id)
+    assert "Also likely" in words(app)
+    assert above_the_decision(app) == ["Quoted"]
+    assert above_the_decision(field(app.radio, "The clause").set_value("2").run()) == ["Quoted", "Also likely"]
+
+
 def test_a_decision_takes_the_picked_clause_and_keeps_her_on_that_cell(workbench, compared):
     app = page(result=compared.checklist().id)
     assert {button.label for button in app.button} >= DECISIONS

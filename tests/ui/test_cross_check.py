@@ -7,6 +7,7 @@ from tests.ui.pages import AWKWARD, components, draw, field, finish_jobs, marked
 from workbench.ui.cards import Tone
 from workbench.ui.crosscheck.heat_map import figure
 from workbench.ui.crosscheck.sides import show_side
+from workbench.ui.titles import Titles
 
 
 @pytest.fixture
@@ -103,7 +104,7 @@ def test_a_link_to_a_lead_opens_it_apart_from_the_findings(compared):
 def test_a_tables_row_shows_its_first_and_its_marked_cells_by_name(compared, add):
     compared.ids["contract"] = add("contract.csv", "id,firm,tier,owner,terms\nV-1,Alder,A,Legal,45 days\n").id
     row = compared.finding("row", "contradiction", ("policy", "30 days"), ("contract", "45 days"))
-    app = draw(show_side, row.b, key="side")
+    app = draw(show_side, row.b, Titles([]), key="side")
     [shown] = components(app, "marked")
     assert "".join(run["text"] for run in shown["runs"]) == "id: V-1\nfirm: Alder\ntier: A\nterms: 45 days\n[…]"
     assert marked(app, "quoted") == ["45 days"]
@@ -141,6 +142,18 @@ def test_the_heat_map_has_each_pair_once_and_names_as_text():
     assert chart.layout.xaxis.ticktext == ("&lt;b&gt;x&lt;/b&gt;", "contract")
     within = figure(names, Counter({("c", "c"): 3}), Tone.RED, None)
     assert list(within.data[0].z[2]) == [0, 0, 3]
+
+
+@pytest.mark.parametrize("count", [3, 6])
+def test_the_heat_map_tells_apart_long_titles_that_differ_at_their_ends(count):
+    names = {str(no): f"Agreement on the Processing of Personal Data (supplier {no})" for no in range(count)}
+    layout = figure(names, Counter(), Tone.RED, None).layout
+    assert len(set(layout.xaxis.ticktext)) == len(set(layout.yaxis.ticktext)) == count - 1
+
+
+def test_a_limit_is_told_without_the_name_of_its_setting(compared):
+    compared.cross_check(not_examined=["Choose fewer documents, or raise WORKBENCH_CROSSCHECK_MAX_PAIRS."])
+    assert "Choose fewer documents, or have the operator raise the limit." in words(page())
 
 
 def test_a_signed_case_can_be_read_and_not_checked_again(workbench, compared):

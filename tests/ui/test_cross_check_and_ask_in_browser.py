@@ -22,6 +22,7 @@ def app_in_browser(tmp_path_factory):
         register = Upload(file_name="risks.csv", data=b"id,status,severity\nR-1,open,7\nR-2,closed,9\nR-3,open,2\n")
         workbench.add_upload(register, Filing(language="en"), case="risks")
     with served(home, **NO_MODELS) as app, chromium() as browser, visit(browser, app) as visitor:
+        visitor.page.set_viewport_size({"width": 1280, "height": 800})
         yield visitor
 
 
@@ -43,6 +44,12 @@ def test_from_a_question_through_its_source_to_a_claim_graph(reviewer):
     page.get_by_role("button", name="Open as a claim graph").click()
     expect(page).to_have_url(re.compile(r"/review\?case=risks&result="))
     expect(page.get_by_role("region", name="The claim graph")).to_contain_text("R-1")
+
+
+def test_on_a_laptop_a_pair_and_its_decision_are_in_view_together(reviewer):
+    reviewer.open("cross-check", case="acme")
+    expect(reviewer.page.locator(".passage mark.quoted").last).to_be_in_viewport(ratio=1)
+    expect(reviewer.page.get_by_role("button", name="Confirm the conflict")).to_be_in_viewport(ratio=1)
 
 
 def test_from_the_heat_map_to_a_source(reviewer):

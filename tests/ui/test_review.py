@@ -16,6 +16,7 @@ pytestmark = pytest.mark.usefixtures("on_one_page")
 
 RIGHT, WRONG = "The fee is due within thirty days.", "The fee is due within sixty days."
 TERMS = "1. The fee is due within thirty days.\n\n2. Either party may end this agreement."
+UNJUDGED = ["Quotes matched", "Support not checked"]
 
 
 def test_every_node_and_part_of_every_sample_can_be_shown(workbench):
@@ -40,9 +41,9 @@ def test_the_worst_conclusion_comes_first_and_opens_at_its_fault(workbench, add)
     app = open_page("review", case="acme")
     assert [(id_, marks) for id_, marks in boxes(app).items() if "K" in id_] == [
         ("K2", ["Misquoted"]),
-        ("K1", ["Quotes matched"]),
+        ("K1", UNJUDGED),
     ]
-    assert "Of 2 conclusions, 1 has a serious problem." in words(app)
+    assert "Of 2 conclusions, 1 has a serious problem. Support was not checked." in words(app)
     assert (marked(app, "removed"), marked(app, "added")) == (["sixty"], ["thirty"])
     assert marked(app, "quoted") == []
 
@@ -77,7 +78,7 @@ def test_the_box_tells_a_graph_from_prose_and_leaves_the_thinking_out(workbench,
     add("terms.md", TERMS)
     thinking = f"<think>Perhaps: {json.dumps(graph(WRONG))}</think>"
     app = press(pasted(f"{thinking}Here is my reasoning:\n{json.dumps(graph(RIGHT))}\nAnything else?"), "Check it")
-    assert boxes(app)["K1"] == ["Quotes matched"]
+    assert boxes(app)["K1"] == UNJUDGED
     press(pasted(f"{thinking}{RIGHT}"), "Check it")
     finish_jobs(workbench, "acme")
     memo, report = kept(workbench)
@@ -88,7 +89,7 @@ def test_two_graphs_are_a_question(workbench, add):
     add("terms.md", TERMS)
     app = press(pasted(f"{json.dumps(graph(WRONG))}\nOr rather:\n{json.dumps(graph(RIGHT))}"), "Check it")
     assert ("which graph" in app.error[0].value, kept(workbench)) == (True, [])
-    assert boxes(press(app.radio[0].set_value(1).run(), "Check it"))["K1"] == ["Quotes matched"]
+    assert boxes(press(app.radio[0].set_value(1).run(), "Check it"))["K1"] == UNJUDGED
 
 
 def test_a_pasted_graph_starts_one_support_check_without_an_llm_where_the_models_are(workbench, add, monkeypatch):
@@ -116,6 +117,16 @@ def test_the_sources_words_make_a_revision_and_stand_in_the_corrections_and_the_
     assert f"says: “{RIGHT}”" in components(app.run(), "copy")[0]["text"]
     assert boxes(press(app, "Use the source’s words"))["C1"] == ["Quotes matched"]
     assert kept(workbench)[0].revises == report.id
+
+
+def test_without_models_a_false_conclusion_on_a_mended_quote_does_not_look_calm(workbench, add):
+    add("terms.md", TERMS)
+    workbench.validate(graph(WRONG, statement="No fee is ever due."), case="acme")
+    app = press(open_page("review", case="acme"), "Use the source’s words")
+    tones = {node["id"]: node["tone"] for node in components(app, "graph")[0]["nodes"]}
+    assert (tones, boxes(app)["K1"]) == ({"C1": "blue", "K1": "orange"}, UNJUDGED)
+    [row] = components(open_page("cases", case="acme"), "cards")[0]["cards"]
+    assert (row["tone"], [badge["words"] for badge in row["badges"]]) == ("orange", [*UNJUDGED, "Undecided"])
 
 
 def test_a_missing_act_is_offered_for_fetching_and_a_name_is_settled_by_a_click(workbench, add, monkeypatch):

@@ -5,7 +5,7 @@ from workbench import demo
 from workbench.engine.links import PAGE_OF
 from workbench.jobs.board import Board, JobKind
 from workbench.results.graph import Report, State, Status
-from workbench.ui import address, tour
+from workbench.ui import address, shell, tour
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def visited(monkeypatch):
 
 
 def banner(**parameters):
-    app = draw(tour.show_step)
+    app = draw(shell.start_page, "Review")
     app.query_params.update(parameters)
     return app.run()
 
@@ -54,18 +54,22 @@ def test_each_stop_leads_to_what_it_tells_of(workbench, visited):
     assert (board.get(answer["job"]).kind, board.get(answer["job"]).title) == (JobKind.ASK, demo.SUM)
     assert len(board.get(contradiction["job"]).arguments["document_ids"]) == 4
     assert board.get(checklist["job"]).kind is JobKind.CHECKLIST
+    assert list(board.get(checklist["job"]).arguments["suppliers"]) == ["Nimbrel"]
     assert pack["part"] == "sign"
     finish_jobs(workbench, demo.CASE)
 
 
 def test_the_banner_stays_through_the_demo_until_the_tour_is_ended(workbench):
+    workbench.cases.start(demo.CASE)
     app = banner(case=demo.CASE, tour="3")
     del app.query_params["tour"]
     assert "working days" in words(app.run())
     app.query_params["case"] = "acme"
     assert words(app.run()) == ""
     app.query_params["case"] = demo.CASE
-    assert words(press(app.run(), "End the tour")) == ""
+    assert not app.run().selectbox
+    assert words(press(app, "End the tour")) == ""
+    assert app.selectbox[0].value == demo.CASE
     assert words(banner(case=demo.CASE, tour="8")) == ""
 
 

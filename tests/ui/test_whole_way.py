@@ -145,6 +145,20 @@ def test_demo_decide_new_version_stale_recheck_sign_export_and_check(visitor, ru
     see(visitor, "Its fingerprint is the one that was kept.")
 
 
+def test_on_a_laptop_the_tour_leaves_the_source_and_the_decision_in_view(tmp_path, running):
+    with served(tmp_path, **NO_MODELS) as app, visit(running[0], app) as visitor:
+        page = visitor.page
+        page.set_viewport_size({"width": 1280, "height": 800})
+        visitor.open()
+        button(page, "Take the tour").click()
+        for stop in ("1 · The picture", "2 · A misquote", "3 · A wrong figure", "4 · An answer with a sum"):
+            see(visitor, stop)
+            see(visitor, "DECISION")
+            expect(page.locator(".passage").first).to_be_in_viewport(ratio=1)
+            expect(button(page, "Reject")).to_be_in_viewport(ratio=1)
+            button(page, "Next stop").click()
+
+
 def test_the_second_of_two_reviewers_is_told_and_loses_nothing(visitor, running):
     page, workbench = visitor.page, running[2]
     workbench.add_upload(Upload(file_name="terms.txt", data=b"1. The fee is due."), Filing(language="en"), case="two")

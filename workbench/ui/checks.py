@@ -81,14 +81,14 @@ def show_chooser(case: Case, label: str, results: Sequence[Result], shown: Resul
     numbers, threads = workbench().results.check_numbers(case), defaultdict(list)
     for result in results:
         threads[result.thread_id].append(result)
-    titles = {}
+    titles, cited = {}, Titles.in_case(case.name)
     for thread_id, revisions in threads.items():
         latest, count = revisions[0], len(revisions)
         for age, result in enumerate(revisions if shown and shown.thread_id == thread_id else [latest]):
             revision = f"revision {count - age} of {count}, " * (count > 1)
             name = "↳ Earlier" if age else f"Check {numbers[thread_id]} · {CHECKS[result.kind]}"
             when = f"{revision}{moment(result.created_at)}{', blanked' * result.blanked}"
-            titles[result.id] = f"{name}: {shortened(result.title, 100)}  ({when})"
+            titles[result.id] = f"{name}: {shortened(cited.of_check(result.kind, result.title), 100)}  ({when})"
     address.choice(label, "result", titles, default=shown.id if shown else None, label_visibility="collapsed", **style)
 
 

@@ -34,7 +34,6 @@ def show() -> None:
     st.set_page_config(page_title=f"{page.title} · Claim Workbench")
     with faults_shown():
         _keep_case()
-        tour.show_step()
         page.run()
     remember_name()
 
@@ -60,30 +59,37 @@ def _keep_case() -> None:
 
 
 def start_page(title: str) -> Case:
-    """Draws the title and the case chooser, and gives the open case."""
-    cases = workbench().cases
-    case = cases.find(address.case_name())
-    names = {"": SHARED_LIBRARY} | {case.name or "": f"Case: {case.name}" for case in cases.all()}
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(title, anchor=False)
-        st.session_state["open-case"] = (case.name or "") if case else None
-        st.selectbox(
-            "Case",
-            list(names),
-            index=0 if case else None,
-            format_func=names.__getitem__,
-            key="open-case",
-            on_change=lambda: st.query_params.from_dict({"case": st.session_state["open-case"] or ""}),
-            label_visibility="collapsed",
-            placeholder="Choose a case",
-            icon=":material/folder_open:",
-            width=280,
-        )
+    """Draws the title and the case chooser, or the tour in its place, and gives the open case."""
+    case = workbench().cases.find(address.case_name())
+    with st.container(gap="xxsmall"):
+        row = st.container(horizontal=True, vertical_alignment="center")
+        row.title(title, anchor=False)
+        is_touring = tour.show_step(row)
+    with row:
+        if not is_touring:
+            _show_case_chooser(case)
         login.show_account()
     if case is None:
         show_empty(f"There is no case “{address.case_name()}”", "Choose a case above, or start one on the Cases page.")
         st.stop()
     return case
+
+
+def _show_case_chooser(opened: Case | None) -> None:
+    names = {"": SHARED_LIBRARY} | {case.name or "": f"Case: {case.name}" for case in workbench().cases.all()}
+    st.session_state["open-case"] = (opened.name or "") if opened else None
+    st.selectbox(
+        "Case",
+        list(names),
+        index=0 if opened else None,
+        format_func=names.__getitem__,
+        key="open-case",
+        on_change=lambda: st.query_params.from_dict({"case": st.session_state["open-case"] or ""}),
+        label_visibility="collapsed",
+        placeholder="Choose a case",
+        icon=":material/folder_open:",
+        width=280,
+    )
 
 
 def show_empty(title: str, advice: str, then: str = "review") -> None:

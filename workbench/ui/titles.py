@@ -11,6 +11,7 @@ import streamlit as st
 from workbench.documents import Document, ProvisionKind
 from workbench.evidence.search_results import Hit
 from workbench.results.plan import Place
+from workbench.results.stored import ResultKind
 from workbench.sources.titles import HEADINGS_KEPT, cited_as
 from workbench.ui.fields import language_name
 from workbench.ui.served import workbench
@@ -28,7 +29,10 @@ def title_of(document: Document) -> str:
 @st.cache_resource(max_entries=HEADINGS_KEPT, show_spinner=False)
 def _cited_as(reading_id: str, name: str, _document: Document) -> str:
     """A picker lists more documents than the catalogue keeps readings of."""
-    return cited_as(workbench().catalogue.reading(_document))
+    title = cited_as(workbench().catalogue.reading(_document))
+    # A supplier's file is kept as "North - msa_v3", and its title seldom says whose it is.
+    supplier, dash, _ = name.partition(" - ")
+    return f"{supplier} - {title}" if dash and supplier not in title else title
 
 
 class Titles:
@@ -59,12 +63,26 @@ class Titles:
         return ", ".join(filter(None, [title, found.section, found.page_no and f"page {found.page_no}"]))
 
     def told(self, message: str) -> str:
-        """An engine's message with titles for names. A name that two documents have stays, since it may be either."""
+        """An engine's message with titles for names."""
+        return retitled(message, self._by_name(message))
+
+    def of_check(self, kind: ResultKind, title: str) -> str:
+        """A cross-check is named for its documents, and a checklist for its suppliers and its rules."""
+        if kind is ResultKind.CROSS_CHECK:
+            by_name = self._by_name(title)
+            return ", ".join(by_name.get(name, name) for name in title.split(", "))
+        if kind is ResultKind.CHECKLIST:
+            suppliers, against, rules = title.partition(" against ")
+            return suppliers + against + self.told(rules)
+        return title
+
+    def _by_name(self, message: str) -> dict[str, str]:
+        """Of the names in the message. One that two documents have is left out, since it may mean either."""
         meant = defaultdict(set)
         for document in self._documents:
             if document.name in message:
                 meant[document.name].add(self.by_id[document.id])
-        return retitled(message, {name: titles.pop() for name, titles in meant.items() if len(titles) == 1})
+        return {name: titles.pop() for name, titles in meant.items() if len(titles) == 1}
 
 
 def _told_apart(title: str, documents: list[Document]) -> dict[str, str]:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Literal, NoReturn
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from workbench import demo
 from workbench.engine.links import PAGE_OF
@@ -84,7 +85,7 @@ def _to_checklist(case: Case, number: str) -> NoReturn:
         open_result(found, tour=number)
     contracts = [version.id for version in usable(case).values() if version.case and version.name == demo.CONTRACT]
     title = "Holding the contract against the bank’s policy"
-    job = _job(case, JobKind.CHECKLIST, title, requirements=demo.REQUIREMENTS, document_ids=contracts)
+    job = _job(case, JobKind.CHECKLIST, title, requirements=demo.REQUIREMENTS, suppliers={demo.SUPPLIER: contracts})
     address.go(page, case=case.name, job=job.id, tour=number)
 
 
@@ -108,25 +109,25 @@ _STOPS = (
     Stop(
         "A wrong figure",
         "Here the quote is real. **But the contract gives 30 days, and the conclusion says 30 working days.** "
-        "Type your name and reject it: the decision is recorded, and the next item opens.",
+        "Type your name and reject it, and the next item opens.",
         partial(_to_graph, "2-misquotes.json", "K3"),
     ),
     Stop(
         "An answer with a sum",
-        "A question to the bank’s register of suppliers. **The figures are read from its cells and added up by code, "
-        "not by a model.** Each step of the proof opens the rows that it used.",
+        "A question to the bank’s register of suppliers. **Code reads the figures from its cells and adds them up.** "
+        "Each step of the proof opens its rows.",
         _to_answer,
     ),
     Stop(
         "A contradiction",
-        "The documents are compared with one another, statement by statement. **Each finding shows both passages side "
-        "by side,** and stays a suggestion until a reviewer confirms or dismisses it.",
+        "The documents are compared with one another. **Each finding shows both passages,** and stays a suggestion "
+        "until you confirm or dismiss it.",
         _to_contradiction,
     ),
     Stop(
         "A supplier checklist",
-        "The bank’s policy lists what every contract must say. **Each of its rules is held against the supplier’s "
-        "contract, and each result opens the clause behind it.** The same list can run over many suppliers.",
+        "The bank’s policy lists what every contract must say. **Each rule is held against the supplier’s contract,** "
+        "and the same list can run over many suppliers.",
         _to_checklist,
     ),
     Stop(
@@ -161,11 +162,11 @@ def own_copy(*, fresh: bool = False) -> Case:
     return case
 
 
-def show_step() -> None:
-    """The tour's banner, above every page of the demo case while the tour lasts."""
-    with st.container():  # It is there with no tour too, so that the page beneath it is not drawn anew.
-        if number := _stop():
-            _show_banner(number)
+def show_step(title_row: DeltaGenerator) -> bool:
+    """Whether a tour is under way. Its buttons join the title's row, so that a laptop still shows the decision."""
+    if number := _stop():
+        _show_banner(number, title_row)
+    return number is not None
 
 
 def _stop() -> str | None:
@@ -175,29 +176,26 @@ def _stop() -> str | None:
     return st.session_state.get(_AT) if demo.is_demo(address.case_name()) else None
 
 
-def _show_banner(number: str) -> None:
+def _show_banner(number: str, title_row: DeltaGenerator) -> None:
     following, case = str(int(number) + 1), workbench().cases.find(address.case_name())
-    with st.container(border=True, gap="xxsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            wanted = []
-            for other, stop in STOPS.items():
-                label, kind = (f"{other} · {stop.name}", "primary") if other == number else (other, "secondary")
-                style: dict[str, Any] = {"type": kind, "help": None if other == number else stop.name}
-                wanted += [other] * st.button(label, key=f"tour-{other}", **style)
-            if following in STOPS and st.button("Next stop", icon=":material/arrow_forward:", icon_position="right"):
-                wanted = [following]
-            st.space("stretch")
-            about = "You get a fresh copy of the demo. This one stays as it is."
-            again = visitor().may_change and st.button("Start over", type="tertiary", help=about)
-            st.space("xsmall")
-            st.button("End the tour", type="tertiary", on_click=_end)
-        st.markdown(STOPS[number].words)
-        if case:
-            _show_download(case)
-        if again:
-            _go("1", fresh=True)
-        if wanted:
-            _go(wanted[0], case)
+    with title_row, st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", width="content"):
+        wanted = []
+        for other, stop in STOPS.items():
+            label, kind = (f"{other} · {stop.name}", "primary") if other == number else (other, "secondary")
+            style: dict[str, Any] = {"type": kind, "help": None if other == number else stop.name}
+            wanted += [other] * st.button(label, key=f"tour-{other}", **style)
+        if following in STOPS and st.button("Next stop", icon=":material/arrow_forward:", icon_position="right"):
+            wanted = [following]
+    about = "You get a fresh copy of the demo. This one stays as it is."
+    again = visitor().may_change and title_row.button("Start over", type="tertiary", help=about)
+    title_row.button("End the tour", type="tertiary", on_click=_end)
+    st.markdown(f":blue-badge[:material/play_circle: The tour] {STOPS[number].words}")
+    if case:
+        _show_download(case)
+    if again:
+        _go("1", fresh=True)
+    if wanted:
+        _go(wanted[0], case)
 
 
 def _show_download(case: Case) -> None:

@@ -9,6 +9,7 @@ from workbench.documents import Record
 from workbench.library.cases import Case
 from workbench.results.answer import Answer, AnswerSentence, Basis, Lead
 from workbench.text.counting import counted
+from workbench.text.stems import stems
 from workbench.ui import address, checks
 from workbench.ui.ask import wording
 from workbench.ui.ask.focus import focuses, pick, show_focus
@@ -27,6 +28,8 @@ from workbench.ui.titles import Titles
 # A sum may cite a hundred rows. The proof lists them all.
 MOST_SOURCES = 8
 MOST_ROWS = 20
+# No more fit beside the source. The first two tell which row it is.
+MOST_COLUMNS, NAMING_COLUMNS = 4, 2
 
 
 class _Source(Record):
@@ -86,12 +89,21 @@ def _scope(answer: Answer, chosen: Sequence[str] | None, titles: Titles) -> str:
 
 def _show_rows(answer: Answer) -> None:
     for rows in cited_rows(answer.citations[:MOST_ROWS], workbench().lookups.reading_at):
-        columns = dict.fromkeys(column for cells in rows.values() for column in cells)
+        columns = _telling(answer, list(dict.fromkeys(column for cells in rows.values() for column in cells)))
         shown = [
             {"Source": marker} | {f"{plain(c)} ": plain(cells.get(c, "")) for c in columns}
             for marker, cells in rows.items()
         ]
         st.table(shown, border="horizontal", hide_index=True)
+
+
+def _telling(answer: Answer, columns: Sequence[str]) -> Sequence[str]:
+    """Of a wide table, the columns that name a row and those that the answer speaks of. The source has them all."""
+    if len(columns) <= MOST_COLUMNS:
+        return columns
+    spoken = set(stems(f"{answer.question} {answer.answer}".replace("_", " ")))
+    meant = [column for column in columns[NAMING_COLUMNS:] if spoken & set(stems(column.replace("_", " ")))]
+    return [*columns[:NAMING_COLUMNS], *meant] if meant else columns
 
 
 def _show_sentences(answer: Answer, item: str | None, titles: Titles) -> None:
@@ -100,7 +112,7 @@ def _show_sentences(answer: Answer, item: str | None, titles: Titles) -> None:
     basis = answer.sentences[0].basis
     chosen = basis is Basis.QUOTED and answer.confidence is not None
     chance = f" Models put the chance that they answer the question at {answer.confidence:.0%}." if chosen else ""
-    if answer.answered:
+    if answer.answered and basis in wording.BASES:
         st.caption(wording.BASES[basis] + chance)
 
 

@@ -16,9 +16,9 @@ from workbench.ui.suggestion import show_suggestion
 from workbench.ui.text import plain
 from workbench.ui.titles import Titles
 
-# Shared between the documents that are shown together.
-SOURCE_HEIGHT = 300
-LEAST_HEIGHT = 170
+# Shared between the documents that are shown together. More would push the decision off a laptop's screen.
+SOURCE_HEIGHT = 190
+LEAST_HEIGHT = 120
 
 
 @dataclass(frozen=True)

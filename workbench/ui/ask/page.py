@@ -41,18 +41,20 @@ def show(case: Case) -> None:
     else:
         awaited = job.arguments.get("document_ids") if job else None
         _show_form(case, documents, list(map(str, awaited)) if isinstance(awaited, list) else _scope_of(result))
-        _show_suggestions(case, asked)
         checks.show_downloads_needed(*demo.tour_models(workbench()))
     if not asked and not address.get("result"):
         checks.show_work(case, JobKind.ASK)
         if job:
             _show_writing(job)
         elif documents:
+            _show_suggestions(case, asked)
             _show_introduction(case)
         return
     questions, panel = st.columns([1, 4], gap="medium")
     with questions:
         _show_questions(case, asked, result)
+        if documents:
+            _show_suggestions(case, asked)
     with panel:
         checks.show_work(case, JobKind.ASK)
         if job:
@@ -113,7 +115,9 @@ def _show_suggestions(case: Case, asked: Sequence[Result]) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Try:", width="content")
-        pressed = [question for question in waiting if st.button(f":small[{plain(question)}]", **locking(case))]
+        pressed = [
+            question for question in waiting if st.button(f":small[{plain(question)}]", wrap=True, **locking(case))
+        ]
     if pressed:
         _ask(case, pressed[0])
 

@@ -8,7 +8,6 @@ from workbench.ui.cards import Badge, Tone
 
 BASES = {
     Basis.QUOTED: "The document’s own words.",
-    Basis.WORKED_OUT: "Check that the cited places are the ones that you meant.",
     Basis.WRITTEN: "Written by an LLM, then checked sentence by sentence.",
 }
 NOTICES = {

@@ -74,7 +74,8 @@ def show_matches(matches: Sequence[tuple[Case, Item]]) -> None:
 def _card(item: Item, titles: Titles, case: str | None = None) -> Card:
     found = () if item.decision and item.decision.action is Action.CONFIRM else states.result_badges(item)
     badges = (*found, *[states.STALE] * bool(item.stale), states.state_badge(item))
-    check = None if item.kind is ItemKind.OWN_FINDING else shortened(item.result_title, 120)
+    of_check = titles.of_check(item.result_kind, item.result_title)
+    check = None if item.kind is ItemKind.OWN_FINDING else shortened(of_check, 120)
     notes = [" · ".join(filter(None, [case, f"Item {item.number}", titles.told(item.label), check]))]
     notes += [titles.told(why.message) for why in item.stale]
     if made := item.decision:
@@ -84,7 +85,8 @@ def _card(item: Item, titles: Titles, case: str | None = None) -> Card:
     return Card(id=item.id, heading=heading, badges=badges, tone=worst_tone(found), notes=tuple(notes))
 
 
-def show_checks(checks: Sequence[Result], overview: Overview) -> None:
+def show_checks(case: Case, checks: Sequence[Result], overview: Overview) -> None:
+    titles = Titles.in_case(case.name)
     stale = {check.result.id for check in overview.stale_checks}
     pages = -(-len(checks) // CHECKS_A_PAGE)
     number = min(page_asked(), pages)
@@ -92,7 +94,7 @@ def show_checks(checks: Sequence[Result], overview: Overview) -> None:
     cards = [
         Card(
             id=check.id,
-            heading=check.title,
+            heading=titles.of_check(check.kind, check.title),
             badges=(*[states.STALE] * (check.id in stale), Badge(words=CHECKS[check.kind])),
             notes=(f"Checked {'again ' * bool(check.revises)}on {moment(check.created_at)}",),
         )

@@ -135,7 +135,7 @@ def _show_parts(case: Case, overview: Overview, file: CaseFile, checks: Sequence
         elif part == "erase" and case.name:
             erasing.show_erasing(case.name)
         elif part == "checks":
-            items.show_checks(checks, overview)
+            items.show_checks(case, checks, overview)
         elif part == "recheck":
             rechecking.show_rechecks(case, overview)
         elif part == "requests":

@@ -15,6 +15,7 @@ from workbench.ui.fields import locking
 from workbench.ui.job_panel import show_jobs
 from workbench.ui.served import workbench
 from workbench.ui.text import plain
+from workbench.ui.titles import Titles
 
 STALE_A_PAGE = 6
 MOST_REASONS = 2
@@ -54,14 +55,16 @@ def show_rechecks(case: Case, overview: Overview) -> None:
         )
     pages = max(1, -(-len(stale) // STALE_A_PAGE))
     number = min(page_asked(), pages)
+    titles = Titles.in_case(case.name)
     for check in stale[(number - 1) * STALE_A_PAGE : number * STALE_A_PAGE]:
-        show_stale(case, check, title=check.result.title)
+        show_stale(case, check, title=titles.of_check(check.result.kind, check.result.title))
     show_pager(number, pages)
 
 
 def _show_rechecked(job: Job, result_id: str) -> None:
     result = workbench().results.get(result_id)
+    title = Titles.in_case(result.case).of_check(result.kind, result.title)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown(f":blue-badge[Checked again] **{plain(result.title)}**", width="stretch")
+        st.markdown(f":blue-badge[Checked again] **{plain(title)}**", width="stretch")
         if st.button("Before and after", key=f"changes-{job.id}", icon=":material/difference:"):
             open_result(result, changes="open")

@@ -59,7 +59,7 @@ def _show_letter(case: Case, unanswered: Sequence[Item]) -> None:
             "Whose letter",
             [*suppliers, EVERY_REQUEST],
             index=None,
-            placeholder="Choose a supplier",
+            placeholder="Whose letter?",
             label_visibility="collapsed",
             width=260,
         )
@@ -83,14 +83,15 @@ def _show_request(case: Case, item: Item, request: Decision, replies: Sequence[R
     elif request.due and request.due < today():
         state = ":red-badge[! Overdue]"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"{state} **{plain(asked_of(request) or f'Asked by {request.reviewer}')}**", width="stretch")
+        st.markdown(f"{state} **{plain(titles.told(item.label))}**", width="stretch")
         if st.button("Record a reply", key=f"reply-{item.id}", icon=":material/reply:", **locking(case)):
             _ask_for_reply(case, item, request)
         if st.button("Open the item", key=f"open-{item.id}", type="tertiary", icon=":material/arrow_forward:"):
             open_item(case.name, item)
+    st.markdown(f":gray[{plain(shortened(shown_text(item, titles), 220))}]")
     if request.note:
         st.text(request.note)
-    st.caption(plain(f"Item {item.number} · {titles.told(item.label)}: {shortened(shown_text(item, titles), 220)}"))
+    st.caption(plain(f"Item {item.number} · {asked_of(request) or f'Asked by {request.reviewer}'}"))
     show_replies(replies)
 
 

@@ -37,26 +37,38 @@ def show_cell(column: GridColumn, cell: GridCell, label: str) -> None:
         if column.supplier.missing and found.outcome is Outcome.NOTHING_FOUND:
             names = " or ".join(f"“{each.name}”" for each in column.supplier.missing)
             show_caution(f"It may stand in {names}, which was not handed in.")
-        for at, side in enumerate(found.clauses):
-            role = "Quoted" if at < len(found.quotes) else "Also likely" if found.quotes else "Nearest"
+        leading = st.container(gap="xsmall")
+        picked = _show_deciding(column, cell, titles)
+        following = st.container(gap="xsmall")
+    # Only the quotes and the picked clause stand above the decision, which is then in view on a laptop.
+    for at, side in enumerate(found.clauses):
+        role = "Quoted" if at < len(found.quotes) else "Also likely" if found.quotes else "Nearest"
+        with leading if at < max(1, len(found.quotes)) or side.span == picked else following:
             show_side(side, titles, key=f"clause-{at}", height=120, number=f"{at + 1}. {role}")
+
+
+def _show_deciding(column: GridColumn, cell: GridCell, titles: Titles) -> Span | None:
+    """Gives the clause that is picked."""
     if cell.by_row:
         st.caption("In this earlier run, one decision covers all suppliers. Check again to decide cell by cell.")
         show_decision(column.result.id, cell.key, evidence_in=[each.document_id for each in column.checklist.documents])
-        return
+        return None
     if old := workbench().reviews.row_decision(column.result, cell.row.id):
         when = f"by {plain(old.reviewer)} on {moment(old.at)}"
         st.caption(f"Decided earlier for the whole row: **{old.words}** {when}. {plain(old.note)}")
     locked = why_read_only(workbench().cases.get(column.result.case), column.result)
-    show_decision(column.result.id, cell.key, clause=None if locked else _clause_input(column, cell))
+    picked = None if locked else _clause_input(column, cell, titles)
+    show_decision(column.result.id, cell.key, clause=picked)
+    return picked
 
 
-def _clause_input(column: GridColumn, cell: GridCell) -> Span | None:
+def _clause_input(column: GridColumn, cell: GridCell, titles: Titles) -> Span | None:
     spans, key = {str(at): side.span for at, side in enumerate(cell.found.clauses, 1)}, f"{column.result.id}-{cell.key}"
-    options = [*spans, OWN, NONE]
+    options, label = [*spans, OWN, NONE], "The clause that you decide on"
     first = 0 if cell.found.quotes else options.index(NONE)
-    chosen = st.radio("The clause that you decide on", options, first, horizontal=True, key=f"clause-{key}")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(f":small[{label}:]", width="content")
+        chosen = st.radio(label, options, first, horizontal=True, key=f"clause-{key}", label_visibility="collapsed")
     if chosen != OWN:
         return spans.get(chosen)
-    names = address.distinct(Titles.of(column.supplier.document_ids).by_id)
-    return passage_input("Document", names, cell.found.document_id, key=f"own-{key}")
+    return passage_input("Document", address.distinct(titles.by_id), cell.found.document_id, key=f"own-{key}")

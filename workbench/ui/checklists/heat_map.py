@@ -13,13 +13,15 @@ from workbench.ui.cards import Badge, Tone
 from workbench.ui.text import shortened
 
 ROW_HEIGHT, AXIS_HEIGHT, MOST_HEIGHT = 30, 30, 400
+# Above more columns than this, there is room only for the bare number.
+MOST_WIDE_COLUMNS = 10
 # The sign, the tone, and the fill. A suggestion's is translucent, so that it suits the light and the dark.
 _LOOKS = {
     Standing.GAP: ("✕", Tone.RED, "rgb(192, 54, 44)"),
     Standing.CONFLICT: ("!", Tone.RED, "rgba(217, 83, 74, 0.42)"),
     Standing.PARTLY: ("½", Tone.ORANGE, "rgb(166, 99, 0)"),
     Standing.NOTHING_FOUND: ("?", Tone.ORANGE, "rgba(222, 150, 40, 0.3)"),
-    Standing.NOT_CHECKED: ("–", Tone.GRAY, "rgba(135, 147, 165, 0.2)"),
+    Standing.NOT_CHECKED: ("–", Tone.ORANGE, "rgba(222, 150, 40, 0.14)"),
     Standing.EVIDENCE_FOUND: ("=", Tone.BLUE, "rgba(63, 123, 203, 0.2)"),
     Standing.MET: ("✓", Tone.BLUE, "rgb(47, 107, 184)"),
     Standing.NOT_APPLICABLE: ("∅", Tone.GRAY, "rgb(104, 114, 129)"),
@@ -101,7 +103,8 @@ def figure(
     axis = {"fixedrange": True, "showgrid": False, "zeroline": False, "ticks": "", "automargin": True}
     # Plotly reads tags and entities in labels.
     names = [html.escape(shortened(name, 28), quote=False) + " " for name in suppliers]
-    chart.update_xaxes(tickvals=list(range(len(numbers))), ticktext=list(map(str, numbers)), side="top", **axis)
+    headings = [f"No. {number}" if len(numbers) <= MOST_WIDE_COLUMNS else str(number) for number in numbers]
+    chart.update_xaxes(tickvals=list(range(len(numbers))), ticktext=headings, side="top", **axis)
     chart.update_yaxes(tickvals=list(range(len(names))), ticktext=names, tickfont_size=13, **axis)
     return chart.update_layout(
         xaxis={"range": [-0.55, len(numbers) - 0.45], "tickangle": 0},

@@ -70,10 +70,10 @@ def show_overview(case: Case, result: Result, checklist: Checklist) -> None:
             icon=":material/download:",
         )
 
-    show_summary(checklist, beside)
     grid = reviews.grid(ids)
     left, right = st.columns([11, 9], gap="large")
     with left, st.container(gap="xsmall"):
+        show_summary(checklist, beside)
         columns, keep = _filtered(grid)
         rows = [id_ for id_ in grid.rows if any(id_ in c.cells and keep(c.cells[id_]) for c in columns)]
         if not rows:
@@ -148,12 +148,14 @@ def _show_map(
         " ".join(badge(BADGES[each]) for each in Standing if (each in DECIDED) is wanted) for wanted in (False, True)
     )
     st.markdown(
-        f":gray[:small[A model suggests (pale):]] {suggested}  \n:gray[:small[A reviewer decided (solid):]] {decided}"
+        f":gray[:small[A model suggests (pale cell):]] {suggested}  \n"
+        f":gray[:small[A reviewer decided (solid cell):]] {decided}"
     )
     with st.container(horizontal=True, gap="small"):
         for key, (dx, dy) in _STEPS.items():
-            place = selected[0] + dx, selected[1] + dy
-            st.button(_STEP_NAMES[key], type="tertiary", shortcut=key, on_click=pick, args=place)
+            if dx or len(columns) > 1:
+                place = selected[0] + dx, selected[1] + dy
+                st.button(_STEP_NAMES[key], type="tertiary", shortcut=key, on_click=pick, args=place)
 
 
 def _show_supplier(grid: Grid, column: GridColumn, cells: Sequence[GridCell], opened: GridCell) -> None:

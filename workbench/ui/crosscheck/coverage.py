@@ -1,5 +1,6 @@
 """How much a cross-check or a checklist examined, and what it did not."""
 
+import re
 from collections.abc import Callable
 
 import streamlit as st
@@ -12,20 +13,26 @@ from workbench.ui.titles import Titles
 
 # More would push the findings off the screen. All are under "What was examined".
 MOST_CAUTIONS = 3
+# A setting's name is for the operator, who finds it there too.
+_SETTING = re.compile(r"[Rr]aise WORKBENCH_\w+")
 
 
 def show_summary(body: CrossCheck | Checklist, beside: Callable[[], None] = lambda: None) -> None:
     titles = Titles.of(each.document_id for each in body.documents)
     with st.container(gap="xxsmall"):
+        st.markdown(f"**{plain(body.summary)}**")
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{plain(body.summary)}**", width="stretch")
             with st.popover("What was examined", type="tertiary", icon=":material/rule:"), st.container(width=520):
                 _show_examined(body, titles)
             beside()
         for left_out in body.not_examined[:MOST_CAUTIONS]:
-            show_caution(titles.told(left_out))
+            show_caution(_SETTING.sub(_for_a_reviewer, titles.told(left_out)))
         if (more := len(body.not_examined) - MOST_CAUTIONS) > 0:
             st.caption(f"And {more} more, under “What was examined”.")
+
+
+def _for_a_reviewer(advice: re.Match[str]) -> str:
+    return f"{'Have' if advice[0].startswith('R') else 'have'} the operator raise the limit"
 
 
 def _show_examined(body: CrossCheck | Checklist, titles: Titles) -> None:

@@ -53,9 +53,9 @@ def show_findings(case: Case, check: CrossCheck) -> None:
     names = address.distinct(titles.by_id)
     order, decisions = list(names), decision_marks(check.id)
     own = workbench().reviews.findings_by_origin(case.name)
-    show_summary(check)
     left, right = st.columns([2, 3], gap="large")
     with left, st.container(gap="xsmall"):
+        show_summary(check)
         group = _choose_group(check)
         counts = Counter(pair_of(finding, order) for finding in group.findings)
         between = sorted((i for i in (address.get("between") or "").split(",")[:2] if i in names), key=order.index)

@@ -1,6 +1,7 @@
 """How many pairs lie between each two documents."""
 
 import html
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
@@ -9,15 +10,16 @@ import streamlit as st
 
 from workbench.results.crosscheck import Finding
 from workbench.ui.cards import Tone
-from workbench.ui.text import shortened
 
 Pair = tuple[str, str]
 
 ROW_HEIGHT, LEAST_ROW_HEIGHT, MOST_HEIGHT = 44, 24, 190
 # Beyond this, a cell is too narrow for its number.
 MOST_DOCUMENTS = 12
-# The room for names along the lower edge, in characters. Past it, they are slanted.
-LEVEL_CHARACTERS = 56
+# The room for names, in characters: along the lower edge, and beside a row.
+LEVEL_CHARACTERS, LONGEST_LINE = 42, 22
+# Under more columns than this, the names are slanted.
+MOST_LEVEL_COLUMNS = 3
 # Translucent, so that the theme's own text can be read on each, in the light and in the dark.
 _COLOURS = {Tone.RED: "217, 83, 74", Tone.BLUE: "63, 123, 203", Tone.ORANGE: "222, 150, 40"}
 _EMPTY, _OUTLINE = "rgba(135, 147, 165, 0.12)", "#8793a5"
@@ -64,8 +66,10 @@ def figure(names: Mapping[str, str], counts: Counter[Pair], tone: Tone, selected
     ids, skipped = list(names), 0 if any(first == second for first, second in counts) else 1
     columns, rows = ids[: len(ids) - skipped], ids[skipped:]
     cells = {(x, y): (columns[x], rows[y]) for y in range(len(rows)) for x in range(y + 1)}
-    # Plotly reads tags and entities in labels.
-    labels = {id_: html.escape(shortened(name, 22), quote=False) for id_, name in names.items()}
+    slanted = len(columns) > MOST_LEVEL_COLUMNS
+    labels = {id_: _label(name, LONGEST_LINE, 1) for id_, name in names.items()}
+    beside = labels if slanted else {id_: _label(names[id_], LONGEST_LINE, 2) for id_ in rows}
+    beneath = labels if slanted else {id_: _label(names[id_], LEVEL_CHARACTERS // len(columns), 3) for id_ in columns}
     row_height = max(LEAST_ROW_HEIGHT, min(ROW_HEIGHT, MOST_HEIGHT // len(rows)))
     most, colour = max(counts.values(), default=1), _COLOURS[tone]
     chart = go.Figure()
@@ -85,9 +89,7 @@ def figure(names: Mapping[str, str], counts: Counter[Pair], tone: Tone, selected
         y=[y for _, y in cells],
         customdata=list(cells.values()),
         text=[f"<b>{counts[pair]}</b>" if counts[pair] else "0" for pair in cells.values()],
-        hovertext=[
-            f"{labels[first]} and {labels[second]}: {counts[first, second]}" for first, second in cells.values()
-        ],
+        hovertext=[_label(f"{names[a]} and {names[b]}: {counts[a, b]}", 50, 5) for a, b in cells.values()],
         hoverinfo="text",
         mode="markers+text",
         marker={"symbol": "square", "size": row_height - 4, "opacity": 0},
@@ -104,15 +106,25 @@ def figure(names: Mapping[str, str], counts: Counter[Pair], tone: Tone, selected
         "automargin": True,
         "tickfont_size": 13,
     }
-    for update, shown, edges in (
-        (chart.update_xaxes, columns, [-0.5, len(columns) - 0.5]),
-        (chart.update_yaxes, rows, [len(rows) - 0.5, -0.5]),
+    for update, texts, edges in (
+        (chart.update_xaxes, [beneath[id_] for id_ in columns], [-0.5, len(columns) - 0.5]),
+        (chart.update_yaxes, [beside[id_] for id_ in rows], [len(rows) - 0.5, -0.5]),
     ):
-        update(tickvals=list(range(len(shown))), ticktext=[labels[id_] for id_ in shown], range=edges, **axis)
-    slanted = len(columns) * max(len(labels[id_]) for id_ in columns) > LEVEL_CHARACTERS
+        update(tickvals=list(range(len(texts))), ticktext=texts, range=edges, **axis)
     chart.update_xaxes(tickangle=-35 if slanted else 0, ticklabeloverflow="allow")
     return chart.update_layout(
-        height=row_height * len(rows) + (95 if slanted else 30),
+        height=row_height * len(rows)
+        + (95 if slanted else 30 + 17 * max(text.count("<br>") for text in beneath.values())),
         margin={"t": 2, "b": 2, "l": 2, "r": 2},
         hoverdistance=-1,
     )
+
+
+def _label(name: str, width: int, most_lines: int) -> str:
+    """Too long a name loses its middle, since two titles often differ only at their ends."""
+    lines = textwrap.wrap(name, width)
+    if len(lines) > most_lines > 1:
+        lines[most_lines - 1 :] = ["…" + name[1 - width :].lstrip()]
+    elif len(lines) > most_lines:
+        lines = [f"{name[: width // 2].rstrip()}…{name[1 - width // 2 :].lstrip()}"]
+    return "<br>".join(html.escape(line, quote=False) for line in lines)  # Plotly reads tags and entities.

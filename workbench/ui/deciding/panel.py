@@ -196,8 +196,10 @@ class _Form:
         hint = "A note. To accept this all the same, say why." if item.needs_reason else "A note, if you wish"
         if item.kind is ItemKind.CELL and item.needs_reason:
             hint = "A note. To call this met, pick its clause or say why."
-        note = note_input("Note", self._case, item.id, key=self._note_key, placeholder=hint)
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        writing, signing = st.columns([3, 2], gap="xsmall")
+        with writing:
+            note = note_input("Note", self._case, item.id, key=self._note_key, placeholder=hint)
+        with signing, st.container(gap=None):
             show_name(self._key)
             if item.kind is not ItemKind.CELL and st.button(
                 "Attach a passage", key=f"{self._key}-attach", icon=":material/attach_file:", type="tertiary"

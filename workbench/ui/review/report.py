@@ -48,7 +48,9 @@ def headline(selection: Selection) -> str:
     told = [f"{faulty} {'has' if faulty == 1 else 'have'} a serious problem"] * bool(faulty)
     told += [f"{doubtful} {'needs' if doubtful == 1 else 'need'} a closer look"] * bool(doubtful)
     found = f"Of {total}, {' and '.join(told)}." if told else f"{total}, and no fault found in the quotes."
-    return found + " Support was not checked." * any(each.suggested == SUPPORT_NOT_CHECKED for each in marks)
+    if not (unchecked := sum(each.suggested == SUPPORT_NOT_CHECKED for each in marks)):
+        return found
+    return f"{found} Support was not checked{f' for {unchecked}' * bool(selection.suggestions)}."
 
 
 def _show_parts(selection: Selection) -> None:
