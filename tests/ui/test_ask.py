@@ -57,6 +57,17 @@ def test_a_question_runs_as_a_job_on_the_chosen_documents_and_is_kept(workbench,
     assert [card["heading"] for card in cards(open_page("ask", case="acme"), "Questions")] == [FILTER]
 
 
+def test_of_a_wide_table_the_columns_that_the_answer_speaks_of_are_shown(workbench, add):
+    add("risks.csv", "id,firm,risk_owner,status,region,severity\nR-1,Alder,IT,open,EU,7\nR-2,Birch,HR,open,UK,2\n")
+    workbench.ask(FILTER, case="acme")
+    assert [name.strip() for name in open_page("ask", case="acme").table[0].value] == [
+        "Source",
+        "id",
+        "firm",
+        "severity",
+    ]
+
+
 def test_an_answer_shows_its_scope_and_asking_again_revises_it(workbench, add):
     register, _ = add("risks.csv", REGISTER), add("terms.md", TERMS)
     first = workbench.ask(FILTER, [register.id], case="acme")

@@ -102,7 +102,8 @@ def _telling(answer: Answer, columns: Sequence[str]) -> Sequence[str]:
     if len(columns) <= MOST_COLUMNS:
         return columns
     spoken = set(stems(f"{answer.question} {answer.answer}".replace("_", " ")))
-    meant = [column for column in columns[NAMING_COLUMNS:] if spoken & set(stems(column.replace("_", " ")))]
+    words = {column: set(stems(column.replace("_", " "))) for column in columns[NAMING_COLUMNS:]}
+    meant = [column for column, own in words.items() if len(own & spoken) > len(own - spoken)]
     return [*columns[:NAMING_COLUMNS], *meant] if meant else columns
 
 

@@ -71,7 +71,7 @@ def show_overview(case: Case, result: Result, checklist: Checklist) -> None:
         )
 
     grid = reviews.grid(ids)
-    left, right = st.columns([11, 9], gap="large")
+    left, right = st.columns([9, 10], gap="medium")
     with left, st.container(gap="xsmall"):
         show_summary(checklist, beside)
         columns, keep = _filtered(grid)

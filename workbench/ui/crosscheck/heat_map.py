@@ -124,7 +124,7 @@ def _label(name: str, width: int, most_lines: int) -> str:
     """Too long a name loses its middle, since two titles often differ only at their ends."""
     lines = textwrap.wrap(name, width)
     if len(lines) > most_lines > 1:
-        lines[most_lines - 1 :] = ["…" + name[1 - width :].lstrip()]
+        lines[most_lines - 1 :] = ["…" + name[-width:].split(" ", 1)[-1]]
     elif len(lines) > most_lines:
         lines = [f"{name[: width // 2].rstrip()}…{name[1 - width // 2 :].lstrip()}"]
     return "<br>".join(html.escape(line, quote=False) for line in lines)  # Plotly reads tags and entities.
