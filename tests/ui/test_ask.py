@@ -58,7 +58,7 @@ def test_a_question_runs_as_a_job_on_the_chosen_documents_and_is_kept(workbench,
 
 
 def test_of_a_wide_table_the_columns_that_the_answer_speaks_of_are_shown(workbench, add):
-    add("risks.csv", "id,firm,risk_owner,status,region,severity\nR-1,Alder,IT,open,EU,7\nR-2,Birch,HR,open,UK,2\n")
+    add("risks.csv", "id,firm,status,region,severity\nR-1,Alder,open,EU,7\nR-2,Birch,open,UK,2\n")
     workbench.ask(FILTER, case="acme")
     assert [name.strip() for name in open_page("ask", case="acme").table[0].value] == [
         "Source",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ui.compared import Compared
+from tests.ui.compared import TEXTS, Compared
 from tests.ui.pages import components, field, open_page, words
 from workbench.results.stored import ResultKind
 from workbench.ui.checks import names_of
@@ -33,9 +33,9 @@ def test_the_list_the_search_and_the_pickers_show_the_title(add):
 
 
 def test_an_answer_cites_its_source_by_title(workbench, add):
-    table = "| id | status |\n|---|---|\n| R-1 | open |\n| R-2 | closed |"
+    table = "| id | status | severity |\n|---|---|---|\n| R-1 | open | 7 |\n| R-2 | closed | 2 |"
     register = add("reg_v2.md", f"# Register of Risks\n\n{table}")
-    workbench.ask("How many risks have the status open?", [register.id], case="acme")
+    workbench.ask("Which risks have a severity of 7 or higher?", [register.id], case="acme")
     app = open_page("ask", case="acme")
     [[sentence]] = [shown["sentences"] for shown in components(app, "answer")]
     assert sentence["sources"][0]["label"].startswith("Register of Risks")
@@ -45,7 +45,7 @@ def test_an_answer_cites_its_source_by_title(workbench, add):
 
 def test_a_cross_check_names_its_documents_by_title(workbench, add):
     compared = Compared(workbench)
-    compared.ids["contract"] = add("contract.md", TERMS, name="msa_v3").id
+    compared.ids["contract"] = add("msa_v3.md", f"# {TITLE}\n\n{TEXTS['contract']}").id
     finding = compared.finding("late", "contradiction", ("policy", "30 days"), ("contract", "45 days"))
     finding = finding.model_copy(update={"explanation": "“30 days” in policy, “45 days” in msa_v3."})
     documents = [{"document_id": id_, "label": "", "statements": 2, "examined": 2} for id_ in compared.ids.values()]
