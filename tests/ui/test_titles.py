@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.ui.compared import TEXTS, Compared
-from tests.ui.pages import components, field, open_page, words
+from tests.ui.compared import Compared
+from tests.ui.pages import AWKWARD, components, field, open_page, words
 from workbench.results.stored import ResultKind
 from workbench.ui.checks import names_of
 from workbench.ui.titles import Titles, retitled
@@ -45,7 +45,7 @@ def test_an_answer_cites_its_source_by_title(workbench, add):
 
 def test_a_cross_check_names_its_documents_by_title(workbench, add):
     compared = Compared(workbench)
-    compared.ids["contract"] = add("msa_v3.md", f"# {TITLE}\n\n{TEXTS['contract']}").id
+    compared.ids["contract"] = add("msa_v3.md", f"{TERMS}\n\n3. `{AWKWARD}` is due.").id
     finding = compared.finding("late", "contradiction", ("policy", "30 days"), ("contract", "45 days"))
     finding = finding.model_copy(update={"explanation": "“30 days” in policy, “45 days” in msa_v3."})
     documents = [{"document_id": id_, "label": "", "statements": 2, "examined": 2} for id_ in compared.ids.values()]
