@@ -23,6 +23,8 @@ from playwright.sync_api import expect, sync_playwright
 
 # Only a failing test waits this long, and a busy machine may need it.
 PATIENCE_SECONDS = 60
+# For a job in which the models load and read.
+JUDGING_MS = 600_000
 LOOPBACK = "127.0.0.1"
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import chromium, served, visit
+from tests.browser import JUDGING_MS, chromium, served, visit
 from tests.no_models import NO_MODELS
 from workbench.engine import Workbench
 from workbench.settings import Settings
@@ -13,8 +13,6 @@ from workbench.settings import Settings
 pytestmark = pytest.mark.browser
 
 ACTS = ("dora.32022R2554", "dora-rts-classification.32024R1772", "dora-rts-reporting.32025R0301")
-# The model loads, and reads six conclusions.
-JUDGING_MS = 600_000
 
 
 @pytest.fixture(scope="module")

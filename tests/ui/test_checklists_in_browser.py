@@ -5,7 +5,7 @@ import pytest
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
-from tests.browser import chromium, served, visit
+from tests.browser import JUDGING_MS, chromium, served, visit
 from tests.checklists.test_suppliers import zipped
 from workbench.engine import Workbench
 from workbench.requests import Rule
@@ -35,6 +35,7 @@ def test_from_a_zip_to_a_corrected_download(tmp_path):
         page.locator("input[type=file]").set_input_files(tmp_path / "suppliers.zip")
         expect(page.get_by_text("Files with the same supplier")).to_be_visible()
         page.get_by_role("button", name="Run the checklist").click()
+        expect(page.get_by_role("button", name="New run")).to_be_visible(timeout=JUDGING_MS)
         expect(page.get_by_text("South · Conflict: 2")).to_be_visible()
         expect(page.locator(".ytick")).to_have_text([re.compile("South"), re.compile("North")])
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import chromium, served, visit
+from tests.browser import JUDGING_MS, chromium, served, visit
 from workbench import Workbench, demo
 from workbench.settings import Settings
 
@@ -67,7 +67,7 @@ def test_a_memos_wrong_deadline_is_shown_at_its_clause_and_rejected(running):
     page.keyboard.press("Escape")
     visitor.settle()
     page.get_by_role("button", name="Check it").click()
-    expect(page.get_by_role("tab", name="Worst first")).to_be_visible()
+    expect(page.get_by_role("tab", name="Worst first")).to_be_visible(timeout=JUDGING_MS)
     memo = page.get_by_role("region", name="The memo")
     expect(memo.get_by_role("button", name=FALSE)).to_have_accessible_name(f"Possibly contradicted: {FALSE}")
     expect(memo.get_by_role("button", name=TRUE)).to_have_accessible_name(
@@ -84,6 +84,7 @@ def test_three_deadlines_stand_together_and_a_conflict_is_opened_in_both_sources
     page = visitor.page
     visitor.open("cross-check", case=CASE)
     page.get_by_role("button", name="Cross-check them").click()
+    expect(page.get_by_role("button", name="New cross-check")).to_be_visible(timeout=JUDGING_MS)
     expect(page.get_by_role("group", name="Contradictions")).to_contain_text("Incident notice · 3 documents")
     page.get_by_role("button", name=re.compile("policy.*commonpaper-dpa|commonpaper-dpa.*policy")).first.click()
     expect(page.locator(".passage mark.quoted").last).to_contain_text("48 hours")

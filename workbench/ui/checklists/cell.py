@@ -18,6 +18,7 @@ from workbench.ui.text import moment, plain, show_caution
 from workbench.ui.titles import Titles
 
 OWN, NONE = "Another", "None"
+ALSO_LIKELY = "Also likely"
 
 
 def show_cell(column: GridColumn, cell: GridCell, label: str) -> None:
@@ -40,10 +41,10 @@ def show_cell(column: GridColumn, cell: GridCell, label: str) -> None:
         leading = st.container(gap="xsmall")
         picked = _show_deciding(column, cell, titles)
         following = st.container(gap="xsmall")
-    # Only the quotes and the picked clause stand above the decision, which is then in view on a laptop.
+    # Further clauses follow the decision, so that a laptop shows it. Where nothing was found, all must be read first.
     for at, side in enumerate(found.clauses):
-        role = "Quoted" if at < len(found.quotes) else "Also likely" if found.quotes else "Nearest"
-        with leading if at < max(1, len(found.quotes)) or side.span == picked else following:
+        role = "Quoted" if at < len(found.quotes) else ALSO_LIKELY if found.quotes else "Nearest"
+        with leading if role != ALSO_LIKELY or side.span == picked else following:
             show_side(side, titles, key=f"clause-{at}", height=120, number=f"{at + 1}. {role}")
 
 
