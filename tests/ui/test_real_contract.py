@@ -86,7 +86,7 @@ def test_three_deadlines_stand_together_and_a_conflict_is_opened_in_both_sources
     page.get_by_role("button", name="Cross-check them").click()
     expect(page.get_by_role("button", name="New cross-check")).to_be_visible(timeout=JUDGING_MS)
     expect(page.get_by_role("group", name="Contradictions")).to_contain_text("Incident notice · 3 documents")
-    page.get_by_role("button", name=re.compile("policy.*commonpaper-dpa|commonpaper-dpa.*policy")).first.click()
+    page.get_by_role("button", name=re.compile("Policy · commonpaper-dpa|commonpaper-dpa · Supplier")).first.click()
     expect(page.locator(".passage mark.quoted").last).to_contain_text("48 hours")
     for deadline in ("36 hours", "72 hours"):
         expect(page.locator(".passage mark.quoted").filter(has_text=deadline)).to_have_count(1)
