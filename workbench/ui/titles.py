@@ -60,7 +60,7 @@ class Titles:
     def label(self, found: Place | Hit) -> str:
         """Such as "DORA, Article 19, page 3"."""
         title = self.by_id.get(found.document_id, found.document_name)
-        return ", ".join(filter(None, [title, found.section, found.page_no and f"page {found.page_no}"]))
+        return ", ".join(filter(None, [title, found.section, f"page {found.page_no}" if found.page_no else ""]))
 
     def told(self, message: str) -> str:
         """An engine's message with titles for names."""

@@ -101,7 +101,8 @@ class Selection:
         if node.kind in INPUTS and self.is_confirmed(node.id):
             return Marks(decided=decided)
         found = badge_of_state(self.states[node.id])
-        support = support_badge(found, judged and judged.wording, is_conclusion=node.kind is Kind.CONCLUSION)
+        suggested = judged.wording if judged else None
+        support = support_badge(found, suggested, is_conclusion=node.kind is Kind.CONCLUSION)
         return Marks(found=(found,), suggested=support, decided=decided)
 
     @cached_property
