@@ -40,6 +40,7 @@ def test_pairs_that_share_a_sentence_share_their_subject():
             "Pay each invoice",
         ),
         ("Staff shall not use bleach in rooms.", "Staff shall use bleach in the rooms.", "Use bleach in rooms"),
+        ("Never move a database without consent.", "We can copy the database without asking.", ""),
         ("The Client is in Leeds.", "The Client is in Hull.", ""),
     ],
 )

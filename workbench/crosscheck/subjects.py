@@ -10,6 +10,8 @@ from workbench.evidence import Clause
 from workbench.text.stems import stems
 
 MOST_HEADING_WORDS, MOST_PHRASE_WORDS = 6, 8
+# These count as stems, since they change a duty, but no subject begins or ends with one.
+_JOINING = frozenset({"without", "within", "upon", "unless", "except", "per", "via", "including"})
 
 
 def subjects(pairs: Sequence[tuple[Clause, Clause]]) -> list[str]:
@@ -49,5 +51,5 @@ def _shared_phrase(a: Clause, b: Clause) -> str:
 
 
 def _trimmed(words: list[str]) -> list[str]:
-    telling = [at for at, word in enumerate(words) if stems(word)]
+    telling = [at for at, word in enumerate(words) if stems(word) and word.lower() not in _JOINING]
     return words[telling[0] : telling[-1] + 1] if telling else []
