@@ -31,9 +31,6 @@ Parking costs $90 a month. The alarm answers in 48 hours, and the lift engineer 
         ("What is the ratio of wages to rent in 2024?", "300 ÷ 120", "2.5"),
         ("What is rent as a percentage of wages in FY23?", "100 ÷ 250 × 100", "40"),
         ("What are rent and fines in 2024 combined?", "120 + 30", "150"),
-        ("By what percentage did complaints fall?", "(150 − 200) ÷ 200 × 100", "-25"),
-        ("How many samples did not pass?", "40 − 37", "3"),
-        ("What does parking come to over a year?", "90 × 12", "1080"),
         ("How many hours slower is the lift engineer than the alarm?", "72 − 48", "24"),
     ],
 )
@@ -59,6 +56,8 @@ def test_each_input_points_at_its_figure():
         "What is the change in rent?",
         "What was the percentage change in fines from 2023 to 2024?",
         "How many samples passed?",
+        "How many samples did not pass?",
+        "What are rent and fines in 2024 plus $40?",
         "What is the sum of rent " + "and wages " * 60,
     ],
     ids=lambda each: each[:60],

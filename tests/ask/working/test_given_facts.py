@@ -22,6 +22,20 @@ TERMS = """# Archive agreement
 7. Overdue amounts bear interest at 1.5% per month.
 
 8. The Archive may raise its prices on 30 days' written notice.
+
+9. Boxes are kept in a locked vault.
+
+10. Scanning is billed at EUR 60 per hour, and indexing at EUR 45 per hour.
+
+11. Charities receive a discount of 20% on the list price.
+
+12. The Archive's liability is limited to two times the fees of the last 12 months.
+
+13. If fewer than 95% of retrievals are on time, the Client gets a credit of 10% of the month's fees.
+
+14. The Archive earns a bonus of 3% of auction proceeds in excess of EUR 100,000.
+
+15. The Client shall pay EUR 90 a month for parking.
 """
 terms = version(TERMS, "archive")
 DISPUTE = "We received an invoice on 19 December 2025. What is the last day to dispute it?"
@@ -46,6 +60,12 @@ def test_a_deadline_is_counted_from_what_the_question_gives(question, opening):
     assert {sentence.wording for sentence in answer.sentences} == {"worked out by code"}
 
 
+def test_a_term_is_counted_from_the_start_that_its_clause_gives():
+    lease = version("The lease begins on 1 March 2025 and runs for three years.", "short-lease")
+    assert ask("When does the lease expire?", [lease]).answer.startswith("1 March 2028: that is three years after")
+    assert ask("When does the lease begin?", [lease]).answer.startswith("The lease begins on 1 March 2025")
+
+
 def test_the_chosen_country_s_holidays_are_no_working_days():
     answer = ask(DISPUTE, [terms], settings=AskSettings(holiday_country="IE"))
     assert answer.answer.startswith("7 January 2026")
@@ -62,6 +82,14 @@ def test_the_chosen_country_s_holidays_are_no_working_days():
         ("They lost a deed worth EUR 10,000. How much is the penalty?", 500),
         ("They lost a deed worth EUR 80,000. How much is the penalty?", 1600),
         ("How much interest is due on EUR 1,000 that is overdue for 3 months?", 45),
+        ("What does parking come to over a year?", 1080),
+        ("What do 200 boxes cost per year?", 8400),
+        ("What do 10 hours of scanning and 4 hours of indexing cost?", 780),
+        ("How much is billed for 2.5 hours of scanning?", 150),
+        ("The list price is EUR 80. How much is a charity's discount?", 16),
+        ("The list price is EUR 80. What does a charity pay after the discount?", 64),
+        ("We paid EUR 40,000 in fees over the last 12 months. What is the limit of liability?", 80000),
+        ("Only 90% of retrievals were on time, and the month's fees were EUR 700. What credit do we get?", 70),
     ],
 )
 def test_an_amount_is_computed_from_what_the_question_gives(question, result):
@@ -74,6 +102,8 @@ def test_an_amount_is_computed_from_what_the_question_gives(question, result):
         "How much interest is due on EUR 1,000 that is overdue for 10 days?",
         "Papers were auctioned for USD 90,000. What commission does the Archive get?",
         "What do we pay for 12 shredders?",
+        "Auction proceeds were EUR 150,000. What bonus does the Archive earn?",
+        "97% of retrievals were on time, and the month's fees were EUR 700. What credit do we get?",
         "We hired a clerk on 1 May 2026. When does her probation end?",
     ],
 )

@@ -77,6 +77,32 @@ def test_the_deed_counts_and_not_the_promise_before_it():
     assert ask("Was the rent paid on time?", RENT, record).rules[0].verdict == "violated"
 
 
+@pytest.mark.parametrize(
+    ("question", "verdicts"),
+    [
+        ("Are the crates within the weight limit?", ["violated"]),
+        ("Is the heaviest crate within the weight limit?", ["violated"]),
+        ("Is the lightest crate within the weight limit?", []),
+    ],
+)
+def test_of_a_table_s_rows_the_worst_is_held_against_the_limit(question, verdicts):
+    rows = "| Mark | Packing | Weight (kg) |\n|---|---|---|\n| A | Crate | 700 |\n| B | Crate | 950 |\n"
+    rows += "| C | Crate | 400 |"
+    working = ask(question, "No crate shall weigh more than 900 kg.", rows)
+    assert [rule.verdict for rule in (working.rules if working else ())] == verdicts
+
+
+def test_records_that_disagree_give_no_verdict_and_say_so():
+    working = ask("Is the cellar cold enough?", COLD, "The cellar measured 9 °C.\n\nThe cellar measured 14 °C.")
+    assert (working.rules[0].verdict, working.rules[0].fact) == ("not_evaluable", None)
+    assert said(working).startswith("More than one requirement or record fits")
+
+
+def test_the_time_between_two_recorded_events():
+    question = "How many days passed between the rent invoice and the payment of the rent?"
+    assert ask(question, RENT, RENT_PAID.format("9 April 2025")).computed[-1].result == 39
+
+
 def test_a_requirement_without_a_fact_says_so():
     working = ask("Was the spill reported in time?", SPILL, "The roof was repaired in two hours.")
     assert (working.rules[0].verdict, working.rules[0].fact) == ("not_evaluable", None)

@@ -1,32 +1,42 @@
 """Works out an amount from the question's figures: models point to a document's rate, and code computes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from workbench.ask.form import Form, Kind
 from workbench.ask.lookup import Candidate, Lookup
-from workbench.ask.lookup.choosing import confidence
+from workbench.ask.lookup.rivals import rivals
 from workbench.ask.working.calculation import with_unit
-from workbench.ask.working.pointed import LEAST_CONFIDENCE, as_input, quotation
+from workbench.ask.working.degrees import takes_the_greater
+from workbench.ask.working.inputs import LEAST_CONFIDENCE, SURE_FROM, exact_figures, input_of, rules_for
 from workbench.ask.working.wording import FILLER
 from workbench.evidence import Clause
 from workbench.results.working import ComputedStep, Input, Sentence, Working
 from workbench.text.arithmetic import evaluate
-from workbench.text.quantities import Bound, Quantity, QuantityKind
+from workbench.text.quantities import Bound, Quantity, QuantityKind, find_quantities
 from workbench.text.stems import stems
 
 # In the reader's log-odds. Where a clause has several rates, as tiers do, one must stand out by this much.
 LEAD = 1.0
 MOST_NOUN_WORDS = 3
+# Less of the lookup's confidence will do where the clause must also name what is counted.
+LEAST_IF_NAMED = 0.05
 
+_HOW_MUCH = re.compile(r"(?i)\bhow much\b(?! (?:time|notice|longer))|\b(?:dollars|euros|pounds|cost\?)")
+_ONE_PERIOD = re.compile(
+    r"(?i) (over |for |in )?(?:(?:an?|one|per|each) (?:full |whole )?(year|quarter|month|week)|annual|yearly)\b"
+)
 _EACH = re.compile(r"(?i)\b(?:per|each|every)\b|/|\d\s+an?\s")
 _PER_BLOCK = re.compile(r"(?i)\s*(?:per|for\s(?:each|every))\s+(?:\D{0,4}(\d[\d,]*)|(hundred|thousand|million))\b")
 _BLOCKS = {"hundred": 10**2, "thousand": 10**3, "million": 10**6}
-_COMPARISON = re.compile(
-    r"""(?: whichever \s+ (?:\w+\s+){1,3}? | \b the \s (?= \w+ \s of \b ) )
-    (?: (?P<higher> higher | greater | larger | more ) | lower | lesser | less | smaller ) \b""",
+_MOVE = r"(?:(?P<up>increas|rais|ris[ei]|uplift|mark-?up|cost plus)|discount|reduc|decreas)\w*"
+_IS_A_MOVE, _MOVES_BY = re.compile(rf"(?i)\W+{_MOVE}"), re.compile(rf"(?i)\b{_MOVE}(?:\s\w+){{0,5}}\W+$")
+# "What is the discount?" asks for the percentage of a price, and "What do we pay?" for the price after it.
+_ASKS_FOR_THE_MOVE = re.compile(
+    rf"""\b (?: by\show | sav(?:e|ing) | credit | rebate | extra | more | less | off ) \b [^.]* $
+    | \b (?: what | how ) \b (?: (?! after | with ) . )* \b {_MOVE} \b (?! .* \b to \b )""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -39,38 +49,55 @@ class _Sheet:
     steps: list[ComputedStep] = field(default_factory=list)
     rules: dict[Clause, Sentence] = field(default_factory=dict)
 
-    def read(self, rule: Candidate, figure: Quantity, what: str) -> int:
-        self.rules.setdefault(rule.clause, quotation(rule.clause, len(self.inputs)))
-        self.inputs.append(as_input(rule.clause, figure, what))
+    def read(self, rule: Clause, figure: Quantity, what: str) -> int:
+        """The rule is quoted in full, so that the reviewer sees its conditions beside the result."""
+        self.rules.setdefault(rule, Sentence(text=f"“{rule.text}”", cites=(len(self.inputs),)))
+        self.inputs.append(input_of(rule, figure, what))
         return len(self.inputs) - 1
 
-    def add(
-        self, expression: str, result: Decimal, currency: str, inputs: Sequence[int], given: Sequence[str] = ()
-    ) -> None:
+    def add(self, expression: str, unit: str, cites: Iterable[int], given: Iterable[str] = (), value: str = "") -> None:
+        result = evaluate(value or expression)
         places = Decimal(1) if result % 1 == 0 else Decimal("0.01") if result * 100 % 1 == 0 else None
-        shown = with_unit(result.quantize(places) if places else result, currency, QuantityKind.MONEY)
-        step = ComputedStep(expression=expression, inputs=tuple(inputs), given=tuple(given), result=result, shown=shown)
+        shown = with_unit(result.quantize(places) if places else result, unit, QuantityKind.MONEY)
+        step = ComputedStep(expression=expression, inputs=tuple(cites), given=tuple(given), result=result, shown=shown)
         self.steps.append(step)
 
-    def working(self) -> Working:
+    def working(self, opening: str = "") -> Working:
         given = ", ".join(dict.fromkeys(figure for step in self.steps for figure in step.given))
         how = "; ".join(f"{step.expression} = {step.shown}" for step in self.steps)
-        text = f"{self.steps[-1].shown}: {how}. You gave {given}."
+        text = f"{opening or self.steps[-1].shown}: {how}. You gave {given}."
         result = Sentence(text=text, cites=tuple(range(len(self.inputs))))
         return Working(inputs=tuple(self.inputs), computed=tuple(self.steps), sentences=(result, *self.rules.values()))
 
 
 def from_given_figures(form: Form, lookup: Lookup) -> Working | None:
     """For "Sales were $2 million. What is the royalty?". Every figure that the question gives must find its use."""
-    given = given_figures(form)
+    given, sheet = given_figures(form), _Sheet()
     sums = [each for each in given if each.kind is QuantityKind.MONEY]
-    lengths = [each for each in given if each.kind is QuantityKind.DURATION]
     counts = [each for each in given if each.kind in (QuantityKind.NUMBER, QuantityKind.MEASURE)]
-    if not given or len(sums + lengths + counts) < len(given) or sums[1:] or lengths[1:] or (sums and counts):
+    lengths = [each for each in given if each.kind is QuantityKind.DURATION]
+    if len(sums) == 1 and not lengths[1:]:
+        return _part_of(sums[0], [each for each in given if each is not sums[0]], form, lookup)
+    if len(lengths + counts) < len(given) or (lengths[1:] and counts):
         return None
-    sheet, length = _Sheet(), next(iter(lengths), None)
-    done = _part_of(sums[0], length, form, lookup, sheet) if sums else _priced(counts, length, form, lookup, sheet)
-    return sheet.working() if done else None
+    lengths = lengths or _period_asked(form)
+    if not counts and not lengths[1:]:
+        return _over_a_period(lengths[0], form, lookup) if lengths else None
+    items = counts or lengths
+    for item in items:
+        things = _things(item, form.question)
+        question = f"What is the price for each of the {things}?" if items[1:] else form.without(counts)
+        rule = next(iter(rules_for(question, Kind.AMOUNT, _prices, lookup, LEAST_IF_NAMED)), None)
+        # A clause without the thing prices something else.
+        if rule is None or not _singulars(things) & _singulars(rule.clause.wording):
+            return None
+        if not (_priced(rule, item, lengths, things, sheet) if counts else _priced(rule, None, [item], things, sheet)):
+            return None
+    currencies = {step.shown.split()[0] for step in sheet.steps}
+    if items[1:]:
+        last = {step.inputs[0]: step.result for step in sheet.steps}
+        sheet.add(" + ".join(f"{each:,f}" for each in last.values()), min(currencies), range(len(sheet.inputs)))
+    return None if len(currencies) > 1 else sheet.working()
 
 
 def given_figures(form: Form) -> list[Quantity]:
@@ -78,116 +105,138 @@ def given_figures(form: Form) -> list[Quantity]:
     return [
         each
         for each in form.figures
-        if form.kind is Kind.AMOUNT and each.kind not in (QuantityKind.DATE, QuantityKind.ORDINAL)
+        if _asks_for_an_amount(form) and each.kind not in (QuantityKind.DATE, QuantityKind.ORDINAL)
         if each.bound in (Bound.EXACT, Bound.ABOUT) and each.upper is None and not each.ambiguous
-        if not form.question.endswith("the ", 0, each.start)
+        if not form.question.endswith("the ", 0, each.start) or form.question.endswith("over the ", 0, each.start)
     ]
 
 
-def _part_of(base: Quantity, length: Quantity | None, form: Form, lookup: Lookup, sheet: _Sheet) -> bool:
+def _asks_for_an_amount(form: Form) -> bool:
+    return form.kind is Kind.AMOUNT or (not form.kind.is_closed and bool(_HOW_MUCH.search(form.question)))
+
+
+def _period_asked(form: Form) -> list[Quantity]:
+    """The year of "over a year". That of "the annual cost" is weak: a price that does not recur may ignore it."""
+    asked = _ONE_PERIOD.search(form.question.rpartition(". ")[2])
+    if asked is None or not _asks_for_an_amount(form):
+        return []
+    period = find_quantities(f"1 {asked[2] or 'year'}")
+    return [each.model_copy(update={"weak": not asked[1]}) for each in period]
+
+
+def _over_a_period(length: Quantity, form: Form, lookup: Lookup) -> Working | None:
+    """What a recurring charge comes to, by each document that gives it."""
+    # The reader takes no monthly fee for an answer to a question about a year.
+    question, sheet = _ONE_PERIOD.sub("", form.question), _Sheet()
+    candidates = rules_for(question, Kind.AMOUNT, _prices, lookup, SURE_FROM if length.weak else LEAST_CONFIDENCE)
+    if not candidates or not _priced(candidates[0], None, [length], "", sheet):
+        return None
+    totals = [f"by {candidates[0].clause.document_name}, the total is {sheet.steps[-1].shown}"]
+    for rule in rivals(candidates):
+        if not _priced(rule, None, [length], "", sheet):
+            return None
+        totals.append(f"by {rule.clause.document_name}, the total is {sheet.steps[-1].shown}")
+    return sheet.working(f"The documents differ: {'; '.join(totals)}. In full" if totals[1:] else "")
+
+
+def _priced(rule: Candidate, count: Quantity | None, lengths: Sequence[Quantity], things: str, sheet: _Sheet) -> bool:
+    clause, price = rule.clause, _pointed(rule, _prices(rule.clause))
+    times = _periods(lengths, price, clause) if price else None
+    # A clause that has the very count prices it as a whole.
+    is_whole = count and any(count.same_value(each) for each in clause.quantities if not each.weak)
+    if price is None or times is None or is_whole or not (count or times):
+        return False
+    block = _block(price, clause)
+    expression = f"{price.value:,f}{f' × {count.value:,f}' if count else ''}{f' ÷ {block:,}' * (block > 1)}{times}"
+    given = [count.text if count.unit else f"{count.text} {things}"] if count else []
+    given += [each.text for each in lengths if times]
+    sheet.add(expression, price.unit, [sheet.read(clause, price, "The price")], given)
+    return _bounded(clause, price, price.unit, sheet)
+
+
+def _part_of(base: Quantity, others: Sequence[Quantity], form: Form, lookup: Lookup) -> Working | None:
+    """A percentage or a multiple of a sum."""
+
     def rates(clause: Clause) -> list[Quantity]:
-        return [
-            each
-            for each in _exact(clause)
-            if each.kind is QuantityKind.PERCENT or (each.unit == base.unit and _block(each, clause) > 1)
-        ]
+        return [each for each in exact_figures(clause) if _factor(each, base.unit, clause)]
 
-    candidates = lookup.candidates(form.without([base]), Kind.AMOUNT, rates)
-    if confidence(candidates) < LEAST_CONFIDENCE:
-        return False
-    rule = candidates[0]
-    rate = _pointed(rule, rates(rule.clause))
-    times = _periods(length, rate, rule.clause) if rate else None
-    if rate is None or times is None or any(map(base.same_value, rule.clause.quantities)):
-        return False
-    is_share = rate.kind is QuantityKind.PERCENT
-    factor = f"{rate.value:,f}%" if is_share else f"{rate.value:,f} ÷ {_block(rate, rule.clause):,}"
-    expression = f"{base.value:,f} × {factor}{times}"
-    given = [base.text, *([length.text] if length else [])]
-    sheet.add(expression, evaluate(expression), base.unit, [sheet.read(rule, rate, "The rate")], given)
-    return _bounded(rule, rate, base.unit, sheet)
-
-
-def _priced(counts: Sequence[Quantity], length: Quantity | None, form: Form, lookup: Lookup, sheet: _Sheet) -> bool:
-    def prices(clause: Clause) -> list[Quantity]:
-        each_one = _EACH.search(clause.text)
-        return [each for each in _exact(clause) if each.kind is QuantityKind.MONEY and (each_one or each.per)]
-
-    currencies = set()
-    priced: Sequence[Quantity | None] = counts or [None]
-    for count in priced:
-        things = _things(count, form.question) if count else ""
-        question = f"What is the price for each of the {things}?" if counts[1:] else form.without(counts)
-        candidates = lookup.candidates(question, Kind.AMOUNT, prices)
-        rule = candidates[0] if confidence(candidates) >= LEAST_CONFIDENCE else None
-        price = _pointed(rule, prices(rule.clause)) if rule else None
-        times = _periods(length, price, rule.clause) if rule and price else None
-        if rule is None or price is None or times is None:
-            return False
-        # A clause that has the very figure prices it as a whole, and one without the thing prices something else.
-        if count and not _singulars(things) & _singulars(rule.clause.wording):
-            return False
-        if any(each.same_value(figure) for each in (count, length) if each for figure in _strong(rule.clause)):
-            return False
-        block = _block(price, rule.clause)
-        expression = f"{price.value:,f}{f' × {count.value:,f}' if count else ''}{f' ÷ {block:,}' * (block > 1)}{times}"
-        given = [count.text if count.unit else f"{count.text} {things}"] if count else []
-        given += [length.text] if length else []
-        sheet.add(expression, evaluate(expression), price.unit, [sheet.read(rule, price, "The price")], given)
-        currencies.add(price.unit)
-        if not counts[1:]:
-            return _bounded(rule, price, price.unit, sheet)
-    expression = " + ".join(f"{step.result:,f}" for step in sheet.steps)
-    sheet.add(expression, evaluate(expression), currencies.pop(), range(len(sheet.inputs)))
-    return not currencies
+    rule = next(iter(rules_for(form.without([base]), Kind.AMOUNT, rates, lookup)), None)
+    if rule is None or (rate := _pointed(rule, rates(rule.clause))) is None:
+        return None
+    clause, sheet = rule.clause, _Sheet()
+    # Beside a threshold, the rate may apply to all of the sum, to a part or to none.
+    sums = exact_figures(clause, QuantityKind.MONEY)
+    if any(base.same_value(each) or each.bound in (Bound.MORE_THAN, Bound.LESS_THAN) for each in sums):
+        return None
+    whole, conditions = f"{base.value:,f}", [each for each in clause.quantities if each.start != rate.start]
+    for each in others:
+        if times := _periods([each], rate, clause) or (base.per and _periods([each], base, clause)):
+            whole += times
+        elif each.kind is QuantityKind.NUMBER and not base.per and _EACH.match(form.question, base.end + 1):
+            whole += f" × {each.value:,f}"  # "400 units at $25 each"
+        elif not any(map(each.satisfies, conditions)):  # "Availability was 98%", for "below 99.5%"
+            return None
+    read, given = sheet.read(clause, rate, "The rate"), [each.text for each in (base, *others)]
+    sheet.add(f"{whole} × {_factor(rate, base.unit, clause)}", base.unit, [read], given)
+    if not _bounded(clause, rate, base.unit, sheet):
+        return None
+    move = _IS_A_MOVE.match(clause.text, rate.end) or _MOVES_BY.search(clause.text, 0, rate.start)
+    if move and not _ASKS_FOR_THE_MOVE.search(form.question):
+        sheet.add(f"{whole} {'+' if move['up'] else '−'} {sheet.steps[-1].result:,f}", base.unit, [read], given)
+    return sheet.working()
 
 
-def _bounded(rule: Candidate, rate: Quantity, currency: str, sheet: _Sheet) -> bool:
+def _bounded(clause: Clause, rate: Quantity, currency: str, sheet: _Sheet) -> bool:
     """Applies the clause's cap, floor or "whichever is higher". False where it has one that cannot be applied."""
-    comparison = _COMPARISON.search(rule.clause.text)
-    sums = [each for each in _exact(rule.clause) if each.kind is QuantityKind.MONEY and each is not rate]
-    bounds = sums if comparison else [each for each in sums if each.bound in (Bound.AT_MOST, Bound.AT_LEAST)]
+    higher = takes_the_greater(clause.text)
+    sums = [each for each in exact_figures(clause, QuantityKind.MONEY) if each.start != rate.start]
+    bounds = [each for each in sums if higher is not None or each.bound in (Bound.AT_MOST, Bound.AT_LEAST)]
     if not bounds:
         # "1.5%, or the legal maximum if lower" names no second figure, and the quotation shows it.
         return True
     if bounds[1:] or bounds[0].unit != currency:
         return False
-    higher = bool(comparison["higher"]) if comparison else bounds[0].bound is Bound.AT_LEAST
-    both = sheet.steps[-1].result, bounds[0].value
-    expression = f"The {'higher' if higher else 'lower'} of {sheet.steps[-1].shown} and {bounds[0].text}"
-    inputs = [*sheet.steps[-1].inputs, sheet.read(rule, bounds[0], "The floor" if higher else "The cap")]
-    sheet.add(expression, max(both) if higher else min(both), currency, inputs)
+    higher = bounds[0].bound is Bound.AT_LEAST if higher is None else higher
+    last = sheet.steps[-1]
+    expression = f"The {'higher' if higher else 'lower'} of {last.shown} and {bounds[0].text}"
+    inputs = [*last.inputs, sheet.read(clause, bounds[0], "The floor" if higher else "The cap")]
+    sheet.add(expression, currency, inputs, value=f"{(max if higher else min)(last.result, bounds[0].value):f}")
     return True
 
 
-def _exact(clause: Clause) -> list[Quantity]:
-    return [each for each in clause.quantities if each.upper is None and not each.ambiguous]
+def _prices(clause: Clause) -> list[Quantity]:
+    return [each for each in exact_figures(clause, QuantityKind.MONEY) if each.per or _EACH.search(clause.text)]
 
 
-def _strong(clause: Clause) -> list[Quantity]:
-    return [each for each in clause.quantities if not each.weak]
+def _factor(rate: Quantity, currency: str, clause: Clause) -> str:
+    """What a sum is multiplied by, for "2%", "$2 per thousand" and "two times". Empty for any other figure."""
+    if rate.kind is QuantityKind.PERCENT:
+        return f"{rate.value:,f}%"
+    if rate.kind is QuantityKind.NUMBER and clause.text.startswith(" times ", rate.end):
+        return f"{rate.value:,f}"
+    return f"{rate.value:,f} ÷ {block:,}" if rate.unit == currency and (block := _block(rate, clause)) > 1 else ""
 
 
 def _pointed(rule: Candidate, figures: Sequence[Quantity]) -> Quantity | None:
-    best = max(figures, key=rule.odds_of)
-    rivals = (each for each in figures if each.value != best.value and each.bound is best.bound)
-    return None if any(rule.odds_of(best) - rule.odds_of(each) < LEAD for each in rivals) else best
+    # A cap beside a price is not its rival.
+    figures = [each for each in figures if each.per or each.bound is Bound.EXACT] or figures
+    best = max(figures, key=rule.odds_of, default=None)
+    others = (each for each in figures if best and each.value != best.value and each.bound is best.bound)
+    return None if best and any(rule.odds_of(best) - rule.odds_of(each) < LEAD for each in others) else best
 
 
-def _periods(length: Quantity | None, rate: Quantity, clause: Clause) -> str | None:
+def _periods(lengths: Sequence[Quantity], rate: Quantity, clause: Clause) -> str | None:
     """How often the rate falls due in the given time, as factors. None where that cannot be told exactly."""
-    if length is None:
+    recurring = {(each.period, each.unit) for each in clause.quantities if each.kind is QuantityKind.FREQUENCY}
+    periods = {rate.per} if rate.per else recurring
+    if not lengths or (lengths[0].weak and periods <= {(1, lengths[0].unit)}):
         return ""
-    recurring = [(each.period, each.unit) for each in clause.quantities if each.kind is QuantityKind.FREQUENCY]
-    periods = {rate.per} if rate.per else set(recurring)
     if len(periods) != 1:
         return None
-    [(every, unit)] = periods
-    if (times := length.in_unit(unit)) is not None and times % every == 0:
-        return f" × {int(times / every):,}"
-    if (unit, length.unit) == ("year", "month") and every == 1:
-        return f" × {length.value:,f} ÷ 12"
-    return None
+    [(every, unit)], [length] = periods, lengths
+    if (times := length.in_unit(unit)) is not None and (times % every == 0 or (every == 1 and unit == length.unit)):
+        return f" × {times / every:,f}"
+    return f" × {length.value:,f} ÷ 12" if every == 1 and (unit, length.unit) == ("year", "month") else None
 
 
 def _block(rate: Quantity, clause: Clause) -> int:
@@ -197,9 +246,11 @@ def _block(rate: Quantity, clause: Clause) -> int:
 
 
 def _things(count: Quantity, question: str) -> str:
-    """What is counted: the words after the number, up to their plural."""
-    words: list[str] = [count.unit] if count.unit else []
-    for word in re.findall(r"[\w-]+|\S", question[count.end :])[: 0 if words else MOST_NOUN_WORDS]:
+    """What is counted: a measure's unit, or the words after the number, up to their plural."""
+    if count.kind is QuantityKind.MEASURE:
+        return count.unit
+    words = []
+    for word in re.findall(r"[\w-]+|\S", question[count.end :].removeprefix(" of"))[:MOST_NOUN_WORDS]:
         if word.lower() in FILLER or not word[0].isalpha():
             break
         words.append(word)

@@ -9,7 +9,6 @@ from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.arithmetic import ExpressionError, evaluate
 from workbench.text.quantities import Quantity, QuantityKind
 
-_POWERS = {"thousand": 3, "million": 6, "billion": 9}
 _LEADS = {
     Operation.SUM: "The total is",
     Operation.AVERAGE: "The average is",
@@ -19,7 +18,7 @@ _LEADS = {
     Operation.RATIO: "The ratio is",
     Operation.SHARE: "The share is",
 }
-_PERIODS = {1: "a month", 3: "a quarter", 12: "a year"}
+_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 # An exact result is shown whole up to here, and any other is rounded to two places.
 MOST_PLACES = 4
 _ROUNDING = Context(prec=80, rounding=ROUND_HALF_UP)
@@ -27,15 +26,15 @@ _ROUNDING = Context(prec=80, rounding=ROUND_HALF_UP)
 
 def calculate(operation: Operation, figures: Sequence[Figure], unit: str | None = None) -> Working | None:
     """In `unit`, if one is asked for. None where the figures cannot be put in it, or it would divide by zero."""
-    if len({figure.quantity.per for figure in figures if not figure.cell}) > 1 and _are_money(figures):
+    is_money = figures[0].quantity.kind is QuantityKind.MONEY
+    if is_money and len({figure.quantity.per for figure in figures if not figure.cell}) > 1:
         return _of_rates(operation, figures)
     like = next((figure.quantity for figure in figures if figure.quantity.unit), figures[0].quantity)
     if unit and like.unit:
         if like.in_unit(unit) is None:
             return None
         like = like.model_copy(update={"unit": unit})
-    scale = figures[0].scale if len({figure.scale for figure in figures}) == 1 else ""
-    values = {figure: _value(figure, like, scale) for figure in figures}
+    values = {figure: figure.quantity.in_unit(like.unit) or figure.value for figure in figures}
     if operation is Operation.DIFFERENCE:
         years = {figure.year or 0 for figure in figures}
         dated = len(years) > 1 and all(years)
@@ -45,30 +44,26 @@ def calculate(operation: Operation, figures: Sequence[Figure], unit: str | None 
         result = evaluate(expression)
     except ExpressionError:
         return None
-    shown = result_in_words(operation, result, like, scale)
-    named = [f"{figure.quantity.text} ({figure.what})" if figure.what else figure.quantity.text for figure in figures]
+    shown = result_in_words(operation, result, like, figures[0].scale)
+    named = [f"{figure.quantity.text} ({figure.source.what})".removesuffix(" ()") for figure in figures]
     everything = tuple(range(len(figures)))
     return Working(
-        inputs=tuple(figure.as_input() for figure in figures),
+        inputs=tuple(figure.source for figure in figures),
         computed=(ComputedStep(expression=expression, inputs=everything, result=result, shown=shown),),
         sentences=(Sentence(text=f"{_LEADS[operation]} {shown}{_from(operation, named)}.", cites=everything),),
     )
 
 
-def _are_money(figures: Sequence[Figure]) -> bool:
-    return all(figure.quantity.kind is QuantityKind.MONEY for figure in figures)
-
-
 def _of_rates(operation: Operation, figures: Sequence[Figure]) -> Working | None:
     """Amounts for different periods are brought to the shortest of them. One that is paid once adds up with none."""
-    months = [months_of(figure.quantity) for figure in figures]
-    lengths = [each for each in months if each]
+    rates = (figure.quantity.per for figure in figures)
+    lengths = [int(per[0]) * _MONTHS[per[1]] for per in rates if per and per[1] in _MONTHS and per[0] % 1 == 0]
     if len(lengths) < len(figures) or operation not in (Operation.SUM, Operation.DIFFERENCE, Operation.AVERAGE):
         return None
     shortest, longest, currency = min(lengths), max(lengths), figures[0].quantity.unit
 
     def rate(value: Decimal, length: int) -> str:
-        period = _PERIODS.get(length) or f"for {length} months"
+        period = next((f"a {unit}" for unit, months in _MONTHS.items() if months == length), f"for {length} months")
         return f"{with_unit(value, currency, QuantityKind.MONEY)} {period}"
 
     steps, values = [], []
@@ -82,22 +77,13 @@ def _of_rates(operation: Operation, figures: Sequence[Figure]) -> Working | None
     expression = expression_of(operation, sorted(values) if operation is Operation.DIFFERENCE else values)
     result, everything = evaluate(expression), tuple(range(len(figures)))
     steps.append(ComputedStep(expression=expression, inputs=everything, result=result, shown=rate(result, shortest)))
-    named = listed([f"{figure.quantity.in_words} ({figure.what})" for figure in figures])
+    named = listed([f"{figure.quantity.in_words} ({figure.source.what})" for figure in figures])
     text = f"{_LEADS[operation]} {steps[-1].shown}, or {rate(result * longest / shortest, longest)}, from {named}."
     return Working(
-        inputs=tuple(figure.as_input() for figure in figures),
+        inputs=tuple(figure.source for figure in figures),
         computed=tuple(steps),
         sentences=(Sentence(text=text, cites=everything),),
     )
-
-
-def months_of(rate: Quantity) -> int | None:
-    """The length of a rate's period, where that is a whole number of months."""
-    if rate.per is None:
-        return None
-    period = {"kind": QuantityKind.DURATION, "value": rate.per[0], "unit": rate.per[1]}
-    months = rate.model_copy(update=period).in_unit("month")
-    return int(months) if months and months % 1 == 0 else None
 
 
 def expression_of(operation: Operation, values: Sequence[Decimal]) -> str:
@@ -148,13 +134,6 @@ def digits(value: Decimal) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
-
-
-def _value(figure: Figure, like: Quantity, scale: str) -> Decimal:
-    """In the common unit. Amounts that are all written in millions stay so, as they would in a table."""
-    converted = figure.quantity.in_unit(like.unit)
-    value = figure.value if converted is None else converted
-    return value.scaleb(-_POWERS[scale]).normalize() if scale and not figure.cell else value
 
 
 def _from(operation: Operation, named: Sequence[str]) -> str:

@@ -8,31 +8,28 @@ from decimal import Decimal
 
 from workbench.ask.form import Form, Kind
 from workbench.ask.lookup import Candidate, Lookup
-from workbench.ask.lookup.choosing import confidence
+from workbench.ask.scope import overlap
 from workbench.ask.working.calendar import Calendar
+from workbench.ask.working.degrees import takes_the_greater
 from workbench.ask.working.events import Events
 from workbench.ask.working.index import Shelf
+from workbench.ask.working.inputs import exact_figures, input_of, rules_for
 from workbench.ask.working.meaning import Meaning
-from workbench.ask.working.moments import Moment, in_words, marks_in, moments_of
+from workbench.ask.working.moments import in_words, marks_in
 from workbench.ask.working.pairing import starting_event
-from workbench.ask.working.pointed import LEAST_CONFIDENCE, as_input, quotation
-from workbench.ask.working.verdicts import counts_back, is_binding
-from workbench.ask.working.wording import terms
+from workbench.ask.working.verdicts import counts_back
 from workbench.evidence import Clause
 from workbench.results.working import ComputedStep, Input, Sentence, Working
 from workbench.text.modality import modal_cues
 from workbench.text.quantities import Quantity, QuantityKind
 
-MOST_RECORDS, MOST_EVENTS_JUDGED = 8, 3
 # Stands in where the question gives a time and no day. It is never shown.
 ANY_DAY = date(2001, 1, 1)
 
-_WHICHEVER = re.compile(
-    r"""(?: whichever \s+ (?:\w+\s+){1,2}? | \b the \s (?= \w+ \s of \b ) )
-    (?: (?P<later> later | last | longer ) | earlier | first | sooner | shorter ) \b""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_IDENTIFIER = re.compile(r"\b[\w/-]*\d[\w/-]*")
+# A term runs from its start, with no "of" or "after" behind its length.
+_BEGINS = re.compile(r"\b(?:commenc\w+|begin\w*|start\w*|effective|from)(?: on| as of)? $")
+_DEFINED_DAY = re.compile(r"the(?: [A-Z]\w+)* Date")
+_ASKS_FOR_THE_END = re.compile(r"(?i)\b(?:ends?|expir\w+|runs? out|until|lapses?|last day)\b")
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ class _Start:
     clock: time | None
     words: str
     """What happened then."""
-    recorded: Moment | None = None
+    recorded: Input | None = None
     """None where the question gives it."""
 
     @property
@@ -82,10 +79,9 @@ def from_a_given_day(form: Form, lookup: Lookup, events: Events, calendar: Calen
     if not starts:
         return None
     times = [each for each in form.figures if each.kind in (QuantityKind.DATE, QuantityKind.TIME)]
-    candidates = lookup.candidates(form.without(times), Kind.LENGTH, periods)
-    if confidence(candidates) < LEAST_CONFIDENCE:
+    if not (rules := rules_for(form.without(times), Kind.LENGTH, periods, lookup)):
         return None
-    rule = candidates[0]
+    rule = rules[0]
     counts = []
     for start, period in _paired(starts, rule, Meaning(lookup.scope.models)):
         # Notice runs forward from the day it is given, and back from the event that it announces.
@@ -94,34 +90,27 @@ def from_a_given_day(form: Form, lookup: Lookup, events: Events, calendar: Calen
     return _working(rule.clause, [each for each in counts if each], calendar) if all(counts) else None
 
 
-def from_a_recorded_day(
-    form: Form, candidates: Sequence[Candidate], shelf: Shelf, meaning: Meaning, events: Events
-) -> Working | None:
+def from_a_recorded_day(form: Form, candidates: Sequence[Candidate], shelf: Shelf, events: Events) -> Working | None:
     """For "When is the deposit due back?", where the answer has a period and a record dates its starting event."""
     asks_for_a_duty = bool(modal_cues(form.question))
     rule = next((each.clause for each in candidates if periods(each.clause) or not asks_for_a_duty), None)
     if rule is None or form.kind is not Kind.DATE or given_moments(form) or len(periods(rule)) != 1:
         return None
     [period] = periods(rule)
-    if not (event := starting_event(rule.text, period)):
-        return None
-    named = _IDENTIFIER.findall(form.question)
-    moments = [
-        moment
-        for entry in shelf.nearest(terms(f"{event} {form.question}"), MOST_RECORDS, moments_of)
-        if not is_binding(entry.statement) and all(name in entry.statement.text for name in named)
-        for moment in moments_of(entry)
-    ]
-    moments.sort(key=lambda moment: -meaning.nearness(event, moment.clause))
-    confirmed = [moment for moment in moments[:MOST_EVENTS_JUDGED] if events.dates(event, moment)]
-    # With two invoices and no word of which is meant, the rule alone is the answer.
-    if len({moment.day for moment in confirmed}) != 1:
-        return None
+    days = [each for each in rule.quantities if each.day]
+    if len(days) == 1 and _starts_the_term(rule, days[0].start, form):
+        start = _Start(days[0].day, None, "the start", input_of(rule, days[0], "The start"))
+    else:
+        named = (each[0] for each in _DEFINED_DAY.finditer(rule.text) if _starts_the_term(rule, each.start(), form))
+        event = starting_event(rule.text, period) or next(named, None)
+        # With two invoices and no word of which is meant, the rule alone is the answer.
+        if not event or not (moment := events.dated(event, form.question, shelf)):
+            return None
+        start = _Start(moment.day, moment.clock, event, moment.as_input())
     # The rule may come second only to the record of its own starting event, which shares the question's words.
-    first = candidates[0].clause
-    if rule is not first and not any(moment.entry.statement.text in first.text for moment in confirmed):
+    first = candidates[0]
+    if rule is not first.clause and not (start.recorded and overlap(start.recorded.span, first.span)):
         return None
-    start = _Start(confirmed[0].day, confirmed[0].clock, event, confirmed[0])
     count = _counted(start, period, shelf.calendar, back=counts_back(period, rule.text))
     return _working(rule, [count], shelf.calendar) if count else None
 
@@ -132,8 +121,12 @@ def given_moments(form: Form) -> list[_Start]:
 
 
 def periods(clause: Clause) -> list[Quantity]:
-    exact = (each for each in clause.quantities if each.upper is None and not each.ambiguous)
-    return [each for each in exact if each.kind is QuantityKind.DURATION]
+    return exact_figures(clause, QuantityKind.DURATION)
+
+
+def _starts_the_term(rule: Clause, at: int, form: Form) -> bool:
+    """Whether a term begins on the day that stands at this offset, and the question asks for its end."""
+    return bool(_BEGINS.search(rule.text, 0, at) and _ASKS_FOR_THE_END.search(form.question))
 
 
 def _paired(starts: Sequence[_Start], rule: Candidate, meaning: Meaning) -> list[tuple[_Start, Quantity]]:
@@ -161,14 +154,13 @@ def _counted(start: _Start, period: Quantity, calendar: Calendar, *, back: bool)
 def _working(rule: Clause, counts: Sequence[_Count], calendar: Calendar) -> Working | None:
     if not counts:
         return None
-    inputs: list[Input] = [as_input(rule, count.period, "The period") for count in counts]
+    inputs: list[Input] = [input_of(rule, count.period, "The period") for count in counts]
     steps = [count.step((at,)) for at, count in enumerate(counts)]
-    whichever = _WHICHEVER.search(rule.text)
     # Of two limits that both hold, the earlier binds.
-    later = bool(whichever and whichever["later"])
+    later = takes_the_greater(rule.text)
     count = (max if later else min)(counts, key=lambda each: each.end)
     if count.start.recorded:
-        inputs.append(count.start.recorded.as_input())
+        inputs.append(count.start.recorded)
         steps = [count.step((0, 1))]
     if counts[1:]:
         expression = f"The {'later' if later else 'earlier'} of {' and '.join(each.shown for each in counts)}"
@@ -176,6 +168,7 @@ def _working(rule: Clause, counts: Sequence[_Count], calendar: Calendar) -> Work
     source = f" ({count.start.words})" if count.start.recorded else ", which you gave"
     text = f"{count.shown}: that is {count.period.text} {'before' if count.back else 'after'} {count.start.shown}"
     sentences = [Sentence(text=f"{text}{source}{calendar.note(count.period)}.", cites=tuple(range(len(inputs))))]
-    if whichever and not counts[1:]:
+    if later is not None and not counts[1:]:
         sentences.append(Sentence(text="The clause sets a second limit, which was not counted.", cites=(0,)))
-    return Working(inputs=tuple(inputs), computed=tuple(steps), sentences=(*sentences, quotation(rule, 0)))
+    sentences.append(Sentence(text=f"“{rule.text}”", cites=(0,)))
+    return Working(inputs=tuple(inputs), computed=tuple(steps), sentences=tuple(sentences))

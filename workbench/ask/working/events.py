@@ -6,19 +6,24 @@ from itertools import pairwise
 
 from workbench.ask.fitted import word_weights
 from workbench.ask.form import AUXILIARIES
-from workbench.ask.working.moments import Moment
+from workbench.ask.working.index import Shelf
+from workbench.ask.working.moments import Moment, moments_of
 from workbench.ask.working.pairing import Pairing
 from workbench.ask.working.sides import KEEPING
+from workbench.ask.working.verdicts import is_binding
 from workbench.ask.working.wording import FILLER, terms
 from workbench.judge import Judge
 from workbench.text.modality import modal_cues
-from workbench.text.quantities import Bound, QuantityKind
+from workbench.text.quantities import QuantityKind
 from workbench.text.stems import stems, words
 
 CONFIRMED_FROM = 0.5
 # How many times likelier entailment must be than contradiction.
 CLEARLY = 10
 AS_REQUIRED, NOT_AS_REQUIRED = "This was as it should be.", "A requirement was not met."
+MOST_RECORDS, MOST_EVENTS_JUDGED = 8, 3
+
+_IDENTIFIER = re.compile(r"\b[\w/-]*\d[\w/-]*")
 
 
 @dataclass(frozen=True)
@@ -35,16 +40,27 @@ class Events:
             return False
         if not (pairing.between or pairing.limit.kind is QuantityKind.DATE):
             return True
-        when = pairing.found.text
-        if pairing.between:
-            looks_ahead = pairing.limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN)
-            when = pairing.between[0 if looks_ahead else 1].as_written
-        record = " ".join(entry.statement.text for entry in pairing.entries)
-        return any(self._entails(record, f"{act} on {when}.") for act in acts(pairing, asked))
+        when = pairing.between[not pairing.is_floor].quantity if pairing.between else pairing.found
+        acts = (act_asked_about(asked) if asked else None, _act_required(pairing))
+        return any(self._entails(pairing.text, f"{act} on {when.text}.") for act in acts if act)
 
-    def dates(self, event: str, moment: Moment) -> bool:
-        """Whether the moment is that of an event as a rule names it: "the end of the lease"."""
-        return self._entails(moment.entry.statement.text, f"{event[0].upper()}{event[1:]} was on {moment.as_written}.")
+    def dated(self, event: str, question: str, shelf: Shelf) -> Moment | None:
+        """When an event such as "the end of the lease" took place. None unless the records give it just one day."""
+        named = _IDENTIFIER.findall(question)
+        moments = [
+            moment
+            for entry in shelf.nearest(terms(f"{event} {question}"), MOST_RECORDS, moments_of)
+            if not is_binding(entry.statement) and all(name in entry.statement.text for name in named)
+            for moment in moments_of(entry)
+        ]
+        moments.sort(key=lambda moment: -shelf.meaning.nearness(event, moment.clause))
+        claim = f"{event[0].upper()}{event[1:]} was on"
+        confirmed = [
+            moment
+            for moment in moments[:MOST_EVENTS_JUDGED]
+            if self._entails(moment.entry.statement.text, f"{claim} {moment.quantity.text}.")
+        ]
+        return confirmed[0] if len({moment.day for moment in confirmed}) == 1 else None
 
     def is_notice(self, question: str, day: str) -> bool:
         """Whether the day that a question gives is that on which notice was given."""
@@ -68,11 +84,6 @@ def deed_features(sentence: str) -> list[str]:
 def is_only_intended(sentence: str) -> bool:
     """True for "We aim for 99%", and false for "We reached 99%"."""
     return bool(word_weights("deeds").scores(deed_features(sentence))[0] > 0)
-
-
-def acts(pairing: Pairing, asked: str | None) -> list[str]:
-    """The act as done, in the question's words and in the rule's: "The deposit was returned"."""
-    return [act for act in (act_asked_about(asked) if asked else None, _act_required(pairing)) if act]
 
 
 def act_asked_about(statement: str) -> str | None:

@@ -1,16 +1,15 @@
 """The figures of tables and sentences, each with the words that say what it is."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
 from workbench.ask.working.index import Entry, Indexed, IndexedTable
+from workbench.ask.working.inputs import input_of
 from workbench.ask.working.query import row_span
-from workbench.ask.working.wording import YEAR, Terms, money_terms, terms, without_years, years
-from workbench.claims.extraction import Statement
-from workbench.documents import Cell, Span
+from workbench.ask.working.wording import MONEY, YEAR, Terms, terms, without_years, years
+from workbench.documents import Cell
 from workbench.results.working import Input, InputKind
 from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 
@@ -19,16 +18,12 @@ LONGEST_TABLE = 400
 LONGEST_LABEL = 70
 AMOUNTS = (QuantityKind.MONEY, QuantityKind.NUMBER, QuantityKind.PERCENT, QuantityKind.MEASURE, QuantityKind.DURATION)
 TOTAL_ROW = re.compile(r"(?i)\W*(?:sub-?\s?|grand\s)?totals?\b")
-NOTHING: Terms = frozenset()
 
-# Any sum of money is what something costs.
-_COST = terms("cost")
 _DATING = terms("year date")
 _ASIDE = re.compile(r"\([^()]*\)|\bnote\s+\d+\w?|(?<=[a-z]{3})\d\b", re.IGNORECASE)
 _NIL = re.compile(r"[$€£]?\s?[-–—]{1,2}\s?%?")
 _CLAUSE_BREAK = re.compile(r"[;,]\s|\s(?:and|but|while|whereas|against|versus|plus|compared\s(?:to|with))\s")
 _TABLE_SCALE = re.compile(r"(?i)\b(thousand|million|billion)s?\b")
-_SCALE_WORD = re.compile(r"\d\s(thousand|million|billion)\b")
 _LOOSE_ENDS = re.compile(r"(?i)^(?:\W+|(?:and|but|the|an?|of|was|is|were|are|at|to|for)\b)+")
 _LAST_WORDS = re.compile(r"(?i)(?:[\s,.:;|(]|\b(?:and|the|an?|of|was|is|were|are|at|to|for|be))+$")
 
@@ -36,23 +31,21 @@ _LAST_WORDS = re.compile(r"(?i)(?:[\s,.:;|(]|\b(?:and|the|an?|of|was|is|were|are
 @dataclass(frozen=True, eq=False)
 class Figure:
     quantity: Quantity
-    what: str
-    span: Span
-    place: Span
+    source: Input
     label: Terms
     """What names it: its row's label, or the words of its clause."""
-    column: Terms
-    """What sets its column apart from the others."""
     beside: Terms
     """What may be said or left out: its section, its row's other cells, the rest of its sentence."""
     setting: Terms
     """What it shares with its neighbours: captions, headings and the document's name."""
     year: int | None
-    holder: int
-    """Where its table or sentence starts."""
+    holder: object
+    """Its table or its sentence."""
+    column: Terms = frozenset()
+    """What sets its column apart from the others."""
     cell: tuple[int, int] | None = None
     scale: str = ""
-    """Such as "million", where its table or its own words say so."""
+    """Such as "million", where its table says so."""
 
     @property
     def value(self) -> Decimal:
@@ -62,59 +55,28 @@ class Figure:
     def terms(self) -> Terms:
         return self.label | self.column | self.beside
 
-    def shares_holder(self, other: "Figure") -> bool:
-        return (self.span.reading_id, self.holder) == (other.span.reading_id, other.holder)
-
     def in_line_with(self, other: "Figure") -> bool:
         """Whether both stand in one row, one column or one sentence."""
-        if self.cell and other.cell and self.cell[0] != other.cell[0] and self.cell[1] != other.cell[1]:
-            return False
-        return self.shares_holder(other)
-
-    def as_input(self) -> Input:
-        kind = InputKind.TABLE if self.cell else InputKind.PASSAGE
-        return Input(span=self.span, kind=kind, what=self.what, figure=self.place, value=self.value)
-
-
-def table_figures(table: IndexedTable) -> list[Figure]:
-    return table.kept(_listed_figures)
-
-
-def _listed_figures(table: IndexedTable) -> list[Figure]:
-    return list(_table_figures(table)) if len(table.table.rows) <= LONGEST_TABLE else []
+        in_line = not (self.cell and other.cell) or self.cell[0] == other.cell[0] or self.cell[1] == other.cell[1]
+        return in_line and self.holder is other.holder
 
 
 def sentence_figures(entry: Entry) -> list[Figure]:
-    statement = entry.statement
-    amounts = [each for each in statement.quantities if is_amount(each)]
-    if statement.values or not amounts:
-        return []
-    text, named = statement.text, years(statement.text)
-    clauses = clauses_around(text, amounts)
-    figures = []
-    for quantity, clause in zip(amounts, clauses, strict=True):
-        alike = [each for each in amounts if (each.kind, each.unit) == (quantity.kind, quantity.unit)]
-        own = years(clause) or named
-        year = own[0] if len(own) == 1 else None
-        if "respectively" in text and len(named) > 1:
-            year = named[alike.index(quantity)] if len(alike) == len(named) else None
-        scale = _SCALE_WORD.search(quantity.text)
-        figures.append(
-            Figure(
-                quantity=quantity,
-                what=str(year) if year and len(named) > 1 else shortened(clause) or statement.heading,
-                span=statement.span,
-                place=place_of(quantity, statement),
-                label=without_years(terms(clause)),
-                column=NOTHING,
-                beside=without_years(entry.terms) | (_COST if quantity.kind is QuantityKind.MONEY else NOTHING),
-                setting=entry.setting,
-                year=year,
-                holder=statement.span.start,
-                scale=scale[1] if scale else "",
-            )
+    """Empty for a sentence about several years, whose figures cannot be told apart."""
+    statement, named = entry.statement, years(entry.statement.text)
+    amounts = [each for each in statement.quantities if is_amount(each) and not statement.values and not named[1:]]
+    return [
+        Figure(
+            quantity=quantity,
+            source=input_of(statement, quantity, shortened(clause) or statement.heading),
+            label=without_years(terms(clause)),
+            beside=without_years(entry.terms | terms("cost" if quantity.kind is QuantityKind.MONEY else "")),
+            setting=entry.setting,
+            year=named[0] if named else None,
+            holder=entry,
         )
-    return figures
+        for quantity, clause in zip(amounts, clauses_around(statement.text, amounts), strict=True)
+    ]
 
 
 def is_amount(quantity: Quantity) -> bool:
@@ -132,16 +94,6 @@ def clauses_around(text: str, quantities: list[Quantity]) -> list[str]:
         f"{text[start : each.start].rstrip()} {text[each.end : end].lstrip()}"
         for each, start, end in zip(quantities, cuts, cuts[1:], strict=False)
     ]
-
-
-def place_of(quantity: Quantity, statement: Statement) -> Span:
-    """Where a quantity stands in the stored text; the whole statement if it comes from a lead-in."""
-    from_end = statement.text[quantity.end :].count(quantity.text)
-    at = len(statement.quote)
-    for _ in range(from_end + 1):
-        at = statement.quote.rfind(quantity.text, 0, max(at, 0))
-    start = statement.span.start + at
-    return statement.span.model_copy(update={"start": start, "end": start + len(quantity.text)} if at >= 0 else {})
 
 
 def shortened(words: str) -> str:
@@ -163,24 +115,24 @@ def cell_amount(document: Indexed, cell: Cell, header: str, *, among_amounts: bo
     found = cell_quantities(text, cell.place, header, cell.number, cell.day)
     if found and found[0].kind is QuantityKind.DATE and words.isdecimal() and not cell.day:
         named = terms(header)
-        could_be_year = YEAR.fullmatch(words) and not among_amounts and not named & money_terms()
+        could_be_year = YEAR.fullmatch(words) and not among_amounts and not named & MONEY
         if not could_be_year and not named & _DATING:
             return found[0].model_copy(update={"kind": QuantityKind.NUMBER, "unit": ""})
     amounts = [each for each in found if is_amount(each)]
     return amounts[0] if len(amounts) == 1 else None
 
 
-def _table_figures(indexed: IndexedTable) -> Iterator[Figure]:
+def table_figures(indexed: IndexedTable) -> list[Figure]:
     table, document = indexed.table, indexed.document
     reading = document.reading
     text = reading.text
-    named = [without_years(each) for each in indexed.columns[1:] if each]
-    shared = frozenset.intersection(*named) if len(named) > 1 else NOTHING
-    setting = shared | indexed.columns[0] | indexed.caption | document.name
+    named = [without_years(terms(each)) for each in table.columns[1:] if terms(each)]
+    shared = frozenset.intersection(*named) if len(named) > 1 else frozenset()
+    setting = shared | terms(table.columns[0]) | indexed.caption | document.name
     scale = _TABLE_SCALE.search(" ".join((table.name, *table.columns)))
     headers = list(table.columns)
-    section = ""
-    for r, row in enumerate(table.rows):
+    section, figures = "", []
+    for r, row in enumerate(table.rows if len(table.rows) <= LONGEST_TABLE else ()):
         cells = [cell.slice(text) for cell in row]
         if any(cells[1:]) and all(YEAR.fullmatch(words[-4:]) for words in cells[1:] if words) and not cells[0]:
             # A second table, under the first and with years of its own.
@@ -199,19 +151,21 @@ def _table_figures(indexed: IndexedTable) -> Iterator[Figure]:
         for c, quantity in amounts.items():
             dated = years(headers[c]) or years(name) or years(section) or years(headers[0])
             header = _ASIDE.sub(" ", headers[c])
-            yield Figure(
+            what = ", ".join(filter(None, (shortened(bare) or shortened(section) or "Total", shortened(header))))
+            span, place = row_span(reading, table, r), reading.span(quantity.start, quantity.end)
+            figure = Figure(
                 quantity=quantity,
-                what=", ".join(filter(None, (shortened(bare) or shortened(section) or "Total", shortened(header)))),
-                span=row_span(reading, table, r),
-                place=reading.span(quantity.start, quantity.end),
+                source=Input(span=span, kind=InputKind.TABLE, what=what, figure=place, value=quantity.value),
                 label=label,
                 column=without_years(terms(header)) - shared,
                 beside=without_years(beside | (terms(headers[c]) - terms(header) - shared)),
                 setting=setting,
                 year=dated[0] if len(dated) == 1 else None,
-                holder=table.start,
+                holder=indexed,
                 cell=(r, c),
                 scale=scale[1].lower() if scale else "",
             )
+            figures.append(figure)
         if not name or TOTAL_ROW.match(name):
             section = section if years(section) else ""
+    return figures

@@ -7,14 +7,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
 from typing import Any, TypeVar, cast
 
 from workbench.ask.working.calendar import Calendar
+from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.wording import Terms, terms, with_kin
 from workbench.claims.extraction import Statement, statements
 from workbench.claims.extraction.recent import kept_by_reading
-from workbench.documents import Range, Reading, Span, Table
+from workbench.documents import Range, Reading, Table
+from workbench.models.local import LocalModels
 from workbench.text.stems import words
 
 T = TypeVar("T")
@@ -25,7 +26,8 @@ INDIRECT = 0.6
 ROOT = 6
 # About twenty pages.
 FEW_STATEMENTS = 600
-
+# Parties are introduced in a document's first statements.
+OPENING = 5
 
 _KINDS = terms("contract agreement invoice bill")
 
@@ -35,7 +37,6 @@ class Entry:
     """A statement with its terms."""
 
     document: "Indexed"
-    position: int
     statement: Statement
     terms: Terms
 
@@ -50,11 +51,6 @@ class Entry:
         return self.document.entries_at(
             self.document.reading.block_at(self.statement.span.start) or self.statement.span
         )
-
-    def neighbours(self, reach: int) -> list["Entry"]:
-        """The statements up to `reach` away under the same heading, itself included."""
-        near = self.document.entries[max(0, self.position - reach) : self.position + reach + 1]
-        return [entry for entry in near if entry.statement.headings == self.statement.headings]
 
 
 @dataclass(eq=False)
@@ -78,10 +74,6 @@ class IndexedTable:
         return terms(f"{self.table.name} {before.slice(reading.text) if before and is_free else ''}")
 
     @cached_property
-    def columns(self) -> list[Terms]:
-        return [terms(name) for name in self.table.columns]
-
-    @cached_property
     def vocabulary(self) -> Terms:
         return terms(self.table.slice(self.document.reading.text)) | self.caption | self.document.name
 
@@ -96,7 +88,14 @@ class Indexed:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        return [Entry(self, n, each, terms(each.text)) for n, each in enumerate(statements(self.reading))]
+        return [Entry(self, each, terms(each.text)) for each in statements(self.reading)]
+
+    @cached_property
+    def opening(self) -> Terms:
+        """The terms of the statements that introduce the parties."""
+        first = (each for each in self.entries[:OPENING] if not each.statement.values)
+        plain = (each for each in first if all(q.weak or q.day for q in each.statement.quantities))
+        return frozenset().union(*(each.terms for each in plain))
 
     def entries_at(self, place: Range) -> list[Entry]:
         first = bisect_right(self.entries, place.start, key=lambda entry: entry.statement.span.end)
@@ -113,7 +112,7 @@ class Indexed:
 
 def _initials(name: str) -> Terms:
     """People call a service level agreement "the SLA"."""
-    letters = "".join(word[0] for word in takewhile(str.isalpha, words(name.replace("_", " "))))
+    letters = "".join(word[0] for word in words(name) if word.isalpha())
     return terms(letters) if len(letters) > 1 else frozenset()
 
 
@@ -125,9 +124,9 @@ def _indexed(reading: Reading) -> Indexed:
 class Shelf:
     """The documents that one question is asked of."""
 
-    def __init__(self, readings: Sequence[Reading], calendar: Calendar | None = None) -> None:
+    def __init__(self, readings: Sequence[Reading], models: LocalModels | None, calendar: Calendar | None) -> None:
         self.documents = [_indexed(reading) for reading in readings]
-        self.calendar = calendar or Calendar()
+        self.meaning, self.calendar = Meaning(models), calendar or Calendar()
         self._weights: dict[str, float] = {}
 
     @cached_property
@@ -139,13 +138,6 @@ class Shelf:
         """The terms by which a question may name one of the documents."""
         return frozenset().union(*(document.short_name for document in self.documents))
 
-    def entries_at(self, span: Span) -> list[Entry]:
-        return next(each.entries_at(span) for each in self.documents if each.reading.id == span.reading_id)
-
-    def text_of(self, span: Span) -> str:
-        """The whole text that the span points into."""
-        return next(each.reading.text for each in self.documents if each.reading.id == span.reading_id)
-
     def weight(self, term: str) -> float:
         """Higher for a rarer term. One that no document has weighs as much as the rarest."""
         if term not in self._weights:
@@ -156,10 +148,14 @@ class Shelf:
     def coverage(self, wanted: Terms, own: Terms, around: Terms = frozenset()) -> float:
         """The share of `wanted`, by weight, that `own` holds. Its kin and `around` count in part."""
         indirect = {each[:ROOT] for each in with_kin(own) | around}
-        held = sum(
-            self.weight(each) * (1 if each in own else INDIRECT * (each[:ROOT] in indirect)) for each in sorted(wanted)
-        )
+        shares = {each: 1 if each in own else INDIRECT * (each[:ROOT] in indirect) for each in sorted(wanted)}
+        held = sum(self.weight(each) * share for each, share in shares.items())
         return held / sum(map(self.weight, sorted(wanted))) if wanted else 0.0
+
+    def covered(self, wanted: Terms, *entries: Entry) -> float:
+        """The `coverage` by these statements together, with their headings and their documents' names."""
+        own = frozenset().union(*(each.terms | each.document.name for each in entries))
+        return self.coverage(wanted, own, frozenset().union(*(each.setting for each in entries)))
 
     def nearest(self, wanted: Iterable[str], most: int, keep: Callable[[Entry], object] = bool) -> list[Entry]:
         """The best statements by shared terms. Only so many are looked at that `keep` may be costly."""

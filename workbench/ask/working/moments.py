@@ -10,16 +10,14 @@ from functools import partial
 from dateutil.relativedelta import relativedelta
 
 from workbench.ask.working.calendar import Calendar
-from workbench.ask.working.figures import clauses_around, place_of, shortened
+from workbench.ask.working.figures import clauses_around, shortened
 from workbench.ask.working.index import Entry
-from workbench.ask.working.wording import Terms, terms
-from workbench.results.working import Input, InputKind
+from workbench.ask.working.inputs import input_of
+from workbench.results.working import Input
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 
 # Room for " CET on " between a time and its date.
 LONGEST_GAP = 14
-# A time or a day without its year takes the rest from a date this many statements back.
-LOOK_BACK = 4
 MINUTES_A_DAY = 24 * 60
 
 _NEXT_DAY = re.compile(r"(?i)\b(?:next|following) (?:day|morning|afternoon|evening)\b")
@@ -35,10 +33,6 @@ class Moment:
     clause: str
 
     @property
-    def terms(self) -> Terms:
-        return terms(self.clause)
-
-    @property
     def instant(self) -> datetime:
         return datetime.combine(self.day, self.clock or time())
 
@@ -46,16 +40,8 @@ class Moment:
     def in_words(self) -> str:
         return in_words(self.day, self.clock)
 
-    @property
-    def as_written(self) -> str:
-        return self.quantity.text
-
     def as_input(self) -> Input:
-        statement = self.entry.statement
-        kind = InputKind.TABLE if statement.values else InputKind.PASSAGE
-        return Input(
-            span=statement.span, kind=kind, what=shortened(self.clause), figure=place_of(self.quantity, statement)
-        )
+        return input_of(self.entry.statement, self.quantity, shortened(self.clause))
 
 
 def moments_of(entry: Entry) -> list[Moment]:
@@ -79,9 +65,7 @@ def marks_in(
         and not re.search(r"\b(?:and|to|until)\b", text[min(day.end, clock.end) : max(day.start, clock.start)])
     }
     marks = sorted([*days, *(each for each in clocks if each not in paired.values())], key=lambda each: each.start)
-    if not marks:
-        return []
-    last = next((each.day for each in days if each.day), None) or earlier()
+    last = next((each.day for each in days if each.day), None) or (earlier() if marks else None)
     found = []
     for mark, clause in zip(marks, clauses_around(text, marks), strict=True):
         day = mark.day or _completed(mark, last, clause)
@@ -123,7 +107,8 @@ def _duration(value: Decimal | int, unit: str) -> Quantity:
 
 
 def _day_before(entry: Entry) -> date | None:
-    earlier = entry.document.entries[max(0, entry.position - LOOK_BACK) : entry.position]
+    """A time, or a day without its year, takes the rest from the last date in its paragraph."""
+    earlier = entry.paragraph[: entry.paragraph.index(entry)]
     return next((q.day for each in reversed(earlier) for q in reversed(each.statement.quantities) if q.day), None)
 
 

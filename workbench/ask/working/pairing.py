@@ -3,20 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, cmp_to_key, partial
+from functools import cached_property, partial
+from itertools import permutations
 
 from workbench.ask.working.figures import LONGEST_TABLE, TOTAL_ROW, clauses_around
 from workbench.ask.working.index import Entry, Shelf
 from workbench.ask.working.moments import Moment, elapsed, moments_of
-from workbench.ask.working.verdicts import is_binding, recurs, verdict_on
-from workbench.ask.working.wording import Terms, terms, with_kin
-from workbench.documents import Table
+from workbench.ask.working.verdicts import is_binding, is_stated, verdict_on
+from workbench.ask.working.wording import Terms, terms
 from workbench.results.working import Verdict
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 
-MOST_FACTS = 20
-# What it costs a cell that the question names another column of its row better.
-NAMED_COLUMN = 0.6
+MOST_FACTS, MOST_MOMENTS = 20, 60
 # The share of a rule's starting event ("of the invoice date") that a moment elsewhere must name.
 LEAST_ANCHOR = 0.5
 # The share of the rule's act that the other moment must name, when the two stand in different paragraphs.
@@ -44,9 +42,7 @@ class Pairing:
     shown: Quantity | None = None
     """The time between the two moments."""
     among: int = 1
-    """How many rows of a table the fact was picked from."""
-    extreme: bool | None = None
-    """True where the highest row was asked for, False the lowest; else the worst row was picked."""
+    """Of how many rows of a table the fact is the worst."""
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -58,12 +54,13 @@ class Pairing:
         return not self.between and (is_binding(self.fact.statement) or self.found.bound is not Bound.EXACT)
 
     @property
+    def is_floor(self) -> bool:
+        return self.limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN)
+
+    @property
     def entries(self) -> list[Entry]:
         """Where the fact stands, in the order of events."""
         return list(dict.fromkeys(moment.entry for moment in self.between)) if self.between else [self.fact]
-
-    def has_the_fact_of(self, other: "Pairing") -> bool:
-        return self.fact is other.fact and self.found.same_value(other.found)
 
     @cached_property
     def terms(self) -> Terms:
@@ -85,136 +82,74 @@ def starting_event(text: str, period: Quantity) -> str | None:
     return anchor["event"].strip() if anchor else None
 
 
-def pairings(
-    requirement: Entry, limits: list[Quantity], said: Terms, shelf: Shelf, extreme: bool | None = None
-) -> Iterator[Pairing]:
+def pairings(requirement: Entry, limits: list[Quantity], said: Terms, shelf: Shelf) -> Iterator[Pairing]:
     """Every fact near in wording that one of the requirement's limits could be held against."""
-    wanted = said | topic(requirement)
     for limit, clause in zip(limits, clauses_around(requirement.statement.text, limits), strict=True):
         about = (terms(clause) - _RULE_WORDS) | said
         named = shelf.coverage(said, terms(f"{clause} {limit.text}") if limits[1:] else requirement.terms)
-        columns: dict[tuple[int, str], Pairing] = {}
-        for fact in shelf.widely(wanted, MOST_FACTS, partial(_figures, limit=limit)):
+        columns = set()
+        for fact in shelf.widely(said | topic(requirement), MOST_FACTS, partial(_figures, limit=limit)):
             figures = _figures(fact, limit) if fact is not requirement else []
-            for found, own in zip(figures, _clauses(fact, figures), strict=True):
-                fit = (shelf.coverage(about, terms(own)) + named) / 2
-                fit += (_column_fit(fact, found, said) + _column_fit(requirement, limit, said)) * NAMED_COLUMN
-                pairing = Pairing(requirement, limit, fact, found, fit)
-                if len(fact.statement.values) > 2 and said:
-                    columns.setdefault((id(_table_of(fact)), _column_of(fact, found)), pairing)
-                else:
-                    yield pairing
-        for pairing in columns.values():
-            yield from _picked_row(pairing, said, shelf, extreme)
-        if limit.kind in (QuantityKind.DURATION, QuantityKind.FREQUENCY):
+            for found, own in zip(figures, clauses_around(fact.statement.text, figures), strict=True):
+                column = _column_of(fact, found)
+                fit = (shelf.coverage(about, terms(column or own)) + named) / 2
+                if not column:
+                    yield Pairing(requirement, limit, fact, found, fit)
+                elif (fact.statement.context, column) not in columns:
+                    columns.add((fact.statement.context, column))
+                    yield from _worst_row(Pairing(requirement, limit, fact, found, fit), said or about, shelf)
+        if limit.kind is QuantityKind.DURATION:
             yield from _intervals(requirement, limit, said, shelf)
 
 
-def _table_of(row: Entry) -> Table | None:
-    return next((each for each in row.document.reading.tables if each.overlaps(row.statement.span)), None)
-
-
 def _column_of(row: Entry, quantity: Quantity) -> str:
-    return next((cell.column for cell in row.statement.values if cell.start <= quantity.start < cell.end), "")
+    """Empty for a sentence, and for a row that is only a label and its value."""
+    cells = row.statement.values if row.statement.values[2:] else ()
+    return next((cell.column for cell in cells if cell.start <= quantity.start < cell.end), "")
 
 
-def _column_fit(row: Entry, quantity: Quantity, said: Terms) -> float:
-    """How far the question names the figure's column, less how far it names the best of the row's others."""
-    shares = {
-        each: (len(name & with_kin(said)) / len(name)) / 2 + len(name & said)
-        for each in row.statement.quantities
-        if (name := terms(_column_of(row, each)))
-    }
-    own = next((share for each, share in shares.items() if each.start == quantity.start), 0)
-    return own - max(shares.values(), default=0)
-
-
-def _picked_row(pairing: Pairing, said: Terms, shelf: Shelf, extreme: bool | None) -> Iterator[Pairing]:
-    """Of the rows that fit the question equally, the one asked for or else the worst, since a rule binds them all."""
-    table, column = _table_of(pairing.fact), _column_of(pairing.fact, pairing.found)
-    if table is None or len(table.rows) > LONGEST_TABLE:
-        return
-    rows = [each for each in pairing.fact.document.entries_at(table) if not TOTAL_ROW.match(each.statement.quote)]
-    fits = {row: shelf.coverage(said, row.terms) for row in rows}
+def _worst_row(pairing: Pairing, said: Terms, shelf: Shelf) -> Iterator[Pairing]:
+    """Of the rows that fit the question equally, since a rule binds them all."""
+    document, column = pairing.fact.document, _column_of(pairing.fact, pairing.found)
+    table = next(each for each in document.reading.tables if each.overlaps(pairing.fact.statement.span))
+    rows = document.entries_at(table) if len(table.rows) <= LONGEST_TABLE else []
+    fits = {row: shelf.coverage(said, row.terms) for row in rows if not TOTAL_ROW.match(row.statement.quote)}
     best = max(fits.values(), default=0)
     fitting = [
         replace(pairing, fact=row, found=found)
-        for row in rows
-        if fits[row] == best
+        for row in fits
         for found in _figures(row, pairing.limit)
-        if _column_of(row, found) == column
+        if fits[row] == best and _column_of(row, found) == column
     ]
+    fitting.sort(key=lambda each: each.found.value, reverse=not pairing.is_floor)
     if fitting:
-        upward = pairing.limit.bound not in (Bound.AT_LEAST, Bound.MORE_THAN) if extreme is None else extreme
-        fitting.sort(key=cmp_to_key(lambda one, other: one.found.compare(other.found) or 0), reverse=upward)
-        if extreme is None:
-            fitting.sort(key=lambda each: _WORST_FIRST.index(each.verdict))
-        yield replace(fitting[0], among=len(fitting), extreme=extreme)
+        yield replace(min(fitting, key=lambda each: _WORST_FIRST.index(each.verdict)), among=len(fitting))
 
 
 def _figures(entry: Entry, limit: Quantity) -> list[Quantity]:
-    found = [
-        each
-        for each in entry.statement.limits
-        if (recurs(each, entry.statement) if each.kind is QuantityKind.FREQUENCY else not each.weak)
-    ]
-    if limit.kind is QuantityKind.DATE:
-        days = [
-            each.quantity.model_copy(update={"value": int(f"{each.day:%Y%m%d}"), "unit": "day"})
-            for each in moments_of(entry)
-            if each.quantity.kind is QuantityKind.DATE
-        ]
-        return days if limit.unit != "day of year" else [each for each in found if each.kind is limit.kind]
-    if entry.statement.values and limit.kind is QuantityKind.MONEY:
-        money = {"kind": limit.kind, "unit": limit.unit}
-        priced = [cell for cell in entry.statement.values if terms(cell.column) & with_kin(terms("cost total"))]
-        found = [
-            q.model_copy(update=money) if not q.unit and any(cell.start <= q.start < cell.end for cell in priced) else q
-            for q in found
-        ]
-    return [each for each in found if each.comparable(limit)]
-
-
-def _clauses(entry: Entry, figures: list[Quantity]) -> list[str]:
-    cells = entry.statement.values
-    if len(cells) > 2:
-        names = " ".join(cell.slice(entry.statement.text) for cell in cells[:2])
-        return [f"{_column_of(entry, each)} {names}" for each in figures]
-    return clauses_around(entry.statement.text, figures) if figures else []
+    if limit.day:
+        days = (each for each in moments_of(entry) if each.quantity.kind is QuantityKind.DATE)
+        return [each.quantity.model_copy(update={"value": int(f"{each.day:%Y%m%d}"), "unit": "day"}) for each in days]
+    return [each for each in entry.statement.limits if is_stated(each, entry.statement) and each.comparable(limit)]
 
 
 def _intervals(requirement: Entry, limit: Quantity, said: Terms, shelf: Shelf) -> Iterator[Pairing]:
-    text = requirement.statement.text
-    repeats = limit.kind is QuantityKind.FREQUENCY
-    if repeats:
-        longest = {"kind": QuantityKind.DURATION, "value": limit.period / (limit.value or 1), "bound": Bound.AT_MOST}
-        if limit.value != 1 or limit.bound is not Bound.AT_LEAST:
-            return
-        limit = limit.model_copy(update=longest)
-    anchor = _ANCHOR.match(text, limit.end)
-    event = terms(anchor["event"]) if anchor else frozenset()
-    act = (terms(text[: anchor.start("word") if anchor else len(text)]) - _RULE_WORDS) | (said - event)
-    looks_ahead = limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN) and not repeats
-    entries = shelf.nearest(said | topic(requirement), MOST_FACTS, moments_of) + shelf.nearest(event, 3, moments_of)
-    near = dict.fromkeys(each for entry in entries for each in entry.neighbours(1) if not is_binding(each.statement))
-    moments = [moment for entry in near for moment in moments_of(entry)]
-    anchors = {each: shelf.coverage(event, each.terms, each.entry.setting) for each in moments}
-    acts = {each: shelf.coverage(act, each.terms, each.entry.terms) for each in moments}
-    paragraphs = {entry: entry.paragraph for entry in near}
-    for start in moments:
-        for end in (each for each in moments if each.instant >= start.instant and each is not start):
-            anchored, acted = (end, start) if looks_ahead else (start, end)
-            one_story = end.entry in paragraphs[start.entry] and not start.entry.statement.values
-            is_anchored = anchors[anchored] >= LEAST_ANCHOR and acts[acted] > acts[anchored]
-            is_same_thing = start.entry is end.entry or not (
-                start.entry.statement.values and end.entry.statement.values
-            )
-            if (one_story and (acts[acted] or anchors[acted])) or (
-                is_anchored and is_same_thing and acts[acted] >= LEAST_ACT
-            ):
-                shown, found = elapsed(start, end, limit.unit, shelf.calendar)
-                on_topic = min(shelf.coverage(topic(requirement) | said, each.entry.terms) for each in (start, end))
-                fit = ((anchors[anchored] + acts[acted]) / 2 if event else acts[acted]) + on_topic
-                yield Pairing(
-                    requirement, limit, acted.entry, found, fit - APART * (not one_story), (start, end), shown
-                )
+    """From the event that starts the period to the act, or from the act to the event that it must precede."""
+    words = starting_event(requirement.statement.text, limit) or ""
+    event, about = terms(words), topic(requirement) | said
+    act = about - event | terms(requirement.statement.text[: limit.start]) & event
+    entries = shelf.nearest(about, MOST_FACTS, moments_of) + shelf.nearest(event, 3, moments_of)
+    near = {each: each.paragraph for entry in entries for each in entry.paragraph if not is_binding(each.statement)}
+    moments = [moment for entry in near for moment in moments_of(entry)][:MOST_MOMENTS]
+    anchors = {each: shelf.coverage(event, terms(each.clause), each.entry.setting) for each in moments}
+    acts = {each: shelf.coverage(act, terms(each.clause), each.entry.terms) for each in moments}
+    for start, end in permutations(moments, 2):
+        anchored, acted = (end, start) if limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN) else (start, end)
+        one_story = end.entry in near[start.entry] and not start.entry.statement.values
+        two_rows = start.entry is not end.entry and start.entry.statement.values and end.entry.statement.values
+        is_anchored = anchors[anchored] >= LEAST_ANCHOR and acts[acted] > max(acts[anchored], LEAST_ACT)
+        if end.instant >= start.instant and ((one_story and acts[acted]) or (is_anchored and not two_rows)):
+            shown, found = elapsed(start, end, limit.unit, shelf.calendar)
+            fit = (anchors[anchored] + acts[acted]) / 2 if event else acts[acted]
+            fit += min(shelf.coverage(about, each.entry.terms) for each in (start, end)) - APART * (not one_story)
+            yield Pairing(requirement, limit, acted.entry, found, fit, (start, end), shown)

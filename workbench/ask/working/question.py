@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from itertools import combinations
+from typing import NamedTuple
 
 from workbench.ask.working.degrees import COMPARATIVE
 from workbench.ask.working.wording import YEAR, Terms, spelt_out, terms, without_years, years
@@ -22,11 +24,11 @@ class Operation(Enum):
     SHARE = auto()
 
 
-@dataclass(frozen=True)
-class Operand:
-    own: Terms
-    borrowed: Terms
-    """Said once for all operands, perhaps: "revenue" in "revenue in France and in Spain"."""
+ADDING = (Operation.SUM, Operation.AVERAGE)
+
+
+class Operand(NamedTuple):
+    terms: Terms
     year: int | None
 
 
@@ -37,15 +39,15 @@ class Asked:
     subject: str
     """The question without its cue, as `spelt_out` gives it."""
 
-    @property
+    @cached_property
     def terms(self) -> Terms:
-        return subject_terms(self.subject)
+        return without_years(terms(self.subject))
 
     @property
     def years(self) -> list[int]:
         """For a sum or an average, "2017 to 2019" is three years."""
         named = years(self.subject)
-        if len(named) == 2 and self.operation in (Operation.SUM, Operation.AVERAGE) and _RANGE.search(self.subject):
+        if len(named) == 2 and self.operation in ADDING and _RANGE.search(self.subject):
             return list(range(min(named), max(named) + 1))
         return named
 
@@ -95,39 +97,16 @@ _NO_FIGURE = re.compile(
 )
 _RANGE = re.compile(rf"{YEAR.pattern}\s?(?:-|–|to|through|until)\s?(?:\w+\s){{0,3}}?{YEAR.pattern}")
 _ALL = re.compile(r"\b(?:across|all|both|(?:two|three|four|five|[2-5])[- ](?:fiscal\s)?(?:years?|quarters|months))\b")
-_JOINT = re.compile(
-    r"""
-      ,? \s (?: and | than | plus | versus | vs\.? | against | (?:as\s)?compared\s(?:to|with) | relative\sto | to | from
-              | over | exceeds? | above | below | short\sof | out\sof | among | with | \| ) \s
-    | , \s (?![0-9]{4})
-    """,
-    re.VERBOSE,
-)
 _LIST_JOINT = re.compile(r",?\s(?:and|plus|with|\|)\s|,\s(?![0-9]{4})")
-_WHOLE_JOINT = re.compile(r"\s(?:over|out\sof|among(?:st)?|to|in|of|against|within|relative\sto)\s")
-_PART_JOINT = re.compile(r"\s(?:is|are|was|were|do|does|did|comes?|came|goes|went|consists?|relates?)\s")
-_FRAME = terms(
-    """amount value figure number company group fiscal financial year period end ended ending across all
-    absolute nominal overall level two three four five 2 3 4 5 compared versus vs exceed differ over among out
-    stated shown given listed reported according made up account represent constitute come based terms recorded"""
-)
-# Left unmatched, one of these means a second calculation inside the first.
-NESTED = terms("average change percentage ratio proportion difference increase decrease excluding without except")
+_JOINT = re.compile(r",? (?:and|than|versus|against|compared (?:to|with)|to|from|over|exceeds?|above|below|out of) ")
+_WHOLE_JOINT = re.compile(r" (?:over|out of|among(?:st)?|to|in|of|against|within) ")
+_PART_JOINT = re.compile(r" (?:is|are|was|were|do|does|did|comes?|came) ")
 
 
 def unit_asked(question: str) -> str | None:
     """ "Working day" for "how many more business days…"."""
     asked = _UNIT.search(question.lower())
     return asked[1].replace("business", "working") if asked else None
-
-
-def subject_terms(text: str) -> Terms:
-    return without_years(terms(text))
-
-
-def telling(found: Terms) -> Terms:
-    """Without the words that frame any question about figures."""
-    return found - _FRAME
 
 
 def read_question(question: str) -> Asked | None:
@@ -155,38 +134,33 @@ def read_question(question: str) -> Asked | None:
 def operand_lists(asked: Asked) -> Iterator[list[Operand]]:
     """Each way to read the subject as operands, in the order in which the operation takes them."""
     named = asked.years
-    if len(named) > 1 and asked.operation is not Operation.SHARE:
-        if len(named) == 2 or asked.operation in (Operation.SUM, Operation.AVERAGE):
+    if named[1:] and asked.operation is not Operation.SHARE:
+        if len(named) == 2 or asked.operation in ADDING:
             ordered = named if asked.operation is Operation.RATIO else sorted(named)
-            yield [Operand(asked.terms, frozenset(), year) for year in ordered]
+            yield [Operand(asked.terms, year) for year in ordered]
         return
     for phrases in _phrase_lists(asked):
-        own = [subject_terms(phrase) for phrase in phrases]
+        own = [without_years(terms(phrase)) for phrase in phrases]
         dated = [years(phrase) or named or [0] for phrase in phrases]
         if all(own) and all(len(each) == 1 for each in dated):
-            yield [Operand(mine, asked.terms - mine, year or None) for mine, (year,) in zip(own, dated, strict=True)]
+            yield [Operand(mine, year or None) for mine, (year,) in zip(own, dated, strict=True)]
 
 
 def _phrase_lists(asked: Asked) -> Iterator[list[str]]:
     text = asked.subject
-    if asked.operation in (Operation.SUM, Operation.AVERAGE):
+    if asked.operation in ADDING:
         joints = list(_LIST_JOINT.finditer(text))[:MOST_JOINTS]
-        for size in range(1, len(joints) + 1):
-            for chosen in combinations(joints, size):
-                edges = [0, *(edge for joint in chosen for edge in joint.span()), len(text)]
-                yield [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        for chosen in (each for size in range(len(joints)) for each in combinations(joints, size + 1)):
+            edges = [0, *(edge for joint in chosen for edge in joint.span()), len(text)]
+            yield [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     elif " | " in text:
         yield text.split(" | ", 1)
-    elif asked.operation is Operation.SHARE:
-        opening = text.find("what") + len("what is the")
-        for joint in list(_PART_JOINT.finditer(text, opening))[:MOST_JOINTS]:
-            yield [text[joint.end() :], text[: joint.start()]]
-        if not re.search(r"what (?!is|was|were|are)", text):
-            for joint in list(_WHOLE_JOINT.finditer(text, opening))[:MOST_JOINTS]:
-                yield [text[: joint.start()], text[joint.end() :]]
     else:
-        moves = asked.operation in (Operation.CHANGE, Operation.PERCENT_CHANGE)
-        for joint in list(_JOINT.finditer(text))[:MOST_JOINTS]:
-            pair = [text[: joint.start()], text[joint.end() :]]
-            later_first = moves and joint[0].strip(" ,") not in ("and", "to")
-            yield pair[::-1] if later_first else pair
+        # "What share of the whole is the part?" and "…more in May than in April?" name the second operand first.
+        is_share, moves = asked.operation is Operation.SHARE, asked.operation.name.endswith("CHANGE")
+        for pattern in (_PART_JOINT, _WHOLE_JOINT) if is_share else (_JOINT,):
+            for joint in list(pattern.finditer(text, len("what is the")))[:MOST_JOINTS]:
+                pair = [text[: joint.start()], text[joint.end() :]]
+                is_reversed = pattern is _PART_JOINT or (moves and joint[0].strip(" ,") not in ("and", "to"))
+                if pattern is not _WHOLE_JOINT or not re.search(r"what (?!is|was|were|are)", text):
+                    yield pair[::-1] if is_reversed else pair

@@ -18,8 +18,9 @@ from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 WORD = re.compile(r"(?:[Nn]on-)?[^\W_]+(?:[-/.][0-9]+)*(?:(?<=n)['’]t)?")
 YES = frozenset({"yes", "y", "true", "✓", "x"})
 _ABSENT = re.compile(r"(?i)[-–—]*|no?|false|n/?a|nil|tb[cd]|missing|(?:none|never|not?)\b.*")
-_DENIED = re.compile(r"(?i)not (?:yet )?([a-z]+)")
+_DENIED, _PREFIXED = re.compile(r"(?i)^not (?:yet )?([a-z]+)$"), re.compile(r"(?i)^un([a-z]+)$")
 _IDENTIFIER = re.compile(r"\S*\d\S*")
+_PLAIN_NOUNS = re.compile(r"(?i)(?!total|average|sum\b)[a-z]{2,}(?: [a-z]+){0,3}")
 # A cell of more words is a remark, in which a word may stand for any reason.
 LONGEST_VALUE = 8
 
@@ -43,10 +44,6 @@ def key_of(word: str) -> str | None:
     return term(spelt_out(word)) if word.replace("-", "").isalpha() else word.lower()
 
 
-def is_absent(words: str) -> bool:
-    return bool(_ABSENT.fullmatch(words))
-
-
 @dataclass(eq=False)
 class Column:
     table: IndexedTable
@@ -59,9 +56,15 @@ class Column:
 
     @property
     def measure(self) -> str:
-        """Its name without the unit, for a sentence whose figure has the unit: "annual cost"."""
-        unit = re.escape(self.like.unit) if self.like and self.like.unit else "(?!)"
-        return re.sub(rf"(?i),?\s(?:in\s)?(?:{unit}|[$€£])$|\s?[(\[](?:in\s)?(?:{unit}|[$€£])[)\]]$", "", self.name)
+        """Its name after "the total": "annual cost" reads well there, and "2024" or "cost (EUR)" does not."""
+        name = re.sub(rf"(?i),?\s?[\s(\[](?:in\s)?(?:{re.escape(self.unit) or '(?!)'}|[$€£])[)\]]?$", "", self.name)
+        if not _PLAIN_NOUNS.fullmatch(name):
+            return f"of “{name}”"
+        return name.lower() if name.istitle() or name[1:].islower() else name
+
+    @property
+    def unit(self) -> str:
+        return self.like.unit if self.like else ""
 
     @cached_property
     def terms(self) -> Terms:
@@ -77,7 +80,7 @@ class Column:
         found = {}
         mixed = any(cell.number and not YEAR.fullmatch(self.texts[row]) for row, cell in self.cells.items())
         for row, cell in self.cells.items():
-            if is_absent(self.texts[row]):
+            if _ABSENT.fullmatch(self.texts[row]):
                 continue
             if cell.day:
                 found[row] = cell_quantities(self.table.document.reading.text, cell.place, "", None, cell.day)[0]
@@ -104,36 +107,28 @@ class Column:
     def rows_by_value(self) -> dict[tuple[str, ...], set[int]]:
         found = defaultdict(set)
         for row, words in self.texts.items() if self.holds is Holds.WORDS else ():
-            if keys := tuple(filter(None, map(key_of, WORD.findall(words)))):
-                found[keys].add(row)
-        # "Not paid" and "Unpaid" are one value, whichever the question says.
-        for words in set(self.texts.values()) if self.holds is Holds.WORDS else ():
-            if denied := _DENIED.fullmatch(words):
-                keys = tuple(filter(None, map(key_of, WORD.findall(words))))
-                prefixed = (term(f"un{denied[1].lower()}"),)
-                found[prefixed] |= found[keys]
-                found[keys] = found[prefixed]
+            # "Not paid" and "Unpaid" are one value, whichever the question says.
+            for spelling in {words, _DENIED.sub(r"un\1", words), _PREFIXED.sub(r"not \1", words)}:
+                found[tuple(filter(None, map(key_of, WORD.findall(spelling))))].add(row)
         return dict(found)
 
     @cached_property
-    def rows_by_word(self) -> dict[str, set[int]]:
-        found: defaultdict[str, set[int]] = defaultdict(set)
-        for keys, rows in self.rows_by_value.items():
-            for key in keys if len(keys) <= LONGEST_VALUE else ():
-                found[key] |= rows
+    def _values_by_word(self) -> dict[str, list[tuple[str, ...]]]:
+        found = defaultdict(list)
+        for value in self.rows_by_value:
+            for key in value if len(value) <= LONGEST_VALUE else ():
+                found[key].append(value)
         return dict(found)
 
-    def mentioning(self, keys: tuple[str, ...]) -> set[int]:
-        """The rows whose cell has these words in a run, and others beside them."""
-        runs = {value: rows for value, rows in self.rows_by_value.items() if value != keys and keys[0] in value}
-        return set().union(
-            *(rows for value, rows in runs.items() if any(value[n : n + len(keys)] == keys for n in range(len(value))))
-        )
+    def having(self, keys: tuple[str, ...]) -> set[int]:
+        """The rows whose cell has all these words, with or without others."""
+        values = (value for value in self._values_by_word.get(keys[0], ()) if set(keys) <= set(value))
+        return {row for value in values for row in self.rows_by_value[value]}
 
     def value(self, row: int) -> Decimal:
         """In the unit of `like`."""
         cell = self.quantities[row]
-        value = cell.in_unit(self.like.unit) if cell.unit and self.like else cell.value
+        value = cell.in_unit(self.unit) if cell.unit else cell.value
         if value is None:
             raise UnclearError
         return value
@@ -155,10 +150,16 @@ class Register:
         self.is_plain = not totals or len(rows) - totals[0] <= max(len(totals) * 3, 1)
         self.rows = [n for n in self.rows if not totals or n < totals[0]]
         self.is_plain &= all(rows[n][0].slice(text) and (len(filled[n]) > 1 or len(rows[n]) <= 2) for n in self.rows)
-        self.has_total = bool(totals)
-        self.columns = [
-            Column(indexed, index, {n: rows[n][index] for n in self.rows}) for index in range(len(indexed.columns))
-        ]
+        stated = self.reading.line_item_totals
+        self.has_total = bool(totals) or (stated is not None and stated.stated_total is not None)
+        self.setting = indexed.caption | indexed.document.name
+        places = range(len(indexed.table.columns))
+        self.columns = [Column(indexed, at, {n: rows[n][at] for n in self.rows}) for at in places]
+
+    @property
+    def things(self) -> Terms:
+        """What its rows are, as its first columns name them."""
+        return self.columns[0].terms.union(*(each.terms for each in self.columns[1:2] if each.holds is Holds.WORDS))
 
     @property
     def name(self) -> str:
@@ -166,22 +167,12 @@ class Register:
         return f"“{name}” in {self.reading.name}" if name and name != self.reading.name else self.reading.name
 
     def label(self, row: int, shown: list[Column]) -> str:
-        """Such as "EQ-02 (Dishwasher; age 11)". No cell is shown that could be taken for another row's id."""
+        """Such as "EQ-02 (Dishwasher; age 11)"."""
         first, *others = self.columns
         described = next((each for each in others if each.holds is Holds.WORDS), None)
         notes = [described.texts[row]] if described and _IDENTIFIER.fullmatch(first.texts[row]) else []
-        notes += [f"{each.name} {each.texts[row] or 'empty'}" for each in shown if each not in (first, described)]
-        ids = first.rows_by_value
-        notes = [
-            note
-            for note in notes
-            if note
-            and not any(
-                (key_of(word),) in ids and not word.isdigit() and _IDENTIFIER.fullmatch(word)
-                for word in WORD.findall(note)
-            )
-        ]
-        return f"{first.texts[row]} ({'; '.join(notes)})" if notes else first.texts[row]
+        notes += [f"{each.name} {each.texts[row] or 'empty'}" for each in shown if each is not first]
+        return f"{first.texts[row]} ({'; '.join(filter(None, notes))})" if any(notes) else first.texts[row]
 
     def row_input(self, row: int, column: Column | None = None) -> Input:
         span = row_span(self.reading, self.indexed.table, row)
@@ -197,7 +188,3 @@ class Register:
     def table_input(self) -> Input:
         table = self.indexed.table
         return Input(span=self.reading.span(table.start, table.end), kind=InputKind.TABLE, what=self.name)
-
-
-def register_of(table: IndexedTable) -> Register:
-    return table.kept(Register)

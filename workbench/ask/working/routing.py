@@ -12,18 +12,15 @@ from workbench.ask.working.events import Events
 from workbench.ask.working.filters import from_register
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.intervals import time_between
-from workbench.ask.working.listings import from_line_items, from_list
-from workbench.ask.working.margins import asks_for_margin, margin
-from workbench.ask.working.meaning import Meaning
+from workbench.ask.working.line_items import from_line_items
 from workbench.ask.working.operands import pick_operands
 from workbench.ask.working.question import Asked, read_question, unit_asked
-from workbench.ask.working.rates import over_a_period
-from workbench.ask.working.remainders import remainder
 from workbench.ask.working.rules import check_rule, rules_at
 from workbench.documents import Reading, Span
 from workbench.judge import Judge
 from workbench.models.local import LocalModels
 from workbench.results.working import RuleStep, Working
+from workbench.text.quantities import QuantityKind
 
 # A longer text is more than one question, and the ways to read it grow with its words.
 LONGEST_QUESTION = 400
@@ -43,17 +40,13 @@ def work_out(
     question = " ".join(question.split())
     if len(question) > LONGEST_QUESTION:
         return None
-    shelf, meaning, asked = Shelf(readings, calendar), Meaning(models), read_question(question)
+    form, shelf, asked = Form(question), Shelf(readings, models, calendar), read_question(question)
     return (
         from_line_items(question, shelf)
-        or check_rule(question, shelf, meaning, Events(judge))
-        or from_register(question, asked, shelf, meaning)
-        or _from_figures(asked, unit_asked(question), shelf)
-        or over_a_period(question, shelf)
-        or margin(question, shelf, meaning, Events(judge))
-        or (None if asks_for_margin(question) else time_between(question, shelf, meaning))
-        or remainder(question, shelf)
-        or from_list(question, shelf)
+        or check_rule(form, shelf, Events(judge))
+        or from_register(question, asked, shelf)
+        or (_from_figures(form, asked, shelf) if asked else None)
+        or time_between(question, shelf, Events(judge))
     )
 
 
@@ -78,16 +71,17 @@ def from_recorded_facts(
     calendar: Calendar,
 ) -> Working | None:
     """The deadline that an answering clause sets, where the documents date the event that starts it."""
-    return from_a_recorded_day(form, found, Shelf(readings, calendar), Meaning(models), Events(judge))
+    return from_a_recorded_day(form, found, Shelf(readings, models, calendar), Events(judge))
 
 
 def rules_bearing_on(
     spans: Sequence[Span], readings: Sequence[Reading], judge: Judge, calendar: Calendar | None = None
 ) -> list[RuleStep]:
     """The few rules whose requirement or fact lies in the spans, violated ones first."""
-    return rules_at(spans, Shelf(readings, calendar), Events(judge))
+    return rules_at(spans, Shelf(readings, None, calendar), Events(judge))
 
 
-def _from_figures(asked: Asked | None, unit: str | None, shelf: Shelf) -> Working | None:
-    figures = pick_operands(asked, shelf) if asked else None
-    return calculate(asked.operation, figures, unit) if asked and figures else None
+def _from_figures(form: Form, asked: Asked, shelf: Shelf) -> Working | None:
+    """The operands are the documents' alone, so a sum that the question gives would be left out."""
+    figures = None if any(each.kind is QuantityKind.MONEY for each in form.figures) else pick_operands(asked, shelf)
+    return calculate(asked.operation, figures, unit_asked(form.question)) if figures else None

@@ -1,23 +1,21 @@
 """Holds the requirement that a question is about against its fact, and finds the rules that bear on some evidence."""
 
-import re
 from collections.abc import Sequence
-from functools import partial
 
-from workbench.ask.form import Form
+from workbench.ask.form import Form, Kind
 from workbench.ask.working.calculation import with_unit
 from workbench.ask.working.events import Events, act_asked_about
-from workbench.ask.working.figures import place_of
 from workbench.ask.working.index import Entry, Shelf
+from workbench.ask.working.inputs import input_of
 from workbench.ask.working.intervals import interval_step
-from workbench.ask.working.matching import MOST_PAIRINGS, Matcher, clear_best
-from workbench.ask.working.meaning import Meaning
+from workbench.ask.working.matching import MOST_PAIRINGS, Matcher, contending
 from workbench.ask.working.pairing import Pairing, pairings, topic
-from workbench.ask.working.sides import asks_of_a_rule, read_sides
-from workbench.ask.working.verdicts import is_binding, is_rule, limit_in_words, limits_of
+from workbench.ask.working.sides import KEEPING, read_sides
+from workbench.ask.working.verdicts import is_binding, limit_in_words, limits_of
+from workbench.ask.working.wording import terms
 from workbench.documents import Span
-from workbench.results.working import ComputedStep, Input, InputKind, RuleStep, Sentence, Verdict, Working
-from workbench.text.quantities import Bound, Quantity, QuantityKind
+from workbench.results.working import Input, InputKind, RuleStep, Sentence, Verdict, Working
+from workbench.text.quantities import Bound, Quantity
 
 # Unasked, a rule is shown only when its fact repeats this share of its words.
 LEAST_UNASKED = 0.45
@@ -26,14 +24,6 @@ MOST_UNASKED = 4
 LEAST_ALONE = 0.55
 MOST_FACTS_JUDGED = 3
 
-_YES_OR_NO = re.compile(r"(?:^|[,:]\s)(?:is|are|was|were|do|does|did|has|have|had|will|would)(?:n['’]t)?\s|\bwhether\b")
-_ASKS_WHAT_IS_REQUIRED = re.compile(
-    r"""
-      ^ (?: is | are ) \s there \b | \b (?: required | allowed | permitted | obliged | ha(?:ve|s) | need ) \s to \b
-    | ^ does \s the \s (?: [\w-]+ \s ){1,3} (?: require | allow | permit | set | specify | state ) \s
-    """,
-    re.VERBOSE,
-)
 _OUTCOMES = {
     Verdict.SATISFIED: "The requirement is met",
     Verdict.VIOLATED: "The requirement is not met",
@@ -41,37 +31,32 @@ _OUTCOMES = {
 }
 
 
-def check_rule(question: str, shelf: Shelf, meaning: Meaning, events: Events) -> Working | None:
+def check_rule(form: Form, shelf: Shelf, events: Events) -> Working | None:
     """For "was it in time?" and its like. The verdict is on the requirement, whichever way the question is put."""
-    text = question.lower()
-    if not _YES_OR_NO.search(text) or not asks_of_a_rule(text) or _ASKS_WHAT_IS_REQUIRED.search(text):
+    if form.kind is not Kind.RULE or not terms(form.question) & KEEPING:
         return None
-    form, matcher = Form(question), Matcher(read_sides(question), shelf, meaning)
-    unconfirmed: list[Pairing] = []
-
-    def outcome(pairing: Pairing) -> Verdict | None:
-        return None if any(pairing.has_the_fact_of(each) for each in unconfirmed) else pairing.verdict
-
-    is_done = partial(events.confirm, asked=form.statement)
-    while len(unconfirmed) < MOST_FACTS_JUDGED and (pairing := matcher.best(matcher.limits, outcome, is_done)):
-        if unconfirmed and pairing.requirement is not unconfirmed[0].requirement:
-            break
-        if is_done(pairing):
-            inputs, steps = inputs_of(pairing)
-            rule = rule_step(pairing, shelf)
-            sentence = Sentence(text=_yes_or_no(form, rule, events), cites=tuple(range(len(inputs))))
-            return Working(inputs=inputs, computed=steps, rules=(rule,), sentences=(sentence,))
-        unconfirmed.append(pairing)
-    if unconfirmed:
-        return _not_recorded(form, unconfirmed[0].requirement, unconfirmed[0].limit, unconfirmed[0].fact)
-    return _without_fact(form, matcher)
+    matcher = Matcher(form, read_sides(form.question), shelf)
+    scored = matcher.scored()
+    if not scored or not matcher.accounts_for([scored[0][1].requirement, *scored[0][1].entries]):
+        return _without_fact(form, matcher)
+    nearest = scored[0][1]
+    for _ in range(MOST_FACTS_JUDGED):
+        leading = contending(scored)
+        done = [each for each in leading[:MOST_FACTS_JUDGED] if events.confirm(each, form.statement)]
+        if done:
+            is_clear = len({each.verdict for each in [*done, *leading[MOST_FACTS_JUDGED:]]}) == 1
+            if is_clear and matcher.accounts_for([done[0].requirement, *done[0].entries]):
+                return _verdict(form, done[0], shelf, events)
+            return _no_verdict("More than one requirement or record fits", nearest.requirement, nearest.limit)
+        scored = [each for each in scored if each[1] not in leading and each[1].requirement is nearest.requirement]
+    return _no_verdict(_not_recorded(form), nearest.requirement, nearest.limit, nearest.fact)
 
 
 def rules_at(spans: Sequence[Span], shelf: Shelf, events: Events) -> list[RuleStep]:
     """By shared words alone, and only where one fact stands out: nobody asked, so a false alarm costs more."""
 
     def sets_a_limit(entry: Entry) -> bool:
-        return is_rule(entry.statement)
+        return is_binding(entry.statement) and bool(limits_of(entry.statement))
 
     cited = [
         entry
@@ -95,30 +80,35 @@ def rules_at(spans: Sequence[Span], shelf: Shelf, events: Events) -> list[RuleSt
             if not each.fact_is_rule and len(about & each.terms) > 1
             if shelf.coverage(about, each.terms) >= LEAST_UNASKED
         ]
-        best = clear_best(scored, lambda each: each.verdict)
-        if best and best.verdict is not Verdict.NOT_EVALUABLE and {requirement, *best.entries} & set(cited):
-            found.append(best)
+        leading = contending(scored)
+        is_clear = {each.verdict for each in leading} in ({Verdict.SATISFIED}, {Verdict.VIOLATED})
+        if is_clear and {requirement, *leading[0].entries} & set(cited):
+            found.append(leading[0])
     worst = sorted(found, key=lambda each: each.verdict is not Verdict.VIOLATED)[:MOST_UNASKED]
-    return [rule_step(each, shelf) for each in worst if events.confirm(each)]
+    return [_rule_step(each, shelf) for each in worst if events.confirm(each)]
 
 
-def inputs_of(pairing: Pairing) -> tuple[tuple[Input, ...], tuple[ComputedStep, ...]]:
-    rule = _input(pairing.requirement, pairing.limit, InputKind.RULE, "The requirement")
+def _verdict(form: Form, pairing: Pairing, shelf: Shelf, events: Events) -> Working:
+    """The reason follows a "Yes" or a "No" where it is clear which way the question is put."""
+    inputs = [input_of(pairing.requirement.statement, pairing.limit, "The requirement", InputKind.RULE)]
+    steps = []
     if pairing.between and pairing.shown:
-        start, end = pairing.between
-        return (rule, start.as_input(), end.as_input()), (interval_step(start, end, pairing.shown, (1, 2)),)
-    kind = InputKind.TABLE if pairing.fact.statement.values else InputKind.PASSAGE
-    return (rule, _input(pairing.fact, pairing.found, kind, "The fact")), ()
+        inputs += [moment.as_input() for moment in pairing.between]
+        steps.append(interval_step(*pairing.between, pairing.shown, (1, 2)))
+    else:
+        inputs.append(input_of(pairing.fact.statement, pairing.found, "The fact"))
+    rule = _rule_step(pairing, shelf)
+    kept = events.says_kept(form.statement) if form.statement and rule.verdict is not Verdict.NOT_EVALUABLE else None
+    opening = "" if kept is None else "Yes. " if kept == (rule.verdict is Verdict.SATISFIED) else "No. "
+    sentence = Sentence(text=opening + rule.reason, cites=tuple(range(len(inputs))))
+    return Working(inputs=tuple(inputs), computed=tuple(steps), rules=(rule,), sentences=(sentence,))
 
 
-def rule_step(pairing: Pairing, shelf: Shelf) -> RuleStep:
+def _rule_step(pairing: Pairing, shelf: Shelf) -> RuleStep:
     rule, fact = pairing.requirement, pairing.fact
-    shows = (
-        f"{fact.document.reading.name} {'allows' if pairing.fact_is_rule else 'shows'} {limit_in_words(pairing.found)}"
-    )
-    if pairing.among > 1:
-        picked = {None: "worst", True: "highest", False: "lowest"}[pairing.extreme]
-        shows += f", the {picked} of {pairing.among:,} rows"
+    verb = "allows" if pairing.fact_is_rule else "shows"
+    shows = f"{fact.document.reading.name} {verb} {limit_in_words(pairing.found)}"
+    shows += f", the worst of {pairing.among:,} rows" * (pairing.among > 1)
     if pairing.between and (length := pairing.shown):
         start, end = pairing.between
         shows = f"it is {with_unit(length.value, length.unit, length.kind)} from {start.in_words} to {end.in_words}"
@@ -129,36 +119,25 @@ def rule_step(pairing: Pairing, shelf: Shelf) -> RuleStep:
     return RuleStep(requirement=rule.statement.span, fact=fact.statement.span, verdict=pairing.verdict, reason=reason)
 
 
-def _yes_or_no(form: Form, rule: RuleStep, events: Events) -> str:
-    """The reason, after a "Yes" or a "No" where it is clear which way the question is put."""
-    kept = events.says_kept(form.statement) if form.statement and rule.verdict is not Verdict.NOT_EVALUABLE else None
-    if kept is None:
-        return rule.reason
-    return f"{'Yes' if kept == (rule.verdict is Verdict.SATISFIED) else 'No'}. {rule.reason}"
-
-
 def _without_fact(form: Form, matcher: Matcher) -> Working | None:
     """The requirement alone, where nothing else in the documents speaks of its subject."""
     sides, shelf = matcher.sides, matcher.shelf
-    if not sides.asks_for_event or sides.are_apart:
-        return None
-    about = [
-        entry
-        for entry in shelf.nearest(sides.said, MOST_PAIRINGS)
-        if shelf.coverage(sides.said, entry.terms, entry.setting) >= LEAST_ALONE
-    ]
+    near = [] if sides.are_apart else shelf.nearest(sides.said, MOST_PAIRINGS)
+    about = [entry for entry in near if shelf.covered(sides.said, entry) >= LEAST_ALONE]
     limits = matcher.limits(about[0]) if len(about) == 1 and is_binding(about[0].statement) else []
-    if len(limits) != 1 or not matcher.accounts_for_naming(about):
-        return None
-    return _not_recorded(form, about[0], limits[0])
+    is_meant = len(limits) == 1 and matcher.accounts_for(about)
+    return _no_verdict(_not_recorded(form), about[0], limits[0]) if is_meant else None
 
 
-def _not_recorded(form: Form, requirement: Entry, limit: Quantity, nearest: Entry | None = None) -> Working:
+def _not_recorded(form: Form) -> str:
     act = act_asked_about(form.statement) if form.statement and form.is_about_the_past else None
     what = f"that {act.replace('The ', 'the ', 1)}" if act else "the fact to hold against the requirement"
-    reason = f"The documents do not record {what}, so whether the requirement is met cannot be told"
-    reason += f": {_requires(requirement, limit)}."
-    inputs = [_input(requirement, limit, InputKind.RULE, "The requirement")]
+    return f"The documents do not record {what}"
+
+
+def _no_verdict(why: str, requirement: Entry, limit: Quantity, nearest: Entry | None = None) -> Working:
+    reason = f"{why}, so whether the requirement is met cannot be told: {_requires(requirement, limit)}."
+    inputs = [input_of(requirement.statement, limit, "The requirement", InputKind.RULE)]
     sentences = [Sentence(text=reason, cites=(0,))]
     if nearest:
         inputs.append(Input(span=nearest.statement.span, kind=InputKind.PASSAGE, what="The nearest record"))
@@ -169,9 +148,3 @@ def _not_recorded(form: Form, requirement: Entry, limit: Quantity, nearest: Entr
 
 def _requires(entry: Entry, limit: Quantity) -> str:
     return f"{entry.document.reading.name} requires {limit_in_words(limit)}"
-
-
-def _input(entry: Entry, quantity: Quantity, kind: InputKind, what: str) -> Input:
-    value = None if quantity.kind is QuantityKind.DATE else quantity.value
-    figure = place_of(quantity, entry.statement)
-    return Input(span=entry.statement.span, kind=kind, what=what, figure=figure, value=value)

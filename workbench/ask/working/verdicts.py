@@ -2,7 +2,6 @@
 
 import re
 
-from workbench.ask.working.degrees import compared
 from workbench.claims.extraction import Statement
 from workbench.results.working import Verdict
 from workbench.text.modality import Modality, modal_cues
@@ -34,14 +33,11 @@ def is_binding(statement: Statement) -> bool:
     return statement.modality in _BINDING
 
 
-def recurs(quantity: Quantity, statement: Statement) -> bool:
-    """Whether it says how often something is done. In "2% for each week", the week belongs to a rate."""
-    is_rate = any(each.kind in (QuantityKind.MONEY, QuantityKind.PERCENT) for each in statement.quantities)
-    return quantity.kind is QuantityKind.FREQUENCY and not is_rate
-
-
-def is_rule(statement: Statement) -> bool:
-    return is_binding(statement) and bool(limits_of(statement))
+def is_stated(quantity: Quantity, statement: Statement) -> bool:
+    """Whether it is a figure of its own. In "2% for each week", the week belongs to a rate."""
+    if quantity.kind is not QuantityKind.FREQUENCY:
+        return not quantity.weak and quantity.kind not in (QuantityKind.ORDINAL, QuantityKind.TIME)
+    return not any(each.kind in (QuantityKind.MONEY, QuantityKind.PERCENT) for each in statement.quantities)
 
 
 def counts_back(period: Quantity, text: str) -> bool:
@@ -51,20 +47,20 @@ def counts_back(period: Quantity, text: str) -> bool:
 
 def limits_of(statement: Statement, otherwise: Bound = Bound.EXACT) -> list[Quantity]:
     """What it requires, with the bound that its words imply, or else `otherwise`. A condition's threshold is none."""
-    text = statement.text
-    binding = is_binding(statement)
-    if not statement.quantities or (not binding and _PAST.search(text)):
+    text, binding = statement.text, is_binding(statement)
+    # Which of a row's several figures is the limit cannot be told.
+    if (statement.values and statement.quantities[1:]) or (not binding and _PAST.search(text)):
         return []
     modal_at = modal_cues(text)[0].start if binding else 0
     found = []
-    for limit in _bounded(statement):
+    for limit in statement.limits:
         opens = min(limit.start, (limit.cue or limit).start) == 0
         narrows_subject = limit.end <= modal_at and not opens and limit.bound is not Bound.AT_MOST
-        is_weak = not recurs(limit, statement) if limit.kind is QuantityKind.FREQUENCY else limit.weak
-        is_weak |= limit.weak and not binding
-        if is_weak or narrows_subject or limit.kind in (QuantityKind.ORDINAL, QuantityKind.TIME):
-            continue
-        if any(limit.text in condition for condition in statement.conditions) and text.count(limit.text) == 1:
+        is_condition = any(limit.text in condition for condition in statement.conditions)
+        # In "every six months or less", the bound is on the period and not on how often.
+        is_inverted = limit.kind is QuantityKind.FREQUENCY and limit.cue is not None and limit.cue.start >= limit.end
+        is_figure = is_stated(limit, statement) and (binding or not limit.weak)
+        if is_inverted or narrows_subject or is_condition or not is_figure:
             continue
         bound = limit.bound if limit.bound is not Bound.EXACT or limit.upper is not None else _implied(limit, text)
         if binding or limit.upper is not None or bound not in (Bound.EXACT, Bound.ABOUT):
@@ -91,21 +87,8 @@ def limit_in_words(limit: Quantity) -> str:
     return f"{words.get(limit.bound, '')} {limit.text}".strip()
 
 
-def _bounded(statement: Statement) -> list[Quantity]:
-    found = []
-    for limit in statement.limits:
-        bounded = compared(limit, statement.text)
-        is_forbidden = bounded.bound is not limit.bound and statement.modality is Modality.MUST_NOT
-        # "Every six months or less" bounds the period, so the frequency is bounded the other way.
-        of_period = limit.kind is QuantityKind.FREQUENCY and limit.cue and limit.cue.start >= limit.end
-        if of_period and limit.text.lower().startswith("every") and limit.bound is Bound.AT_MOST:
-            bounded = limit.model_copy(update={"bound": Bound.AT_LEAST})
-        found.append(bounded.negated() if is_forbidden else bounded)
-    return found
-
-
 def _implied(limit: Quantity, text: str) -> Bound:
-    if limit.kind is QuantityKind.FREQUENCY or (limit.kind is QuantityKind.DURATION and _AHEAD.match(text, limit.end)):
+    if limit.kind is QuantityKind.FREQUENCY or (limit.kind is QuantityKind.DURATION and counts_back(limit, text)):
         return Bound.AT_LEAST
     clause = re.split(r";\s", text[: limit.start])[-1]
     if _CEILING.search(clause):

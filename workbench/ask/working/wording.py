@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from workbench.ask.working.degrees import MEASURES
 from workbench.text.stems import stems, words
 
 Terms = frozenset[str]
@@ -64,18 +63,13 @@ def spelt_out(text: str) -> str:
 
 
 def terms(text: str) -> Terms:
-    return frozenset(term_list(text))
-
-
-def term_list(text: str) -> list[str]:
-    return [term(word) for word in words(spelt_out(text)) if word not in FILLER]
+    return frozenset(term(word) for word in words(spelt_out(text)) if word not in FILLER)
 
 
 @lru_cache(maxsize=100_000)
 def term(word: str) -> str:
     word = _BASE_FORMS.get(word) or _BASE_FORMS.get(word.removesuffix("s"), word)
-    # The stemmer leaves "-ual" on: "conceptual" is to match "concept".
-    return next(iter(stems(re.sub(r"(?<=\w{5}t)ual(?:ly)?$", "", word))), word)
+    return next(iter(stems(word)), word)
 
 
 def years(text: str) -> list[int]:
@@ -87,11 +81,6 @@ def without_years(found: Terms) -> Terms:
     return frozenset(each for each in found if not YEAR.fullmatch(each))
 
 
-@cache
-def money_terms() -> Terms:
-    return with_kin(terms("cost pay bill"))
-
-
 def with_kin(found: Iterable[str]) -> Terms:
     """The terms, and those that may stand for them."""
     return frozenset(kin for each in found for kin in _kin().get(each, (each,)))
@@ -99,10 +88,8 @@ def with_kin(found: Iterable[str]) -> Terms:
 
 @cache
 def _kin() -> dict[str, Terms]:
-    families = [family.split() for family in _FAMILIES.split(";")] + [
-        [name, *forms] for name, forms in MEASURES.items()
-    ]
-    kin: dict[str, Terms] = {}
-    for family in (frozenset(map(term, each)) for each in families):
-        kin |= {each: kin.get(each, family) | family for each in family}
-    return kin
+    families = [terms(family) for family in _FAMILIES.split(";")]
+    return {each: family for family in families for each in family}
+
+
+MONEY = with_kin(terms("cost pay bill"))

@@ -23,10 +23,10 @@ _BEFORE = re.compile(
                 | on\s+or\s+(?:before|prior\s+to) | at\s+or\s+below
                 | equal\s+to\s+or\s+(?:less|lower)\s+than | less\s+than\s+or\s+equal\s+to )
           | (?P<more_than> (?: more (?:\s+(?:often|frequently))? | greater | higher | longer | later | larger | older
-                             | heavier ) \s+than
+                             | heavier | taller | wider | deeper | warmer | hotter ) \s+than
                 | exceed(?:s|ed|ing)? | in\s+excess\s+of | above | over | beyond | upwards\s+of )
           | (?P<less_than> (?: less (?:\s+(?:often|frequently))? | fewer | lower | shorter | earlier | sooner | smaller
-                             | younger ) \s+than
+                             | younger | lighter | colder | cooler | cheaper ) \s+than
                 | below | under )
           | (?P<about> about | approximately | approx\.? | around | roughly | nearly | almost | circa | an\s+estimated )
           | (?P<by> by ) | (?P<before> before | prior\s+to ) | (?P<after> after )

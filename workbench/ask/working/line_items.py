@@ -1,23 +1,17 @@
-"""Counts the points of a list, and counts and adds up the line items of an invoice or an order."""
+"""Counts and adds up the line items of an invoice or an order."""
 
 import re
 from decimal import Decimal
-from itertools import takewhile
 
 from workbench.ask.working.calculation import digits, expression_of
 from workbench.ask.working.filters import COUNT, ENTRIES, LINKING
 from workbench.ask.working.index import Indexed, Shelf
 from workbench.ask.working.question import Operation
-from workbench.ask.working.wording import terms, with_kin
-from workbench.documents import Block, BlockKind, Reading
+from workbench.ask.working.wording import terms
+from workbench.documents import Reading
 from workbench.results.working import ComputedStep, Input, InputKind, RuleStep, Sentence, Verdict, Working
 from workbench.text.arithmetic import evaluate
 from workbench.text.counting import counted
-from workbench.text.quantities import find_quantities
-
-# The share of a question's words, by weight, that the words above a list must hold.
-LEAST_COVERAGE = 0.7
-MOST_LEAD_INS = 8
 
 _LINES = re.compile(r"(?i)\b(?:lines?|items|positions|itemi[sz]ed)\b")
 _ADDS_UP = re.compile(r"(?i)\b(?:add(?:s|ed)? up|sum of)\b")
@@ -28,7 +22,6 @@ _ABOUT_LINES = terms(
     """amount value net stated printed match equal agree correct right tally billed invoiced ordered charged
     goods product different distinct document subtotal"""
 )
-_HEAD = re.compile(r"(?i)(?:how many|number of)\s(?:(?:different|separate)\s)?((?:[\w-]+\s){0,2}?[\w-]+s)\b")
 
 
 def from_line_items(question: str, shelf: Shelf) -> Working | None:
@@ -50,63 +43,18 @@ def from_line_items(question: str, shelf: Shelf) -> Working | None:
         return None
     whole = reading.span(places[0].start, places[-1].end)
     lines = Input(span=whole, kind=InputKind.LINE_ITEM, what=f"The line items of {reading.name}")
-    if counts:
-        text = f"{reading.name} has {counted(len(places), 'line item')}."
-        return _counted(lines, len(places), text)
-    return _line_total(reading, lines, as_rule=bool(checks))
-
-
-def from_list(question: str, shelf: Shelf) -> Working | None:
-    """The points under a lead-in or a heading that names the things to count."""
-    head = _HEAD.search(question)
-    if not head:
-        return None
-    noun, said = terms(head[1].split()[-1]), terms(question) - LINKING
-    found: dict[tuple[str, int], tuple[float, Reading, list[Block]]] = {}
-    for entry in shelf.nearest(said, MOST_LEAD_INS):
-        reading = entry.document.reading
-        lead, points = _list_at(reading, entry.statement.span.start)
-        own = terms(f"{lead} {entry.statement.heading}")
-        states_it = any(each.kind == "number" and not each.weak for each in find_quantities(lead))
-        if points[1:] and noun & with_kin(own) and not states_it:
-            found[reading.id, points[0].start] = shelf.coverage(said, own | entry.setting), reading, points
-    fitting = [each for each in found.values() if each[0] >= LEAST_COVERAGE]
-    if len(fitting) != 1:
-        return None
-    _, reading, points = fitting[0]
-    listing = Input(
-        span=reading.span(points[0].start, points[-1].end), kind=InputKind.PASSAGE, what=f"The list of {head[1]}"
-    )
-    return _counted(listing, len(points), f"{reading.name} lists {len(points):,} {head[1]}.")
+    if not counts:
+        return _line_total(reading, lines, as_rule=bool(checks))
+    count = len(places)
+    expression = f"Count of the line items of {reading.name}"
+    step = ComputedStep(expression=expression, inputs=(0,), result=Decimal(count), shown=f"{count:,}")
+    sentence = Sentence(text=f"{reading.name} has {counted(count, 'line item')}.", cites=(0,))
+    return Working(inputs=(lines,), computed=(step,), sentences=(sentence,))
 
 
 def _opening_terms(document: Indexed) -> frozenset[str]:
     """What stands above the first table, such as the parties and the document's number."""
     return terms(document.reading.text[: document.tables[0].table.start][:1000]) if document.tables else frozenset()
-
-
-def _list_at(reading: Reading, offset: int) -> tuple[str, list[Block]]:
-    """The lead-in and the points of the list that the block at `offset` opens or belongs to."""
-    blocks, block = reading.blocks, reading.block_at(offset)
-    if block is None:
-        return "", []
-    at = blocks.index(block)
-    opens = block.slice(reading.text).endswith(":")
-    while not opens and at and blocks[at].kind is BlockKind.ITEM and blocks[at].depth >= block.depth:
-        at -= 1
-    depth = blocks[at].depth if blocks[at].kind is BlockKind.ITEM else 0
-    under = list(takewhile(lambda each: each.kind is BlockKind.ITEM and each.depth > depth, blocks[at + 1 :]))
-    return blocks[at].slice(reading.text), [each for each in under if each.depth == under[0].depth]
-
-
-def _counted(listing: Input, count: int, text: str) -> Working:
-    step = ComputedStep(
-        expression=f"Count of {listing.what[0].lower()}{listing.what[1:]}",
-        inputs=(0,),
-        result=Decimal(count),
-        shown=f"{count:,}",
-    )
-    return Working(inputs=(listing,), computed=(step,), sentences=(Sentence(text=text, cites=(0,)),))
 
 
 def _line_total(reading: Reading, lines: Input, *, as_rule: bool) -> Working | None:
@@ -134,21 +82,14 @@ def _line_total(reading: Reading, lines: Input, *, as_rule: bool) -> Working | N
         stated = reading.span(block.start, block.end)
         figure = reading.span(totals.stated_at.start, totals.stated_at.end)
         gap = digits(abs(totals.stated_total - result))
-        relation = (
-            "matches" if totals.adds_up else f"is {gap} {'more' if result > totals.stated_total else 'less'} than"
-        )
-        name = "subtotal" if _SUBTOTAL.search(block.slice(reading.text)) else "total"
-        reason = f"That {relation} the stated {name} of {digits(totals.stated_total)}."
+        side = "more" if result > totals.stated_total else "less"
+        name = "stated subtotal" if _SUBTOTAL.search(block.slice(reading.text)) else "stated total"
+        reason = f"That {'matches' if totals.adds_up else f'is {gap} {side} than'} the {name}"
+        reason += f" of {digits(totals.stated_total)}."
         sentences.append(Sentence(text=reason, cites=(len(inputs),)))
-        inputs.append(
-            Input(
-                span=stated, kind=InputKind.PASSAGE, what=f"The stated {name}", figure=figure, value=totals.stated_total
-            )
-        )
-        verdict = Verdict.SATISFIED if totals.adds_up else Verdict.VIOLATED
-        rules = (
-            [RuleStep(requirement=stated, fact=lines.span, verdict=verdict, reason=f"{text} {reason}")]
-            if as_rule
-            else []
-        )
+        what = f"The {name}"
+        inputs.append(Input(span=stated, kind=InputKind.PASSAGE, what=what, figure=figure, value=totals.stated_total))
+        if as_rule:
+            verdict = Verdict.SATISFIED if totals.adds_up else Verdict.VIOLATED
+            rules.append(RuleStep(requirement=stated, fact=lines.span, verdict=verdict, reason=f"{text} {reason}"))
     return Working(inputs=tuple(inputs), computed=(step,), rules=tuple(rules), sentences=tuple(sentences))

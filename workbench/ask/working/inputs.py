@@ -1,0 +1,50 @@
+"""Finds the clause that a question's facts go into, and makes its figures the inputs of a calculation."""
+
+from collections.abc import Callable
+
+from workbench.ask.form import Kind
+from workbench.ask.lookup import Candidate, Lookup
+from workbench.ask.lookup.choosing import confidence
+from workbench.claims.extraction import Statement, StatementKind
+from workbench.documents import Span
+from workbench.evidence import Clause
+from workbench.results.working import Input, InputKind
+from workbench.text.quantities import Quantity, QuantityKind
+
+# Below a lookup's threshold: a question that brings its own facts has many words that no clause has.
+LEAST_CONFIDENCE = 0.15
+# Under this, the best clause with such a figure may only stand in for a better one that has none.
+SURE_FROM = 0.5
+
+
+def rules_for(
+    question: str, kind: Kind, figures: Callable[[Clause], object], lookup: Lookup, least: float = LEAST_CONFIDENCE
+) -> list[Candidate]:
+    """The clauses with such figures, the likeliest first. Empty unless the first answers the question."""
+    found = lookup.candidates(question, kind, figures)
+    if confidence(found) < least:
+        return []
+    is_best = confidence(found) >= SURE_FROM or lookup.candidates(question, kind)[0].span == found[0].span
+    return found if is_best else []
+
+
+def exact_figures(clause: Clause, kind: QuantityKind | None = None) -> list[Quantity]:
+    """Without ranges, and without figures that can be read two ways."""
+    return [each for each in clause.limits if kind in (None, each.kind) and each.upper is None and not each.ambiguous]
+
+
+def input_of(said: Clause | Statement, figure: Quantity, what: str, kind: InputKind | None = None) -> Input:
+    assert said.span
+    kind = kind or (InputKind.TABLE if said.kind is StatementKind.ROW else InputKind.PASSAGE)
+    value = None if figure.kind in (QuantityKind.DATE, QuantityKind.TIME) else figure.value
+    place = _place_of(figure, said, said.span)
+    return Input(span=said.span, kind=kind, what=what if place else f"{what}: {figure.text}", figure=place, value=value)
+
+
+def _place_of(figure: Quantity, said: Clause | Statement, span: Span) -> Span | None:
+    """Counted from the end, since a lead-in or a header may stand before the clause's own words. None if in those."""
+    at = len(said.quote)
+    for _ in range(said.text[figure.end :].count(figure.text) + 1):
+        at = said.quote.rfind(figure.text, 0, max(at, 0))
+    place = {"start": span.start + at, "end": span.start + at + len(figure.text)}
+    return span.model_copy(update=place) if at >= 0 else None
