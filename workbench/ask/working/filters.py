@@ -42,18 +42,25 @@ def from_register(question: str, asked: Asked | None, shelf: Shelf) -> Working |
         if register.is_plain and len(register.rows) > 1:
             with suppress(UnclearError):
                 reading = Filter(question, register, shelf.meaning, register.setting | ENTRIES | LINKING)
-                if working := _answer(reading, head, adding):
+                if working := _answer(reading, head, adding, _called(register, shelf)):
                     answers.append((len(said & table.vocabulary) + len(said & table.document.name), working))
     best = max((score for score, _ in answers), default=0)
     leading = [working for score, working in answers if score == best]
     return leading[0] if len({working.computed[-1].result for working in leading}) == 1 else None
 
 
-def _answer(reading: Filter, head: Terms, adding: Asked | None) -> Working | None:
+def _called(register: Register, shelf: Shelf) -> Terms:
+    """The words of the sentences about a register, which say what its rows are: "the log lists each spill"."""
+    name = terms(register.reading.name)
+    about = shelf.nearest(name, 3, lambda entry: name <= entry.terms and not entry.statement.values)
+    return frozenset().union(*(entry.terms for entry in about))
+
+
+def _answer(reading: Filter, head: Terms, adding: Asked | None, called: Terms) -> Working | None:
     register, counts = reading.register, bool(COUNT.search(reading.question))
     adds = not head & (ENTRIES | register.things) if counts else adding is not None
     target = _column_to_add(reading, counts=counts) if adds else None
-    if not _is_explained(reading, head, target):
+    if not _is_explained(reading, head, target, called):
         return None
     rows, conditions = reading.rows()
     if target:
@@ -84,12 +91,12 @@ def _column_to_add(reading: Filter, *, counts: bool) -> Column | None:
     return fitting[0] if fitting else None
 
 
-def _is_explained(reading: Filter, head: Terms, target: Column | None) -> bool:
+def _is_explained(reading: Filter, head: Terms, target: Column | None, called: Terms) -> bool:
     """Every word must be a condition, the register's name, or the name or near meaning of a column that is used."""
     register = reading.register
     used = [*reading.columns, *([target] if target else [])]
     named = frozenset().union(*(each.terms for each in used))
-    known = with_kin(register.setting | register.things | named) | ENTRIES | LINKING
+    known = with_kin(register.setting | register.things | named | called) | ENTRIES | LINKING
     for word in reading.unused:
         if word.key in known or (word.key in head and terms(reading.question) & named):
             continue

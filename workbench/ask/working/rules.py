@@ -15,6 +15,7 @@ from workbench.ask.working.verdicts import is_binding, limit_in_words, limits_of
 from workbench.ask.working.wording import terms
 from workbench.documents import Span
 from workbench.results.working import Input, InputKind, RuleStep, Sentence, Verdict, Working
+from workbench.text.modality import modal_cues
 from workbench.text.quantities import Bound, Quantity
 
 # Unasked, a rule is shown only when its fact repeats this share of its words.
@@ -24,6 +25,8 @@ MOST_UNASKED = 4
 LEAST_ALONE = 0.55
 MOST_FACTS_JUDGED = 3
 
+# These ask for a verdict even where the question reads as a plain yes or no.
+_SURE_CUES = terms("meet satisfy enough")
 _OUTCOMES = {
     Verdict.SATISFIED: "The requirement is met",
     Verdict.VIOLATED: "The requirement is not met",
@@ -33,7 +36,9 @@ _OUTCOMES = {
 
 def check_rule(form: Form, shelf: Shelf, events: Events) -> Working | None:
     """For "was it in time?" and its like. The verdict is on the requirement, whichever way the question is put."""
-    if form.kind is not Kind.RULE or not terms(form.question) & KEEPING:
+    said = terms(form.question)
+    is_plain = form.kind is Kind.YES_NO and not modal_cues(form.question)
+    if not ((form.kind is Kind.RULE and said & KEEPING) or (is_plain and said & _SURE_CUES)):
         return None
     matcher = Matcher(form, read_sides(form.question), shelf)
     scored = matcher.scored()
