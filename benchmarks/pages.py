@@ -56,7 +56,7 @@ def empty_page(visitor: Visitor, app: App) -> float:
 def review(visitor: Visitor, app: App, nodes: Sequence[str]) -> float:
     def click(node_id: str) -> None:
         visitor.click_node(node_id)
-        expect(visitor.page.locator("strong", has_text=f"{node_id} ·")).to_be_visible()
+        expect(visitor.box(node_id)).to_have_attribute("aria-current", "true")
         visitor.settle()
 
     return cost(app, click, nodes)
