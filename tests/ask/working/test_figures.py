@@ -31,6 +31,9 @@ Parking costs $90 a month. The alarm answers in 48 hours, and the lift engineer 
         ("What is the ratio of wages to rent in 2024?", "300 ÷ 120", "2.5"),
         ("What is rent as a percentage of wages in FY23?", "100 ÷ 250 × 100", "40"),
         ("What are rent and fines in 2024 combined?", "120 + 30", "150"),
+        ("By what percentage did complaints fall?", "(150 − 200) ÷ 200 × 100", "-25"),
+        ("How many samples did not pass?", "40 − 37", "3"),
+        ("How many samples failed?", "40 − 37", "3"),
         ("How many hours slower is the lift engineer than the alarm?", "72 − 48", "24"),
     ],
 )
@@ -56,7 +59,7 @@ def test_each_input_points_at_its_figure():
         "What is the change in rent?",
         "What was the percentage change in fines from 2023 to 2024?",
         "How many samples passed?",
-        "How many samples did not pass?",
+        "How many samples were not labelled?",
         "What are rent and fines in 2024 plus $40?",
         "What is the sum of rent " + "and wages " * 60,
     ],
@@ -71,3 +74,42 @@ def test_two_currencies_are_not_added():
     question = "What is the audit fee plus the filing fee?"
     assert by_words(question, read(fees.format("EUR"), "fees.md")).computed[-1].result == 700
     assert by_words(question, read(fees.format("USD"), "fees.md")) is None
+
+
+def test_two_currencies_are_not_added_by_way_of_a_bare_figure():
+    table = "| Item | 2024 |\n|---|---|\n| Rent | 100 |\n| Wages | €200 |\n| Fines | $30 |"
+    question = "What is the sum of rent, wages and fines?"
+    assert by_words(question, read(table.replace("$", "€"), "costs.md")).computed[-1].result == 330
+    assert by_words(question, read(table, "costs.md")) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "result"),
+    [
+        ("37 of the 40 samples passed.", 3),
+        ("We took 40 samples, of which 37 passed.", 3),
+        ("Of the 40 samples, 37 were tested.", None),
+        ("Of the 40 samples, 3 failed.", None),
+        ("Of the 40 samples, at least 37 passed.", None),
+        ("Of the 40 samples, 37 passed. Of the 20 later samples, 11 passed.", None),
+    ],
+)
+def test_a_remainder_needs_one_whole_and_the_opposite_part(text, result):
+    working = by_words("How many samples failed?", read(text, "lab.md"))
+    assert (working and working.computed[-1].result) == result
+
+
+@pytest.mark.parametrize(
+    ("lead", "first", "count"),
+    [
+        ("These binders must be on site:", "Consent", 3),
+        ("These binders must not be on site:", "Consent", None),
+        ("Binders such as these must be on site:", "Consent", None),
+        ("These binders must be on site:", "Two consent binders", None),
+        ("These posters must be on site:", "Consent", None),
+    ],
+)
+def test_the_points_of_a_list_are_counted_where_each_is_one_of_the_things(lead, first, count):
+    manual = read(f"{lead}\n\n- {first}\n- Safety\n- Training\n", "manual.md")
+    working = by_words("How many binders must be on site?", manual)
+    assert (working and working.computed[-1].result) == count

@@ -27,6 +27,8 @@ L-4,Hull,Live - disputed,2028-01-31,700,240,yes,30
         ("Which entries aren't in Leeds?", "L-2 L-4"),
         ("Which Leeds entries are not insured?", "L-3"),
         ("Which entries are not in Leeds, York or Hull?", ""),
+        ("Which entries are in York or have a rent above 1,000?", "L-2 L-3"),
+        ("Which insured entries are in Hull or have a rent of 900 or more?", "L-1 L-4"),
         ("Which entry has the lowest rent?", "L-2"),
         ("Which entries have a rent above 9,000?", ""),
     ],
@@ -41,6 +43,8 @@ def test_exactly_the_matching_rows_are_named(question, ids):
     ("question", "result"),
     [
         ("How many entries are in the rent register?", 4),
+        ("How many different towns are there?", 3),
+        ("How many different towns have a rent above 800?", 1),
         ("What is the total rent in Leeds?", 2400),
         ("What is the rent of L-1 and L-2 together?", 1300),
         ("What is the average rent?", 875),
@@ -58,15 +62,56 @@ def test_counts_and_totals(question, result):
         "What is the total rent of the three Leeds entries?",
         "Which entries are in Paris?",
         "Which Leeds entries have damage?",
-        "Which entries are in York or have a rent above 1,000?",
+        "Which entries are not in York or have a rent above 1,000?",
         "Which entries end from 2027?",
         "How many towns are there?",
-        "How many different towns are there?",
         "How much more is the highest rent than the lowest?",
     ],
 )
 def test_a_condition_that_is_not_understood_is_never_dropped(question):
     assert by_words(question, LEASES) is None
+
+
+FINDINGS = """id,owner,type,status,days_open
+F-1,Ann,Finding,Open,45
+F-2,,Remark,Open,60
+F-3,Bo,Finding,Closed,70
+F-4,Ann,Remark,Open,10
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "ids"),
+    [
+        ("Which open audits are older than 30 days?", "F-1 F-2"),
+        ("Which open audit is the oldest?", "F-2"),
+        ("Which open audits have an owner?", None),
+        ("Which closed audits over 30 days?", None),
+        ("How many open audits were there in May?", None),
+        ("Which owner has the most audits?", None),
+    ],
+)
+def test_no_word_that_picks_rows_is_lost(question, ids):
+    working = by_words(question, read(FINDINGS, "audits.csv"))
+    assert (working and " ".join(re.findall(r"F-\d", said(working)))) == ids
+
+
+def test_the_oldest_has_the_earliest_date():
+    vans = read("van,bought,cost\nAda,2019-05-01,9\nBea,2023-01-09,7\n", "vans.csv")
+    assert ": Ada (" in said(by_words("Which van is the oldest?", vans))
+
+
+def test_the_register_s_own_name_is_no_condition():
+    log = read(FINDINGS, "finding-log.csv")
+    assert by_words("How many entries are in the finding log?", log).computed[-1].result == 4
+
+
+def test_an_empty_cell_is_no_value_and_a_list_in_a_cell_is_not_counted():
+    question = "How many different owners are there?"
+    assert said(by_words(question, read(FINDINGS, "audits.csv"))).endswith(
+        "2 different values of owner in audits: Ann and Bo."
+    )
+    assert by_words(question, read(FINDINGS.replace("Bo", "Bo and Ann"), "audits.csv")) is None
 
 
 def test_rows_that_have_the_value_among_other_words_are_told_apart():

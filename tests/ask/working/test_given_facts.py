@@ -66,6 +66,31 @@ def test_a_term_is_counted_from_the_start_that_its_clause_gives():
     assert ask("When does the lease begin?", [lease]).answer.startswith("The lease begins on 1 March 2025")
 
 
+ENDS = "When does the lease end?"
+
+
+@pytest.mark.parametrize(
+    ("question", "clause"),
+    [
+        (ENDS, "The lease begins on 1 March 2025 and may be ended on three months' notice."),
+        (ENDS, "The lease begins on 1 March 2025, and no rent is due for three months."),
+        (
+            "The order is EUR 5,000. How much is the discount?",
+            "A discount of 5% applies to orders of at least EUR 1,000.",
+        ),
+        ("Sales were EUR 90,000. What is the commission?", "The commission is 2% of sales up to EUR 50,000."),
+        (
+            "The price is EUR 1,000, and delivery is 15 weeks late. How much is the penalty?",
+            "The penalty for late delivery is 1% of the price per week, up to a maximum of 10%.",
+        ),
+    ],
+)
+def test_a_figure_that_plays_another_part_gives_no_result(question, clause):
+    answer = ask(question, [version(clause, f"clause-{hash(clause)}")]).answer
+    assert clause in answer
+    assert " = " not in answer and ": that is " not in answer
+
+
 def test_the_chosen_country_s_holidays_are_no_working_days():
     answer = ask(DISPUTE, [terms], settings=AskSettings(holiday_country="IE"))
     assert answer.answer.startswith("7 January 2026")

@@ -98,6 +98,55 @@ def test_records_that_disagree_give_no_verdict_and_say_so():
     assert said(working).startswith("More than one requirement or record fits")
 
 
+REPORT = "The report must be submitted by 31 March 2025."
+LATE = "How many days late was the report?"
+CAP = "Travel costs are capped at EUR 1,000."
+
+
+@pytest.mark.parametrize(
+    ("question", "rule", "fact", "opening"),
+    [
+        (LATE, REPORT, "The report was submitted on 4 April 2025.", "It is 4 days outside the limit."),
+        (LATE, REPORT, "The report was submitted on 28 March 2025.", "It is 3 days inside the limit."),
+        ("How many days late was the rent paid?", RENT, RENT_PAID.format("9 April 2025"), "It is 9 days outside"),
+        ("How far over the cap is travel?", CAP, "Travel came to EUR 1,250.", "It is EUR 250 outside the limit."),
+        (
+            "How much longer is the notice in the survey than in the lease?",
+            "The notice period is 30 days.",
+            "The notice period is 45 days.",
+            "The difference is 15 days",
+        ),
+    ],
+)
+def test_a_margin_says_how_far_and_on_which_side(question, rule, fact, opening):
+    assert said(ask(question, rule, fact)).startswith(opening)
+
+
+@pytest.mark.parametrize(
+    ("question", "rule", "fact"),
+    [
+        (LATE, REPORT, "The report is expected to be submitted on 4 April 2025."),
+        (LATE, REPORT, "The roof was repaired on 4 April 2025."),
+        ("How far over the cap is travel?", CAP, "Travel came to USD 1,250."),
+        ("How far over the cap is travel?", CAP, "Travel came to EUR 1,250.\n\nTravel came to EUR 1,400."),
+    ],
+)
+def test_no_margin_without_one_recorded_fact_in_the_limit_s_unit(question, rule, fact):
+    assert ask(question, rule, fact) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "rule", "fact"),
+    [
+        ("Is the cover limit high enough?", "The cover shall be £1,000,000.", "The cover held is £500,000."),
+        ("Did the repair meet the 10-day limit?", "A repair must be done within 14 days.", "The repair took 10 days."),
+    ],
+)
+def test_no_verdict_on_another_limit_than_the_question_s(question, rule, fact):
+    working = ask(question, rule, fact)
+    assert working is None or working.rules[0].verdict == "not_evaluable"
+
+
 def test_the_time_between_two_recorded_events():
     question = "How many days passed between the rent invoice and the payment of the rent?"
     assert ask(question, RENT, RENT_PAID.format("9 April 2025")).computed[-1].result == 39

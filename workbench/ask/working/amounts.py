@@ -30,6 +30,10 @@ _ONE_PERIOD = re.compile(
 )
 _EACH = re.compile(r"(?i)\b(?:per|each|every)\b|/|\d\s+an?\s")
 _PER_BLOCK = re.compile(r"(?i)\s*(?:per|for\s(?:each|every))\s+(?:\D{0,4}(\d[\d,]*)|(hundred|thousand|million))\b")
+# These bound the result. In "2% of sales up to $50,000" and "on orders of at least $1,000", the sum may be meant.
+_BOUNDS_THE_RESULT = re.compile(
+    r"(?i)\b(?:but|m(?:in|ax)imum|cap(?:ped)?|floor|limit(?:ed)?|(?:not|event) (?:to )?exceed)\b|,"
+)
 _BLOCKS = {"hundred": 10**2, "thousand": 10**3, "million": 10**6}
 _MOVE = r"(?:(?P<up>increas|rais|ris[ei]|uplift|mark-?up|cost plus)|discount|reduc|decreas)\w*"
 _IS_A_MOVE, _MOVES_BY = re.compile(rf"(?i)\W+{_MOVE}"), re.compile(rf"(?i)\b{_MOVE}(?:\s\w+){{0,5}}\W+$")
@@ -191,10 +195,15 @@ def _bounded(clause: Clause, rate: Quantity, currency: str, sheet: _Sheet) -> bo
     higher = takes_the_greater(clause.text)
     sums = [each for each in exact_figures(clause, QuantityKind.MONEY) if each.start != rate.start]
     bounds = [each for each in sums if higher is not None or each.bound in (Bound.AT_MOST, Bound.AT_LEAST)]
+    shares = (each for each in exact_figures(clause, QuantityKind.PERCENT) if each.bound is Bound.AT_MOST)
+    if any(_BOUNDS_THE_RESULT.search(clause.text, rate.end, each.start) for each in shares):
+        return False
     if not bounds:
         # "1.5%, or the legal maximum if lower" names no second figure, and the quotation shows it.
         return True
-    if bounds[1:] or bounds[0].unit != currency:
+    is_on_result = higher is not None or _BOUNDS_THE_RESULT.search(clause.text, rate.end, bounds[0].start)
+    # A minimum for each month says nothing of the total for several.
+    if bounds[1:] or bounds[0].unit != currency or not is_on_result or (bounds[0].per and rate.per):
         return False
     higher = bounds[0].bound is Bound.AT_LEAST if higher is None else higher
     last = sheet.steps[-1]

@@ -34,6 +34,8 @@ def calculate(operation: Operation, figures: Sequence[Figure], unit: str | None 
         if like.in_unit(unit) is None:
             return None
         like = like.model_copy(update={"unit": unit})
+    if any(figure.quantity.unit and figure.quantity.in_unit(like.unit) is None for figure in figures):
+        return None
     values = {figure: figure.quantity.in_unit(like.unit) or figure.value for figure in figures}
     if operation is Operation.DIFFERENCE:
         years = {figure.year or 0 for figure in figures}
@@ -84,6 +86,10 @@ def _of_rates(operation: Operation, figures: Sequence[Figure]) -> Working | None
         computed=tuple(steps),
         sentences=(Sentence(text=text, cites=everything),),
     )
+
+
+def count_step(expression: str, count: int, inputs: tuple[int, ...] = (0,)) -> ComputedStep:
+    return ComputedStep(expression=expression, inputs=inputs, result=Decimal(count), shown=f"{count:,}")
 
 
 def expression_of(operation: Operation, values: Sequence[Decimal]) -> str:

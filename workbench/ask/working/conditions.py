@@ -9,7 +9,7 @@ from workbench.ask.working.degrees import extreme
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.register import LONGEST_VALUE, WORD, YES, Column, Holds, Register, UnclearError, key_of
 from workbench.ask.working.verdicts import limit_in_words
-from workbench.ask.working.wording import MONEY, Terms, with_kin
+from workbench.ask.working.wording import MONEY, Terms, terms, with_kin
 from workbench.text.quantities import Bound, Quantity, QuantityKind, cell_scale, find_quantities
 
 # A denial reaches this many words ahead: "not yet been rated as high".
@@ -20,6 +20,10 @@ NAME_REACH = 3
 LEAD = 0.08
 
 _DENIAL = re.compile(r"(?i)not?|never|without|lack\w*|missing|outside|except|excluding|neither|other|\w+n['’]t")
+# A figure after one of these is not meant exactly, so its comparison was not understood.
+_COMPARING = ("since", "from", "until", "than", "over", "under", "within", "last", "past")
+_AGES = ("oldest", "youngest", "newest")
+_KINDS_OF_REGISTER = terms("register log table list sheet tracker schedule inventory")
 _LISTING = re.compile(r"(?i),|\b(?:and|n?or)\b")
 
 
@@ -51,9 +55,15 @@ class Filter:
         self.question, self.register, self.meaning = question, register, meaning
         self.words = [Word(match[0], key_of(match[0]), *match.span()) for match in WORD.finditer(question)]
         self.conditions: list[Condition] = []
+        self.columns: list[Column] = []
+        """Those that select rows."""
         self.extreme: tuple[Column, bool] | None = None
         """The column of which the highest (True) or the lowest is asked for."""
         self._expected: int | None = None
+        own_name = register.indexed.document.name | terms(register.indexed.table.name)
+        for word, following in pairwise(self.words):  # In "the incident log", "incident" is no cell's value.
+            if word.key in own_name and following.key in _KINDS_OF_REGISTER:
+                word.is_used = following.is_used = True
         self._read_values(lambda keys: len(keys) > 1 or not keys[0].isalpha())
         for quantity in find_quantities(question):
             self._read_comparison(quantity)
@@ -62,17 +72,14 @@ class Filter:
         names = ignored.union(*(column.terms for column in register.columns))
         self._read_values(lambda keys: keys[0] not in names, in_part=True)
         self._join_alternatives()
-        if any(not word.is_used and (word.text == "or" or _DENIAL.fullmatch(word.text)) for word in self.words):
+        # "Or" and the month of May are filler as words, and may yet not be dropped.
+        left = [word.text for word in self.words[1:] if not word.is_used]
+        if any(text in ("or", "May") or _DENIAL.fullmatch(text) for text in left):
             raise UnclearError
 
     @property
     def unused(self) -> list[Word]:
         return [word for word in self.words if word.key and not word.is_used]
-
-    @property
-    def columns(self) -> list[Column]:
-        """Those that select rows."""
-        return [each.column for each in self.conditions] + ([self.extreme[0]] if self.extreme else [])
 
     def rows(self) -> tuple[list[int], str]:
         """The matching rows, and the conditions in words."""
@@ -127,7 +134,7 @@ class Filter:
             if preceding in ("the", "all") and quantity.kind is QuantityKind.NUMBER:  # "the four open findings"
                 self._expected, words[0].is_used = int(quantity.value), True
                 return
-            if preceding in ("since", "from", "until"):
+            if preceding in _COMPARING:
                 raise UnclearError
             fitting = [each for each in fitting if self._naming(each, first) or (quantity.unit and each.unit)]
             if not fitting:
@@ -138,8 +145,13 @@ class Filter:
         rows = {row for row, cell in column.quantities.items() if _meets(cell, quantity, column)}
         self._add(column, rows, limit_in_words(quantity), words)
         # In "an end date after May", both words name the column, and "end" is not the status "Ended".
-        for previous, word in pairwise([*before[:1], *before]):
-            word.is_used |= word.key in column.terms or previous.key in column.terms
+        # In "open findings older than 30 days", "open" picks rows, though a column be called "days open".
+        things = self.register.setting | self.register.things
+        for at, word in enumerate(before):
+            if word.key in column.terms and not any(each.key in things - column.terms for each in before[at + 1 :]):
+                word.is_used = True
+            elif at and before[at - 1].key in column.terms and word.key:
+                word.is_used |= not any(each.having((word.key,)) for each in self.register.columns)
 
     def _read_answers_and_extreme(self) -> None:
         columns = self.register.columns
@@ -151,24 +163,41 @@ class Filter:
                 column = self._nearest_named(asking, at)
                 self._add(column, {row for row, text in column.texts.items() if text.lower() in YES}, "yes", [word])
             elif (upward := extreme(word.text)) is not None:
-                if self.extreme:
-                    raise UnclearError
-                self.extreme = self._nearest_named([each for each in columns if each.like], at), upward
-                word.is_used = True
+                self._read_extreme(at, upward=upward)
+
+    def _read_extreme(self, at: int, *, upward: bool) -> None:
+        word, columns = self.words[at], [each for each in self.register.columns if each.like]
+        following = {each.key for each in self.words[at + 1 : at + 2]}
+        # "The most findings" asks for a count of rows by group, which no column holds.
+        counts_rows = word.text in ("most", "fewest") and following & (self.register.setting | self.register.things)
+        if self.extreme or (counts_rows and not any(following & each.terms for each in columns)):
+            raise UnclearError
+        if is_age := word.text in _AGES:
+            columns = [each for each in columns if each.holds is Holds.DATES or each.terms & terms("age days")]
+        column = self._nearest_named(columns, at)
+        # The oldest has the highest age, and the earliest date.
+        self.extreme, word.is_used = (column, upward != (is_age and column.holds is Holds.DATES)), True
+        self.columns.append(column)
 
     def _join_alternatives(self) -> None:
-        """Values of one column that stand in a list, as in "red or amber", become one condition."""
+        """Values of one column that stand in a list, as in "red or amber", become one condition. So does "or"."""
         joined: list[Condition] = []
         for each in sorted(self.conditions, key=lambda condition: condition.first):
             last = joined[-1] if joined else each
             gap = self.question[self.words[last.first].end : self.words[each.first].start]
+            between = [word for word in self.words[last.first : each.first] if not word.is_used]
+            joints = {word.text for word in between} & {"and", "or"}
             if last.column is each.column and not each.column.like and not each.is_denied and _LISTING.search(gap):
                 rows = last.rows - each.rows if last.is_denied else last.rows | each.rows
                 joined[-1] = replace(last, rows=rows, words=f"{last.words} or {each.words}")
-                for word in self.words[last.first : each.first]:
-                    word.is_used |= word.text in ("or", "nor")
+            elif joints == {"or"} and not last.is_denied:  # How far "not" reaches in "not A or B" cannot be told.
+                words = f"{last.words} or {each.column.name} {each.words}"
+                joined[-1] = replace(last, rows=last.rows | each.rows, words=words, mentioned=set())
             else:
                 joined.append(each)
+                continue
+            for word in between:
+                word.is_used |= word.text in ("or", "nor")
         self.conditions = joined
 
     def _add(self, column: Column, rows: set[int], said: str, words: list[Word], others: Iterable[int] = ()) -> None:
@@ -180,6 +209,7 @@ class Filter:
             # An amount that is not given is not known to fail a comparison. A date that is not given never came.
             known = column.quantities if column.holds is Holds.AMOUNTS else column.texts
             rows, said = set(known) - rows, f"not {said}"
+        self.columns.append(column)
         self.conditions.append(Condition(column, rows, said, first, bool(denial), set(others)))
 
     def _denial(self, at: int) -> Word | None:

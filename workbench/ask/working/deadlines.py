@@ -28,6 +28,15 @@ ANY_DAY = date(2001, 1, 1)
 
 # A term runs from its start, with no "of" or "after" behind its length.
 _BEGINS = re.compile(r"\b(?:commenc\w+|begin\w*|start\w*|effective|from)(?: on| as of)? $")
+# "Runs for three years" is the length of a term, and "no rent is due for three months" is not.
+_LASTS = re.compile(
+    r"""(?: \b (?: runs? | continues? | lasts? | force | effect | valid ) \s (?:thereafter\s)? (?:for\s)?
+              (?: an? \s (?:\w+\s)? (?:period|term) \s of \s )?
+            | \b term \b [^,.;]{0,40}? \b (?: of | is | be ) \s
+            | (?: \d{4} | Date ) ,? \s for \s (?: an? \s (?:\w+\s)? period \s of \s )?
+            | \b (?: ends? | expires? | terminates? ) \s ) $""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _DEFINED_DAY = re.compile(r"the(?: [A-Z]\w+)* Date")
 _ASKS_FOR_THE_END = re.compile(r"(?i)\b(?:ends?|expir\w+|runs? out|until|lapses?|last day)\b")
 
@@ -126,7 +135,9 @@ def periods(clause: Clause) -> list[Quantity]:
 
 def _starts_the_term(rule: Clause, at: int, form: Form) -> bool:
     """Whether a term begins on the day that stands at this offset, and the question asks for its end."""
-    return bool(_BEGINS.search(rule.text, 0, at) and _ASKS_FOR_THE_END.search(form.question))
+    [period] = periods(rule)
+    is_term = _LASTS.search(rule.text, 0, period.start) and not counts_back(period, rule.text)
+    return bool(is_term and _BEGINS.search(rule.text, 0, at) and _ASKS_FOR_THE_END.search(form.question))
 
 
 def _paired(starts: Sequence[_Start], rule: Candidate, meaning: Meaning) -> list[tuple[_Start, Quantity]]:

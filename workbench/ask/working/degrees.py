@@ -3,9 +3,11 @@
 import re
 
 _UPWARD = """more most higher highest greater greatest larger largest bigger biggest longer longest heavier heaviest
-    later latest last slower slowest"""
+    later latest last slower slowest older oldest taller tallest wider widest deeper deepest warmer warmest hotter
+    hottest"""
 _DOWNWARD = """less lesser least lower lowest smaller smallest fewer fewest shorter shortest lighter lightest
-    earlier earliest first sooner faster fastest cheaper cheapest"""
+    earlier earliest first sooner faster fastest cheaper cheapest younger youngest newer newest colder coldest cooler
+    coolest"""
 _POINTS_UP = dict.fromkeys(_UPWARD.split(), True) | dict.fromkeys(_DOWNWARD.split(), False)
 COMPARATIVE = f"(?:{'|'.join(word for word in _POINTS_UP if not word.endswith('st'))})"
 _WHICHEVER = re.compile(rf"(?i)whichever\s+(?:\w+\s+){{1,3}}?({COMPARATIVE}|first|last)\b|\bthe ({COMPARATIVE}) of\b")

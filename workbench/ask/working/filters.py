@@ -7,7 +7,7 @@ from workbench.ask.working.conditions import Filter
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.question import ADDING, Asked, Operation
 from workbench.ask.working.register import Column, Holds, Register, UnclearError
-from workbench.ask.working.tallies import column_total, matching_rows
+from workbench.ask.working.tallies import column_total, different_values, matching_rows
 from workbench.ask.working.wording import MONEY, Terms, terms, with_kin, without_years
 from workbench.results.working import Working
 
@@ -19,6 +19,7 @@ COUNT = re.compile(r"(?i)\bhow many\b|\bthe (?:total )?(?:number|count) of\b|^(?
 _LIST = re.compile(r"(?i)\bwhich\b(?! (?:is|was|years?)\b)|^(?:list|name|show|(?:are|is) there any|any)\b")
 # What is asked for: the words after "which" or "how many", up to a plural.
 _HEAD = re.compile(r"(?i)(?: (?:of|the|all|me))*((?: [\w-]+){0,2}? [\w-]{3,}s\b| [\w-]+)")
+_DIFFERENT = terms("different distinct unique")
 ENTRIES = terms("entry row record item line one piece")
 # These join a thing to its value or to its register, and add no condition of their own.
 LINKING = terms(
@@ -34,9 +35,7 @@ def from_register(question: str, asked: Asked | None, shelf: Shelf) -> Working |
     opening = COUNT.search(question) or (None if adding else _LIST.search(question))
     if not (opening or adding) or (asked and asked.operation is Operation.DIFFERENCE):
         return None
-    named = _HEAD.match(question, opening.end()) if opening else None
-    head = terms(named[1].split()[-1]) if named else frozenset()
-    said, answers = terms(question), []
+    head, said, answers = _head(question, opening), terms(question), []
     for table in shelf.tables(said, MOST_REGISTERS):
         register = table.kept(Register)
         if register.is_plain and len(register.rows) > 1:
@@ -49,6 +48,16 @@ def from_register(question: str, asked: Asked | None, shelf: Shelf) -> Working |
     return leading[0] if len({working.computed[-1].result for working in leading}) == 1 else None
 
 
+def counted_things(question: str) -> Terms:
+    """The noun after "how many". Empty for any other question."""
+    return _head(question, COUNT.search(question))
+
+
+def _head(question: str, opening: re.Match[str] | None) -> Terms:
+    named = _HEAD.match(question, opening.end()) if opening else None
+    return terms(named[1].split()[-1]) if named else frozenset()
+
+
 def _called(register: Register, shelf: Shelf) -> Terms:
     """The words of the sentences about a register, which say what its rows are: "the log lists each spill"."""
     name = terms(register.reading.name)
@@ -58,6 +67,8 @@ def _called(register: Register, shelf: Shelf) -> Terms:
 
 def _answer(reading: Filter, head: Terms, adding: Asked | None, called: Terms) -> Working | None:
     register, counts = reading.register, bool(COUNT.search(reading.question))
+    if counts and terms(reading.question) & _DIFFERENT:
+        return _count_of_values(reading, head, called)
     adds = not head & (ENTRIES | register.things) if counts else adding is not None
     target = _column_to_add(reading, counts=counts) if adds else None
     if not _is_explained(reading, head, target, called):
@@ -74,6 +85,15 @@ def _answer(reading: Filter, head: Terms, adding: Asked | None, called: Terms) -
         return None
     is_asked = _counts_rows(reading, head) if counts else conditions and not adding
     return matching_rows(reading, rows, conditions) if is_asked else None
+
+
+def _count_of_values(reading: Filter, head: Terms, called: Terms) -> Working | None:
+    said = terms(reading.question)
+    named = [each for each in reading.register.columns if each.holds is Holds.WORDS and each.terms & head]
+    named = [each for each in named if each.terms <= said] or named
+    if len(named) != 1 or not _is_explained(reading, head, named[0], called | _DIFFERENT):
+        return None
+    return different_values(reading.register, named[0], *reading.rows())
 
 
 def _column_to_add(reading: Filter, *, counts: bool) -> Column | None:
@@ -97,6 +117,9 @@ def _is_explained(reading: Filter, head: Terms, target: Column | None, called: T
     used = [*reading.columns, *([target] if target else [])]
     named = frozenset().union(*(each.terms for each in used))
     known = with_kin(register.setting | register.things | named | called) | ENTRIES | LINKING
+    # "Which have an owner?" is a condition, where some have none.
+    gapped = (each.terms for each in register.columns if len(each.filled) < len(register.rows))
+    known -= frozenset().union(*gapped) - named - head - register.setting - ENTRIES - LINKING
     for word in reading.unused:
         if word.key in known or (word.key in head and terms(reading.question) & named):
             continue
@@ -117,6 +140,7 @@ def _counts_rows(reading: Filter, head: Terms) -> bool:
         return False
     # "How many owners" asks for fewer than the rows, where an owner has several.
     rows = reading.rows()[0]
-    if any(each.terms == head and len({each.texts[row] for row in rows}) < len(rows) for each in columns):
+    named = (each for each in columns if each.terms and each.terms <= with_kin(head))
+    if any(len({each.texts[row] for row in rows}) < len(rows) for each in named):
         return False
     return bool(reading.columns or head & with_kin(reading.register.setting | reading.register.things))

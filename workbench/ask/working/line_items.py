@@ -1,9 +1,8 @@
 """Counts and adds up the line items of an invoice or an order."""
 
 import re
-from decimal import Decimal
 
-from workbench.ask.working.calculation import digits, expression_of
+from workbench.ask.working.calculation import count_step, digits, expression_of
 from workbench.ask.working.filters import COUNT, ENTRIES, LINKING
 from workbench.ask.working.index import Indexed, Shelf
 from workbench.ask.working.question import Operation
@@ -45,10 +44,8 @@ def from_line_items(question: str, shelf: Shelf) -> Working | None:
     lines = Input(span=whole, kind=InputKind.LINE_ITEM, what=f"The line items of {reading.name}")
     if not counts:
         return _line_total(reading, lines, as_rule=bool(checks))
-    count = len(places)
-    expression = f"Count of the line items of {reading.name}"
-    step = ComputedStep(expression=expression, inputs=(0,), result=Decimal(count), shown=f"{count:,}")
-    sentence = Sentence(text=f"{reading.name} has {counted(count, 'line item')}.", cites=(0,))
+    step = count_step(f"Count of the line items of {reading.name}", len(places))
+    sentence = Sentence(text=f"{reading.name} has {counted(len(places), 'line item')}.", cites=(0,))
     return Working(inputs=(lines,), computed=(step,), sentences=(sentence,))
 
 

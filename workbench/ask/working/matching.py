@@ -17,6 +17,7 @@ from workbench.text.stems import words
 MOST_CANDIDATES, MOST_REQUIREMENTS = 40, 5
 # Of the pairings that share most words, so many are also compared by meaning.
 MOST_PAIRINGS = 30
+MOST_FACTS_JUDGED = 3
 # How far each side must be about its part of the question: shared words plus nearness of meaning.
 LEAST_RELEVANCE = 0.6
 # The same between requirement and fact, unless the question names each of them well.
@@ -108,7 +109,8 @@ class Matcher:
             if extreme(word) is not None and not is_worst and not terms(word) <= pairing.terms | rule.terms:
                 return False
         given = (each for each in self.form.figures if each.unit and each.kind is not QuantityKind.DATE)
-        if not all(each.same_value(pairing.limit) or each.same_value(pairing.found) for each in given):
+        others = (each for each in given if not each.same_value(pairing.limit))
+        if any(sides.is_the_limit(each) or not each.same_value(pairing.found) for each in others):
             return False
         return not sides.are_apart or all(
             len(said & own.document.short_name) >= len(said & other.document.short_name)

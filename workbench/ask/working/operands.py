@@ -2,9 +2,10 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from workbench.ask.working.figures import Figure, sentence_figures, table_figures
-from workbench.ask.working.index import Shelf
+from workbench.ask.working.index import Entry, Shelf
 from workbench.ask.working.question import ADDING, Asked, Operand, Operation, operand_lists
 from workbench.ask.working.wording import Terms, terms, with_kin
 from workbench.text.quantities import QuantityKind
@@ -41,7 +42,7 @@ def pick_operands(asked: Asked, shelf: Shelf) -> list[Figure] | None:
     entries = shelf.nearest(asked.terms, MOST_SENTENCES, sentence_figures)
     pool += [figure for entry in entries for figure in sentence_figures(entry)]
     choices = [choice for operands in operand_lists(asked) for choice in _choices(operands, pool, asked)]
-    choices += [] if asked.years else _over_all_years(asked, pool)
+    choices += [] if asked.years else [*_over_all_years(asked, pool), *_from_and_to(asked, pool)]
     top, best = max(choices, key=lambda choice: choice[0], default=(0, []))
     in_order = sorted if asked.operation in (*ADDING, Operation.DIFFERENCE) else list
     values = {tuple(in_order(each.value for each in figures)) for score, figures in choices if top - score < LEAD}
@@ -96,6 +97,18 @@ def _over_all_years(asked: Asked, pool: Sequence[Figure]) -> Iterator[Choice]:
         is_enough = len(series) == 2 or (asked.operation in ADDING and series[1:])
         if is_enough and len({each.year for each in series}) == len(series):
             yield fits[anchor] + IN_LINE / 2, sorted(series, key=lambda each: each.year or 0)
+
+
+def _from_and_to(asked: Asked, pool: Sequence[Figure]) -> Iterator[Choice]:
+    """A sentence that gives both ends of a change: "rose from 40 to 55"."""
+    if asked.operation not in (Operation.CHANGE, Operation.PERCENT_CHANGE):
+        return
+    fits = _fits(Operand(asked.terms, None), asked, pool)
+    for first, second in pairwise(pool):
+        if first in fits and isinstance(first.holder, Entry) and first.holder is second.holder:
+            ends = f"from {first.quantity.text} to {second.quantity.text}"
+            if ends in first.holder.statement.text and _go_together(first, second):
+                yield fits[first], [first, second]
 
 
 def _go_together(first: Figure, second: Figure) -> bool:

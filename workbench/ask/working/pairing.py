@@ -121,7 +121,7 @@ def _worst_row(pairing: Pairing, said: Terms, shelf: Shelf) -> Iterator[Pairing]
         for found in _figures(row, pairing.limit)
         if fits[row] == best and _column_of(row, found) == column
     ]
-    fitting.sort(key=lambda each: each.found.value, reverse=not pairing.is_floor)
+    fitting.sort(key=lambda each: each.found.in_unit(each.limit.unit) or each.found.value, reverse=not pairing.is_floor)
     if fitting:
         yield replace(min(fitting, key=lambda each: _WORST_FIRST.index(each.verdict)), among=len(fitting))
 

@@ -75,12 +75,17 @@ class Column:
         return {row: cell.slice(self.table.document.reading.text) for row, cell in self.cells.items()}
 
     @cached_property
+    def filled(self) -> set[int]:
+        """The rows whose cell is neither empty nor a word for that, such as "n/a"."""
+        return {row for row, text in self.texts.items() if not _ABSENT.fullmatch(text)}
+
+    @cached_property
     def quantities(self) -> dict[int, Quantity]:
         """Empty unless every cell that is filled has one."""
         found = {}
         mixed = any(cell.number and not YEAR.fullmatch(self.texts[row]) for row, cell in self.cells.items())
         for row, cell in self.cells.items():
-            if _ABSENT.fullmatch(self.texts[row]):
+            if row not in self.filled:
                 continue
             if cell.day:
                 found[row] = cell_quantities(self.table.document.reading.text, cell.place, "", None, cell.day)[0]

@@ -13,8 +13,11 @@ from workbench.ask.working.filters import from_register
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.intervals import time_between
 from workbench.ask.working.line_items import from_line_items
+from workbench.ask.working.lists import from_list
+from workbench.ask.working.margins import margin
 from workbench.ask.working.operands import pick_operands
 from workbench.ask.working.question import Asked, read_question, unit_asked
+from workbench.ask.working.remainders import remainder
 from workbench.ask.working.rules import check_rule, rules_at
 from workbench.documents import Reading, Span
 from workbench.judge import Judge
@@ -46,7 +49,10 @@ def work_out(
         or check_rule(form, shelf, Events(judge))
         or from_register(question, asked, shelf)
         or (_from_figures(form, asked, shelf) if asked else None)
+        or margin(form, shelf, Events(judge))
         or time_between(question, shelf, Events(judge))
+        or remainder(question, shelf)
+        or from_list(question, shelf)
     )
 
 

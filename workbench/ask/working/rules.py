@@ -8,13 +8,13 @@ from workbench.ask.working.events import Events, act_asked_about
 from workbench.ask.working.index import Entry, Shelf
 from workbench.ask.working.inputs import input_of
 from workbench.ask.working.intervals import interval_step
-from workbench.ask.working.matching import MOST_PAIRINGS, Matcher, contending
+from workbench.ask.working.matching import MOST_FACTS_JUDGED, MOST_PAIRINGS, Matcher, contending
 from workbench.ask.working.pairing import Pairing, pairings, topic
 from workbench.ask.working.sides import KEEPING, read_sides
 from workbench.ask.working.verdicts import is_binding, limit_in_words, limits_of
 from workbench.ask.working.wording import terms
 from workbench.documents import Span
-from workbench.results.working import Input, InputKind, RuleStep, Sentence, Verdict, Working
+from workbench.results.working import ComputedStep, Input, InputKind, RuleStep, Sentence, Verdict, Working
 from workbench.text.modality import modal_cues
 from workbench.text.quantities import Bound, Quantity
 
@@ -23,7 +23,6 @@ LEAST_UNASKED = 0.45
 MOST_UNASKED = 4
 # With no fact, a requirement is given only if it holds this share of the question, and no other statement does.
 LEAST_ALONE = 0.55
-MOST_FACTS_JUDGED = 3
 
 # These ask for a verdict even where the question reads as a plain yes or no.
 _SURE_CUES = terms("meet satisfy enough")
@@ -90,26 +89,29 @@ def rules_at(spans: Sequence[Span], shelf: Shelf, events: Events) -> list[RuleSt
         if is_clear and {requirement, *leading[0].entries} & set(cited):
             found.append(leading[0])
     worst = sorted(found, key=lambda each: each.verdict is not Verdict.VIOLATED)[:MOST_UNASKED]
-    return [_rule_step(each, shelf) for each in worst if events.confirm(each)]
+    return [rule_step(each, shelf) for each in worst if events.confirm(each)]
 
 
 def _verdict(form: Form, pairing: Pairing, shelf: Shelf, events: Events) -> Working:
     """The reason follows a "Yes" or a "No" where it is clear which way the question is put."""
-    inputs = [input_of(pairing.requirement.statement, pairing.limit, "The requirement", InputKind.RULE)]
-    steps = []
-    if pairing.between and pairing.shown:
-        inputs += [moment.as_input() for moment in pairing.between]
-        steps.append(interval_step(*pairing.between, pairing.shown, (1, 2)))
-    else:
-        inputs.append(input_of(pairing.fact.statement, pairing.found, "The fact"))
-    rule = _rule_step(pairing, shelf)
+    inputs, steps = inputs_of(pairing)
+    rule = rule_step(pairing, shelf)
     kept = events.says_kept(form.statement) if form.statement and rule.verdict is not Verdict.NOT_EVALUABLE else None
     opening = "" if kept is None else "Yes. " if kept == (rule.verdict is Verdict.SATISFIED) else "No. "
     sentence = Sentence(text=opening + rule.reason, cites=tuple(range(len(inputs))))
-    return Working(inputs=tuple(inputs), computed=tuple(steps), rules=(rule,), sentences=(sentence,))
+    return Working(inputs=inputs, computed=steps, rules=(rule,), sentences=(sentence,))
 
 
-def _rule_step(pairing: Pairing, shelf: Shelf) -> RuleStep:
+def inputs_of(pairing: Pairing) -> tuple[tuple[Input, ...], tuple[ComputedStep, ...]]:
+    """With the step that gives the fact, where that is the time between two events."""
+    rule = input_of(pairing.requirement.statement, pairing.limit, "The requirement", InputKind.RULE)
+    if pairing.between and pairing.shown:
+        start, end = pairing.between
+        return (rule, start.as_input(), end.as_input()), (interval_step(start, end, pairing.shown, (1, 2)),)
+    return (rule, input_of(pairing.fact.statement, pairing.found, "The fact")), ()
+
+
+def rule_step(pairing: Pairing, shelf: Shelf) -> RuleStep:
     rule, fact = pairing.requirement, pairing.fact
     verb = "allows" if pairing.fact_is_rule else "shows"
     shows = f"{fact.document.reading.name} {verb} {limit_in_words(pairing.found)}"

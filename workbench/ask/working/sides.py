@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from workbench.ask.working.degrees import extreme
 from workbench.ask.working.wording import Terms, terms
-from workbench.text.quantities import Bound
+from workbench.text.quantities import Bound, Quantity
 from workbench.text.stems import words
 
 # They bring in a rule, and say nothing of its subject.
@@ -19,11 +19,13 @@ _FRAME = KEEPING | terms("period stay remain go keep long often condition all an
 _MET_BY = re.compile(r"\s(?:met|satisfied|fulfilled|breached)\sby\s")
 _MEETS = re.compile(
     r"""\s (?: meets? | satisf(?:y|ies) | fulfill? | compl\w+\swith | within | under | below | above | over | exceeds?
-        | breach | violate | than | as\s\w+\sas ) \s (?= (?: the | an? | its | our | their | what ) \s | [A-Z0-9] )""",
+        | breach | violate | than (?:\sin)? | as\s\w+\sas )
+      \s (?= (?: the | an? | its | our | their | what ) \s | [A-Z0-9] )""",
     re.VERBOSE,
 )
 _TIMED = re.compile(r"(?i)\b(?:(?:in|on) time|late|deadline|timely|overdue|promptly|quickly|soon)\b")
 _CEILING = re.compile(r"(?i)\b(?:within|cap|limit|maximum|ceiling)\b")
+_NAMES_A_LIMIT = re.compile(r"(?i)\s(?:limit|cap|deadline|maximum|minimum|target|threshold|rule|requirement)\b")
 _NAME = re.compile(r"(?<=\s)(?:[A-Z][\w-]*|\w+-\d[\w-]*)")
 _NOUN_PHRASE = re.compile(r"(?i)(?:\b(?:the|an?|its|our|their|this)|['’]s)(?=((?:\s[\w-]+){1,5}))")
 _FLOOR = re.compile(r"(?i)\b(?:sufficient|adequate|minimum)\b")
@@ -53,7 +55,15 @@ class Sides:
         """How the question takes a figure that the document gives as neither a floor nor a ceiling."""
         if _FLOOR.search(self.question):
             return Bound.AT_LEAST
-        return Bound.AT_MOST if self.is_timed or _CEILING.search(self.question) else Bound.EXACT
+        # A limit that is "high enough" is no ceiling.
+        is_ceiling = _CEILING.search(self.question) and "enough" not in self.question
+        return Bound.AT_MOST if self.is_timed or is_ceiling else Bound.EXACT
+
+    def is_the_limit(self, figure: Quantity) -> bool:
+        """Whether the question gives a figure as the requirement's, as in "the 10-day limit"."""
+        return bool(_NAMES_A_LIMIT.match(self.question, figure.end)) or (
+            self.are_apart and terms(figure.text) <= self.rule
+        )
 
     @property
     def names(self) -> Terms:

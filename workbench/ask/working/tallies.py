@@ -1,8 +1,8 @@
 """Lists, counts or adds up the rows that a filter selects, and puts that in words."""
 
-from decimal import Decimal
+import re
 
-from workbench.ask.working.calculation import expression_of, listed, result_in_words
+from workbench.ask.working.calculation import count_step, expression_of, listed, result_in_words
 from workbench.ask.working.conditions import Filter
 from workbench.ask.working.question import Operation
 from workbench.ask.working.register import Column, Register
@@ -13,6 +13,8 @@ from workbench.text.counting import counted
 # An answer names this many rows, and says how many more there are. Beyond it, the table is cited as a whole.
 MOST_ROWS_NAMED = 100
 
+_SEVERAL = re.compile(r"[,;]|\s(?:and|/)\s")
+
 
 def matching_rows(reading: Filter, rows: list[int], conditions: str) -> Working:
     register = reading.register
@@ -20,7 +22,7 @@ def matching_rows(reading: Filter, rows: list[int], conditions: str) -> Working:
     inputs = tuple(map(register.row_input, rows)) if by_row else (register.table_input(),)
     everything = tuple(range(len(inputs)))
     expression = f"Rows of {register.name}{f' with {conditions}' if conditions else ''}"
-    step = ComputedStep(expression=expression, inputs=everything, result=Decimal(len(rows)), shown=f"{len(rows):,}")
+    step = count_step(expression, len(rows), everything)
     text = f"{register.name} has {counted(len(rows), 'row')}"
     if conditions:
         compared = [each for each in dict.fromkeys(reading.columns) if each.like]
@@ -36,6 +38,18 @@ def matching_rows(reading: Filter, rows: list[int], conditions: str) -> Working:
             sentences.append(Sentence(text=f"{note} among other words.", cites=(len(inputs),)))
             inputs += (register.table_input(),)
     return Working(inputs=inputs, computed=(step,), sentences=tuple(sentences))
+
+
+def different_values(register: Register, column: Column, rows: list[int], conditions: str) -> Working | None:
+    """None where a cell may hold several, as "Ann, Bo" does."""
+    values = list({column.texts[row].casefold(): column.texts[row] for row in rows if row in column.filled}.values())
+    if any(_SEVERAL.search(each) for each in values):
+        return None
+    where = f"{register.name}{f' with {conditions}' if conditions else ''}"
+    step = count_step(f"Different values of {column.name} in {where}", len(values))
+    text = f"There {'is' if len(values) == 1 else 'are'} {counted(len(values), 'different value')}"
+    text += f" of {column.name} in {where}" + (f": {listed(values)}." if 0 < len(values) <= MOST_ROWS_NAMED else ".")
+    return Working(inputs=(register.table_input(),), computed=(step,), sentences=(Sentence(text=text, cites=(0,)),))
 
 
 def column_total(
