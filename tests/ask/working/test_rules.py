@@ -107,6 +107,7 @@ CAP = "Travel costs are capped at EUR 1,000."
     ("question", "rule", "fact", "opening"),
     [
         (LATE, REPORT, "The report was submitted on 4 April 2025.", "It is 4 days outside the limit."),
+        (LATE, "The report is due by 31 March 2025.", "The report went out on 4 April 2025.", "It is 4 days outside"),
         (LATE, REPORT, "The report was submitted on 28 March 2025.", "It is 3 days inside the limit."),
         ("How many days late was the rent paid?", RENT, RENT_PAID.format("9 April 2025"), "It is 9 days outside"),
         ("How far over the cap is travel?", CAP, "Travel came to EUR 1,250.", "It is EUR 250 outside the limit."),
@@ -126,6 +127,7 @@ def test_a_margin_says_how_far_and_on_which_side(question, rule, fact, opening):
     ("question", "rule", "fact"),
     [
         (LATE, REPORT, "The report is expected to be submitted on 4 April 2025."),
+        (LATE, "The report is due by 31 March 2025.", "The report was requested on 4 April 2025."),
         (LATE, REPORT, "The roof was repaired on 4 April 2025."),
         ("How far over the cap is travel?", CAP, "Travel came to USD 1,250."),
         ("How far over the cap is travel?", CAP, "Travel came to EUR 1,250.\n\nTravel came to EUR 1,400."),

@@ -23,6 +23,7 @@ CLEARLY = 10
 AS_REQUIRED, NOT_AS_REQUIRED = "This was as it should be.", "A requirement was not met."
 MOST_RECORDS, MOST_EVENTS_JUDGED = 8, 3
 
+_DUE = re.compile(r" (?:is|are) due\b")
 _IDENTIFIER = re.compile(r"\b[\w/-]*\d[\w/-]*")
 
 
@@ -106,6 +107,9 @@ def _act_required(pairing: Pairing) -> str | None:
     text, limit = pairing.requirement.statement.text, pairing.limit
     end = min(limit.start, (limit.cue or limit).start)
     duty = next((cue for cue in modal_cues(text) if cue.end < end), None)
-    if duty is None or not (act := text[duty.end : end].strip(" ,")):
+    if duty is None:
+        due = _DUE.search(text, 0, limit.start)
+        return f"{text[: due.start()]} was delivered" if due else None
+    if not (act := text[duty.end : end].strip(" ,")):
         return None
     return text[: duty.start] + re.sub(r"^did be ", "was ", f"did {act}")

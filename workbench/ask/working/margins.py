@@ -42,6 +42,7 @@ _ASKING = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _PAST = re.compile(r"(?i)\b(?:was|were|did|had|has|have)\b")
+_ACT = re.compile(r"\b(?:was|were) .* (?:\w+ed|paid|sent)\W*$")  # "…was the report submitted?"
 _IN_PERCENT = re.compile(r"(?i)%|\bper ?cent\b")
 _SIDE_OF_THE_LIMIT = {Verdict.SATISFIED: "inside", Verdict.VIOLATED: "outside"}
 
@@ -64,7 +65,9 @@ def margin(form: Form, shelf: Shelf, events: Events) -> Working | None:
     matcher = (Matcher if to_a_limit else _TermMatcher)(form, sides, shelf)
     scored = matcher.scored() if to_a_limit or sides.are_apart else []
     leading = contending([each for each in scored if _is_asked_for(each[1], matcher, to_a_limit=to_a_limit)])
-    done = [each for each in leading[:MOST_FACTS_JUDGED] if not to_a_limit or events.confirm(each)]
+    act = _ACT.search(question)
+    asked = Form(act[0]).statement if act else None
+    done = [each for each in leading[:MOST_FACTS_JUDGED] if not to_a_limit or events.confirm(each, asked)]
     if not done or not matcher.accounts_for([done[0].requirement, *done[0].entries]):
         return None
     gap, *others = (_gap(each, unit_asked(question)) for each in [*done, *leading[MOST_FACTS_JUDGED:]])

@@ -15,7 +15,9 @@ KEEPING = terms(
     sufficient adequate require requirement allow permit limit cap maximum minimum threshold ceiling promptly quickly
     soon too over under above below target overdue rule obligation agreed"""
 )
-_FRAME = KEEPING | terms("period stay remain go keep long often condition all any miss last before after term clause")
+_FRAME = KEEPING | terms(
+    "period stay remain go keep long often condition all any miss last before after term clause demand"
+)
 _MET_BY = re.compile(r"\s(?:met|satisfied|fulfilled|breached)\sby\s")
 _MEETS = re.compile(
     r"""\s (?: meets? | satisf(?:y|ies) | fulfill? | compl\w+\swith | within | under | below | above | over | exceeds?
