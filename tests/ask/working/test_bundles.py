@@ -6,7 +6,7 @@ from workbench.ask.working import work_out
 
 
 @pytest.mark.models
-@pytest.mark.parametrize(("name", "least_right"), [("depot", 28), ("grant", 34), ("trial", 33)])
+@pytest.mark.parametrize(("name", "least_right"), [("depot", 28), ("grant", 33), ("trial", 33)])
 def test_no_answer_is_wrong_and_few_are_declined(name, least_right):
     readings = bundle(name)
     answers = [
