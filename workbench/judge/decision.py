@@ -19,7 +19,8 @@ SETTLED_FROM = 0.8
 SUPPORTED_FROM = 0.5
 LIKELY_FROM = 0.85
 REFUTED_FROM = 0.8
-CONFLICT_FROM = 0.5
+# A broken rule that goes unseen costs a reviewer more than a clause that she reads in vain.
+CONFLICT_FROM = 0.3
 LACKING_DISCOUNT = 0.9
 ON_POINT_FROM = 0.5
 REFUTED_SCORE = 0.2
@@ -89,7 +90,7 @@ def decide(tried: Sequence[Trial], question: Question, on_point: Sequence[float]
     if support >= SUPPORTED_FROM:
         score = float(np.interp(support, (SUPPORTED_FROM, 1), (SUPPORTED_SCORE, 1)))
         return resting_on(shares[:, 0], Label.SUPPORTED, support, score)
-    if contradiction >= (CONFLICT_FROM if question is Question.MET else REFUTED_FROM):
+    if contradiction >= (max(CONFLICT_FROM, support) if question is Question.MET else REFUTED_FROM):
         return resting_on(shares[:, 1], Label.REFUTED, contradiction, min(support, REFUTED_SCORE))
     partly = support + contradiction + open_ >= ON_POINT_FROM
     score = PARTIAL_SCORE + (SUPPORTED_SCORE - PARTIAL_SCORE) * support if partly else min(support, PARTIAL_SCORE * 0.9)
