@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.ask.lookup.candidates import Candidate, Lookup
-from workbench.judge import Judge, Question
+from workbench.judge import Judge, Opinion, Question
+from workbench.judge.opinion import Fault
 
 MOST_JUDGED = 2
 LEAST_SHARE = 0.04
@@ -26,8 +27,12 @@ def affirmed(statement: str, candidates: Sequence[Candidate], lookup: Lookup, ju
             break
         excerpt = ranking.excerpt(candidate.row)
         opinion = judge.opinion(excerpt.text, excerpt.statement, Question.STATED)
-        # A question leaves out conditions that a claim may not, and the answer quotes them.
-        yes, no = opinion.supports + opinion.leaves_open / 2, opinion.contradicts
+        yes, no = chance_of_yes(opinion), opinion.contradicts
         replies.append(Reply(yes > no, max(yes, no), candidate))
     best = max(replies, key=lambda reply: reply.chance)
     return best if best.chance >= LEAST_CHANCE else None
+
+
+def chance_of_yes(opinion: Opinion) -> float:
+    """A question may leave out a condition, which the answer quotes. A plan, or only a part of it, is no yes."""
+    return opinion.supports + opinion.leaves_open * dict(opinion.faults).get(Fault.CONDITION, 0) / 2
