@@ -58,3 +58,16 @@ def test_a_failed_quote_overrules_a_sure_model():
     claim = overruled(judged(TRUE, Opinion(1, 0, 0, 0)), "its quote is not in the source")
     assert (claim.label, claim.verdict, claim.wording) == (Label.NEI, Verdict.PARTIAL, Wording.PARTLY)
     assert claim.rationale.endswith("but its quote is not in the source.")
+
+
+@pytest.mark.parametrize(
+    ("opinion", "label"),
+    [
+        (Opinion(0.1, 0.35, 0.55, 0), Label.REFUTED),
+        (Opinion(0.45, 0.35, 0.2, 0), Label.NEI),
+        (Opinion(0.1, 0.2, 0.7, 0), Label.NEI),
+    ],
+)
+def test_a_rule_is_called_broken_only_where_that_is_likelier_than_met(opinion, label):
+    excerpt = Selection(CLAUSES, 0).excerpt(TRUE, parties(CONTRACT), 1)
+    assert decide([Trial(excerpt, opinion)], Question.MET).label is label

@@ -194,3 +194,11 @@ def test_a_filter_applies_the_scale_in_a_columns_header():
     register = read("supplier,spend (EUR millions)\nAlpha,0.4\nBeta,2.5\nGamma,0.9\n", "spend.csv")
     answer = said(by_words("Which suppliers have a spend of more than EUR 1 million?", register))
     assert "Beta" in answer and "Alpha" not in answer
+
+
+def test_a_word_after_a_columns_name_is_no_part_of_another_cell():
+    loans = read("id,purpose,arrears\nA-1,Figure skates,4\nA-2,Car,9\nA-3,Roof,1\n", "loans.csv")
+    assert re.findall(r"A-\d", said(by_words("Which loans have an arrears figure of 3 or more?", loans))) == [
+        "A-1",
+        "A-2",
+    ]

@@ -151,7 +151,7 @@ class Filter:
             if word.key in column.terms and not any(each.key in things - column.terms for each in before[at + 1 :]):
                 word.is_used = True
             elif at and before[at - 1].key in column.terms and word.key:
-                word.is_used |= not any(each.having((word.key,)) for each in self.register.columns)
+                word.is_used |= not any((word.key,) in each.rows_by_value for each in self.register.columns)
 
     def _read_answers_and_extreme(self) -> None:
         columns = self.register.columns
