@@ -210,7 +210,7 @@ def test_an_edited_memo_is_a_revision(workbench, terms):
 def test_a_suggestion_stands_beside_the_outcome_and_leaves_it_as_it_was(workbench, terms, agreeable_llm):
     workbench.validate(graph("The fee is due within thirty days."), case="acme")
     app = open_page("review", case="acme")
-    assert boxes(app)["K1"] == ["Quotes matched"]
+    assert boxes(app)["K1"] == ["Quotes matched", "Support not checked"]
     press(app, "Check support")
     finish_jobs(workbench, "acme")
     app = open_page("review", case="acme")

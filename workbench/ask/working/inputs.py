@@ -12,7 +12,7 @@ from workbench.results.working import Input, InputKind
 from workbench.text.quantities import Quantity, QuantityKind
 
 # Below a lookup's threshold: a question that brings its own facts has many words that no clause has.
-LEAST_CONFIDENCE = 0.15
+LEAST_CONFIDENCE = 0.1
 # Under this, the best clause with such a figure may only stand in for a better one that has none.
 SURE_FROM = 0.5
 
