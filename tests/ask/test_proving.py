@@ -62,7 +62,7 @@ def test_a_marker_in_a_document_s_own_words_is_none():
     assert cited_in(drafted([("See sample [S7] for more.", [1])], Basis.QUOTED).text) == (1,)
 
 
-@pytest.mark.parametrize(("chance", "wording"), [(0.53, "possibly supported"), (0.9, "likely supported")])
+@pytest.mark.parametrize(("chance", "wording"), [(0.9, "possibly supported"), (0.99, "likely supported")])
 def test_an_exact_quotation_is_only_as_likely_as_it_is_to_answer_the_question(chance, wording):
     draft = replace(drafted([(SOURCES[0], [1])], Basis.QUOTED), chance=chance)
     [claim] = check(draft, PLAN, Chain(draft, PLAN, SCOPE), SCOPE, None, silent).claims

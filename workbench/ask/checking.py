@@ -22,8 +22,9 @@ from workbench.results.verification import (
     Wording,
 )
 
-# Four in five, as for the judge. A reviewer takes "likely supported" to be said of the answer, not of its spelling.
-LIKELY_CHANCE = 0.8
+# A reviewer takes "likely supported" to be said of the answer, not of its spelling. Where a contract is silent, a
+# clause on a neighbouring topic can reach 0.97.
+LIKELY_CHANCE = 0.98
 QUOTED = "These are the document's own words. Check that they answer your question."
 WORKED_OUT = "Code worked this out from the cited places. Check that they are the ones that you meant."
 
