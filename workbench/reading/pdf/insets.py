@@ -53,9 +53,8 @@ def set_insets(page: Page, insets: Iterable[Inset]) -> None:
             page.lines[page.lines.index(nearest)] = _within(nearest, _after(labels[0], piece))
             continue
         if nearest and inset.text == Gap.PICTURE.mark:  # Under several columns it follows the last of them.
-            nearest = [line for line in above if nearest.baseline - line.baseline <= COLUMN_SHORTFALL * nearest.size][
-                -1
-            ]
+            ends = [line for line in above if nearest.baseline - line.baseline <= COLUMN_SHORTFALL * nearest.size]
+            nearest = ends[-1]
         position = page.lines.index(nearest) + 1 if nearest else 0
         page.lines.insert(position, inset.as_line(page, nearest.size) if nearest else piece)
 
