@@ -26,6 +26,7 @@ PATIENCE_SECONDS = 60
 # For a job in which the models load and read.
 JUDGING_MS = 600_000
 LOOPBACK = "127.0.0.1"
+_AT_REST = "document.getAnimations().every(a => a.playState != 'running' || a.effect.getTiming().iterations > 1)"
 
 
 @dataclass
@@ -116,6 +117,17 @@ class Visitor:
         expect(self.page.get_by_role("heading", level=1)).to_be_visible()
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
         expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
+
+    def option(self, label, name):
+        """Opens a list to choose from, and opens it again if a rerun or an unfolding section has closed it."""
+        option = self.page.get_by_role("option", name=name)
+        for _ in range(PATIENCE_SECONDS // 2):
+            self.page.wait_for_function(_AT_REST)
+            self.page.get_by_role("combobox", name=label).click()
+            with suppress(AssertionError):
+                expect(option).to_be_visible(timeout=2000)
+                break
+        return option
 
     def box(self, node_id):
         return self.page.locator(f".box[data-id='{node_id}']")

@@ -71,8 +71,7 @@ def signed_in(tmp_path):
 
 
 def choose(visitor, label, option):
-    visitor.page.get_by_role("combobox", name=label).click()
-    visitor.page.get_by_role("option", name=option).click()
+    visitor.option(label, option).click()
     expect(visitor.page.get_by_role("region", name=f"Text of {option}")).to_be_visible()
     visitor.settle()
 

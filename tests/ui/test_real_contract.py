@@ -62,8 +62,7 @@ def test_a_memos_wrong_deadline_is_shown_at_its_clause_and_rejected(running):
     # The case's policy has a deadline of its own, which contradicts the memo as well.
     page.get_by_text("Which documents, and as of when").click()
     visitor.settle()
-    page.get_by_role("combobox", name="Check prose against").click()
-    page.get_by_role("option", name="commonpaper-dpa").click()
+    visitor.option("Check prose against", "commonpaper-dpa").click()
     page.keyboard.press("Escape")
     visitor.settle()
     page.get_by_role("button", name="Check it").click()
