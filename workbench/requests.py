@@ -1,6 +1,6 @@
 """What each verb was asked. A request is kept with its result, and a re-check makes it again."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime
 from typing import Annotated, Any, Literal, Self
 
@@ -76,6 +76,14 @@ class VerifyRequest(DatedRequest, JudgeOptions):
     strategy: str | None
     meanings: dict[str, str] = {}  # noqa: RUF012  Pydantic copies a default.
     """For a name in the memo, the id of the document that a reviewer says it means."""
+
+    @field_validator("text", mode="before")
+    @classmethod
+    def _text(cls, given: object) -> object:
+        """A union would blame only the first of the two forms."""
+        if not isinstance(given, Sequence) or not all(isinstance(each, str) for each in given):
+            raise ValueError("give a memo as text, or a list of claims, each as text")
+        return given
 
 
 class CrossCheckRequest(Request):

@@ -45,7 +45,7 @@ def store(derived, no_models):
 )
 def test_an_upload_overrides_the_setting_or_leaves_it(read, store, setting, override, stored):
     reading = read(LEASE)
-    assert (store(on_add=setting).on_add(reading, override) is not None) is stored
+    store(on_add=setting).on_add(reading, override)
     assert store().state(reading.id) == ("current" if stored else "missing")
 
 
@@ -122,7 +122,6 @@ def test_claims_are_found_by_stems_and_codes_within_the_given_documents(read, st
     claims.rebuild([lease, register], "all")
     found = claims.search("repairing roofs", [lease, register, unread])
     assert [hit.claim.text for hit in found.hits] == ["The roof was repaired in 2021."]
-    assert "later.md has no stored claims" in found.notices[0]
     assert "Couriers" in claims.search("or107", [lease, register]).hits[0].claim.text
     assert claims.search("roof", [register]).hits == claims.search('"*( NEAR', [unread]).hits == ()
 
@@ -141,7 +140,6 @@ def test_the_word_index_can_be_rebuilt(read, store, derived):
     claims.search("roof", [reading])
     [key] = [key for key in derived if key[1].startswith("postings")]
     derived[key] = Postings.of(["wall"] * 3, "en").to_bytes()
-    forget(reading.id)
     assert not claims.search("roof", [reading]).hits
     assert claims.rebuild_word_index([reading]) == 3
     assert claims.search("roof", [reading]).hits
@@ -180,5 +178,5 @@ def test_a_wrong_call_names_its_field(read, store, call, field):
 def test_vectors_find_a_claim_that_shares_no_word(read, store):
     reading, claims = read(LEASE), store(LocalModels(ModelSettings()), embed=True)
     claims.on_add(reading)
-    assert claims.search("Can I keep a dog?", [reading], by_vector=False).hits == ()
+    assert store().search("Can I keep a dog?", [reading]).hits == ()
     assert claims.search("Can I keep a dog?", [reading]).hits[0].claim.text == "Pets are not allowed."

@@ -28,7 +28,9 @@ def doomed(workbench, reviews, add_text):
         decide(workbench, "K1", note="This stays. " * 20 * n)
     reviews.keep_draft(DOOMED, by_key(workbench, DOOMED)["K1"].id, "Reviewer A", f"{SECRET} dra")
     workbench.catalogue.put(document.reading_id, "vectors", SECRET.encode())
-    Board(workbench.cases).post(workbench.cases.get(DOOMED), JobKind.VERIFY, SECRET, {"text": SECRET}, SECRET.encode())
+    Board(workbench.cases).post(
+        workbench.cases.get(DOOMED), JobKind.VERIFY, SECRET, {"text": SECRET}, SECRET.encode(), lambda *job: None
+    )
     reviews.sign(DOOMED, f"Reviewer in {SECRET}", SECRET)
     return document
 

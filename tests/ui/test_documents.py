@@ -67,7 +67,7 @@ def test_a_file_that_awaited_an_answer_is_not_offered_to_a_new_case_of_that_name
 
 def test_a_waiting_job_can_be_cancelled(workbench):
     board = Board(workbench.cases)
-    job = board.post(workbench.cases.get("acme"), JobKind.ADD, "long.pdf", {}, b"")
+    job = board.post(workbench.cases.get("acme"), JobKind.ADD, "long.pdf", {}, b"", lambda *job: None)
     assert "Cancelled" in words(press(open_page("documents", case="acme"), "Cancel"))
     assert board.get(job.id).state is JobState.CANCELLED
 

@@ -137,7 +137,14 @@ def test_a_memo_keeps_its_tables_lists_and_headings_and_its_text_stays_text(work
 
 def test_claims_show_as_they_are_judged_and_no_stored_stage_holds_them(workbench, terms, monkeypatch):
     board, first = Board(workbench.cases), workbench.verify(MEMO, case="acme").claims[0]
-    job = board.post(workbench.cases.get("acme"), JobKind.VERIFY, "Checking", {"text_or_list_of_claims": MEMO}, None)
+    job = board.post(
+        workbench.cases.get("acme"),
+        JobKind.VERIFY,
+        "Checking",
+        {"text_or_list_of_claims": MEMO},
+        None,
+        lambda *job: None,
+    )
     seen = []
 
     def verify(on_claim, **arguments):

@@ -51,7 +51,7 @@ def test_the_worst_conclusion_comes_first_and_opens_at_its_fault(workbench, add)
 def test_drawing_a_report_checks_nothing_again(workbench, add, monkeypatch):
     add("terms.md", TERMS)
     workbench.validate(graph("The fee is due within thirty days."), case="acme")
-    monkeypatch.setattr("workbench.engine.verbs.validate", lambda *arguments: pytest.fail("checked again"))
+    monkeypatch.setattr("workbench.engine.runs.validate", lambda *arguments: pytest.fail("checked again"))
     assert marked(open_page("review", case="acme", item="C1"), "quoted") == ["The fee is due within thirty days."]
     assert "(claim support)" in words(open_page("review", case="acme", part="coverage"))
 

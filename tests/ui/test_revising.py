@@ -107,7 +107,9 @@ def test_a_failed_recheck_shows_only_on_its_own_result(workbench, add):
     failed, other = (workbench.validate(graph(quote), case="acme") for quote in (RIGHT, WRONG))
     add("terms.md", "1. The fee is due at once.\n\n2. Either party may leave.")
     board = Board(workbench.cases)
-    job = board.post(workbench.cases.get("acme"), JobKind.RECHECK, "Again", {"result_id": failed.id}, None)
+    job = board.post(
+        workbench.cases.get("acme"), JobKind.RECHECK, "Again", {"result_id": failed.id}, None, lambda *job: None
+    )
     board.end(job, JobState.FAILED, error="The disk was full")
     pages = (open_page("review", case="acme", result=report.id) for report in (failed, other))
     assert ["The disk was full" in words(app) for app in pages] == [True, False]

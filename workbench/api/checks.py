@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any
 
 from fastapi import APIRouter
-from pydantic import AliasChoices, Field
+from pydantic import Field
 
 from workbench.api.faults import Fault
 from workbench.api.gate import Caller, Calling
@@ -41,9 +41,7 @@ class LinkedReport(Report):
 class MemoToCheck(Scoped, JudgeOptions):
     model_config = Sent.model_config
 
-    text: Text | list[Text] = Field(
-        validation_alias=AliasChoices("text", "claims", "answer"), description="A memo, or a list of claims."
-    )
+    text: Text | list[Text] = Field(description="A memo, or a list of claims.")
     claim_extractor: ExtractionMode | None = None
     claim_verifier: Strategy | None = None
     as_of: date | None = None

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
-from workbench.claims.extraction.document import statements_at
+from workbench.claims.extraction.document import section, statements_at
 from workbench.documents import Document, Range, Reading, Span
-from workbench.evidence.hits import section
 from workbench.results.plan import Place
 
 

@@ -15,7 +15,7 @@ from workbench.reading.files import READER_VERSION, read_file
 from workbench.requests import Rule
 from workbench.results.checklist import Origin, Requirement
 from workbench.settings.reading import ReadingSettings
-from workbench.sources.shelf import Shelf, split_reference
+from workbench.sources.shelf import LibraryShelf, split_reference
 from workbench.sources.source import Address, Refusal
 
 # DORA:art_30(2)(a)
@@ -34,7 +34,12 @@ class Requirements:
 
     @classmethod
     def at(
-        cls, given: str | Sequence[str | Rule], saved: SavedChecklists, catalogue: Catalogue, case: Case, shelf: Shelf
+        cls,
+        given: str | Sequence[str | Rule],
+        saved: SavedChecklists,
+        catalogue: Catalogue,
+        case: Case,
+        shelf: LibraryShelf,
     ) -> "Requirements":
         """A saved checklist's name, a document's id or name, a reference such as `DORA:art_30(2)`, or a list."""
         if not isinstance(given, str):
@@ -79,7 +84,7 @@ def _of_rules(rules: Sequence[Rule]) -> list[Requirement]:
     return [Requirement(text=rule.text, label=rule.label, examples=rule.examples) for rule in rules if rule.text]
 
 
-def _at_reference(given: str, shelf: Shelf) -> list[Requirement]:
+def _at_reference(given: str, shelf: LibraryShelf) -> list[Requirement]:
     pinpointed = _PINPOINTED.fullmatch(given)
     name, key = split_reference(pinpointed["reference"] if pinpointed else given)
     served = shelf.serve(Address(source_id=None, name=name, key=key))

@@ -17,7 +17,7 @@ from workbench.library.versions import today
 from workbench.requests import Rule
 from workbench.results.stored import ResultKind
 from workbench.settings import Settings
-from workbench.sources.shelf import Shelf
+from workbench.sources.shelf import LibraryShelf
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,9 @@ class Lookups:
         scope = self.catalogue.scope(self.catalogue.cases.get(case), document_ids, day)
         return [self.catalogue.reading(self.rereader.renewed(document)) for document in scope]
 
-    def shelf(self, case: str | None, day: date) -> Shelf:
+    def shelf(self, case: str | None, day: date) -> LibraryShelf:
         fresh_for = timedelta(days=self.settings.law.fresh_days)
-        return Shelf(self.catalogue, self.rereader, self.catalogue.cases.get(case), day, fresh_for)
+        return LibraryShelf(self.catalogue, self.rereader, self.catalogue.cases.get(case), day, fresh_for)
 
     def requirements(self, given: str | Sequence[str | Rule], case: str | None = None) -> Requirements:
         return Requirements.at(

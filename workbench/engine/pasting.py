@@ -1,6 +1,5 @@
 """Checks a result again with a chat window as the LLM: one prompt to copy, and its reply to paste."""
 
-import copy
 import json
 from contextlib import suppress
 from dataclasses import replace
@@ -8,7 +7,7 @@ from typing import Any
 
 from workbench.documents import Record
 from workbench.engine import Workbench
-from workbench.engine.rechecking import run_again
+from workbench.engine.runs import Runs
 from workbench.errors import WorkbenchError
 from workbench.library.results import Body, Result, Results
 from workbench.models.chat.pasted import PastedChat, replies_in
@@ -46,22 +45,22 @@ def with_reply(workbench: Workbench, result_id: str, reply: str, progress: Progr
             f"answers {', '.join(id_[:20] for id_ in unknown[:3])}, which this prompt lacks" if pasted else "is empty"
         )
         raise WorkbenchError(f"reply: it {named}. Copy the prompt again, and paste the reply to that.")
-    made = run_again(_view(workbench, PastedChat(workbench.settings.chat, replies)), case, result, result, progress)
+    made = _with_chat(workbench.runs, PastedChat(workbench.settings.chat, replies)).again(
+        case, result, result, progress
+    )
     workbench.cases.keep_draft(case, _key(result), json.dumps({id_: replies[id_] for id_ in answered}))
     return made
 
 
 def _rehearsed(workbench: Workbench, result: Result, replies: dict[str, str], progress: Progress) -> PastedChat:
-    view = _view(workbench, chat := PastedChat(workbench.settings.chat, replies))
-    view.results = _Unkept(workbench.cases)
-    run_again(view, workbench.cases.get(result.case), result, result, progress)
+    chat = PastedChat(workbench.settings.chat, replies)
+    runs = replace(_with_chat(workbench.runs, chat), results=_Unkept(workbench.cases))
+    runs.again(workbench.cases.get(result.case), result, result, progress)
     return chat
 
 
-def _view(workbench: Workbench, chat: PastedChat) -> Workbench:
-    view = copy.copy(workbench)
-    view.checks = replace(workbench.checks, chat=lambda: chat)
-    return view
+def _with_chat(runs: Runs, chat: PastedChat) -> Runs:
+    return replace(runs, checks=replace(runs.checks, chat=lambda: chat))
 
 
 def _earlier(workbench: Workbench, result: Result) -> dict[str, str]:

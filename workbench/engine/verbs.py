@@ -19,15 +19,11 @@ from workbench.engine.as_graph import graph_of
 from workbench.engine.checks import Checks
 from workbench.engine.llm import LlmConnection
 from workbench.engine.lookups import Lookups
-from workbench.engine.rechecking import run_again
+from workbench.engine.runs import Runs
 from workbench.errors import checked
 from workbench.evidence import Finder, Search, SearchResult
-from workbench.evidence.claim_search import ClaimHits
-from workbench.evidence.claim_store import Rebuilt
+from workbench.evidence.claim_store import ClaimHits, Rebuilt
 from workbench.graph.authoring import prompt, question_with_provisions
-from workbench.graph.parsing import checked_answer, parse_graph
-from workbench.graph.support import with_support
-from workbench.graph.validation import validate
 from workbench.library.cases import Cases
 from workbench.library.catalogue import Catalogue
 from workbench.library.comparison import Comparison, compare
@@ -38,20 +34,10 @@ from workbench.library.rereading import Rereader
 from workbench.library.results import Results
 from workbench.library.upkeep import Upkeep
 from workbench.library.versions import Day, checked_day, day_or_today, today
-from workbench.memos.checking import check_memo
-from workbench.memos.intake import claims_brought
 from workbench.models.chat.counters import offer_counters
 from workbench.models.local import LocalModels
 from workbench.progress import Progress, silent
-from workbench.requests import (
-    AskRequest,
-    ChecklistRequest,
-    CrossCheckRequest,
-    GraphRequest,
-    JudgeOptions,
-    Rule,
-    VerifyRequest,
-)
+from workbench.requests import AskRequest, ChecklistRequest, CrossCheckRequest, Rule, VerifyRequest
 from workbench.results.answer import Answer
 from workbench.results.checklist import Checklist
 from workbench.results.crosscheck import CrossCheck
@@ -60,9 +46,8 @@ from workbench.results.memo import Memo, MemoClaim
 from workbench.results.stored import ResultKind
 from workbench.review import Reviews
 from workbench.review.context import ReviewContext
-from workbench.review.known_findings import with_known_ids
 from workbench.settings import Settings, load_settings
-from workbench.settings.graph import OWN_GRAPHS, GraphSettings
+from workbench.settings.graph import OWN_GRAPHS
 from workbench.sources.acts import find_act
 from workbench.sources.extracts import Extract, extract_of
 from workbench.sources.fetching import Fetched, fetch_act
@@ -110,7 +95,9 @@ class Workbench:
         self.lookups = Lookups(settings, catalogue, self.rereader, self.results, self.checklists)
         finder, searcher = Finder(models, catalogue), Search(models, catalogue)
         self.checks = Checks(settings, models, catalogue, self.examples, finder, searcher, self.llm.client)
-        self.reviews = Reviews(ReviewContext(settings, self.cases, catalogue, self.results), partial(run_again, self))
+        review = ReviewContext(settings, self.cases, catalogue, self.results)
+        self.runs = Runs(self.cases, self.lookups, self.checks, self.results, review)
+        self.reviews = Reviews(review, self.runs.again)
         self._tenants[tenant, self.database.writable] = self
 
     def __enter__(self) -> Self:
@@ -240,7 +227,7 @@ class Workbench:
         progress: Progress = silent,
     ) -> Report:
         """Find each quote of a claim graph in its source, and work out how much each conclusion can carry."""
-        return self._check_graph(graph, answer, self.settings.graph, case, as_of, revises, progress)
+        return self.runs.graph(graph, answer, self.settings.graph, case, as_of, revises, progress)
 
     def open_graph(
         self,
@@ -252,25 +239,7 @@ class Workbench:
         revises: str | None = None,
     ) -> Report:
         """Validate a graph that was made here, from a memo or in the table, and so is not held to the size limits."""
-        return self._check_graph(graph, answer, OWN_GRAPHS, case, as_of, revises, silent)
-
-    def _check_graph(
-        self,
-        graph: Mapping[str, Any] | str,
-        answer: str | None,
-        limits: GraphSettings,
-        case: str | None,
-        as_of: Day,
-        revises: str | None,
-        progress: Progress,
-    ) -> Report:
-        parsed, answer, day = parse_graph(graph, limits), checked_answer(answer, limits), day_or_today(as_of)
-        place = self.cases.start(case)
-        report = validate(parsed, answer, self.lookups.shelf(case, day), day, limits, progress)
-        request = GraphRequest(graph=report.graph, answer=answer, as_of=day if as_of else None)
-        return self.results.keep(
-            place, ResultKind.GRAPH, report, title=report.question, request=request, revises=revises
-        )
+        return self.runs.graph(graph, answer, OWN_GRAPHS, case, as_of, revises, silent)
 
     def graph_prompt(self, question: str = "", *, case: str | None = None) -> str:
         """What to send a chat assistant for a claim graph: its format, and the provisions that bear on the question."""
@@ -284,13 +253,7 @@ class Workbench:
         self, report_id: str, *, case: str | None = None, strategy: str | None = None, progress: Progress = silent
     ) -> Report:
         """A revision of a report, with a model's suggestion on whether each conclusion is supported."""
-        kept = self.lookups.result(report_id, ResultKind.GRAPH, case)
-        self.results.refuse_earlier(kept)
-        report = with_support(
-            self.results.body(kept, Report), self.lookups.reading_at, self.checks.judge(strategy), progress
-        )
-        place, request = self.cases.get(kept.case), self.results.request(kept)
-        return self.results.keep(place, ResultKind.GRAPH, report, title=kept.title, request=request, revises=kept.id)
+        return self.runs.support(self.lookups.result(report_id, ResultKind.GRAPH, case), strategy, progress)
 
     def verify(
         self,
@@ -311,25 +274,19 @@ class Workbench:
         on_claim: Callable[[MemoClaim], None] | None = None,
     ) -> Memo:
         """Judge each claim of a memo, or of a list, against the documents, and bind what it quotes and cites."""
-        options = checked(JudgeOptions, top_k=top_k, nli_model=nli_model, claims_concurrency=claims_concurrency)
-        day, judge = day_or_today(as_of), self.checks.judge(strategy, options)
-        place = self.cases.start(case)
-        brought = claims_brought(text_or_list_of_claims, self.checks.extractor(), Choice.of(mode), progress)
-        readings, shelf = self.lookups.readings(case, document_ids, day), self.lookups.shelf(case, day)
-        memo = check_memo(brought, readings, shelf, judge, day, meanings or {}, progress, on_claim)
         request = checked(
             VerifyRequest,
             text=text_or_list_of_claims,
             document_ids=document_ids,
-            as_of=day if as_of else None,
+            as_of=checked_day("as_of", as_of),
             mode=mode,
             strategy=strategy,
-            **dict(options),
+            top_k=top_k,
+            nli_model=nli_model,
+            claims_concurrency=claims_concurrency,
             meanings=meanings or {},
         )
-        return self.results.keep(
-            place, ResultKind.MEMO, memo, title=title or brought.title, request=request, revises=revises
-        )
+        return self.runs.memo(request, case, revises, progress, title, on_claim)
 
     def ask(
         self,
@@ -343,11 +300,8 @@ class Workbench:
         **options: Any,
     ) -> Answer:
         """Answer from the documents, with citations and a proof. `options` are the fields of `AskRequest`."""
-        asked, place = AskRequest.of(question, document_ids=document_ids, **options), self.cases.get(case)
-        versions = self.catalogue.scope(place, asked.document_ids, day_or_today(asked.at_valid_time), asked.at_tx_time)
-        scope = [(version, self.catalogue.reading(version)) for version in map(self.rereader.renewed, versions)]
-        answer = self.checks.asker().ask(asked, scope, progress=progress, on_text=on_text)
-        return self.results.keep(place, ResultKind.ANSWER, answer, title=asked.question, request=asked, revises=revises)
+        request = AskRequest.of(question, document_ids=document_ids, **options)
+        return self.runs.answer(request, case, revises, progress, on_text)
 
     def cross_check(
         self,
@@ -359,13 +313,8 @@ class Workbench:
         progress: Progress = silent,
     ) -> CrossCheck:
         """Find where the documents contradict one another, and where one shows that another's obligation was met."""
-        readings, place = self.lookups.compared(document_ids, case), self.cases.get(case)
         request = checked(CrossCheckRequest, document_ids=document_ids, lang=lang)
-        check = with_known_ids(
-            self.reviews.context, place, self.checks.cross_checker().check(readings, lang=lang, progress=progress)
-        )
-        title = ", ".join(reading.name for reading in readings)
-        return self.results.keep(place, ResultKind.CROSS_CHECK, check, title=title, request=request, revises=revises)
+        return self.runs.cross_check(request, case, revises, progress)
 
     def checklist(
         self,
@@ -385,15 +334,7 @@ class Workbench:
         """
         given = {"document_ids": document_ids, "suppliers": suppliers, "left_out": left_out}
         request = checked(ChecklistRequest, requirements=requirements, **given)
-        wanted, columns = (
-            self.lookups.requirements(request.requirements, case),
-            self.lookups.suppliers(document_ids, suppliers, case),
-        )
-        checklist = self.checks.checklist_checker().check(wanted, columns, request.left_out, progress, on_cell)
-        title = f"{', '.join(columns) if len(columns) <= 3 else f'{len(columns)} suppliers'} against {wanted.title}"
-        return self.results.keep(
-            self.cases.get(case), ResultKind.CHECKLIST, checklist, title=title, request=request, revises=revises
-        )
+        return self.runs.checklist(request, case, revises, progress, on_cell)
 
     def add_suppliers(
         self, files: Sequence[str | Path | SupplierFile], *, case: str | None = None, progress: Progress = silent
@@ -415,7 +356,7 @@ class Workbench:
     def search_claims(
         self, query: str, top_k: int = 10, document_ids: Sequence[str] | None = None, *, case: str | None = None
     ) -> ClaimHits:
-        return self.checks.claim_store().search(query, self.lookups.readings(case, document_ids, today()), top_k=top_k)
+        return self.checks.claim_store().search(query, self.lookups.readings(case, document_ids, today()), top_k)
 
     def rebuild_claims(
         self,

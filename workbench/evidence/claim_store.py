@@ -1,19 +1,21 @@
-"""Each document's stored claims: made when it is added, told apart when missing or stale, and rebuilt."""
+"""Each document's stored claims: made when it is added, rebuilt when missing or stale, and ranked as passages are."""
 
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum
 
+import numpy as np
 from pydantic import ValidationError
 
 from workbench.claims.extraction.extractor import BY_SETTINGS, Extractor
-from workbench.claims.extraction.recent import kept_by_reading
 from workbench.claims.extraction.results import Choice, Claim, ClaimReceipt, Extraction
 from workbench.documents import DerivedStore, Reading, Record
 from workbench.errors import ModelUnavailableError, WorkbenchError
-from workbench.evidence.claim_search import ClaimHits, search_claims
-from workbench.evidence.index import Index
+from workbench.evidence.index import Index, ScopeIndex
+from workbench.evidence.passage_ranking import best_rows, first_scores
+from workbench.evidence.search import checked_query
+from workbench.models.transformer import Floats
 from workbench.progress import Progress, silent
 
 # One value, so that a receipt and its claims are replaced together: the receipt on a line, then the whole, packed.
@@ -29,16 +31,26 @@ class ClaimState(StrEnum):
     CURRENT = "current"
 
 
-class RebuildPolicy(StrEnum):
-    MISSING = "missing"
-    STALE = "stale"
-    ALL = "all"
+_REBUILT_BY_POLICY = {
+    "missing": {ClaimState.MISSING},
+    "stale": {ClaimState.MISSING, ClaimState.STALE},
+    "all": set(ClaimState),
+}
 
 
 class Rebuilt(Record):
-    document_id: str
     name: str
     receipt: ClaimReceipt
+
+
+class ClaimHit(Record):
+    claim: Claim
+    score: float
+
+
+class ClaimHits(Record):
+    hits: tuple[ClaimHit, ...]
+    notices: tuple[str, ...]
 
 
 class ClaimStore:
@@ -48,112 +60,96 @@ class ClaimStore:
 
     def on_add(
         self, reading: Reading, extract: bool | None = None, choice: Choice = BY_SETTINGS, progress: Progress = silent
-    ) -> ClaimReceipt | None:
+    ) -> None:
         """Extract for a new document. `extract` overrides the setting unless it is None."""
         by_default = self._extractor.settings.on_add and len(reading.blocks) <= MOST_BLOCKS_ON_ADD
         if not (by_default if extract is None else extract):
-            return None
-        receipt = self.receipt(reading.id)
-        if receipt and choice in (receipt.choice, BY_SETTINGS) and self._is_current(receipt):
-            return receipt
-        return self.build(reading, None if choice == BY_SETTINGS else choice, progress)
+            return
+        if self.state(reading.id) is not ClaimState.CURRENT or choice not in (self._choice(reading.id), BY_SETTINGS):
+            self.build(reading, choice, progress)
 
-    def build(self, reading: Reading, choice: Choice | None = None, progress: Progress = silent) -> ClaimReceipt:
+    def build(self, reading: Reading, choice: Choice = BY_SETTINGS, progress: Progress = silent) -> ClaimReceipt:
         """Extract anew and replace what is stored. Without a `choice`, the one made for this document holds."""
-        if choice is None:
-            receipt = self.receipt(reading.id)
-            choice = receipt.choice if receipt else BY_SETTINGS
+        choice = self._choice(reading.id) if choice == BY_SETTINGS else choice
         extraction = self._extractor.from_reading(reading, choice, progress)
         whole = zlib.compress(extraction.model_dump_json(round_trip=True, exclude_defaults=True).encode(), level=1)
         self._derived.put(reading.id, KEY, extraction.receipt.model_dump_json().encode() + b"\n" + whole)
-        if self._extractor.settings.embed and (index := self._index(reading)):
+        if self._extractor.settings.embed:
             # A search makes the vectors that are missing, or says why it cannot.
             with suppress(ModelUnavailableError):
-                index.embed(self._extractor.models, self._derived, progress, self._extractor.settings.embedder)
+                for index in self._indexes([reading]):
+                    self._vectors(index, progress)
         return extraction.receipt
 
     def get(self, reading_id: str) -> Extraction | None:
         """The stored claims in the order of the text, with the document's entities and terms."""
-        return _parsed(self._derived.get(reading_id, KEY))
-
-    def receipt(self, reading_id: str) -> ClaimReceipt | None:
         try:
-            return ClaimReceipt.model_validate_json((self._derived.get(reading_id, KEY) or b"").partition(b"\n")[0])
-        except ValidationError:
+            return Extraction.model_validate_json(zlib.decompress(self._stored(reading_id).partition(b"\n")[2]))
+        except (ValidationError, zlib.error):
             return None
 
     def state(self, reading_id: str) -> ClaimState:
         """Claims in a form that this release cannot read count as missing."""
-        receipt = self.receipt(reading_id)
+        receipt = self._receipt(reading_id)
         if receipt is None:
             return ClaimState.MISSING
-        return ClaimState.CURRENT if self._is_current(receipt) else ClaimState.STALE
-
-    def is_due(self, reading_id: str, policy: str) -> bool:
-        """Whether a rebuild under the policy takes this reading. "Stale" takes the missing too."""
-        if policy not in tuple(RebuildPolicy):
-            raise WorkbenchError(f"policy: {policy!r} is not known. Use one of {', '.join(RebuildPolicy)}.")
-        state = self.state(reading_id)
-        return policy == RebuildPolicy.ALL or state is ClaimState.MISSING or state == policy
+        failed = any(fallback.worth_retrying for fallback in receipt.fallbacks)
+        is_stale = failed or receipt.recipe != self._extractor.recipe(receipt.choice)
+        return ClaimState.STALE if is_stale else ClaimState.CURRENT
 
     def rebuild(self, readings: Sequence[Reading], policy: str, progress: Progress = silent) -> list[Rebuilt]:
         """Each document is stored when it is done, so a cancelled run loses only the one in hand."""
-        due = [reading for reading in readings if self.is_due(reading.id, policy)]
+        if policy not in _REBUILT_BY_POLICY:
+            raise WorkbenchError(f"policy: {policy!r} is not known. Use one of {', '.join(_REBUILT_BY_POLICY)}.")
+        due = [reading for reading in readings if self.state(reading.id) in _REBUILT_BY_POLICY[policy]]
         rebuilt = []
         for done, reading in enumerate(due):
-            receipt = self.build(reading, None, _within(progress, reading.name, done, len(due)))
-            rebuilt.append(Rebuilt(document_id=reading.document_id, name=reading.name, receipt=receipt))
+            receipt = self.build(reading, progress=_within(progress, reading.name, done, len(due)))
+            rebuilt.append(Rebuilt(name=reading.name, receipt=receipt))
         progress("Extracting claims", len(due), len(due))
         return rebuilt
 
-    def search(
-        self,
-        query: str,
-        readings: Sequence[Reading],
-        *,
-        top_k: int = 10,
-        by_vector: bool | None = None,
-        progress: Progress = silent,
-    ) -> ClaimHits:
-        """The stored claims nearest to a query. `by_vector` overrides the setting `embed` unless it is None."""
-        stored = [(reading, self._index(reading)) for reading in readings]
-        by_vector = self._extractor.settings.embed if by_vector is None else by_vector
-        models, embedder = self._extractor.models if by_vector else None, self._extractor.settings.embedder
-        return search_claims(query, stored, top_k, models, self._derived, progress, embedder)
+    def search(self, query: str, readings: Sequence[Reading], top_k: int = 10) -> ClaimHits:
+        """By their words and, with the setting `embed`, by their meaning."""
+        query, scope = checked_query(query, top_k), ScopeIndex(self._indexes(readings), self._derived)
+        cosines, notices = np.full(scope.size, np.nan, dtype=np.float32), []
+        if self._extractor.settings.embed and scope.size:
+            try:
+                asked = self._extractor.models.embed([query], model=self._extractor.settings.embedder)[0]
+                cosines = np.concatenate([self._vectors(part, silent) @ asked for part in scope.parts])
+            except ModelUnavailableError as error:
+                notices.append(f"Only the words were searched. {error}")
+        scores = first_scores(scope.keywords.scores(query), cosines, np.full(scope.size, True), scope.starts)
+        hits = (ClaimHit(claim=scope.locate(row)[1], score=float(scores[row])) for row in best_rows(scores, top_k))
+        return ClaimHits(hits=tuple(hits), notices=tuple(notices))
 
-    def rebuild_word_index(self, readings: Sequence[Reading], progress: Progress = silent) -> int:
+    def rebuild_word_index(self, readings: Sequence[Reading]) -> int:
         """Index the stored claims' words anew, and return how many claims that were."""
-        count = 0
-        for done, reading in enumerate(readings):
-            progress("Indexing claims", done, len(readings))
-            if index := self._index(reading):
-                index.index_words(self._derived)
-                count += len(index.units)
-        return count
+        indexes = (index for reading in readings for index in self._indexes([reading]))
+        return sum(len(index.index_words(self._derived).lengths) for index in indexes)
 
-    def _index(self, reading: Reading) -> Index[Claim] | None:
-        data, kept = self._derived.get(reading.id, KEY), _kept_index(reading)
-        if (index := kept.get(data)) is None and (extraction := _parsed(data)):
-            kept.clear()
-            index = kept[data] = Index(extraction.claims, [claim.text for claim in extraction.claims], reading)
-        return index
+    def _indexes(self, readings: Sequence[Reading]) -> list[Index[Claim]]:
+        return [
+            Index(stored.claims, [claim.text for claim in stored.claims], reading)
+            for reading in readings
+            if (stored := self.get(reading.id)) and stored.claims
+        ]
 
-    def _is_current(self, receipt: ClaimReceipt) -> bool:
-        failed = any(fallback.worth_retrying for fallback in receipt.fallbacks)
-        return not failed and receipt.recipe == self._extractor.recipe(receipt.choice)
+    def _vectors(self, index: Index[Claim], progress: Progress) -> Floats:
+        return index.embed(self._extractor.models, self._derived, progress, self._extractor.settings.embedder)
 
+    def _stored(self, reading_id: str) -> bytes:
+        return self._derived.get(reading_id, KEY) or b""
 
-@kept_by_reading
-def _kept_index(reading: Reading) -> dict[bytes | None, Index[Claim]]:
-    """The index of the reading's claims, under the stored bytes that it was made from."""
-    return {}
+    def _receipt(self, reading_id: str) -> ClaimReceipt | None:
+        try:
+            return ClaimReceipt.model_validate_json(self._stored(reading_id).partition(b"\n")[0])
+        except ValidationError:
+            return None
 
-
-def _parsed(data: bytes | None) -> Extraction | None:
-    try:
-        return Extraction.model_validate_json(zlib.decompress((data or b"").partition(b"\n")[2]))
-    except (ValidationError, zlib.error):
-        return None
+    def _choice(self, reading_id: str) -> Choice:
+        receipt = self._receipt(reading_id)
+        return receipt.choice if receipt else BY_SETTINGS
 
 
 def _within(progress: Progress, name: str, done: int, total: int) -> Progress:

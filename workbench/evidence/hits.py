@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from workbench.claims.extraction.document import section
 from workbench.claims.extraction.passages import Passage
 from workbench.documents import MarkKind, Range, Reading
 from workbench.evidence.search_results import FoundBy, Hit
@@ -41,14 +42,3 @@ def hit(
         lead_ins=tuple(reading.span(lead_in.start, lead_in.end) for lead_in in lead_ins),
         ocr=reading.is_marked(span, MarkKind.OCR),
     )
-
-
-def section(reading: Reading, place: Range) -> str | None:
-    """The innermost provision and point that hold all of the place, such as "Article 19(4)"."""
-    provision = reading.provision_at(place.end - 1)
-    if provision is None:
-        return None
-    if not provision.holds(place):
-        provision = next((outer for outer in reversed(reading.provisions) if outer.holds(place)), provision)
-    parts = [part for part in provision.parts if part.holds(place)]
-    return provision.label + (max(parts, key=lambda part: len(part.path)).pinpoint if parts else "")

@@ -56,7 +56,7 @@ class Search:
         progress: Progress = silent,
     ) -> SearchResult:
         """With `embed` false, no passage's vector is computed, and a document without them is ranked on its words."""
-        query = _checked(query, top_k, page)
+        query = checked_query(query, top_k, page)
         readings = sorted({reading.id: reading for reading in readings}.values(), key=lambda r: (r.name, r.id))
         scope = ScopeIndex([passage_index(reading) for reading in readings], self._derived)
         notices: list[str] = []
@@ -149,7 +149,7 @@ class Search:
         return dict(zip(read, (0.5 + 0.5 * np.tanh(logits / 2)).tolist(), strict=True))
 
 
-def _checked(query: str, top_k: int, page: int | None) -> str:
+def checked_query(query: str, top_k: int, page: int | None = None) -> str:
     if not isinstance(query, str) or not query.strip():
         raise WorkbenchError("query: give some words to search for.")
     if len(query) > LONGEST_QUERY:

@@ -80,9 +80,10 @@ class Board:
         title: str,
         arguments: dict[str, JsonValue],
         upload: bytes | None,
+        enqueue: Callable[[Connection, str, str, JobKind], None],
         charged_key: str | None = None,
-        enqueue: Callable[[Connection, str, str, JobKind], None] = lambda *job: None,
     ) -> Job:
+        """`enqueue` gets the tenant, the job's id and its kind, in the transaction that posts the job."""
         job_id = f"job_{uuid4().hex}"
         row = insert(_jobs).values(id=job_id, case_id=case.id, kind=kind, title=storable(title), arguments=arguments)
         with self._cases.changing(case) as connection:

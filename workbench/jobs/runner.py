@@ -19,8 +19,8 @@ from workbench.documents import Document
 from workbench.engine import Workbench
 from workbench.errors import DatabaseLostError, NotFoundError, StorageError, WorkbenchError
 from workbench.jobs.board import Board, Job, JobKind, JobOutcome, JobState
+from workbench.jobs.heartbeat import Heartbeat
 from workbench.jobs.tasks import perform
-from workbench.jobs.watch import Watch
 from workbench.library.actors import acting, actor
 from workbench.library.intake import Filing, Upload, batch_filings
 
@@ -75,7 +75,7 @@ class Jobs:
         **arguments: JsonValue,
     ) -> Job:
         arguments["actor"] = actor()
-        return self.board.post(self._workbench.cases.start(case), kind, title, arguments, upload, charged_key, _enqueue)
+        return self.board.post(self._workbench.cases.start(case), kind, title, arguments, upload, _enqueue, charged_key)
 
     def add(
         self,
@@ -174,17 +174,17 @@ class Runner:
 
     def __init__(self, workbench: Workbench) -> None:
         self.workbench = workbench
-        self._watch = Watch(workbench.database, workbench.settings.server.worker_silence_seconds)
+        self._heartbeat = Heartbeat(workbench.database, workbench.settings.server.worker_silence_seconds)
 
     def __enter__(self) -> Self:
         Runner.open = self
         sys.setswitchinterval(SWITCH_SECONDS)
-        self._watch.sign()
+        self._heartbeat.write()
         DBOS(
             config={
                 "name": APPLICATION,
                 "system_database_url": self.workbench.database.url.render_as_string(hide_password=False),
-                "executor_id": self._watch.id,
+                "executor_id": self._heartbeat.id,
                 # DBOS resumes only its own version's workflows, and ours can resume in any release.
                 "application_version": "1",
                 "log_level": "WARNING",
@@ -199,15 +199,15 @@ class Runner:
         for failed in DBOS.list_workflows(status="ERROR", load_input=False, load_output=False):
             with suppress(dbos_error.DBOSException):  # Another process that is starting has done it.
                 DBOS.rewind_workflow(failed.workflow_id)
-        self._watch.start()
+        self._heartbeat.start()
         return self
 
     def __exit__(self, *error: object) -> None:
         """A running job stops at its next report of progress, and the next process to look takes it over."""
         Runner.open = None
-        self._watch.stop()
+        self._heartbeat.stop()
         DBOS.destroy(workflow_completion_timeout_sec=CLOSING_SECONDS)
-        self._watch.leave()
+        self._heartbeat.leave()
 
 
 def _enqueue(connection: Connection, tenant: str, job_id: str, kind: JobKind) -> None:

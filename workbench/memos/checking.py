@@ -11,7 +11,7 @@ from workbench.memos.intake import Brought
 from workbench.progress import Progress
 from workbench.results.memo import Memo, MemoClaim
 from workbench.results.verification import JudgedBy, JudgedClaim, Label, Verification, Wording
-from workbench.sources.shelf import Shelf
+from workbench.sources.shelf import LibraryShelf
 from workbench.sources.titles import cited_as
 from workbench.text.references import find_references
 
@@ -19,7 +19,7 @@ from workbench.text.references import find_references
 def check_memo(
     brought: Brought,
     readings: Sequence[Reading],
-    shelf: Shelf,
+    shelf: LibraryShelf,
     judge: Judge,
     day: date,
     meanings: Mapping[str, str],
@@ -52,7 +52,7 @@ def check_memo(
 
 
 def _citations(
-    brought: Brought, readings: Sequence[Reading], shelf: Shelf, meanings: Mapping[str, str], progress: Progress
+    brought: Brought, readings: Sequence[Reading], shelf: LibraryShelf, meanings: Mapping[str, str], progress: Progress
 ) -> list[Cited]:
     bound = cache(lambda quotation: citations_of(quotation, readings, shelf, meanings))
     cited = []

@@ -14,7 +14,7 @@ from workbench.memos.quotations import LongQuotation
 from workbench.memos.references import document_credited, in_its_own_words, opening_credit, provisions_named
 from workbench.results.graph import Check, Status
 from workbench.results.memo import NamedProvision, Quote
-from workbench.sources.shelf import Shelf, binder_for
+from workbench.sources.shelf import LibraryShelf, binder_for
 from workbench.sources.titles import cited_as
 from workbench.text.diffs import nearest
 from workbench.text.quoted import quoted_passages
@@ -60,7 +60,7 @@ class Cited:
 
 
 def citations_in(
-    claim: str, readings: Sequence[Reading], shelf: Shelf, meanings: Mapping[str, str] = UNSETTLED
+    claim: str, readings: Sequence[Reading], shelf: LibraryShelf, meanings: Mapping[str, str] = UNSETTLED
 ) -> Cited:
     quoted = [passage for passage in quoted_passages(claim) if len(passage.words.split()) >= SHORTEST_QUOTATION]
     references, places = provisions_named(claim, readings, meanings, quoted)
@@ -73,7 +73,7 @@ def citations_in(
 
 
 def citations_of(
-    quotation: LongQuotation, readings: Sequence[Reading], shelf: Shelf, meanings: Mapping[str, str]
+    quotation: LongQuotation, readings: Sequence[Reading], shelf: LibraryShelf, meanings: Mapping[str, str]
 ) -> Cited:
     references, _ = provisions_named(quotation.attribution, readings, meanings)
     source = None if references else document_credited(quotation.attribution, readings)
@@ -102,7 +102,7 @@ def _substance(claim: str, citations: list[Range]) -> str:
     return bare[:1].upper() + bare[1:]
 
 
-def _bind(words: str, references: Sequence[NamedProvision], readings: Sequence[Reading], shelf: Shelf) -> Quote:
+def _bind(words: str, references: Sequence[NamedProvision], readings: Sequence[Reading], shelf: LibraryShelf) -> Quote:
     """Against the provisions that the claim names, or else against whichever document has the words."""
     places = [(named.span.document_id, named.key, named.pinpoint) for named in references if named.span]
     places = places or [(reading.document_id, "", "") for reading in _likeliest(words, readings)]
@@ -136,7 +136,7 @@ def _likeliest(words: str, readings: Sequence[Reading]) -> list[Reading]:
     return holding or list(islice(resembling, 1))
 
 
-def _bound_to(words: str, document_id: str, key: str, pinpoint: str, shelf: Shelf) -> Binding:
+def _bound_to(words: str, document_id: str, key: str, pinpoint: str, shelf: LibraryShelf) -> Binding:
     document = shelf.document(document_id)
     reference = f"{document.name}:{key}" if key else document.name
     clause = Clause.model_validate(

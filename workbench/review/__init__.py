@@ -1,4 +1,4 @@
-"""Decisions, re-checks, sign-off and the audit pack. The records that they give are in `records`."""
+"""Decisions, re-checks, sign-off and the audit pack. `reviews.py` lists what a reviewer can do."""
 
 from workbench.review.reviews import Reviews
 

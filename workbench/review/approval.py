@@ -10,7 +10,7 @@ from workbench.review import case_file, signing
 from workbench.review.case_file import Act, CaseFile, Stage
 from workbench.review.context import ReviewContext
 from workbench.review.deciding import checked_note
-from workbench.review.records import Signature
+from workbench.review.signing import Signature
 
 FOUR_EYES_SET = "four_eyes_set"
 # A member is named "Display Name (address)", and can often change the first part.

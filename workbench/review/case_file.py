@@ -91,6 +91,11 @@ def read(connection: Connection, case: Case) -> CaseFile:
     return file_of(case, chain, signing.last_change(connection, case))
 
 
+def of_case(context: ReviewContext, case: Case) -> CaseFile:
+    with context.cases.database.read() as connection:
+        return read(connection, case)
+
+
 def checked_description(subject: str, owner: str) -> dict[str, str]:
     given = {"subject": subject, "owner": owner}
     return {field: checked_name(field, words) if words.strip() else "" for field, words in given.items()}

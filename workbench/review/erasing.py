@@ -3,6 +3,7 @@
 from sqlalchemy import Table, delete, func, select
 
 from workbench.claims.extraction import forget
+from workbench.documents import Record
 from workbench.errors import WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case
@@ -11,9 +12,19 @@ from workbench.library.versions import by_document
 from workbench.review import signing
 from workbench.review.context import ReviewContext
 from workbench.review.events import CASE_ERASED
-from workbench.review.records import Erasure
 from workbench.store import tables
 from workbench.text.counting import counted
+
+
+class Erasure(Record):
+    """What goes with a case."""
+
+    case: str
+    signed: bool
+    documents: tuple[str, ...]
+    checks: tuple[str, ...]
+    lines: tuple[str, ...]
+    """Everything, counted, one kind a line."""
 
 
 def preview(context: ReviewContext, case: Case) -> Erasure:

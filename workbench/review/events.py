@@ -6,6 +6,7 @@ from datetime import date, datetime
 from functools import cache
 from typing import Any
 
+from workbench.documents import Record
 from workbench.errors import NotFoundError, UnreadableResultError
 from workbench.library import history
 from workbench.library.cases import Case
@@ -13,7 +14,7 @@ from workbench.results.stored import ResultKind
 from workbench.review import approval, case_file, index, replies, revisions, signing
 from workbench.review.context import ReviewContext
 from workbench.review.passages import Passages
-from workbench.review.records import Decision, Event, ItemKind, Summary
+from workbench.review.records import Decision, ItemKind, Summary
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted
 
@@ -26,6 +27,36 @@ CHECKS = {
     ResultKind.CHECKLIST: "Checklist",
     ResultKind.OWN_FINDING: "Reviewer’s finding",
 }
+
+
+class Event(Record):
+    """An entry of the history, in words."""
+
+    number: int
+    at: datetime
+    event: str
+    actor: str | None
+    words: str
+    statement: str
+    """The words that were decided on, as they stood then."""
+    note: str
+    item_id: str | None
+    hash: str
+
+
+class History(Record):
+    events: tuple[Event, ...]
+    """Oldest first."""
+    breaks: tuple[str, ...]
+    """Empty when the chain is whole."""
+
+
+def history_of(context: ReviewContext, case: Case) -> History:
+    def told(place: Case, chain: list[history.Entry]) -> History:
+        broken = signing.breaks(context, place, chain)
+        return History(events=events(context, place, chain), breaks=tuple(broken))
+
+    return signing.read_consistently(context, case, told)
 
 
 def events(context: ReviewContext, case: Case, chain: Sequence[history.Entry]) -> tuple[Event, ...]:

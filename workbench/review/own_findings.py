@@ -1,23 +1,61 @@
 """Keeps a reviewer's own finding as a result, so that it goes stale, is decided and is packed like any other."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from workbench.documents import MarkKind, Span
-from workbench.errors import ConflictError, WorkbenchError
+from workbench.errors import ConflictError, WorkbenchError, checked
 from workbench.graph.composing import GraphDraft
+from workbench.library.actors import acting
 from workbench.library.cases import Case
 from workbench.library.catalogue import Catalogue
+from workbench.library.names import checked_name
 from workbench.library.results import Result
 from workbench.requests import OwnFindingRequest
-from workbench.results.own_finding import OwnFinding, SelectedPassage
+from workbench.results.own_finding import OwnFinding, Rating, SelectedPassage
 from workbench.results.stored import ResultKind
+from workbench.review import index
 from workbench.review.context import ReviewContext
-from workbench.review.deciding import words_at
+from workbench.review.deciding import checked_note, decide, words_at
+from workbench.review.listing import Listing
+from workbench.review.records import Action, Item
 from workbench.review.staleness import Versions
 from workbench.text.quotes import Binder, Quotation
 
 MOST_PASSAGES = 2
 LONGEST_ISSUE = 2000
+
+
+def checked_request(
+    issue: str, rating: str, passages: Sequence[Span], reviewer: str, origin: str | None
+) -> OwnFindingRequest:
+    reviewer, issue = checked_name("reviewer", reviewer), checked_note("issue", issue)
+    if rating not in list(Rating):
+        raise WorkbenchError("rating: rate the finding high, medium or low.")
+    spans = list(dict.fromkeys(passages))
+    return checked(OwnFindingRequest, issue=issue, rating=rating, author=reviewer, spans=spans, origin=origin)
+
+
+def write(listing: Listing, case: str | None, request: OwnFindingRequest, revises: str | None) -> Item:
+    """Keep the finding, and record that it was raised and that the finding which it rewords gave way."""
+    context, place, origin = listing.context, listing.context.cases.get(case), request.origin
+    with acting(request.author):
+        kept = keep(context, place, request, revises)
+    if (item := next(iter(listing.of_result(kept.id).values()), None)) is None:
+        raise ConflictError("issue: this very finding was written before, and revised since. Edit that one.")
+    reworded = listing.read(*listing.open(case), index.items.c.id == index.finding_id(place, origin)) if origin else []
+    if not item.decision or item.decision.action is Action.REJECT:
+        decide(context, place, item.id, Action.RAISE, request.author, "", item.seen, None)
+    for other in reworded:
+        if not other.decision or other.decision.action is not Action.REWORD:
+            decide(context, place, other.id, Action.REWORD, request.author, "", other.seen, None)
+    return listing.item(case, item.id)
+
+
+def by_origin(context: ReviewContext, case: Case) -> dict[str, Result]:
+    own = reversed(context.results.latest(case, ResultKind.OWN_FINDING))
+    asked = ((context.results.request(result), result) for result in own if not result.unreadable)
+    return {its.origin: result for its, result in asked if isinstance(its, OwnFindingRequest) and its.origin}
 
 
 def keep(context: ReviewContext, case: Case, request: OwnFindingRequest, revises: str | None) -> OwnFinding:

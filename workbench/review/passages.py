@@ -11,7 +11,7 @@ from workbench.documents import BlockKind, Document, Range, Reading, Record, Spa
 from workbench.errors import NotFoundError
 from workbench.library.catalogue import Catalogue
 from workbench.library.comparison import counterparts, unnumbered
-from workbench.review.records import Excerpt, ItemKind, Summary
+from workbench.review.records import ItemKind, Summary
 from workbench.review.subjects import Quote, Subject
 from workbench.review.surroundings import definitions, qualifying
 from workbench.text.folding import DASHES, QUOTATION_MARKS
@@ -30,6 +30,22 @@ DRAWN_FROM_WITHHELD = "It draws on a source that its owner has withheld, so its 
 REMOVED = "This document has been removed."
 
 _TYPOGRAPHY = str.maketrans(dict.fromkeys(DASHES, "-") | dict.fromkeys(QUOTATION_MARKS, "'"))
+
+
+class Excerpt(Record):
+    """A passage in its context, or the reason why there is none."""
+
+    where: str
+    """Such as "GDPR, Article 37, page 55"."""
+    role: str
+    """What it is to the item, such as "Quote found" or "Nearest text"."""
+    span: Span | None = None
+    before: str = ""
+    text: str = ""
+    after: str = ""
+    quoted: str = ""
+    """What the author wrote, for a quote that did not bind."""
+    remark: str = ""
 
 
 class Place(Record):

@@ -1,4 +1,4 @@
-"""What a reviewer decides on, and what they decided."""
+"""An item to decide on, and the decisions on it."""
 
 from datetime import date, datetime
 from enum import IntEnum, StrEnum
@@ -6,11 +6,9 @@ from enum import IntEnum, StrEnum
 from pydantic import Field, computed_field
 
 from workbench.documents import Record, Span
-from workbench.library.results import Result
 from workbench.results.graph import State, Strength
 from workbench.results.stored import ResultKind
 from workbench.results.verification import Wording
-from workbench.text.diffs import DiffRun
 
 
 class ItemKind(StrEnum):
@@ -108,14 +106,6 @@ class Decision(Record):
 
 def _words_of_first_release(kind: ItemKind, action: Action) -> str:
     return (_DISMISS if (kind, action) == (ItemKind.FINDING, Action.REJECT) else _WORDS[action])[1]
-
-
-class Reply(Record):
-    request: int
-    """The number of the decision that asked for more."""
-    recorded_by: str
-    at: datetime
-    text: str
 
 
 class Cause(StrEnum):
@@ -235,168 +225,3 @@ def state_in_words(decision: Decision | None, earlier: tuple[Decision, ...]) -> 
 
 def seen_token(last_decision: int, basis: str) -> str:
     return f"{last_decision}.{basis}"
-
-
-class Showing(StrEnum):
-    ALL = "all"
-    UNDECIDED = "undecided"
-    WAITING = "waiting"
-    """More was asked for."""
-    DECIDED = "decided"
-    STALE = "stale"
-
-
-class Page(Record):
-    items: tuple[Item, ...]
-    total: int
-    number: int
-    """From 1. A page past the end gives the last."""
-    pages: int
-
-
-class Excerpt(Record):
-    """A passage in its context, or the reason why there is none."""
-
-    where: str
-    """Such as "GDPR, Article 37, page 55"."""
-    role: str
-    """What it is to the item, such as "Quote found" or "Nearest text"."""
-    span: Span | None = None
-    before: str = ""
-    text: str = ""
-    after: str = ""
-    quoted: str = ""
-    """What the author wrote, for a quote that did not bind."""
-    remark: str = ""
-
-
-class Related(Record):
-    rests_on: tuple[Item, ...]
-    """A conclusion's facts and assumptions."""
-    carries: tuple[Item, ...]
-    """The conclusions that rest on a fact or an assumption."""
-
-
-class Detail(Related):
-    item: Item
-    because: tuple[str, ...]
-    suggestion: str | None
-    """What a model suggests, which is neither a found quote nor a decision."""
-    excerpts: tuple[Excerpt, ...]
-    attached: Excerpt | None
-    """The standing decision's evidence."""
-
-
-class Signature(Record):
-    number: int
-    reviewer: str
-    at: datetime
-    note: str
-    undecided: tuple[str, ...]
-    """The ids of the items that had no decision."""
-    submitted_by: str | None = None
-    """Whose conclusion the signer approved. None where one person signed alone."""
-
-
-class StaleCheck(Record):
-    """A result that needs a re-check."""
-
-    result: Result
-    items: int
-    decisions: int
-    reasons: tuple[str, ...]
-    version_ids: tuple[str, ...]
-    """Those of the versions that it used which have changed, ended or been withheld."""
-
-
-class Overview(Record):
-    """Each item is undecided, waiting or decided. Any of them may be stale as well."""
-
-    total: int
-    undecided: int
-    waiting: int
-    decided: int
-    stale: int
-    stale_decisions: int
-    stale_checks: tuple[StaleCheck, ...]
-    signature: Signature | None
-    seen: int
-    """The last change to the case. `Reviews.sign` takes it back."""
-
-
-class Movement(StrEnum):
-    CHANGED = "changed"
-    ADDED = "added"
-    REMOVED = "removed"
-    SAME = "same"
-
-
-class ChangedWords(Record):
-    where: str
-    words: tuple[DiffRun, ...]
-
-
-class ItemChange(Record):
-    item_id: str
-    movement: Movement
-    before: Summary | None
-    after: Summary | None
-    words: tuple[ChangedWords, ...]
-    """In the item itself, in the steps that it rests on and in the provisions that it cites."""
-    decision: Decision | None
-    """The last one made before the later revision."""
-    carried_over: bool
-
-
-class Revision(Record):
-    """Two revisions of a result, item by item, the changed first."""
-
-    before: Result
-    after: Result
-    headline: str
-    changes: tuple[ItemChange, ...]
-
-
-class Event(Record):
-    """An entry of the history, in words."""
-
-    number: int
-    at: datetime
-    event: str
-    actor: str | None
-    words: str
-    statement: str
-    """The words that were decided on, as they stood then."""
-    note: str
-    item_id: str | None
-    hash: str
-
-
-class History(Record):
-    events: tuple[Event, ...]
-    """Oldest first."""
-    breaks: tuple[str, ...]
-    """Empty when the chain is whole."""
-
-
-class Erasure(Record):
-    """What goes with a case."""
-
-    case: str
-    signed: bool
-    documents: tuple[str, ...]
-    checks: tuple[str, ...]
-    lines: tuple[str, ...]
-    """Everything, counted, one kind a line."""
-
-
-class Pack(Record):
-    file_name: str
-    fingerprint: str
-    """The SHA-256 of its manifest, to be kept elsewhere."""
-    signed: bool
-    withheld: tuple[str, ...]
-    """The names of the sources that it leaves out."""
-    breaks: tuple[str, ...]
-    """What is wrong with the stored record. The report says so too, and the pack will not pass its check."""
-    data: bytes = Field(exclude=True, repr=False)

@@ -3,18 +3,29 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import datetime
 
 from pydantic import JsonValue, ValidationError
 
+from workbench.documents import Record
 from workbench.errors import ConflictError, WorkbenchError
 from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.names import checked_name
 from workbench.review.context import ReviewContext
 from workbench.review.deciding import checked_note
-from workbench.review.records import Action, Item, Reply
+from workbench.review.records import Action, Item
+from workbench.store import tables
 
 REPLIED = "replied"
+
+
+class Reply(Record):
+    request: int
+    """The number of the decision that asked for more."""
+    recorded_by: str
+    at: datetime
+    text: str
 
 
 def record(context: ReviewContext, case: Case, item: Item, reviewer: str, reply: str) -> None:
@@ -31,6 +42,11 @@ def record(context: ReviewContext, case: Case, item: Item, reviewer: str, reply:
     }
     with context.cases.changing(case) as connection:
         history.append_noted(connection, case.id, REPLIED, reviewer, reply, about)
+
+
+def in_case(context: ReviewContext, case: Case) -> dict[int, tuple[Reply, ...]]:
+    with context.cases.database.read() as connection:
+        return by_request(history.entries(connection, case.id, tables.history.c.event == REPLIED))
 
 
 def by_request(chain: Iterable[history.Entry]) -> dict[int, tuple[Reply, ...]]:

@@ -1,21 +1,90 @@
-"""Sets two revisions of a result side by side."""
+"""Makes a result's next revision, and sets it beside the one before."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
+from enum import StrEnum
 from itertools import zip_longest
 
-from workbench.errors import ModelUnavailableError
+from workbench.documents import Record
+from workbench.errors import ConflictError, ModelUnavailableError, NotFoundError
+from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.results import Result
+from workbench.progress import Progress
 from workbench.results.stored import Keepable
 from workbench.review import index
 from workbench.review.context import ReviewContext
 from workbench.review.passages import Passages
-from workbench.review.records import ChangedWords, Decision, ItemChange, Movement, Revision
+from workbench.review.records import Decision, Summary
 from workbench.text.counting import counted
-from workbench.text.diffs import Change, word_diff
+from workbench.text.diffs import Change, DiffRun, word_diff
 
 RESTORED = "revision_restored"
+
+RunAgain = Callable[[Case, Result, Result, Progress], str]
+"""Runs what the first result was asked as the revision after the second, and gives its id."""
+
+
+class Movement(StrEnum):
+    CHANGED = "changed"
+    ADDED = "added"
+    REMOVED = "removed"
+    SAME = "same"
+
+
+class ChangedWords(Record):
+    where: str
+    words: tuple[DiffRun, ...]
+
+
+class ItemChange(Record):
+    item_id: str
+    movement: Movement
+    before: Summary | None
+    after: Summary | None
+    words: tuple[ChangedWords, ...]
+    """In the item itself, in the steps that it rests on and in the provisions that it cites."""
+    decision: Decision | None
+    """The last one made before the later revision."""
+    carried_over: bool
+
+
+class Revision(Record):
+    """Two revisions of a result, item by item, the changed first."""
+
+    before: Result
+    after: Result
+    headline: str
+    changes: tuple[ItemChange, ...]
+
+
+def recheck(context: ReviewContext, run_again: RunAgain, result_id: str, progress: Progress) -> Revision:
+    latest = context.results.revisions(context.results.get(result_id))[0]
+    place = context.cases.get(latest.case)
+    context.cases.refuse_signed(place.name)
+    return changes_in(context, run_again(place, latest, latest, progress))
+
+
+def restore(context: ReviewContext, run_again: RunAgain, result_id: str, progress: Progress) -> Revision:
+    earlier = context.results.get(result_id)
+    place, all_of_them = context.cases.get(earlier.case), context.results.revisions(earlier)
+    if all_of_them[0].id == earlier.id:
+        raise ConflictError("id: this is the latest revision already. Name an earlier one.")
+    context.cases.refuse_signed(place.name)
+    made = run_again(place, earlier, all_of_them[0], progress)
+    with context.cases.changing(place) as connection:
+        number = len(all_of_them) - all_of_them.index(earlier)
+        history.append(connection, place.id, RESTORED, result_id=earlier.id, revision=number, made=made)
+    return changes_in(context, made)
+
+
+def changes_in(context: ReviewContext, result_id: str) -> Revision:
+    after = context.results.get(result_id)
+    if after.revises is None:
+        raise NotFoundError("This is the first revision of its check, so there is nothing to compare it with.")
+    before = context.results.get(after.revises)
+    return compare(context, context.cases.get(after.case), before, after)
 
 
 def refuse_empty_revision(context: ReviewContext, revised: Result, body: Keepable) -> None:

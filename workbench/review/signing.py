@@ -16,7 +16,6 @@ from workbench.library.results import alterations
 from workbench.review import index
 from workbench.review.context import ReviewContext
 from workbench.review.deciding import checked_note
-from workbench.review.records import Signature
 from workbench.review.staleness import Versions
 from workbench.store import tables
 from workbench.text.hashing import derived_id, digest
@@ -26,6 +25,17 @@ DISAGREE = "The history and the case disagree on whether it is signed."
 MOST_READS = 4
 
 Read = TypeVar("Read")
+
+
+class Signature(Record):
+    number: int
+    reviewer: str
+    at: datetime
+    note: str
+    undecided: tuple[str, ...]
+    """The ids of the items that had no decision."""
+    submitted_by: str | None = None
+    """Whose conclusion the signer approved. None where one person signed alone."""
 
 
 class State(Record):

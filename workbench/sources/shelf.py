@@ -38,7 +38,7 @@ def binder_for(reading: Reading) -> Binder:
     return Binder(reading)
 
 
-class Shelf:
+class LibraryShelf:
     """The library as a `Source`. It looks each name up once, so make one for each check."""
 
     def __init__(self, catalogue: Catalogue, rereader: Rereader, case: Case, day: date, fresh_for: timedelta) -> None:

@@ -46,12 +46,18 @@ def number_style_of(reading: Reading) -> NumberStyle:
     return style_of_language(reading.language) if style is NumberStyle.UNKNOWN and reading.language != "en" else style
 
 
-def section_at(reading: Reading, offset: int) -> str:
-    """Such as "Article 19(4)(a)". Empty outside every provision."""
-    provision = reading.provision_at(offset)
+def section(reading: Reading, place: Range) -> str | None:
+    """The innermost provision and point that hold all of the place, such as "Article 19(4)(a)"."""
+    provision = reading.provision_at(place.end - 1)
     if provision is None:
-        return ""
+        return None
+    if not provision.holds(place):
+        provision = next((outer for outer in reversed(reading.provisions) if outer.holds(place)), provision)
     parts = provision.parts
-    index = bisect_right(parts, offset, key=lambda part: part.start)
-    part = next((parts[i] for i in reversed(range(index)) if offset < parts[i].end), None)
+    index = bisect_right(parts, place.start, key=lambda part: part.start)
+    part = next((parts[i] for i in reversed(range(index)) if parts[i].holds(place)), None)
     return provision.label + (part.pinpoint if part else "")
+
+
+def section_at(reading: Reading, offset: int) -> str:
+    return section(reading, Range(start=offset, end=offset + 1)) or ""

@@ -6,7 +6,10 @@ from workbench.results.graph import Strength
 from workbench.review.events import asked_of
 from workbench.review.pack.blocks import Run, Style, Table, Text, faint, strong, text
 from workbench.review.pack.dossier import Check, Line, moment
-from workbench.review.records import Action, Concern, Decision, Excerpt, ItemKind, Reply, Signature, Summary
+from workbench.review.passages import Excerpt
+from workbench.review.records import Action, Concern, Decision, ItemKind, Summary
+from workbench.review.replies import Reply
+from workbench.review.signing import Signature
 from workbench.sources.editions import spelled
 from workbench.text.diffs import Change, DiffRun
 from workbench.text.workbook import Tone

@@ -20,20 +20,13 @@ from workbench.results.verification import Verification
 from workbench.review import index, replies, revisions, signing
 from workbench.review.case_file import CaseFile, file_of
 from workbench.review.context import ReviewContext
-from workbench.review.events import CHECKS, events
+from workbench.review.events import CHECKS, Event, events
 from workbench.review.pack.layout import PackedCase
-from workbench.review.passages import DRAWN_FROM_WITHHELD, Passages
-from workbench.review.records import (
-    Action,
-    ChangedWords,
-    Decision,
-    Event,
-    Excerpt,
-    ItemChange,
-    Reply,
-    Signature,
-    state_in_words,
-)
+from workbench.review.passages import DRAWN_FROM_WITHHELD, Excerpt, Passages
+from workbench.review.records import Action, Decision, state_in_words
+from workbench.review.replies import Reply
+from workbench.review.revisions import ChangedWords, ItemChange
+from workbench.review.signing import Signature
 from workbench.review.subjects import NEAREST, Quote, Subject, subjects_of
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted

@@ -5,12 +5,15 @@ from datetime import UTC, datetime
 
 from workbench.errors import WorkbenchError
 from workbench.review.case_file import CaseFile
+from workbench.review.listing import Detail
 from workbench.review.pack import cards
 from workbench.review.pack.blocks import PageBreak, Paper, Table, Text, facts, faint, strong, text
 from workbench.review.pack.cards import shortened
 from workbench.review.pack.dossier import moment
 from workbench.review.pack.first_page import who_signed
-from workbench.review.records import Decision, Detail, ItemKind, Reply, Signature
+from workbench.review.records import Decision, ItemKind
+from workbench.review.replies import Reply
+from workbench.review.signing import Signature
 from workbench.review.subjects import NEAREST
 from workbench.text.counting import counted
 

@@ -9,7 +9,8 @@ from workbench.review.case_file import CaseFile, Stage, Verdict
 from workbench.review.pack.blocks import Block, Heading, PageBreak, Run, Table, Text, facts, faint, strong, table, text
 from workbench.review.pack.cards import shortened
 from workbench.review.pack.dossier import Dossier, Line, moment
-from workbench.review.records import Action, Concern, Decision, ItemKind, Signature
+from workbench.review.records import Action, Concern, Decision, ItemKind
+from workbench.review.signing import Signature
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted
 from workbench.text.workbook import Tone

@@ -8,6 +8,8 @@ from datetime import datetime
 from pathlib import PurePosixPath
 from typing import Any
 
+from pydantic import Field
+
 from workbench.documents import Record
 from workbench.library.history import Entry
 from workbench.text.hashing import digest
@@ -108,3 +110,15 @@ def plain_stem(name: str, otherwise: str) -> str:
 def plain_suffix(file_name: str) -> str:
     suffix = PurePosixPath(file_name).suffix.lower()
     return suffix if re.fullmatch(r"\.[a-z0-9]{1,8}", suffix) else ""
+
+
+class Pack(Record):
+    file_name: str
+    fingerprint: str
+    """The SHA-256 of its manifest, to be kept elsewhere."""
+    signed: bool
+    withheld: tuple[str, ...]
+    """The names of the sources that it leaves out."""
+    breaks: tuple[str, ...]
+    """What is wrong with the stored record. The report says so too, and the pack will not pass its check."""
+    data: bytes = Field(exclude=True, repr=False)

@@ -22,10 +22,17 @@ from workbench.review.pack.as_html import as_html
 from workbench.review.pack.as_pdf import as_pdf
 from workbench.review.pack.as_xlsx import as_xlsx
 from workbench.review.pack.dossier import Dossier, dossier_of
-from workbench.review.pack.layout import PackedCase, PackedReading, PackedSource, as_json, plain_stem, plain_suffix
+from workbench.review.pack.layout import (
+    Pack,
+    PackedCase,
+    PackedReading,
+    PackedSource,
+    as_json,
+    plain_stem,
+    plain_suffix,
+)
 from workbench.review.pack.report import paper_of
 from workbench.review.pack.withholding import Withholding
-from workbench.review.records import Pack
 from workbench.store.archives import new_file
 from workbench.text.hashing import digest
 

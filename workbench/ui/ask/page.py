@@ -15,8 +15,8 @@ from workbench.library.results import Result
 from workbench.requests import AskRequest
 from workbench.results.answer import Answer
 from workbench.results.stored import ResultKind
+from workbench.review.listing import LARGEST_PAGE
 from workbench.review.records import Item, ItemKind
-from workbench.review.reviews import LARGEST_PAGE
 from workbench.ui import address, checks
 from workbench.ui.ask.answer import show_answer
 from workbench.ui.cards import Badge, Card, show_cards

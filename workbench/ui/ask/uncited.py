@@ -9,8 +9,8 @@ import streamlit as st
 from workbench.ask import why_not_cited
 from workbench.ask.scope import overlap
 from workbench.claims.extraction import statements
+from workbench.claims.extraction.document import section
 from workbench.documents import Document, Span
-from workbench.evidence.hits import section
 from workbench.results.answer import Answer
 from workbench.ui import address
 from workbench.ui.ask.focus import Focus, pick

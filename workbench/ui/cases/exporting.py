@@ -6,8 +6,9 @@ from zipfile import ZipFile
 import streamlit as st
 
 from workbench.library.cases import Case
+from workbench.review.overview import Overview
 from workbench.review.pack import layout
-from workbench.review.records import Overview, Pack
+from workbench.review.pack.layout import Pack
 from workbench.ui.deciding.refusals import refusals_shown
 from workbench.ui.deciding.reviewer import reviewer
 from workbench.ui.served import visitor, workbench

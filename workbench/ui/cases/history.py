@@ -5,7 +5,7 @@ import re
 import streamlit as st
 
 from workbench.library.cases import Case
-from workbench.review.records import Event
+from workbench.review.events import Event
 from workbench.text.counting import counted
 from workbench.ui.cases.items import LONGEST_TEXT, page_asked, show_pager
 from workbench.ui.deciding.refusals import listed

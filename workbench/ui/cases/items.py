@@ -7,7 +7,9 @@ import streamlit as st
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.review.events import CHECKS
-from workbench.review.records import Action, Item, ItemKind, Overview, Showing
+from workbench.review.listing import Showing
+from workbench.review.overview import Overview
+from workbench.review.records import Action, Item, ItemKind
 from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.cards import Badge, Card, show_cards, worst_tone

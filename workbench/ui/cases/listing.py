@@ -8,7 +8,7 @@ import streamlit as st
 from workbench.library.cases import Case
 from workbench.library.versions import today
 from workbench.review.case_file import Stage
-from workbench.review.records import Overview
+from workbench.review.overview import Overview
 from workbench.review.register import ORDERS, CaseRow
 from workbench.sources.editions import spelled
 from workbench.text.counting import counted

@@ -9,7 +9,7 @@ from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.library.versions import by_document
 from workbench.review.case_file import CaseFile, Stage
-from workbench.review.records import Overview
+from workbench.review.overview import Overview
 from workbench.text.counting import counted
 from workbench.ui import address, tour
 from workbench.ui.cases import (

@@ -4,7 +4,7 @@ import streamlit as st
 
 from workbench.jobs.board import Job, JobKind
 from workbench.library.cases import Case
-from workbench.review.records import Overview
+from workbench.review.overview import Overview
 from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.cases.items import page_asked, show_pager

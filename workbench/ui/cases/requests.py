@@ -9,7 +9,8 @@ from workbench.library.cases import Case
 from workbench.library.versions import today
 from workbench.review.events import asked_of
 from workbench.review.pack.layout import WORD_MEDIA_TYPE, plain_stem
-from workbench.review.records import Decision, Item, Reply
+from workbench.review.records import Decision, Item
+from workbench.review.replies import Reply
 from workbench.text.counting import counted
 from workbench.ui.cases.items import page_asked, show_pager
 from workbench.ui.deciding.notes import drop_note, note_input

@@ -6,7 +6,8 @@ from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
 from workbench.review.approval import same_person
 from workbench.review.case_file import CaseFile, Stage
-from workbench.review.records import Overview, Showing
+from workbench.review.listing import Showing
+from workbench.review.overview import Overview
 from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.cases.concluding import show_conclusion

@@ -4,7 +4,8 @@ import streamlit as st
 
 from workbench.library.results import Result
 from workbench.review.pack.cards import CEILINGS
-from workbench.review.records import ItemChange, Movement, Summary
+from workbench.review.records import Summary
+from workbench.review.revisions import ItemChange, Movement
 from workbench.ui.deciding import states
 from workbench.ui.marked import show_diff
 from workbench.ui.served import workbench

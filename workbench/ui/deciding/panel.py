@@ -12,7 +12,8 @@ from workbench.errors import ConflictError, NotFoundError, WorkbenchError
 from workbench.evidence.search_results import Hit
 from workbench.library.names import LONGEST_NAME
 from workbench.review.events import asked_of
-from workbench.review.records import INPUTS, Action, Decision, Item, ItemKind, Reply
+from workbench.review.records import INPUTS, Action, Decision, Item, ItemKind
+from workbench.review.replies import Reply
 from workbench.text.hashing import derived_id
 from workbench.ui import address
 from workbench.ui.deciding import states

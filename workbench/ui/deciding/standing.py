@@ -8,7 +8,8 @@ from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.results.stored import ResultKind
-from workbench.review.records import Signature, StaleCheck
+from workbench.review.overview import StaleCheck
+from workbench.review.signing import Signature
 from workbench.text.counting import counted
 from workbench.ui import address
 from workbench.ui.cards import badge

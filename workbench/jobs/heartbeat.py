@@ -21,18 +21,18 @@ log = logging.getLogger(__name__)
 ROUNDS_OF_SILENCE = 8
 
 
-class Watch:
+class Heartbeat:
     def __init__(self, database: Database, silence_seconds: float) -> None:
         self.id = f"worker_{uuid4().hex}"
         self._database = database
         self._silence = silence_seconds
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._keep_watch, name="workbench-watch", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="workbench-heartbeat", daemon=True)
         # Each worker's last heartbeat, and our own rounds since it changed. Counting rounds needs no agreement between
         # clocks, and takes nobody for dead over a time in which the database was away.
         self._heard: dict[str, tuple[datetime, int]] = {}
 
-    def sign(self) -> None:
+    def write(self) -> None:
         with self._database.write() as connection:
             upsert(connection, tables.workers, id=self.id, seen_at=datetime.now(UTC))
 
@@ -44,33 +44,33 @@ class Watch:
         self._thread.join()
 
     def leave(self) -> None:
-        """Off the roll, its jobs are taken over at once."""
-        self._strike(self.id)
+        """Delete our heartbeat, so that our jobs are taken over at once."""
+        self._delete(self.id)
 
-    def _keep_watch(self) -> None:
+    def _run(self) -> None:
         while True:
             try:
-                self.sign()
+                self.write()
                 self._take_over()
             except Exception as error:  # The database may be back by the next round.
-                log.warning("The watch over other workers missed a round: %s", type(error).__name__)
+                log.warning("A heartbeat was missed: %s", type(error).__name__)
             if self._stopping.wait(self._silence / ROUNDS_OF_SILENCE):
                 return
 
     def _take_over(self) -> None:
-        # Listed before the roll is read, so that a process that has just started is on it.
+        # Listed before the heartbeats are read, so that a process that has just started has one.
         running = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
         with self._database.read() as connection:
-            roll = {row.id: row.seen_at for row in connection.execute(select(tables.workers))}
-        rounds = {worker: count + 1 for worker, (seen_at, count) in self._heard.items() if seen_at == roll.get(worker)}
-        self._heard = {worker: (seen_at, rounds.get(worker, 0)) for worker, seen_at in roll.items()}
+            beats = {row.id: row.seen_at for row in connection.execute(select(tables.workers))}
+        rounds = {worker: count + 1 for worker, (seen_at, count) in self._heard.items() if seen_at == beats.get(worker)}
+        self._heard = {worker: (seen_at, rounds.get(worker, 0)) for worker, seen_at in beats.items()}
         silent = {worker for worker, count in rounds.items() if count >= ROUNDS_OF_SILENCE}
         for worker in silent:
-            self._strike(worker)
-        stopped = {workflow.executor_id for workflow in running if workflow.executor_id} - (roll.keys() - silent)
+            self._delete(worker)
+        stopped = {workflow.executor_id for workflow in running if workflow.executor_id} - (beats.keys() - silent)
         for taken in DBOS.recover_workflows(list(stopped)):
             log.warning("Taking over job %s from a process that has stopped", taken.workflow_id)
 
-    def _strike(self, worker: str) -> None:
+    def _delete(self, worker: str) -> None:
         with self._database.write() as connection:
             connection.execute(delete(tables.workers).filter_by(id=worker))
