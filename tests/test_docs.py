@@ -14,6 +14,8 @@ from workbench.cli import app
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
 MANUAL = "\n".join(PAGES.values())
+FIRST_RELEASE = (ROOT / "tests/release/examples-0.1.0.md").read_text(encoding="utf-8")
+SHOWN = f"{MANUAL}\n{FIRST_RELEASE}"
 
 
 def examples(language, text=MANUAL):
@@ -38,20 +40,21 @@ def test_a_python_example_gives_what_it_asserts(example, run):
 
 @pytest.mark.models
 def test_the_first_releases_examples_still_work(run, workbench):
-    memo, search, query = examples("python", (ROOT / "tests/release/examples-0.1.0.md").read_text(encoding="utf-8"))
+    memo, search, query = examples("python", FIRST_RELEASE)
     assert run(search.splitlines()[0])["result"].hits
     assert run(search)["result"].hits == ()  # The agreement has no pages.
     assert run(f"answer = {query}")["answer"].answered
     assert run(memo)["memo"].claims[0].label == "refuted"
 
 
-def test_the_example_graph_matches_the_demo(workbench):
+def test_the_example_graph_of_each_release_matches_the_demo(workbench):
     demo.fill(workbench)
-    [graph] = examples("json", PAGES[ROOT / "docs/graphs.md"])
-    assert workbench.validate(graph, case="demo").summary.conclusions[0].outcome_code == "matched"
+    for page in (PAGES[ROOT / "docs/graphs.md"], FIRST_RELEASE):
+        [graph] = examples("json", page)
+        assert workbench.validate(graph, case="demo").summary.conclusions[0].outcome_code == "matched"
 
 
-@pytest.mark.parametrize("line", re.findall(r"^workbench (.*)", "".join(examples("sh")), re.MULTILINE))
+@pytest.mark.parametrize("line", sorted(set(re.findall(r"^workbench (.*)", "".join(examples("sh", SHOWN)), re.M))))
 def test_a_command_in_an_example_is_understood(line):
     command, words = get_command(app), shlex.split(line, comments=True)
     while hasattr(command, "commands"):

@@ -84,6 +84,13 @@ def test_the_choice_made_for_an_upload_outlasts_a_rebuild(read, store):
     assert [each.receipt.claims for each in store().rebuild([reading], "all")] == [1]
 
 
+def test_adding_a_document_again_extracts_anew_only_for_another_choice(read, store):
+    reading, claims = read(LEASE), store()
+    for limit, kept in [(1, 1), (None, 1), (2, 2)]:
+        claims.on_add(reading, choice=Choice.of(max_per_passage=limit))
+        assert len(claims.get(reading.id).claims) == kept
+
+
 def test_claims_made_while_the_llm_was_down_are_stale(read, store):
     reading = read(LEASE)
     with (

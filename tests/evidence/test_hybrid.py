@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.evidence.library import AGREEMENT, REGISTER, Derived, reading
-from workbench.claims.extraction import forget
-from workbench.documents import Mark, MarkKind, PageRange
+from workbench.claims.extraction import forget, statements
+from workbench.documents import Mark, MarkKind, PageRange, Part, Provision
 from workbench.errors import WorkbenchError
 from workbench.evidence import FoundBy, Search, SearchMode
 from workbench.models.local import LocalModels
@@ -63,6 +63,17 @@ def test_a_page_is_a_scope_and_a_hit_is_cut_to_it():
     assert not any(hit.ocr for hit in search.search("fees", [scan], page=1, embed=False).hits)
     unread = search.search("fees", [scan], page=3, embed=False)
     assert (unread.hits, unread.unread_pages[0].pages) == ((), (3,))
+
+
+def test_a_hit_and_its_statement_name_the_same_innermost_point():
+    text = "1. Crates are sealed.\n\n2.5 Each label has a barcode."
+    outer, inner = (
+        Part(start=0, end=len(text), path=("1",)),
+        Part(start=text.index("2.5"), end=len(text), path=("2.5",)),
+    )
+    annex = reading(text, provisions=(Provision(start=0, end=len(text), kind="anx", number="A", parts=(outer, inner)),))
+    [hit] = searcher().search("barcode", [annex], embed=False).hits
+    assert hit.section == statements(annex)[-1].section == "Annex A(2.5)"
 
 
 @pytest.mark.parametrize("query", ["the of", '" OR * -- \\ (', "\ud800", "zebra"])

@@ -16,7 +16,7 @@ from workbench.settings import Settings
 
 METHODS = (
     *("add", "fetch", "documents", "read", "provision", "compare", "remove", "close"),
-    *("validate", "search", "verify", "ask", "cross_check", "checklist"),
+    *("validate", "search", "verify", "ask", "cross_check", "checklist", "add_suppliers"),
 )
 
 
