@@ -10,7 +10,7 @@ from workbench.claims.extraction.answers import line_answer, row_answer, unlike_
 from workbench.claims.extraction.assertion import Statement, StatementKind
 from workbench.claims.extraction.document import section_at, statements_at
 from workbench.claims.extraction.notes import limiting_notes
-from workbench.claims.extraction.qualifiers import qualifiers
+from workbench.claims.extraction.qualifiers import qualifiers, wide_exceptions
 from workbench.claims.extraction.recent import kept_by_reading
 from workbench.documents import Block, BlockKind, Cell, MarkKind, ProvisionKind, Range, Reading, Table
 from workbench.text import legal_cues
@@ -137,7 +137,9 @@ def _of_prose(reading: Reading, block: Block, place: Range) -> Iterator[Caveat]:
 def _of_qualifiers(reading: Reading, stated: Sequence[Statement]) -> Iterator[Caveat]:
     """The points of one list are one caveat, from the words that lead into them."""
     lists: dict[int, list[Statement]] = defaultdict(list)
-    for limit in (limit for statement in stated for limit in qualifiers(reading).get(statement.id, ())):
+    near = [limit for statement in stated for limit in qualifiers(reading).get(statement.id, ())]
+    wide = [limit for place, limit in wide_exceptions(reading) if any(place.overlaps(each.span) for each in stated)]
+    for limit in (*near, *wide):
         is_point = limit.kind is StatementKind.ITEM and limit.context and limit.context[0] not in stated[0].context
         lists[limit.context[0].start if is_point else limit.span.start].append(limit)
     for start, limits in lists.items():

@@ -17,7 +17,7 @@ from workbench.text import legal_cues
 from workbench.text.references import Reference, find_references, listed_references, pinpoint_path
 
 # A provision, or a range of them, with more statements is a whole chapter of rules. An exception to it sets their
-# scope, and would be shown beside every one of them.
+# scope. A quote is held to it, but a model is not given it with every one of them.
 MOST_STATEMENTS_NAMED = 30
 # As in "The obligations under clause 4".
 WORDS_BEFORE_NAME = 3
@@ -53,6 +53,18 @@ def qualifiers(reading: Reading) -> Mapping[str, tuple[Statement, ...]]:
         id_: tuple(sorted(limiting.values(), key=lambda each: abs(each.span.start - starts[id_])))
         for id_, limiting in found.items()
     }
+
+
+@kept_by_reading
+def wide_exceptions(reading: Reading) -> Sequence[tuple[Range, Statement]]:
+    """Those that `qualifiers` leaves out, each after the place that it limits: "Articles 5 to 15 shall not apply"."""
+    return [
+        (place, statement)
+        for statement in statements(reading)
+        if statement.kind is not StatementKind.LEAD_IN
+        for place in _places_limited_by(statement, reading)
+        if len(statements_at(reading, place)) > MOST_STATEMENTS_NAMED
+    ]
 
 
 def _before(stated: tuple[Statement, ...], at: int, reading: Reading) -> Iterator[Statement]:
@@ -93,6 +105,12 @@ def _calling(call: Range, reading: Reading) -> tuple[Statement, ...]:
 
 
 def _named_by(statement: Statement, reading: Reading) -> Iterator[Statement]:
+    for place in _places_limited_by(statement, reading):
+        if len(named := statements_at(reading, place)) <= MOST_STATEMENTS_NAMED:
+            yield from named
+
+
+def _places_limited_by(statement: Statement, reading: Reading) -> Iterator[Range]:
     text = statement.text
     stretches = [re.split(r",\s(?!\d|point)", text[cue.end() :])[0] for cue in legal_cues.OVERRIDES.finditer(text)]
     stretches += [re.split(r";|, the ", text[: cue.start()])[-1] for cue in legal_cues.WITHDRAWS.finditer(text)]
@@ -101,9 +119,7 @@ def _named_by(statement: Statement, reading: Reading) -> Iterator[Statement]:
     own = reading.provision_at(statement.span.start)
     for stretch in stretches:
         places = [place for place in _places(stretch, own, reading) if not place.holds(statement.span)]
-        for place in places or _around(stretch, own, reading):
-            if len(named := statements_at(reading, place)) <= MOST_STATEMENTS_NAMED:
-                yield from named
+        yield from places or _around(stretch, own, reading)
 
 
 def _is_a_name(subject: str) -> bool:
