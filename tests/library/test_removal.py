@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 from sqlalchemy import select
 
-from tests.graphs import citing, clause, conclusion, graph, node
+from tests.graphs import DUTY, citing, clause, conclusion, graph, node
 from tests.review.reviewing import CASE, by_key, decide, unzipped
 from workbench import WorkbenchError
 from workbench.requests import Rule
@@ -205,4 +205,40 @@ def test_a_case_that_could_not_cite_it_loses_the_quote_and_keeps_its_report(
     assert (node(kept, "C1"), node(kept, "C2").text) == (node(report, "C1"), "[removed]")
     assert [by_key(workbench)[key].state for key in ("K1", "K2")] == ["Accepted", "Rejected"]
     assert "Zanzibar" not in stored(workbench) + packed(workbench, tmp_path / "pack.zip")
+    assert check_pack(tmp_path / "pack.zip").problems == ()
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("said", [f"They write: “{SECRET}”", SECRET, f"They write “{SECRET} It is final.” to us."])
+def test_a_memo_that_does_not_rest_on_it_loses_the_quote_and_keeps_its_findings(
+    workbench, act, add_text, tmp_path, said
+):
+    theirs = add_text(SECRET, "contract.md", source_id="law", case="Other")
+    workbench.cases.start(CASE)
+    memo = workbench.verify(f"{said}\n\n{DUTY}", case=CASE)
+    decide(workbench, memo.claims[-1].id, note="Read.")
+    going = workbench.upkeep.preview_removal(theirs)
+    assert (going.checks, [(each.case, each.what) for each in going.quotations]) == ((), [(CASE, "A check")])
+    workbench.remove(theirs.id)
+    kept = workbench.results.body(workbench.results.get(memo.id), type(memo))
+    first, last = kept.claims[0], kept.claims[-1]
+    assert "[removed]" in first.text and first.span.slice(kept.text) == first.text
+    assert (last.span.slice(kept.text), last.label, last.evidence) == (DUTY, "supported", memo.claims[-1].evidence)
+    assert by_key(workbench)[last.id].state == "Accepted"
+    everything = stored(workbench) + packed(workbench, tmp_path / "pack.zip")
+    assert "Zanzibar" not in everything and "nine percent" not in everything
+    assert check_pack(tmp_path / "pack.zip").problems == ()
+
+
+@pytest.mark.models
+def test_a_checklist_and_an_answer_that_only_quote_it_keep_their_findings(workbench, act, add_text, tmp_path):
+    theirs = add_text(SECRET, "contract.md", source_id="law", case="Other")
+    workbench.cases.start(CASE)
+    grid = workbench.checklist([f"Unlike “{SECRET}”, fees must be fair.", DUTY], [act.id], case=CASE)
+    answer = workbench.ask(f"Who must report incidents, given “{SECRET}”?", case=CASE)
+    assert workbench.upkeep.preview_removal(theirs).checks == ()
+    workbench.remove(theirs.id)
+    kept_grid, kept_answer = (workbench.results.body(workbench.results.get(r.id), type(r)) for r in (grid, answer))
+    assert (kept_grid.rows[1], kept_answer.citations) == (grid.rows[1], answer.citations)
+    assert "zanzibar" not in (stored(workbench) + packed(workbench, tmp_path / "pack.zip")).lower()
     assert check_pack(tmp_path / "pack.zip").problems == ()

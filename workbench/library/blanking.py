@@ -18,6 +18,7 @@ from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.catalogue import Catalogue
 from workbench.library.names import folded_name
+from workbench.library.trimming import less_quotations
 from workbench.library.wording import Wording, Wordings
 from workbench.results.loading import load
 from workbench.results.stored import ResultKind
@@ -206,11 +207,9 @@ class Blanking:
                 continue
             typed = any(" ".join(words.split()).startswith(row.title) for words in texts_in(request))
             title = row.title if typed else plan.wording.blank(row.title)
-            if (
-                not row.cites
-                and not self._is_in_reach(plan.case)
-                and _trim_graph(connection, plan, row, request, title)
-            ):
+            # A graph's citation that failed may have meant it, wherever it is in reach.
+            rests_on_it = row.cites or (row.kind == ResultKind.GRAPH and self._is_in_reach(plan.case))
+            if not rests_on_it and _trim_quotations(connection, plan, row, request, title):
                 continue
             plan.results.append(row.id)
             plan.checks[row.thread_id] = Affected(case=plan.case.name, what="A check", words=title)
@@ -294,31 +293,14 @@ class Blanking:
                 plan.changes.append(update(jobs).filter_by(id=job.id).values(kept))
 
 
-def _trim_graph(connection: Connection, plan: Plan, row: Row[*tuple[Any, ...]], request: Any, title: str) -> bool:
-    """Keep a graph's report, less its quotations of a document on which none of its findings can rest."""
+def _trim_quotations(connection: Connection, plan: Plan, row: Row[*tuple[Any, ...]], request: Any, title: str) -> bool:
+    """Keep a check's findings, less its quotations of a document on which none of them rests."""
     stored = connection.scalar(select(tables.results.c.body).filter_by(id=row.id))
-    if row.kind != ResultKind.GRAPH or stored is None:
-        return False
     changed = {old: new for old, new in zip(texts_in(row.request), texts_in(request), strict=True) if old != new}
-
-    def less(value: Any) -> Any:
-        if isinstance(value, dict):
-            kept = {name: less(inner) for name, inner in value.items()}
-            if kept.get("citation") and kept.get("text") != value.get("text"):
-                kept["citation"]["diff"] = []  # It has the quote in runs that are too short to be known.
-            return kept
-        if isinstance(value, list):
-            return [less(each) for each in value]
-        if not isinstance(value, str):
-            return value
-        for old, new in changed.items():
-            value = value.replace(old, new)
-        return plan.wording.blank_quotations(value)
-
     try:
-        body = less(json.loads(stored))
-        load(ResultKind.GRAPH, json.dumps(body))
-    except (ValueError, TypeError, UnreadableResultError):
+        body = less_quotations(ResultKind(row.kind), json.loads(stored), changed, plan.wording)
+        load(ResultKind(row.kind), json.dumps(body))
+    except (ValueError, TypeError, KeyError, UnreadableResultError):  # It is blanked already, or cannot be read.
         return False
     plan.rewrite(row.id, body, request=request, title=title)
     plan.requests[row.id] = {"request_sha256": digest(request), "title_sha256": digest(title)}

@@ -63,24 +63,32 @@ class Wording:
 
     def blank(self, text: str) -> str:
         """Less every run of the document's words."""
-        return self._without(text, self.stretches(text))
+        return self.without(text, self.stretches(text))
 
     def blank_marked(self, text: str) -> str:
         """Less what stands in quotation marks and has the document's words."""
-        marked = _QUOTED.finditer(text) if self.stretches(text) else ()
-        return self._without(text, [Range(start=m.start(), end=m.end()) for m in marked if self.stretches(m[0])])
+        return self.without(text, self._marked(text))
 
     def blank_quotations(self, text: str) -> str:
-        """As `blank_marked`, and less the runs that follow a colon or are too long to have been retyped."""
-        text = self.blank_marked(text)
+        return self.without(text, self.quotations(text))
+
+    def quotations(self, text: str) -> list[Range]:
+        """What stands in quotation marks, and the runs that follow a colon or are too long to have been retyped."""
+        marked = self._marked(text)
+        for place in marked:
+            text = text[: place.start] + "x" * (place.end - place.start) + text[place.end :]
         copied = [
             place
             for place in self.stretches(text)
             if text[: place.start].rstrip().endswith((":", "：")) or len(find_words(place.slice(text))) >= COPIED_RUN
         ]
-        return self._without(text, copied)
+        return sorted([*marked, *copied], key=lambda place: place.start)
 
-    def _without(self, text: str, places: Sequence[Range]) -> str:
+    def _marked(self, text: str) -> list[Range]:
+        marked = _QUOTED.finditer(text) if self.stretches(text) else ()
+        return [Range(start=each.start(), end=each.end()) for each in marked if self.stretches(each[0])]
+
+    def without(self, text: str, places: Sequence[Range]) -> str:
         for place in reversed(places):
             text = text[: place.start] + self.mark + text[place.end :]
         return text
