@@ -21,6 +21,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import httpx
 from playwright.sync_api import expect, sync_playwright
 
+from workbench.ui.token import Token
+
 # Only a failing test waits this long, and a busy machine may need it.
 PATIENCE_SECONDS = 60
 # For a job in which the models load and read.
@@ -32,15 +34,18 @@ LOOPBACK = "127.0.0.1"
 class App:
     url: str
     process: subprocess.Popen
-    token: str | None = None
+    access: Token | None = None
+
+    @property
+    def token(self):
+        return self.access and self.access.value
 
 
 @contextmanager
 def served(home, **environment):
     """`workbench serve` on that home. It downloads no model unless the environment says otherwise."""
     with running(["workbench.cli", "serve", f"--home={home}", "--no-browser", "--port"], **environment) as app:
-        token = Path(home, "token")
-        app.token = token.read_text() if token.exists() else None
+        app.access = Token(Path(home)) if Path(home, "token").exists() else None
         yield app
 
 
@@ -126,7 +131,11 @@ class Visitor:
 
 @contextmanager
 def visit(browser, app, color_scheme="light"):
-    context = browser.new_context(viewport={"width": 1440, "height": 900}, color_scheme=color_scheme)
+    """In a browser that has opened the printed link before."""
+    stored = [{"name": app.access.name, "value": app.access.key}] if app.token else []
+    state = {"origins": [{"origin": app.url, "localStorage": stored}]}
+    size = {"width": 1440, "height": 900}
+    context = browser.new_context(viewport=size, color_scheme=color_scheme, storage_state=state if stored else None)
     context.set_default_timeout(PATIENCE_SECONDS * 1000)
     try:
         if app.token:

@@ -28,8 +28,7 @@ def test_the_printed_link_lets_in_and_its_cookie_outlasts_a_restart(tmp_path, ca
         assert [client.get(path).status_code for path in ("/healthz", "/docs", "/v1/cases")] == [200, 200, 401]
         with pytest.raises(InvalidStatus, match="403"):
             connect(f"{app.url.replace('http', 'ws')}/_stcore/stream", origin=app.url, proxy=None)
-        opened = client.get(f"/review?case=A&token={app.token}")
-        assert (opened.status_code, opened.url) == (200, f"{app.url}/review?case=A")
+        assert client.get(f"/review?case=A&token={app.token}").status_code == 200
     assert f"{app.url}/?token={app.token}" in capsys.readouterr().out
     assert (tmp_path / "token").stat().st_mode & 0o077 == 0
 
@@ -37,6 +36,21 @@ def test_the_printed_link_lets_in_and_its_cookie_outlasts_a_restart(tmp_path, ca
         later.cookies = client.cookies
         assert later.get("/review").status_code == 200
         assert later.get(f"{again.url.replace('127.0.0.1', 'localhost')}/review").status_code == 200
+
+
+def test_the_cookie_which_every_port_is_sent_opens_no_session_and_tells_no_secret(tmp_path):
+    with served(tmp_path) as app, client_of(app) as client:
+        client.get(f"/?token={app.token}")
+        [(name, cookie)] = [each for each in client.cookies.items() if each[0].startswith("workbench")]
+        stream, options = f"{app.url.replace('http', 'ws')}/_stcore/stream", {"origin": app.url, "proxy": None}
+        for protocols in (None, ["streamlit", "none"], ["streamlit", "none", cookie]):
+            with pytest.raises(InvalidStatus, match="403"):
+                connect(stream, subprotocols=protocols, additional_headers={"Cookie": f"{name}={cookie}"}, **options)
+        pages = [client.get(path, headers={"Accept": "text/html"}) for path in ("/", "/?token=", f"/?token={cookie}")]
+        assert [page.status_code for page in pages] == [200, 401, 401]
+        assert not any(secret in page.text for page in pages for secret in (app.token, app.access.key))
+        with connect(stream, subprotocols=["streamlit", "none", app.access.key], **options) as session:
+            assert session.subprotocol == "streamlit"
 
 
 def test_a_shared_demo_needs_no_token(tmp_path):
@@ -59,12 +73,18 @@ def test_streamlit_run_opens_a_link_that_works_once(tmp_path):
 
 @pytest.mark.browser
 @pytest.mark.sqlite
-def test_a_review_link_opens_once_the_token_is_pasted(workbench, act):
+@pytest.mark.parametrize("keeps_cookie", [False, True])
+def test_a_review_link_opens_once_the_token_is_pasted(workbench, act, keeps_cookie):
     link = httpx.URL(review_url(workbench, workbench.validate(citing(), case="A").id))
     with served(workbench.home) as app, chromium() as browser, visit(browser, app) as visitor:
-        visitor.page.context.clear_cookies()
+        visitor.page.goto(f"{app.url}/healthz")
+        visitor.page.evaluate("localStorage.clear()")
+        if not keeps_cookie:
+            visitor.page.context.clear_cookies()
         visitor.page.goto(str(link.copy_with(port=httpx.URL(app.url).port)))
         visitor.page.get_by_label("Token").fill(app.token)
         visitor.page.get_by_role("button", name="Open").click()
         expect(visitor.page.get_by_text("We must report.").first).to_be_visible()
         assert "token" not in visitor.parameters
+        visitor.page.reload()
+        expect(visitor.page.get_by_text("We must report.").first).to_be_visible()

@@ -40,7 +40,7 @@ class Gate:
         if route or scope["path"] == HEALTH:
             return await self._app(scope, receive, send)
         if scope["type"] == "websocket":
-            if not _is_from_our_page(scope) or (self._token and not self._token.is_in_cookie(HTTPConnection(scope))):
+            if not _is_from_our_page(scope) or (self._token and not self._token.admits_session(scope)):
                 return await send({"type": "websocket.close", "code": 1008})
             return await self._pages(scope, receive, send)
         answer = self._token.answer(HTTPConnection(scope)) if self._token else None

@@ -1,18 +1,29 @@
-"""Without a login, a token keeps out the machine's other accounts, as Jupyter's does."""
+"""Without a login, a token keeps out the machine's other accounts, as Jupyter's does.
 
+A browser sends a cookie to every port of its host, where another account may listen. So the cookie only gets the app's
+files. A session also needs a key from the browser's local storage, which each port has for itself.
+"""
+
+import json
 import secrets
 from pathlib import Path
-from urllib.parse import urlencode
 
+import streamlit
+from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.types import Scope
 
 from workbench.access.secrets import TOKEN_FILE, private_secret
 from workbench.text.hashing import digest
 from workbench.ui import notices
+from workbench.ui.components import STATIC
 
 # The longest that browsers keep a cookie.
 COOKIE_SECONDS = 400 * 24 * 3600
+# The only header that a page can set on a WebSocket. In the address, the key would be logged.
+KEY_HEADER = "sec-websocket-protocol"
+STREAMLIT_PAGE = Path(streamlit.__file__).parent / "static" / "index.html"
 
 
 class Token:
@@ -20,7 +31,8 @@ class Token:
         self._file = home / TOKEN_FILE
         self.value = private_secret(self._file)
         # Cookies know no ports, so each home's has its own name.
-        self._cookie = f"workbench_token_{digest(self.value.encode())[:8]}"
+        self.name = f"workbench_token_{digest(self.value.encode())[:8]}"
+        self._cookie, self.key = (digest(f"{use} {self.value}".encode()) for use in ("cookie", "key"))
         self._single_use: set[str] = set()
 
     def for_one_visit(self) -> str:
@@ -28,27 +40,34 @@ class Token:
         self._single_use.add(token := secrets.token_urlsafe(32))
         return token
 
-    def is_in_cookie(self, request: HTTPConnection) -> bool:
-        return self._matches(request.cookies.get(self._cookie, ""))
+    def admits_session(self, scope: Scope) -> bool:
+        """Takes the key out of the handshake, since Streamlit reads the protocols by their position."""
+        headers = MutableHeaders(scope=scope)
+        headers[KEY_HEADER], _, key = headers.get(KEY_HEADER, "").rpartition(",")
+        return _matches(key, self.key)
 
     def answer(self, request: HTTPConnection) -> Response | None:
         """What to send in place of what was asked for. None lets the request pass."""
         parameters = dict(request.query_params)
         given = parameters.pop("token", None)
-        admitted = self.is_in_cookie(request)
-        if given is not None and (admitted or given in self._single_use or self._matches(given.strip())):
+        if given is not None and (given in self._single_use or _matches(given, self.value)):
             self._single_use.discard(given)
-            # The token leaves the address bar, so that a copied link does not hold it.
-            path = "/" + request.url.path.lstrip("/\\")
-            response = RedirectResponse(f"{path}?{urlencode(parameters)}".rstrip("?"), 303)
-            response.set_cookie(self._cookie, self.value, COOKIE_SECONDS, httponly=True)
+            response = self._page(self.key)
+            response.set_cookie(self.name, self._cookie, COOKIE_SECONDS, httponly=True)
             return response
-        if admitted:
-            return None
+        if given is None and _matches(request.cookies.get(self.name, ""), self._cookie):
+            is_page = "text/html" in request.headers.get("accept", "") and request.url.path.count("/") == 1
+            return self._page(None) if is_page else None
         if request.url.hostname == "localhost" and (request.scope.get("server") or [""])[0] == "127.0.0.1":
             # A browser keeps these two names' cookies apart, and the printed link has the number.
             return RedirectResponse(request.url.replace(hostname="127.0.0.1"))
         return notices.token_needed(self._file, parameters)
 
-    def _matches(self, given: str) -> bool:
-        return secrets.compare_digest(given.encode(errors="replace"), self.value.encode())
+    def _page(self, key: str | None) -> Response:
+        ours = f"<script>({(STATIC / 'token.js').read_text(encoding='utf-8')})(...{json.dumps([self.name, key])})"
+        page = STREAMLIT_PAGE.read_text(encoding="utf-8").replace("</title>", f"</title>{ours}</script>", 1)
+        return HTMLResponse(page, headers={"Cache-Control": "no-store"})
+
+
+def _matches(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.strip().encode(errors="replace"), secret.encode())
