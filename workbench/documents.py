@@ -183,7 +183,7 @@ class MarkKind(StrEnum):
     GAP = "gap"
     """Stands where the file has something that could not be read. No quote crosses it."""
     CAMOUFLAGED = "camouflaged"
-    """Words that were read, though they may be in the colour of their background."""
+    """Words that were read, though their colour or a picture may hide them."""
     QUOTED_MAIL = "quoted_mail"
     """An earlier mail's words, which the sender only quotes."""
     COMMENT = "comment"

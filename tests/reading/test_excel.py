@@ -150,7 +150,7 @@ def test_a_cell_in_its_backgrounds_colour_is_named():
     book.active["A1"].font = book.active["A3"].font = Font(color="FFFFFF")
     book.active["A1"].fill = PatternFill("solid", fgColor="000080")
     (warning,) = read(book).warnings
-    assert "colour of their background (A3)" in warning
+    assert "their colour or a picture may hide (A3)" in warning
 
 
 def test_raised_digits_and_symbol_fonts_read_as_they_show():

@@ -246,7 +246,7 @@ def _check_text_quality(binding: Binding, location: Location) -> None:
         message = "the quote matches text that was read from a scan, which can be misread or struck out unnoticed"
         binding.limit(Outcome.READING, "ocr", message, "Compare the quote with the page image.")
     if location.is_marked(MarkKind.CAMOUFLAGED):
-        message = "the quote has words that may be in the colour of their background, where no reader would see them"
+        message = "the quote has words that their colour or a picture may hide from a reader"
         binding.limit(Outcome.READING, "camouflaged", message, "Look for the words in the original file.")
     if location.has_gap_in_row:
         message = "a part of the quote's table row could not be read, and may limit it"

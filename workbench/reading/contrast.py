@@ -10,8 +10,7 @@ LEAST_DIFFERENCE = 0.07
 # Text that is lighter than this in every primary is lost on a light picture.
 PALE = 0.8
 MAY_NOT_SHOW = (
-    "Some pale text stands on a background that could not be made out, and may not show. "
-    "It was read, and a quote of it says so."
+    "Some text may not show against its background, or against a picture. It was read, and a quote of it says so."
 )
 
 _HEX = re.compile(r"(?:[0-9a-f]{2})?([0-9a-f]{2})([0-9a-f]{2})([0-9a-f]{2})", re.IGNORECASE)

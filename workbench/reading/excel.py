@@ -23,7 +23,7 @@ from workbench.reading.gaps import Gap
 from workbench.reading.limits import check_characters, check_limit
 from workbench.reading.number_formats import exact, show_moment, show_number
 from workbench.reading.office import DAMAGED, Package, open_package
-from workbench.reading.sheet_colours import Palette
+from workbench.reading.sheet_colours import Palette, overlays
 from workbench.reading.sheet_objects import add_objects, check_boxes
 from workbench.reading.sheets import Row, add_sheet, address
 from workbench.reading.symbols import in_font
@@ -56,6 +56,9 @@ class _Fate(Enum):
     """Like a hidden row it is read, since totals count it and a table's style may yet show it."""
 
 
+_Rows = Iterator[dict[int, tuple[Entry, _Fate | None]]]
+
+
 @dataclass
 class _Layout:
     """What openpyxl's streaming mode does not tell of a sheet."""
@@ -66,6 +69,8 @@ class _Layout:
     """Formatted text that is stored in its cell, by address."""
     boxes: list[tuple[int, int, str]] = field(default_factory=list)
     running_lines: list[str] = field(default_factory=list)
+    rules: list[etree._Element] = field(default_factory=list)
+    """Its conditional formatting."""
     hides_cells: bool = False
     cells: int = 0
     rows: int = 0
@@ -91,7 +96,7 @@ def read_excel(data: bytes, limits: ReadingSettings, progress: Progress) -> Cont
                 continue
             layout = _layout(package, sheet, cells, limits)
             cells += layout.cells
-            _add_sheet(draft, sheet, layout, limits, progress)
+            _add_sheet(draft, sheet, _rows(package, sheet, layout), layout, limits, progress)
             _add_around(draft, package, sheet, layout)
         for chart in book.chartsheets:
             draft.add(BlockKind.HEADING, tidy(chart.title), depth=1)
@@ -101,13 +106,16 @@ def read_excel(data: bytes, limits: ReadingSettings, progress: Progress) -> Cont
 
 def _layout(package: Package, sheet: Any, cells_before: int, limits: ReadingSettings) -> _Layout:
     layout = _Layout(boxes=list(check_boxes(package, sheet._worksheet_path)))
-    tags = ("{*}c", "{*}row", "{*}col", "{*}mergeCell", "{*}headerFooter")
+    tags = ("{*}c", "{*}row", "{*}col", "{*}mergeCell", "{*}headerFooter", "{*}conditionalFormatting")
     columns = 0
     with package.archive.open(sheet._worksheet_path) as source:
         for _, element in etree.iterparse(source, tag=tags, resolve_entities=False):
             columns = columns + 1 if element.tag.endswith("}c") else 0
             if columns:
                 check_limit(columns, MOST_COLUMNS, "columns")
+                continue
+            if element.tag.endswith("conditionalFormatting"):
+                layout.rules.append(element)
                 continue
             layout.hides_cells |= element.get("hidden") in _TRUE
             if element.tag.endswith("mergeCell") and _RANGE.fullmatch(element.get("ref", "")):
@@ -132,10 +140,12 @@ def _add_around(draft: Draft, package: Package, sheet: Any, layout: _Layout) -> 
         draft.add(BlockKind.FURNITURE, words)
 
 
-def _add_sheet(draft: Draft, sheet: Any, layout: _Layout, limits: ReadingSettings, progress: Progress) -> None:
+def _add_sheet(
+    draft: Draft, sheet: Any, read: _Rows, layout: _Layout, limits: ReadingSettings, progress: Progress
+) -> None:
     rows: dict[int, Row] = {}
     struck, unseen, characters = [], [], 0
-    for number, cells in enumerate(_rows(sheet, layout), 1):
+    for number, cells in enumerate(read, 1):
         if number % ROWS_PER_REPORT == 1:
             progress(f"Reading the sheet “{sheet.title}”", min(number, layout.rows), layout.rows)
         struck += [address(column, number) for column, (_, fate) in cells.items() if fate is _Fate.STRUCK]
@@ -164,33 +174,34 @@ def _add_sheet(draft: Draft, sheet: Any, layout: _Layout, limits: ReadingSetting
         draft.warnings.append(f"{where} struck-out text was left out ({_named(struck)}).")
     if unseen:
         draft.warnings.append(
-            f"{where} cells in the colour of their background ({_named(unseen)}) were read like the rest."
+            f"{where} cells that their colour or a picture may hide ({_named(unseen)}) were read like the rest."
         )
     if layout.hides_cells and rows:
         draft.warnings.append(f"{where} some rows or columns are hidden or filtered out. They were read like the rest.")
 
 
-def _rows(sheet: Any, layout: _Layout) -> Iterator[dict[int, tuple[Entry, _Fate | None]]]:
+def _rows(package: Package, sheet: Any, layout: _Layout) -> _Rows:
     sheet.reset_dimensions()  # Some programs declare a smaller sheet than they write.
     try:
-        palette = Palette(sheet.parent.loaded_theme)
+        palette = Palette(sheet.parent.loaded_theme, list(overlays(package, sheet, layout.rules)))
         for cells in sheet.iter_rows():
             filled = (cell for cell in cells if cell.value is not None)
-            yield {cell.column - 1: _with_fate(cell, palette, *_entry(cell, layout)) for cell in filled}
+            yield {cell.column - 1: _with_fate(cell, palette, layout) for cell in filled}
     except _DAMAGE as error:
         raise UnreadableFileError(DAMAGED) from error
 
 
-def _with_fate(cell: Any, palette: Palette, entry: Entry, struck: bool) -> tuple[Entry, _Fate | None]:
-    if not (entry.text and palette.conceals(cell)):
+def _with_fate(cell: Any, palette: Palette, layout: _Layout) -> tuple[Entry, _Fate | None]:
+    value = layout.rich_texts.get(cell.coordinate, cell.value) if layout.rich_texts else cell.value
+    entry, struck = _entry(cell, value)
+    if not (entry.text and palette.conceals(cell, value)):
         return entry, _Fate.STRUCK if struck else None
     marked = entry._replace(marks=(Mark(kind=MarkKind.CAMOUFLAGED, start=0, end=len(entry.text)),))
     return marked, _Fate.STRUCK if struck else _Fate.UNSEEN
 
 
-def _entry(cell: Any, layout: _Layout) -> tuple[Entry, bool]:
+def _entry(cell: Any, value: Any) -> tuple[Entry, bool]:
     """The cell as displayed, and whether any of it is struck out."""
-    value = layout.rich_texts.get(cell.coordinate, cell.value) if layout.rich_texts else cell.value
     struck = bool(cell.font.strike)
     if isinstance(value, CellRichText):
         live = [_run_text(run, cell) for run in value if not (run.font.strike if hasattr(run, "font") else struck)]

@@ -120,9 +120,10 @@ def _hides(style: Style) -> bool:
 def _blank_illegible(root: etree._Element, styles: Styles, paper: Colour | None) -> bool:
     """Text of no size, or in its background's colour. Both are inherited, and what is inside may set them anew."""
     blanked = False
-    waiting: list[tuple[etree._Element, bool, Colour | None, Colour | None]] = [(root, False, paper and BLACK, paper)]
+    waiting: list[tuple[etree._Element, bool, Colour | None, Colour | None, bool]]
+    waiting = [(root, False, paper and BLACK, paper, False)]
     while waiting:
-        element, tiny, ink, background = waiting.pop()
+        element, tiny, ink, background, on_picture = waiting.pop()
         style = styles.get(element, {})
         if size := style.get("font-size") or style.get("font", "").partition("/")[0]:
             tiny = bool(_SPECK.fullmatch(size))
@@ -130,6 +131,7 @@ def _blank_illegible(root: etree._Element, styles: Styles, paper: Colour | None)
             ink = _colour(style.get("color", ""))
         if fills := [style[name] for name in _BACKGROUNDS if style.get(name, "none") not in _NO_BACKGROUND]:
             background = _colour(fills[0])
+            on_picture = "url(" in fills[0] or bool(element.get("background"))
         elif style.get("position") in ("absolute", "fixed"):
             background = None
         if tiny or blends_in(ink, background):
@@ -138,9 +140,9 @@ def _blank_illegible(root: etree._Element, styles: Styles, paper: Colour | None)
             element.text = element.text and _blank(element.text, is_black=is_black)
             for child in element:
                 child.tail = child.tail and _blank(child.tail, is_black=is_black)
-        elif may_blend_in(ink, background) and _has_words(element):
+        elif (on_picture or may_blend_in(ink, background)) and _has_words(element):
             element.set(CAMOUFLAGED, "")
-        waiting += [(child, tiny, ink, background) for child in element]
+        waiting += [(child, tiny, ink, background, on_picture) for child in element]
     return blanked
 
 

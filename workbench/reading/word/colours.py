@@ -21,12 +21,35 @@ _BITS = re.compile(r"[0-9a-fA-F]{1,4}")
 
 
 def is_camouflaged(properties: Element | None, paragraph_style: str | None, styles: Styles) -> bool:
-    pairs = _ink_on_grounds(properties, paragraph_style, styles)
-    return bool(pairs) and all(blends_in(*pair) for pair in pairs)
+    """Word shows text of automatic colour in white on a dark ground, so only a colour that is set can blend in."""
+    ink = from_hex(styles.of_run(properties, paragraph_style, "color"))
+    grounds = _grounds(properties, paragraph_style, styles) if ink and properties is not None else []
+    return bool(grounds) and all(blends_in(ink, ground) for ground in grounds)
 
 
-def may_be_camouflaged(properties: Element | None, paragraph_style: str | None, styles: Styles) -> bool:
-    return any(may_blend_in(*pair) for pair in _ink_on_grounds(properties, paragraph_style, styles))
+def may_be_camouflaged(run: Element, paragraph_style: str | None, styles: Styles) -> bool:
+    """Also by a colour from a table's style or the defaults, which versions of Word rank differently."""
+    own = run.find(f"{W}rPr")
+    properties = run if own is None else own
+    named = styles.of_run(properties, paragraph_style or styles.default, "color")
+    return any(
+        may_blend_in(ink, ground)
+        for code, band in ([(named, [])] if named else _inherited_inks(run, styles))
+        if (ink := from_hex(code))
+        for ground in band or _grounds(properties, paragraph_style, styles)
+    )
+
+
+def meets_picture(paragraph: Element) -> bool:
+    """Whether a picture floats over or under it. How far that reaches is known only once Word has set the page."""
+    unwrapped = [anchor for anchor in paragraph.iter("{*}anchor") if anchor.find("{*}wrapNone") is not None]
+    unwrapped += [
+        shape
+        for shape in paragraph.iter("{*}shape")
+        if "position:absolute" in shape.get("style", "") and shape.find("{*}wrap[@type]") is None
+    ]
+    in_picture = any(box.find("{*}spPr/{*}blipFill") is not None for box in paragraph.iterancestors("{*}wsp"))
+    return in_picture or any(next(each.iter("{*}blip", "{*}imagedata"), None) is not None for each in unwrapped)
 
 
 def is_blacked_out(properties: Element | None, paragraph_style: str | None, styles: Styles) -> bool:
@@ -37,16 +60,22 @@ def is_blacked_out(properties: Element | None, paragraph_style: str | None, styl
     return blends_in(ink, BLACK) and is_camouflaged(properties, paragraph_style, styles)
 
 
-def _ink_on_grounds(
-    properties: Element | None, paragraph_style: str | None, styles: Styles
-) -> list[tuple[Colour, Colour | None]]:
-    """Word shows text of automatic colour in white on a dark ground, so only a colour that is set can blend in."""
-    ink = from_hex(styles.of_run(properties, paragraph_style, "color"))
-    if ink is None or properties is None:
-        return []
+def _inherited_inks(run: Element, styles: Styles) -> Iterator[tuple[str | None, list[Colour | None]]]:
+    """The colours that a run without its own may have. A band's comes with that band's shading."""
+    if (table := next(run.iterancestors(f"{W}tbl"), None)) is not None:
+        style = value(table, "tblPr/tblStyle")
+        for part, is_certain in _style_parts(table, run):
+            if (colour := styles.look(style, f"{part}rPr", "color")) is not None:
+                yield colour.get(f"{W}val"), [] if is_certain else _fills(styles.look(style, f"{part}tcPr", "shd"))
+                if is_certain:
+                    return
+    yield styles.default_colour, []
+
+
+def _grounds(properties: Element, paragraph_style: str | None, styles: Styles) -> list[Colour | None]:
     if (highlight := styles.of_run(properties, paragraph_style, "highlight")) not in (None, "none"):
-        return [(ink, _HIGHLIGHTS[highlight])] if highlight in _HIGHLIGHTS else []
-    return [(ink, ground) for ground in _backgrounds(properties, styles)]
+        return [_HIGHLIGHTS[highlight]] if highlight in _HIGHLIGHTS else []
+    return _backgrounds(properties, styles)
 
 
 def _backgrounds(properties: Element, styles: Styles) -> list[Colour | None]:
@@ -66,7 +95,7 @@ def _backgrounds(properties: Element, styles: Styles) -> list[Colour | None]:
                     return possible
             continue
         own, style = holder.find(f"{W}shd"), value(holder, "rStyle") or value(holder, "pStyle")
-        if fills := _fills(styles.fill(style, str(holder.tag).removeprefix(W)) if own is None else own):
+        if fills := _fills(styles.look(style, str(holder.tag).removeprefix(W), "shd") if own is None else own):
             return [*possible, *fills]
     page = properties.getroottree().getroot().find(f"{W}background")
     return [*possible, WHITE if page is None else from_hex(page.get(f"{W}color"))]
@@ -92,18 +121,25 @@ def _box_fill(content: Element) -> Colour | None:
 
 
 def _table_shadings(table: Element, inner: Element, styles: Styles) -> Iterator[tuple[Element | None, bool]]:
-    """What the table's style gives the cell, the strongest first, each with whether it is certain to apply."""
-    look, style = table.find(f"{W}tblPr/{W}tblLook"), value(table, "tblPr/tblStyle")
+    style = value(table, "tblPr/tblStyle")
+    for part, is_certain in _style_parts(table, inner):
+        yield styles.look(style, f"{part}tcPr", "shd"), is_certain
+    yield styles.look(style, "tblPr", "shd"), True
+
+
+def _style_parts(table: Element, inner: Element) -> Iterator[tuple[str, bool]]:
+    """The paths into the table's style for the cell, the strongest first, each with whether it is certain to apply."""
+    look = table.find(f"{W}tblPr/{W}tblLook")
     lineage = list(takewhile(lambda around: around is not table, inner.iterancestors()))
     for part, (switch, bit, tag, is_first) in _TABLE_EDGES.items():
         line = next((around for around in reversed(lineage) if around.tag == W + tag), None)
         is_edge = line is not None and next(line.itersiblings(W + tag, preceding=is_first), None) is None
         is_header = part == "firstRow" and is_on(value(line, "trPr/tblHeader"))
         if (is_edge or is_header) and _is_switched_on(look, switch, bit):
-            yield styles.fill(style, f"tblStylePr[@{W}type='{part}']/{W}tcPr"), True
+            yield f"tblStylePr[@{W}type='{part}']/{W}", True
     for band in ("band1Horz", "band2Horz", "band1Vert", "band2Vert"):
-        yield styles.fill(style, f"tblStylePr[@{W}type='{band}']/{W}tcPr"), False
-    yield from ((styles.fill(style, holder), True) for holder in ("tcPr", "tblPr"))
+        yield f"tblStylePr[@{W}type='{band}']/{W}", False
+    yield "", True
 
 
 def _is_switched_on(look: Element | None, switch: str, bit: int) -> bool:

@@ -10,7 +10,7 @@ from workbench.reading.draft import comment_label
 from workbench.reading.drawings import FALLBACK
 from workbench.reading.gaps import BLACK_BAR, UNKNOWN_CHARACTER, Gap
 from workbench.reading.symbols import NO_ANSWER, box, in_font, symbol_font
-from workbench.reading.word.colours import is_blacked_out, is_camouflaged, may_be_camouflaged
+from workbench.reading.word.colours import is_blacked_out, is_camouflaged, may_be_camouflaged, meets_picture
 from workbench.reading.word.styles import Element, Styles, W, is_on, value, whole
 from workbench.reading.words import Run, raised
 
@@ -67,10 +67,13 @@ class Runs:
         self.in_margin = False
         """Whether a header or a footer is being read, where a drawing is a logo."""
         self._styles = styles
+        self._at_picture = False
         self._called: Counter[str] = Counter()
         self._fields: list[_Field] = []
 
     def of(self, element: Element, style: str | None, mark: MarkKind | None = None) -> Iterator[Run]:
+        if element.tag == f"{W}p":
+            self._at_picture = not self.in_margin and meets_picture(element)
         for child in element:
             if child.tag == f"{W}r":
                 yield from self._run(child, style, mark)
@@ -103,7 +106,11 @@ class Runs:
 
     def _is_illegible(self, properties: Element | None, style: str | None) -> bool:
         size = whole(self._styles.of_run(properties, style, "sz"), LARGEST_SPECK + 1)
-        return size <= LARGEST_SPECK or is_camouflaged(properties, style, self._styles)
+        return size <= LARGEST_SPECK or (not self._at_picture and is_camouflaged(properties, style, self._styles))
+
+    def _may_not_show(self, run: Element, style: str | None) -> bool:
+        has_words = bool((run.findtext(f"{W}t") or "").strip())
+        return has_words and (self._at_picture or may_be_camouflaged(run, style, self._styles))
 
     def _run(self, run: Element, style: str | None, mark: MarkKind | None) -> Iterator[Run]:
         properties = run.find(f"{W}rPr")
@@ -115,7 +122,7 @@ class Runs:
             # People pad a line with white or tiny spaces, which still part its words.
             yield Run(" " * any(map(str.isspace, run.findtext(f"{W}t") or "")))
             fate = HIDDEN
-        elif not fate and (run.findtext(f"{W}t") or "").strip() and may_be_camouflaged(properties, style, self._styles):
+        elif not fate and self._may_not_show(run, style):
             self.seen[CAMOUFLAGED] += 1
             mark = mark or MarkKind.CAMOUFLAGED
         for child in run:

@@ -1,6 +1,6 @@
 """A paragraph's or a run's properties, which may be set on it or inherited through styles."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from lxml import etree
@@ -29,11 +29,15 @@ def _font(properties: Element | None) -> str | None:
 
 
 class Styles:
-    def __init__(self, sheets: Iterable[Element]) -> None:
+    def __init__(self, sheets: Sequence[Element]) -> None:
         self._styles = {style.get(f"{W}styleId"): style for sheet in sheets for style in sheet.iter(f"{W}style")}
         self._fonts = {name: _font(style.find(f"{W}rPr")) for name, style in self._styles.items()}
         self._inherited: dict[tuple[str | None, str], str | None] = {}
-        self._fills: dict[tuple[str | None, str], Element | None] = {}
+        self._looks: dict[tuple[str | None, str, str], Element | None] = {}
+        defaults = (name for name, style in self._styles.items() if is_on(style.get(f"{W}default")))
+        self.default = next((name for name in defaults if self._styles[name].get(f"{W}type") == "paragraph"), None)
+        """The style of a paragraph that names none."""
+        self.default_colour = next((value(sheet, "docDefaults/rPrDefault/rPr/color") for sheet in sheets), None)
 
     def inherited(self, style_id: str | None, path: str) -> str | None:
         """What the style says, or else the nearest style that it is based on."""
@@ -46,13 +50,13 @@ class Styles:
     def font(self, properties: Element | None, paragraph_style: str | None) -> str | None:
         return _font(properties) or self._fonts.get(value(properties, "rStyle") or paragraph_style)
 
-    def fill(self, style_id: str | None, holder: str) -> Element | None:
-        """The shading in a part of the style, such as "rPr", or else of the nearest style that it is based on."""
-        key = (style_id, holder)
-        if key not in self._fills:
-            shadings = (style.find(f"{W}{holder}/{W}shd") for style in self._lineage(style_id))
-            self._fills[key] = next((shading for shading in shadings if shading is not None), None)
-        return self._fills[key]
+    def look(self, style_id: str | None, holder: str, name: str) -> Element | None:
+        """Such as the "shd" in the style's "rPr", or else in that of the nearest style that it is based on."""
+        key = (style_id, holder, name)
+        if key not in self._looks:
+            looks = (style.find(f"{W}{holder}/{W}{name}") for style in self._lineage(style_id))
+            self._looks[key] = next((look for look in looks if look is not None), None)
+        return self._looks[key]
 
     def _lineage(self, style_id: str | None) -> Iterator[Element]:
         seen = set()
