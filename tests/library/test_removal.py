@@ -9,6 +9,8 @@ from sqlalchemy import select
 from tests.graphs import DUTY, citing, clause, conclusion, graph, node
 from tests.review.reviewing import CASE, by_key, decide, unzipped
 from workbench import WorkbenchError
+from workbench.library.held_uploads import HeldUploads, Question
+from workbench.library.intake import Filing
 from workbench.requests import Rule
 from workbench.results.graph import Report
 from workbench.review.pack.checking import check_pack
@@ -242,3 +244,11 @@ def test_a_checklist_and_an_answer_that_only_quote_it_keep_their_findings(workbe
     assert (kept_grid.rows[1], kept_answer.citations) == (grid.rows[1], answer.citations)
     assert "zanzibar" not in (stored(workbench) + packed(workbench, tmp_path / "pack.zip")).lower()
     assert check_pack(tmp_path / "pack.zip").problems == ()
+
+
+def test_a_copy_that_waits_for_an_answer_goes_with_it_and_another_file_stays(workbench, letter):
+    held, case = HeldUploads(workbench.cases), workbench.cases.start(CASE)
+    for name, data in (("copy.md", workbench.catalogue.file(letter)), ("other.md", b"Other terms.")):
+        held.hold(case, Question(file_name=name, filing=Filing(), place=CASE, claims=None, taken="terms"), data)
+    workbench.remove(letter.id)
+    assert [held.upload(key).file_name for key in held.all(case)] == ["other.md"]

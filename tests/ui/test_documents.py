@@ -1,6 +1,7 @@
 from datetime import date
 
 import pytest
+import streamlit as st
 
 from tests.ui.pages import components, field, finish_jobs, graph, marked, open_page, press, words
 from workbench.documents import Edition
@@ -46,10 +47,11 @@ def test_two_files_of_one_batch_are_two_documents(workbench):
         ("Do not add it", ["terms"]),
     ],
 )
-def test_a_taken_name_is_asked_about_also_after_a_reload(workbench, add, answer, names):
+def test_a_taken_name_is_asked_about_also_after_a_restart(workbench, add, answer, names):
     add("terms.md", TERMS)
     upload(workbench, open_page("documents", case="acme", view="add"), ("terms.md", TERMS.replace("thirty", "ten")))
     assert len(workbench.documents(case="acme")) == 1
+    st.cache_resource.clear()  # All that a server holds for its pages.
     app = press(open_page("documents", case="acme", view="add"), answer)
     finish_jobs(workbench, "acme")
     assert sorted(document.name for document in workbench.documents(case="acme")) == names

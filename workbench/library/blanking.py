@@ -268,7 +268,7 @@ class Blanking:
         return plan.wording.blank(value) if is_copy else plan.wording.blank_quotations(value)
 
     def _plan_unsent(self, connection: Connection, plan: Plan) -> None:
-        """Drafts, and the input of jobs that have not completed."""
+        """Drafts, held uploads, and the input of jobs that have not completed."""
         drafts, jobs, case = tables.drafts, tables.jobs, plan.case
         for draft in connection.execute(select(drafts).filter_by(case_id=case.id)).all():
             key = next((name for name in (*TYPED_FIELDS, *PASTED_FIELDS) if name in draft.key.split(".")), "")
@@ -282,6 +282,9 @@ class Blanking:
                 plan.changes.append(update(drafts).filter_by(case_id=case.id, key=draft.key).values(text=text))
                 plan.quotations.append(Affected(case=case.name, what="A draft", words=text))
         files = {version.sha256 for version in self._versions if version.case == case.name}
+        held = tables.held_uploads.c
+        copies = select(held.id).where(held.case_id == case.id, held.sha256.in_([v.sha256 for v in self._versions]))
+        plan.changes += [delete(tables.held_uploads).filter_by(id=id_) for id_ in connection.scalars(copies)]
         worded = select(*jobs.c["id", "title", "arguments", "error"]).filter_by(case_id=case.id)
         for job in connection.execute(worded).all():
             upload = files and connection.scalar(select(jobs.c.upload).filter_by(id=job.id))

@@ -259,6 +259,18 @@ drafts = Table(
     Column("text", Text, nullable=False),
 )
 
+# Files whose names are taken, until the reviewer says what they are.
+held_uploads = Table(
+    "held_uploads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _owner("case_id", "cases.id"),
+    Column("held_at", Moment, nullable=False),
+    Column("question", JSON, nullable=False),
+    Column("sha256", Text, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
 # A job's input waits here, not in the workflow engine's tables, so that it goes when its case does.
 jobs = Table(
     "jobs",

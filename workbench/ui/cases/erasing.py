@@ -9,7 +9,6 @@ from workbench.ui import address
 from workbench.ui.cases.exporting import EXPORTED
 from workbench.ui.deciding.refusals import refusals_shown
 from workbench.ui.deciding.reviewer import reviewer
-from workbench.ui.documents.namesakes import forget_questions
 from workbench.ui.served import visitor, workbench
 from workbench.ui.text import plain
 
@@ -46,9 +45,7 @@ def _confirm(case: str) -> None:
             st.warning(f"That is not the case’s name, so nothing was erased. Type “{plain(case)}”.")
         elif confirmed and visitor().is_admin:
             with st.spinner("Erasing"):
-                erased = workbench().cases.get(case)
                 workbench().reviews.erase(case, reviewer() or None)
-                forget_questions(erased)
             st.session_state.pop(EXPORTED, None)
             address.go("cases", case=next((other.name for other in workbench().cases.all()), ""), erased="yes")
 

@@ -6,11 +6,11 @@ from workbench.documents import Document, Edition
 from workbench.errors import NotFoundError, WorkbenchError
 from workbench.jobs.board import Job, JobKind
 from workbench.library.cases import Case
+from workbench.library.held_uploads import HeldUploads, Question
 from workbench.library.intake import DEFAULT_SOURCE, Filing, Upload, batch_filings
 from workbench.sources.acts import KNOWN_ACTS, find_act, known_act
 from workbench.sources.editions import terms_of_filing
 from workbench.ui import address
-from workbench.ui.documents.namesakes import Question, put_question
 from workbench.ui.fields import day_input, language_input, language_name, largest_upload
 from workbench.ui.served import jobs, workbench
 from workbench.ui.shell import SHARED_LIBRARY
@@ -87,7 +87,10 @@ def _add_files(case: Case, key: str) -> None:
     for upload, filing in zip(uploads, batch_filings(uploads, _filing()), strict=True):
         try:
             if not filing.separate and (namesakes := workbench().intake.namesakes(place, upload, filing)):
-                put_question(case, Question(upload, filing, place.name, claims, namesakes[0].name))
+                question = Question(
+                    file_name=upload.file_name, filing=filing, place=place.name, claims=claims, taken=namesakes[0].name
+                )
+                HeldUploads(workbench().cases).hold(case, question, upload.data)
             else:  # A file that is still being read may take the name first, and nobody said this is its new version.
                 jobs().add([upload], filing.model_copy(update={"separate": True}), case=place.name, claims=claims)
         except WorkbenchError as error:
