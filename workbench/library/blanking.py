@@ -47,7 +47,7 @@ class Removal(Record):
     """What removing a document does to all else."""
 
     checks: tuple[Affected, ...]
-    """Those that cite or quote it, each once. Their findings go, and they can be run again."""
+    """Those that rest on it, each once. Their findings go, and they can be run again."""
     quotations: tuple[Affected, ...]
     """Notes and drafts that lose a quotation of it, as they will then read, and checks that lose no more."""
     repeats: tuple[Affected, ...]

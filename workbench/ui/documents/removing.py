@@ -25,8 +25,8 @@ def confirm_removal(document: Document, version_count: int) -> None:
     st.markdown(f"**{title}** ({counted(version_count, 'version')}) will go from {where}. This cannot be undone.")
     with st.spinner("Looking for its words in every case"):
         going = workbench().upkeep.preview_removal(document)
-    _show(going.checks, "Checks that lose their findings", "They cite or quote it. Each can be run again.")
-    _show(going.quotations, "Notes and drafts that lose a quotation", "This is how they will read.")
+    _show(going.checks, "Checks that lose their findings", "They rest on it. Each can be run again.")
+    _show(going.quotations, "Checks, notes and drafts that lose a quotation", "This is how they will read.")
     _show(going.rules, "Rules and examples that leave saved checklists", "They were taken from it. Your own stay.")
     _show(going.repeats, "Your own words that stay", "They repeat some of the document’s words.")
     if not (going.checks or going.quotations or going.rules or going.repeats):
