@@ -1,12 +1,13 @@
 """Whether a spreadsheet's cell may not show: in the colour of its background, or under a picture."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from colorsys import hls_to_rgb, rgb_to_hls
 from typing import Any, NamedTuple
 
 from lxml import etree
-from openpyxl.cell.rich_text import CellRichText
+from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.styles.colors import COLOR_INDEX, Color
 from openpyxl.utils.cell import range_boundaries
 
@@ -17,6 +18,7 @@ from workbench.reading.office import Package
 _THEME = ("lt1", "dk1", "lt2", "dk2", *(f"accent{number}" for number in range(1, 7)), "hlink", "folHlink")
 # Under this number format a cell shows nothing.
 _BLANK_FORMAT = ";;;"
+_CELLS = re.compile(r"[A-Z]{1,3}\d+(?::[A-Z]{1,3}\d+)?|[A-Z]{1,3}:[A-Z]{1,3}|\d+:\d+")
 # Each cell is held against each range in which it could be hidden. Past this many, it is taken to be hidden.
 MOST_RANGES = 200
 
@@ -33,12 +35,12 @@ class Overlay(NamedTuple):
     covers: bool = False
 
 
-def overlays(package: Package, sheet: Any, rules: list[etree._Element]) -> Iterator[Overlay]:
+def overlays(package: Package, sheet: Any, rules: list[Any]) -> Iterator[Overlay]:
     """Of the sheet's `conditionalFormatting` elements, its tables' own styles and its pictures."""
     book, part = sheet.parent, sheet._worksheet_path
     styled: dict[str, list[Bounds]] = defaultdict(list)
     for formatting in rules:
-        ranges = [range_boundaries(cells) for cells in formatting.get("sqref", "").split()]
+        ranges = _ranges(formatting.get("sqref", ""))
         for number in {rule.get("dxfId", "") for rule in formatting}:
             styled[number] += ranges[: MOST_RANGES + 1]
         for stop in formatting.iterfind("*/{*}colorScale/{*}color"):
@@ -46,9 +48,9 @@ def overlays(package: Package, sheet: Any, rules: list[etree._Element]) -> Itera
     styles = {style.name: style.tableStyleElement for style in getattr(book._table_styles, "tableStyle", ())}
     for table in map(package.xml, package.related(part, "table")):
         for element in (each for info in table.iter("{*}tableStyleInfo") for each in styles.get(info.get("name"), ())):
-            styled[str(element.dxfId)].append(range_boundaries(table.get("ref", "")))
-    for number, looks in enumerate(book._differential_styles.styles):
-        if ranges := styled[str(number)]:
+            styled[str(element.dxfId)] += _ranges(table.get("ref", ""))
+    for index, looks in enumerate(book._differential_styles.styles):
+        if ranges := styled[str(index)]:
             # A rule's fill is its `bgColor`. openpyxl gives black for a colour that is not set.
             fill = getattr(looks.fill, "bgColor", None)
             fill = looks.fill.fgColor if fill == Color() else fill
@@ -58,6 +60,11 @@ def overlays(package: Package, sheet: Any, rules: list[etree._Element]) -> Itera
         corners = [int(at.text or 0) + 1 for at in anchor.iter("{*}col", "{*}row")]
         if corners and anchor.find("{*}pic") is not None:
             yield Overlay([(*corners[:2], *corners[-2:])], covers=True)
+
+
+def _ranges(listed: str) -> list[Bounds]:
+    """Of "A1:B9 D:D". One that was lost, "#REF!", applies to no cell."""
+    return [range_boundaries(cells) for cells in listed.replace("$", "").split() if _CELLS.fullmatch(cells)]
 
 
 class Palette:
@@ -78,7 +85,7 @@ class Palette:
             is_hidden = cell.number_format == _BLANK_FORMAT or self._blends_in(cell) or len(ranges) > MOST_RANGES
             self._by_style[cell._style_id] = None if is_hidden else ranges
         over = self._by_style[cell._style_id]
-        runs = [run for run in value if hasattr(run, "font")] if isinstance(value, CellRichText) else ()
+        runs = [run for run in value if isinstance(run, TextBlock)] if isinstance(value, CellRichText) else ()
         if over is None or any(run.text.strip() and self._blends_in(cell, run.font.color) for run in runs):
             return True
         return any(
