@@ -85,6 +85,22 @@ def test_a_promise_to_consider_a_veto_and_a_carve_out_are_no_evidence(workbench,
     ]
 
 
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Ref,Requirement,Reply\nR1,Backups are encrypted.,Open\nR2,Outages are reported.,Open\n",
+        "The supplier must encrypt backups.\nThe supplier must report outages.\n",
+    ],
+)
+def test_a_spreadsheet_of_requirements_is_no_evidence_for_a_typed_rule(workbench, add_text, sheet):
+    listing, terms = add_text(sheet, "wishes.csv"), add_text("1. Invoices are due within 30 days.", "terms.md")
+    register = add_text("System,Backups\nPortal,The vendor encrypts backups.\nMail,None\n", "systems.csv")
+    grid = workbench.checklist([BACKUPS], [listing.id, register.id], suppliers={"Both": [listing.id, terms.id]})
+    assert [cell.outcome for cell in grid.rows[0].cells[:2]] == ["nothing found", "not checked"]
+    assert [each.label for each in grid.documents if not each.examined] == ["wishes"]
+    assert grid.not_examined[0].startswith("wishes was left out. It is a spreadsheet of requirements")
+
+
 def test_a_supplier_is_all_its_documents_and_one_that_is_missing_is_named(workbench, add_text, contract):
     addendum = add_text(ADDENDUM, "annex.md")
     suppliers = {"Whole": [contract.id, addendum.id], "Part": [contract.id]}
@@ -122,6 +138,7 @@ def test_the_next_supplier_with_the_same_words_gets_the_reviewers_correction(wor
     second, [example] = workbench.checklist([rule], [other.id]), workbench.examples.of(rule)
     assert (outcomes(first), outcomes(second)) == (["evidence found"], ["nothing found"])
     assert second.rows[0].learned_from == (example.id,)
+    assert pasting.prompt_for(workbench, second.id).tasks == 0, "No LLM is asked to overrule her."
 
 
 def test_a_laws_long_sentence_is_met_in_its_core_and_says_so(workbench, add_text):

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.crosscheck.sources import reading
+from workbench import WorkbenchError
 from workbench.checklists import Requirements, requirements_of
 from workbench.library.intake import Upload
 from workbench.settings.reading import ReadingSettings
@@ -67,6 +68,104 @@ def test_a_sheet_with_no_header_keeps_its_first_row_and_a_heading_is_no_requirem
     assert [rule.label for rule in rules] == labels
 
 
+def typed(text):
+    return Requirements.typed(text, ReadingSettings())
+
+
+def in_sheet(text):
+    return Requirements.in_file(Upload(file_name="list.csv", data=text.encode()), ReadingSettings())
+
+
+def told(requirements):
+    return [f"{rule.label}|{rule.text}" for rule in requirements.rules]
+
+
 def test_a_typed_heading_is_dropped_among_sentences_and_kept_among_its_like():
-    assert len(Requirements.typed("Security\nLogs must be kept.\n\nDoors are locked").listed) == 2
-    assert len(Requirements.typed("Governing law\nAudit rights\nLogs must be kept.").listed) == 3
+    among_sentences = typed("Security\nLogs must be kept.\n\nDoors are locked")
+    assert len(among_sentences.listed) == 2
+    assert among_sentences.notices == ["Taken for headings, and left out: “Security”."]
+    assert len(typed("Governing law\nAudit rights\nLogs must be kept.").listed) == 3
+
+
+@pytest.mark.parametrize(
+    ("sheet", "rules"),
+    [
+        (
+            "Keys are kept safe\nDoors are locked\nLogs are kept\n",
+            ["|Keys are kept safe", "|Doors are locked", "|Logs are kept"],
+        ),
+        ("Audit rights\nGoverning law\nExit plan\n", ["|Audit rights", "|Governing law", "|Exit plan"]),
+        (
+            "Article 5,Keys are kept safe\nArticle 6,Doors are locked\n",
+            ["Article 5|Keys are kept safe", "Article 6|Doors are locked"],
+        ),
+        (
+            "1,Keys must be kept.,High\n2,Doors must be locked.,Low\n",
+            ["1|Keys must be kept.", "2|Doors must be locked."],
+        ),
+        ("Ref,What the supplier must do\nR1,Keep keys\nR2,Lock doors\n", ["R1|Keep keys", "R2|Lock doors"]),
+        (
+            "R1, Keys must be kept., High\nR2, Doors must be locked., Low\n",
+            ["R1|Keys must be kept.", "R2|Doors must be locked."],
+        ),
+        (
+            "Ref,Requirement\nA,Security of the premises and of all that stands in them\nA1,Keys must be kept.\n"
+            "A2,Right to audit\nA3,Doors must be locked.\n",
+            ["A1|Keys must be kept.", "A2|Right to audit", "A3|Doors must be locked."],
+        ),
+        (
+            "Requirement\nData must be encrypted, also in transit.\nKeys must be kept.\n",
+            ["|Data must be encrypted, also in transit.", "|Keys must be kept."],
+        ),
+        (
+            "Cover must be EUR 1,000,000.\nKeys must be kept.\n",
+            ["|Cover must be EUR 1,000,000.", "|Keys must be kept."],
+        ),
+    ],
+)
+def test_a_sheet_loses_no_requirement_and_no_part_of_one(sheet, rules):
+    assert told(in_sheet(sheet)) == rules
+
+
+def test_references_and_statuses_alone_are_no_requirements():
+    with pytest.raises(WorkbenchError, match="none was found"):
+        in_sheet("Ref,Requirement,Priority\nR1,,High\nR2,,Low\n")
+
+
+def test_a_sheet_may_bring_example_clauses():
+    [rule] = in_sheet(
+        "Rule,Example clauses\nKeys must be kept.,We keep all keys in a safe. | Keys are locked up.\n"
+    ).rules
+    assert (rule.text, rule.examples) == ("Keys must be kept.", ("We keep all keys in a safe.", "Keys are locked up."))
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [
+        (
+            "1. The supplier must:\n(a) keep keys; and\n(b) Lock doors.\n2. Records\n2.1 Logs must be kept.",
+            ["(a)|The supplier must keep keys.", "(b)|The supplier must Lock doors.", "2.1|Logs must be kept."],
+        ),
+        (
+            "- Keys must be kept.\n- Right to audit\n- Logs must be kept.",
+            ["|Keys must be kept.", "|Right to audit", "|Logs must be kept."],
+        ),
+        (
+            "R1\tKeys must be kept.\tHigh\nR2\tLogs must be kept.\tLow",
+            ["R1|Keys must be kept.", "R2|Logs must be kept."],
+        ),
+    ],
+)
+def test_a_pasted_list_keeps_its_points_and_gives_its_numbers_as_references(text, rules):
+    assert told(typed(text)) == rules
+
+
+def test_a_policy_of_one_clause_gives_its_points_and_what_will_be_done_is_a_duty():
+    policy = reading(
+        "# Policy\n\n1. A contract must state:\n\n(a) the price; and\n\n(b) the term.\n\nSuppliers will keep logs."
+    )
+    assert [each.point or each.text for each in requirements_of(policy)] == [
+        "the price",
+        "the term",
+        "Suppliers will keep logs.",
+    ]

@@ -62,3 +62,10 @@ def test_namesakes_stay_apart_a_bad_file_fails_alone_and_a_second_batch_brings_v
     assert (
         workbench.lookups.document(later).series_id == workbench.lookups.document(first.suppliers["North"][0]).series_id
     )
+
+
+@pytest.mark.parametrize("written", ["Mu\u0308ller".encode(), "Müller".encode("cp850")])
+def test_a_name_that_finder_or_explorer_packed_keeps_its_letters(written):
+    stand_in = "X" * len(written)
+    data = zipped({f"{stand_in}/terms.md": "Text."}).replace(stand_in.encode(), written)
+    assert supplier_files([Upload(file_name="all.zip", data=data)], ReadingSettings())[0].supplier == "Müller"

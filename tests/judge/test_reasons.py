@@ -71,3 +71,15 @@ def test_a_failed_quote_overrules_a_sure_model():
 def test_a_rule_is_called_broken_only_where_that_is_likelier_than_met(opinion, label):
     excerpt = Selection(CLAUSES, 0).excerpt(TRUE, parties(CONTRACT), 1)
     assert decide([Trial(excerpt, opinion)], Question.MET).label is label
+
+
+def test_support_from_a_clause_that_lacks_a_figure_names_that_figure():
+    claim = judged(f"{TRUE[:-1]} and pay EUR 500.", Opinion(0.99, 0, 0.01, 0))
+    assert claim.wording is Wording.POSSIBLY
+    assert claim.rationale == "Check the figures: the claim has “EUR 500”, and Clause 1.1 has another or none."
+
+
+@pytest.mark.parametrize(("verb", "planned"), [("notified", True), ("must notify", False)])
+def test_only_a_deed_is_said_to_be_merely_asked_for(verb, planned):
+    opinion = Opinion(0.05, 0.05, 0.9, 0, ((Fault.PLANNED, 0.9),), verb, "shall notify")
+    assert ("only plans or asks" in judged(f"The Supplier {verb} a breach.", opinion).rationale) == planned

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.checklists.test_suppliers import zipped
 from tests.ui.compared import Compared
 from tests.ui.pages import AWKWARD, components, field, finish_jobs, marked, open_page, press, words
 from workbench.jobs.board import Board
@@ -98,3 +99,13 @@ def test_a_run_needs_a_supplier_and_says_when_its_models_are_missing(workbench, 
     finish_jobs(workbench, "acme")
     [job] = Board(workbench.cases).all(workbench.cases.get("acme"))
     assert (job.title, job.state) == ("Checking 1 supplier", "failed") and "not on this machine" in job.error
+
+
+def test_a_folder_of_many_suppliers_contracts_can_be_taken_apart(compared):
+    archive = zipped({"Contracts/north.md": "Fees are due.", "Contracts/south.md": "Fees are late."})
+    app = page().file_uploader[0].set_value([("all.zip", archive, "application/zip")]).run()
+    assert list(app.dataframe[0].value["Supplier"]) == ["Contracts", "Contracts"]
+    assert list(field(app.toggle, "Each file").set_value(True).run().dataframe[0].value["Supplier"]) == [
+        "north",
+        "south",
+    ]

@@ -8,8 +8,9 @@ from workbench.checklists.incorporation import CLAUSE_TYPE, missing_documents
 from workbench.checklists.llm import ask_llm
 from workbench.checklists.requirements import Requirements
 from workbench.checklists.roles import Roles
+from workbench.checklists.sheets import SPREADSHEETS, lists_requirements
 from workbench.checklists.verdicts import Asked, Verdict, verdict_on
-from workbench.documents import DerivedStore, Reading
+from workbench.documents import Reading
 from workbench.errors import ModelUnavailableError, WorkbenchError
 from workbench.evidence import Clause
 from workbench.evidence.clauses import clause_index
@@ -19,6 +20,7 @@ from workbench.judge import Judge
 from workbench.judge.decision import LIKELY_FROM
 from workbench.judge.judge import LONGEST_CLAIM
 from workbench.judge.language import foreign_language, is_english
+from workbench.library.catalogue import Catalogue
 from workbench.library.examples import Example, Examples, Lesson
 from workbench.models.chat import ChatClient, failures
 from workbench.progress import Progress
@@ -31,7 +33,7 @@ from workbench.results.checklist import (
     Requirement,
     Supplier,
 )
-from workbench.results.crosscheck import CheckedDocument, Status
+from workbench.results.crosscheck import Basis, CheckedDocument, Status
 from workbench.settings.crosscheck import CrossCheckSettings
 from workbench.text.hashing import derived_id
 
@@ -55,7 +57,7 @@ class Checker:
     judge: Judge
     topics: TopicFinder
     examples: Examples
-    derived: DerivedStore
+    catalogue: Catalogue
     settings: CrossCheckSettings
     chat: ChatClient | None = None
 
@@ -77,16 +79,16 @@ class Checker:
         if not suppliers:
             raise WorkbenchError("document_ids: a checklist needs a document to check. Add one first.")
         readings = {reading.id: reading for own in suppliers.values() for reading in own}.values()
-        documents, learned = tuple(map(_described, readings)), [self.examples.of(each.text) for each in wanted.values()]
-        # A list of requirements says what is wanted, and is no evidence that it was agreed.
-        listing = requirements.source
+        unusable = {each.id: why for each in readings if (why := self._why_unusable(each, requirements))}
+        documents = tuple(_described(each, examined=each.id not in unusable) for each in readings)
+        learned = [self.examples.of(each.text) for each in wanted.values()]
         cells: list[list[_Cell]] = []
         columns: list[Supplier] = []
         try:
             self.judge.nli.load(progress)
             asked = [self._asked(*each) for each in zip(wanted.values(), learned, strict=True)]
             for number, (name, own) in enumerate(suppliers.items()):
-                column = _Column(self, name, own, listing, progress)
+                column = _Column(self, name, own, unusable, progress)
                 cells.append([])
                 for each in asked:
                     progress(f"Checking {name}", number * len(asked) + len(cells[-1]), len(suppliers) * len(asked))
@@ -96,7 +98,13 @@ class Checker:
                 columns.append(column.supplier)
         except ModelUnavailableError as error:
             return Checklist(status=Status.UNAVAILABLE, reason=str(error), documents=documents)
-        notices = [*left_out, *(notice for each in readings for notice in _left_out(each)), *self._cautions(columns)]
+        notices = [
+            *left_out,
+            *(f"{each.name} was left out. {unusable[each.id]}" for each in readings if each.id in unusable),
+            *(notice for each in readings for notice in each.unread_notices),
+            *self._cautions(columns),
+            *requirements.notices,
+        ]
         llm = self._ask_llm(self.chat, cells, notices, progress) if self.chat else ()
         rows = [
             ChecklistRow(
@@ -122,6 +130,19 @@ class Checker:
             rows=tuple(rows),
         )
 
+    def _why_unusable(self, reading: Reading, requirements: Requirements) -> str | None:
+        """A list of requirements says what is wanted, and is no evidence that it was agreed."""
+        if reading.document_id == requirements.source:
+            return "It is where the requirements come from, so it is no evidence for them."
+        if not is_english(reading):
+            return "It is not in English."
+        if not clause_index(reading).units:
+            return "It has no statement that could be read."
+        is_sheet = self.catalogue.document(reading.document_id).file_name.lower().endswith(SPREADSHEETS)
+        if is_sheet and lists_requirements(reading):
+            return "It is a spreadsheet of requirements, which does not show that they were agreed."
+        return None
+
     def _asked(self, requirement: Requirement, learned: Sequence[Example]) -> Asked:
         on_topic = [example.text for example in learned if example.lesson is not Lesson.BESIDE_THE_POINT]
         beside = [example.text for example in learned if example.lesson is Lesson.BESIDE_THE_POINT]
@@ -144,7 +165,7 @@ class Checker:
             (column, at, cell.found)
             for column in cells
             for at, cell in enumerate(column)
-            if cell.found and cell.found.ranking.rows and (cell.verdict.confidence or 0) < LIKELY_FROM
+            if cell.found and cell.found.ranking.rows and _is_doubtful(cell.verdict)
         ]
         doubtful.sort(key=lambda each: (each[0][each[1]].verdict.confidence is not None, -each[2].presence))
         asked = doubtful[: self.settings.max_llm_pairs]
@@ -171,23 +192,19 @@ class _Column:
         checker: Checker,
         name: str,
         readings: Sequence[Reading],
-        listing: str | None,
+        unusable: Mapping[str, str],
         progress: Progress,
     ) -> None:
         self._checker, self._roles = checker, Roles(readings)
         self._texts = {reading.id: reading.text for reading in readings}
-        usable = [r for r in readings if is_english(r) and clause_index(r).units and r.document_id != listing]
+        usable = [reading for reading in readings if reading.id not in unusable]
         self._scope: TopicScope | None = None
         missing: tuple[Incorporated, ...] = ()
         if usable:
             self._scope = TopicScope(checker.topics, checker.judge.finder.scope(usable, progress), self._is_term)
             missing = missing_documents(self._scope.of_type(CLAUSE_TYPE), readings)
-        elif readings[0].document_id == listing:
-            self._why_not = "It is where the requirements come from, so it is no evidence for them."
         else:
-            self._why_not = (
-                "It has no statement that could be read." if is_english(readings[0]) else "It is not in English."
-            )
+            self._why_not = unusable[readings[0].id]
         self.supplier = Supplier(name=name, document_ids=tuple(r.document_id for r in readings), missing=missing)
 
     def cell(self, asked: Asked) -> _Cell:
@@ -200,7 +217,7 @@ class _Column:
         if len(requirement.text) > LONGEST_CLAIM:
             too_long = f"The requirement has more than {LONGEST_CLAIM:,} characters. Split it into its duties."
             return _Cell(Verdict(Outcome.NOT_CHECKED, too_long), found)
-        return _Cell(verdict_on(asked, found, self._checker.judge, self._checker.derived), found)
+        return _Cell(verdict_on(asked, found, self._checker.judge, self._checker.catalogue), found)
 
     def _is_term(self, clause: Clause) -> bool:
         """A definition, a drafting note and a box that nobody ticked bind nobody. A note opens a paragraph."""
@@ -210,15 +227,16 @@ class _Column:
         return not (clause.is_unticked or noted or _DRAFTING_NOTE.match(clause.text) or _DEFINITION.match(clause.text))
 
 
-def _described(reading: Reading) -> CheckedDocument:
+def _is_doubtful(verdict: Verdict) -> bool:
+    """No LLM is asked to overrule what a reviewer decided on the same words."""
+    return verdict.basis is not Basis.REVIEWER and (verdict.confidence or 0) < LIKELY_FROM
+
+
+def _described(reading: Reading, *, examined: bool) -> CheckedDocument:
     count = len(clause_index(reading).units)
-    examined = count if is_english(reading) else 0
-    return CheckedDocument(document_id=reading.document_id, label=reading.name, statements=count, examined=examined)
-
-
-def _left_out(reading: Reading) -> list[str]:
-    foreign = f"{reading.name} is not in English, and was left out."
-    return reading.unread_notices + [foreign] * (not is_english(reading))
+    return CheckedDocument(
+        document_id=reading.document_id, label=reading.name, statements=count, examined=count if examined else 0
+    )
 
 
 def _stored(cell: _Cell, supplier: Supplier) -> ChecklistCell:

@@ -2,23 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 
+from workbench.checklists.lines import as_point
+from workbench.checklists.sheets import is_duty, of_table
 from workbench.claims.extraction import Statement, StatementKind, glossary, statements
-from workbench.claims.extraction.grammar import FINITE_VERB
 from workbench.documents import Reading, Span
-from workbench.evidence import Clause
-from workbench.evidence.sides import side_of, side_of_statement
+from workbench.evidence.sides import side_of_statement
+from workbench.requests import Rule
 from workbench.results.checklist import Requirement
-from workbench.text.modality import Modality, modality
+from workbench.text.modality import Modality, undertaking
 
-# A cell with fewer words is a reference, an owner or a status.
-FEWEST_WORDS = 3
-LONGEST_HEADING = 6
-LONGEST_LABEL = 24
 MOST_CITED = 6
 
-_BINDING = (Modality.MUST, Modality.MUST_NOT)
 _CITATION = re.compile(
     r"""
     \b (?: (?P<article>Articles?) | paragraphs? ) \s
@@ -27,47 +22,44 @@ _CITATION = re.compile(
     """,
     re.VERBOSE,
 )
-_REQUIREMENT_COLUMN = re.compile(r"(?i)requirement|obligation|criteri|question")
-_LABEL_COLUMN = re.compile(r"(?i)(?:^|[\s_])(?:id|ref|reference|no|nr|number|clause|article|#)(?:$|[\s_.])")
 
 
 def requirements_of(reading: Reading, within: Span | None = None) -> list[Requirement]:
     """A spreadsheet gives its rows, and prose its duties with their points. Prose with no duty gives every sentence."""
     found = [each for each in statements(reading) if within is None or within.overlaps(each.span)]
-    rows = [each for each in found if each.values]
     prose = [each for each in found if each.kind in (StatementKind.SENTENCE, StatementKind.ITEM)]
-    duties = [each for each in prose if each.modality in _BINDING or _only_may(each)]
+    rows = [row for table in reading.tables for row in of_table(table, reading)]
+    rows = [row for row in rows if within is None or (row.source and within.overlaps(row.source.span))]
     # Around a table that makes up most of a file, the prose only says how to fill it in.
-    chosen = [] if len(rows) > len(prose) else duties or prose
+    chosen = [] if len(rows) > len(prose) else list(filter(_binds, prose)) or prose
     if chosen:
-        rows = [row for row in rows if any(modality(cell.slice(row.text)) in _BINDING for cell in row.values)]
+        rows = [row for row in rows if is_duty(row.text)]
     if not chosen and not rows:
         chosen = [each for each in found if each.kind is StatementKind.FRAGMENT]
-    required = [_of_sentence(each, reading) for each in chosen]
-    for _, table in groupby(rows, key=lambda row: row.context):
-        required += _of_table(list(table), reading)
-    return sorted(without_headings(required), key=lambda each: each.source.span.start if each.source else 0)
+    required = [*(_of_sentence(each, reading) for each in chosen), *rows]
+    return sorted(required, key=lambda each: each.source.span.start if each.source else 0)
 
 
-def without_headings(listed: Sequence[Requirement]) -> list[Requirement]:
-    """Among sentences, a few words with no verb head a section. In a list of nothing else, they are the items."""
-    kept = [
-        each for each in listed if each.point or len(each.text.split()) > LONGEST_HEADING or _is_sentence(each.text)
-    ]
-    return kept if 2 * sum(_is_sentence(each.text) for each in listed) >= len(listed) else list(listed)
+def in_their_context(listed: Sequence[Requirement], reading: Reading) -> list[Requirement]:
+    """Saved rules that still have their document's words are understood as they would be in that document."""
+    stated = {Rule(text=each.text).text: each for each in statements(reading)}
+
+    def understood(rule: Requirement) -> Requirement:
+        known = _of_sentence(stated[rule.text], reading)
+        return rule.model_copy(update={"point": known.point, "firms": known.firms, "cited": known.cited})
+
+    return [understood(each) if each.text in stated else each for each in listed]
 
 
-def _is_sentence(text: str) -> bool:
-    return bool(FINITE_VERB.search(text)) or (text.endswith((".", "?")) and len(text.split()) >= FEWEST_WORDS)
-
-
-def _only_may(statement: Statement) -> bool:
-    return statement.modality is Modality.MAY and re.search(r"\b[Oo]nly\b", statement.text) is not None
+def _binds(statement: Statement) -> bool:
+    """A policy says "will" as often as "must"."""
+    force = undertaking(statement.text)
+    only_may = force is Modality.MAY and re.search(r"\b[Oo]nly\b", statement.text) is not None
+    return only_may or force in (Modality.MUST, Modality.MUST_NOT)
 
 
 def _of_sentence(statement: Statement, reading: Reading) -> Requirement:
-    own = " ".join(statement.span.slice(reading.without_note_calls).split()).rstrip(";,.")
-    point = re.sub(r"[;,] (?:and|or)$", "", own) if statement.context else ""
+    point = as_point(statement.span.slice(reading.without_note_calls)) if statement.context else ""
     firms = {each.slice(statement.text): each.entity.name for each in glossary(reading).mentions(statement.text)}
     return Requirement(
         text=statement.text,
@@ -95,28 +87,3 @@ def _cited(text: str, statement: Statement, reading: Reading) -> tuple[str, ...]
             elif part := own and own.part((str(number),)):
                 found += [each.text for each in statements(reading) if part.overlaps(each.span)][:1]
     return tuple(dict.fromkeys(filter(None, found)))[:MOST_CITED]
-
-
-def _of_table(rows: Sequence[Statement], reading: Reading) -> list[Requirement]:
-    """The wording is in the column that is named for it, or else in the one with the most words."""
-    cells = [{cell.column: cell.slice(row.text) for cell in row.values} for row in rows]
-    columns = list(dict.fromkeys(column for row in cells for column in row))
-    lengths = {column: sum(len(row.get(column, "").split()) for row in cells) for column in columns}
-    named = [each for each in columns if _REQUIREMENT_COLUMN.search(each) and not _LABEL_COLUMN.search(each)]
-    wording = max(
-        [each for each in named if lengths[each] >= FEWEST_WORDS * len(rows) / 2] or columns, key=lengths.__getitem__
-    )
-    labelling = next((each for each in columns if _LABEL_COLUMN.search(each)), columns[0])
-    found = []
-    if len(wording.split()) > FEWEST_WORDS and (wording.endswith(".") or modality(wording) in _BINDING):
-        # The sheet has no header, so what was taken for one is its first row.
-        header = rows[0].context[0]
-        first = Clause(wording, header.slice(reading.text), header, document_name=reading.name)
-        label = labelling if labelling != wording and len(labelling) <= LONGEST_LABEL else ""
-        found.append(Requirement(text=wording, label=label, source=side_of(first)))
-    for row, values in zip(rows, cells, strict=True):
-        label = values.get(labelling, "") if labelling != wording else ""
-        if text := values.get(wording):
-            label = label if len(label) <= LONGEST_LABEL else ""
-            found.append(Requirement(text=text, label=label, source=side_of_statement(row, reading)))
-    return found

@@ -4,14 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.checklists.extraction import requirements_of, without_headings
+from workbench.checklists.extraction import in_their_context, requirements_of
+from workbench.checklists.lines import apart_from_headings, of_lines
 from workbench.checklists.saved import SavedChecklists
+from workbench.checklists.sheets import single_column
 from workbench.documents import Reading
 from workbench.errors import ForbiddenError, NotFoundError, WorkbenchError
 from workbench.library.cases import Case
 from workbench.library.catalogue import Catalogue
 from workbench.library.intake import Upload
+from workbench.reading.decoding import decode
 from workbench.reading.files import READER_VERSION, read_file
+from workbench.reading.labels import split_label
 from workbench.requests import Rule
 from workbench.results.checklist import Origin, Requirement
 from workbench.settings.reading import ReadingSettings
@@ -27,6 +31,8 @@ _NONE_FOUND = "requirements: none was found there. Name a provision with points,
 class Requirements:
     listed: Sequence[Requirement]
     saved: Origin | None = None
+    headings: Sequence[str] = ()
+    """The lines that were taken for headings, and left out."""
 
     def __post_init__(self) -> None:
         if not self.listed:
@@ -42,22 +48,40 @@ class Requirements:
         if document := next((version for version in catalogue.versions(case) if version.id == given.strip()), None):
             if document.withheld:
                 raise ForbiddenError(f"“{document.name}” is restricted. Ask its owner to release it.")
-            return cls(requirements_of(catalogue.reading(document)))
+            return cls._as_read(requirements_of(catalogue.reading(document)))
         if found := saved.find(given):
-            return cls(_of_rules(found.rules), Origin(name=found.name, version=found.version, document_id=found.source))
-        return cls(_at_reference(given.strip(), shelf))
+            listed = _of_rules(found.rules)
+            if found.source:
+                listed = in_their_context(listed, catalogue.reading(catalogue.document(found.source)))
+            return cls(listed, Origin(name=found.name, version=found.version, document_id=found.source))
+        return cls._as_read(_at_reference(given.strip(), shelf))
 
     @classmethod
     def in_file(cls, upload: Upload, limits: ReadingSettings) -> "Requirements":
         """The file is read and not kept, so no check can take it for evidence."""
         content = read_file(upload.data, upload.file_name, limits)
+        if upload.file_name.lower().endswith(".csv") and (lines := single_column(decode(upload.data))):
+            return cls._as_read(list(of_lines("\n".join(lines))))
         reading = Reading.of(content, id="", document_id="", name=upload.default_name, reader_version=READER_VERSION)
-        return cls([each.model_copy(update={"source": None}) for each in requirements_of(reading)])
+        return cls._as_read([each.model_copy(update={"source": None}) for each in requirements_of(reading)])
 
     @classmethod
-    def typed(cls, text: str) -> "Requirements":
-        """One a line."""
-        return cls(without_headings(_of_rules([Rule(text=line) for line in text.splitlines()])))
+    def typed(cls, text: str, limits: ReadingSettings) -> "Requirements":
+        """One a line, or rows that were copied from a spreadsheet."""
+        tabbed = ["\t" in split_label(line.strip())[1] for line in text.splitlines() if line.strip()]
+        if 2 * sum(tabbed) > len(tabbed) > 1:
+            return cls.in_file(Upload(file_name="pasted.tsv", data=text.encode(errors="replace")), limits)
+        return cls._as_read(list(of_lines(text)))
+
+    @classmethod
+    def _as_read(cls, listed: Sequence[Requirement]) -> "Requirements":
+        items, headings = apart_from_headings(listed)
+        return cls(items, headings=headings)
+
+    @property
+    def notices(self) -> list[str]:
+        headings = ", ".join(f"“{each}”" for each in self.headings)
+        return [f"Taken for headings, and left out: {headings}."] if headings else []
 
     @property
     def rules(self) -> list[Rule]:

@@ -1,9 +1,11 @@
 """Sorts files into suppliers: a folder is one supplier, and so is a file that stands in none."""
 
 import os
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path, PurePosixPath
@@ -20,7 +22,7 @@ MOST_FILES = 1000
 
 # Python unpacks other methods without a bound, whatever size the archive declares.
 _BOUNDED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-_ENCRYPTED = 0x1
+_ENCRYPTED, _NAME_IN_UTF8 = 0x1, 0x800
 # What Finder, Office and Explorer leave in a folder.
 _LITTER = (".", "__macosx", "~$", "thumbs.db", "desktop.ini")
 
@@ -148,9 +150,17 @@ def _unpacked(upload: Upload, room: int, limits: ReadingSettings) -> list[Upload
                 )
             if any(member.compress_type not in _BOUNDED or member.flag_bits & _ENCRYPTED for member in members):
                 raise UnreadableFileError(f"{name} has a password, or an unusual compression. Pack it again without.")
-            return [Upload(file_name=member.filename, data=_read(archive, member)) for member in members]
+            return [Upload(file_name=_name(member), data=_read(archive, member)) for member in members]
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
         raise UnreadableFileError(f"{name} is damaged, or no ZIP file. Get another copy.") from error
+
+
+def _name(member: zipfile.ZipInfo) -> str:
+    """Finder writes UTF-8 without saying so, which Python then reads as the old DOS encoding."""
+    with suppress(UnicodeError):
+        if not member.flag_bits & _NAME_IN_UTF8:
+            return unicodedata.normalize("NFC", member.filename.encode("cp437").decode())
+    return member.filename
 
 
 def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

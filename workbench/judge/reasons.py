@@ -5,11 +5,13 @@ from workbench.judge.decision import LIKELY_FROM, Decision
 from workbench.judge.figures import Figures, with_bound
 from workbench.judge.opinion import Fault, Opinion
 from workbench.results.verification import PARTIAL_SCORE, Aspect, Difference, JudgedBy, Label, Wording
+from workbench.text.modality import Modality, modality
 from workbench.text.quantities import QuantityKind
 
 # Below this chance the kind of a fault is a guess, and only its words are given.
 LEAST_SURE_KIND = 0.5
 
+_UNNUMBERED = "the source"
 _OPEN_FAULTS = (Fault.CONDITION, Fault.ADDITION, Fault.PLANNED)
 _SENTENCES = {
     Aspect.QUANTITY: "The {what} says “{claimed}”; {place} says “{stated}”.",
@@ -20,7 +22,7 @@ _SENTENCES = {
     Aspect.NEGATION: "The {what} says “{claimed}”; {place} says the opposite: “{stated}”.",
     Aspect.SCOPE: "What is covered differs: the {what} says “{claimed}”; {place} says “{stated}”.",
     Aspect.SUBJECT: "The {what} says “{claimed}”; {place} says “{stated}”.",
-    Aspect.CONDITION: "The {what} leaves out a limit that {place} sets: “{stated}”.",
+    Aspect.CONDITION: "{place} sets a limit that the {what} does not have: “{stated}”.",
     Aspect.ADDITION: "The {what} adds “{claimed}”, which {place} does not say.",
     Aspect.PLANNED: "The {what} says “{claimed}”; {place} only plans or asks for it: “{stated}”.",
 }
@@ -32,14 +34,16 @@ def wording(decision: Decision, *, calibrated: bool) -> Wording:
         return Wording.NOT_CHECKED
     if decision.label is Label.SUPPORTED:
         likely = calibrated and decision.judged_by is JudgedBy.NLI and decision.confidence >= LIKELY_FROM
-        return Wording.LIKELY if likely and not _lacks_a_figure(decision.excerpts[0]) else Wording.POSSIBLY
+        return Wording.LIKELY if likely and not _missing_figure(decision.excerpts[0]) else Wording.POSSIBLY
     if decision.label is Label.REFUTED:
         return Wording.CONTRADICTED
     return Wording.PARTLY if decision.score >= PARTIAL_SCORE else Wording.NOT_FOUND
 
 
-def _lacks_a_figure(excerpt: Excerpt) -> bool:
-    return bool(Figures.of(excerpt.statement, excerpt.text).missing)
+def _missing_figure(excerpt: Excerpt) -> str:
+    """The first of the statement's figures that the clause lacks, or nothing."""
+    missing = Figures.of(excerpt.statement, excerpt.text).missing
+    return with_bound(missing[0], excerpt.statement) if missing else ""
 
 
 def difference_of(decision: Decision) -> Difference | None:
@@ -65,7 +69,9 @@ def difference(statement: str, clause: str, opinion: Opinion, *, opposed: bool) 
         return Difference(aspect=aspect, claimed=said[0], stated=said[1], opposed=True)
     if not opinion.claimed or not opinion.stated:
         return None
-    if chance < LEAST_SURE_KIND * sum(each for _, each in faults):
+    # A statement that itself only asks for something cannot report a plan as done.
+    no_deed = fault is Fault.PLANNED and modality(statement) is not Modality.STATEMENT
+    if no_deed or chance < LEAST_SURE_KIND * sum(each for _, each in faults):
         fault = Fault.SUBJECT
     return Difference(
         aspect=Aspect.QUANTITY if fault is Fault.FIGURE else Aspect(fault),
@@ -82,16 +88,18 @@ def rationale(decision: Decision, said: Wording, found: Difference | None, what:
     place = place_of(holder(decision.excerpts[0], found))
     if found:
         sentence = _SENTENCES[found.aspect].format(what=what, place=place, claimed=found.claimed, stated=found.stated)
-        return sentence if said is Wording.CONTRADICTED else f"{sentence} Check whether that matters."
-    sentence = {
-        Wording.LIKELY: f"{place} says this, as the model reads it.",
-        Wording.POSSIBLY: f"Check this against {place}: it may say so, but the model is not sure.",
-        Wording.CONTRADICTED: f"{place} seems to say otherwise. Compare the two.",
-        Wording.PARTLY: f"{place} is on the point, but does not seem to say all of this. Check it.",
-    }.get(said, f"Nothing was found that says this. The nearest is {place}.")
-    return (
-        sentence[0].upper() + sentence[1:] if not sentence.startswith(place) or place.startswith("the ") else sentence
-    )
+        sentence += "" if said is Wording.CONTRADICTED else " Check whether that matters."
+    elif said is Wording.POSSIBLY and (figure := _missing_figure(decision.excerpts[0])):
+        sentence = f"Check the figures: the {what} has “{figure}”, and {place} has another or none."
+    else:
+        nearest = "" if place == _UNNUMBERED else f" The nearest is {place}."
+        sentence = {
+            Wording.LIKELY: f"{place} says this, as the model reads it.",
+            Wording.POSSIBLY: f"Check this against {place}: it may say so, but the model is not sure.",
+            Wording.CONTRADICTED: f"{place} seems to say otherwise. Compare the two.",
+            Wording.PARTLY: f"{place} is on the point, but does not seem to say all of this. Check it.",
+        }.get(said, f"Nothing was found that says this.{nearest}")
+    return sentence.replace("t", "T", 1) if sentence.startswith(_UNNUMBERED) else sentence
 
 
 def holder(excerpt: Excerpt, found: Difference | None) -> Clause:
@@ -102,4 +110,4 @@ def holder(excerpt: Excerpt, found: Difference | None) -> Clause:
 
 def place_of(clause: Clause) -> str:
     """Such as "Article 5(1)(b)", or "the source" where the clause has no number."""
-    return clause.section if any(map(str.isdigit, clause.section)) and clause.section[0].isalpha() else "the source"
+    return clause.section if any(map(str.isdigit, clause.section)) and clause.section[0].isalpha() else _UNNUMBERED

@@ -84,11 +84,15 @@ def _files_input(case: Case) -> list[SupplierFile]:
     uploads = (Upload(file_name=file.name, data=file.getvalue()) for file in sent)
     if not (files := supplier_files(uploads, workbench().settings.reading)):
         return []
+    apart = len({each.supplier for each in files}) < len(files) and st.toggle("Each file is a supplier of its own")
+    if apart:
+        files = [replace(each, supplier=each.upload.default_name) for each in files]
     st.caption(
-        "Files with the same supplier are read together, such as terms, a DPA and an annex. You can rename them."
+        f"{counted(len(files), 'file')}. Files with the same supplier are read together, such as terms, a DPA and an "
+        "annex. You can rename the suppliers."
     )
     table = pd.DataFrame({"Supplier": [f.supplier for f in files], "File": [f.upload.file_name for f in files]})
-    key = f"suppliers-{'-'.join(file.file_id for file in sent)}"
+    key = f"suppliers-{apart}-{'-'.join(file.file_id for file in sent)}"
     names = st.data_editor(table, hide_index=True, disabled=["File"], key=key)["Supplier"].fillna("")
     return [
         replace(f, supplier=checked_name("supplier", name or f.supplier)) for f, name in zip(files, names, strict=True)

@@ -17,7 +17,7 @@ from workbench.text.hashing import derived_id
 from workbench.ui import address, checks
 from workbench.ui.deciding.refusals import refusals_shown
 from workbench.ui.served import visitor, workbench
-from workbench.ui.text import moment, plain, shortened
+from workbench.ui.text import moment, plain, shortened, show_caution
 
 TYPED, IN_SPREADSHEET, IN_DOCUMENT = "Typed in", "A spreadsheet", "A law or policy"
 _TYPED_DRAFT = "checklist.requirements"
@@ -118,6 +118,8 @@ def _show_new(case: Case) -> None:
     if wanted is None:
         return
     st.caption(f"{counted(len(wanted.listed), 'requirement')}, as read. Correct, add or delete any before you save.")
+    for notice in wanted.notices:
+        show_caution(notice)
     rules = _rules_input(wanted.rules, derived_id("rules", [rule.text for rule in wanted.rules]))
     if st.button("Save the checklist", type="primary", icon=":material/save:"):
         saved = workbench().checklists.save(name, rules, source=wanted.source)
@@ -138,7 +140,7 @@ def _typed(case: Case) -> Requirements | None:
         on_change=lambda: cases.keep_draft(case, _TYPED_DRAFT, st.session_state[key]),
         placeholder="The supplier must report an incident within 24 hours.",
     )
-    return Requirements.typed(text) if text.strip() else None
+    return Requirements.typed(text, workbench().settings.reading) if text.strip() else None
 
 
 def _in_spreadsheet(case: Case) -> Requirements | None:
