@@ -19,6 +19,10 @@ class UnreadableFileError(WorkbenchError):
     """A file is empty, encrypted, damaged, mislabelled, unsupported or past a limit."""
 
 
+class GraphTooLargeError(WorkbenchError):
+    """A graph is past a limit, and may be well formed."""
+
+
 class ModelUnavailableError(WorkbenchError):
     """A local model or the chat endpoint cannot be had. Checks report this as their reason for not running."""
 

@@ -69,3 +69,11 @@ def test_a_name_that_finder_or_explorer_packed_keeps_its_letters(written):
     stand_in = "X" * len(written)
     data = zipped({f"{stand_in}/terms.md": "Text."}).replace(stand_in.encode(), written)
     assert supplier_files([Upload(file_name="all.zip", data=data)], ReadingSettings())[0].supplier == "Müller"
+
+
+def test_a_supplier_with_no_readable_file_is_named_first(no_models, workbench):
+    added = workbench.add_suppliers(
+        sorted_out({"North/x.pdf": "%PDF", "North/terms.md": "Due.", "South/x.pdf": "%PDF"})
+    )
+    assert list(added.suppliers) == ["North"]
+    assert [said[:11] for said in added.left_out] == ["South: none", "North: a fi", "South: a fi"]

@@ -73,10 +73,16 @@ def test_a_rule_is_called_broken_only_where_that_is_likelier_than_met(opinion, l
     assert decide([Trial(excerpt, opinion)], Question.MET).label is label
 
 
-def test_support_from_a_clause_that_lacks_a_figure_names_that_figure():
-    claim = judged(f"{TRUE[:-1]} and pay EUR 500.", Opinion(0.99, 0, 0.01, 0))
-    assert claim.wording is Wording.POSSIBLY
-    assert claim.rationale == "Check the figures: the claim has “EUR 500”, and Clause 1.1 has another or none."
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        (f"{TRUE[:-1]} and pay EUR 500.", "“EUR 500”, which was not found in Clause 1.1."),
+        (TRUE.replace("48", "72"), "“within 72 hours”; Clause 1.1 has “within 48 hours”."),
+    ],
+)
+def test_support_from_a_clause_that_lacks_a_figure_names_that_figure(text, told):
+    claim = judged(text, Opinion(0.99, 0, 0.01, 0))
+    assert (claim.wording, claim.rationale) == (Wording.POSSIBLY, f"Check the figures: the claim has {told}")
 
 
 @pytest.mark.parametrize(("verb", "planned"), [("notified", True), ("must notify", False)])

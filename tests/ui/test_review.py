@@ -65,6 +65,13 @@ def kept(workbench):
     return workbench.results.all(workbench.cases.get("acme"))
 
 
+@pytest.mark.parametrize(
+    ("nodes", "said"), [([{"id": "K"}] * 101, "Split the graph"), ([{"id": "Split"}], "incomplete")]
+)
+def test_only_a_graph_that_is_too_large_is_told_to_be_split(workbench, nodes, said):
+    assert said in press(pasted(json.dumps({"question": "Why?", "nodes": nodes})), "Check it").error[0].value
+
+
 def test_a_broken_graph_is_told_in_plain_words_and_survives_a_reload(workbench):
     app = press(pasted('{"nodes": [\n1,,'), "Check it")
     assert "incomplete or cut off" in app.error[0].value

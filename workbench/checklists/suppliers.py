@@ -108,6 +108,9 @@ def add_all(files: Sequence[SupplierFile], add: Callable[[Upload, Filing], Docum
         added.suppliers.setdefault(document.name if stem == each.supplier else each.supplier, []).append(document.id)
     if not added.suppliers:
         raise WorkbenchError(" ".join(["files: there is none that can be read.", *added.left_out[:3]]))
+    unread = [each.supplier for each in files if each.supplier != each.upload.default_name]
+    unread = [name for name in dict.fromkeys(unread) if name not in added.suppliers]
+    added.left_out[:0] = [f"{name}: none of the files that were sent could be read or checked." for name in unread]
     return added
 
 

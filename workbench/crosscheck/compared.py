@@ -16,6 +16,7 @@ from workbench.evidence.clauses import clause_index
 from workbench.evidence.parties import Parties
 from workbench.models.local import LocalModels
 from workbench.models.transformer import Floats
+from workbench.text.quantities import QuantityKind
 
 # Below this chance a title says nothing of its document's role.
 LEAST_SURE_ROLE = 0.4
@@ -80,8 +81,18 @@ class Compared:
 
 
 def comparable_rows(reading: Reading) -> list[int]:
-    """A lead-in takes part through its points."""
-    return [row for row, clause in enumerate(clause_index(reading).units) if clause.kind is not StatementKind.LEAD_IN]
+    """A lead-in takes part through its points, and a title not at all."""
+    units = clause_index(reading).units
+    first = int(_opens_with_title(reading, units))
+    return [row for row in range(first, len(units)) if units[row].kind is not StatementKind.LEAD_IN]
+
+
+def _opens_with_title(reading: Reading, units: Sequence[Clause]) -> bool:
+    """Plain text marks none. A first line with no verb is a form's field if it has an amount, or more follow it."""
+    if len(units) < 2 or not (span := units[0].span) or not reading.blocks[0].holds(span):
+        return False
+    has_amount = any(not each.weak and each.kind is not QuantityKind.DATE for each in units[0].quantities)
+    return not has_amount and units[0].kind is StatementKind.FRAGMENT and units[1].kind is not StatementKind.FRAGMENT
 
 
 def foremost(rows: list[int], reading: Reading, limit: int) -> list[int]:

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from workbench.errors import WorkbenchError
+from workbench.errors import GraphTooLargeError, WorkbenchError
 from workbench.graph.replies import read_reply
 from workbench.graph.schema import SCHEMA_V1, Citing, Clause, Evidence, Graph, Lookup
 from workbench.results.graph import Kind
@@ -44,7 +44,8 @@ def parse_graph(given: Mapping[str, Any] | str, limits: GraphSettings) -> Graph:
     except ValidationError as error:
         faults = list(dict.fromkeys(_described(fault, written) for fault in error.errors()))
     else:
-        faults = list(_faults(graph, limits))
+        _check_refetches(graph, limits)
+        faults = list(_faults(graph))
         if not faults:
             return graph
     more = [f"…and {len(faults) - MOST_FAULTS_SHOWN} more."] if len(faults) > MOST_FAULTS_SHOWN else []
@@ -109,13 +110,17 @@ def _size(field: str, text: str) -> int:
 
 
 def _too_large(limits: GraphSettings) -> WorkbenchError:
-    return WorkbenchError(f"graph: it is over {limits.max_bytes / 1024:g} KiB of JSON. Split it into smaller graphs.")
+    return GraphTooLargeError(
+        f"graph: it is over {limits.max_bytes / 1024:g} KiB of JSON. Split it into smaller graphs."
+    )
 
 
 def _check_size(written: Mapping[str, Any], limits: GraphSettings) -> None:
     nodes = written.get("nodes")
     if isinstance(nodes, list) and len(nodes) > limits.max_nodes:
-        raise WorkbenchError(f"nodes: there are {len(nodes)}, and the limit is {limits.max_nodes}. Split the graph.")
+        raise GraphTooLargeError(
+            f"nodes: there are {len(nodes)}, and the limit is {limits.max_nodes}. Split the graph."
+        )
     _check_depth(written)
     try:
         compact = json.dumps(dict(written), ensure_ascii=False, separators=(",", ":"), allow_nan=False)
@@ -151,13 +156,16 @@ def _described(fault: ErrorDetails, written: Mapping[str, Any]) -> str:
     return f"{'.'.join(map(str, path)) or 'graph'}: {problem}."
 
 
-def _faults(graph: Graph, limits: GraphSettings) -> Iterator[str]:
+def _check_refetches(graph: Graph, limits: GraphSettings) -> None:
     refetches = sum(isinstance(node, Citing) for node in graph.nodes)
     if refetches > limits.max_refetches:
-        yield (
+        raise GraphTooLargeError(
             f"nodes: {refetches} clause and evidence nodes need refetching, and the limit is {limits.max_refetches}. "
             "Split the graph."
         )
+
+
+def _faults(graph: Graph) -> Iterator[str]:
     for node_id, times in Counter(node.id for node in graph.nodes).items():
         if times > 1:
             yield f"node {node_id}, id: it is a duplicate. Give each node its own id."

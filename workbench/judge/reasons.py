@@ -34,16 +34,14 @@ def wording(decision: Decision, *, calibrated: bool) -> Wording:
         return Wording.NOT_CHECKED
     if decision.label is Label.SUPPORTED:
         likely = calibrated and decision.judged_by is JudgedBy.NLI and decision.confidence >= LIKELY_FROM
-        return Wording.LIKELY if likely and not _missing_figure(decision.excerpts[0]) else Wording.POSSIBLY
+        return Wording.LIKELY if likely and not _figures(decision.excerpts[0]).missing else Wording.POSSIBLY
     if decision.label is Label.REFUTED:
         return Wording.CONTRADICTED
     return Wording.PARTLY if decision.score >= PARTIAL_SCORE else Wording.NOT_FOUND
 
 
-def _missing_figure(excerpt: Excerpt) -> str:
-    """The first of the statement's figures that the clause lacks, or nothing."""
-    missing = Figures.of(excerpt.statement, excerpt.text).missing
-    return with_bound(missing[0], excerpt.statement) if missing else ""
+def _figures(excerpt: Excerpt) -> Figures:
+    return Figures.of(excerpt.statement, excerpt.text)
 
 
 def difference_of(decision: Decision) -> Difference | None:
@@ -89,8 +87,8 @@ def rationale(decision: Decision, said: Wording, found: Difference | None, what:
     if found:
         sentence = _SENTENCES[found.aspect].format(what=what, place=place, claimed=found.claimed, stated=found.stated)
         sentence += "" if said is Wording.CONTRADICTED else " Check whether that matters."
-    elif said is Wording.POSSIBLY and (figure := _missing_figure(decision.excerpts[0])):
-        sentence = f"Check the figures: the {what} has “{figure}”, and {place} has another or none."
+    elif said is Wording.POSSIBLY and _figures(decision.excerpts[0]).missing:
+        sentence = _figure_to_check(decision.excerpts[0], place, what)
     else:
         nearest = "" if place == _UNNUMBERED else f" The nearest is {place}."
         sentence = {
@@ -100,6 +98,16 @@ def rationale(decision: Decision, said: Wording, found: Difference | None, what:
             Wording.PARTLY: f"{place} is on the point, but does not seem to say all of this. Check it.",
         }.get(said, f"Nothing was found that says this.{nearest}")
     return sentence.replace("t", "T", 1) if sentence.startswith(_UNNUMBERED) else sentence
+
+
+def _figure_to_check(excerpt: Excerpt, place: str, what: str) -> str:
+    """Only a hint: a true paraphrase often has a figure that its clause lacks, such as "the two sides"."""
+    figures = _figures(excerpt)
+    if not figures.rivals:
+        claimed = with_bound(figures.missing[0], excerpt.statement)
+        return f"Check the figures: the {what} has “{claimed}”, which was not found in {place}."
+    claimed, stated = map(with_bound, figures.rivals[0], (excerpt.statement, excerpt.text))
+    return f"Check the figures: the {what} has “{claimed}”; {place} has “{stated}”."
 
 
 def holder(excerpt: Excerpt, found: Difference | None) -> Clause:

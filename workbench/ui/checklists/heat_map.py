@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from workbench.review.grid import Standing
-from workbench.ui.cards import Badge, Tone
+from workbench.ui.cards import Badge, Tone, badge
 from workbench.ui.text import shortened
 
 ROW_HEIGHT, AXIS_HEIGHT, MOST_HEIGHT = 30, 30, 400
@@ -66,6 +66,13 @@ def show_heat_map(
             config={"displayModeBar": False},
             alt="Heat map of suppliers by requirements. The list below has the same for one supplier.",
         )
+    suggested, decided = (
+        " ".join(badge(BADGES[each]) for each in Standing if (each in DECIDED) is wanted) for wanted in (False, True)
+    )
+    st.markdown(
+        f":gray[:small[A model suggests (pale cell):]] {suggested}  \n"
+        f":gray[:small[A reviewer decided (solid cell):]] {decided}"
+    )
 
 
 def figure(

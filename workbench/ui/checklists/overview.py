@@ -13,9 +13,9 @@ from workbench.results.checklist import Checklist
 from workbench.review.grid import Grid, GridCell, GridColumn, Standing
 from workbench.text.workbook import MEDIA_TYPE
 from workbench.ui import address
-from workbench.ui.cards import Card, badge, page_around, show_cards
+from workbench.ui.cards import Card, page_around, show_cards
 from workbench.ui.checklists.cell import show_cell
-from workbench.ui.checklists.heat_map import BADGES, DECIDED, Tile, show_heat_map
+from workbench.ui.checklists.heat_map import BADGES, Tile, show_heat_map
 from workbench.ui.crosscheck.coverage import show_summary
 from workbench.ui.deciding.states import STALE
 from workbench.ui.job_panel import POLL_SECONDS
@@ -144,13 +144,6 @@ def _show_map(
         if (cell := column.cells.get(id_)) and keep(cell)
     ]
     show_heat_map(names, [grid.number(id_) for id_ in rows], tiles, selected, pick)
-    suggested, decided = (
-        " ".join(badge(BADGES[each]) for each in Standing if (each in DECIDED) is wanted) for wanted in (False, True)
-    )
-    st.markdown(
-        f":gray[:small[A model suggests (pale cell):]] {suggested}  \n"
-        f":gray[:small[A reviewer decided (solid cell):]] {decided}"
-    )
     with st.container(horizontal=True, gap="small"):
         for key, (dx, dy) in _STEPS.items():
             if dx or len(columns) > 1:

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from workbench import demo
 from workbench.checklists.suppliers import SupplierFile, packed, supplier_files
 from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
@@ -41,8 +42,7 @@ def show_form(case: Case, extended: Result | None) -> None:
         stored = checks.documents_input(
             "Or documents that are here already", checks.usable(case).values(), key=f"checked-{case.id}", wrap=True
         )
-        models = workbench().settings.models
-        checks.show_downloads_needed(models.embedder, models.reranker, models.nli)
+        checks.show_downloads_needed(*demo.comparing_models(workbench()))
         if not st.button("Run the checklist", type="primary", icon=":material/checklist:", **locking(case)):
             return
         if not files and not stored:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from workbench import demo
 from workbench.claims.extraction import claims_in
-from workbench.errors import WorkbenchError
+from workbench.errors import GraphTooLargeError, WorkbenchError
 from workbench.graph.parsing import parse_graph
 from workbench.graph.replies import Reply, read_reply
 from workbench.jobs.board import JobKind
@@ -164,9 +164,8 @@ def _check_graph(draft: Draft, reply: Reply, chosen: int) -> None:
     try:
         parse_graph(graph, workbench().settings.graph)
     except WorkbenchError as error:
-        is_large = "Split" in str(error)
         draft.keep(details=str(error))
-        raise WorkbenchError(told(error) if is_large else _BROKEN) from error
+        raise WorkbenchError(told(error) if isinstance(error, GraphTooLargeError) else _BROKEN) from error
     answer = reply.prose if any(not claim.text.endswith(":") for claim in claims_in(reply.prose)) else None
     with st.spinner("Checking the quotes"):
         report = workbench().validate(
