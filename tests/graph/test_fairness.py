@@ -26,7 +26,6 @@ def check(workbench, add_text):
         (f"1. {RENT}\n\n2. Keys are handed over.\n\n3. Notwithstanding clause 1, May is free.", RENT, "May is free"),
         (f"1. Keys are lent.\n\n2. {RENT}\n\n3. It is aired.\n\n4. Clauses 1 to 3 do not apply in May.", RENT, "May"),
         (f"1. {RENT}\n\n2. {'Keys are lent. ' * 40}\n\n3. Clause 1 does not apply in May.", RENT, "May"),
-        (f"1. {RENT}\n\n2. {'Keys are lent. ' * 40}\n\n3. Clauses 1 to 2 do not apply in May.", RENT, "May"),
         (f"1. {RENT} {'Keys are lent. ' * 40}\n\n2. Notwithstanding clause 1, May is free.", RENT, "May is free"),
         (f"1. Keys are lent.\n\n2. {RENT}\n\n3. Clauses 1 and 2 do not apply to guests.", RENT, "guests"),
         (f"1. {RENT}\n\n2. Clause 1 does not apply to:\n\n(a) a shed;\n\n(b) a barn.", RENT, "to: (a) a shed; (b) a"),

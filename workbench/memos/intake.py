@@ -66,8 +66,6 @@ def memo_text(upload: Upload, limits: ReadingSettings, progress: Progress = sile
 
 def claims_brought(given: str | Sequence[str], extractor: Extractor, choice: Choice, progress: Progress) -> Brought:
     items = [given] if isinstance(given, str) else given
-    if not isinstance(items, Sequence) or not all(isinstance(item, str) for item in items):
-        raise WorkbenchError("text: give a memo as text, or a list of claims, each as text.")
     text = BLOCK_BREAK.join(items)
     if len(text) > LONGEST_MEMO:
         raise WorkbenchError(f"text: it has over {LONGEST_MEMO:,} characters. Check it in parts.")

@@ -17,7 +17,7 @@ from workbench.text import legal_cues
 from workbench.text.references import Reference, find_references, listed_references, pinpoint_path
 
 # A provision, or a range of them, with more statements is a whole chapter of rules. An exception to it sets their
-# scope. A quote is held to it, but a model is not given it with every one of them.
+# scope, so a model is not given it with every one of them.
 MOST_STATEMENTS_NAMED = 30
 # As in "The obligations under clause 4".
 WORDS_BEFORE_NAME = 3
@@ -57,13 +57,14 @@ def qualifiers(reading: Reading) -> Mapping[str, tuple[Statement, ...]]:
 
 @kept_by_reading
 def wide_exceptions(reading: Reading) -> Sequence[tuple[Range, Statement]]:
-    """Those that `qualifiers` leaves out, each after the place that it limits: "Articles 5 to 15 shall not apply"."""
+    """Those to one long provision, which `qualifiers` leaves out, each after the place that it limits."""
     return [
         (place, statement)
         for statement in statements(reading)
         if statement.kind is not StatementKind.LEAD_IN
         for place in _places_limited_by(statement, reading)
         if len(statements_at(reading, place)) > MOST_STATEMENTS_NAMED
+        and any(provision.holds(place) for provision in reading.provisions)
     ]
 
 
