@@ -48,7 +48,9 @@ CLAPNQ = "clapnq"
 # The last in the order of their hashes, so that the others can measure.
 FROM_CLAPNQ = 100
 FOLDS = 5
-CONTRACTS_ASKED, PRESENT_ASKED, ABSENT_ASKED = 36, 0.4, 0.14
+CONTRACTS_ASKED = 36
+# Of the topics that a contract has, and of those that it lacks.
+SHARES_ASKED = {"lay words": (0.4, 0.14), "legal words": (0.45, 0.33)}
 RANKING = (
     "finder",
     "reranker",
@@ -177,19 +179,28 @@ def cases(data: Path) -> Iterator[Case]:
 
 
 def _on_clause_types(data: Path) -> Iterator[Case]:
-    """A question on each of CUAD's topics, with the lawyers' marks, on contracts that the held-out types never saw."""
+    """Questions on CUAD's topics, with the lawyers' marks, on contracts that the held-out types never saw.
+
+    A question in a contract's own words comes near some clause of any contract, so it is much harder to decline.
+    """
     chance, used = random.Random(0), {twins.document for twins in examples(data)}
-    for contract, each in product([c for c in contracts(data) if c.id in used][:CONTRACTS_ASKED], written()):
-        right = contract.marked.get(each.topic)
-        if each.topic and right != [] and chance.random() < (PRESENT_ASKED if right else ABSENT_ASKED):
-            yield Case(
-                "types",
-                contract.id,
-                chance.choice(each.questions),
-                lambda id_=contract.id: [reading_of(data, id_)],
-                bool(right),
-                lambda candidate, right=right or (): candidate.row in right,
-            )
+    asked = [contract for contract in contracts(data) if contract.id in used][:CONTRACTS_ASKED]
+    wordings = {
+        "lay words": [(each.topic, each.questions) for each in written() if each.topic],
+        "legal words": [(row["topic"], row["questions"]) for row in lines(HERE / "questions/topics.jsonl")],
+    }
+    for source, (if_present, if_absent) in SHARES_ASKED.items():
+        for contract, (topic, questions) in product(asked, wordings[source]):
+            right = contract.marked.get(topic)
+            if right != [] and chance.random() < (if_present if right else if_absent):
+                yield Case(
+                    source,
+                    contract.id,
+                    chance.choice(questions),
+                    lambda id_=contract.id: [reading_of(data, id_)],
+                    bool(right),
+                    lambda candidate, right=right or (): candidate.row in right,
+                )
 
 
 @cache
