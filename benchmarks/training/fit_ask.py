@@ -25,7 +25,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from benchmarks.training.cache import FolderStore, RememberingModels
+from benchmarks.training.cache import FolderStore, RememberingModels, RememberingNli
 from benchmarks.training.examples import HERE, as_reading, examples, places, plain_text, reading_of
 from benchmarks.training.fit_clause_types import HELD_OUT_TYPES, without_wording
 from benchmarks.training.fit_ranker import fit
@@ -35,12 +35,13 @@ from workbench.ask.fitted import WEIGHTS, WordWeights
 from workbench.ask.form import AUXILIARIES, LONGEST_SUBJECT, Form, kind_features, subject_features
 from workbench.ask.lookup import Candidate, Lookup
 from workbench.ask.lookup.candidates import ranked
-from workbench.ask.lookup.choosing import answer_signals
+from workbench.ask.lookup.choosing import CHECKED_FROM, answer_signals, checking_signals
 from workbench.ask.working.events import deed_features
 from workbench.documents import Reading, Record
 from workbench.evidence import Finder
 from workbench.evidence.clause_types import ClauseTypes, fitted_types
 from workbench.models.linear import Linear
+from workbench.models.nli import Nli
 from workbench.settings.models import ModelSettings
 
 LENDING = HERE.parents[1] / "tests/ask/data/lending/questions.jsonl"
@@ -52,7 +53,6 @@ CONTRACTS_ASKED = 36
 # Of the topics that a contract has, and of those that it lacks.
 SHARES_ASKED = {"lay words": (0.4, 0.14), "legal words": (0.45, 0.33)}
 RANKING = (
-    "finder",
     "reranker",
     "meaning",
     "fine_meaning",
@@ -63,11 +63,11 @@ RANKING = (
     "lacks_figure",
     "length",
     "type",
-    "finder_if_typed",
-    "recital",
+    "type_meaning",
+    "other_type_meaning",
 )
-# A question whose clause is hidden is a harder case than a real one without an answer, and often still has one.
-HIDDEN_WEIGHT = 0.25
+# A wrong answer is worse than none, and fewer of the questions have no answer than have one.
+UNANSWERABLE_WEIGHT = 1.5
 SMALLEST_WEIGHT = 0.05
 
 
@@ -214,20 +214,18 @@ def candidates_of(case: Case, finder: Finder, types: ClauseTypes) -> list[Candid
     return lookup.read(case.question, Form(case.question).kind)
 
 
-def linear_model(
-    rows: list[dict], labels: list[str], groups: list[str], weights: np.ndarray
-) -> tuple[Linear, np.ndarray]:
-    """With each row's chances out of fold."""
-    table = np.array([list(row.values()) for row in rows])
+def fit_declining(name: str, asked: Sequence[Case], rows: list[dict]) -> np.ndarray:
+    """Returns each question's chance of having an answer, out of fold."""
+    table, groups = np.array([list(row.values()) for row in rows]), [case.group for case in asked]
+    labels = ["answers" if case.answerable else "declines" for case in asked]
     model = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, max_iter=500))
-    weighed = {"logisticregression__sample_weight": weights}
+    weighed = {"logisticregression__sample_weight": [1 if case.answerable else UNANSWERABLE_WEIGHT for case in asked]}
     folds = GroupKFold(FOLDS)
     chances = cross_val_predict(model, table, labels, groups=groups, cv=folds, method="predict_proba", params=weighed)
     scaler, regression = model.fit(table, labels, **weighed)
     slopes = regression.coef_ / scaler.scale_
     biases = regression.intercept_ - slopes @ scaler.mean_
-    if len(slopes) == 1:
-        slopes, biases = np.vstack([0 * slopes, slopes]), np.array([0, *biases])
+    slopes, biases = np.vstack([0 * slopes, slopes]), np.array([0, *biases])
     shipped = Linear(
         classes=tuple(regression.classes_.tolist()),
         signals=tuple(rows[0]),
@@ -235,16 +233,17 @@ def linear_model(
         biases=tuple(biases.round(4).tolist()),
         fitted_on=provenance(len(rows)),
     )
-    return shipped, chances
+    write(name, shipped)
+    return chances[:, 0]
 
 
 def provenance(count: int) -> dict[str, str | int]:
     return {"examples": count} | ModelSettings().model_dump(
-        include={"embedder", "question_embedder", "reranker", "answer_reader"}
+        include={"embedder", "question_embedder", "reranker", "answer_reader", "nli"}
     )
 
 
-def fit_lookups(data: Path, finder: Finder, types: ClauseTypes) -> None:
+def fit_lookups(data: Path, finder: Finder, nli: Nli, types: ClauseTypes) -> None:
     read = [(case, found) for case in cases(data) if (found := candidates_of(case, finder, types))]
     lists = [
         (
@@ -265,25 +264,25 @@ def fit_lookups(data: Path, finder: Finder, types: ClauseTypes) -> None:
         Linear(classes=("answers",), signals=RANKING, weights=rounded, biases=(0,), fitted_on=provenance(len(lists))),
     )
 
-    taught: list[tuple[Case, str, list[Candidate]]] = []
-    for case, found in read:
-        if not case.answerable or case.source == CLAPNQ or any(map(case.is_right, ranked(found)[:2])):
-            taught.append((case, "answerable" if case.answerable else "unanswerable", found))
-        paragraphs = {(each.span.reading_id, each.clause.paragraph) for each in found if case.is_right(each)}
-        others = [each for each in found if (each.span.reading_id, each.clause.paragraph) not in paragraphs]
-        if paragraphs and others:
-            taught.append((case, "hidden", others))
-    model, chances = linear_model(
-        [answer_signals(ranked(found)) for _, _, found in taught],
-        ["answers" if kind == "answerable" else "declines" for _, kind, _ in taught],
-        [case.group for case, _, _ in taught],
-        np.array([HIDDEN_WEIGHT if kind == "hidden" else 1 for _, kind, _ in taught]),
-    )
-    kinds = np.array([f"{case.source}, {kind}" for case, kind, _ in taught])
+    taught = [
+        (case, ranked(found))
+        for case, found in read
+        if not case.answerable or case.source == CLAPNQ or any(map(case.is_right, ranked(found)[:2]))
+    ]
+    asked, found = [case for case, _ in taught], [candidates for _, candidates in taught]
+    chances = fit_declining("answering", asked, list(map(answer_signals, found)))
+    report("Unchecked", asked, chances)
+    checked = [at for at, case in enumerate(asked) if chances[at] >= CHECKED_FROM and not Form(case.question).statement]
+    rows = [checking_signals(found[at][0], chances[at], nli) for at in checked]
+    chances[checked] = fit_declining("checking", [asked[at] for at in checked], rows)
+    report("Checked", asked, chances)
+
+
+def report(stage: str, asked: Sequence[Case], chances: np.ndarray) -> None:
+    kinds = np.array([f"{case.source}, {'answerable' if case.answerable else 'unanswerable'}" for case in asked])
     for kind, count in sorted(Counter(kinds.tolist()).items()):
-        shares = (f"{np.mean(chances[kinds == kind, 0] >= least):.3f} at {least}" for least in (0.3, 0.4, 0.5, 0.6))
-        print(f"{kind} ({count}): answered", ", ".join(shares))
-    write("answering", model)
+        shares = (f"{np.mean(chances[kinds == kind] >= least):.3f} at {least}" for least in (0.3, 0.4, 0.5, 0.6))
+        print(f"{stage}: {kind} ({count}): answered", ", ".join(shares))
 
 
 def main() -> None:
@@ -293,12 +292,13 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, required=True)
     options = parser.parse_args()
     store = FolderStore(options.cache)
-    finder = Finder(RememberingModels(ModelSettings(), store), store)
+    finder = Finder(models := RememberingModels(ModelSettings(), store), store)
     if "forms" in options.parts:
         fit_forms(options.data)
         fit_deeds()
     if "lookups" in options.parts:
-        fit_lookups(options.data, finder, fitted_types(options.cache / HELD_OUT_TYPES[0]))
+        nli = RememberingNli(models, store)
+        fit_lookups(options.data, finder, nli, fitted_types(options.cache / HELD_OUT_TYPES[0]))
 
 
 if __name__ == "__main__":

@@ -14,9 +14,10 @@ from workbench.evidence import Clause, Ranking, Scope
 from workbench.evidence.clause_types import ClauseTypes
 from workbench.evidence.finder import Shortlist
 from workbench.evidence.ranker import fitted_ranker
-from workbench.evidence.topics import TopicFinder
+from workbench.evidence.topics import Topic, TopicFinder
 from workbench.models.linear import softmax
 from workbench.models.reader import Pointing, read
+from workbench.models.transformer import Floats
 from workbench.progress import Progress, silent
 from workbench.text.quantities import Quantity, QuantityKind
 from workbench.text.stems import stems
@@ -46,6 +47,8 @@ class Candidate:
     row: int
     clause: Clause
     span: Span
+    question: str
+    """With the parties named as the clause names them."""
     pointing: Pointing
     """In `clause.wording`."""
     signals: dict[str, float]
@@ -114,14 +117,12 @@ class Lookup:
         found = []
         for at, wording, pointing in zip(order, asked, read(self.scope.models, pairs, self.progress), strict=True):
             clause = index.locate(rows[at])[1]
-            signals = {"finder": float(first[at]), "reranker": float(relevance[at])}
-            signals |= {"fine_meaning": float(fine[at]), "fine_lag": float(fine[at] - fine.max())}
-            own = float(by_type[rows[at]])
-            signals |= {"typed": typed, "type": typed * own, "type_lag": typed * (own - float(by_type.max()))}
-            signals |= {"finder_if_typed": typed * signals["finder"], "recital": clause.is_recital}
+            signals = {"reranker": float(relevance[at]), "fine_meaning": float(fine[at])}
+            signals |= {"typed": typed, "type": typed * float(by_type[rows[at]])}
+            signals |= _of_type(topic, finder, self.scope.fine_vectors([rows[at]])[0])
             signals |= self._nearness(wording, rows[at], listed) | _answering(wording, kind, clause, pointing)
             assert clause.span
-            found.append(Candidate(rows[at], clause, clause.span, pointing, signals))
+            found.append(Candidate(rows[at], clause, clause.span, wording, pointing, signals))
         return found
 
     def ranking(self, statement: str, candidates: Sequence[Candidate]) -> Ranking:
@@ -140,13 +141,9 @@ class Lookup:
 
     def _nearness(self, question: str, row: int, listed: Shortlist) -> dict[str, float]:
         index, asked = self.scope.index, set(stems(question))
-        around = [index.wording(each) for each in range(max(0, row - 2), min(index.size, row + 3))]
-        count = max(1, len(asked))
         return {
             "meaning": float(listed.cosines[row]),
-            "words": len(asked & set(stems(index.wording(row)))) / count,
-            "words_around": len(asked & set(stems(" ".join(around)))) / count,
-            "words_anywhere": min(1.0, len(listed.words.shares) / count),
+            "words": len(asked & set(stems(index.wording(row)))) / max(1, len(asked)),
             "short_text": float(short := min(1, SHORT_TEXT / index.size)),
             "short_text_meaning": short * float(listed.cosines[listed.rows].mean()),
         }
@@ -160,6 +157,17 @@ def ranked(candidates: Sequence[Candidate]) -> list[Candidate]:
     shares = softmax(signals @ np.array(model.weights[0], dtype=np.float32)).tolist()
     shared = (replace(each, share=share) for each, share in zip(candidates, shares, strict=True))
     return sorted(shared, key=lambda each: -each.share)
+
+
+def _of_type(topic: Topic, finder: TopicFinder, fine: Floats) -> dict[str, float]:
+    """A clause of a neighbouring type has the question's words too, but it is nearer to that type's examples."""
+    types = finder.types
+    nearness = types.fine_centres @ fine if finder.calibrated else np.zeros_like(topic.types)
+    return {
+        "type_meaning": float(topic.types @ nearness),
+        "other_type_meaning": float(topic.types.sum() * np.delete(nearness, topic.types.argmax()).max()),
+        "few_examples": float(topic.types @ types.sizes**-0.5),
+    }
 
 
 def _answering(question: str, kind: Kind, clause: Clause, pointing: Pointing) -> dict[str, float]:

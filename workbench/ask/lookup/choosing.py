@@ -11,6 +11,8 @@ from workbench.ask.lookup.rivals import rivals
 from workbench.ask.lookup.yes_or_no import affirmed
 from workbench.evidence import Clause
 from workbench.judge import Judge
+from workbench.models.linear import log_odds
+from workbench.models.nli import Nli
 from workbench.text.modality import Modality
 
 # An answer is read at a glance. Its first clause and what limits that may be longer, since cutting them would mislead.
@@ -18,6 +20,8 @@ LONGEST_ANSWER = 1100
 MOST_LIMITING = 2
 # A second clause is given when the models are torn: it has at least this part of the first one's share.
 TORN = 0.25
+# From this confidence on, the judge's model is asked whether the reader's words answer the question.
+CHECKED_FROM = 0.1
 NOT_WORKED_OUT = (
     "The question seems to need a calculation over a table's rows, and code could not tell which. "
     "Name the column and the rows as the table does."
@@ -54,6 +58,9 @@ def choose(form: Form, lookup: Lookup, judge: Judge, least_confidence: float) ->
     best = candidates[0].clause
     if best.cells and _OVER_ROWS.search(form.question) and not _OVER_ROWS.search(best.text):
         return replace(choice, confidence=0.0, advice=NOT_WORKED_OUT)
+    if choice.confidence >= CHECKED_FROM:
+        checked = checking_signals(candidates[0], choice.confidence, judge.nli)
+        choice = Choice(candidates, signals | checked, linear("checking").of(checked)["answers"])
     if choice.confidence < least_confidence:
         return choice
     others = rivals(candidates)
@@ -72,11 +79,18 @@ def confidence(candidates: Sequence[Candidate]) -> float:
     return linear("answering").of(answer_signals(candidates))["answers"] if candidates else 0.0
 
 
+def checking_signals(best: Candidate, unchecked: float, nli: Nli) -> dict[str, float]:
+    """The NLI model follows a paraphrase, and tells a near miss, better than the small models that found the clause."""
+    inference = nli.read(best.clause.wording, f'The answer to "{best.question}" is "{best.words}".').inference
+    before, entailed = log_odds([unchecked, inference.entailment]).tolist()
+    return {"unchecked": before, "entailed": entailed, "entailed_if_typed": entailed * best.signals["typed"]}
+
+
 def _closed(choice: Choice, form: Form, lookup: Lookup, judge: Judge, least_confidence: float) -> Choice:
     """What must or may be done never shows that it was done."""
     of_events = form.is_about_the_past or form.kind is not Kind.YES_NO
     usable = [each for each in choice.candidates if not of_events or each.clause.modality is Modality.STATEMENT]
-    if not usable or confidence(usable) < least_confidence / 4:
+    if not usable or confidence(usable) < least_confidence / 2:
         return replace(choice, confidence=confidence(usable))
     assert form.statement
     # "Is it billed monthly or yearly?" takes no yes or no.
