@@ -45,13 +45,13 @@ from workbench.models.nli import Nli
 from workbench.settings.models import ModelSettings
 
 LENDING = HERE.parents[1] / "tests/ask/data/lending/questions.jsonl"
-CLAPNQ = "clapnq"
+CLAPNQ, LAY_WORDS, LEGAL_WORDS = "clapnq", "lay words", "legal words"
 # The last in the order of their hashes, so that the others can measure.
 FROM_CLAPNQ = 100
 FOLDS = 5
 CONTRACTS_ASKED = 36
 # Of the topics that a contract has, and of those that it lacks.
-SHARES_ASKED = {"lay words": (0.4, 0.14), "legal words": (0.45, 0.33)}
+SHARES_ASKED = {LAY_WORDS: (0.4, 0.14), LEGAL_WORDS: (0.45, 0.33)}
 RANKING = (
     "reranker",
     "meaning",
@@ -66,8 +66,8 @@ RANKING = (
     "type_meaning",
     "other_type_meaning",
 )
-# A wrong answer is worse than none, and fewer of the questions have no answer than have one.
-UNANSWERABLE_WEIGHT = 1.5
+# Asked for a usual clause that it lacks, a contract offers a neighbour, which a reviewer easily takes for the answer.
+NEAR_MISS_WEIGHT = 2.5
 SMALLEST_WEIGHT = 0.05
 
 
@@ -186,8 +186,8 @@ def _on_clause_types(data: Path) -> Iterator[Case]:
     chance, used = random.Random(0), {twins.document for twins in examples(data)}
     asked = [contract for contract in contracts(data) if contract.id in used][:CONTRACTS_ASKED]
     wordings = {
-        "lay words": [(each.topic, each.questions) for each in written() if each.topic],
-        "legal words": [(row["topic"], row["questions"]) for row in lines(HERE / "questions/topics.jsonl")],
+        LAY_WORDS: [(each.topic, each.questions) for each in written() if each.topic],
+        LEGAL_WORDS: [(row["topic"], row["questions"]) for row in lines(HERE / "questions/topics.jsonl")],
     }
     for source, (if_present, if_absent) in SHARES_ASKED.items():
         for contract, (topic, questions) in product(asked, wordings[source]):
@@ -219,7 +219,8 @@ def fit_declining(name: str, asked: Sequence[Case], rows: list[dict]) -> np.ndar
     table, groups = np.array([list(row.values()) for row in rows]), [case.group for case in asked]
     labels = ["answers" if case.answerable else "declines" for case in asked]
     model = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, max_iter=500))
-    weighed = {"logisticregression__sample_weight": [1 if case.answerable else UNANSWERABLE_WEIGHT for case in asked]}
+    near_misses = [case.source == LEGAL_WORDS and not case.answerable for case in asked]
+    weighed = {"logisticregression__sample_weight": np.where(near_misses, NEAR_MISS_WEIGHT, 1)}
     folds = GroupKFold(FOLDS)
     chances = cross_val_predict(model, table, labels, groups=groups, cv=folds, method="predict_proba", params=weighed)
     scaler, regression = model.fit(table, labels, **weighed)
