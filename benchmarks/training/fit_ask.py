@@ -35,7 +35,7 @@ from workbench.ask.fitted import WEIGHTS, WordWeights
 from workbench.ask.form import AUXILIARIES, LONGEST_SUBJECT, Form, kind_features, subject_features
 from workbench.ask.lookup import Candidate, Lookup
 from workbench.ask.lookup.candidates import ranked
-from workbench.ask.lookup.choosing import CHECKED_FROM, answer_signals, checking_signals
+from workbench.ask.lookup.choosing import answer_signals, checking_signals, is_checked
 from workbench.ask.working.events import deed_features
 from workbench.documents import Reading, Record
 from workbench.evidence import Finder
@@ -273,7 +273,7 @@ def fit_lookups(data: Path, finder: Finder, nli: Nli, types: ClauseTypes) -> Non
     asked, found = [case for case, _ in taught], [candidates for _, candidates in taught]
     chances = fit_declining("answering", asked, list(map(answer_signals, found)))
     report("Unchecked", asked, chances)
-    checked = [at for at, case in enumerate(asked) if chances[at] >= CHECKED_FROM and not Form(case.question).statement]
+    checked = [at for at, case in enumerate(asked) if is_checked(Form(case.question), chances[at])]
     rows = [checking_signals(found[at][0], chances[at], nli) for at in checked]
     chances[checked] = fit_declining("checking", [asked[at] for at in checked], rows)
     report("Checked", asked, chances)

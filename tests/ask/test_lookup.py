@@ -14,6 +14,19 @@ TERMS = """# Storage terms
 4. The Operator must repair a broken lock within 5 days.
 """
 terms = version(TERMS, "storage")
+SUPPLY = """# Supply terms
+
+1. The Supplier shall maintain product liability insurance with a reputable insurer.
+
+2. New drivers shadow an experienced colleague for three weeks before they make deliveries alone.
+
+3. Frozen goods shall be shipped at least once every four weeks.
+
+4. Invoices are payable within 30 days.
+
+5. Either party may terminate this agreement if the other commits a material breach.
+"""
+supply = version(SUPPLY, "supply")
 
 
 def test_a_document_s_name_narrows_only_where_the_question_says_to_look_there():
@@ -40,6 +53,20 @@ def test_silence_is_no_no_and_a_duty_is_no_deed(question):
     answer = ask(question, [terms])
     assert not answer.answered
     assert answer.answer == "No answer to this question was found in the documents. Searched: storage."
+
+
+@pytest.mark.models
+def test_a_question_that_shares_no_word_with_its_clause_is_answered():
+    answer = ask("How long does a recruit observe before working unsupervised?", [supply])
+    assert answer.answer.startswith("New drivers shadow an experienced colleague for three weeks")
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    "question", ["What is the cap on the Supplier's liability?", "At what temperature must frozen goods be shipped?"]
+)
+def test_a_clause_that_only_shares_the_question_s_words_is_no_answer(question):
+    assert not ask(question, [supply]).answered
 
 
 @pytest.mark.models

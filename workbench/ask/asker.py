@@ -133,7 +133,8 @@ class Asker:
         models = self._models.settings
         searched = [models.reranker] if any(hit.relevance is not None for hit in found.hits) else []
         reading = [models.question_embedder, models.reranker, models.answer_reader] if found.choice.candidates else []
-        reading += [models.nli] * (found.choice.yes is not None or bool(found.rules))
+        judged = found.choice.yes is not None or "entailed" in found.choice.signals
+        reading += [models.nli] * (judged or bool(found.rules))
         return Trace(
             request=request.model_dump(mode="json", exclude={"document_ids"}),
             plan=plan,

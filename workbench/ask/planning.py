@@ -120,7 +120,7 @@ class Planner:
         if found.working:
             return
         found.choice = choose(form, lookup, self.judge, self.settings.least_confidence)
-        if found.choice.said and not within:
+        if (found.choice.said or found.choice.is_on_point) and not within:
             near = found.choice.candidates
             found.working = from_recorded_facts(form, near, scope.readings, self.models, self.judge, self.calendar)
         if found.working:

@@ -73,7 +73,6 @@ ENDS = "When does the lease end?"
     ("question", "clause"),
     [
         (ENDS, "The lease begins on 1 March 2025 and may be ended on three months' notice."),
-        (ENDS, "The lease begins on 1 March 2025, and no rent is due for three months."),
         (
             "The order is EUR 5,000. How much is the discount?",
             "A discount of 5% applies to orders of at least EUR 1,000.",
@@ -89,6 +88,13 @@ def test_a_figure_that_plays_another_part_gives_no_result(question, clause):
     answer = ask(question, [version(clause, f"clause-{hash(clause)}")]).answer
     assert clause in answer
     assert " = " not in answer and ": that is " not in answer
+
+
+def test_a_rent_free_period_is_neither_counted_nor_quoted_as_the_term():
+    clause = "The lease begins on 1 March 2025, and no rent is due for three months."
+    answer = ask(ENDS, [version(clause, "rent-free")])
+    assert not answer.answered
+    assert answer.leads[0].quote == clause
 
 
 def test_the_chosen_country_s_holidays_are_no_working_days():

@@ -40,6 +40,8 @@ class Choice:
     confidence: float = 0.0
     said: Sequence[Clause] = ()
     """The answer. Empty when the question is declined."""
+    is_on_point: bool = False
+    """Declined only because its own words do not answer. Code may still work an answer out of it."""
     yes: bool | None = None
     rivals: Sequence[Candidate] = ()
     advice: str = ""
@@ -58,11 +60,12 @@ def choose(form: Form, lookup: Lookup, judge: Judge, least_confidence: float) ->
     best = candidates[0].clause
     if best.cells and _OVER_ROWS.search(form.question) and not _OVER_ROWS.search(best.text):
         return replace(choice, confidence=0.0, advice=NOT_WORKED_OUT)
-    if choice.confidence >= CHECKED_FROM:
+    is_on_point = choice.confidence >= least_confidence
+    if is_checked(form, choice.confidence):
         checked = checking_signals(candidates[0], choice.confidence, judge.nli)
         choice = Choice(candidates, signals | checked, linear("checking").of(checked)["answers"])
     if choice.confidence < least_confidence:
-        return choice
+        return replace(choice, is_on_point=is_on_point)
     others = rivals(candidates)
     return replace(choice, said=_said([each for each in candidates if each not in others], lookup), rivals=others)
 
@@ -79,6 +82,11 @@ def confidence(candidates: Sequence[Candidate]) -> float:
     return linear("answering").of(answer_signals(candidates))["answers"] if candidates else 0.0
 
 
+def is_checked(form: Form, unchecked: float) -> bool:
+    """The judge reads a yes-or-no question anyway, and no clause states what comes of the question's own figures."""
+    return unchecked >= CHECKED_FROM and not form.statement and not form.figures
+
+
 def checking_signals(best: Candidate, unchecked: float, nli: Nli) -> dict[str, float]:
     """The NLI model follows a paraphrase, and tells a near miss, better than the small models that found the clause."""
     inference = nli.read(best.clause.wording, f'The answer to "{best.question}" is "{best.words}".').inference
@@ -90,7 +98,7 @@ def _closed(choice: Choice, form: Form, lookup: Lookup, judge: Judge, least_conf
     """What must or may be done never shows that it was done."""
     of_events = form.is_about_the_past or form.kind is not Kind.YES_NO
     usable = [each for each in choice.candidates if not of_events or each.clause.modality is Modality.STATEMENT]
-    if not usable or confidence(usable) < least_confidence / 2:
+    if not usable or confidence(usable) < least_confidence / 3:
         return replace(choice, confidence=confidence(usable))
     assert form.statement
     # "Is it billed monthly or yearly?" takes no yes or no.
