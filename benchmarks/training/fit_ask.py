@@ -25,7 +25,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from benchmarks.training.cache import FolderStore, RememberingModels
+from benchmarks.training.cache import FolderStore, RememberingModels, RememberingNli
 from benchmarks.training.examples import HERE, as_reading, examples, places, plain_text, reading_of
 from benchmarks.training.fit_clause_types import HELD_OUT_TYPES, without_wording
 from benchmarks.training.fit_ranker import fit
@@ -35,22 +35,24 @@ from workbench.ask.fitted import WEIGHTS, WordWeights
 from workbench.ask.form import AUXILIARIES, LONGEST_SUBJECT, Form, kind_features, subject_features
 from workbench.ask.lookup import Candidate, Lookup
 from workbench.ask.lookup.candidates import ranked
-from workbench.ask.lookup.choosing import answer_signals
+from workbench.ask.lookup.choosing import answer_signals, checking_signals, is_checked
 from workbench.ask.working.events import deed_features
 from workbench.documents import Reading, Record
 from workbench.evidence import Finder
 from workbench.evidence.clause_types import ClauseTypes, fitted_types
 from workbench.models.linear import Linear
+from workbench.models.nli import Nli
 from workbench.settings.models import ModelSettings
 
 LENDING = HERE.parents[1] / "tests/ask/data/lending/questions.jsonl"
-CLAPNQ = "clapnq"
+CLAPNQ, LAY_WORDS, LEGAL_WORDS = "clapnq", "lay words", "legal words"
 # The last in the order of their hashes, so that the others can measure.
 FROM_CLAPNQ = 100
 FOLDS = 5
-CONTRACTS_ASKED, PRESENT_ASKED, ABSENT_ASKED = 36, 0.4, 0.14
+CONTRACTS_ASKED = 36
+# Of the topics that a contract has, and of those that it lacks.
+SHARES_ASKED = {LAY_WORDS: (0.4, 0.14), LEGAL_WORDS: (0.45, 0.33)}
 RANKING = (
-    "finder",
     "reranker",
     "meaning",
     "fine_meaning",
@@ -61,11 +63,11 @@ RANKING = (
     "lacks_figure",
     "length",
     "type",
-    "finder_if_typed",
-    "recital",
+    "type_meaning",
+    "other_type_meaning",
 )
-# A question whose clause is hidden is a harder case than a real one without an answer, and often still has one.
-HIDDEN_WEIGHT = 0.25
+# Asked for a usual clause that it lacks, a contract offers a neighbour, which a reviewer easily takes for the answer.
+NEAR_MISS_WEIGHT = 2.5
 SMALLEST_WEIGHT = 0.05
 
 
@@ -177,19 +179,28 @@ def cases(data: Path) -> Iterator[Case]:
 
 
 def _on_clause_types(data: Path) -> Iterator[Case]:
-    """A question on each of CUAD's topics, with the lawyers' marks, on contracts that the held-out types never saw."""
+    """Questions on CUAD's topics, with the lawyers' marks, on contracts that the held-out types never saw.
+
+    A question in a contract's own words comes near some clause of any contract, so it is much harder to decline.
+    """
     chance, used = random.Random(0), {twins.document for twins in examples(data)}
-    for contract, each in product([c for c in contracts(data) if c.id in used][:CONTRACTS_ASKED], written()):
-        right = contract.marked.get(each.topic)
-        if each.topic and right != [] and chance.random() < (PRESENT_ASKED if right else ABSENT_ASKED):
-            yield Case(
-                "types",
-                contract.id,
-                chance.choice(each.questions),
-                lambda id_=contract.id: [reading_of(data, id_)],
-                bool(right),
-                lambda candidate, right=right or (): candidate.row in right,
-            )
+    asked = [contract for contract in contracts(data) if contract.id in used][:CONTRACTS_ASKED]
+    wordings = {
+        LAY_WORDS: [(each.topic, each.questions) for each in written() if each.topic],
+        LEGAL_WORDS: [(row["topic"], row["questions"]) for row in lines(HERE / "questions/topics.jsonl")],
+    }
+    for source, (if_present, if_absent) in SHARES_ASKED.items():
+        for contract, (topic, questions) in product(asked, wordings[source]):
+            right = contract.marked.get(topic)
+            if right != [] and chance.random() < (if_present if right else if_absent):
+                yield Case(
+                    source,
+                    contract.id,
+                    chance.choice(questions),
+                    lambda id_=contract.id: [reading_of(data, id_)],
+                    bool(right),
+                    lambda candidate, right=right or (): candidate.row in right,
+                )
 
 
 @cache
@@ -203,20 +214,19 @@ def candidates_of(case: Case, finder: Finder, types: ClauseTypes) -> list[Candid
     return lookup.read(case.question, Form(case.question).kind)
 
 
-def linear_model(
-    rows: list[dict], labels: list[str], groups: list[str], weights: np.ndarray
-) -> tuple[Linear, np.ndarray]:
-    """With each row's chances out of fold."""
-    table = np.array([list(row.values()) for row in rows])
+def fit_declining(name: str, asked: Sequence[Case], rows: list[dict]) -> np.ndarray:
+    """Returns each question's chance of having an answer, out of fold."""
+    table, groups = np.array([list(row.values()) for row in rows]), [case.group for case in asked]
+    labels = ["answers" if case.answerable else "declines" for case in asked]
     model = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, max_iter=500))
-    weighed = {"logisticregression__sample_weight": weights}
+    near_misses = [case.source == LEGAL_WORDS and not case.answerable for case in asked]
+    weighed = {"logisticregression__sample_weight": np.where(near_misses, NEAR_MISS_WEIGHT, 1)}
     folds = GroupKFold(FOLDS)
     chances = cross_val_predict(model, table, labels, groups=groups, cv=folds, method="predict_proba", params=weighed)
     scaler, regression = model.fit(table, labels, **weighed)
     slopes = regression.coef_ / scaler.scale_
     biases = regression.intercept_ - slopes @ scaler.mean_
-    if len(slopes) == 1:
-        slopes, biases = np.vstack([0 * slopes, slopes]), np.array([0, *biases])
+    slopes, biases = np.vstack([0 * slopes, slopes]), np.array([0, *biases])
     shipped = Linear(
         classes=tuple(regression.classes_.tolist()),
         signals=tuple(rows[0]),
@@ -224,16 +234,17 @@ def linear_model(
         biases=tuple(biases.round(4).tolist()),
         fitted_on=provenance(len(rows)),
     )
-    return shipped, chances
+    write(name, shipped)
+    return chances[:, 0]
 
 
 def provenance(count: int) -> dict[str, str | int]:
     return {"examples": count} | ModelSettings().model_dump(
-        include={"embedder", "question_embedder", "reranker", "answer_reader"}
+        include={"embedder", "question_embedder", "reranker", "answer_reader", "nli"}
     )
 
 
-def fit_lookups(data: Path, finder: Finder, types: ClauseTypes) -> None:
+def fit_lookups(data: Path, finder: Finder, nli: Nli, types: ClauseTypes) -> None:
     read = [(case, found) for case in cases(data) if (found := candidates_of(case, finder, types))]
     lists = [
         (
@@ -254,25 +265,25 @@ def fit_lookups(data: Path, finder: Finder, types: ClauseTypes) -> None:
         Linear(classes=("answers",), signals=RANKING, weights=rounded, biases=(0,), fitted_on=provenance(len(lists))),
     )
 
-    taught: list[tuple[Case, str, list[Candidate]]] = []
-    for case, found in read:
-        if not case.answerable or case.source == CLAPNQ or any(map(case.is_right, ranked(found)[:2])):
-            taught.append((case, "answerable" if case.answerable else "unanswerable", found))
-        paragraphs = {(each.span.reading_id, each.clause.paragraph) for each in found if case.is_right(each)}
-        others = [each for each in found if (each.span.reading_id, each.clause.paragraph) not in paragraphs]
-        if paragraphs and others:
-            taught.append((case, "hidden", others))
-    model, chances = linear_model(
-        [answer_signals(ranked(found)) for _, _, found in taught],
-        ["answers" if kind == "answerable" else "declines" for _, kind, _ in taught],
-        [case.group for case, _, _ in taught],
-        np.array([HIDDEN_WEIGHT if kind == "hidden" else 1 for _, kind, _ in taught]),
-    )
-    kinds = np.array([f"{case.source}, {kind}" for case, kind, _ in taught])
+    taught = [
+        (case, ranked(found))
+        for case, found in read
+        if not case.answerable or case.source == CLAPNQ or any(map(case.is_right, ranked(found)[:2]))
+    ]
+    asked, found = [case for case, _ in taught], [candidates for _, candidates in taught]
+    chances = fit_declining("answering", asked, list(map(answer_signals, found)))
+    report("Unchecked", asked, chances)
+    checked = [at for at, case in enumerate(asked) if is_checked(Form(case.question), chances[at])]
+    rows = [checking_signals(found[at][0], chances[at], nli) for at in checked]
+    chances[checked] = fit_declining("checking", [asked[at] for at in checked], rows)
+    report("Checked", asked, chances)
+
+
+def report(stage: str, asked: Sequence[Case], chances: np.ndarray) -> None:
+    kinds = np.array([f"{case.source}, {'answerable' if case.answerable else 'unanswerable'}" for case in asked])
     for kind, count in sorted(Counter(kinds.tolist()).items()):
-        shares = (f"{np.mean(chances[kinds == kind, 0] >= least):.3f} at {least}" for least in (0.3, 0.4, 0.5, 0.6))
-        print(f"{kind} ({count}): answered", ", ".join(shares))
-    write("answering", model)
+        shares = (f"{np.mean(chances[kinds == kind] >= least):.3f} at {least}" for least in (0.3, 0.4, 0.5, 0.6))
+        print(f"{stage}: {kind} ({count}): answered", ", ".join(shares))
 
 
 def main() -> None:
@@ -282,12 +293,13 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, required=True)
     options = parser.parse_args()
     store = FolderStore(options.cache)
-    finder = Finder(RememberingModels(ModelSettings(), store), store)
+    finder = Finder(models := RememberingModels(ModelSettings(), store), store)
     if "forms" in options.parts:
         fit_forms(options.data)
         fit_deeds()
     if "lookups" in options.parts:
-        fit_lookups(options.data, finder, fitted_types(options.cache / HELD_OUT_TYPES[0]))
+        nli = RememberingNli(models, store)
+        fit_lookups(options.data, finder, nli, fitted_types(options.cache / HELD_OUT_TYPES[0]))
 
 
 if __name__ == "__main__":

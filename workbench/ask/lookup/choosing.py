@@ -11,6 +11,8 @@ from workbench.ask.lookup.rivals import rivals
 from workbench.ask.lookup.yes_or_no import affirmed
 from workbench.evidence import Clause
 from workbench.judge import Judge
+from workbench.models.linear import log_odds
+from workbench.models.nli import Nli
 from workbench.text.modality import Modality
 
 # An answer is read at a glance. Its first clause and what limits that may be longer, since cutting them would mislead.
@@ -18,6 +20,8 @@ LONGEST_ANSWER = 1100
 MOST_LIMITING = 2
 # A second clause is given when the models are torn: it has at least this part of the first one's share.
 TORN = 0.25
+# From this confidence on, the judge's model is asked whether the reader's words answer the question.
+CHECKED_FROM = 0.1
 NOT_WORKED_OUT = (
     "The question seems to need a calculation over a table's rows, and code could not tell which. "
     "Name the column and the rows as the table does."
@@ -36,6 +40,8 @@ class Choice:
     confidence: float = 0.0
     said: Sequence[Clause] = ()
     """The answer. Empty when the question is declined."""
+    is_on_point: bool = False
+    """Declined only because its own words do not answer. Code may still work an answer out of it."""
     yes: bool | None = None
     rivals: Sequence[Candidate] = ()
     advice: str = ""
@@ -54,8 +60,12 @@ def choose(form: Form, lookup: Lookup, judge: Judge, least_confidence: float) ->
     best = candidates[0].clause
     if best.cells and _OVER_ROWS.search(form.question) and not _OVER_ROWS.search(best.text):
         return replace(choice, confidence=0.0, advice=NOT_WORKED_OUT)
+    is_on_point = choice.confidence >= least_confidence
+    if is_checked(form, choice.confidence):
+        checked = checking_signals(candidates[0], choice.confidence, judge.nli)
+        choice = Choice(candidates, signals | checked, linear("checking").of(checked)["answers"])
     if choice.confidence < least_confidence:
-        return choice
+        return replace(choice, is_on_point=is_on_point)
     others = rivals(candidates)
     return replace(choice, said=_said([each for each in candidates if each not in others], lookup), rivals=others)
 
@@ -72,11 +82,23 @@ def confidence(candidates: Sequence[Candidate]) -> float:
     return linear("answering").of(answer_signals(candidates))["answers"] if candidates else 0.0
 
 
+def is_checked(form: Form, unchecked: float) -> bool:
+    """The judge reads a yes-or-no question anyway, and no clause states what comes of the question's own figures."""
+    return unchecked >= CHECKED_FROM and not form.statement and not form.figures
+
+
+def checking_signals(best: Candidate, unchecked: float, nli: Nli) -> dict[str, float]:
+    """The NLI model follows a paraphrase, and tells a near miss, better than the small models that found the clause."""
+    inference = nli.read(best.clause.wording, f'The answer to "{best.question}" is "{best.words}".').inference
+    before, entailed = log_odds([unchecked, inference.entailment]).tolist()
+    return {"unchecked": before, "entailed": entailed, "entailed_if_typed": entailed * best.signals["typed"]}
+
+
 def _closed(choice: Choice, form: Form, lookup: Lookup, judge: Judge, least_confidence: float) -> Choice:
     """What must or may be done never shows that it was done."""
     of_events = form.is_about_the_past or form.kind is not Kind.YES_NO
     usable = [each for each in choice.candidates if not of_events or each.clause.modality is Modality.STATEMENT]
-    if not usable or confidence(usable) < least_confidence / 4:
+    if not usable or confidence(usable) < least_confidence / 3:
         return replace(choice, confidence=confidence(usable))
     assert form.statement
     # "Is it billed monthly or yearly?" takes no yes or no.
