@@ -1,9 +1,6 @@
 """Fits the judge's head, and prints what it does out of fold.
 
 python -m benchmarks.training.fit_judge --data ../shared/data --cache FOLDER
-
-With `--top-up FILE...`, the shipped networks go on learning from those files of `duties/` and a sample of all lessons,
-which is far quicker. They keep their calibration, and no network is held out from that sample.
 """
 
 import argparse
@@ -20,17 +17,18 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from benchmarks.training.cache import FolderStore, RememberingNli
 from benchmarks.training.lesson import Lesson
-from benchmarks.training.lessons import lessons, on_duties, refresher
-from benchmarks.training.network import Sample, fit, top_up
+from benchmarks.training.lessons import lessons
+from benchmarks.training.network import Sample, fit
 from workbench.judge.figures import Figures
 from workbench.judge.head import FITTED, Head
 from workbench.judge.opinion import Fault, Opinion, Question, Stance
 from workbench.models.download import REVISIONS
 from workbench.models.local import LocalModels
 from workbench.settings.models import ModelSettings
+from workbench.text.stems import stems
 
 FOLDS = 4
-SHARED = ("fitted_on", "centre", "spread", "against", "calibration")
+SHARED = ("fitted_on", "centre", "spread", "calibration")
 # What a question changes in the calibration is held this much closer to nothing than what all share.
 OWN_SHARE = 0.5
 
@@ -67,14 +65,6 @@ def fit_all(taught: Sequence[Lesson], nli: RememberingNli, folder: Path) -> None
         report({t: head.opinion(encoding, t.premise, t.statement, t.question) for t, head, encoding in read}, nli)
 
 
-def top_up_all(taught: Sequence[Lesson], nli: RememberingNli) -> None:
-    weights = dict(np.load(FITTED))
-    samples = [Sample.of(each, nli.read(each.premise, each.statement)) for each in taught]
-    weights |= {name: each.astype(np.float16) for name, each in top_up(weights, samples).items()}
-    weights["fitted_on"] = np.array(json.dumps(json.loads(str(weights["fitted_on"])) | {"topped_up": len(taught)}))
-    np.savez_compressed(FITTED, allow_pickle=False, **weights)
-
-
 def calibration(taught: Sequence[Lesson], signals: np.ndarray) -> np.ndarray:
     """For each question, weights from the signals to the stances."""
     asked = [OWN_SHARE * signals * np.array([[each.question is question] for each in taught]) for question in Question]
@@ -106,6 +96,8 @@ def report(opinions: dict[Lesson, Opinion], nli: RememberingNli) -> None:
         print(f"  {name}: AUC {roc_auc_score(true, score):.3f}; {best:.2f} confirmed when 10% of faults pass")
     faulty = [each for each in twins if each.fault]
     print(f"  the kind of fault: {np.mean([opinions[each].faults[0][0] is each.fault for each in faulty]):.2f}")
+    pointed = [_share_a_word(opinions[each].stated, each.against) for each in faulty if each.against]
+    print(f"  the clause's marked words touch the labelled ones: {np.mean(pointed):.2f}")
     some = [each for each in twins if each.fault in (None, Fault.CONDITION)]
     fair = roc_auc_score([each.fault is None for each in some], [opinions[each].supports for each in some])
     print(f"  true against a dropped condition: AUC {fair:.3f}")
@@ -113,18 +105,18 @@ def report(opinions: dict[Lesson, Opinion], nli: RememberingNli) -> None:
     print(f"  a veto on another figure would be right {sum(vetoed & ~true)} times in {sum(vetoed)}")
 
 
+def _share_a_word(one: str, other: str) -> bool:
+    return not set(stems(one)).isdisjoint(stems(other))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--top-up", type=Path, nargs="+", metavar="FILE")
     options = parser.parse_args()
     store = FolderStore(options.cache)
     nli = RememberingNli(LocalModels(ModelSettings()), store)
-    if options.top_up:
-        top_up_all([*on_duties(options.top_up), *refresher(options.data, store)], nli)
-    else:
-        fit_all(list(lessons(options.data, store)), nli, options.cache)
+    fit_all(list(lessons(options.data, store)), nli, options.cache)
 
 
 if __name__ == "__main__":

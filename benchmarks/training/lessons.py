@@ -35,7 +35,6 @@ from workbench.text.modality import Modality
 RUNNERS_UP = 0.3
 # A public label is about a whole document, so it is less sure of one excerpt than a twin's.
 PUBLIC_WEIGHT = 0.7
-REFRESHED_ONE_IN = 7
 DUTIES = sorted(HERE.glob("duties/*.jsonl"))
 
 
@@ -46,19 +45,8 @@ def lessons(data: Path, store: FolderStore, share: int = 0, shares: int = 1) -> 
     yield from _on_twins(data, store, list(enumerate(examples(data)))[share::shares])
     yield from _on_bundles(store, share, shares)
     yield from _on_public_sets(data, store, share, shares)
-    yield from [*on_duties(DUTIES), *plain_lessons()][share::shares]
+    yield from [*_on_duties(), *plain_lessons()][share::shares]
     yield from _on_requirements(data, store, share, shares)
-
-
-def refresher(data: Path, store: FolderStore) -> Iterator[Lesson]:
-    """A cheap sample of the lessons, on few documents, which keeps a top-up from unlearning them."""
-    numbered = list(enumerate(examples(data)))
-    groups = set(sorted({twins.group for _, twins in numbered})[::REFRESHED_ONE_IN])
-    yield from _on_twins(data, store, [each for each in numbered if each[1].group in groups])
-    yield from _on_bundles(store, 0, REFRESHED_ONE_IN)
-    yield from _on_public_sets(data, store, 0, 2 * REFRESHED_ONE_IN)
-    yield from list(on_duties(DUTIES))[::REFRESHED_ONE_IN]
-    yield from list(plain_lessons())[::REFRESHED_ONE_IN]
 
 
 def _on_twins(data: Path, store: FolderStore, numbered: Iterable[tuple[int, Twins]]) -> Iterator[Lesson]:
@@ -145,9 +133,9 @@ def _on_public_sets(data: Path, store: FolderStore, share: int, shares: int) -> 
             yield replace(lesson, fault=case.fault, weight=weight)
 
 
-def on_duties(files: Iterable[Path]) -> Iterator[Lesson]:
+def _on_duties() -> Iterator[Lesson]:
     """One requirement, with written clauses that meet it, fall short, conflict with it or are beside the point."""
-    for line in (json.loads(line) for file in files for line in file.read_bytes().splitlines()):
+    for line in (json.loads(line) for file in DUTIES for line in file.read_bytes().splitlines()):
         for name, stance in zip(("meets", "conflicts", "short", "beside"), Stance, strict=True):
             for clause in line[name]:
                 yield Lesson(clause, line["requirement"], Question.MET, stance, f"duty {line['type']}", "duty")

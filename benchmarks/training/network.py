@@ -2,26 +2,27 @@
 
 import difflib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 
 from benchmarks.training.lesson import Lesson
 from workbench.judge.head import code_signals, token_states
 from workbench.judge.opinion import Fault, Question, Stance
 from workbench.models.nli import Encoding
 
-WIDTH = 48
-EPOCHS = 8
+WIDTH, SOURCE_WIDTH = 64, 48
+EPOCHS = 10
 BATCH = 48
 RATE = 0.002
-TOP_UP_EPOCHS, TOP_UP_RATE = 2, 0.0005
+# The layers that read the hidden states have thousands of inputs, and learn at this fraction of the rate.
+WIDE_SHARE = 0.4
 DECAY = 0.1
-DROPOUT = 0.25
-RIDGE = 0.2
+DROPOUT, STATE_DROPOUT = 0.25, 0.3
 # How much the words and the kind of a fault count beside the verdict.
 WORDS_WEIGHT, FAULT_WEIGHT = 2.0, 0.3
 # What each question adds to the shared verdict is learned at this fraction of the rate.
@@ -37,7 +38,7 @@ class Sample:
     wrong: torch.Tensor | None
     """Which of the statement's tokens are wrong, where that is known."""
     source: torch.Tensor
-    against: torch.Tensor
+    against: torch.Tensor | None
     """The clause's tokens that the statement goes against, or the condition that it drops."""
 
     @classmethod
@@ -45,77 +46,78 @@ class Sample:
         states, said, source = torch.from_numpy(token_states(encoding)).half(), encoding.sides == 1, encoding.sides == 0
         wrong = _within(encoding.offsets[said], _wrong_places(lesson))
         against = _within(encoding.offsets[source], _places(lesson.against, lesson.premise))
-        known = torch.from_numpy(code_signals(lesson.premise, lesson.statement))
+        is_true = lesson.stance is Stance.SUPPORTS
         return cls(
             lesson,
             states[0].clone(),
             states[said],
-            known,
-            wrong if wrong.any() or lesson.stance is Stance.SUPPORTS else None,
-            states[source],
-            against,
+            torch.from_numpy(code_signals(lesson.premise, lesson.statement)),
+            wrong if wrong.any() or is_true else None,
+            states[source, : encoding.states.shape[-1]],
+            against if against.any() or is_true else None,
         )
 
 
 class Network(torch.nn.Module):
-    def __init__(self, size: int, known: int) -> None:
+    def __init__(self, example: Sample, centre: torch.Tensor, spread: torch.Tensor) -> None:
         super().__init__()
-        pooled = 3 * WIDTH + 1 + known
-        self.token, self.first, self.wrong = (
-            torch.nn.Linear(*shape) for shape in ((size, WIDTH), (size, WIDTH), (WIDTH, 1))
-        )
+        self.centre, self.spread, known = centre, spread, len(example.known)
+        shapes = {
+            "said": (len(centre), WIDTH),
+            "source": (example.source.shape[1], SOURCE_WIDTH),
+            "first": (len(centre), WIDTH),
+            "said_score": (WIDTH, 1),
+            "source_score": (SOURCE_WIDTH, 1),
+        }
+        self.layers = torch.nn.ModuleDict({name: torch.nn.Linear(*shape) for name, shape in shapes.items()})
+        pooled = 3 * WIDTH + 2 * SOURCE_WIDTH + 2 + known
         self.shared = torch.nn.Parameter(torch.zeros(pooled, len(Stance)))
         self.own = torch.nn.Parameter(torch.zeros(len(Question), pooled, len(Stance)))
         self.fault = torch.nn.Parameter(torch.zeros(pooled, len(Fault)))
         # Weights on thousands of inputs must move more slowly than those on a signal that is 0 or 1.
-        self.register_buffer("gain", torch.tensor([1.0] * (pooled - known) + [6.0] * known))
+        self.gain = torch.tensor([1.0] * (pooled - known) + [6.0] * known)
 
-    def loss(self, batch: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor) -> torch.Tensor:
-        def layer(linear: torch.nn.Linear, states: torch.Tensor) -> torch.Tensor:
-            return functional.dropout(linear((states.float() - centre) / spread).relu(), DROPOUT)
-
-        lengths = [len(each.said) for each in batch]
-        flat = layer(self.token, torch.cat([each.said for each in batch]))
-        scores = self.wrong(flat)[:, 0].split(lengths)
-        tokens = torch.nn.utils.rnn.pad_sequence(list(flat.split(lengths)), batch_first=True)
-        wrong = torch.nn.utils.rnn.pad_sequence(list(scores), batch_first=True, padding_value=-1e4)
-        parts = [
-            (wrong.softmax(1)[..., None] * tokens).sum(1),
-            tokens.sum(1) / torch.tensor(lengths)[:, None],
-            layer(self.first, torch.stack([each.first for each in batch])),
-            wrong.amax(1, keepdim=True),
-            torch.stack([each.known for each in batch]),
-        ]
-        pooled, lessons = torch.cat(parts, 1) * self.gain, [each.lesson for each in batch]
+    def loss(self, batch: Sequence[Sample]) -> torch.Tensor:
+        said, wrong_loss = self._pooled("said", [each.said for each in batch], [each.wrong for each in batch])
+        source, against_loss = self._pooled("source", [e.source for e in batch], [e.against for e in batch])
+        first = self._read("first", torch.stack([each.first for each in batch]))
+        pooled = torch.cat([said, source, first, torch.stack([each.known for each in batch])], 1) * self.gain
+        lessons = [each.lesson for each in batch]
         asked = self._stance()[[list(Question).index(each.question) for each in lessons]]
         stances = torch.tensor([list(Stance).index(each.stance) for each in lessons])
         faults = torch.tensor([list(Fault).index(each.fault) if each.fault else -100 for each in lessons])
-        marked = [(score, each.wrong) for score, each in zip(scores, batch, strict=True) if each.wrong is not None]
         losses = functional.cross_entropy((pooled[:, None] @ asked)[:, 0], stances, reduction="none")
         loss = (losses * torch.tensor([each.weight for each in lessons])).mean()
         loss += FAULT_WEIGHT * functional.cross_entropy(pooled @ self.fault, faults, reduction="sum") / len(batch)
-        if marked:
-            loss += WORDS_WEIGHT * functional.binary_cross_entropy_with_logits(
-                *map(torch.cat, zip(*marked, strict=True))
-            )
-        return loss
+        return loss + WORDS_WEIGHT * (wrong_loss + against_loss)
 
     def weights(self) -> dict[str, torch.Tensor]:
-        layers = {name: getattr(self, name) for name in ("token", "first", "wrong")}
         return {
-            **{name: layer.weight.T for name, layer in layers.items()},
-            **{f"{name}_bias": layer.bias[None] for name, layer in layers.items()},
+            **{name: layer.weight.T for name, layer in self.layers.items()},
+            **{f"{name}_bias": layer.bias[None] for name, layer in self.layers.items()},
             "stance": self._stance() * self.gain[:, None],
             "fault": self.fault * self.gain[:, None],
         }
 
-    def load(self, weights: Mapping[str, torch.Tensor]) -> None:
-        """The reverse of `weights`."""
-        stance = weights["stance"] / self.gain[:, None]
-        state = {"shared": stance.mean(0), "own": (stance - stance.mean(0)) / OWN_SHARE, "gain": self.gain}
-        for name in ("token", "first", "wrong"):
-            state |= {f"{name}.weight": weights[name].T, f"{name}.bias": weights[f"{name}_bias"][0]}
-        self.load_state_dict(state | {"fault": weights["fault"] / self.gain[:, None]})
+    def _read(self, name: str, states: torch.Tensor) -> torch.Tensor:
+        """Standardising and dropping out are done to the weights, which are far fewer than the states."""
+        layer, size = self.layers[name], states.shape[1]
+        weight = layer.weight * functional.dropout(1 / self.spread[:size], STATE_DROPOUT)
+        read = functional.linear(states.float(), weight, layer.bias - weight @ self.centre[:size])
+        return functional.dropout(read.relu(), DROPOUT)
+
+    def _pooled(
+        self, side: str, states: list[torch.Tensor], marks: list[torch.Tensor | None]
+    ) -> tuple[torch.Tensor, torch.Tensor | float]:
+        """With the loss of the tokens' scores, for the texts whose marks are known."""
+        lengths, flat = list(map(len, states)), self._read(side, torch.cat(states))
+        scores = self.layers[f"{side}_score"](flat)[:, 0].split(lengths)
+        tokens = pad_sequence(list(flat.split(lengths)), batch_first=True)
+        padded = pad_sequence(list(scores), batch_first=True, padding_value=-1e4)
+        worst, mean = (padded.softmax(1)[..., None] * tokens).sum(1), tokens.sum(1) / torch.tensor(lengths)[:, None]
+        known = [each for each in zip(scores, marks, strict=True) if each[1] is not None]
+        loss = functional.binary_cross_entropy_with_logits(*map(torch.cat, zip(*known, strict=True))) if known else 0.0
+        return torch.cat([worst, mean, padded.amax(1, keepdim=True)], 1), loss
 
     def _stance(self) -> torch.Tensor:
         return self.shared + OWN_SHARE * self.own
@@ -127,68 +129,25 @@ def fit(samples: Sequence[Sample], folds: Sequence[int]) -> dict[str, np.ndarray
     centre, spread = some.mean(0), some.std(0)
     networks = []
     for fold in sorted(set(folds)):
-        others = [sample for sample, own in zip(samples, folds, strict=True) if own != fold]
         torch.manual_seed(fold)
-        _train(network := Network(len(centre), len(samples[0].known)), others, centre, spread, EPOCHS, RATE)
-        networks.append(network.weights() | {"dropped": _dropped(others, centre, spread)})
-    stacked = {name: torch.stack([one[name] for one in networks]) for name in networks[0]}
-    stacked |= {"centre": centre, "spread": spread, "against": _against(samples, centre, spread)}
-    return {name: tensor.detach().numpy() for name, tensor in stacked.items()}
-
-
-def top_up(fitted: Mapping[str, np.ndarray], samples: Sequence[Sample]) -> dict[str, np.ndarray]:
-    """The fitted networks' weights after a little more training."""
-    weights = {name: torch.from_numpy(fitted[name]).float() for name in fitted if name != "fitted_on"}
-    networks = []
-    for fold in range(len(weights["stance"])):
-        torch.manual_seed(fold)
-        network = Network(len(weights["centre"]), len(samples[0].known))
-        network.load({name: weights[name][fold] for name in network.weights()})
-        _train(network, samples, weights["centre"], weights["spread"], TOP_UP_EPOCHS, TOP_UP_RATE)
+        network = Network(samples[0], centre, spread)
+        _train(network, [sample for sample, own in zip(samples, folds, strict=True) if own != fold])
         networks.append(network.weights())
-    return {name: torch.stack([one[name] for one in networks]).detach().numpy() for name in networks[0]}
+    stacked = {name: torch.stack([one[name] for one in networks]) for name in networks[0]}
+    return {name: tensor.detach().numpy() for name, tensor in (stacked | {"centre": centre, "spread": spread}).items()}
 
 
-def _train(
-    network: Network, samples: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor, epochs: int, rate: float
-) -> None:
-    wide = [network.token.weight, network.first.weight]
+def _train(network: Network, samples: Sequence[Sample]) -> None:
+    wide = [network.layers[name].weight for name in ("said", "source", "first")]
     rest = [each for each in network.parameters() if not any(each is one for one in wide)]
-    optimiser = torch.optim.AdamW([{"params": wide}, {"params": rest}], weight_decay=DECAY)
-    batches = [batch.tolist() for _ in range(epochs) for batch in torch.randperm(len(samples)).split(BATCH)]
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [rate / 4, rate], total_steps=len(batches), pct_start=0.1)
+    optimiser = torch.optim.AdamW([{"params": wide}, {"params": rest}], weight_decay=DECAY, fused=True)
+    batches = [batch.tolist() for _ in range(EPOCHS) for batch in torch.randperm(len(samples)).split(BATCH)]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [WIDE_SHARE * RATE, RATE], len(batches), pct_start=0.1)
     for batch in batches:
         optimiser.zero_grad()
-        network.loss([samples[at] for at in batch], centre, spread).backward()
+        network.loss([samples[at] for at in batch]).backward()
         optimiser.step()
         schedule.step()
-
-
-def _against(samples: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor) -> torch.Tensor:
-    """A probe for the clause's words that a statement goes against."""
-    torch.manual_seed(0)
-    marked = [each for each in samples if each.against.any()]
-    probe = torch.zeros(len(centre), requires_grad=True)
-    optimiser = torch.optim.AdamW([probe], RATE / 4, weight_decay=DECAY)
-    for batch in (batch for _ in range(EPOCHS) for batch in torch.randperm(len(marked)).split(BATCH // 4)):
-        optimiser.zero_grad()
-        for each in (marked[at] for at in batch):
-            scores = ((each.source.float() - centre) / spread) @ probe
-            functional.cross_entropy(scores, each.against / each.against.sum()).backward()
-        optimiser.step()
-    return probe
-
-
-def _dropped(samples: Sequence[Sample], centre: torch.Tensor, spread: torch.Tensor) -> torch.Tensor:
-    """A probe that tells a dropped condition's tokens from those of a clause that is fairly retold."""
-    dropped = [each for each in samples if each.lesson.fault is Fault.CONDITION and each.against.any()]
-    fair = [
-        each for each in samples if each.lesson.stance is Stance.SUPPORTS and each.lesson.style in ("claim", "rule")
-    ]
-    states = torch.cat([*(each.source for each in dropped), *(each.source[::4] for each in fair)])
-    states, targets = (states.float() - centre) / spread, torch.cat([each.against for each in dropped])
-    products = states.T @ states + RIDGE * len(states) * torch.eye(len(centre))
-    return torch.linalg.solve(products, states[: len(targets)].T @ targets)
 
 
 def _wrong_places(lesson: Lesson) -> list[tuple[int, int]]:

@@ -15,10 +15,12 @@ MOST_READ = 3
 LEAST_CHANCE = 0.02
 # Reading stops at a clause that supports or contradicts this surely.
 SETTLED_FROM = 0.8
-# docs/measured.md gives what was measured at these thresholds.
-SUPPORTED_FROM = 0.5
+# Out of fold, these pass about one faulty claim in ten, and call one true claim in forty contradicted.
+SUPPORTED_FROM = 0.55
+REFUTED_FROM = 0.7
 LIKELY_FROM = 0.85
-REFUTED_FROM = 0.8
+# A rule's support is already discounted by the chance that its clause is beside the point.
+MET_FROM = 0.5
 # A broken rule that goes unseen costs a reviewer more than a clause that she reads in vain.
 CONFLICT_FROM = 0.3
 LACKING_DISCOUNT = 0.9
@@ -87,8 +89,8 @@ def decide(tried: Sequence[Trial], question: Question, on_point: Sequence[float]
         score = min(score, REFUTED_SCORE) if gated else score
         return Decision(label, confidence, score, JudgedBy.NLI, (trial.excerpt,), trial.opinion, numeric_gated=gated)
 
-    if support >= SUPPORTED_FROM:
-        score = float(np.interp(support, (SUPPORTED_FROM, 1), (SUPPORTED_SCORE, 1)))
+    if support >= (least := MET_FROM if question is Question.MET else SUPPORTED_FROM):
+        score = float(np.interp(support, (least, 1), (SUPPORTED_SCORE, 1)))
         return resting_on(shares[:, 0], Label.SUPPORTED, support, score)
     if contradiction >= (max(CONFLICT_FROM, support) if question is Question.MET else REFUTED_FROM):
         return resting_on(shares[:, 1], Label.REFUTED, contradiction, min(support, REFUTED_SCORE))

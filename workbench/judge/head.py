@@ -1,8 +1,8 @@
 """The fitted part of the judge, which reads the NLI model's hidden states.
 
-Each of the statement's tokens gets a score for being wrong, and each of the clause's for being a condition that was
-dropped. A last step, fitted on what the networks said of examples that they had not seen, weighs their verdict against
-the figures that code compared. `benchmarks/training/fit_judge.py` fits it.
+Each of the statement's tokens gets a score for being wrong, and each of the clause's for standing against it. A last
+step, fitted on what the networks said of examples that they had not seen, weighs their verdict against the figures
+that code compared. `benchmarks/training/fit_judge.py` fits it.
 """
 
 import hashlib
@@ -26,8 +26,6 @@ from workbench.text.stems import stop_words
 FITTED = Path(__file__).with_name("head.npz")
 # A word joins the marked ones when its score is within this of the best word's.
 MARKED_WITHIN = 2.5
-# A dropped condition is a run of tokens. The gain brings its probe's scores to the scale of the others.
-DROPPED_RUN, DROPPED_GAIN = 4, 4
 STOCK_SPREAD = 4
 FEWEST_MARKED_WORDS, MOST_MARKED_WORDS = 3, 12
 
@@ -39,7 +37,6 @@ class Scores(NamedTuple):
     wrong: Floats
     """For each of the statement's tokens."""
     against: Floats
-    dropped: Floats
     """For each of the clause's."""
 
 
@@ -60,7 +57,6 @@ class Head:
         calibration = self._weights["calibration"][list(Question).index(question)]
         supports, contradicts, leaves_open, unrelated = softmax(scores.signals @ calibration).tolist()
         faults = sorted(zip(Fault, softmax(scores.faults).tolist(), strict=True), key=lambda each: -each[1])
-        against = DROPPED_GAIN * scores.dropped if faults[0][0] is Fault.CONDITION else scores.against
         return Opinion(
             supports,
             contradicts,
@@ -68,29 +64,32 @@ class Head:
             unrelated,
             faults=tuple(faults),
             claimed=_marked(statement, encoding.offsets[said], scores.wrong),
-            stated=_marked(clause, encoding.offsets[source], against),
+            stated=_marked(clause, encoding.offsets[source], scores.against),
         )
 
     def scores(self, encoding: Encoding, by_code: Floats, question: Question) -> Scores:
         weights = self._weights
         states = (token_states(encoding) - weights["centre"]) / weights["spread"]
-        tokens = np.maximum(states[encoding.sides == 1] @ weights["token"] + weights["token_bias"], 0)
-        wrong = (tokens @ weights["wrong"] + weights["wrong_bias"])[..., 0]
+        wrong, said = self._pooled("said", states[encoding.sides == 1])
+        against, source = self._pooled("source", states[encoding.sides == 0, : encoding.states.shape[-1]])
         first = np.maximum(states[:1] @ weights["first"] + weights["first_bias"], 0)[:, 0]
-        worst, known = (softmax(wrong)[..., None] * tokens).sum(1), np.tile(by_code, (len(first), 1))
-        pooled = np.hstack([worst, tokens.mean(1), first, wrong.max(1, keepdims=True), known])[:, None]
+        pooled = np.hstack([said, source, first, np.tile(by_code, (len(first), 1))])[:, None]
         stances = (pooled @ weights["stance"][:, list(Question).index(question)]).mean(0)[0]
-        source = states[encoding.sides == 0]
-        dropped = np.convolve(source @ weights["dropped"].mean(0), np.ones(DROPPED_RUN, dtype=np.float32))
-        dropped = dropped[DROPPED_RUN // 2 :][: len(source)]
         stock = (encoding.logits - encoding.logits.mean()) / STOCK_SPREAD
         return Scores(
-            signals=np.concatenate([stances - stances.mean(), stock, [dropped.max()], by_code]),
+            signals=np.concatenate([stances - stances.mean(), stock, by_code]),
             faults=(pooled @ weights["fault"]).mean(0)[0],
-            wrong=wrong.mean(0),
-            against=source @ weights["against"],
-            dropped=dropped,
+            wrong=wrong,
+            against=against,
         )
+
+    def _pooled(self, side: str, states: Floats) -> tuple[Floats, Floats]:
+        """Each token's score, and for each network the worst tokens, the mean token and the worst score."""
+        weights = self._weights
+        tokens = np.maximum(states @ weights[side] + weights[f"{side}_bias"], 0)
+        scores = (tokens @ weights[f"{side}_score"] + weights[f"{side}_score_bias"])[..., 0]
+        worst = (softmax(scores)[..., None] * tokens).sum(1)
+        return scores.mean(0), np.hstack([worst, tokens.mean(1), scores.max(1, keepdims=True)])
 
 
 @cache
@@ -104,7 +103,7 @@ def stock_opinion(encoding: Encoding) -> Opinion:
 
 
 def token_states(encoding: Encoding) -> Floats:
-    """A row for each token, with its states in the last two of the kept layers."""
+    """A row for each token, with its states in two layers. Of the clause, only the lower one is read."""
     return np.hstack(list(encoding.states[-2:])).astype(np.float32)
 
 
