@@ -249,7 +249,6 @@ def test_the_command_takes_files(tmp_path, late):
 
 
 @pytest.mark.models
-@pytest.mark.xfail(reason="this conflict is missed")
 def test_a_contract_that_makes_a_policys_duty_optional_conflicts_but_a_stricter_one_does_not(workbench, add_text):
     policy = """# Supplier Policy
 

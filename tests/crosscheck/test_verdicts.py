@@ -60,6 +60,16 @@ def test_a_sentence_conflicts_with_one_sentence_of_each_other_document():
     assert sorted_out([weaker, third, best, conflict(LATER, NOTICE, 0.6)]) == ([best, third], [weaker])
 
 
+@pytest.mark.parametrize(
+    ("sentence", "found"), [("A refund must not exceed EUR 50.", 2), ("Refunds came to EUR 9.", 1)]
+)
+def test_each_row_may_break_a_rule_but_a_fact_conflicts_with_one(sentence, found):
+    (said,) = clauses(reading(sentence, "note.md"))
+    rows = clauses(reading("| Order | Refund |\n|---|---|\n| A1 | EUR 60 |\n| A2 | EUR 70 |", "refunds.md"))
+    findings, leads = sorted_out([conflict(said, row, 0.9) for row in rows])
+    assert (len(findings), len(leads)) == (found, 2 - found)
+
+
 @pytest.mark.parametrize(("needs", "budget", "parts"), [([2, 50, 50], 22, [2, 10, 10]), ([2, 3], 22, [2, 3])])
 def test_each_gets_an_equal_part_of_a_budget_or_all_that_it_needs(needs, budget, parts):
     assert list(fair_parts(needs, budget)) == parts

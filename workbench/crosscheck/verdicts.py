@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from workbench.crosscheck.candidates import is_fact
 from workbench.crosscheck.subjects import subjects
 from workbench.documents import Span
 from workbench.evidence import Clause
@@ -70,7 +71,7 @@ def sorted_out(verdicts: Iterable[Verdict]) -> tuple[list[Verdict], list[Verdict
         seen.add(verdict.sides)
         a, b, conflict = verdict.a, verdict.b, verdict.kind is FindingKind.CONTRADICTION
         ways = ((a, b), (b, a)) if conflict else ((a, b),)
-        places = {(one.span, other.span.reading_id) for one, other in ways if other.span and not (a.cells or b.cells)}
+        places = {(one.span, other.span.reading_id) for one, other in ways if other.span and not _each_row_counts(a, b)}
         if places & taken:
             leads += [verdict] if conflict and verdict.confidence >= FINDING_FROM else []
         elif verdict.confidence >= FINDING_FROM:
@@ -79,6 +80,11 @@ def sorted_out(verdicts: Iterable[Verdict]) -> tuple[list[Verdict], list[Verdict
         else:
             leads.append(verdict)
     return findings, sorted(leads, key=_order)
+
+
+def _each_row_counts(a: Clause, b: Clause) -> bool:
+    """A stated fact, such as a total, does not conflict with every row that has another figure."""
+    return bool(a.cells or b.cells) and not any(is_fact(side) for side in (a, b) if not side.cells)
 
 
 def as_findings(verdicts: Sequence[Verdict]) -> tuple[Finding, ...]:

@@ -106,7 +106,8 @@ def _figure_to_check(excerpt: Excerpt, place: str, what: str) -> str:
     if not figures.rivals:
         claimed = with_bound(figures.missing[0], excerpt.statement)
         return f"Check the figures: the {what} has “{claimed}”, which was not found in {place}."
-    claimed, stated = map(with_bound, figures.rivals[0], (excerpt.statement, excerpt.text))
+    meant = max(figures.rivals, key=lambda two: two[0].unit == two[1].unit)
+    claimed, stated = map(with_bound, meant, (excerpt.statement, excerpt.text))
     return f"Check the figures: the {what} has “{claimed}”; {place} has “{stated}”."
 
 
