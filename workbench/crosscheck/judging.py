@@ -79,11 +79,16 @@ def weigh(candidate: Candidate, judge: Judge) -> Verdict | None:
     # A rule is no evidence that another rule was met.
     if support > against and is_fact(b):
         return met(a, b, support, channels)
-    forward = framings(candidate)[0]
+    forward, back = framings(candidate)
     # A clause that goes further than a standard asks differs from it, and is no conflict.
     if forward.question is Question.MET and read[0].supports >= SETTLED_FROM:
         return None
-    return opposed(a, b, against, difference(forward.statement, forward.clause, read[0], opposed=True), channels)
+    found = difference(forward.statement, forward.clause, read[0], opposed=True)
+    # Read one way, the judge may see no conflict, and then it points to no words that matter.
+    if read[0].contradicts < read[0].supports:
+        seen = difference(back.statement, back.clause, read[1], opposed=True)
+        found = seen and seen.model_copy(update={"claimed": seen.stated or "", "stated": seen.claimed})
+    return opposed(a, b, against, found, channels)
 
 
 def weigh_retold(summary: Compared, row: int, source: Compared, judge: Judge) -> Verdict | None:
