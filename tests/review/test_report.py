@@ -225,6 +225,15 @@ def test_the_letter_to_one_supplier_says_nothing_of_another(workbench, reviews, 
     assert all(words in whole for words in ("North, requirement", "South, requirement", "Ask South"))
 
 
+def test_a_request_with_no_note_does_not_put_our_own_finding_in_the_letter(workbench, reviews, add_text):
+    terms = add_text("The fee is fixed for a year.", "terms.md", case=CASE)
+    span = side(workbench, terms, "The fee is fixed").span
+    own = reviews.write_finding(CASE, "We would pay double if pressed.", "high", [span], "Reviewer A")
+    reviews.decide(CASE, own.id, "ask_for_more", "Reviewer A", seen=own.seen)
+    [letter] = word_pages(reviews.letter(CASE))
+    assert ("Write here what you need" in letter, "pay double" in letter) == (True, False)
+
+
 def test_restricted_words_reach_neither_the_letter_nor_the_table_of_cases(workbench, reviews, add_text):
     advice = "Counsel thinks that the Zanzibar claim will very likely fail."
     opinion = add_text(advice, "opinion.md", case=CASE)
@@ -239,7 +248,7 @@ def test_restricted_words_reach_neither_the_letter_nor_the_table_of_cases(workbe
         assert all("Mind this." in text for text in texts)
         return [text.count("Zanzibar") for text in texts]
 
-    assert mentions() == [2, 3]
+    assert mentions() == [1, 3]
     workbench.upkeep.restrict(opinion)
     assert mentions() == [0, 0]
 

@@ -8,9 +8,11 @@ from workbench.review.pack.blocks import Paper, Text, faint, table, text
 from workbench.review.records import Item, ItemKind
 from workbench.sources.editions import spelled
 
+NO_NOTE = "[This request has no note. Write here what you need.]"
+
 
 def letter_of(subject: str, asked: Sequence[Item], reviewer: str) -> Paper:
-    """It holds each request and the point that it concerns, and nothing that a check found or a reviewer rated."""
+    """It holds each request, with its requirement if it has one, and nothing that a check found or a reviewer rated."""
     if not asked:
         raise WorkbenchError("case: no request is waiting for a reply. Choose “Ask for more” on an item first.")
     rows = (
@@ -33,7 +35,7 @@ def letter_of(subject: str, asked: Sequence[Item], reviewer: str) -> Paper:
 
 
 def _asked(item: Item, note: str) -> Text:
-    """A requirement is what the supplier is held to. Any other statement is ours, and shown only for want of a note."""
+    """A requirement is what the supplier is held to. Any other item may hold our own findings or policies."""
     if item.kind in (ItemKind.CELL, ItemKind.REQUIREMENT):
         return text(note or "Please show how this is met.", faint(f"\n{item.label}: {item.brief}"))
-    return text(note or f"Please send evidence on this point: {item.headline or item.text}")
+    return text(note or NO_NOTE)
