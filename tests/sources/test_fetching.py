@@ -60,7 +60,7 @@ def office(monkeypatch):
         server.in_force = {"32022R2554": bindings({"force": "1", "entryForce": "2023-01-16"})}
         server.redirect_to, server.parts = "", []
         monkeypatch.setenv("WORKBENCH_LAW_BASE_URL", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("WORKBENCH_LAW_FIRST_WAIT_SECONDS", "0")
+        monkeypatch.setattr("workbench.sources.publications_office.FIRST_WAIT_SECONDS", 0)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

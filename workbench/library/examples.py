@@ -69,10 +69,10 @@ class Examples:
         with self._cases.database.read() as connection:
             rows = connection.execute(query).all()
         cited = self._catalogue.where(versions.c.id.in_({row.version_id for row in rows})) if rows else []
-        released = {document.id: document for document in cited if not document.withheld}
+        unrestricted = {document.id: document for document in cited if not document.withheld}
         found = []
-        for row in [row for row in rows if row.version_id in released][:MOST_USED]:
-            span, document = Span.model_validate(row.span), released[row.version_id]
+        for row in [row for row in rows if row.version_id in unrestricted][:MOST_USED]:
+            span, document = Span.model_validate(row.span), unrestricted[row.version_id]
             text = span.slice(self._catalogue.reading(document, span.reading_id).text)
             found.append(Example.model_validate({**row._mapping, "text": text, "document_name": document.name}))
         return found

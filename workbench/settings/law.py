@@ -1,12 +1,11 @@
 """Where official texts are fetched from, and how long what was fetched is trusted."""
 
-from pydantic import NonNegativeFloat, NonNegativeInt
+from pydantic import NonNegativeInt
 
 from workbench.documents import Record
 
 
 class LawSettings(Record):
     base_url: str = "https://publications.europa.eu"
-    first_wait_seconds: NonNegativeFloat = 2
     fresh_days: NonNegativeInt = 30
     """An act can be amended after it was fetched, so its data verifies an edition only for this long."""

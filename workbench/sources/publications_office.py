@@ -14,6 +14,7 @@ from workbench.reading.web_page import joined_pages, links_in
 from workbench.settings.law import LawSettings
 
 ATTEMPTS = 5
+FIRST_WAIT_SECONDS = 2
 TIMEOUT_SECONDS = 60
 # The longest acts, with their annexes, come in a few dozen parts.
 MOST_PARTS = 100
@@ -53,7 +54,6 @@ class InForce(Record):
 
 class PublicationsOffice:
     def __init__(self, settings: LawSettings, max_bytes: int) -> None:
-        self._settings = settings
         self._max_bytes = max_bytes
         self._client = client_for(
             settings.base_url,
@@ -127,7 +127,7 @@ class PublicationsOffice:
         return [{name: term.value for name, term in row.items()} for row in reply.results.bindings]
 
     def _get(self, path: str, headers: dict[str, str], **parameters: str) -> tuple[int, bytes]:
-        wait = self._settings.first_wait_seconds
+        wait = FIRST_WAIT_SECONDS
         retrying = stamina.RetryingCaller(
             attempts=ATTEMPTS, timeout=None, wait_initial=wait, wait_max=8 * wait, wait_jitter=wait / 2
         )

@@ -23,13 +23,13 @@ T = TypeVar("T")
 class Withholding:
     def __init__(self, catalogue: Catalogue, case: Case) -> None:
         versions = catalogue.versions(case)
-        withheld, released = ([v for v in versions if v.withheld is wanted] for wanted in (True, False))
+        withheld, unrestricted = ([v for v in versions if v.withheld is wanted] for wanted in (True, False))
         self._any = bool(withheld)
-        self._wording = Wordings(catalogue, withheld, MASK).beside(lambda: released)
+        self._wording = Wordings(catalogue, withheld, MASK).beside(lambda: unrestricted)
         ids = {version.id for version in withheld}
         names = [version.name for version in withheld]
         names += [name for name, version_id in (catalogue.former_names(case) if ids else ()) if version_id in ids]
-        self._names = set(map(folded_name, names)) - {folded_name(version.name) for version in released}
+        self._names = set(map(folded_name, names)) - {folded_name(version.name) for version in unrestricted}
         self._quotes: set[str] = set()
 
     def knowing(self, results: Results, result_ids: Iterable[str]) -> None:
