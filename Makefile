@@ -4,7 +4,7 @@ BIN := .venv/bin
 # On Linux, PyPI's PyTorch brings gigabytes of CUDA, which only a machine with an NVIDIA card can use.
 TORCH_INDEX ?= $(if $(filter Linux,$(shell uname)),$(if $(shell command -v nvidia-smi),,https://download.pytorch.org/whl/cpu))
 
-.PHONY: run test test-slow lint bench
+.PHONY: run test test-slow lint bench release
 
 run: .venv/installed
 	$(BIN)/workbench serve
@@ -26,6 +26,9 @@ bench: .venv/installed
 	$(BIN)/python -m benchmarks.verbs --data $(DATA)
 	$(BIN)/python -m benchmarks.verify --data $(DATA)
 	$(BIN)/python -m benchmarks.index_cap --data $(DATA)
+
+release: .venv/installed
+	$(BIN)/python -m tests.release.write
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Try: make PYTHON=python3.11")'

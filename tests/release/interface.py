@@ -1,8 +1,10 @@
-"""Lists the public interface, a fact to a line."""
+"""Lists the public interface, a fact to a line, and the part of it that the manual promises."""
 
 import asyncio
 import inspect
+import re
 import tempfile
+from pathlib import Path
 from typing import get_args, get_type_hints
 
 from pydantic import BaseModel
@@ -14,6 +16,7 @@ from workbench.cli import app
 from workbench.mcp.server import create_server
 from workbench.settings import Settings
 
+ROOT = Path(__file__).parents[2]
 METHODS = (
     *("add", "fetch", "documents", "read", "provision", "compare", "remove", "close"),
     *("validate", "search", "verify", "ask", "cross_check", "checklist", "add_suppliers"),
@@ -73,3 +76,22 @@ def tools(opened):
 def interface():
     with tempfile.TemporaryDirectory() as home, workbench.Workbench(home) as opened:
         return {*python(), *commands(get_command(app)), *settings(), *routes(opened), *tools(opened)}
+
+
+def is_shown(fact, pages):
+    """A setting or a Python argument is promised only where a page names it. The rest is described by the product."""
+    kind, name = fact.split()[:2]
+    if kind == "setting":
+        # A table may give the start that its settings share in its head, as `WORKBENCH_CHAT_…`.
+        group, _, rest = name.removeprefix("WORKBENCH_").partition("_")
+        in_a_table = (f"WORKBENCH_{group}_…" in page and f"`{rest}`" in page for page in pages)
+        return any(in_a_table) or any(re.search(rf"\b{name}\b", page) for page in pages)
+    if kind == "argument":
+        argument = name.rstrip(")").partition("(")[2]
+        return any(re.search(rf"`{argument}[`=(]|\w\((?:[^()\n]*, )?{argument}[,)=]", page) for page in pages)
+    return True
+
+
+def promised():
+    pages = [path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))]
+    return {fact for fact in interface() if is_shown(fact, pages)}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.graphs import DUTY
-from tests.release.interface import interface
+from tests.release.interface import interface, promised
 from tests.release.write import CASE
 from workbench import Workbench
 from workbench.access.keys import Keys
@@ -21,16 +21,24 @@ from workbench.review.pack.checking import check_pack
 BODIES = {"graph": Report, "memo": Memo, "answer": Answer, "cross_check": CrossCheck, "checklist": Checklist}
 HERE = Path(__file__).parent
 # The changelog names each, with its upgrade step.
-WITHDRAWN = {
-    "setting WORKBENCH_ASK_WHOLE_SCOPE_STATEMENTS",
-    "setting WORKBENCH_MODELS_READER",
+WITHDRAWN = {"setting WORKBENCH_MODELS_READER"}
+# The lists of 0.1.0 also have these, which its manual never showed.
+NEVER_SHOWN = {
+    f"setting WORKBENCH_{name}"
+    for name in ("ASK_WHOLE_SCOPE_STATEMENTS", "ASK_RELEVANCE_FLOOR", "ASK_SOURCE_SHARE", "LAW_FIRST_WAIT_SECONDS")
 }
 each_release = pytest.mark.parametrize("release", sorted(HERE.glob("[0-9]*")), ids=lambda path: path.name)
 
 
 @each_release
 def test_all_that_it_offered_is_still_offered(release):
-    assert set((release / "interface.txt").read_text().splitlines()) - interface() <= WITHDRAWN
+    assert set((release / "interface.txt").read_text().splitlines()) - interface() <= WITHDRAWN | NEVER_SHOWN
+
+
+def test_a_new_release_promises_only_the_settings_and_arguments_that_the_manual_shows():
+    facts = promised()
+    assert {"setting WORKBENCH_CHAT_BASE_URL", "setting WORKBENCH_CHAT_THROTTLE", "argument add(path) at 1"} <= facts
+    assert facts.isdisjoint({*NEVER_SHOWN, "argument ask(on_text) by keyword"})
 
 
 @each_release

@@ -1,8 +1,10 @@
-"""At a release, `python -m tests.release.write` keeps its interface, a home, a pack and what the home's case showed."""
+"""At a release, `make release` keeps its interface, a home, a pack and what the home's case showed."""
 
 import json
+import shutil
 import sys
 import tempfile
+import tomllib
 import zipfile
 from importlib.metadata import version
 from itertools import cycle
@@ -10,10 +12,12 @@ from pathlib import Path
 
 from tests.graphs import ACT, DUTY, citing
 from tests.no_models import ABSENT
-from tests.release.interface import interface
+from tests.release.interface import ROOT, promised
 from workbench import Workbench, demo
 from workbench.access.keys import Keys
 from workbench.access.members import Members, Role
+from workbench.requests import Rule
+from workbench.results.own_finding import OwnFinding
 from workbench.settings import Settings
 from workbench.settings.models import ModelSettings
 from workbench.store.database import FILE_NAME
@@ -42,6 +46,11 @@ def run_checks(workbench):
     results += [workbench.ask("Who designed the bank's logo?", [agreement], case=CASE, top_k=2)]
     results += [workbench.cross_check([policy, agreement, audit], case=CASE)]
     results += [workbench.checklist(demo.REQUIREMENTS, [agreement, audit], case=CASE)]
+    saved = workbench.checklists.save("Cloud rules", [Rule(text="The supplier must report incidents.")])
+    results += [workbench.checklist(saved.name, suppliers={"Nimbrel": [agreement, audit]}, case=CASE)]
+    bound = next(node.span for node in review.nodes if node.span)
+    own = workbench.reviews.write_finding(CASE, "This clause needs a second look.", "low", [bound], "Reviewer A")
+    results += [workbench.results.body(workbench.results.get(own.result_id), OwnFinding)]
 
     absent = {name: ABSENT for name, value in ModelSettings() if isinstance(value, str)}
     with Workbench(workbench.home, settings=Settings(models=ModelSettings(offline=True, **absent))) as bare:
@@ -75,11 +84,11 @@ def shown(workbench):
 
 
 def write(folder):
-    folder.mkdir()
-    (folder / "interface.txt").write_text("\n".join(sorted(interface())) + "\n")
+    (folder / "interface.txt").write_text("\n".join(sorted(promised())) + "\n")
     with tempfile.TemporaryDirectory() as home:
         with Workbench(home) as workbench:
             results = {result.id: result.model_dump(mode="json") for result in run_checks(workbench)}
+            workbench.reviews.conclude(CASE, "approved", "Reviewer A", "The gaps are known.")
             workbench.reviews.sign(CASE, "Reviewer B")
             Keys(workbench.database).create("agent", "default")
             Members(workbench.database).admit("audit@example.org", "default", Role.VIEWER)
@@ -91,5 +100,16 @@ def write(folder):
         archive.writestr("shown.json", json.dumps(seen, indent=1, ensure_ascii=False))
 
 
+def main():
+    release = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    if version("claim-workbench") != release:  # The pack and the signature record the installed version.
+        sys.exit(f"Release {release} is not the one installed. `make release` installs it first.")
+    if (HERE / release).exists():
+        sys.exit(f"{HERE / release} is there already. Raise the version in pyproject.toml.")
+    with tempfile.TemporaryDirectory() as folder:  # A run that fails leaves nothing behind.
+        write(Path(folder))
+        shutil.copytree(folder, HERE / release)
+
+
 if __name__ == "__main__":
-    write(HERE / (sys.argv[1] if sys.argv[1:] else version("claim-workbench")))
+    main()
