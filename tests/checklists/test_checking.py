@@ -105,7 +105,12 @@ def test_a_spreadsheet_of_requirements_is_no_evidence_for_a_typed_rule(workbench
     grid = workbench.checklist([BACKUPS], [listing.id, register.id], suppliers={"Both": [listing.id, terms.id]})
     assert [cell.outcome for cell in grid.rows[0].cells[:2]] == ["nothing found", "not checked"]
     assert [each.label for each in grid.documents if not each.examined] == ["wishes"]
-    assert grid.not_examined[0].startswith("wishes was left out. It is a spreadsheet of requirements")
+    assert grid.not_examined[0].startswith("wishes was left out. It reads as a list of requirements")
+
+
+def test_nor_is_a_list_of_requirements_in_plain_text(workbench, add_text):
+    listing = add_text(f"{BACKUPS}\nThe vendor must report outages.", "wishes.txt")
+    assert outcomes(workbench.checklist([BACKUPS], [listing.id])) == ["not checked"]
 
 
 def test_a_supplier_is_all_its_documents_and_one_that_is_missing_is_named(workbench, add_text, contract):
@@ -148,7 +153,7 @@ def test_the_next_supplier_with_the_same_words_gets_the_reviewers_correction(wor
     assert pasting.prompt_for(workbench, second.id).tasks == 0, "No LLM is asked to overrule her."
 
 
-def test_a_laws_long_sentence_is_met_in_its_core_and_says_so(workbench, add_text):
+def test_a_laws_long_sentence_is_not_met_by_its_core_alone(workbench, add_text):
     rule = (
         "Taking into account the nature of the processing, the processor shall assist the controller by appropriate "
         "measures in responding to requests for exercising the rights of data subjects, in each official language of "
@@ -156,7 +161,8 @@ def test_a_laws_long_sentence_is_met_in_its_core_and_says_so(workbench, add_text
     )
     terms = add_text("1. The Processor will help the Controller to respond to data subjects' access requests.")
     [cell] = workbench.checklist([rule], [terms.id]).rows[0].cells
-    assert cell.outcome == "evidence found" and "this much of it" in cell.explanation
+    assert (cell.outcome, cell.quotes, "The rest was not found" in cell.explanation) == ("nothing found", (), True)
+    assert "will help the Controller" in cell.nearest.quote
 
 
 def llm_reply(prompt):

@@ -132,7 +132,6 @@ def test_a_summary_may_not_change_a_figure_even_to_a_stricter_one(workbench, add
 
 
 @pytest.mark.models
-@pytest.mark.xfail(reason="this conflict is missed")
 def test_a_register_row_must_repeat_its_contract(workbench, add_text):
     contract = add_text(CONTRACT + "\n7. This contract expires on 30 June 2028.\n", "contract.md")
     rows = (
@@ -215,7 +214,7 @@ def test_an_llm_names_ids_and_the_quotes_stay_ours(workbench, add_text):
         workbench.llm.connect(server.url, "scripted")
         check = workbench.cross_check(ids, lang="de-AT")
     [found] = [each for each in check.findings if each.basis == "llm"]
-    assert (found.explanation, found.channels) == ("Es passt nicht.", ("llm",))
+    assert (found.explanation, found.channels) == ("Guests wear a badge: Es passt nicht.", ("llm",))
     assert (found.a.quote, found.b.quote) == ("Guests wear a badge.", texts[1])
     assert "A2 and B99; A1 and A2" in check.not_examined[0]
     assert all('code "de"' in request.prompt for request in server.requests)
@@ -269,3 +268,30 @@ def test_a_contract_that_makes_a_policys_duty_optional_conflicts_but_a_stricter_
     check = workbench.cross_check([add_text(policy, "policy.md").id, add_text(contract, "agreement.md").id])
     [found] = [each for each in check.findings if each.kind == "contradiction"]
     assert (found.a.document_name, "backup tapes" in found.a.quote) == ("policy", True)
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("titles", "said", "found"),
+    [
+        (("Travel Policy", "Password Policy"), "This policy was last reviewed on {}.", 0),
+        (("Hosting Agreement", "Catering Agreement"), "This agreement starts on {}.", 0),
+        (("Audit report", "Fire drill report"), "Signed on {}.", 0),
+        (("Hosting Agreement", "Hosting Agreement"), "This agreement starts on {}.", 1),
+        (("Audit report", "Board minutes"), "The warehouse audit took place on {}.", 1),
+    ],
+)
+def test_two_dates_conflict_only_if_they_are_of_one_thing(workbench, add_text, titles, said, found):
+    days = ("4 June 2025", "9 July 2025")
+    ids = [add_text(f"# {titles[at]}\n\n{said.format(days[at])}", f"{at}.md").id for at in (0, 1)]
+    assert len(workbench.cross_check(ids).findings) == found
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(("hours", "found"), [(12, 0), (48, 1)])
+def test_a_contract_may_be_stricter_than_a_policy_whatever_their_files_are_called(workbench, add_text, hours, found):
+    policy = "Supplier Policy\n\nSuppliers must report a security incident within 24 hours."
+    contract = (
+        f"Hosting Agreement\n\nThe Supplier shall notify the Customer of a security incident within {hours} hours."
+    )
+    assert len(workbench.cross_check([add_text(policy, "a.txt").id, add_text(contract, "b.txt").id]).findings) == found

@@ -40,11 +40,12 @@ def test_pairs_that_share_a_sentence_share_their_subject():
             "Pay each invoice",
         ),
         ("Staff shall not use bleach in rooms.", "Staff shall use bleach in the rooms.", "Use bleach in rooms"),
-        ("Never move a database without consent.", "We can copy the database without asking.", ""),
-        ("The Client is in Leeds.", "The Client is in Hull.", ""),
+        ("Never move a database without consent.", "We can copy the database without asking.", "Database"),
+        ("The Client is in Leeds.", "The Client is in Hull.", "Client"),
+        ("Records stay in Norway.", "The archive went to Lima.", "Records stay in Norway"),
     ],
 )
-def test_without_a_heading_the_subject_is_a_shared_phrase(one, other, subject):
+def test_without_a_heading_the_subject_is_in_the_clauses_own_words(one, other, subject):
     a, b = clauses(reading(f"{one}\n\n{other}"))
     assert subjects([(a, b)]) == [subject]
 

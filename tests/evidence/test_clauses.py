@@ -1,6 +1,8 @@
+import pytest
+
 from tests.evidence.library import reading
 from tests.judge.sources import CONTRACT
-from workbench.evidence.clauses import LONGEST_CLAUSE, clauses, clauses_at
+from workbench.evidence.clauses import LONGEST_CLAUSE, clauses, clauses_at, title_of
 from workbench.evidence.excerpts import joined
 
 CLAUSES = clauses(CONTRACT)
@@ -31,6 +33,22 @@ def test_titles_and_captions_are_no_evidence():
     found = clauses(reading(text))
     assert [each.text for each in found] == ["A late van costs £90 a day.", "Deposit: £500"]
     assert found[0].heading == "Late Return"
+
+
+@pytest.mark.parametrize(
+    ("opening", "title"),
+    [
+        ("Cleaning contract between Orvale and Tellmark", True),
+        ("Incident report: the outage of June 2025", True),
+        ("Cleaning contract for the hotel\n\nsecond draft", True),
+        ("Notice period: 30 days", False),
+        ("Governing law: Irish\n\nMonthly fee: EUR 900", False),
+        ("The gate is locked", False),
+    ],
+)
+def test_a_first_line_that_is_not_marked_may_be_a_title_too(opening, title):
+    read, first = reading(f"{opening}\n\nThe door is open."), opening.partition("\n")[0]
+    assert (title_of(read), clauses(read)[0].quote == first) == ((first, False) if title else ("", True))
 
 
 def test_a_very_long_sentence_is_cut_into_pieces_that_keep_its_opening_and_lose_no_word():

@@ -8,8 +8,8 @@ from workbench.checklists.incorporation import CLAUSE_TYPE, missing_documents
 from workbench.checklists.llm import ask_llm
 from workbench.checklists.requirements import Requirements
 from workbench.checklists.roles import Roles
-from workbench.checklists.sheets import SPREADSHEETS, lists_requirements
 from workbench.checklists.verdicts import Asked, Verdict, verdict_on
+from workbench.checklists.wish_lists import lists_requirements
 from workbench.documents import Reading
 from workbench.errors import ModelUnavailableError, WorkbenchError
 from workbench.evidence import Clause
@@ -138,9 +138,8 @@ class Checker:
             return "It is not in English."
         if not clause_index(reading).units:
             return "It has no statement that could be read."
-        is_sheet = self.catalogue.document(reading.document_id).file_name.lower().endswith(SPREADSHEETS)
-        if is_sheet and lists_requirements(reading):
-            return "It is a spreadsheet of requirements, which does not show that they were agreed."
+        if lists_requirements(reading, self.catalogue.document(reading.document_id).file_name):
+            return "It reads as a list of requirements, which does not show that they were agreed."
         return None
 
     def _asked(self, requirement: Requirement, learned: Sequence[Example]) -> Asked:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from workbench.checklists.lines import as_point
-from workbench.checklists.sheets import is_duty, of_table
+from workbench.checklists.sheets import of_table
 from workbench.claims.extraction import Statement, StatementKind, glossary, statements
 from workbench.documents import Reading, Span
 from workbench.evidence.sides import side_of_statement
 from workbench.requests import Rule
 from workbench.results.checklist import Requirement
-from workbench.text.modality import Modality, undertaking
+from workbench.text.modality import Modality, modality
 
 MOST_CITED = 6
 
@@ -33,7 +33,7 @@ def requirements_of(reading: Reading, within: Span | None = None) -> list[Requir
     # Around a table that makes up most of a file, the prose only says how to fill it in.
     chosen = [] if len(rows) > len(prose) else list(filter(_binds, prose)) or prose
     if chosen:
-        rows = [row for row in rows if is_duty(row.text)]
+        rows = [row for row in rows if modality(row.text).binds]
     if not chosen and not rows:
         chosen = [each for each in found if each.kind is StatementKind.FRAGMENT]
     required = [*(_of_sentence(each, reading) for each in chosen), *rows]
@@ -53,9 +53,8 @@ def in_their_context(listed: Sequence[Requirement], reading: Reading) -> list[Re
 
 def _binds(statement: Statement) -> bool:
     """A policy says "will" as often as "must"."""
-    force = undertaking(statement.text)
-    only_may = force is Modality.MAY and re.search(r"\b[Oo]nly\b", statement.text) is not None
-    return only_may or force in (Modality.MUST, Modality.MUST_NOT)
+    only_may = statement.undertaking is Modality.MAY and re.search(r"\b[Oo]nly\b", statement.text) is not None
+    return only_may or statement.undertaking.binds
 
 
 def _of_sentence(statement: Statement, reading: Reading) -> Requirement:

@@ -5,36 +5,21 @@ import re
 from collections.abc import Iterator, Sequence
 
 from workbench.checklists.lines import FEWEST_WORDS
-from workbench.claims.extraction import statements
 from workbench.documents import Range, Reading, Table
 from workbench.evidence import Clause
 from workbench.evidence.sides import side_of
 from workbench.requests import LONGEST_EXAMPLE, MOST_EXAMPLES
 from workbench.results.checklist import Requirement
-from workbench.text.modality import Modality, modality
+from workbench.text.modality import modality
 
-SPREADSHEETS = (".csv", ".tsv", ".xlsx")
 LONGEST_LABEL = 24
-# Enough to tell what a sheet lists.
-ROWS_SAMPLED = 50
 
-_REQUIREMENT_COLUMN = re.compile(r"(?i)requirement|obligation|criteri")
+REQUIREMENT_COLUMN = re.compile(r"(?i)requirement|obligation|criteri")
 _QUESTION_COLUMN = re.compile(r"(?i)question")
 _LABEL_COLUMN = re.compile(r"(?i)(?:^|[\s_])(?:id|ref|reference|no|nr|number|clause|article|#)(?:$|[\s_.])")
 _EXAMPLE_COLUMN = re.compile(r"(?i)examples?(?: clauses?| wording)?")
 # A program writes no space after its separator, and "R1, " is a reference.
 _SEPARATING_COMMA = re.compile(r"(?<!\d),(?! )|,(?! |\d{3}\b)|^\S*,")
-
-
-def is_duty(text: str) -> bool:
-    return modality(text) in (Modality.MUST, Modality.MUST_NOT)
-
-
-def lists_requirements(sheet: Reading) -> bool:
-    """By a column's name, or because most of its rows say what must be done."""
-    names = [name for table in sheet.tables for name in table.columns]
-    sample = statements(sheet)[:ROWS_SAMPLED]
-    return any(map(_REQUIREMENT_COLUMN.search, names)) or 2 * sum(is_duty(each.quote) for each in sample) > len(sample)
 
 
 def single_column(text: str) -> list[str]:
@@ -80,7 +65,7 @@ def _names_labels(name: str) -> bool:
 
 
 def _names_wording(name: str) -> bool:
-    return bool(_REQUIREMENT_COLUMN.search(name) or _QUESTION_COLUMN.search(name)) and not _names_labels(name)
+    return bool(REQUIREMENT_COLUMN.search(name) or _QUESTION_COLUMN.search(name)) and not _names_labels(name)
 
 
 def _wording_column(names: Sequence[str], rows: Sequence[Sequence[str]], illustrating: Sequence[int]) -> int | None:
@@ -98,4 +83,4 @@ def _is_header(names: Sequence[str], wording: int) -> bool:
     if own.endswith(".") and len(own.split()) > FEWEST_WORDS:
         return False
     others = [name for at, name in enumerate(names) if at != wording]
-    return " " not in own or any(map(_names_labels, others)) or (_names_wording(own) and not is_duty(own))
+    return " " not in own or any(map(_names_labels, others)) or (_names_wording(own) and not modality(own).binds)

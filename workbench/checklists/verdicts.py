@@ -78,7 +78,7 @@ def _judged(topic: Topic, found: Found, read: Reader, *, calibrated: bool) -> Ve
 
 
 def _on_its_core(asked: Asked, found: Found, read: Reader, *, calibrated: bool) -> Verdict | None:
-    """A long requirement is also held against the plain wording of its type, unless it has figures to be met."""
+    """Says how much of a long requirement is met. That is no evidence for the whole of it."""
     text, topic = asked.requirement.text, asked.topic
     is_long = len(text.split()) >= LONG_REQUIREMENT or bool(asked.requirement.cited)
     if not is_long or topic.types.max() < SURE_OF_TYPE or any(not each.weak for each in find_quantities(text)):
@@ -87,7 +87,8 @@ def _on_its_core(asked: Asked, found: Found, read: Reader, *, calibrated: bool) 
     verdict = _judged(topic, replace(found, ranking=ranking), read, calibrated=calibrated)
     if verdict.outcome is not Outcome.EVIDENCE_FOUND:
         return None
-    return replace(verdict, explanation=f"It seems to meet this much of it: {topic.core} Check the rest.")
+    explanation = f"The nearest clause seems to meet this much: {topic.core} The rest was not found. Check it."
+    return Verdict(Outcome.NOTHING_FOUND, explanation, likeliest=[*verdict.clauses, *verdict.likeliest])
 
 
 def _as_reviewers_decided(verdict: Verdict, learned: Sequence[Example]) -> Verdict:

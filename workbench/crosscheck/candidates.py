@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from workbench.evidence.keywords import CODE, folded_code
 from workbench.judge.figures import Figures
 from workbench.models.transformer import Floats
 from workbench.results.crosscheck import Channel
-from workbench.text.modality import Modality, undertaking
+from workbench.text.modality import Modality
 from workbench.text.quantities import Quantity, QuantityKind
 
 # The true partner of a clause is seldom further down than this, in any one channel.
@@ -45,7 +45,7 @@ class Candidate:
     def is_duty_and_fact(self) -> bool:
         """Whatever the documents' titles say, a fact can meet or break a duty."""
         a, b = self.clauses
-        return binds(a) and is_fact(b)
+        return a.undertaking.binds and is_fact(b)
 
     @cached_property
     def signals(self) -> dict[str, float]:
@@ -59,7 +59,7 @@ class Candidate:
             "figure_satisfied": satisfied,
             "other_figure": bool(figures.rivals) and not satisfied,
             "ranked": ranked,
-            "first_binds": binds(a),
+            "first_binds": a.undertaking.binds,
             "second_binds": not is_fact(b),
             "table_row": bool(a.cells or b.cells),
         }
@@ -69,16 +69,8 @@ class Candidate:
         return fitted("promise").of(self.signals)["related"]
 
 
-def binds(clause: Clause) -> bool:
-    return _force(clause) in (Modality.MUST, Modality.MUST_NOT)
-
-
 def is_fact(clause: Clause) -> bool:
-    return _force(clause) is Modality.STATEMENT
-
-
-def _force(clause: Clause) -> Modality:
-    return undertaking(clause.text) if "will" in clause.text and not clause.cells else clause.modality
+    return clause.undertaking is Modality.STATEMENT
 
 
 def candidates(one: Compared, other: Compared, tick: Callable[[], None] = lambda: None) -> list[Candidate]:
@@ -103,7 +95,7 @@ def candidates(one: Compared, other: Compared, tick: Callable[[], None] = lambda
             for channel, pool in pools.for_clause(mine.clauses[row]):
                 for partner in _nearest(near, pool).tolist():
                     propose((partner, row) if side else (row, partner), channel)
-    holders = [_holders(sides[side], rows[side], _tokens) for side in (0, 1)]
+    holders = [_holders(sides[side], rows[side], partial(_tokens, sides[side], sides[1 - side])) for side in (0, 1)]
     for token in holders[0].keys() & holders[1].keys():
         if max(len(each[token]) for each in holders) <= MOST_HOLDERS:
             for pair in ((a, b) for a in holders[0][token] for b in holders[1][token]):
@@ -115,7 +107,7 @@ def candidates(one: Compared, other: Compared, tick: Callable[[], None] = lambda
 def _duty_first(candidate: Candidate) -> Candidate:
     """Between equals, the clause that binds is the one that the other may break or meet."""
     a, b = candidate.clauses
-    if candidate.first.outranks(candidate.second) or binds(a) or not binds(b):
+    if candidate.first.outranks(candidate.second) or a.undertaking.binds or not b.undertaking.binds:
         return candidate
     return replace(candidate, first=candidate.second, second=candidate.first, rows=candidate.rows[::-1])
 
@@ -125,13 +117,13 @@ class _Pools:
 
     def __init__(self, document: Compared, rows: Sequence[int]) -> None:
         self.every = np.array(rows)
-        self._facts = np.array([row for row in rows if not binds(document.clauses[row])], dtype=int)
+        self._facts = np.array([row for row in rows if not document.clauses[row].undertaking.binds], dtype=int)
         by_kind = _holders(document, rows, lambda clause: (figure.kind for figure in _figures(clause)))
         self._by_kind = {kind: np.array(held) for kind, held in by_kind.items()}
 
     def for_clause(self, clause: Clause) -> Iterator[tuple[Channel, np.ndarray]]:
         yield Channel.EMBEDDING, self.every
-        if binds(clause):
+        if clause.undertaking.binds:
             yield Channel.RULE, self._facts
         for kind in {figure.kind for figure in _figures(clause)} & self._by_kind.keys():
             yield Channel.ENTITY, self._by_kind[kind]
@@ -189,7 +181,13 @@ def _figures(clause: Clause) -> list[Quantity]:
     return [figure for figure in clause.quantities if not figure.weak or figure.kind is QuantityKind.FREQUENCY]
 
 
-def _tokens(clause: Clause) -> Iterator[Hashable]:
-    """Reference numbers, sums and dates."""
+def _tokens(own: Compared, other: Compared, clause: Clause) -> Iterator[Hashable]:
+    """Reference numbers, sums and dates; and the party whom a register's row names and "this contract" implies."""
+    if clause.cells:
+        named = [name for name in other.signatories if name.casefold() in clause.text.casefold()]
+    else:
+        named = own.signatories if own.spelt_out(clause.text) != clause.text else []
+    register = own if clause.cells else other
+    yield from ((register, name, figure.kind) for name in named for figure in _figures(clause))
     yield from map(folded_code, CODE.findall(clause.text))
     yield from ((each.unit, each.value) for each in _figures(clause) if each.kind is QuantityKind.MONEY or each.day)

@@ -9,20 +9,23 @@ from functools import cached_property
 import numpy as np
 
 from workbench.claims.extraction import StatementKind
+from workbench.claims.extraction.parties import parties_in
 from workbench.crosscheck.fitted import fitted
 from workbench.documents import ProvisionKind, Reading
 from workbench.evidence import Clause, Scope
-from workbench.evidence.clauses import clause_index
+from workbench.evidence.clauses import clause_index, title_of
 from workbench.evidence.parties import Parties
 from workbench.models.local import LocalModels
 from workbench.models.transformer import Floats
-from workbench.text.quantities import QuantityKind
+from workbench.text.quantities import QuantityKind, find_quantities
+from workbench.text.stems import stems
 
 # Below this chance a title says nothing of its document's role.
 LEAST_SURE_ROLE = 0.4
 # A summary is searched for no support pairs, so that role needs more.
 LEAST_SURE_SUMMARY = 0.55
 MOST_PHRASES = 6
+LONGEST_BARE_DATE, MOST_BARE_DATE_WORDS = 50, 2
 
 _PHRASE_END = re.compile(r"[:,(–—]| - | (?:of|for|on|to|at|under|between|with) ")
 
@@ -69,6 +72,26 @@ class Compared:
         """The first row of each distinct wording, typography aside."""
         return {_folded(self.clauses[row].text): row for row in reversed(self.rows)}
 
+    @cached_property
+    def signatories(self) -> list[str]:
+        return list(dict.fromkeys(name.words for name, _ in parties_in(self.reading.text)))
+
+    def spelt_out(self, text: str) -> str:
+        """Beside another document, "this contract" must say which: "the Cleaning Contract between A and B"."""
+        pattern, name = self._own_name
+        if not name:
+            return text
+        spelt = pattern.sub(lambda this: f"{this[1]}he {name}", text, count=1)
+        return f"{name}: {text}" if spelt == text and _is_bare_date(text) else spelt
+
+    @cached_property
+    def _own_name(self) -> tuple[re.Pattern[str], str]:
+        title = title_of(self.reading)
+        kinds = ["agreement", "contract", *re.findall(r"[^\W\d]{3,}", _PHRASE_END.split(title)[0])[-1:]]
+        if self.signatories and not any(name in title for name in self.signatories):
+            title = f"{title or 'contract'} between {' and '.join(self.signatories)}"
+        return re.compile(rf"\b([Tt])his (?:[A-Z]\w+ ){{0,3}}?(?i:{'|'.join(kinds)})\b"), title
+
     def apart_from(self, other: "Compared") -> list[int]:
         """What two documents share word for word is held against nothing."""
         return sorted(row for wording, row in self.by_wording.items() if wording not in other.by_wording)
@@ -81,18 +104,8 @@ class Compared:
 
 
 def comparable_rows(reading: Reading) -> list[int]:
-    """A lead-in takes part through its points, and a title not at all."""
-    units = clause_index(reading).units
-    first = int(_opens_with_title(reading, units))
-    return [row for row in range(first, len(units)) if units[row].kind is not StatementKind.LEAD_IN]
-
-
-def _opens_with_title(reading: Reading, units: Sequence[Clause]) -> bool:
-    """Plain text marks none. A first line with no verb is a form's field if it has an amount, or more follow it."""
-    if len(units) < 2 or not (span := units[0].span) or not reading.blocks[0].holds(span):
-        return False
-    has_amount = any(not each.weak and each.kind is not QuantityKind.DATE for each in units[0].quantities)
-    return not has_amount and units[0].kind is StatementKind.FRAGMENT and units[1].kind is not StatementKind.FRAGMENT
+    """A lead-in takes part through its points."""
+    return [row for row, clause in enumerate(clause_index(reading).units) if clause.kind is not StatementKind.LEAD_IN]
 
 
 def foremost(rows: list[int], reading: Reading, limit: int) -> list[int]:
@@ -102,15 +115,18 @@ def foremost(rows: list[int], reading: Reading, limit: int) -> list[int]:
 
 
 def role_of(reading: Reading, models: LocalModels) -> Role | None:
-    """An act is known by its recitals, and any other document by its title."""
+    """An act is known by its recitals, and any other document by its title, or else by its name."""
     if any(provision.kind is ProvisionKind.RECITAL for provision in reading.provisions[:1]):
         return Role.LAW
     weights = fitted("role")
     if models.settings.embedder != weights.fitted_on["embedder"]:
         return None
-    chances = weights.chances(title_vector(reading.title or reading.name, models))
-    role = Role[weights.classes[chances.argmax()].upper()]
-    return role if chances.max() >= (LEAST_SURE_SUMMARY if role is Role.SUMMARY else LEAST_SURE_ROLE) else None
+    for called in filter(None, (title_of(reading), reading.name)):
+        chances = weights.chances(title_vector(called, models))
+        role = Role[weights.classes[chances.argmax()].upper()]
+        if chances.max() >= (LEAST_SURE_SUMMARY if role is Role.SUMMARY else LEAST_SURE_ROLE):
+            return role
+    return None
 
 
 def title_vector(title: str, models: LocalModels) -> Floats:
@@ -120,6 +136,14 @@ def title_vector(title: str, models: LocalModels) -> Floats:
     every, last = np.concatenate(vectors), np.array([each[-1] for each in vectors])
     vector: Floats = (last[0] + last.mean(0)) / 2 + every.sum(0) / len(every) ** 0.5
     return vector
+
+
+def _is_bare_date(text: str) -> bool:
+    """ "Signed on 4 June" and "Last reviewed: May 2025" say nothing of what, so they speak of their own document."""
+    if len(text) > LONGEST_BARE_DATE:
+        return False
+    dates = " ".join(each.text for each in find_quantities(text) if each.kind is QuantityKind.DATE)
+    return bool(dates) and len(set(stems(text)) - set(stems(dates))) <= MOST_BARE_DATE_WORDS
 
 
 def _folded(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from workbench.crosscheck.candidates import Candidate, is_fact
 from workbench.crosscheck.compared import Compared, Role
 from workbench.crosscheck.fitted import fitted
-from workbench.crosscheck.verdicts import Verdict, met, opposed
+from workbench.crosscheck.verdicts import FINDING_FROM, Verdict, met, opposed
 from workbench.evidence.excerpts import with_qualifiers
 from workbench.judge import Judge, Opinion, Question
 from workbench.judge.attribution import without_attribution
@@ -15,6 +15,7 @@ from workbench.judge.reasons import difference, difference_of, holder
 from workbench.models.linear import log_odds
 from workbench.results.crosscheck import Channel, FindingKind
 from workbench.results.verification import Label
+from workbench.text.quantities import QuantityKind
 
 # A pair that the judge finds less likely than this to be on one point is not read the other way round.
 READ_BACK_FROM = 0.08
@@ -32,13 +33,19 @@ class Framing:
 def framings(candidate: Candidate) -> tuple[Framing, Framing]:
     """First the second clause as the evidence for the first, and then the reverse."""
     sides = list(zip((candidate.first, candidate.second), candidate.rows, strict=True))
+    # Each document has its own dates, and a register has rows on many, so there it matters which one "this" is.
+    dated = all(any(figure.kind is QuantityKind.DATE for figure in each.quantities) for each in candidate.clauses)
+    spell_out = dated or any(each.cells for each in candidate.clauses)
 
     def framed(stating: tuple[Compared, int], showing: tuple[Compared, int]) -> Framing:
         (mine, row), (theirs, other_row) = stating, showing
         sets_the_standard = mine.outranks(theirs) or (mine is candidate.first and candidate.is_duty_and_fact)
+        clause, statement = with_qualifiers(theirs.clauses, other_row), mine.clauses[row].text
+        if spell_out:
+            clause, statement = theirs.spelt_out(clause), mine.spelt_out(statement)
         return Framing(
-            theirs.parties.in_source(with_qualifiers(theirs.clauses, other_row)),
-            theirs.parties.from_other(mine.clauses[row].text, mine.parties),
+            theirs.parties.in_source(clause),
+            theirs.parties.from_other(statement, mine.parties),
             Question.MET if sets_the_standard else Question.CONSISTENT,
         )
 
@@ -81,7 +88,8 @@ def weigh(candidate: Candidate, judge: Judge) -> Verdict | None:
         return met(a, b, support, channels)
     forward, back = framings(candidate)
     # A clause that goes further than a standard asks differs from it, and is no conflict.
-    if forward.question is Question.MET and read[0].supports >= SETTLED_FROM:
+    stricter = candidate.signals["figure_satisfied"] and read[0].contradicts < FINDING_FROM
+    if forward.question is Question.MET and (stricter or read[0].supports >= SETTLED_FROM):
         return None
     found = difference(forward.statement, forward.clause, read[0], opposed=True)
     # Read one way, the judge may see no conflict, and then it points to no words that matter.

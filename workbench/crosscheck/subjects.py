@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from textwrap import shorten
 
 from workbench.claims.extraction.grammar import FINITE_VERB
 from workbench.documents import Span
@@ -10,6 +11,7 @@ from workbench.evidence import Clause
 from workbench.text.stems import stems
 
 MOST_HEADING_WORDS, MOST_PHRASE_WORDS = 6, 8
+LONGEST_OPENING = 50
 # These count as stems, since they change a duty, but no subject begins or ends with one.
 _JOINING = frozenset({"without", "within", "upon", "unless", "except", "per", "via", "including"})
 
@@ -25,10 +27,14 @@ def subjects(pairs: Sequence[tuple[Clause, Clause]]) -> list[str]:
 
 
 def _subject(a: Clause, b: Clause) -> str:
-    """The shorter heading that fits both, or else their longest shared phrase, or else any heading."""
+    """The shorter heading that fits both, or else a shared phrase, any heading, a shared word, or how one opens."""
     headings = [(_heading(one), other) for one, other in ((a, b), (b, a))]
     fitting = (heading for heading, other in headings if set(stems(heading)) & set(stems(other.wording)))
-    subject = min(fitting, key=len, default="") or _shared_phrase(a, b) or headings[0][0] or headings[1][0]
+    shared = _shared_words(a, b)
+    # One word alone is as often a party or a verb.
+    phrase = shared if " " in shared else ""
+    opening = shorten(a.text, LONGEST_OPENING, placeholder="…").rstrip(".")
+    subject = min(fitting, key=len, default="") or phrase or headings[0][0] or headings[1][0] or shared or opening
     return subject[:1].upper() + subject[1:]
 
 
@@ -38,8 +44,8 @@ def _heading(clause: Clause) -> str:
     return heading if len(heading.split()) <= MOST_HEADING_WORDS else ""
 
 
-def _shared_phrase(a: Clause, b: Clause) -> str:
-    """Of two words at least: one word alone is as often a party or a verb. Stop words may stand inside it."""
+def _shared_words(a: Clause, b: Clause) -> str:
+    """Their longest run. Stop words may stand inside it."""
     theirs = set(stems(b.text)) - {stem for figure in a.quantities for stem in stems(figure.text)}
 
     def is_shared(word: str) -> bool:
@@ -47,7 +53,7 @@ def _shared_phrase(a: Clause, b: Clause) -> str:
 
     runs = [_trimmed(list(run)) for shared, run in groupby(re.findall(r"[\w'’-]+|\S", a.text), is_shared) if shared]
     longest = max(runs, key=lambda run: len(stems(" ".join(filter(str.islower, run)))), default=[])
-    return " ".join(_trimmed(longest[:MOST_PHRASE_WORDS])) if len(longest) > 1 else ""
+    return " ".join(_trimmed(longest[:MOST_PHRASE_WORDS]))
 
 
 def _trimmed(words: list[str]) -> list[str]:

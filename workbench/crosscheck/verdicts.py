@@ -96,7 +96,7 @@ def _finding(verdict: Verdict, subject: str) -> Finding:
     return Finding(
         kind=verdict.kind,
         subject=subject,
-        explanation=f"{subject}: {verdict.explanation}" if subject else verdict.explanation,
+        explanation=f"{subject}: {verdict.explanation}",
         basis=verdict.basis,
         confidence=round(min(verdict.confidence, MOST_CONFIDENT), 2),
         a=side_of(verdict.a, verdict.marked[0]),

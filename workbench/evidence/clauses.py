@@ -14,7 +14,7 @@ from workbench.claims.extraction.recent import kept_by_reading
 from workbench.documents import BlockKind, ProvisionKind, Range, Reading, Span
 from workbench.evidence.index import Index
 from workbench.text.modality import Modality
-from workbench.text.quantities import Quantity
+from workbench.text.quantities import Quantity, QuantityKind
 
 # A longer sentence is cut at its semicolons and points, so that the judge reads all of what it is shown.
 LONGEST_CLAUSE = 1100
@@ -76,6 +76,10 @@ class Clause:
         return self._parsed.modality
 
     @property
+    def undertaking(self) -> Modality:
+        return self._parsed.undertaking
+
+    @property
     def cells(self) -> tuple[RowValue, ...]:
         """Those of a table's row."""
         return self.statement.values if self.statement else ()
@@ -116,6 +120,15 @@ def clauses(reading: Reading) -> list[Clause]:
     ]
 
 
+def title_of(reading: Reading) -> str:
+    """The one that its file gives, or else its first line if that is one."""
+    if reading.title or not reading.blocks:
+        return reading.title
+    first = reading.blocks[0]
+    is_title = (first.kind is BlockKind.HEADING and not first.label) or _opens_with_title(reading)
+    return " ".join(first.slice(reading.text).split()) if is_title else ""
+
+
 def pieces_of(clause: Clause) -> Iterator[Clause]:
     """The clause itself, or the pieces of a very long one, each after the words that open it."""
     own = " ".join(clause.quote.split())
@@ -138,7 +151,8 @@ def pieces_of(clause: Clause) -> Iterator[Clause]:
 def _evidence(reading: Reading) -> Iterator[tuple[Statement, Clause]]:
     recitals = [provision for provision in reading.provisions if provision.kind is ProvisionKind.RECITAL]
     is_act = recitals and any(provision.kind is ProvisionKind.ARTICLE for provision in reading.provisions)
-    stated = [each for each in statements(reading) if not is_act or each.span.start >= recitals[0].start]
+    untitled = statements(reading)[int(_opens_with_title(reading)) :]
+    stated = [each for each in untitled if not is_act or each.span.start >= recitals[0].start]
     caption, paragraph = "", 0
     for at, statement in enumerate(stated):
         block = reading.block_at(statement.span.start)
@@ -169,6 +183,19 @@ def _evidence(reading: Reading) -> Iterator[tuple[Statement, Clause]]:
                 statement=statement,
             )
             yield statement, clause
+
+
+def _opens_with_title(reading: Reading) -> bool:
+    """Plain text marks none. A first line with no verb is a form's field if it has an amount, or another follows."""
+    stated = statements(reading)
+    if len(stated) < 2 or not reading.blocks or stated[0].kind is not StatementKind.FRAGMENT:
+        return False
+    first, second = stated[:2]
+    stands_alone = reading.blocks[0].holds(first.span) and not reading.blocks[0].holds(second.span)
+    has_amount = any(not each.weak and each.kind is not QuantityKind.DATE for each in first.quantities)
+    is_form = second.kind is StatementKind.FRAGMENT and bool(_LABELLED_VALUE.search(first.text))
+    has_body = any(each.kind is not StatementKind.FRAGMENT for each in stated)
+    return stands_alone and has_body and not has_amount and not is_form
 
 
 def _is_caption(statement: Statement, following: Sequence[Statement], block: Range | None) -> bool:

@@ -15,6 +15,10 @@ class Modality(StrEnum):
     STATEMENT = "statement"
     """Says how things are."""
 
+    @property
+    def binds(self) -> bool:
+        return self in (Modality.MUST, Modality.MUST_NOT)
+
 
 class ModalCue(Range):
     modality: Modality

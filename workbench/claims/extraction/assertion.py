@@ -80,6 +80,11 @@ class Assertion(Record):
         return grammar.clauses(self.text, modal.exceptions(self.text))
 
     @cached_property
+    def undertaking(self) -> Modality:
+        """Its modality where "will" binds as "shall" does."""
+        return modal.undertaking(self.text) if "will" in self.text and not self.values else self.modality
+
+    @cached_property
     def limits(self) -> tuple[Quantity, ...]:
         """The quantities as what is allowed: under "must not weigh more than 900 kg", at most 900 kg."""
         if self.modality is not Modality.MUST_NOT:
