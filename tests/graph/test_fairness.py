@@ -1,7 +1,8 @@
 import pytest
 
 from tests.graphs import checks, citing, node
-from workbench.results.graph import Check
+from workbench.claims.extraction.qualifiers import qualifiers
+from workbench.results.graph import Check, State
 
 RENT = "The Tenant shall pay the rent monthly."
 LOCKED = "The archive is locked at night."
@@ -26,6 +27,7 @@ def check(workbench, add_text):
         (f"1. {RENT}\n\n2. Keys are handed over.\n\n3. Notwithstanding clause 1, May is free.", RENT, "May is free"),
         (f"1. Keys are lent.\n\n2. {RENT}\n\n3. It is aired.\n\n4. Clauses 1 to 3 do not apply in May.", RENT, "May"),
         (f"1. {RENT}\n\n2. {'Keys are lent. ' * 40}\n\n3. Clause 1 does not apply in May.", RENT, "May"),
+        (f"1. {RENT}\n\n2. {'Keys are lent. ' * 40}\n\n3. Clauses 1 to 2 do not apply in May.", RENT, "May"),
         (f"1. {RENT} {'Keys are lent. ' * 40}\n\n2. Notwithstanding clause 1, May is free.", RENT, "May is free"),
         (f"1. Keys are lent.\n\n2. {RENT}\n\n3. Clauses 1 and 2 do not apply to guests.", RENT, "guests"),
         (f"1. {RENT}\n\n2. Clause 1 does not apply to:\n\n(a) a shed;\n\n(b) a barn.", RENT, "to: (a) a shed; (b) a"),
@@ -206,3 +208,40 @@ def test_the_weekend_rule_of_a_real_act_shows_the_paragraph_that_takes_it_from_b
     report = workbench.validate(citing(fourth.slice(reading.text)[3:], "RTS:art_5", quote_language=language))
     assert (node(report, "C1").evidence_ceiling, checks(report, "C1")) == ("INT", {Check.MATERIAL_OMISSION})
     assert f"(Article 5(5)): “{opening}" in " ".join(node(report, "C1").reasons[0].message.split())
+
+
+def act(exception):
+    return (
+        f"# Chapter I\n\n## Article 1\n\n{RENT}\n\n## Article 2\n\n{'Keys are lent. ' * 40}"
+        f"\n\n## Article 3\n\n{exception}\n\n# Chapter II\n\n## Article 4\n\n{LOCKED}"
+    )
+
+
+@pytest.mark.parametrize("subject", ["Articles 1 to 2", "Chapter I", "This Chapter"])
+def test_an_exception_to_a_whole_chapter_stands_beside_the_quote(workbench, check, subject):
+    exception = f"{subject} shall not apply to charities."
+    report = check(act(exception), RENT)
+    quote = node(report, "C1")
+    assert (quote.evidence_ceiling, report.findings) == ("DET", ())
+    assert [span.slice(workbench.read(span.document_id).text) for span in quote.citation.omitted] == [exception]
+    assert report.summary.conclusions[0].state is State.CAVEAT
+    [because] = report.summary.conclusions[0].because
+    assert f"Article 3 limits where it applies: “{exception}”" in because
+    assert node(workbench.validate(citing(LOCKED, "terms")), "C1").reasons == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        act("Chapter I of the Housing Act shall not apply to charities."),
+        act("Chapter I of Title II shall not apply to charities.").replace("# Chapter II", "# Title II\n\n# Chapter I"),
+    ],
+)
+def test_an_exception_to_another_chapter_of_that_number_is_not_told(check, text):
+    assert node(check(text, RENT), "C1").reasons == ()
+
+
+def test_an_exception_to_a_short_chapter_is_told_but_qualifies_no_single_statement(workbench, check):
+    report = check(act("This Chapter shall not apply to charities.").replace("Keys are lent. " * 39, ""), RENT)
+    assert report.summary.conclusions[0].state is State.CAVEAT
+    assert qualifiers(workbench.read(node(report, "C1").span.document_id)) == {}

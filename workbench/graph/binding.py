@@ -20,6 +20,7 @@ from workbench.text.references import pinpoint_path
 LONGEST_EXCERPT = 160
 # An exception is of no use without its end. The source viewer has it whole, with any others.
 LONGEST_CAVEAT, MOST_CAVEATS = 600, 4
+SCOPE_NOTE = "chapter_exception"
 _UNMARKED = {Position.HEAD: Check.OMITTED_HEAD, Position.TAIL: Check.OMITTED_TAIL}
 _LIST_FRAMES = {
     Position.LEAD_IN: "the words that introduce the quoted point",
@@ -126,10 +127,11 @@ def _cite(served: Served, **found: object) -> Citation:
 def _cite_bound(location: Location) -> Citation:
     reading = location.served.reading
     omitted = [each for each in location.omissions if not each.position.frames_list or each.qualifiers]
+    limits = [*location.caveats, *location.scope_limits][:MOST_CAVEATS]
     return _cite(
         location.served,
         pieces=[reading.span(piece.start, piece.end) for piece in location.pieces],
-        omitted=[reading.span(words.start, words.end) for words in (*omitted, *location.caveats[:MOST_CAVEATS])],
+        omitted=[reading.span(words.start, words.end) for words in (*omitted, *limits)],
         pinpoint=", ".join(location.pinpoints) or None,
         page_no=reading.page_at(location.whole.start),
         ocr=location.is_marked(MarkKind.OCR),
@@ -210,6 +212,11 @@ def _check_caveats(binding: Binding, location: Location) -> None:
     reading = location.served.reading
     for caveat in location.caveats[:MOST_CAVEATS]:
         _report_unfair(binding, f"the quote is real, but {_told(caveat, reading)}")
+    for limit in location.scope_limits[:MOST_CAVEATS]:
+        words = excerpt(limit.slice(reading.without_note_calls), LONGEST_CAVEAT)
+        message = f"the quote is exact, but {limit.where or 'another provision'} limits where it applies: {words}"
+        next_step = "Check that this exception is not your case, and judge whether the quote supports the conclusion."
+        binding.limit(Outcome.MATCHED, SCOPE_NOTE, message, next_step)
     cited = location.served.provision
     if location.recital and not (cited and cited.label == location.recital):
         message = f"the quote stands in {location.recital}, which gives reasons and lays down no rule"

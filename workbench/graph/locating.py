@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.claims.extraction.caveats import Caveat, caveats, recital_name
+from workbench.claims.extraction.caveats import Caveat, caveats, recital_name, scope_limits
 from workbench.documents import BlockKind, MarkKind, Part, Range, Reading
 from workbench.sources.source import Served
 from workbench.text.diffs import nearest
@@ -40,6 +40,10 @@ class Location:
         """The cell that was not read may be the row's "No"."""
         rows = (self.served.reading.block_at(piece.start) for piece in self.pieces)
         return any(row and row.kind in _ROWS and self.served.reading.is_marked(row, MarkKind.GAP) for row in rows)
+
+    @property
+    def scope_limits(self) -> list[Caveat]:
+        return scope_limits(self.served.reading, self.pieces)
 
     @property
     def recital(self) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from workbench.graph.binding import SCOPE_NOTE
 from workbench.results.graph import Check, Finding, Kind, NodeResult, Outcome, Reason, State, Status
 
 _FAILED = {
@@ -65,6 +66,8 @@ def states_of(nodes: Sequence[NodeResult], findings: Sequence[Finding]) -> dict[
 def _of_reason(reason: Reason) -> State:
     if reason.code == "no_provision":
         return State.NO_PROVISION
+    if reason.code == SCOPE_NOTE:
+        return State.CAVEAT
     if reason.code == "reading":
         return State.READING
     if reason.code == "no_clause" and reason.outcome is Outcome.NOT_ESTABLISHED:

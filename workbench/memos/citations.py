@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 from workbench.documents import Range, Reading
 from workbench.graph.answer_quotes import SHORTEST_QUOTATION
-from workbench.graph.binding import Binding, bind, excerpt
+from workbench.graph.binding import SCOPE_NOTE, Binding, bind, excerpt
 from workbench.graph.schema import Clause
 from workbench.memos.quotations import LongQuotation
 from workbench.memos.references import document_credited, in_its_own_words, opening_credit, provisions_named
@@ -119,6 +119,7 @@ def _bind(words: str, references: Sequence[NamedProvision], readings: Sequence[R
     location, faults = best.location, _faults(best)
     # Running prose quotes parts of sentences all the time, so only what changes the sense is worth a warning.
     warnings = [f.message for f in best.findings if f.check in (Check.MATERIAL_OMISSION, Check.RECITAL, Check.EDITION)]
+    warnings += [reason.message for reason in best.reasons if reason.code == SCOPE_NOTE]
     return Quote(
         text=words,
         status=best.status,

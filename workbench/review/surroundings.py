@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from workbench.claims.extraction import glossary
-from workbench.claims.extraction.caveats import caveats
+from workbench.claims.extraction.caveats import caveats, scope_limits
 from workbench.claims.extraction.document import statements_at
 from workbench.claims.extraction.notes import called_notes
 from workbench.claims.extraction.recent import kept_by_reading
@@ -26,6 +26,7 @@ def qualifying(reading: Reading, place: Range) -> list[str]:
     stated = statements_at(reading, place)
     found: list[Range] = [span for statement in stated for span in statement.context]
     found += [caveat for statement in stated for caveat in caveats(reading, [statement.span])]
+    found += scope_limits(reading, [place])
     found += [
         Range(start=note.words_start, end=note.end)
         for call, note in called_notes(reading)

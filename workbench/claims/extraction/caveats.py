@@ -71,6 +71,13 @@ def caveats(reading: Reading, pieces: Sequence[Range]) -> list[Caveat]:
     return list({(caveat.start, caveat.end): caveat for caveat in (*standing, *left_out)}.values())
 
 
+def scope_limits(reading: Reading, pieces: Sequence[Range]) -> list[Caveat]:
+    """The exceptions to a whole chapter that the pieces stand in. Leaving one out does not make a quote unfair."""
+    stated = [statement for piece in pieces for statement in statements_at(reading, piece)]
+    found = _as_caveats(reading, _wide(reading, stated, sets_scope=True), stated)
+    return [caveat for caveat in found if not any(piece.overlaps(caveat) for piece in pieces)]
+
+
 def _is_listed(reading: Reading, heading: Block) -> bool:
     """The heading that a line of the contents names says no more than that line."""
     title = _words(heading, reading)
@@ -135,11 +142,22 @@ def _of_prose(reading: Reading, block: Block, place: Range) -> Iterator[Caveat]:
 
 
 def _of_qualifiers(reading: Reading, stated: Sequence[Statement]) -> Iterator[Caveat]:
+    near = [limit for statement in stated for limit in qualifiers(reading).get(statement.id, ())]
+    return _as_caveats(reading, [*near, *_wide(reading, stated, sets_scope=False)], stated)
+
+
+def _wide(reading: Reading, stated: Sequence[Statement], *, sets_scope: bool) -> list[Statement]:
+    return [
+        exception.statement
+        for exception in wide_exceptions(reading)
+        if exception.sets_scope is sets_scope and any(exception.place.overlaps(each.span) for each in stated)
+    ]
+
+
+def _as_caveats(reading: Reading, limiting: Sequence[Statement], stated: Sequence[Statement]) -> Iterator[Caveat]:
     """The points of one list are one caveat, from the words that lead into them."""
     lists: dict[int, list[Statement]] = defaultdict(list)
-    near = [limit for statement in stated for limit in qualifiers(reading).get(statement.id, ())]
-    wide = [limit for place, limit in wide_exceptions(reading) if any(place.overlaps(each.span) for each in stated)]
-    for limit in (*near, *wide):
+    for limit in limiting:
         is_point = limit.kind is StatementKind.ITEM and limit.context and limit.context[0] not in stated[0].context
         lists[limit.context[0].start if is_point else limit.span.start].append(limit)
     for start, limits in lists.items():

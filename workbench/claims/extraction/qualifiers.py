@@ -4,9 +4,10 @@ Graph review runs with no model, so this goes by the document's structure and on
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from workbench.claims.extraction.assertion import Statement, StatementKind
 from workbench.claims.extraction.document import statements, statements_at
@@ -32,6 +33,16 @@ _FIRST_PARAGRAPH = re.compile(r"\bthe first paragraph(?: of this \w+)?\s*$", re.
 _OWN_PROVISION = re.compile(r"^this (?:article|section|clause)\s*$", re.IGNORECASE)
 _POINT = re.compile(r"\bsubparagraph, point (\(\w\))")
 _OF_ANOTHER_TEXT = re.compile(r"[^.;]{0,30}?\sof\s(?!this\b)(?:the\s|that\s)?[A-Z]")
+_CHAPTER = re.compile(r"(?i:chapter|chapitre|kapitel)\s(?P<number>[IVXL]{1,7}|\d{1,2})\b|^[Tt]his [Cc]hapter\s*$")
+_DIVISION = re.compile(r"(?i:chapter|chapitre|kapitel|title|titre|titel)\s(?:[IVXL]{1,7}|\d{1,2})\b")
+
+
+class WideException(NamedTuple):
+    place: Range
+    """What it limits."""
+    statement: Statement
+    sets_scope: bool
+    """It is to several articles, as in "Articles 5 to 15 shall not apply to …", and says for whom they are."""
 
 
 @kept_by_reading
@@ -56,16 +67,29 @@ def qualifiers(reading: Reading) -> Mapping[str, tuple[Statement, ...]]:
 
 
 @kept_by_reading
-def wide_exceptions(reading: Reading) -> Sequence[tuple[Range, Statement]]:
-    """Those to one long provision, which `qualifiers` leaves out, each after the place that it limits."""
-    return [
-        (place, statement)
+def wide_exceptions(reading: Reading) -> Sequence[WideException]:
+    """Those that `qualifiers` leaves out: to a chapter, or to a place with too many statements."""
+    found = []
+    for statement, stretches, places in _exceptions(reading).values():
+        wide = [place for place in places if len(statements_at(reading, place)) > MOST_STATEMENTS_NAMED]
+        found += [WideException(place, statement, _has_several_articles(place, reading)) for place in wide]
+        chapters = (chapter for words in stretches for chapter in _chapters_named(words, statement, reading))
+        found += [WideException(chapter, statement, sets_scope=True) for chapter in chapters]
+    return found
+
+
+@kept_by_reading
+def _exceptions(reading: Reading) -> Mapping[str, tuple[Statement, Sequence[str], Sequence[Range]]]:
+    """By a statement's id: itself, its words that say what it limits, and the provisions that they name."""
+    return {
+        statement.id: (statement, stretches, list(_places_limited_by(statement, stretches, reading)))
         for statement in statements(reading)
-        if statement.kind is not StatementKind.LEAD_IN
-        for place in _places_limited_by(statement, reading)
-        if len(statements_at(reading, place)) > MOST_STATEMENTS_NAMED
-        and any(provision.holds(place) for provision in reading.provisions)
-    ]
+        if statement.kind is not StatementKind.LEAD_IN and (stretches := _naming_words(statement.text))
+    }
+
+
+def _has_several_articles(place: Range, reading: Reading) -> bool:
+    return sum(place.holds(each) and each.kind is ProvisionKind.ARTICLE for each in reading.provisions) > 1
 
 
 def _before(stated: tuple[Statement, ...], at: int, reading: Reading) -> Iterator[Statement]:
@@ -106,21 +130,48 @@ def _calling(call: Range, reading: Reading) -> tuple[Statement, ...]:
 
 
 def _named_by(statement: Statement, reading: Reading) -> Iterator[Statement]:
-    for place in _places_limited_by(statement, reading):
+    *_, places = _exceptions(reading).get(statement.id, (statement, (), ()))
+    for place in places:
         if len(named := statements_at(reading, place)) <= MOST_STATEMENTS_NAMED:
             yield from named
 
 
-def _places_limited_by(statement: Statement, reading: Reading) -> Iterator[Range]:
-    text = statement.text
+def _naming_words(text: str) -> list[str]:
     stretches = [re.split(r",\s(?!\d|point)", text[cue.end() :])[0] for cue in legal_cues.OVERRIDES.finditer(text)]
     stretches += [re.split(r";|, the ", text[: cue.start()])[-1] for cue in legal_cues.WITHDRAWS.finditer(text)]
     subjects = (text[: cue.start()].rstrip() for cue in legal_cues.NARROWS.finditer(text))
-    stretches += [subject for subject in subjects if _is_a_name(subject)]
+    return stretches + [subject for subject in subjects if _is_a_name(subject)]
+
+
+def _places_limited_by(statement: Statement, stretches: Sequence[str], reading: Reading) -> Iterator[Range]:
     own = reading.provision_at(statement.span.start)
     for stretch in stretches:
         places = [place for place in _places(stretch, own, reading) if not place.holds(statement.span)]
         yield from places or _around(stretch, own, reading)
+
+
+def _chapters_named(words: str, statement: Statement, reading: Reading) -> Iterator[Range]:
+    """Where each title numbers its chapters anew, a number does not say which one is meant."""
+    for named in _CHAPTER.finditer(words):
+        if not named["number"]:
+            yield from (chapter for _, chapter in _chapters(reading) if chapter.holds(statement.span))
+        elif not _OF_ANOTHER_TEXT.match(words, named.end()):
+            fitting = [chapter for number, chapter in _chapters(reading) if number == named["number"]]
+            yield from fitting if len(fitting) == 1 else ()
+
+
+@kept_by_reading
+def _chapters(reading: Reading) -> list[tuple[str, Range]]:
+    """Each with its number. One ends at the next chapter, title or annex."""
+    headings = [(each.start, each.slice(reading.text)) for each in reading.blocks if each.kind is BlockKind.HEADING]
+    ends = [start for start, words in headings if _DIVISION.match(words)]
+    ends += [each.start for each in reading.provisions if each.kind is ProvisionKind.ANNEX]
+    ends = sorted([*ends, len(reading.text)])
+    return [
+        (named["number"], Range(start=start, end=ends[bisect_right(ends, start)]))
+        for start, words in headings
+        if (named := _CHAPTER.match(words)) and named["number"]
+    ]
 
 
 def _is_a_name(subject: str) -> bool:

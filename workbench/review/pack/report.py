@@ -32,7 +32,7 @@ _MEANINGS = {
     State.LIMIT: "A quote is real, but leaves out a negation, an exception or a condition.",
     State.EDITION: "The quoted edition may not be the one that applies.",
     State.PINPOINT: "A quote stands in another paragraph than the one cited.",
-    State.CAVEAT: "A quote was found, but in a scan, a recital, a tracked change or another language.",
+    State.CAVEAT: "A quote was found, but needs a look, as in a scan, a recital or a chapter with an exception.",
     State.PARTIAL: "A quote has only a part of its sentence, and does not say so.",
     "Evidence not assessed": "It cites a document that exists. Nobody but a reviewer has weighed that document.",
     "Rests on an assumption": "Its author took something for granted.",
