@@ -210,6 +210,27 @@ def test_a_memos_doubtful_claim_takes_a_pasted_reply_too(workbench, contract):
     assert (revised.claims[0].label, revised.claims[0].judged_by) == ("refuted", "llm")
 
 
+def test_a_pasted_reply_counts_until_its_passages_change(workbench, add_text, contract):
+    def judged_by(result_id):
+        return workbench.results.body(workbench.results.get(result_id), type(memo)).claims[0].judged_by
+
+    memo = workbench.verify([CARS])
+    opinion = {"label": "refuted", "confidence": 0.9, "evidence_ids": ["E1"], "rationale": "It says otherwise."}
+    reply = pasted(pasting.prompt_for(workbench, memo.id), lambda _: opinion)
+    made = pasting.with_reply(workbench, memo.id, reply)
+    for _ in range(2):
+        made = workbench.reviews.recheck(made).after.id
+        assert judged_by(made) == "llm"
+    assert judged_by(workbench.verify([CARS, BACKUPS], revises=made).id) == "llm", "An edit keeps it too."
+    restored = workbench.reviews.restore(memo.id).after.id
+    assert judged_by(restored) != "llm"
+    made = pasting.with_reply(workbench, restored, reply)
+    add_text(CONTRACT.replace("shall", "may"), "contract.md")
+    made = workbench.reviews.recheck(made).after.id
+    assert judged_by(made) != "llm"
+    assert pasting.prompt_for(workbench, made).tasks == 1
+
+
 def test_the_command_takes_a_sheet_and_a_zip_and_keeps_the_sheet_out_of_the_documents(workbench, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "rules.csv").write_text("Ref,Requirement\nR1,The Supplier must never encrypt backups.\n")

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from pydantic import JsonValue
 
@@ -11,15 +11,17 @@ from workbench.checklists import Watcher
 from workbench.claims.extraction.results import Choice
 from workbench.engine.checks import Checks
 from workbench.engine.lookups import Lookups
+from workbench.engine.replies import keep_replies, kept_replies
 from workbench.graph.parsing import checked_answer, parse_graph
 from workbench.graph.support import with_support
 from workbench.graph.validation import validate
 from workbench.library.blanking import texts_in
 from workbench.library.cases import Case, Cases
-from workbench.library.results import Result, Results
+from workbench.library.results import Body, Result, Results
 from workbench.library.versions import Day, day_or_today
 from workbench.memos.checking import check_memo
 from workbench.memos.intake import claims_brought
+from workbench.models.chat.pasted import PastedChat
 from workbench.progress import Progress, silent
 from workbench.requests import (
     AskRequest,
@@ -35,7 +37,7 @@ from workbench.results.checklist import Checklist
 from workbench.results.crosscheck import CrossCheck
 from workbench.results.graph import Report
 from workbench.results.memo import Memo, MemoClaim
-from workbench.results.stored import ResultKind
+from workbench.results.stored import Keepable, ResultKind
 from workbench.review import own_findings
 from workbench.review.context import ReviewContext
 from workbench.review.known_findings import with_known_ids
@@ -142,17 +144,36 @@ class Runs:
         asked = self.results.request(result)
         if isinstance(asked, OwnFindingRequest):
             return own_findings.carry_forward(self.review, case, asked, latest).id
-        match request := _on_current_versions(asked, Versions(self.lookups.catalogue, case)):
+        request = _on_current_versions(asked, Versions(self.lookups.catalogue, case))
+        return self.with_replies(
+            case.name, result.id, lambda runs: runs._run(request, case, result, latest, progress)
+        ).id
+
+    def with_replies(self, case: str | None, earlier: str | None, run: Callable[[Self], Body]) -> Body:
+        """Where no LLM is connected, the replies that were pasted for the `earlier` result answer for it."""
+        replies = kept_replies(self.cases, self.cases.get(case), earlier) if earlier else {}
+        if not replies or self.checks.chat():
+            return run(self)
+        chat = PastedChat(self.checks.settings.chat, replies)
+        body = run(self.with_chat(chat))
+        keep_replies(self.cases, self.cases.get(case), body.id, chat)
+        return body
+
+    def with_chat(self, chat: PastedChat) -> Self:
+        return replace(self, checks=replace(self.checks, chat=lambda: chat))
+
+    def _run(self, request: Request, case: Case, result: Result, latest: Result, progress: Progress) -> Keepable:
+        match request:
             case GraphRequest(graph=graph, answer=answer, as_of=as_of):
-                return self.graph(graph, answer, OWN_GRAPHS, case.name, as_of, latest.id, silent).id
+                return self.graph(graph, answer, OWN_GRAPHS, case.name, as_of, latest.id, silent)
             case VerifyRequest():
-                return self.memo(request, case.name, latest.id, progress, result.title).id
+                return self.memo(request, case.name, latest.id, progress, result.title)
             case AskRequest():
-                return self.answer(request.model_copy(update={"at_tx_time": None}), case.name, latest.id, progress).id
+                return self.answer(request.model_copy(update={"at_tx_time": None}), case.name, latest.id, progress)
             case CrossCheckRequest():
-                return self.cross_check(request, case.name, latest.id, progress).id
+                return self.cross_check(request, case.name, latest.id, progress)
             case ChecklistRequest():
-                return self.checklist(request, case.name, latest.id, progress).id
+                return self.checklist(request, case.name, latest.id, progress)
         raise TypeError(f"No check takes a {type(request).__name__}.")
 
 

@@ -286,7 +286,9 @@ class Workbench:
             claims_concurrency=claims_concurrency,
             meanings=meanings or {},
         )
-        return self.runs.memo(request, case, revises, progress, title, on_claim)
+        return self.runs.with_replies(
+            case, revises, lambda runs: runs.memo(request, case, revises, progress, title, on_claim)
+        )
 
     def ask(
         self,
@@ -301,7 +303,9 @@ class Workbench:
     ) -> Answer:
         """Answer from the documents, with citations and a proof. `options` are the fields of `AskRequest`."""
         request = AskRequest.of(question, document_ids=document_ids, **options)
-        return self.runs.answer(request, case, revises, progress, on_text)
+        return self.runs.with_replies(
+            case, revises, lambda runs: runs.answer(request, case, revises, progress, on_text)
+        )
 
     def cross_check(
         self,
@@ -334,7 +338,9 @@ class Workbench:
         """
         given = {"document_ids": document_ids, "suppliers": suppliers, "left_out": left_out}
         request = checked(ChecklistRequest, requirements=requirements, **given)
-        return self.runs.checklist(request, case, revises, progress, on_cell)
+        return self.runs.with_replies(
+            case, revises, lambda runs: runs.checklist(request, case, revises, progress, on_cell)
+        )
 
     def add_suppliers(
         self, files: Sequence[str | Path | SupplierFile], *, case: str | None = None, progress: Progress = silent

@@ -38,7 +38,7 @@ class PastedChat(ChatClient):
         super().__init__(settings.model_copy(update={"base_url": None, "model": PASTED, "concurrency": 1}))
         self._replies = replies
         self.waiting: dict[str, str] = {}
-        self.answered: set[str] = set()
+        self.answered: dict[str, str] = {}
 
     @property
     def configured(self) -> bool:
@@ -58,7 +58,7 @@ class PastedChat(ChatClient):
         if (text := self._replies.get(id_ := f"T{digest(asked)[:10]}")) is None:
             self.waiting[id_] = asked
             raise RequestError("No reply was pasted for them yet.")
-        self.answered.add(id_)
+        self.answered[id_] = text
         yield text
         return Reply(text=text, finish=Finish.STOP, usage=Usage(), model=PASTED)
 
