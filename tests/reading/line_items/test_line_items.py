@@ -87,3 +87,48 @@ def test_a_register_or_a_statement_is_no_invoice(table):
     content = read(table)
     assert content.tables
     assert (content.line_items, content.line_item_totals) == ((), None)
+
+
+OTHER_LINES = "\n| Description | Qty | Unit price | Amount |\n|-|-|-|-|\n| Cables | 4 | 25.00 | 100.00 |\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ("# Invoice A-17", "# Invoice A-18", ("A-17", "A-18")),
+        ("# Invoice\n\nHarbour Ltd, invoice no.: 17", "Harbour Ltd, invoice no.: 18", ("17", "18")),
+        ("# Rechnung\n\nRechnungsnummer: 17", "# Gutschrift Nr. 3", ("17", "3")),
+        ("# Invoice", "# Invoice", ("No. 1 in the file", "No. 2 in the file")),
+    ],
+)
+def test_several_invoices_in_one_file_have_each_their_own_sum(first, second, names):
+    content = read(f"{first}\n{LINES}\nTotal 2,450.00\n\n{second}\n{OTHER_LINES}\nTotal 110.00")
+    assert (amounts(content), content.line_item_totals) == ([2000, 450, 100], None)
+    assert content.warnings[-1].endswith(
+        f"{names[1]}: 100.00 in 1 line item, but it states 110.00; {names[0]}: 2,450.00 in 2 line items, as stated."
+    )
+
+
+def test_an_invoice_and_its_copy_are_not_summed():
+    assert read(f"# Invoice 17\n{LINES}\nTotal 2,450.00\n\n" * 2).line_item_totals is None
+
+
+def test_invoices_without_quantities_are_told_apart_too():
+    bill = "# Invoice {}\n\n| Description | Amount |\n|-|-|\n| Advice | {}.00 |\n| Travel | 5.00 |\n\n"
+    content = read(bill.format(17, 90) + bill.format(18, 40))
+    assert content.line_item_totals is None
+    assert "17: 95.00 in 2 line items; 18: 45.00 in 2 line items" in content.warnings[-1]
+
+
+@pytest.mark.parametrize(
+    ("between", "total", "adds_up"),
+    [
+        ("Total 2,450.00\n\nInvoice 17, page 2", "2,560.00", False),
+        ("Subtotal 2,450.00\n\nPurchase order 88", "2,560.00", False),
+        ("Subtotal 2,450.00\n\nThis replaces invoice 12.", "2,560.00", False),
+        ("Total 2,450.00\n\nInvoice 18", "2,550.00", True),
+    ],
+)
+def test_the_sections_of_one_invoice_keep_one_sum(between, total, adds_up):
+    totals = read(f"# Invoice 17\n{LINES}\n{between}\n{OTHER_LINES}\nTotal {total}").line_item_totals
+    assert (totals.sum, totals.adds_up) == (2550, adds_up)

@@ -179,3 +179,29 @@ def test_real_e_invoices_agree_with_their_own_pages(public_data):
 def test_nested_subtotals_are_not_counted_twice(public_data):
     totals = with_line_items(read((public_data / "files" / "aws-invoice.pdf").read_bytes())).line_item_totals
     assert (totals.count, totals.sum, totals.adds_up) == (4, Decimal("4.11"), True)
+
+
+@pytest.mark.parametrize("title_at", [800, 690])
+def test_invoices_on_following_pages_are_not_summed(title_at):
+    def page(number, price):
+        def draw(canvas):
+            canvas.drawString(72, title_at, f"Invoice no. {number}")
+            rows = [["Description", "Qty", "Unit price", "Amount"], ["Toner", 2, english(price), english(2 * price)]]
+            rows += [["Paper", 1, "8.00", "8.00"], ["Total", "", "", english(2 * price + 8)]]
+            table = Table(rows, 110, style=[("GRID", (0, 0), (-1, -1), 0.5, "black")])
+            table.wrapOn(canvas, 500, 500)
+            table.drawOn(canvas, 72, 580)
+
+        return draw
+
+    content = with_line_items(read(drawn(page(41, 30), page(42, 50))))
+    assert content.line_item_totals is None
+    assert "41: 68.00 in 2 line items, as stated; 42: 108.00 in 2 line items, as stated" in content.warnings[-1]
+
+
+@pytest.mark.parametrize(("second", "taken"), [(EXPECTED[:2], EXPECTED[:2]), (EXPECTED[2:], EXPECTED)])
+def test_of_two_different_e_invoices_neither_stands_for_the_file(second, taken):
+    with pypdfium2.PdfDocument(with_attachment(american(), ubl(EXPECTED[:2]))) as document:
+        document.new_attachment("second.xml").set_data(ubl(second).encode())
+        document.save(file := io.BytesIO())
+    assert values(with_line_items(read(file.getvalue()))) == taken

@@ -66,7 +66,8 @@ SYNTAXES = {
 
 
 def with_e_invoice(content: Content, attachments: Iterable[bytes]) -> Content:
-    """The content with the lines of the first attachment that is an e-invoice, each tied to its printed row."""
+    """The content with the lines of its e-invoice, each tied to its printed row. Several are read from the pages."""
+    invoices: dict[tuple[Decimal | None, ...], tuple[list[LineItem], Decimal | None]] = {}
     for attachment in attachments:
         try:
             root = etree.fromstring(attachment, etree.XMLParser(resolve_entities=False, no_network=True))
@@ -76,12 +77,15 @@ def with_e_invoice(content: Content, attachments: Iterable[bytes]) -> Content:
             continue
         syntax = SYNTAXES.get(etree.QName(root).localname)
         if syntax and (items := [_item(line, syntax) for line in root.iterfind(_path(syntax.line))]):
-            return _beside_print(content, items, _number(root, syntax.total))
-    return content
+            # One invoice may come in both syntaxes.
+            invoices.setdefault(tuple(item.amount for item in items), (items, _number(root, syntax.total)))
+    return _beside_print(content, *invoices.popitem()[1]) if len(invoices) == 1 else content
 
 
 def _beside_print(content: Content, items: Sequence[LineItem], total: Decimal | None) -> Content:
     printed = with_line_items(content)
+    if printed.line_items and printed.line_item_totals is None:  # The e-invoice is only one of those printed.
+        return content
     rows: dict[Decimal | None, deque[Range | None]] = defaultdict(deque)
     for row in printed.line_items:
         rows[row.amount].append(row.place)

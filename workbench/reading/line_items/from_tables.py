@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from workbench.documents import Cell, Content, LineItem, Range, Table
+from workbench.reading.line_items.bills import BILL, Bill, bills_of, told_apart
 from workbench.reading.line_items.columns import Roles, roles_of
 from workbench.reading.line_items.totals import CARRIED, CENT, CHARGE, SUBTOTAL, TAX, is_total, totals_of, worth
 from workbench.text.numbers import NumberStyle, number_style, parse_number, style_of_language
@@ -18,18 +19,15 @@ LONGEST_BREAKDOWN = 8
 # In characters: how far below a line its section's subtotal is looked for.
 LONGEST_SECTION = 4000
 
-BILL = re.compile(
-    r"""\b(?: invoice | (?:purchase|sales) \s order | credit \s (?:note|memo) | quotation | receipt
-      | (?:teil|schluss|handels|proforma-?)?rechnung(?:s-?(?:nummer|nr|datum))? | gutschrift | bestellung | angebot
-      | facture | factuur | factura | fattura )\b""",
-    re.VERBOSE | re.IGNORECASE,
-)
 WITH_UNIT = re.compile(r"(?P<number>.{0,30}?\d) ?[€$£]? ?(?:/ ?)?[^\W\d][\w²³./ ]{0,15}")
 CENTS = re.compile(r"\d[.,]\d\d\b")
 
 
 def with_line_items(content: Content) -> Content:
-    """The content with the lines of the invoice or order that it is, unless it has them or is none."""
+    """The content with the lines of the invoice or order that it is, unless it has them or is none.
+
+    A file of several has all their lines and no totals. Its receipt gives each one's sum.
+    """
     if content.line_items or not content.tables:
         return content
     named = [(table, roles_of(table.columns)) for table in content.tables]
@@ -42,10 +40,16 @@ def with_line_items(content: Content) -> Content:
         found = sheet.items(table, roles) if _is_priced(roles) else []
         if ((is_bill or None not in roles) and _has_prices(found)) or _multiplies(found):
             items += found
-    if not items and is_bill:
-        items = _plain_items(named, sheet)
-    if not items:
+    if items:
+        totals = totals_of(items, content, sheet.style)
+        # A total that covers them all makes them sections of one bill.
+        bills = [Bill("", items)] if totals.adds_up else bills_of(items, content, sheet.style, by_title=True)
+    elif not is_bill or not (bills := _plain_bills(named, sheet, content)):
         return content
+    items = [item for bill in bills for item in bill.items]
+    if len(bills) > 1:
+        warnings = (*content.warnings, told_apart(bills, content, sheet.style))
+        return content.model_copy(update={"line_items": tuple(items), "warnings": warnings})
     return content.model_copy(
         update={"line_items": tuple(items), "line_item_totals": totals_of(items, content, sheet.style)}
     )
@@ -76,7 +80,7 @@ def _multiplies(items: Sequence[LineItem]) -> bool:
     return 2 * right >= len(items)
 
 
-def _plain_items(named: Sequence[tuple[Table, Roles]], sheet: "_Cells") -> list[LineItem]:
+def _plain_bills(named: Sequence[tuple[Table, Roles]], sheet: "_Cells", content: Content) -> list[Bill]:
     """A bill without quantities lists a description and an amount. Of a summary and its detail, the longer counts."""
     lists: dict[tuple[str, ...] | int, list[LineItem]] = {}
     for table, roles in named:
@@ -87,7 +91,16 @@ def _plain_items(named: Sequence[tuple[Table, Roles]], sheet: "_Cells") -> list[
         ):
             last = len(table.columns) - 1
             lists[table.start] = _without_breakdowns(sheet, table, Roles(None, None, None, last))
-    return max(lists.values(), key=len, default=[])
+    listed_in = {item: key for key, items in lists.items() for item in items}
+    if not listed_in:
+        return []
+    rows = sorted(listed_in, key=lambda item: item.place.start if item.place else 0)
+    bills = []
+    # A title above the detail opens no other bill, but a title above the same list does.
+    for number, items in bills_of(rows, content, sheet.style, by_title=len(lists) == 1):
+        [(longest, _)] = Counter(listed_in[item] for item in items).most_common(1)
+        bills.append(Bill(number, [item for item in items if listed_in[item] == longest]))
+    return bills
 
 
 def _without_breakdowns(sheet: "_Cells", table: Table, roles: Roles) -> list[LineItem]:
