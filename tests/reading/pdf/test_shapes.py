@@ -125,3 +125,31 @@ def test_a_picture_under_two_columns_follows_both():
         picture(canvas, 72, 300, 490, 350)
 
     assert texts(read(drawn(draw))) == [" ".join(lines), "[not read: picture]"]
+
+
+def test_a_picture_of_a_signatures_size_leaves_a_gap():
+    content = read(drawn(lambda c: (lines_at(600, "We pay.", "We lend.", pitch=90)(c), picture(c, 72, 540, 90, 40))))
+    assert texts(content) == ["We pay.", "[not read: picture]", "We lend."]
+
+
+def over_the_page(*pictures):
+    """A sentence that runs on to a second page, with a picture or None for each."""
+    lines = textwrap.wrap(DUTY, 75)
+
+    def page(top, own, box):
+        return lambda canvas: (lines_at(top, *own)(canvas), box and picture(canvas, *box))
+
+    return read(drawn(page(100, lines[:2], pictures[0]), page(700, lines[2:], pictures[1])))
+
+
+def test_a_picture_at_the_top_of_a_page_parts_the_text_around_it():
+    text = over_the_page(None, (72, 730, 400, 30)).text
+    assert text.index("The provider") < text.index("[not read: picture]") < text.index("address above")
+
+
+@pytest.mark.parametrize(("pictures", "pages"), [([(72, 780, 400, 30)] * 2, [1, 2]), ([None, (72, 780, 60, 30)], [2])])
+def test_a_letterhead_or_a_logo_is_marked_after_the_text(pictures, pages):
+    content = over_the_page(*pictures)
+    assert texts(content) == [DUTY]
+    marks = [block for block in content.blocks if block.slice(content.text) == "[not read: picture]"]
+    assert [content.page_at(mark.start) for mark in marks] == pages

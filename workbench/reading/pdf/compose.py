@@ -16,6 +16,7 @@ from workbench.reading.pdf.lines import Line, Page
 from workbench.reading.pdf.margins import NOTE_LABEL, body_size, take_footnotes, take_furniture
 from workbench.reading.pdf.order import in_reading_order
 from workbench.reading.pdf.paragraphs import Flow
+from workbench.reading.pdf.shapes import mark_loose_pictures
 from workbench.reading.pdf.spelling import Speller
 from workbench.reading.pdf.table_regions import with_tables
 from workbench.reading.tables import Entry, add_table
@@ -29,6 +30,7 @@ TYPED_RULE = re.compile(r"[-=_][-=_ ]{4,}")
 def compose(pages: Sequence[Page], *, title: str = "") -> Content:
     size = body_size(pages)
     furniture = take_furniture(pages)
+    furniture += mark_loose_pictures(pages)
     for page in pages:
         page.lines = in_reading_order([line for line in page.lines if not TYPED_RULE.fullmatch(line.text)])
     notes = [live for note in take_footnotes(pages, size) if (live := [line for line in note if line.text])]

@@ -93,6 +93,8 @@ class Page:
     """The left, top, right and bottom of each."""
     comments: list[Line] = field(default_factory=list)
     watermarks: list[Line] = field(default_factory=list)
+    loose_pictures: list[Floats] = field(default_factory=list)
+    """Those in the margin or among words, which have no gap yet. Their sides are shares of the page."""
 
 
 def joined(pieces: Sequence[Line]) -> Line:

@@ -199,7 +199,7 @@ def _read_page(source: pypdfium2.PdfPage, page_no: int, fields: Sequence[Inset],
         page.rules = upright(np.array(rules), turns, crop)
     noticed += [Notice.EQUATION] * has_equation(page) + [Notice.DIAGRAM] * (artwork.arrowheads >= FEWEST_ARROWS)
     boxes = [*take_loose_boxes(page), *drawn_boxes(glyphs, artwork, source, fields)]
-    pictures = list(picture_gaps(glyphs, artwork, source))
+    pictures = list(picture_gaps(glyphs, artwork, source, page.loose_pictures))
     noticed += [Notice.PICTURE] * (Notice.PICTURE not in noticed and any(gap is None for gap in pictures))
     gaps = [*redactions(glyphs, artwork, source), *overprint_gaps(glyphs.only(garbled_words)), *filter(None, pictures)]
     set_insets(page, [*boxes, *gaps])

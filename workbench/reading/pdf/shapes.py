@@ -1,5 +1,6 @@
 """What a page says with drawings and not with letters: tick boxes, pictures, arrows and fractions."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -11,8 +12,8 @@ from workbench.reading.gaps import Gap
 from workbench.reading.pdf.artwork import Artwork
 from workbench.reading.pdf.dead_text import LIGHT_INK, within
 from workbench.reading.pdf.glyphs import Glyphs, shown
-from workbench.reading.pdf.insets import WIDEST_SPACE, Inset
-from workbench.reading.pdf.lines import Page
+from workbench.reading.pdf.insets import WIDEST_SPACE, Inset, set_insets
+from workbench.reading.pdf.lines import Line, Page
 from workbench.reading.pdf.margins import MARGIN
 from workbench.reading.pdf.pdfium import Floats, rendered
 from workbench.reading.symbols import BOXES, box
@@ -58,23 +59,57 @@ def take_loose_boxes(page: Page) -> Iterator[Inset]:
             yield Inset(sign.text, sign.places[0, 2:].astype(np.float64))
 
 
-def picture_gaps(glyphs: Glyphs, artwork: Artwork, page: pypdfium2.PdfPage) -> Iterator[Inset | None]:
-    """A gap for each picture that stands in a line or between two. None for one that has words on it or around it."""
+def picture_gaps(
+    glyphs: Glyphs, artwork: Artwork, page: pypdfium2.PdfPage, loose: list[Floats]
+) -> Iterator[Inset | None]:
+    """A gap for each picture that stands in a line or between two. None for one that has words on it or around it.
+
+    Those in the margin, and small ones with words on them, are added to `loose`.
+    """
     middles, heights = (glyphs.box[:, 1] + glyphs.box[:, 3]) / 2, glyphs.box[:, 3] - glyphs.box[:, 1]
     drawn = cache(lambda: rendered(page, 1))
     for picture in shown(np.array(artwork.pictures), page).clip(0, 1) if artwork.pictures else ():
         left, top, right, bottom = picture.tolist()
         level = (top <= middles) & (middles <= bottom)
         is_bare = not within(glyphs, picture[None]).any()
+        is_large = (right - left) * (bottom - top) >= SMALLEST_PICTURE
         if is_bare and level.any() and bottom - top < TALLEST_IN_LINE * np.median(heights[level]):
             if not _is_shading(picture, drawn()):
                 yield Inset(Gap.PICTURE.mark, picture)
-        elif MARGIN < (top + bottom) / 2 < 1 - MARGIN:
-            is_large = (right - left) * (bottom - top) >= SMALLEST_PICTURE
-            if not level.any() and (is_large or right - left >= NARROWEST_PICTURE):
-                yield Inset(Gap.PICTURE.mark, picture)
-            elif is_large or (is_bare and level.any()):
-                yield None
+        elif not MARGIN < (top + bottom) / 2 < 1 - MARGIN or (level.any() and not is_bare and not is_large):
+            loose += [picture] if right > left and bottom > top else []
+        elif level.any():
+            yield None
+        elif not _is_logo_sized(picture) or not _is_shading(picture, drawn()):
+            yield Inset(Gap.PICTURE.mark, picture)
+
+
+def mark_loose_pictures(pages: Sequence[Page]) -> list[Line]:
+    """One that may carry the text on over a page break leaves its gap there. Returns a mark for each page's others."""
+    pages_with = Counter(key for page in pages for key in set(map(_position, page.loose_pictures)))
+    marks = []
+    for page in pages:
+        aside = []
+        for picture in page.loose_pictures:
+            top, bottom = (picture[1::2] * page.height).tolist()
+            is_edge = page is (pages[0] if top + bottom < page.height else pages[-1])
+            is_level = any(top <= line.baseline - line.size / 3 <= bottom for line in page.lines)
+            if is_edge or is_level or _is_logo_sized(picture) or pages_with[_position(picture)] > 1:
+                aside.append(picture)
+            else:
+                set_insets(page, [Inset(Gap.PICTURE.mark, picture)])
+        marks += [Inset(Gap.PICTURE.mark, picture).as_line(page) for picture in aside[:1]]
+    return marks
+
+
+def _position(picture: Floats) -> tuple[float, ...]:
+    """A letterhead has the same one on several pages."""
+    return tuple(picture.round(2).tolist())
+
+
+def _is_logo_sized(picture: Floats) -> bool:
+    wide, high = (picture[2:] - picture[:2]).tolist()
+    return bool(wide * high < SMALLEST_PICTURE and wide < NARROWEST_PICTURE)
 
 
 def _is_shading(picture: Floats, pixels: NDArray[np.uint8]) -> bool:
