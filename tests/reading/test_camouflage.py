@@ -199,3 +199,48 @@ def test_a_cell_that_something_else_may_hide_is_in_doubt(quoted, change, outcome
     change(book.active)
     book.save(saved)
     assert quoted(saved.getvalue(), "xlsx") == outcome
+
+
+def floating(origin, top, height, *, behind=0, content="<a:blip/>"):
+    """`top` and `height` are in points."""
+    place = f'<a:positionV relativeFrom="{origin}"><a:posOffset>{top * 12700}</a:posOffset></a:positionV>'
+    anchor = f'<a:anchor behindDoc="{behind}">{place}<a:extent cy="{height * 12700}"/><a:wrapNone/>{content}</a:anchor>'
+    return f'<w:r><w:drawing xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main">{anchor}</w:drawing></w:r>'
+
+
+OLD_PICTURE = (
+    '<w:r><w:pict xmlns:v="urn:schemas-microsoft-com:vml">'
+    '<v:shape style="position:absolute;margin-top:.5in;height:90pt"><v:imagedata/></v:shape></w:pict></w:r>'
+)
+PAGE_BREAK = '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'
+
+
+@pytest.mark.parametrize(
+    ("picture", "words", "mark"),
+    [
+        (floating("paragraph", 30, 90), paragraph(RENT), "camouflaged"),
+        (floating("page", 100, 90), paragraph(RENT), "camouflaged"),
+        (
+            floating("paragraph", 30, 90, content="<a:wsp><a:spPr><a:solidFill/></a:spPr></a:wsp>"),
+            paragraph(RENT),
+            "camouflaged",
+        ),
+        (OLD_PICTURE, paragraph(RENT), "camouflaged"),
+        (floating("paragraph", 30, 90, behind=1), WHITE, "camouflaged"),
+        (floating("paragraph", 30, 90, behind=1), paragraph(RENT), None),
+        (floating("paragraph", 0, 20), paragraph(RENT), None),
+        (floating("page", 10, 50), paragraph(RENT), None),
+    ],
+)
+def test_a_picture_in_word_reaches_later_paragraphs(picture, words, mark):
+    content = test_word.read(paragraph(picture), *[paragraph("Keys are lent.")] * 5, words)
+    assert content.text.endswith(RENT)
+    assert next((each.kind for each in content.marks if each.slice(content.text) == RENT), None) == mark
+
+
+@pytest.mark.parametrize(("between", "ceiling"), [(paragraph("Keys are lent."), "INT"), (PAGE_BREAK, "DET")])
+def test_a_picture_in_word_reaches_back_to_the_top_of_its_page(workbench, tmp_path, between, ceiling):
+    path = tmp_path / "terms.docx"
+    path.write_bytes(saved_document(paragraph(RENT), between, paragraph(floating("margin", 0, 40))))
+    workbench.add(path, source_id="law", language="en")
+    assert node(workbench.validate(citing(RENT, "terms")), "C1").evidence_ceiling == ceiling

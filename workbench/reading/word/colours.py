@@ -41,7 +41,7 @@ def may_be_camouflaged(run: Element, paragraph_style: str | None, styles: Styles
 
 
 def meets_picture(paragraph: Element) -> bool:
-    """Whether a picture floats over or under it. How far that reaches is known only once Word has set the page."""
+    """Whether a picture floats from it with no text flowing around, or fills its box."""
     unwrapped = [anchor for anchor in paragraph.iter("{*}anchor") if anchor.find("{*}wrapNone") is not None]
     unwrapped += [
         shape

@@ -18,6 +18,7 @@ from workbench.reading.openers import LONGEST_TITLE
 from workbench.reading.symbols import BOXES
 from workbench.reading.tables import MOST_CELLS, WIDEST_SPAN, Entry, Merge, add_table, check_cells, has_header
 from workbench.reading.word.numbering import LEVELS, Numbering
+from workbench.reading.word.overlays import overlays
 from workbench.reading.word.runs import CAMOUFLAGED, DELETED, HIDDEN, INSERTED, STRUCK, Runs, is_unknown
 from workbench.reading.word.styles import Element, Styles, W, is_on, value, whole
 from workbench.reading.words import Run, Words, join_runs, tidy
@@ -49,7 +50,7 @@ def read_word(data: bytes, limits: ReadingSettings, attach: Attach) -> Content:
             return [package.xml(name) for name in package.related(main, relation)]
 
         styles = Styles(parts("styles"))
-        story = _Story(styles, Numbering(parts("numbering"), styles), Runs(styles))
+        story = _Story(styles, Numbering(parts("numbering"), styles), Runs(styles, overlays(body)))
         story.add(body)
         _add_linked(story, package, main, attach)
         story.add_notes([*parts("footnotes"), *parts("endnotes")])

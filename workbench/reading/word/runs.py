@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from workbench.documents import MarkKind
@@ -11,6 +11,7 @@ from workbench.reading.drawings import FALLBACK
 from workbench.reading.gaps import BLACK_BAR, UNKNOWN_CHARACTER, Gap
 from workbench.reading.symbols import NO_ANSWER, box, in_font, symbol_font
 from workbench.reading.word.colours import is_blacked_out, is_camouflaged, may_be_camouflaged, meets_picture
+from workbench.reading.word.overlays import Overlay
 from workbench.reading.word.styles import Element, Styles, W, is_on, value, whole
 from workbench.reading.words import Run, raised
 
@@ -51,7 +52,7 @@ class _Field:
 
 
 class Runs:
-    def __init__(self, styles: Styles) -> None:
+    def __init__(self, styles: Styles, overlays: Mapping[Element, Overlay]) -> None:
         self.seen: Counter[str] = Counter()
         """How often text was inserted, deleted, struck out, hidden or perhaps camouflaged."""
         self.notes: dict[tuple[str, str | None], str] = {}
@@ -67,13 +68,15 @@ class Runs:
         self.in_margin = False
         """Whether a header or a footer is being read, where a drawing is a logo."""
         self._styles = styles
-        self._at_picture = False
+        self._overlays = overlays
+        self._overlay: Overlay | None = None
         self._called: Counter[str] = Counter()
         self._fields: list[_Field] = []
 
     def of(self, element: Element, style: str | None, mark: MarkKind | None = None) -> Iterator[Run]:
         if element.tag == f"{W}p":
-            self._at_picture = not self.in_margin and meets_picture(element)
+            is_covered = not self.in_margin and meets_picture(element)
+            self._overlay = Overlay.IN_FRONT if is_covered else self._overlays.get(element)
         for child in element:
             if child.tag == f"{W}r":
                 yield from self._run(child, style, mark)
@@ -106,11 +109,11 @@ class Runs:
 
     def _is_illegible(self, properties: Element | None, style: str | None) -> bool:
         size = whole(self._styles.of_run(properties, style, "sz"), LARGEST_SPECK + 1)
-        return size <= LARGEST_SPECK or (not self._at_picture and is_camouflaged(properties, style, self._styles))
+        return size <= LARGEST_SPECK or (not self._overlay and is_camouflaged(properties, style, self._styles))
 
     def _may_not_show(self, run: Element, style: str | None) -> bool:
         has_words = bool((run.findtext(f"{W}t") or "").strip())
-        return has_words and (self._at_picture or may_be_camouflaged(run, style, self._styles))
+        return has_words and (self._overlay is Overlay.IN_FRONT or may_be_camouflaged(run, style, self._styles))
 
     def _run(self, run: Element, style: str | None, mark: MarkKind | None) -> Iterator[Run]:
         properties = run.find(f"{W}rPr")
