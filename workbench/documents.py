@@ -184,6 +184,8 @@ class MarkKind(StrEnum):
     """Stands where the file has something that could not be read. No quote crosses it."""
     CAMOUFLAGED = "camouflaged"
     """Words that were read, though their colour or a picture may hide them."""
+    UNSTYLED = "unstyled"
+    """A web page's words, which a style sheet that is not in the file may hide or strike out."""
     QUOTED_MAIL = "quoted_mail"
     """An earlier mail's words, which the sender only quotes."""
     COMMENT = "comment"

@@ -244,3 +244,16 @@ def test_a_picture_in_word_reaches_back_to_the_top_of_its_page(workbench, tmp_pa
     path.write_bytes(saved_document(paragraph(RENT), between, paragraph(floating("margin", 0, 40))))
     workbench.add(path, source_id="law", language="en")
     assert node(workbench.validate(citing(RENT, "terms")), "C1").evidence_ceiling == ceiling
+
+
+@pytest.mark.parametrize(
+    ("page", "outcome"),
+    [
+        ("<link rel=stylesheet href=site.css><p class=old>{}", IN_DOUBT),
+        ("<style>@import url(site.css);</style><p>{}", IN_DOUBT),
+        ("<link rel=stylesheet href=paper.css media=print><p>{}", SEEN),
+        ("<style>@import url(lex.css);</style><div id=TexteOnly><p>{}</div>", SEEN),
+    ],
+)
+def test_a_web_page_without_its_style_sheets_is_in_doubt(quoted, page, outcome):
+    assert quoted(page.format(RENT).encode(), "html") == outcome

@@ -119,7 +119,7 @@ def test_text_that_nobody_sees_is_left_out_with_a_warning(markup):
 def test_text_that_may_show_is_kept(markup):
     content = read(markup)
     assert content.text == "Live."
-    assert all("linked style sheets" in warning or warning == MAY_NOT_SHOW for warning in content.warnings)
+    assert all("style sheets" in warning or warning == MAY_NOT_SHOW for warning in content.warnings)
     assert (MAY_NOT_SHOW in content.warnings) == ("sky.png" in markup or "dark.css" in markup)
 
 

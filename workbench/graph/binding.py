@@ -255,6 +255,9 @@ def _check_text_quality(binding: Binding, location: Location) -> None:
     if location.is_marked(MarkKind.CAMOUFLAGED):
         message = "the quote has words that their colour or a picture may hide from a reader"
         binding.limit(Outcome.READING, "camouflaged", message, "Look for the words in the original file.")
+    if location.is_marked(MarkKind.UNSTYLED):
+        message = "the quote is from a web page whose style sheets are not in the file, and may hide or strike it out"
+        binding.limit(Outcome.READING, "unstyled", message, "Print the page to PDF from a browser, and add that.")
     if location.has_gap_in_row:
         message = "a part of the quote's table row could not be read, and may limit it"
         binding.limit(Outcome.READING, "gap_in_row", message, "Look at the row in the original file.")

@@ -63,7 +63,7 @@ def drop_unseen(root: etree._Element) -> list[str]:
 
     Only the page's own style sheets count: linked ones are not fetched.
     """
-    styles = _styles(root)
+    styles, paper = _styles(root), None if links_styles(root) else WHITE
     etree.strip_elements(root, *_NO_TEXT_TAGS, with_tail=False)
     write_out(root)
     warnings, gone = set(), []
@@ -81,7 +81,7 @@ def drop_unseen(root: etree._Element) -> list[str]:
         element.tag = "li" if element.tag == "li" and not takes_no_room else "del"
         element.text, element[:] = None, []
     etree.strip_elements(root, "del", with_tail=False)
-    if styles and _blank_illegible(root, styles, None if links_styles(root) else WHITE):
+    if styles and _blank_illegible(root, styles, paper):
         warnings.add(HIDDEN)
     if styles and root.find(f".//*[@{CAMOUFLAGED}]") is not None:
         warnings.add(MAY_NOT_SHOW)
@@ -91,7 +91,11 @@ def drop_unseen(root: etree._Element) -> list[str]:
 
 
 def links_styles(root: etree._Element) -> bool:
-    return any("stylesheet" in link.get("rel", "").lower() for link in root.iter("link"))
+    """Whether the page's look on a screen depends on a style sheet that is not in it."""
+    sources = [source for source in root.iter("link", "style") if source.get("media") != "print"]
+    return any(
+        "stylesheet" in each.get("rel", "").lower() or "@import" in (each.text or "").lower() for each in sources
+    )
 
 
 def _apply_looks(element: etree._Element, style: Style) -> None:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from bs4.dammit import EncodingDetector
 from lxml import etree
 
-from workbench.documents import BlockKind, Content, MarkKind
+from workbench.documents import BlockKind, Content, Mark, MarkKind
 from workbench.errors import UnreadableFileError
 from workbench.reading.decoding import decode
 from workbench.reading.draft import Draft
@@ -19,6 +19,11 @@ from workbench.reading.visibility import CAMOUFLAGED, drop_unseen, links_styles
 from workbench.reading.words import Run, Words, join_runs, raised, tidy
 
 Element: TypeAlias = etree._Element
+
+UNSTYLED = (
+    "Its style sheets are not in the file, and may hide or strike out any of its text, so no quote of it is settled. "
+    "Print the page to PDF to add it as it shows."
+)
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
@@ -69,16 +74,19 @@ def joined_pages(pages: Sequence[bytes]) -> bytes:
 
 
 def read_page(root: Element, *, is_mail: bool = False) -> Content:
+    """Mail programs load no linked style sheet, and those of EUR-Lex hide none of an old act's words."""
     page = Page(is_mail=is_mail)
-    if links_styles(root) and not is_mail:
-        page.draft.warnings.append(
-            "Its linked style sheets were not fetched, so text that only they hide or strike out was read. "
-            "Print the page to PDF to add it as it shows."
-        )
-    page.draft.warnings += drop_unseen(root)
+    is_unstyled = links_styles(root) and not is_mail and not _is_old_act(root)
+    page.draft.warnings += [UNSTYLED] * is_unstyled + drop_unseen(root)
     page.read(root)
     title = tidy(root.findtext("head/title") or "")
-    return finish(page.draft, title=title, language=root.get("lang") or root.get("xml:lang"))
+    content = finish(page.draft, title=title, language=root.get("lang") or root.get("xml:lang"))
+    whole = [Mark(kind=MarkKind.UNSTYLED, start=0, end=len(content.text))] * is_unstyled
+    return content.model_copy(update={"marks": (*whole, *content.marks)})
+
+
+def _is_old_act(root: Element) -> bool:
+    return root.find(".//div[@id='TexteOnly']") is not None
 
 
 class Page:

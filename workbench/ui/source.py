@@ -33,6 +33,12 @@ MEANINGS = {
     Marking.OMITTED: "left out of the quote",
     Marking.INSERTED: "tracked insertion, not yet accepted",
 }
+CAUTIONS = {
+    MarkKind.OCR: "Read from a scan by OCR, which can misread. Compare it with the page image.",
+    MarkKind.PENDING_INSERTION: "These words include a tracked change that nobody has accepted.",
+    MarkKind.CAMOUFLAGED: "Their colour or a picture may hide these words. Look for them in the original file.",
+    MarkKind.UNSTYLED: "This web page’s style sheets are not in the file, and may hide or strike out these words.",
+}
 
 
 def show_source(
@@ -108,10 +114,9 @@ def _show_place(document: Document, reading: Reading, places: Sequence[Range], w
     where += _cells(reading, places)
     remark = "".join(f" :gray[· {plain(words)}]" for words in remarks if words)
     st.markdown(f":material/description: **{plain(' · '.join(where))}**{remark}")
-    if any(reading.is_marked(place, MarkKind.OCR) for place in places):
-        show_caution("Read from a scan by OCR, which can misread. Compare it with the page image.")
-    if any(reading.is_marked(place, MarkKind.PENDING_INSERTION) for place in places):
-        show_caution("These words include a tracked change that nobody has accepted.")
+    for kind, caution in CAUTIONS.items():
+        if any(reading.is_marked(place, kind) for place in places):
+            show_caution(caution)
 
 
 def _cells(reading: Reading, places: Sequence[Range]) -> list[str]:
