@@ -56,6 +56,23 @@ def test_silence_is_no_no_and_a_duty_is_no_deed(question):
 
 
 @pytest.mark.models
+@pytest.mark.parametrize(
+    ("question", "clause", "wrong"),
+    [
+        ("Is support available in French?", "Support is provided in English and Spanish.", "No."),
+        (
+            "Does a trial automatically turn into a paid subscription?",
+            "A trial does not convert to a paid subscription unless you place an Order.",
+            "Yes.",
+        ),
+        ("Was the rent paid on time?", "The Tenant had not paid the rent by 5 April 2025.", "No."),
+    ],
+)
+def test_a_clause_that_does_not_bear_out_a_verdict_gives_none(question, clause, wrong):
+    assert not ask(question, [version(clause, f"clause-{hash(clause)}")]).answer.startswith(wrong)
+
+
+@pytest.mark.models
 def test_a_question_that_shares_no_word_with_its_clause_is_answered():
     answer = ask("How long does a recruit observe before working unsupervised?", [supply])
     assert answer.answer.startswith("New drivers shadow an experienced colleague for three weeks")

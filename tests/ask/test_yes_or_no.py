@@ -1,9 +1,25 @@
 import pytest
 
-from workbench.ask.lookup.yes_or_no import LEAST_CHANCE, chance_of_yes
+from workbench.ask.lookup.yes_or_no import LEAST_CHANCE, chances
 from workbench.judge.opinion import Fault, Opinion
+
+SUPPORTED, CONTRADICTED, UNRELATED = Opinion(1, 0, 0, 0), Opinion(0, 1, 0, 0), Opinion(0, 0, 0, 1)
 
 
 @pytest.mark.parametrize(("fault", "yes"), [(Fault.CONDITION, True), (Fault.PLANNED, False), (Fault.ADDITION, False)])
 def test_of_what_a_clause_leaves_open_only_a_condition_counts_towards_a_yes(fault, yes):
-    assert (chance_of_yes(Opinion(0.3, 0, 0.7, 0, faults=((fault, 1),))) >= LEAST_CHANCE) is yes
+    stated = Opinion(0.3, 0, 0.7, 0, faults=((fault, 1),))
+    assert (chances(stated, CONTRADICTED)[0] >= LEAST_CHANCE) is yes
+
+
+@pytest.mark.parametrize(
+    ("stated", "denied", "verdicts"),
+    [
+        (SUPPORTED, CONTRADICTED, [True, False]),
+        (CONTRADICTED, SUPPORTED, [False, True]),
+        (CONTRADICTED, UNRELATED, [False, False]),
+        (SUPPORTED, SUPPORTED, [False, False]),
+    ],
+)
+def test_a_statement_and_its_denial_must_agree(stated, denied, verdicts):
+    assert [chance >= LEAST_CHANCE for chance in chances(stated, denied)] == verdicts

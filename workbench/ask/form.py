@@ -23,6 +23,7 @@ _PAST = frozenset({"did", "was", "were"}) | HAVE
 LONGEST_SUBJECT = 9
 
 _SENTENCE_END = re.compile(r"(?<=[\w%)][.;!])\s+(?=[A-Z])")
+TIMELINESS = re.compile(r"(?i)\b(?:(?:in|on) time|late|deadline|timely|overdue|promptly|quickly|soon)\b")
 
 
 class Kind(StrEnum):
@@ -63,11 +64,21 @@ class Form:
     @cached_property
     def statement(self) -> str | None:
         """ "The tenant can sublet." for "Can the tenant sublet?". None for any other form of question."""
+        return self._stated(is_denied=False)
+
+    @cached_property
+    def denial(self) -> str | None:
+        """ "The tenant cannot sublet.", which a "No" would affirm."""
+        return self._stated(is_denied=True)
+
+    def _stated(self, *, is_denied: bool) -> str | None:
         if self._inverted is None:
             return None
         opening, auxiliary, rest = self._inverted
-        length = subject_length(auxiliary, rest)
-        text = " ".join([*opening, *rest[:length], auxiliary.lower(), *rest[length:]])
+        length, verb = subject_length(auxiliary, rest), auxiliary.lower()
+        if is_denied:
+            verb = "cannot" if verb == "can" else f"{verb} not"
+        text = " ".join([*opening, *rest[:length], verb, *rest[length:]])
         return f"{text[0].upper()}{text[1:]}."
 
     def without(self, figures: Sequence[Quantity]) -> str:

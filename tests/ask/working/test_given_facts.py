@@ -77,6 +77,7 @@ ENDS = "When does the lease end?"
             "The order is EUR 5,000. How much is the discount?",
             "A discount of 5% applies to orders of at least EUR 1,000.",
         ),
+        ("A payment is EUR 200. What is the fee?", "The fee for each payment is 3% plus EUR 0.30."),
         ("Sales were EUR 90,000. What is the commission?", "The commission is 2% of sales up to EUR 50,000."),
         (
             "The price is EUR 1,000, and delivery is 15 weeks late. How much is the penalty?",
@@ -88,6 +89,43 @@ def test_a_figure_that_plays_another_part_gives_no_result(question, clause):
     answer = ask(question, [version(clause, f"clause-{hash(clause)}")]).answer
     assert clause in answer
     assert " = " not in answer and ": that is " not in answer
+
+
+TIERS = """If uptime falls short, the Client gets a credit of:
+
+(a) 5% of the fee, where uptime is below 99.9% but at least 99%;
+
+(b) 10% of the fee, where uptime is below 99% but at least 95%; or
+
+(c) 25% of the fee, where uptime is below 95%.
+"""
+CAPS = "The Archive's liability is limited to 150% of the yearly fees, and the Client's to 100%."
+FLOOR = "The Archive's liability shall not exceed the greater of EUR 50,000 and twice the yearly fees."
+LIABILITY = "The yearly fees are EUR 40,000. What is the limit of the Archive's liability?"
+
+
+@pytest.mark.parametrize(
+    ("question", "clause", "result"),
+    [
+        ("The fee is EUR 1,000, and uptime was 97%. What credit do we get?", TIERS, 100),
+        ("The fee is EUR 1,000, and uptime was 90%. What credit do we get?", TIERS, 250),
+        (LIABILITY, CAPS, 60000),
+        (LIABILITY, FLOOR, 80000),
+        (
+            "Our fee is EUR 1,000. What is the most it can be after renewal?",
+            "The Archive may raise fees at renewal by no more than 4%.",
+            1040,
+        ),
+    ],
+)
+def test_of_a_clause_s_figures_the_one_that_applies_is_taken(question, clause, result):
+    assert float(ask(question, [version(clause, f"clause-{hash(clause)}")]).proof.steps[-1].recomputed) == result
+
+
+def test_a_period_that_runs_from_another_event_than_the_given_one_says_so():
+    text = "The Archive shall shred the Client's boxes within 20 days after the collection period closes."
+    answer = ask("We cancelled on 1 June 2026. By when must our boxes be shredded?", [version(text, "shredding")])
+    assert answer.answer.startswith("21 June 2026, but only if “the collection period closes” falls on what you gave")
 
 
 def test_a_rent_free_period_is_neither_counted_nor_quoted_as_the_term():

@@ -18,19 +18,32 @@ def asked(public_data):
 
 
 @pytest.mark.parametrize(
-    "question",
-    ["Was the deposit returned on time?", "Was the roof leak repaired on time?", "Was the fire alarm tested on time?"],
+    ("question", "limit"),
+    [
+        ("Was the deposit returned on time?", "30 days"),
+        ("Was the roof leak repaired on time?", "10 working days"),
+        ("Was the fire alarm tested on time?", "30 days"),
+        ("Was the rent paid on time?", "7 days"),
+    ],
 )
-def test_asked_for_promised_and_planned_are_not_done(asked, question):
+def test_asked_for_promised_planned_and_not_yet_paid_give_no_verdict(asked, question, limit):
     answer = asked("lease", question)
     assert (answer.answered, answer.proof.steps[-1].verdict) == (False, "not_evaluable")
     assert answer.answer.startswith("The documents do not record that the ")
+    assert f"lease requires at most {limit}" in answer.answer
+
+
+def test_one_supplier_s_delay_is_not_held_against_another_s_contract(asked):
+    answer = asked("hosting", "Did Nimbus notify the credit union within the time the policy requires?")
+    assert [notice.message for notice in answer.notices if "cirrus" in notice.message] == []
 
 
 @pytest.mark.parametrize(
     ("folder", "question", "parts"),
     [
         ("lease", "What is the deadline for returning the deposit?", ["30 July 2025: "]),
+        ("lease", "By when must the roof leak be repaired?", ["16 May 2025: "]),
+        ("hosting", "Has invoice 2025-118 been paid?", ["No. ", "It has not been paid yet."]),
         ("lease", "What is the sum of the rent and the service charge?", ["3,300 a month, or GBP 9,900 a quarter"]),
         ("lease", "What is the total amount of the unpaid items?", ["2,050"]),
         ("hosting", "By what date must invoice 2025-118 be paid?", ["10 July 2025: "]),

@@ -135,9 +135,10 @@ class Lookup:
         index = self.scope.index
         return [index.parts[index.part_of(candidate.row)].units[at] for at in candidate.clause.qualifiers]
 
-    def before(self, candidate: Candidate) -> Clause | None:
-        index = self.scope.index
-        return None if candidate.row in index.starts else index.locate(candidate.row - 1)[1]
+    def beside(self, candidate: Candidate, step: int) -> Clause | None:
+        """The clause before (-1) or after (1) it in its document."""
+        index, row = self.scope.index, candidate.row + step
+        return None if max(row, candidate.row) in index.starts else index.locate(row)[1]
 
     def _nearness(self, question: str, row: int, listed: Shortlist) -> dict[str, float]:
         index, asked = self.scope.index, set(stems(question))

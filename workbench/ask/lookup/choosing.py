@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from workbench.ask.fitted import linear
-from workbench.ask.form import Form, Kind
+from workbench.ask.form import TIMELINESS, Form, Kind
 from workbench.ask.lookup.candidates import Candidate, Lookup
 from workbench.ask.lookup.rivals import rivals
-from workbench.ask.lookup.yes_or_no import affirmed
+from workbench.ask.lookup.yes_or_no import LEAST_CHANCE, SILENT_FROM, replies
 from workbench.evidence import Clause
 from workbench.judge import Judge
 from workbench.models.linear import log_odds
@@ -22,6 +22,8 @@ MOST_LIMITING = 2
 TORN = 0.25
 # From this confidence on, the judge's model is asked whether the reader's words answer the question.
 CHECKED_FROM = 0.1
+# A question that is this likely to ask for a usual type of clause is declined by the type's examples, not by the judge.
+TYPED = 0.5
 NOT_WORKED_OUT = (
     "The question seems to need a calculation over a table's rows, and code could not tell which. "
     "Name the column and the rows as the table does."
@@ -98,14 +100,23 @@ def _closed(choice: Choice, form: Form, lookup: Lookup, judge: Judge, least_conf
     """What must or may be done never shows that it was done."""
     of_events = form.is_about_the_past or form.kind is not Kind.YES_NO
     usable = [each for each in choice.candidates if not of_events or each.clause.modality is Modality.STATEMENT]
+    # Only code holds a date against a deadline. The judge reads "not paid by 5 April" as late, whatever the deadline.
+    if form.is_about_the_past and TIMELINESS.search(form.question):
+        usable = [each for each in usable if TIMELINESS.search(each.clause.text)]
     if not usable or confidence(usable) < least_confidence / 3:
         return replace(choice, confidence=confidence(usable))
     assert form.statement
     # "Is it billed monthly or yearly?" takes no yes or no.
-    if " or " not in form.statement and (reply := affirmed(form.statement, usable, lookup, judge)):
+    judged = [] if " or " in form.statement else replies(form, usable, lookup, judge)
+    if judged and (reply := judged[0]).chance >= LEAST_CHANCE:
         said = _said([reply.candidate, *(each for each in usable if each is not reply.candidate)], lookup)
+        # The judge read on, and "It has not been paid" may be what decided.
+        after = lookup.beside(reply.candidate, 1)
+        if after and after not in said and _LOOKS_BACK.match(after.text) and after.paragraph == said[0].paragraph:
+            said.insert(said.index(reply.candidate.clause) + 1, after)
         return replace(choice, said=said, yes=reply.yes, confidence=reply.chance)
-    if of_events or choice.confidence < least_confidence:
+    is_silent = judged and all(each.unrelated >= SILENT_FROM for each in judged) and usable[0].signals["typed"] < TYPED
+    if of_events or is_silent or choice.confidence < least_confidence:
         return replace(choice, confidence=min(choice.confidence, least_confidence))
     return replace(choice, said=_said(usable, lookup), advice=NEITHER)
 
@@ -114,7 +125,7 @@ def _said(candidates: Sequence[Candidate], lookup: Lookup) -> list[Clause]:
     first, *others = candidates
     said = [first.clause, *lookup.limiting(first)[:MOST_LIMITING]]
     room = LONGEST_ANSWER - sum(len(clause.text) for clause in said)
-    before = lookup.before(first) if _LOOKS_BACK.match(first.clause.text) else None
+    before = lookup.beside(first, -1) if _LOOKS_BACK.match(first.clause.text) else None
     if before and before not in said and len(before.text) <= room:
         return [before, *said]
     for other in others[:1]:

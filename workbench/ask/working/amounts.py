@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import pairwise
 
 from workbench.ask.form import Form, Kind
 from workbench.ask.lookup import Candidate, Lookup
@@ -162,7 +163,8 @@ def _part_of(base: Quantity, others: Sequence[Quantity], form: Form, lookup: Loo
     """A percentage or a multiple of a sum."""
 
     def rates(clause: Clause) -> list[Quantity]:
-        return [each for each in exact_figures(clause) if _factor(each, base.unit, clause)]
+        figures = [*exact_figures(clause), *_doublings(clause)]
+        return [each for each in figures if _factor(each, base.unit, clause) and _is_for(others, each, clause)]
 
     rule = next(iter(rules_for(form.without([base]), Kind.AMOUNT, rates, lookup)), None)
     if rule is None or (rate := _pointed(rule, rates(rule.clause))) is None:
@@ -184,14 +186,34 @@ def _part_of(base: Quantity, others: Sequence[Quantity], form: Form, lookup: Loo
     sheet.add(f"{whole} × {_factor(rate, base.unit, clause)}", base.unit, [read], given)
     if not _bounded(clause, rate, base.unit, sheet):
         return None
-    move = _IS_A_MOVE.match(clause.text, rate.end) or _MOVES_BY.search(clause.text, 0, rate.start)
+    move = _IS_A_MOVE.match(clause.text, rate.end) or _MOVES_BY.search(clause.text, 0, (rate.cue or rate).start)
     if move and not _ASKS_FOR_THE_MOVE.search(form.question):
-        sheet.add(f"{whole} {'+' if move['up'] else '−'} {sheet.steps[-1].result:,f}", base.unit, [read], given)
+        part = sheet.steps[-1].result.normalize()
+        sheet.add(f"{whole} {'+' if move['up'] else '−'} {part:,f}", base.unit, [read], given)
     return sheet.working()
+
+
+def _doublings(clause: Clause) -> list[Quantity]:
+    """ "Twice the fees", which the quantity parser leaves aside."""
+    two = find_quantities("2")[0]
+    found = re.finditer(r"\btwice(?= the )", clause.text)
+    return [two.model_copy(update={"start": each.start(), "end": each.end(), "text": each[0]}) for each in found]
+
+
+def _is_for(given: Sequence[Quantity], rate: Quantity, clause: Clause) -> bool:
+    """Whether each given percentage lies in the rate's tier: 97% is not "below 99.5% but at least 98%"."""
+    levels = [each for each in given if each.kind is QuantityKind.PERCENT]
+    edges = [each for each in clause.quantities if each.bound is not Bound.EXACT and each.start != rate.start]
+    is_a_rate = rate.bound in (Bound.EXACT, Bound.AT_MOST)
+    return all(is_a_rate and not any(map(level.excludes, edges)) for level in levels)
 
 
 def _bounded(clause: Clause, rate: Quantity, currency: str, sheet: _Sheet) -> bool:
     """Applies the clause's cap, floor or "whichever is higher". False where it has one that cannot be applied."""
+    # "2% plus EUR 5" has a second part, which may fall due once or each time.
+    parts = (pair for pair in pairwise(clause.quantities) if rate.start in (pair[0].start, pair[1].start))
+    if any(clause.text.endswith(" plus ", first.end, second.start) for first, second in parts):
+        return False
     higher = takes_the_greater(clause.text)
     sums = [each for each in exact_figures(clause, QuantityKind.MONEY) if each.start != rate.start]
     bounds = [each for each in sums if higher is not None or each.bound in (Bound.AT_MOST, Bound.AT_LEAST)]
@@ -221,16 +243,17 @@ def _factor(rate: Quantity, currency: str, clause: Clause) -> str:
     """What a sum is multiplied by, for "2%", "$2 per thousand" and "two times". Empty for any other figure."""
     if rate.kind is QuantityKind.PERCENT:
         return f"{rate.value:,f}%"
-    if rate.kind is QuantityKind.NUMBER and clause.text.startswith(" times ", rate.end):
+    if rate.kind is QuantityKind.NUMBER and (rate.text == "twice" or clause.text.startswith(" times ", rate.end)):
         return f"{rate.value:,f}"
     return f"{rate.value:,f} ÷ {block:,}" if rate.unit == currency and (block := _block(rate, clause)) > 1 else ""
 
 
 def _pointed(rule: Candidate, figures: Sequence[Quantity]) -> Quantity | None:
-    # A cap beside a price is not its rival.
-    figures = [each for each in figures if each.per or each.bound is Bound.EXACT] or figures
+    # A cap that follows a rate is not its rival. In "limited to 150%, and the Buyer's to 100%", both are caps.
+    plain = [each for each in figures if each.per or each.bound is Bound.EXACT]
+    figures = [each for each in figures if not plain or each in plain or each.start < plain[0].start]
     best = max(figures, key=rule.odds_of, default=None)
-    others = (each for each in figures if best and each.value != best.value and each.bound is best.bound)
+    others = (each for each in figures if best and each.value != best.value)
     return None if best and any(rule.odds_of(best) - rule.odds_of(each) < LEAD for each in others) else best
 
 

@@ -47,7 +47,7 @@ def calculate(operation: Operation, figures: Sequence[Figure], unit: str | None 
     except ExpressionError:
         return None
     shown = result_in_words(operation, result, like, figures[0].scale)
-    named = [f"{figure.quantity.text} ({figure.source.what})".removesuffix(" ()") for figure in figures]
+    named = [f"{figure.quantity.in_words} ({figure.source.what})".removesuffix(" ()") for figure in figures]
     everything = tuple(range(len(figures)))
     return Working(
         inputs=tuple(figure.source for figure in figures),

@@ -8,10 +8,11 @@ from decimal import Decimal
 
 from workbench.ask.form import Form, Kind
 from workbench.ask.lookup import Candidate, Lookup
+from workbench.ask.lookup.choosing import TORN
 from workbench.ask.scope import overlap
 from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.degrees import takes_the_greater
-from workbench.ask.working.events import Events
+from workbench.ask.working.events import Events, is_a_promise
 from workbench.ask.working.index import Shelf
 from workbench.ask.working.inputs import exact_figures, input_of, rules_for
 from workbench.ask.working.meaning import Meaning
@@ -90,18 +91,25 @@ def from_a_given_day(form: Form, lookup: Lookup, events: Events, calendar: Calen
     times = [each for each in form.figures if each.kind in (QuantityKind.DATE, QuantityKind.TIME)]
     if not (rules := rules_for(form.without(times), Kind.LENGTH, periods, lookup)):
         return None
-    rule = rules[0]
-    counts = []
+    # A clause that answers with its period goes before one that only has a period.
+    torn = (each for each in rules if each.share >= TORN * rules[0].share)
+    rule = next((each for each in torn if each.signals["points_to_figure"]), rules[0])
+    counts, doubt = [], ""
     for start, period in _paired(starts, rule, Meaning(lookup.scope.models)):
         # Notice runs forward from the day it is given, and back from the event that it announces.
         back = counts_back(period, rule.clause.text) and not events.is_notice(form.question, start.shown)
         counts.append(_counted(start, period, calendar, back=back))
-    return _working(rule.clause, [each for each in counts if each], calendar) if all(counts) else None
+        # Notice that runs forward starts on the day it is given, and not at the event that the clause names.
+        event = starting_event(rule.clause.text, period) if back == counts_back(period, rule.clause.text) else None
+        if event and not events.shows(form.question, f"{event[0].upper()}{event[1:]}: {start.shown}"):
+            doubt = f", but only if “{event}” falls on what you gave"
+    return _working(rule.clause, [each for each in counts if each], calendar, doubt) if all(counts) else None
 
 
 def from_a_recorded_day(form: Form, candidates: Sequence[Candidate], shelf: Shelf, events: Events) -> Working | None:
     """For "When is the deposit due back?", where the answer has a period and a record dates its starting event."""
-    asks_for_a_duty = bool(modal_cues(form.question))
+    # `modal_cues` takes "when must" for the start of a condition.
+    asks_for_a_duty = bool(modal_cues(form.question)) or "must" in form.question.split()
     rule = next((each.clause for each in candidates if periods(each.clause) or not asks_for_a_duty), None)
     if rule is None or form.kind is not Kind.DATE or given_moments(form) or len(periods(rule)) != 1:
         return None
@@ -116,9 +124,10 @@ def from_a_recorded_day(form: Form, candidates: Sequence[Candidate], shelf: Shel
         if not event or not (moment := events.dated(event, form.question, shelf)):
             return None
         start = _Start(moment.day, moment.clock, event, moment.as_input())
-    # The rule may come second only to the record of its own starting event, which shares the question's words.
+    # The rule may come second only to a promise, or to the record of its own starting event, which share its words.
     first = candidates[0]
-    if rule is not first.clause and not (start.recorded and overlap(start.recorded.span, first.span)):
+    is_the_start = start.recorded and overlap(start.recorded.span, first.span)
+    if rule is not first.clause and not (is_the_start or is_a_promise(first.clause)):
         return None
     count = _counted(start, period, shelf.calendar, back=counts_back(period, rule.text))
     return _working(rule, [count], shelf.calendar) if count else None
@@ -162,7 +171,7 @@ def _counted(start: _Start, period: Quantity, calendar: Calendar, *, back: bool)
     return _Count(start, period, back, end) if end else None
 
 
-def _working(rule: Clause, counts: Sequence[_Count], calendar: Calendar) -> Working | None:
+def _working(rule: Clause, counts: Sequence[_Count], calendar: Calendar, doubt: str = "") -> Working | None:
     if not counts:
         return None
     inputs: list[Input] = [input_of(rule, count.period, "The period") for count in counts]
@@ -177,7 +186,8 @@ def _working(rule: Clause, counts: Sequence[_Count], calendar: Calendar) -> Work
         expression = f"The {'later' if later else 'earlier'} of {' and '.join(each.shown for each in counts)}"
         steps.append(count.step(tuple(range(len(counts)))).model_copy(update={"expression": expression}))
     source = f" ({count.start.words})" if count.start.recorded else ", which you gave"
-    text = f"{count.shown}: that is {count.period.text} {'before' if count.back else 'after'} {count.start.shown}"
+    side = "before" if count.back else "after"
+    text = f"{count.shown}{doubt}: that is {count.period.text} {side} {count.start.shown}"
     sentences = [Sentence(text=f"{text}{source}{calendar.note(count.period)}.", cites=tuple(range(len(inputs))))]
     if later is not None and not counts[1:]:
         sentences.append(Sentence(text="The clause sets a second limit, which was not counted.", cites=(0,)))

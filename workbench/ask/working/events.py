@@ -12,8 +12,9 @@ from workbench.ask.working.pairing import Pairing
 from workbench.ask.working.sides import KEEPING
 from workbench.ask.working.verdicts import is_binding
 from workbench.ask.working.wording import FILLER, terms
+from workbench.claims.extraction import Assertion
 from workbench.judge import Judge
-from workbench.text.modality import modal_cues
+from workbench.text.modality import Modality, modal_cues
 from workbench.text.quantities import QuantityKind
 from workbench.text.stems import stems, words
 
@@ -63,6 +64,10 @@ class Events:
         ]
         return confirmed[0] if len({moment.day for moment in confirmed}) == 1 else None
 
+    def shows(self, record: str, act: str) -> bool:
+        """Whether the record bears out an act such as "The rent was paid"."""
+        return self._entails(record, f"{act}.")
+
     def is_notice(self, question: str, day: str) -> bool:
         """Whether the day that a question gives is that on which notice was given."""
         return self._entails(question, f"Someone was notified on {day}.")
@@ -85,6 +90,11 @@ def deed_features(sentence: str) -> list[str]:
 def is_only_intended(sentence: str) -> bool:
     """True for "We aim for 99%", and false for "We reached 99%"."""
     return bool(word_weights("deeds").scores(deed_features(sentence))[0] > 0)
+
+
+def is_a_promise(said: Assertion) -> bool:
+    """A record of what someone meant to do, which is no duty."""
+    return said.modality is Modality.STATEMENT and is_only_intended(said.text)
 
 
 def act_asked_about(statement: str) -> str | None:

@@ -25,7 +25,9 @@ _NIL = re.compile(r"[$€£]?\s?[-–—]{1,2}\s?%?")
 _CLAUSE_BREAK = re.compile(r"[;,]\s|\s(?:and|but|while|whereas|against|versus|plus|compared\s(?:to|with))\s")
 _TABLE_SCALE = re.compile(r"(?i)\b(thousand|million|billion)s?\b")
 _LOOSE_ENDS = re.compile(r"(?i)^(?:\W+|(?:and|but|the|an?|of|was|is|were|are|at|to|for)\b)+")
-_LAST_WORDS = re.compile(r"(?i)(?:[\s,.:;|(]|\b(?:and|the|an?|of|was|is|were|are|at|to|for|be))+$")
+_LAST_WORDS = re.compile(
+    r"(?i)(?:[\s,.:;|(]|\b(?:and|the|an?|of|was|is|were|are|at|to|for|be|per (?:month|quarter|year)))+$"
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,9 @@ from typing import Any, TypeVar, cast
 from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.wording import Terms, terms, with_kin
-from workbench.claims.extraction import Statement, statements
+from workbench.claims.extraction import Statement, glossary, statements
 from workbench.claims.extraction.recent import kept_by_reading
+from workbench.claims.extraction.terms import EntityKind
 from workbench.documents import Range, Reading, Table
 from workbench.models.local import LocalModels
 from workbench.text.stems import words
@@ -97,6 +98,12 @@ class Indexed:
         plain = (each for each in first if all(q.weak or q.day for q in each.statement.quantities))
         return frozenset().union(*(each.terms for each in plain))
 
+    @cached_property
+    def firms(self) -> Terms:
+        """The first word of each organisation's name."""
+        named = (each for each in glossary(self.reading).entities if each.kind is EntityKind.ORGANISATION)
+        return terms(" ".join(each.name.split()[0] for each in named))
+
     def entries_at(self, place: Range) -> list[Entry]:
         first = bisect_right(self.entries, place.start, key=lambda entry: entry.statement.span.end)
         return self.entries[first : bisect_left(self.entries, place.end, key=lambda entry: entry.statement.span.start)]
@@ -137,6 +144,12 @@ class Shelf:
     def names(self) -> Terms:
         """The terms by which a question may name one of the documents."""
         return frozenset().union(*(document.short_name for document in self.documents))
+
+    def is_of_another_firm(self, said: Terms, contract: Indexed) -> bool:
+        """What one supplier did is not held against another's contract."""
+        if not contract.name & terms("contract agreement") or not contract.firms or said & contract.firms:
+            return False
+        return any(said & each.firms for each in self.documents)
 
     def weight(self, term: str) -> float:
         """Higher for a rarer term. One that no document has weighs as much as the rarest."""

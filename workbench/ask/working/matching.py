@@ -6,6 +6,7 @@ from functools import cached_property
 
 from workbench.ask.form import Form
 from workbench.ask.working.degrees import extreme
+from workbench.ask.working.events import is_a_promise
 from workbench.ask.working.index import Entry, Shelf
 from workbench.ask.working.pairing import Pairing, pairings, topic
 from workbench.ask.working.sides import Sides
@@ -44,17 +45,26 @@ class Matcher:
         found = limits_of(entry.statement, self.sides.bound)
         return [each for each in found if each.kind in _TIMED or not self.sides.is_timed]
 
-    def scored(self) -> Scored:
-        """The pairings that may be meant, the likeliest first."""
+    @cached_property
+    def rules(self) -> dict[Entry, float]:
+        """The statements with a limit, and how far each is about the question. The likeliest first."""
         sides, shelf, near = self.sides, self.shelf, self.shelf.meaning.nearness
         rules = shelf.widely(sides.said, MOST_CANDIDATES, self.limits) if shelf.nearest(sides.said, 1) else []
-        self.shelf.meaning.prepare([each.statement.text for each in rules])
-        rules.sort(key=lambda each: -shelf.covered(sides.said, each) - near(sides.question, each.statement.text))
+        shelf.meaning.prepare([each.statement.text for each in rules])
+        fits = {each: shelf.covered(sides.said, each) + near(sides.question, each.statement.text) for each in rules}
+        # A promise to repair by Friday is not the rule, where the lease has one.
+        if any(is_binding(each.statement) and fits[each] >= LEAST_RELEVANCE for each in rules):
+            rules = [each for each in rules if not (is_a_promise(each.statement) and self.limits(each)[0].day)]
+        return {each: fits[each] for each in sorted(rules, key=lambda each: -fits[each])[:MOST_REQUIREMENTS]}
+
+    def scored(self) -> Scored:
+        """The pairings that may be meant, the likeliest first."""
+        sides, shelf = self.sides, self.shelf
         by_words = {
             each: self._by_words(each)
-            for rule in rules[:MOST_REQUIREMENTS]
+            for rule in self.rules
             for each in pairings(rule, self.limits(rule), sides.said, shelf)
-            if self._is_possible(each)
+            if self._is_possible(each) and not shelf.is_of_another_firm(each.terms, rule.document)
         }
         leading = sorted(by_words, key=by_words.__getitem__, reverse=True)[:MOST_PAIRINGS]
         self.shelf.meaning.prepare([each.text for each in leading])

@@ -8,7 +8,7 @@ from workbench.ask.working.events import Events, act_asked_about
 from workbench.ask.working.index import Entry, Shelf
 from workbench.ask.working.inputs import input_of
 from workbench.ask.working.intervals import interval_step
-from workbench.ask.working.matching import MOST_FACTS_JUDGED, MOST_PAIRINGS, Matcher, contending
+from workbench.ask.working.matching import LEAD, LEAST_RELEVANCE, MOST_FACTS_JUDGED, MOST_PAIRINGS, Matcher, contending
 from workbench.ask.working.pairing import Pairing, pairings, topic
 from workbench.ask.working.sides import KEEPING, read_sides
 from workbench.ask.working.verdicts import is_binding, limit_in_words, limits_of
@@ -21,8 +21,8 @@ from workbench.text.quantities import Bound, Quantity
 # Unasked, a rule is shown only when its fact repeats this share of its words.
 LEAST_UNASKED = 0.45
 MOST_UNASKED = 4
-# With no fact, a requirement is given only if it holds this share of the question, and no other statement does.
-LEAST_ALONE = 0.55
+# Before an act is called unrecorded, each statement that holds this share of the question is read.
+LEAST_RECORD = 0.55
 
 # These ask for a verdict even where the question reads as a plain yes or no.
 _SURE_CUES = terms("meet satisfy enough")
@@ -42,7 +42,7 @@ def check_rule(form: Form, shelf: Shelf, events: Events) -> Working | None:
     matcher = Matcher(form, read_sides(form.question), shelf)
     scored = matcher.scored()
     if not scored or not matcher.accounts_for([scored[0][1].requirement, *scored[0][1].entries]):
-        return _without_fact(form, matcher)
+        return _without_fact(form, matcher, events)
     nearest = scored[0][1]
     for _ in range(MOST_FACTS_JUDGED):
         leading = contending(scored)
@@ -83,6 +83,7 @@ def rules_at(spans: Sequence[Span], shelf: Shelf, events: Events) -> list[RuleSt
             for each in pairings(requirement, limits_of(requirement.statement), frozenset(), shelf)
             if not each.fact_is_rule and len(about & each.terms) > 1
             if shelf.coverage(about, each.terms) >= LEAST_UNASKED
+            if not shelf.is_of_another_firm(each.terms, requirement.document)
         ]
         leading = contending(scored)
         is_clear = {each.verdict for each in leading} in ({Verdict.SATISFIED}, {Verdict.VIOLATED})
@@ -126,18 +127,33 @@ def rule_step(pairing: Pairing, shelf: Shelf) -> RuleStep:
     return RuleStep(requirement=rule.statement.span, fact=fact.statement.span, verdict=pairing.verdict, reason=reason)
 
 
-def _without_fact(form: Form, matcher: Matcher) -> Working | None:
-    """The requirement alone, where nothing else in the documents speaks of its subject."""
+def _without_fact(form: Form, matcher: Matcher, events: Events) -> Working | None:
+    """The requirement alone, where nothing else that the documents say on its subject shows the act."""
     sides, shelf = matcher.sides, matcher.shelf
-    near = [] if sides.are_apart else shelf.nearest(sides.said, MOST_PAIRINGS)
-    about = [entry for entry in near if shelf.covered(sides.said, entry) >= LEAST_ALONE]
-    limits = matcher.limits(about[0]) if len(about) == 1 and is_binding(about[0].statement) else []
-    is_meant = len(limits) == 1 and matcher.accounts_for(about)
-    return _no_verdict(_not_recorded(form), about[0], limits[0]) if is_meant else None
+    best = max(matcher.rules.values(), default=0)
+    rules = [each for each, fit in matcher.rules.items() if fit >= LEAST_RELEVANCE and best - fit < LEAD]
+    if sides.are_apart or len(rules) != 1 or not is_binding(rules[0].statement):
+        return None
+    near = (each for each in shelf.nearest(sides.said, MOST_PAIRINGS) if each is not rules[0])
+    records, limits = (
+        [each for each in near if shelf.covered(sides.said, each) >= LEAST_RECORD],
+        matcher.limits(rules[0]),
+    )
+    if limits[1:] or len(records) > MOST_FACTS_JUDGED or not matcher.accounts_for([*rules, *records]):
+        return None
+    if (act := _act(form)) is None and shelf.covered(sides.said, rules[0]) < LEAST_RECORD:
+        return None
+    if any(act is None or is_binding(each.statement) or events.shows(each.statement.text, act) for each in records):
+        return None
+    return _no_verdict(_not_recorded(form), rules[0], limits[0], *records[:1])
+
+
+def _act(form: Form) -> str | None:
+    return act_asked_about(form.statement) if form.statement and form.is_about_the_past else None
 
 
 def _not_recorded(form: Form) -> str:
-    act = act_asked_about(form.statement) if form.statement and form.is_about_the_past else None
+    act = _act(form)
     what = f"that {act.replace('The ', 'the ', 1)}" if act else "the fact to hold against the requirement"
     return f"The documents do not record {what}"
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
+from workbench.ask.form import TIMELINESS
 from workbench.ask.working.degrees import extreme
 from workbench.ask.working.wording import Terms, terms
 from workbench.text.quantities import Bound, Quantity
@@ -25,7 +26,6 @@ _MEETS = re.compile(
       \s (?= (?: the | an? | its | our | their | what ) \s | [A-Z0-9] )""",
     re.VERBOSE,
 )
-_TIMED = re.compile(r"(?i)\b(?:(?:in|on) time|late|deadline|timely|overdue|promptly|quickly|soon)\b")
 _CEILING = re.compile(r"(?i)\b(?:within|cap|limit|maximum|ceiling)\b")
 _NAMES_A_LIMIT = re.compile(r"(?i)\s(?:limit|cap|deadline|maximum|minimum|target|threshold|rule|requirement)\b")
 _NAME = re.compile(r"(?<=\s)(?:[A-Z][\w-]*|\w+-\d[\w-]*)")
@@ -50,7 +50,7 @@ class Sides:
 
     @property
     def is_timed(self) -> bool:
-        return bool(_TIMED.search(self.question))
+        return bool(TIMELINESS.search(self.question))
 
     @property
     def bound(self) -> Bound:
