@@ -16,24 +16,24 @@ def offers(of, weight, layer=Layer.PASSAGE, origin=Origin.SEARCH):
 
 
 def test_what_does_not_fit_the_budget_is_kept_with_its_reason():
-    plan = pack(SCOPE, None, offers(long, 0.9), [], 55, 0.5)
+    plan = pack(SCOPE, None, offers(long, 0.9), [], 55)
     assert (plan.used, len(plan.spans), plan.stats.rejected) == (50, 5, {Reason.BUDGET: 15})
 
 
 def test_one_document_cannot_crowd_out_another_but_takes_the_room_that_is_left():
-    plan = pack(SCOPE, None, offers(long, 0.9) + offers(short, 0.1), [], 60, 0.5)
+    plan = pack(SCOPE, None, offers(long, 0.9) + offers(short, 0.1), [], 60)
     assert [source.document_name for source in plan.spans] == ["long"] * 3 + ["short"] + ["long"] * 2
     assert plan.stats.rejected == {Reason.SOURCE_CAP: 15}
 
 
 def test_a_layer_has_its_cap():
-    plan = pack(SCOPE, None, offers(long, 0.9, Layer.CLAIM, Origin.LAYER), [], 6000, 0.5)
+    plan = pack(SCOPE, None, offers(long, 0.9, Layer.CLAIM, Origin.LAYER), [], 6000)
     assert (len(plan.spans), plan.stats.rejected) == (4, {Reason.LAYER_CAP: 16})
 
 
 def test_the_hash_follows_the_evidence_and_not_the_last_digits_of_a_weight():
     def hash_of(weight, budget):
-        return pack(SCOPE, None, offers(long, weight), [], budget, 0.5).hash
+        return pack(SCOPE, None, offers(long, weight), [], budget).hash
 
     assert hash_of(0.9, 50) == hash_of(0.9001, 50) != hash_of(0.9, 60)
     assert hash_of(0.9, 50).startswith("b3:")
@@ -58,7 +58,7 @@ def test_the_count_and_total_of_line_items_do_not_depend_on_how_many_are_shown()
     rows = "".join(f"| Part {n} | 2 | 5.00 | 10.00 |\n" for n in range(72))
     invoice = version(f"| Description | Quantity | Unit price | Amount |\n|---|---|---|---|\n{rows}", "parts")
     scope = Scope([invoice])
-    plan = pack(scope, None, *layers.line_items("List the items", scope.readings, scope), 6000, 0.5)
+    plan = pack(scope, None, *layers.line_items("List the items", scope.readings, scope), 6000)
     assert sum(source.tokens > 0 for source in plan.spans) == 40
     assert plan.notes[0].working.sentences[0].text == "parts has 72 line items, whose amounts add up to 720.00."
     assert plan.notes[0].evidence_class == "cache"

@@ -14,7 +14,7 @@ from workbench.results.plan import Layer, Origin
 
 SCOPE = Scope([agreement])
 SOURCES = ["The hosting charge is £40,470.00 a year.", "The support charge is £2,100.00 a year.", "within 72 hours"]
-PLAN = pack(SCOPE, None, [Offer(span_of(agreement, s), Layer.PASSAGE, Origin.SEARCH, 1) for s in SOURCES], [], 999, 1)
+PLAN = pack(SCOPE, None, [Offer(span_of(agreement, s), Layer.PASSAGE, Origin.SEARCH, 1) for s in SOURCES], [], 999)
 
 
 def proof_of(text):

@@ -13,6 +13,8 @@ from workbench.results.working import Working
 # The layers add to search and must not drown it. Line items come on top of the cap for all layers together.
 LAYER_CAPS = {Layer.ENTITY: 6, Layer.TABLE: 2, Layer.CLAIM: 4, Layer.RULE: 4, Layer.LINE_ITEM: 40}
 ALL_LAYERS_CAP = 14
+# The share of the budget that one document may take while others have evidence waiting.
+DOCUMENT_SHARE = 0.5
 # A query may select every row of a large register. The count of the rest is still kept.
 MOST_REJECTIONS_KEPT = 300
 
@@ -29,7 +31,7 @@ class Offer:
 
 
 def pack(
-    scope: Scope, asked: Working | None, offers: Sequence[Offer], workings: Sequence[Working], budget: int, share: float
+    scope: Scope, asked: Working | None, offers: Sequence[Offer], workings: Sequence[Working], budget: int
 ) -> Plan:
     """What code worked out for the question comes first, then the offers by weight, then the other workings."""
     packer = _Packer(scope, budget)
@@ -39,7 +41,8 @@ def pack(
     waiting = sorted(offers, key=lambda offer: -offer.weight)
     # One document may pass its share only with room that no other wants.
     several = len({offer.span.reading_id for offer in offers if not offer.refused}) > 1
-    capped = [offer for offer in waiting if not packer.add(offer, reserved, share * budget if several else budget)]
+    cap = DOCUMENT_SHARE * budget if several else budget
+    capped = [offer for offer in waiting if not packer.add(offer, reserved, cap)]
     for offer in capped:
         packer.add(offer, reserved, None)
     for working in workings:

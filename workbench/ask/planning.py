@@ -75,7 +75,7 @@ class Planner:
         if scope.readings:
             workings = [*self._rules(offers, scope, found), *workings]
         budget = request.budget_tokens or self.settings.budget_tokens
-        return pack(scope, found.working, offers, workings, budget, self.settings.source_share), found
+        return pack(scope, found.working, offers, workings, budget), found
 
     def _work_out(
         self, request: AskRequest, question: str, rows: list[Span], scope: Scope, found: Findings, progress: Progress
@@ -138,7 +138,7 @@ class Planner:
         if scope.page is None:
             offers += recall.from_places(found.place, Origin.SEARCH, scope, self.search)
             vouching = [offer.span for offer in offers[: min(len(near), LAYER_CAPS[Layer.CLAIM])]]
-            offers += recall.from_search(found.hits, vouching, scope, request.top_k, self.settings.relevance_floor)
+            offers += recall.from_search(found.hits, vouching, scope, request.top_k)
         # Only the documents that search or the lookup came upon, so that the layers cost the same in any library.
         met = {offer.span.reading_id for offer in offers} | {hit.span.reading_id for hit in found.hits}
         readings = [reading for reading in scope.readings if reading.id in met]

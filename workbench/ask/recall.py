@@ -17,13 +17,15 @@ NAMED_WEIGHT = 1.0
 # What a passage refers to counts for half as much as the passage.
 EXPANSION_DECAY = 0.5
 MOST_EXPANSIONS_A_STEP = 8
+# Low, because the reranker gives little to a question put in other words than its answer.
+RELEVANCE_FLOOR = 0.0001
 
 
-def from_search(hits: Sequence[Hit], near: Sequence[Span], scope: Scope, top_k: int, floor: float) -> list[Offer]:
+def from_search(hits: Sequence[Hit], near: Sequence[Span], scope: Scope, top_k: int) -> list[Offer]:
     """A passage with one of the `near` sentences passes the floor, which a question in other words rarely does."""
     offers, kept = [], 0
     for hit in hits:
-        relevant = hit.found_by is FoundBy.WORDS if hit.relevance is None else hit.relevance >= floor
+        relevant = hit.found_by is FoundBy.WORDS if hit.relevance is None else hit.relevance >= RELEVANCE_FLOOR
         vouched = hit.found_by is FoundBy.REFERENCE or any(holds(hit.span, each) for each in near)
         unread = hit.relevance is None and hits[0].relevance is not None
         if kept >= top_k or (unread and not vouched):

@@ -10,10 +10,6 @@ class AskSettings(Record):
     """The language in which an LLM writes, unless the question's request names another."""
     budget_tokens: PositiveInt = 6000
     """The most evidence that one plan holds."""
-    source_share: float = Field(0.5, gt=0, le=1)
-    """The share of the budget that one document may take while others have evidence waiting."""
-    relevance_floor: float = Field(0.0001, ge=0, le=1)
-    """Low, because the reranker gives little to a question put in other words than its answer."""
     least_confidence: float = Field(0.5, ge=0, le=1)
     """With no LLM, a question is declined below this. Raise it for fewer answers, and fewer wrong ones."""
     holiday_country: str | None = None

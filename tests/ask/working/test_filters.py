@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.ask.working.shelves import by_words, read, read_path, said
+from tests.ask.working.readings import by_words, read, read_path, said
 
 LEASES = read(
     """id,town,status,ends_on,rent_eur,height_cm,insured,damage_cost

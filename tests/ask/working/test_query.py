@@ -1,6 +1,6 @@
 import pytest
 
-from tests.ask.working.shelves import read
+from tests.ask.working.readings import read
 from workbench.ask.working import select_rows
 from workbench.errors import WorkbenchError
 from workbench.requests import RowQuery

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.ask.asking import ask, version
-from tests.ask.working.shelves import read_path
+from tests.ask.working.readings import read_path
 
 pytestmark = pytest.mark.models
 

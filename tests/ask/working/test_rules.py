@@ -1,6 +1,6 @@
 import pytest
 
-from tests.ask.working.shelves import JUDGE, MODELS, bundle, read, said
+from tests.ask.working.readings import JUDGE, MODELS, bundle, read, said
 from workbench.ask.working import rules_bearing_on, work_out
 
 pytestmark = pytest.mark.models

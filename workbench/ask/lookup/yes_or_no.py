@@ -1,4 +1,4 @@
-"""Has the judge hold a question's statement, and its denial, against the likeliest clauses. Silence is neither a yes nor a no."""
+"""Has the judge hold a question's statement, and its denial, against the likeliest clauses. Silence is neither."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ def replies(form: Form, candidates: Sequence[Candidate], lookup: Lookup, judge: 
 
 
 def chances(stated: Opinion, denied: Opinion) -> tuple[float, float]:
-    """Of a yes and of a no. "Exports are in CSV" goes against "Exports are in XML", but does not bear out its denial."""
+    """Of a yes and of a no. "It is in CSV" goes against "It is in XML", but does not bear out its denial."""
     return (_affirmed(stated) + denied.contradicts) / 2, (stated.contradicts + _affirmed(denied)) / 2
 
 

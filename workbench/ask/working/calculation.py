@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from workbench.ask.working.figures import Figure
+from workbench.ask.working.labelled_amounts import Figure
 from workbench.ask.working.question import Operation
 from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.arithmetic import ExpressionError, evaluate

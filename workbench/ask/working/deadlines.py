@@ -13,7 +13,7 @@ from workbench.ask.scope import overlap
 from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.degrees import takes_the_greater
 from workbench.ask.working.events import Events, is_a_promise
-from workbench.ask.working.index import Shelf
+from workbench.ask.working.index import StatementIndex
 from workbench.ask.working.inputs import exact_figures, input_of, rules_for
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.moments import in_words, marks_in
@@ -106,7 +106,9 @@ def from_a_given_day(form: Form, lookup: Lookup, events: Events, calendar: Calen
     return _working(rule.clause, [each for each in counts if each], calendar, doubt) if all(counts) else None
 
 
-def from_a_recorded_day(form: Form, candidates: Sequence[Candidate], shelf: Shelf, events: Events) -> Working | None:
+def from_a_recorded_day(
+    form: Form, candidates: Sequence[Candidate], index: StatementIndex, events: Events
+) -> Working | None:
     """For "When is the deposit due back?", where the answer has a period and a record dates its starting event."""
     # `modal_cues` takes "when must" for the start of a condition.
     asks_for_a_duty = bool(modal_cues(form.question)) or "must" in form.question.split()
@@ -121,7 +123,7 @@ def from_a_recorded_day(form: Form, candidates: Sequence[Candidate], shelf: Shel
         named = (each[0] for each in _DEFINED_DAY.finditer(rule.text) if _starts_the_term(rule, each.start(), form))
         event = starting_event(rule.text, period) or next(named, None)
         # With two invoices and no word of which is meant, the rule alone is the answer.
-        if not event or not (moment := events.dated(event, form.question, shelf)):
+        if not event or not (moment := events.dated(event, form.question, index)):
             return None
         start = _Start(moment.day, moment.clock, event, moment.as_input())
     # The rule may come second only to a promise, or to the record of its own starting event, which share its words.
@@ -129,8 +131,8 @@ def from_a_recorded_day(form: Form, candidates: Sequence[Candidate], shelf: Shel
     is_the_start = start.recorded and overlap(start.recorded.span, first.span)
     if rule is not first.clause and not (is_the_start or is_a_promise(first.clause)):
         return None
-    count = _counted(start, period, shelf.calendar, back=counts_back(period, rule.text))
-    return _working(rule, [count], shelf.calendar) if count else None
+    count = _counted(start, period, index.calendar, back=counts_back(period, rule.text))
+    return _working(rule, [count], index.calendar) if count else None
 
 
 def given_moments(form: Form) -> list[_Start]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from workbench.ask.fitted import word_weights
 from workbench.ask.form import AUXILIARIES
-from workbench.ask.working.index import Shelf
+from workbench.ask.working.index import StatementIndex
 from workbench.ask.working.moments import Moment, moments_of
 from workbench.ask.working.pairing import Pairing
 from workbench.ask.working.sides import KEEPING
@@ -46,16 +46,16 @@ class Events:
         acts = (act_asked_about(asked) if asked else None, _act_required(pairing))
         return any(self._entails(pairing.text, f"{act} on {when.text}.") for act in acts if act)
 
-    def dated(self, event: str, question: str, shelf: Shelf) -> Moment | None:
+    def dated(self, event: str, question: str, index: StatementIndex) -> Moment | None:
         """When an event such as "the end of the lease" took place. None unless the records give it just one day."""
         named = _IDENTIFIER.findall(question)
         moments = [
             moment
-            for entry in shelf.nearest(terms(f"{event} {question}"), MOST_RECORDS, moments_of)
+            for entry in index.nearest(terms(f"{event} {question}"), MOST_RECORDS, moments_of)
             if not is_binding(entry.statement) and all(name in entry.statement.text for name in named)
             for moment in moments_of(entry)
         ]
-        moments.sort(key=lambda moment: -shelf.meaning.nearness(event, moment.clause))
+        moments.sort(key=lambda moment: -index.meaning.nearness(event, moment.clause))
         claim = f"{event[0].upper()}{event[1:]} was on"
         confirmed = [
             moment

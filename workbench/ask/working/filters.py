@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from workbench.ask.working.conditions import Filter
-from workbench.ask.working.index import Shelf
+from workbench.ask.working.index import StatementIndex
 from workbench.ask.working.question import ADDING, Asked, Operation
 from workbench.ask.working.register import Column, Holds, Register, UnclearError
 from workbench.ask.working.tallies import column_total, different_values, matching_rows
@@ -29,19 +29,19 @@ LINKING = terms(
 )
 
 
-def from_register(question: str, asked: Asked | None, shelf: Shelf) -> Working | None:
+def from_register(question: str, asked: Asked | None, index: StatementIndex) -> Working | None:
     """`asked` is any calculation that the question asks for."""
     adding = asked if asked and asked.operation in ADDING else None
     opening = COUNT.search(question) or (None if adding else _LIST.search(question))
     if not (opening or adding) or (asked and asked.operation is Operation.DIFFERENCE):
         return None
     head, said, answers = _head(question, opening), terms(question), []
-    for table in shelf.tables(said, MOST_REGISTERS):
+    for table in index.tables(said, MOST_REGISTERS):
         register = table.kept(Register)
         if register.is_plain and len(register.rows) > 1:
             with suppress(UnclearError):
-                reading = Filter(question, register, shelf.meaning, register.setting | ENTRIES | LINKING)
-                if working := _answer(reading, head, adding, _called(register, shelf)):
+                reading = Filter(question, register, index.meaning, register.setting | ENTRIES | LINKING)
+                if working := _answer(reading, head, adding, _called(register, index)):
                     answers.append((len(said & table.vocabulary) + len(said & table.document.name), working))
     best = max((score for score, _ in answers), default=0)
     leading = [working for score, working in answers if score == best]
@@ -58,10 +58,10 @@ def _head(question: str, opening: re.Match[str] | None) -> Terms:
     return terms(named[1].split()[-1]) if named else frozenset()
 
 
-def _called(register: Register, shelf: Shelf) -> Terms:
+def _called(register: Register, index: StatementIndex) -> Terms:
     """The words of the sentences about a register, which say what its rows are: "the log lists each spill"."""
     name = terms(register.reading.name)
-    about = shelf.nearest(name, 3, lambda entry: name <= entry.terms and not entry.statement.values)
+    about = index.nearest(name, 3, lambda entry: name <= entry.terms and not entry.statement.values)
     return frozenset().union(*(entry.terms for entry in about))
 
 

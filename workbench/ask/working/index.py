@@ -128,8 +128,8 @@ def _indexed(reading: Reading) -> Indexed:
     return Indexed(reading)
 
 
-class Shelf:
-    """The documents that one question is asked of."""
+class StatementIndex:
+    """Over the documents that one question is asked of."""
 
     def __init__(self, readings: Sequence[Reading], models: LocalModels | None, calendar: Calendar | None) -> None:
         self.documents = [_indexed(reading) for reading in readings]

@@ -4,7 +4,7 @@ import re
 
 from workbench.ask.working.calculation import count_step, digits, expression_of
 from workbench.ask.working.filters import COUNT, ENTRIES, LINKING
-from workbench.ask.working.index import Indexed, Shelf
+from workbench.ask.working.index import Indexed, StatementIndex
 from workbench.ask.working.question import Operation
 from workbench.ask.working.wording import terms
 from workbench.documents import Reading
@@ -23,16 +23,16 @@ _ABOUT_LINES = terms(
 )
 
 
-def from_line_items(question: str, shelf: Shelf) -> Working | None:
+def from_line_items(question: str, index: StatementIndex) -> Working | None:
     """For a question about all the lines of one document. One about some of them is a filter over its table."""
     counts, checks = COUNT.search(question), _CHECKS.search(question)
     if not (checks or _ADDS_UP.search(question) or (_LINES.search(question) and (counts or _ADDS.search(question)))):
         return None
     said = terms(question)
-    listing = [each for each in shelf.documents if each.reading.line_item_totals and each.reading.line_items]
+    listing = [each for each in index.documents if each.reading.line_item_totals and each.reading.line_items]
     rest = said - ENTRIES - LINKING - _ABOUT_LINES
     fitting = [each for each in listing if rest <= each.name | _opening_terms(each)]
-    best = max((len(said & each.name) for each in shelf.documents), default=0)
+    best = max((len(said & each.name) for each in index.documents), default=0)
     fitting = [each for each in fitting if len(said & each.name) == best]
     if len(fitting) != 1 or (checks and not _ADDS.search(question)):
         return None

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from workbench.ask.working.calculation import count_step
 from workbench.ask.working.filters import COUNT, LINKING, counted_things
-from workbench.ask.working.index import Shelf
+from workbench.ask.working.index import StatementIndex
 from workbench.ask.working.wording import terms, with_kin
 from workbench.documents import Block, BlockKind, Reading
 from workbench.results.working import Input, InputKind, Sentence, Working
@@ -19,16 +19,16 @@ _EXAMPLES = re.compile(r"(?i)\b(?:such as|for example|for instance|e\.g|includin
 _DENIAL = re.compile(r"(?i)\b(?:not?|never|without)\b|n['’]t\b")
 
 
-def from_list(question: str, shelf: Shelf) -> Working | None:
+def from_list(question: str, index: StatementIndex) -> Working | None:
     """The points under a lead-in or a heading that names the things to count."""
     things, said = counted_things(question), terms(COUNT.sub("", question)) - LINKING
     found = {}
-    for entry in shelf.nearest(said, MOST_LEAD_INS) if things else ():
+    for entry in index.nearest(said, MOST_LEAD_INS) if things else ():
         reading = entry.document.reading
         lead, points = _list_at(reading, entry.statement.span.start)
         own = terms(f"{lead} {entry.statement.heading}")
         is_meant = things & with_kin(own) and bool(_DENIAL.search(lead)) == bool(_DENIAL.search(question))
-        if points[1:] and is_meant and shelf.coverage(said, own | entry.setting) >= LEAST_COVERAGE:
+        if points[1:] and is_meant and index.coverage(said, own | entry.setting) >= LEAST_COVERAGE:
             found[reading.id, points[0].start] = reading, lead, points
     if len(found) != 1:
         return None

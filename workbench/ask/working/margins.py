@@ -8,8 +8,8 @@ from workbench.ask.form import Form
 from workbench.ask.working.calculation import expression_of, result_in_words, with_unit
 from workbench.ask.working.degrees import COMPARATIVE
 from workbench.ask.working.events import Events
-from workbench.ask.working.figures import is_amount
-from workbench.ask.working.index import Entry, Shelf
+from workbench.ask.working.index import Entry, StatementIndex
+from workbench.ask.working.labelled_amounts import is_amount
 from workbench.ask.working.matching import MOST_FACTS_JUDGED, Matcher, contending
 from workbench.ask.working.moments import in_words
 from workbench.ask.working.pairing import Pairing
@@ -54,7 +54,7 @@ class _TermMatcher(Matcher):
         return [each for each in entry.statement.limits if is_amount(each)]
 
 
-def margin(form: Form, shelf: Shelf, events: Events) -> Working | None:
+def margin(form: Form, index: StatementIndex, events: Events) -> Working | None:
     """For "how many days late?", "how far over the cap?" and "how much longer in the lease than in the policy?"."""
     question = form.question
     # "How late may we pay?" asks for the limit itself.
@@ -62,7 +62,7 @@ def margin(form: Form, shelf: Shelf, events: Events) -> Working | None:
     if not (to_a_limit or _COMPARISON.search(question)):
         return None
     sides = replace(read_sides(_ASKING.sub("", question)), question=question)
-    matcher = (Matcher if to_a_limit else _TermMatcher)(form, sides, shelf)
+    matcher = (Matcher if to_a_limit else _TermMatcher)(form, sides, index)
     scored = matcher.scored() if to_a_limit or sides.are_apart else []
     leading = contending([each for each in scored if _is_asked_for(each[1], matcher, to_a_limit=to_a_limit)])
     act = _ACT.search(question)
@@ -73,7 +73,7 @@ def margin(form: Form, shelf: Shelf, events: Events) -> Working | None:
     gap, *others = (_gap(each, unit_asked(question)) for each in [*done, *leading[MOST_FACTS_JUDGED:]])
     if gap is None or any(other is None or other.result != gap.result for other in others):
         return None
-    return _working(done[0], gap, shelf, to_a_limit=to_a_limit)
+    return _working(done[0], gap, index, to_a_limit=to_a_limit)
 
 
 def _is_asked_for(pairing: Pairing, matcher: Matcher, *, to_a_limit: bool) -> bool:
@@ -116,11 +116,11 @@ def _gap(pairing: Pairing, unit: str | None) -> ComputedStep | None:
     return ComputedStep(expression=expression, inputs=(), result=result, shown=shown)
 
 
-def _working(pairing: Pairing, gap: ComputedStep, shelf: Shelf, *, to_a_limit: bool) -> Working:
+def _working(pairing: Pairing, gap: ComputedStep, index: StatementIndex, *, to_a_limit: bool) -> Working:
     """It says on which side the fact lies, since a report that is asked about as late may have been early."""
     inputs, steps = inputs_of(pairing)
     everything = tuple(range(len(inputs)))
-    rules = (rule_step(pairing, shelf),) if to_a_limit else ()
+    rules = (rule_step(pairing, index),) if to_a_limit else ()
     text = f"The difference is {gap.shown}"
     if rules:
         side = _SIDE_OF_THE_LIMIT.get(pairing.verdict) if gap.result else None

@@ -7,7 +7,7 @@ from functools import cached_property
 from workbench.ask.form import Form
 from workbench.ask.working.degrees import extreme
 from workbench.ask.working.events import is_a_promise
-from workbench.ask.working.index import Entry, Shelf
+from workbench.ask.working.index import Entry, StatementIndex
 from workbench.ask.working.pairing import Pairing, pairings, topic
 from workbench.ask.working.sides import Sides
 from workbench.ask.working.verdicts import is_binding, limits_of
@@ -39,7 +39,7 @@ Scored = list[tuple[float, Pairing]]
 class Matcher:
     form: Form
     sides: Sides
-    shelf: Shelf
+    index: StatementIndex
 
     def limits(self, entry: Entry) -> list[Quantity]:
         found = limits_of(entry.statement, self.sides.bound)
@@ -48,10 +48,10 @@ class Matcher:
     @cached_property
     def rules(self) -> dict[Entry, float]:
         """The statements with a limit, and how far each is about the question. The likeliest first."""
-        sides, shelf, near = self.sides, self.shelf, self.shelf.meaning.nearness
-        rules = shelf.widely(sides.said, MOST_CANDIDATES, self.limits) if shelf.nearest(sides.said, 1) else []
-        shelf.meaning.prepare([each.statement.text for each in rules])
-        fits = {each: shelf.covered(sides.said, each) + near(sides.question, each.statement.text) for each in rules}
+        sides, index, near = self.sides, self.index, self.index.meaning.nearness
+        rules = index.widely(sides.said, MOST_CANDIDATES, self.limits) if index.nearest(sides.said, 1) else []
+        index.meaning.prepare([each.statement.text for each in rules])
+        fits = {each: index.covered(sides.said, each) + near(sides.question, each.statement.text) for each in rules}
         # A promise to repair by Friday is not the rule, where the lease has one.
         if any(is_binding(each.statement) and fits[each] >= LEAST_RELEVANCE for each in rules):
             rules = [each for each in rules if not (is_a_promise(each.statement) and self.limits(each)[0].day)]
@@ -59,22 +59,22 @@ class Matcher:
 
     def scored(self) -> Scored:
         """The pairings that may be meant, the likeliest first."""
-        sides, shelf = self.sides, self.shelf
+        sides, index = self.sides, self.index
         by_words = {
             each: self._by_words(each)
             for rule in self.rules
-            for each in pairings(rule, self.limits(rule), sides.said, shelf)
-            if self._is_possible(each) and not shelf.is_of_another_firm(each.terms, rule.document)
+            for each in pairings(rule, self.limits(rule), sides.said, index)
+            if self._is_possible(each) and not index.is_of_another_firm(each.terms, rule.document)
         }
         leading = sorted(by_words, key=by_words.__getitem__, reverse=True)[:MOST_PAIRINGS]
-        self.shelf.meaning.prepare([each.text for each in leading])
+        self.index.meaning.prepare([each.text for each in leading])
         scored = [(by_words[each] + sum(self._nearness(each)), each) for each in leading if self._is_relevant(each)]
         return sorted(scored, key=lambda each: -each[0])
 
     def accounts_for(self, entries: Sequence[Entry]) -> bool:
         """Whether the entries speak of the very thing asked about: a yearly report is not an incident report."""
         around = [each.terms | each.setting | each.document.opening for entry in entries for each in entry.paragraph]
-        known, meaning = with_kin(frozenset().union(*around)), self.shelf.meaning
+        known, meaning = with_kin(frozenset().union(*around)), self.index.meaning
         # A fact about one site or invoice says nothing of another that the documents also name.
         if any(name.isdigit() or name in entries[-1].document.postings for name in self.sides.names - known):
             return False
@@ -87,18 +87,18 @@ class Matcher:
     @cached_property
     def _names(self) -> Terms:
         """The name of a document or a party says where to look, and not what a statement must be about."""
-        return self.shelf.names.union(*(self.sides.names & each.opening for each in self.shelf.documents))
+        return self.index.names.union(*(self.sides.names & each.opening for each in self.index.documents))
 
     def _subject(self, side: Terms) -> Terms:
         return side - self._names or self.sides.said - self._names or self.sides.said
 
     def _nearness(self, pairing: Pairing) -> tuple[float, float, float]:
         """Of question and requirement, of question and fact, and of requirement and fact."""
-        question, rule, near = self.sides.question, pairing.requirement.statement.text, self.shelf.meaning.nearness
+        question, rule, near = self.sides.question, pairing.requirement.statement.text, self.index.meaning.nearness
         return near(question, rule), near(question, pairing.text), near(rule, pairing.text)
 
     def _is_relevant(self, pairing: Pairing) -> bool:
-        sides, rule, covered = self.sides, pairing.requirement, self.shelf.covered
+        sides, rule, covered = self.sides, pairing.requirement, self.index.covered
         to_rule, to_fact, between = self._nearness(pairing)
         # A side that names only its document is found by way of the other side.
         to_rule += covered(self._subject(sides.rule), rule) + between / 2 * (sides.rule <= self._names)
@@ -129,7 +129,7 @@ class Matcher:
         )
 
     def _by_words(self, pairing: Pairing) -> float:
-        sides, rule, covered = self.sides, pairing.requirement, self.shelf.covered
+        sides, rule, covered = self.sides, pairing.requirement, self.index.covered
         score = covered(self._subject(sides.rule), rule) + covered(self._subject(sides.fact), *pairing.entries)
         score += covered(sides.said, rule, *pairing.entries) + covered(topic(rule), *pairing.entries) / 2
         score -= RULE_AS_FACT * (pairing.fact_is_rule + (not is_binding(rule.statement)))

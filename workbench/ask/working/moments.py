@@ -10,9 +10,9 @@ from functools import partial
 from dateutil.relativedelta import relativedelta
 
 from workbench.ask.working.calendar import Calendar
-from workbench.ask.working.figures import clauses_around, shortened
 from workbench.ask.working.index import Entry
 from workbench.ask.working.inputs import input_of
+from workbench.ask.working.labelled_amounts import clauses_around, shortened
 from workbench.results.working import Input
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 

@@ -4,8 +4,8 @@ import heapq
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from workbench.ask.working.figures import Figure, sentence_figures, table_figures
-from workbench.ask.working.index import Entry, Shelf
+from workbench.ask.working.index import Entry, StatementIndex
+from workbench.ask.working.labelled_amounts import Figure, sentence_figures, table_figures
 from workbench.ask.working.question import ADDING, Asked, Operand, Operation, operand_lists
 from workbench.ask.working.wording import Terms, terms, with_kin
 from workbench.text.quantities import QuantityKind
@@ -36,10 +36,10 @@ _NESTED = terms("average change percentage ratio proportion difference increase 
 Choice = tuple[float, list[Figure]]
 
 
-def pick_operands(asked: Asked, shelf: Shelf) -> list[Figure] | None:
+def pick_operands(asked: Asked, index: StatementIndex) -> list[Figure] | None:
     """In the order in which the operation takes them."""
-    pool = [figure for table in shelf.tables(asked.terms, MOST_TABLES) for figure in table.kept(table_figures)]
-    entries = shelf.nearest(asked.terms, MOST_SENTENCES, sentence_figures)
+    pool = [figure for table in index.tables(asked.terms, MOST_TABLES) for figure in table.kept(table_figures)]
+    entries = index.nearest(asked.terms, MOST_SENTENCES, sentence_figures)
     pool += [figure for entry in entries for figure in sentence_figures(entry)]
     choices = [choice for operands in operand_lists(asked) for choice in _choices(operands, pool, asked)]
     choices += [] if asked.years else [*_over_all_years(asked, pool), *_from_and_to(asked, pool)]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import permutations
 
-from workbench.ask.working.figures import LONGEST_TABLE, TOTAL_ROW, clauses_around
-from workbench.ask.working.index import Entry, Shelf
+from workbench.ask.working.index import Entry, StatementIndex
+from workbench.ask.working.labelled_amounts import LONGEST_TABLE, TOTAL_ROW, clauses_around
 from workbench.ask.working.moments import Moment, elapsed, moments_of
 from workbench.ask.working.verdicts import is_binding, is_stated, verdict_on
 from workbench.ask.working.wording import Terms, terms
@@ -82,24 +82,24 @@ def starting_event(text: str, period: Quantity) -> str | None:
     return anchor["event"].strip() if anchor else None
 
 
-def pairings(requirement: Entry, limits: list[Quantity], said: Terms, shelf: Shelf) -> Iterator[Pairing]:
+def pairings(requirement: Entry, limits: list[Quantity], said: Terms, index: StatementIndex) -> Iterator[Pairing]:
     """Every fact near in wording that one of the requirement's limits could be held against."""
     for limit, clause in zip(limits, clauses_around(requirement.statement.text, limits), strict=True):
         about = (terms(clause) - _RULE_WORDS) | said
-        named = shelf.coverage(said, terms(f"{clause} {limit.text}") if limits[1:] else requirement.terms)
+        named = index.coverage(said, terms(f"{clause} {limit.text}") if limits[1:] else requirement.terms)
         columns = set()
-        for fact in shelf.widely(said | topic(requirement), MOST_FACTS, partial(_figures, limit=limit)):
+        for fact in index.widely(said | topic(requirement), MOST_FACTS, partial(_figures, limit=limit)):
             figures = _figures(fact, limit) if fact is not requirement else []
             for found, own in zip(figures, clauses_around(fact.statement.text, figures), strict=True):
                 column = _column_of(fact, found)
-                fit = (shelf.coverage(about, terms(column or own)) + named) / 2
+                fit = (index.coverage(about, terms(column or own)) + named) / 2
                 if not column:
                     yield Pairing(requirement, limit, fact, found, fit)
                 elif (fact.statement.context, column) not in columns:
                     columns.add((fact.statement.context, column))
-                    yield from _worst_row(Pairing(requirement, limit, fact, found, fit), said or about, shelf)
+                    yield from _worst_row(Pairing(requirement, limit, fact, found, fit), said or about, index)
         if limit.kind is QuantityKind.DURATION:
-            yield from _intervals(requirement, limit, said, shelf)
+            yield from _intervals(requirement, limit, said, index)
 
 
 def _column_of(row: Entry, quantity: Quantity) -> str:
@@ -108,12 +108,12 @@ def _column_of(row: Entry, quantity: Quantity) -> str:
     return next((cell.column for cell in cells if cell.start <= quantity.start < cell.end), "")
 
 
-def _worst_row(pairing: Pairing, said: Terms, shelf: Shelf) -> Iterator[Pairing]:
+def _worst_row(pairing: Pairing, said: Terms, index: StatementIndex) -> Iterator[Pairing]:
     """Of the rows that fit the question equally, since a rule binds them all."""
     document, column = pairing.fact.document, _column_of(pairing.fact, pairing.found)
     table = next(each for each in document.reading.tables if each.overlaps(pairing.fact.statement.span))
     rows = document.entries_at(table) if len(table.rows) <= LONGEST_TABLE else []
-    fits = {row: shelf.coverage(said, row.terms) for row in rows if not TOTAL_ROW.match(row.statement.quote)}
+    fits = {row: index.coverage(said, row.terms) for row in rows if not TOTAL_ROW.match(row.statement.quote)}
     best = max(fits.values(), default=0)
     fitting = [
         replace(pairing, fact=row, found=found)
@@ -133,23 +133,23 @@ def _figures(entry: Entry, limit: Quantity) -> list[Quantity]:
     return [each for each in entry.statement.limits if is_stated(each, entry.statement) and each.comparable(limit)]
 
 
-def _intervals(requirement: Entry, limit: Quantity, said: Terms, shelf: Shelf) -> Iterator[Pairing]:
+def _intervals(requirement: Entry, limit: Quantity, said: Terms, index: StatementIndex) -> Iterator[Pairing]:
     """From the event that starts the period to the act, or from the act to the event that it must precede."""
     words = starting_event(requirement.statement.text, limit) or ""
     event, about = terms(words), topic(requirement) | said
     act = about - event | terms(requirement.statement.text[: limit.start]) & event
-    entries = shelf.nearest(about, MOST_FACTS, moments_of) + shelf.nearest(event, 3, moments_of)
+    entries = index.nearest(about, MOST_FACTS, moments_of) + index.nearest(event, 3, moments_of)
     near = {each: each.paragraph for entry in entries for each in entry.paragraph if not is_binding(each.statement)}
     moments = [moment for entry in near for moment in moments_of(entry)][:MOST_MOMENTS]
-    anchors = {each: shelf.coverage(event, terms(each.clause), each.entry.setting) for each in moments}
-    acts = {each: shelf.coverage(act, terms(each.clause), each.entry.terms) for each in moments}
+    anchors = {each: index.coverage(event, terms(each.clause), each.entry.setting) for each in moments}
+    acts = {each: index.coverage(act, terms(each.clause), each.entry.terms) for each in moments}
     for start, end in permutations(moments, 2):
         anchored, acted = (end, start) if limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN) else (start, end)
         one_story = end.entry in near[start.entry] and not start.entry.statement.values
         two_rows = start.entry is not end.entry and start.entry.statement.values and end.entry.statement.values
         is_anchored = anchors[anchored] >= LEAST_ANCHOR and acts[acted] > max(acts[anchored], LEAST_ACT)
         if end.instant >= start.instant and ((one_story and acts[acted]) or (is_anchored and not two_rows)):
-            shown, found = elapsed(start, end, limit.unit, shelf.calendar)
+            shown, found = elapsed(start, end, limit.unit, index.calendar)
             fit = (anchors[anchored] + acts[acted]) / 2 if event else acts[acted]
-            fit += min(shelf.coverage(about, each.entry.terms) for each in (start, end)) - APART * (not one_story)
+            fit += min(index.coverage(about, each.entry.terms) for each in (start, end)) - APART * (not one_story)
             yield Pairing(requirement, limit, acted.entry, found, fit, (start, end), shown)

@@ -7,8 +7,8 @@ from decimal import Decimal
 from enum import Enum, auto
 from functools import cached_property
 
-from workbench.ask.working.figures import TOTAL_ROW, cell_amount
 from workbench.ask.working.index import IndexedTable
+from workbench.ask.working.labelled_amounts import TOTAL_ROW, cell_amount
 from workbench.ask.working.query import row_span
 from workbench.ask.working.wording import FILLER, YEAR, Terms, spelt_out, term, terms
 from workbench.documents import Cell, Reading

@@ -3,9 +3,9 @@
 import re
 
 from workbench.ask.working.calculation import calculate
-from workbench.ask.working.figures import Figure, sentence_figures
 from workbench.ask.working.filters import COUNT, counted_things
-from workbench.ask.working.index import Entry, Shelf
+from workbench.ask.working.index import Entry, StatementIndex
+from workbench.ask.working.labelled_amounts import Figure, sentence_figures
 from workbench.ask.working.question import Operation
 from workbench.ask.working.wording import terms, with_kin
 from workbench.results.working import Working
@@ -21,9 +21,9 @@ _OF_THE_WHOLE = re.compile(r"(?i)\bof (?:the |its |our |their )?$")
 _OF_THEM = re.compile(r"\sof (?:which|whom|them|these|those)\b")
 
 
-def remainder(question: str, shelf: Shelf) -> Working | None:
+def remainder(question: str, index: StatementIndex) -> Working | None:
     """Only when the question asks for the opposite of the part. The part itself is looked up."""
-    entries = shelf.nearest(terms(question), MOST_SENTENCES, _counts) if COUNT.search(question) else []
+    entries = index.nearest(terms(question), MOST_SENTENCES, _counts) if COUNT.search(question) else []
     fitting = [entry for entry in entries if _gives_the_opposite(entry, question)]
     if len({tuple(sorted(each.value for each in _counts(entry))) for entry in fitting}) != 1:
         return None

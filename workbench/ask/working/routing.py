@@ -10,7 +10,7 @@ from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.deadlines import from_a_given_day, from_a_recorded_day, given_moments
 from workbench.ask.working.events import Events
 from workbench.ask.working.filters import from_register
-from workbench.ask.working.index import Shelf
+from workbench.ask.working.index import StatementIndex
 from workbench.ask.working.intervals import time_between
 from workbench.ask.working.line_items import from_line_items
 from workbench.ask.working.lists import from_list
@@ -43,16 +43,16 @@ def work_out(
     question = " ".join(question.split())
     if len(question) > LONGEST_QUESTION:
         return None
-    form, shelf, asked = Form(question), Shelf(readings, models, calendar), read_question(question)
+    form, index, asked = Form(question), StatementIndex(readings, models, calendar), read_question(question)
     return (
-        from_line_items(question, shelf)
-        or check_rule(form, shelf, Events(judge))
-        or from_register(question, asked, shelf)
-        or (_from_figures(form, asked, shelf) if asked else None)
-        or margin(form, shelf, Events(judge))
-        or time_between(question, shelf, Events(judge))
-        or remainder(question, shelf)
-        or from_list(question, shelf)
+        from_line_items(question, index)
+        or check_rule(form, index, Events(judge))
+        or from_register(question, asked, index)
+        or (_from_figures(form, asked, index) if asked else None)
+        or margin(form, index, Events(judge))
+        or time_between(question, index, Events(judge))
+        or remainder(question, index)
+        or from_list(question, index)
     )
 
 
@@ -77,17 +77,17 @@ def from_recorded_facts(
     calendar: Calendar,
 ) -> Working | None:
     """The deadline that an answering clause sets, where the documents date the event that starts it."""
-    return from_a_recorded_day(form, found, Shelf(readings, models, calendar), Events(judge))
+    return from_a_recorded_day(form, found, StatementIndex(readings, models, calendar), Events(judge))
 
 
 def rules_bearing_on(
     spans: Sequence[Span], readings: Sequence[Reading], judge: Judge, calendar: Calendar | None = None
 ) -> list[RuleStep]:
     """The few rules whose requirement or fact lies in the spans, violated ones first."""
-    return rules_at(spans, Shelf(readings, None, calendar), Events(judge))
+    return rules_at(spans, StatementIndex(readings, None, calendar), Events(judge))
 
 
-def _from_figures(form: Form, asked: Asked, shelf: Shelf) -> Working | None:
+def _from_figures(form: Form, asked: Asked, index: StatementIndex) -> Working | None:
     """The operands are the documents' alone, so a sum that the question gives would be left out."""
-    figures = None if any(each.kind is QuantityKind.MONEY for each in form.figures) else pick_operands(asked, shelf)
+    figures = None if any(each.kind is QuantityKind.MONEY for each in form.figures) else pick_operands(asked, index)
     return calculate(asked.operation, figures, unit_asked(form.question)) if figures else None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbench.ask.form import Form, Kind
 from workbench.ask.working.calculation import with_unit
 from workbench.ask.working.events import Events, act_asked_about
-from workbench.ask.working.index import Entry, Shelf
+from workbench.ask.working.index import Entry, StatementIndex
 from workbench.ask.working.inputs import input_of
 from workbench.ask.working.intervals import interval_step
 from workbench.ask.working.matching import LEAD, LEAST_RELEVANCE, MOST_FACTS_JUDGED, MOST_PAIRINGS, Matcher, contending
@@ -33,13 +33,13 @@ _OUTCOMES = {
 }
 
 
-def check_rule(form: Form, shelf: Shelf, events: Events) -> Working | None:
+def check_rule(form: Form, index: StatementIndex, events: Events) -> Working | None:
     """For "was it in time?" and its like. The verdict is on the requirement, whichever way the question is put."""
     said = terms(form.question)
     is_plain = form.kind is Kind.YES_NO and not modal_cues(form.question)
     if not ((form.kind is Kind.RULE and said & KEEPING) or (is_plain and said & _SURE_CUES)):
         return None
-    matcher = Matcher(form, read_sides(form.question), shelf)
+    matcher = Matcher(form, read_sides(form.question), index)
     scored = matcher.scored()
     if not scored or not matcher.accounts_for([scored[0][1].requirement, *scored[0][1].entries]):
         return _without_fact(form, matcher, events)
@@ -50,13 +50,13 @@ def check_rule(form: Form, shelf: Shelf, events: Events) -> Working | None:
         if done:
             is_clear = len({each.verdict for each in [*done, *leading[MOST_FACTS_JUDGED:]]}) == 1
             if is_clear and matcher.accounts_for([done[0].requirement, *done[0].entries]):
-                return _verdict(form, done[0], shelf, events)
+                return _verdict(form, done[0], index, events)
             return _no_verdict("More than one requirement or record fits", nearest.requirement, nearest.limit)
         scored = [each for each in scored if each[1] not in leading and each[1].requirement is nearest.requirement]
     return _no_verdict(_not_recorded(form), nearest.requirement, nearest.limit, nearest.fact)
 
 
-def rules_at(spans: Sequence[Span], shelf: Shelf, events: Events) -> list[RuleStep]:
+def rules_at(spans: Sequence[Span], index: StatementIndex, events: Events) -> list[RuleStep]:
     """By shared words alone, and only where one fact stands out: nobody asked, so a false alarm costs more."""
 
     def sets_a_limit(entry: Entry) -> bool:
@@ -64,7 +64,7 @@ def rules_at(spans: Sequence[Span], shelf: Shelf, events: Events) -> list[RuleSt
 
     cited = [
         entry
-        for document in shelf.documents
+        for document in index.documents
         for span in spans
         if span.reading_id == document.reading.id
         for entry in document.entries_at(span)
@@ -73,30 +73,30 @@ def rules_at(spans: Sequence[Span], shelf: Shelf, events: Events) -> list[RuleSt
     requirements = dict.fromkeys(
         each
         for entry in cited
-        for each in ([entry] if sets_a_limit(entry) else shelf.nearest(topic(entry), 2, sets_a_limit))
+        for each in ([entry] if sets_a_limit(entry) else index.nearest(topic(entry), 2, sets_a_limit))
     )
     found = []
     for requirement in requirements:
         about = topic(requirement)
         scored = [
-            (shelf.coverage(about, each.terms) + each.fit / 2, each)
-            for each in pairings(requirement, limits_of(requirement.statement), frozenset(), shelf)
+            (index.coverage(about, each.terms) + each.fit / 2, each)
+            for each in pairings(requirement, limits_of(requirement.statement), frozenset(), index)
             if not each.fact_is_rule and len(about & each.terms) > 1
-            if shelf.coverage(about, each.terms) >= LEAST_UNASKED
-            if not shelf.is_of_another_firm(each.terms, requirement.document)
+            if index.coverage(about, each.terms) >= LEAST_UNASKED
+            if not index.is_of_another_firm(each.terms, requirement.document)
         ]
         leading = contending(scored)
         is_clear = {each.verdict for each in leading} in ({Verdict.SATISFIED}, {Verdict.VIOLATED})
         if is_clear and {requirement, *leading[0].entries} & set(cited):
             found.append(leading[0])
     worst = sorted(found, key=lambda each: each.verdict is not Verdict.VIOLATED)[:MOST_UNASKED]
-    return [rule_step(each, shelf) for each in worst if events.confirm(each)]
+    return [rule_step(each, index) for each in worst if events.confirm(each)]
 
 
-def _verdict(form: Form, pairing: Pairing, shelf: Shelf, events: Events) -> Working:
+def _verdict(form: Form, pairing: Pairing, index: StatementIndex, events: Events) -> Working:
     """The reason follows a "Yes" or a "No" where it is clear which way the question is put."""
     inputs, steps = inputs_of(pairing)
-    rule = rule_step(pairing, shelf)
+    rule = rule_step(pairing, index)
     kept = events.says_kept(form.statement) if form.statement and rule.verdict is not Verdict.NOT_EVALUABLE else None
     opening = "" if kept is None else "Yes. " if kept == (rule.verdict is Verdict.SATISFIED) else "No. "
     sentence = Sentence(text=opening + rule.reason, cites=tuple(range(len(inputs))))
@@ -112,7 +112,7 @@ def inputs_of(pairing: Pairing) -> tuple[tuple[Input, ...], tuple[ComputedStep, 
     return (rule, input_of(pairing.fact.statement, pairing.found, "The fact")), ()
 
 
-def rule_step(pairing: Pairing, shelf: Shelf) -> RuleStep:
+def rule_step(pairing: Pairing, index: StatementIndex) -> RuleStep:
     rule, fact = pairing.requirement, pairing.fact
     verb = "allows" if pairing.fact_is_rule else "shows"
     shows = f"{fact.document.reading.name} {verb} {limit_in_words(pairing.found)}"
@@ -120,7 +120,7 @@ def rule_step(pairing: Pairing, shelf: Shelf) -> RuleStep:
     if pairing.between and (length := pairing.shown):
         start, end = pairing.between
         shows = f"it is {with_unit(length.value, length.unit, length.kind)} from {start.in_words} to {end.in_words}"
-        shows += shelf.calendar.note(length)
+        shows += index.calendar.note(length)
     reason = f"{_OUTCOMES[pairing.verdict]}: {_requires(rule, pairing.limit)}, and {shows}."
     if pairing.verdict is Verdict.NOT_EVALUABLE and pairing.limit.bound is Bound.EXACT and pairing.limit.upper is None:
         reason += " The requirement does not say whether more or less is allowed."
@@ -129,19 +129,17 @@ def rule_step(pairing: Pairing, shelf: Shelf) -> RuleStep:
 
 def _without_fact(form: Form, matcher: Matcher, events: Events) -> Working | None:
     """The requirement alone, where nothing else that the documents say on its subject shows the act."""
-    sides, shelf = matcher.sides, matcher.shelf
+    sides, index = matcher.sides, matcher.index
     best = max(matcher.rules.values(), default=0)
     rules = [each for each, fit in matcher.rules.items() if fit >= LEAST_RELEVANCE and best - fit < LEAD]
     if sides.are_apart or len(rules) != 1 or not is_binding(rules[0].statement):
         return None
-    near = (each for each in shelf.nearest(sides.said, MOST_PAIRINGS) if each is not rules[0])
-    records, limits = (
-        [each for each in near if shelf.covered(sides.said, each) >= LEAST_RECORD],
-        matcher.limits(rules[0]),
-    )
+    near = (each for each in index.nearest(sides.said, MOST_PAIRINGS) if each is not rules[0])
+    records = [each for each in near if index.covered(sides.said, each) >= LEAST_RECORD]
+    limits = matcher.limits(rules[0])
     if limits[1:] or len(records) > MOST_FACTS_JUDGED or not matcher.accounts_for([*rules, *records]):
         return None
-    if (act := _act(form)) is None and shelf.covered(sides.said, rules[0]) < LEAST_RECORD:
+    if (act := _act(form)) is None and index.covered(sides.said, rules[0]) < LEAST_RECORD:
         return None
     if any(act is None or is_binding(each.statement) or events.shows(each.statement.text, act) for each in records):
         return None

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.ask.working.shelves import by_words, read, said
+from tests.ask.working.readings import by_words, read, said
 
 ACCOUNTS = read(
     """# Accounts
