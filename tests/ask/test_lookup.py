@@ -60,6 +60,7 @@ def test_silence_is_no_no_and_a_duty_is_no_deed(question):
     ("question", "clause", "wrong"),
     [
         ("Is support available in French?", "Support is provided in English and Spanish.", "No."),
+        ("Can the Tenant sublet the flat?", "The Tenant must not assign the lease.", "No."),
         (
             "Does a trial automatically turn into a paid subscription?",
             "A trial does not convert to a paid subscription unless you place an Order.",

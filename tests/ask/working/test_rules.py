@@ -174,7 +174,8 @@ def test_a_promise_is_not_taken_for_what_happened():
     ],
 )
 def test_a_fact_about_another_thing_gives_no_verdict(name, question):
-    assert work_out(question, bundle(name), MODELS, JUDGE) is None
+    working = work_out(question, bundle(name), MODELS, JUDGE)
+    assert working is None or (working.rules[0].verdict, working.rules[0].fact) == ("not_evaluable", None)
 
 
 def test_a_violated_rule_is_found_from_its_fact_alone():

@@ -8,7 +8,7 @@ from workbench.ask.fitted import linear
 from workbench.ask.form import TIMELINESS, Form, Kind
 from workbench.ask.lookup.candidates import Candidate, Lookup
 from workbench.ask.lookup.rivals import rivals
-from workbench.ask.lookup.yes_or_no import LEAST_CHANCE, SILENT_FROM, replies
+from workbench.ask.lookup.yes_or_no import reply
 from workbench.evidence import Clause
 from workbench.judge import Judge
 from workbench.models.linear import log_odds
@@ -22,6 +22,10 @@ MOST_LIMITING = 2
 TORN = 0.25
 # From this confidence on, the judge's model is asked whether the reader's words answer the question.
 CHECKED_FROM = 0.1
+# A second clause is judged for a yes or a no if it has this share.
+MOST_JUDGED, LEAST_SHARE = 2, 0.04
+# From this chance of being unrelated to a yes-or-no question on, a clause is not even quoted.
+SILENT_FROM = 0.5
 # A question that is this likely to ask for a usual type of clause is declined by the type's examples, not by the judge.
 TYPED = 0.5
 NOT_WORKED_OUT = (
@@ -105,30 +109,43 @@ def _closed(choice: Choice, form: Form, lookup: Lookup, judge: Judge, least_conf
         usable = [each for each in usable if TIMELINESS.search(each.clause.text)]
     if not usable or confidence(usable) < least_confidence / 3:
         return replace(choice, confidence=confidence(usable))
-    assert form.statement
+    assert form.statement and form.denial
+    rankings, unrelated = [lookup.ranking(each, usable) for each in (form.statement, form.denial)], list[float]()
     # "Is it billed monthly or yearly?" takes no yes or no.
-    judged = [] if " or " in form.statement else replies(form, usable, lookup, judge)
-    if judged and (reply := judged[0]).chance >= LEAST_CHANCE:
-        said = _said([reply.candidate, *(each for each in usable if each is not reply.candidate)], lookup)
-        # The judge read on, and "It has not been paid" may be what decided.
-        after = lookup.beside(reply.candidate, 1)
+    for candidate in [] if " or " in form.statement else usable[:MOST_JUDGED]:
+        if unrelated and candidate.share < LEAST_SHARE:
+            break
+        said = _said([candidate], lookup)
+        # The judge reads on, and "It has not been paid" may be what decides.
+        after = lookup.beside(candidate, 1)
         if after and after not in said and _LOOKS_BACK.match(after.text) and after.paragraph == said[0].paragraph:
-            said.insert(said.index(reply.candidate.clause) + 1, after)
-        return replace(choice, said=said, yes=reply.yes, confidence=reply.chance)
-    is_silent = judged and all(each.unrelated >= SILENT_FROM for each in judged) and usable[0].signals["typed"] < TYPED
+            said.insert(said.index(candidate.clause) + 1, after)
+        stated, denied = (ranking.excerpt(candidate.row) for ranking in rankings)
+        if (judged := reply(stated, denied, said, judge)).yes is not None:
+            said = _with_second(said, candidate, usable, lookup)
+            return replace(choice, said=said, yes=judged.yes, confidence=judged.chance)
+        unrelated.append(judged.unrelated)
+    is_silent = min(unrelated, default=0) >= SILENT_FROM and usable[0].signals["typed"] < TYPED
     if of_events or is_silent or choice.confidence < least_confidence:
         return replace(choice, confidence=min(choice.confidence, least_confidence))
     return replace(choice, said=_said(usable, lookup), advice=NEITHER)
 
 
 def _said(candidates: Sequence[Candidate], lookup: Lookup) -> list[Clause]:
-    first, *others = candidates
+    first = candidates[0]
     said = [first.clause, *lookup.limiting(first)[:MOST_LIMITING]]
-    room = LONGEST_ANSWER - sum(len(clause.text) for clause in said)
     before = lookup.beside(first, -1) if _LOOKS_BACK.match(first.clause.text) else None
-    if before and before not in said and len(before.text) <= room:
+    if before and before not in said and _fits(before, said):
         return [before, *said]
-    for other in others[:1]:
-        if other.share >= TORN * first.share and other.clause not in said and len(other.clause.text) <= room:
-            said += [other.clause, *(each for each in lookup.limiting(other)[:MOST_LIMITING] if each not in said)]
-    return said
+    return _with_second(said, first, candidates, lookup)
+
+
+def _with_second(said: list[Clause], first: Candidate, among: Sequence[Candidate], lookup: Lookup) -> list[Clause]:
+    other = next((each for each in among if each is not first), None)
+    if other is None or other.share < TORN * first.share or other.clause in said or not _fits(other.clause, said):
+        return said
+    return list(dict.fromkeys([*said, other.clause, *lookup.limiting(other)[:MOST_LIMITING]]))
+
+
+def _fits(clause: Clause, said: Sequence[Clause]) -> bool:
+    return sum(len(each.text) for each in (clause, *said)) <= LONGEST_ANSWER

@@ -1,46 +1,41 @@
-"""Has the judge hold a question's statement, and its denial, against the likeliest clauses. Silence is neither."""
+"""Has the judge hold a question's statement, and its denial, against a clause. Silence is neither a yes nor a no."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.ask.form import Form
-from workbench.ask.lookup.candidates import Candidate, Lookup
+from workbench.evidence import Clause, Excerpt
+from workbench.evidence.excerpts import joined
 from workbench.judge import Judge, Opinion, Question
 from workbench.judge.opinion import Fault
 
-MOST_JUDGED = 2
-LEAST_SHARE = 0.04
-# A yes or a no is given from this chance on. It is a mean of two readings, so one alone never reaches it.
-LEAST_CHANCE = 0.7
-# From this chance of being unrelated on, a clause is not even quoted.
-SILENT_FROM = 0.5
+# A lean is a mean over the statement and its denial, so neither alone takes it past this.
+LEAST_LEAN = 0.5
 
 
 @dataclass(frozen=True)
 class Reply:
-    yes: bool
+    yes: bool | None
     chance: float
     unrelated: float
-    candidate: Candidate
 
 
-def replies(form: Form, candidates: Sequence[Candidate], lookup: Lookup, judge: Judge) -> list[Reply]:
-    """The surest first. No further clause is read once one settles the question."""
-    assert form.statement and form.denial
-    rankings, found = [lookup.ranking(each, candidates) for each in (form.statement, form.denial)], list[Reply]()
-    for candidate in candidates[:MOST_JUDGED]:
-        if found and (candidate.share < LEAST_SHARE or found[-1].chance >= LEAST_CHANCE):
-            break
-        excerpts = (ranking.excerpt(candidate.row) for ranking in rankings)
-        stated, denied = (judge.opinion(each.text, each.statement, Question.STATED) for each in excerpts)
-        yes, no = chances(stated, denied)
-        found.append(Reply(yes > no, max(yes, no), (stated.unrelated + denied.unrelated) / 2, candidate))
-    return sorted(found, key=lambda reply: -reply.chance)
+def reply(stated: Excerpt, denied: Excerpt, quoted: Sequence[Clause], judge: Judge) -> Reply:
+    """The judge reads the clause with its neighbours. What the answer quotes must then bear the verdict out alone."""
+    opinions = [judge.opinion(each.text, each.statement, Question.STATED) for each in (stated, denied)]
+    leaning, unrelated = lean(*opinions), sum(each.unrelated for each in opinions) / 2
+    if abs(leaning) <= LEAST_LEAN:
+        return Reply(None, 0.0, unrelated)
+    # The head takes a ban on assigning for one on subletting, and the NLI model's own chances do not.
+    text = stated.parties.in_source(joined(quoted))
+    right, wrong = (stated, denied) if leaning > 0 else (denied, stated)
+    holds, fails = (judge.nli.read(text, each.statement).inference for each in (right, wrong))
+    agreement = (holds.entailment + fails.contradiction) / 2
+    return Reply(leaning > 0 if agreement > LEAST_LEAN else None, (abs(leaning) + agreement) / 2, unrelated)
 
 
-def chances(stated: Opinion, denied: Opinion) -> tuple[float, float]:
-    """Of a yes and of a no. "It is in CSV" goes against "It is in XML", but does not bear out its denial."""
-    return (_affirmed(stated) + denied.contradicts) / 2, (stated.contradicts + _affirmed(denied)) / 2
+def lean(stated: Opinion, denied: Opinion) -> float:
+    """From -1 for a no to 1 for a yes. "It is in CSV" goes against "It is in XML", but does not bear out its denial."""
+    return (_affirmed(stated) + denied.contradicts - stated.contradicts - _affirmed(denied)) / 2
 
 
 def _affirmed(opinion: Opinion) -> float:

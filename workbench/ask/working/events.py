@@ -13,6 +13,7 @@ from workbench.ask.working.sides import KEEPING
 from workbench.ask.working.verdicts import is_binding
 from workbench.ask.working.wording import FILLER, terms
 from workbench.claims.extraction import Assertion
+from workbench.evidence import Clause
 from workbench.judge import Judge
 from workbench.text.modality import Modality, modal_cues
 from workbench.text.quantities import QuantityKind
@@ -92,7 +93,7 @@ def is_only_intended(sentence: str) -> bool:
     return bool(word_weights("deeds").scores(deed_features(sentence))[0] > 0)
 
 
-def is_a_promise(said: Assertion) -> bool:
+def is_a_promise(said: Assertion | Clause) -> bool:
     """A record of what someone meant to do, which is no duty."""
     return said.modality is Modality.STATEMENT and is_only_intended(said.text)
 
