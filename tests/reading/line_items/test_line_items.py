@@ -34,6 +34,8 @@ def test_each_line_has_its_values_and_its_row():
     ("ending", "stated", "adds_up"),
     [
         ("| Total | 5 | | 2,450.00 |", 2450, True),
+        ("| Total | 5 | 1,150.00 | 2,450.00 |", 2450, True),
+        ("| Total | 5 | 1,150.00 | 2,540.00 |", 2540, False),
         ("| | | Subtotal | 2,350.00 |\n| | | VAT 20% | 470.00 |\n| | | Total | 2,820.00 |", 2350, False),
         ("| Subtotal | | | 2,450.00 |\n| Shipping | | | 10.00 |\n| Total | | | 2,460.00 |", 2450, True),
         ("| VAT 20% | | | 490.00 |\n| Total | | | 2,940.00 |", None, None),
@@ -56,6 +58,12 @@ def test_sections_with_subtotals_are_held_against_the_total_of_all():
     assert amounts(content) == [2000, 450, 50]
     assert content.line_item_totals.stated_at.slice(content.text) == "2,500.00"
     assert content.line_item_totals.adds_up
+
+
+@pytest.mark.parametrize(("second", "listed"), [("Total", [60]), ("Total Care plan", [60, 60])])
+def test_a_row_with_the_figures_of_the_only_line_is_its_total_or_the_same_again(second, listed):
+    rows = f"Description,Qty,Unit price,Amount\nTotal Care plan,2,30.00,60.00\n{second},2,30.00,60.00\n"
+    assert amounts(read(rows, "file.csv")) == listed
 
 
 def test_a_german_spreadsheet():

@@ -133,14 +133,19 @@ class _Cells:
     def items(self, table: Table, roles: Roles) -> list[LineItem]:
         """Rows after a total count only if more priced lines follow, as under the next section's heading."""
         items: list[LineItem] = []
-        closed = False
+        closed, prices, amounts = False, Decimal(0), Decimal(0)
         for item, label in self._rows(table, roles):
-            priced = item.unit_price is not None or (item.quantity is not None and not is_total(label))
+            # A spreadsheet's last row may sum every column, the unit prices too.
+            may_close = bool(items) and is_total(label) and item.description != items[-1].description
+            sums_up = may_close and item.unit_price == prices and (len(items) > 1 or item.amount == amounts)
+            priced = not sums_up and (
+                item.unit_price is not None or (item.quantity is not None and not is_total(label))
+            )
             if not priced and (is_total(label) or CARRIED.search(label)):
                 closed = closed or not CARRIED.search(label)
             elif priced or not (TAX.match(label) or not label or (closed and not self._reopens(item, table))):
                 items.append(item)
-                closed = False
+                closed, prices, amounts = False, prices + (item.unit_price or 0), amounts + worth(item)
         return items
 
     def _reopens(self, item: LineItem, table: Table) -> bool:
