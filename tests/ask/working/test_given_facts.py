@@ -60,6 +60,13 @@ def test_a_deadline_is_counted_from_what_the_question_gives(question, opening):
     assert {sentence.wording for sentence in answer.sentences} == {"worked out by code"}
 
 
+@pytest.mark.parametrize(("end", "is_a_day_off"), [("31 December 2026", True), ("1 January 2027", False)])
+def test_a_deadline_on_a_day_off_says_so(end, is_a_day_off):
+    answer = ask(f"The term ends on {end}. By what date must we cancel?", [terms]).answer
+    assert "November 2026: that is 60 days before" in answer
+    assert ("not a working day" in answer) == is_a_day_off
+
+
 def test_a_term_is_counted_from_the_start_that_its_clause_gives():
     lease = version("The lease begins on 1 March 2025 and runs for three years.", "short-lease")
     assert ask("When does the lease expire?", [lease]).answer.startswith("1 March 2028: that is three years after")

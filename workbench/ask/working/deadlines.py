@@ -193,5 +193,7 @@ def _working(rule: Clause, counts: Sequence[_Count], calendar: Calendar, doubt: 
     sentences = [Sentence(text=f"{text}{source}{calendar.note(count.period)}.", cites=tuple(range(len(inputs))))]
     if later is not None and not counts[1:]:
         sentences.append(Sentence(text="The clause sets a second limit, which was not counted.", cites=(0,)))
+    if count.start.day and not calendar.is_working_day(count.end.date()):
+        sentences.append(Sentence(text="That is not a working day. Check whether the date then moves.", cites=(0,)))
     sentences.append(Sentence(text=f"“{rule.text}”", cites=(0,)))
     return Working(inputs=tuple(inputs), computed=tuple(steps), sentences=tuple(sentences))
