@@ -74,6 +74,18 @@ def test_a_clause_that_does_not_bear_out_a_verdict_gives_none(question, clause, 
 
 
 @pytest.mark.models
+def test_a_question_that_names_no_rule_is_answered_by_a_duty():
+    clause = version("The expert's decision shall be final and binding.", "expert")
+    assert ask("Is the expert's decision final?", [clause]).answer.startswith("Yes. ")
+
+
+@pytest.mark.models
+def test_a_clause_with_no_figure_does_not_say_how_much():
+    answer = ask("How much product liability insurance must the Supplier maintain?", [supply])
+    assert not answer.answered and "liability insurance" in answer.leads[0].quote
+
+
+@pytest.mark.models
 def test_a_question_that_shares_no_word_with_its_clause_is_answered():
     answer = ask("How long does a recruit observe before working unsupervised?", [supply])
     assert answer.answer.startswith("New drivers shadow an experienced colleague for three weeks")

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from workbench.ask.fitted import word_weights
 from workbench.text.quantities import Quantity, find_quantities
-from workbench.text.stems import stop_words, words
+from workbench.text.stems import stems, stop_words, words
 
 # English has no more of either, so they are listed and not learned.
 BE = frozenset({"am", "is", "are", "was", "were"})
@@ -23,6 +23,10 @@ _PAST = frozenset({"did", "was", "were"}) | HAVE
 LONGEST_SUBJECT = 9
 
 _SENTENCE_END = re.compile(r"(?<=[\w%)][.;!])\s+(?=[A-Z])")
+# They bring in a rule, and say nothing of its subject.
+RULE_WORDS = """time timely late early deadline within meet met comply compliance compliant satisfy fulfil violate
+    exceed enough sufficient adequate require requirement allow permit limit cap maximum minimum threshold ceiling
+    promptly quickly soon too over under above below target overdue rule obligation agreed"""
 TIMELINESS = re.compile(r"(?i)\b(?:(?:in|on) time|late|deadline|timely|overdue|promptly|quickly|soon)\b")
 
 
@@ -50,7 +54,9 @@ class Form:
         model = word_weights("kinds")
         scores = dict(zip(map(Kind, model.classes), model.scores(kind_features(self.question)), strict=True))
         is_closed = self._inverted is not None
-        return max((kind for kind in Kind if kind.is_closed == is_closed), key=scores.__getitem__)
+        kind = max((kind for kind in Kind if kind.is_closed == is_closed), key=scores.__getitem__)
+        names_a_rule = _with_stems(RULE_WORDS) & _with_stems(self.question)
+        return Kind.YES_NO if kind is Kind.RULE and not names_a_rule else kind
 
     @cached_property
     def figures(self) -> list[Quantity]:
@@ -142,6 +148,11 @@ def subject_features(auxiliary: str, rest: Sequence[str], length: int) -> list[s
         *(f"holds {word}" for word in small),
         *(f"{verb} holds {_shape(word)}" for word in rest[1:length]),
     ]
+
+
+def _with_stems(text: str) -> set[str]:
+    """Stop words such as "under" have no stem."""
+    return {*words(text), *stems(text)}
 
 
 def _shape(word: str) -> str:

@@ -16,6 +16,7 @@ from workbench.ask.working import (
     gives_facts,
     rules_bearing_on,
     select_rows,
+    with_limits,
     work_out,
 )
 from workbench.documents import Span
@@ -74,6 +75,7 @@ class Planner:
             offers, workings = self._offers(request, question, offers, scope, found)
         if scope.readings:
             workings = [*self._rules(offers, scope, found), *workings]
+        found.working = found.working and with_limits(found.working, scope)
         budget = request.budget_tokens or self.settings.budget_tokens
         return pack(scope, found.working, offers, workings, budget), found
 

@@ -46,6 +46,7 @@ DISPUTE = "We received an invoice on 19 December 2025. What is the last day to d
     [
         (DISPUTE, "2 January 2026: that is 10 working days after 19 December 2025, which you gave, counting Monday"),
         ("The term ends on 31 December 2026. By what date must we cancel?", "1 November 2026: that is 60 days before"),
+        ("We received an invoice on 1 June 2026. How long do we have to dispute it?", "15 June 2026"),
         ("They gave notice of a price rise on 1 May 2026. From what date can prices go up?", "31 May 2026"),
         (
             "The alarm went at 09:10 and the fire was confirmed at 14:00. By when must it be reported?",
@@ -84,11 +85,12 @@ ENDS = "When does the lease end?"
             "The order is EUR 5,000. How much is the discount?",
             "A discount of 5% applies to orders of at least EUR 1,000.",
         ),
+        ("What do set-up and 6 months of hosting cost?", "Set-up costs EUR 500, and hosting costs EUR 90 a month."),
         ("A payment is EUR 200. What is the fee?", "The fee for each payment is 3% plus EUR 0.30."),
         ("Sales were EUR 90,000. What is the commission?", "The commission is 2% of sales up to EUR 50,000."),
         (
             "The price is EUR 1,000, and delivery is 15 weeks late. How much is the penalty?",
-            "The penalty for late delivery is 1% of the price per week, up to a maximum of 10%.",
+            "The penalty for late delivery is 1% of the price per week, up to a maximum of 10% of the yearly fees.",
         ),
     ],
 )
@@ -108,6 +110,7 @@ TIERS = """If uptime falls short, the Client gets a credit of:
 """
 CAPS = "The Archive's liability is limited to 150% of the yearly fees, and the Client's to 100%."
 FLOOR = "The Archive's liability shall not exceed the greater of EUR 50,000 and twice the yearly fees."
+PENALTY = "The penalty is 1% of the price for each week of delay, up to a maximum of 10% of the price."
 LIABILITY = "The yearly fees are EUR 40,000. What is the limit of the Archive's liability?"
 
 
@@ -116,6 +119,13 @@ LIABILITY = "The yearly fees are EUR 40,000. What is the limit of the Archive's 
     [
         ("The fee is EUR 1,000, and uptime was 97%. What credit do we get?", TIERS, 100),
         ("The fee is EUR 1,000, and uptime was 90%. What credit do we get?", TIERS, 250),
+        ("The price is EUR 1,000, and delivery is 3 weeks late. How much is the penalty?", PENALTY, 30),
+        ("The price is EUR 1,000, and delivery is 15 weeks late. How much is the penalty?", PENALTY, 100),
+        (
+            "We posted a notice on 5 June 2026. On what date does it count as received?",
+            "A posted notice is received on the third business day after posting.",
+            20260610,
+        ),
         (LIABILITY, CAPS, 60000),
         (LIABILITY, FLOOR, 80000),
         (
@@ -133,6 +143,54 @@ def test_a_period_that_runs_from_another_event_than_the_given_one_says_so():
     text = "The Archive shall shred the Client's boxes within 20 days after the collection period closes."
     answer = ask("We cancelled on 1 June 2026. By when must our boxes be shredded?", [version(text, "shredding")])
     assert answer.answer.startswith("21 June 2026, but only if “the collection period closes” falls on what you gave")
+
+
+ANSWER = "4.1 The Archive shall answer a complaint within 30 days of receiving it."
+COMPLAINT = "The Archive received a complaint on 1 March 2026. "
+
+
+@pytest.mark.parametrize(
+    "extension",
+    [
+        " That period may be extended by 15 days.",
+        "\n\n4.2 The Archive may extend that period by up to 15 days.",
+        "\n\n5.1 Boxes are red.\n\n6.1 In a busy month the Archive may extend the time in clause 4.1 by 15 days.",
+    ],
+)
+def test_an_extension_is_quoted_and_is_counted_when_the_question_speaks_of_it(extension):
+    scope = [version(f"# Terms\n\n{ANSWER}{extension}", f"extension-{hash(extension)}")]
+    plain = ask(f"{COMPLAINT}By when must it answer?", scope)
+    assert plain.answer.startswith("31 March 2026: ") and plain.citations[-1].snippet.endswith("15 days.")
+    extended = ask(f"{COMPLAINT}By when must it answer if it extends the period?", scope)
+    assert extended.answer.startswith("15 April 2026, if the extension applies")
+    assert [step.recomputed for step in extended.proof.steps[-2:]] == ["20260331", "20260415"]
+
+
+def test_an_act_is_not_called_late_where_its_period_may_have_been_extended():
+    rule = version(f"# Terms\n\n{ANSWER} That period may be extended by 15 days.", "extensible")
+    log = version(f"{COMPLAINT}It answered the complaint on 5 April 2026.", "complaints")
+    answer = ask("Did the Archive answer the complaint on time?", [rule, log])
+    assert (answer.answered, answer.proof.steps[-1].verdict) == (False, "not_evaluable")
+    assert "extended by 15 days" in answer.answer
+
+
+def test_an_amount_comes_with_the_exception_to_its_rate():
+    text = "The commission is 5% of the sale price. However, no commission is due on maps."
+    answer = ask("Papers sold for EUR 1,000. What is the commission?", [version(text, "maps")])
+    assert answer.answer.startswith("EUR 50: ") and "no commission is due on maps" in answer.answer
+
+
+def test_a_count_that_the_question_gives_is_not_left_out_of_a_difference():
+    text = "Each shelf under 2 metres costs EUR 10 a month.\n\nEach shelf over 2 metres costs EUR 30 a month."
+    answer = ask("If we add 5 shelves over 2 metres, how many euros extra per month?", [version(text, "shelves")])
+    assert not answer.answer.startswith("The difference")
+
+
+def test_each_of_two_limits_in_one_sentence_runs_from_its_own_event():
+    text = "A leak must be reported within two hours of its confirmation and no later than 12 hours after the alarm."
+    question = "The alarm went at 08:00 and the leak was confirmed at 19:00. By when must it be reported?"
+    answer = ask(question, [version(text, "leaks")]).answer
+    assert answer.startswith("20:00, the same day: ") and "The other limit, two hours from 19:00, is 21:00" in answer
 
 
 def test_a_rent_free_period_is_neither_counted_nor_quoted_as_the_term():

@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.ask.fitted import linear
 from workbench.ask.form import Kind
+from workbench.ask.lookup.limits import limiting
 from workbench.claims.extraction import Assertion, StatementKind
 from workbench.documents import Range, Span
 from workbench.evidence import Clause, Ranking, Scope
@@ -131,9 +132,9 @@ class Lookup:
         return Ranking(self.scope, statement, self.scope.shortlist(statement, self.within), rows, shares)
 
     def limiting(self, candidate: Candidate) -> list[Clause]:
-        """The exceptions and conditions that stand outside the clause."""
-        index = self.scope.index
-        return [index.parts[index.part_of(candidate.row)].units[at] for at in candidate.clause.qualifiers]
+        """The exceptions, conditions and extensions that stand outside the clause."""
+        index, part = self.scope.index, self.scope.index.part_of(candidate.row)
+        return limiting(index.parts[part].units, candidate.row - int(index.starts[part]))
 
     def beside(self, candidate: Candidate, step: int) -> Clause | None:
         """The clause before (-1) or after (1) it in its document."""

@@ -17,7 +17,6 @@ from workbench.text.modality import Modality
 
 # An answer is read at a glance. Its first clause and what limits that may be longer, since cutting them would mislead.
 LONGEST_ANSWER = 1100
-MOST_LIMITING = 2
 # A second clause is given when the models are torn: it has at least this part of the first one's share.
 TORN = 0.25
 # From this confidence on, the judge's model is asked whether the reader's words answer the question.
@@ -32,9 +31,11 @@ NOT_WORKED_OUT = (
     "The question seems to need a calculation over a table's rows, and code could not tell which. "
     "Name the column and the rows as the table does."
 )
+NO_FIGURE = "The nearest clause speaks of this, but gives no figure."
 NEITHER = "The models could not tell whether this amounts to a yes or a no."
 
 _LOOKS_BACK = re.compile(r"(?:It|Its|They|Their|These|Those|That|Such|He|She|His|Her)\b|This (?![A-Z])")
+_ASKS_FOR_A_NUMBER = re.compile(r"(?i)\bhow (?:many|much)\b|\bwhat (?:\w+ )?(?:percentage|rate)\b")
 _OVER_ROWS = re.compile(r"\b(?:total|sum|average|combined|altogether|overall|aggregate)\b", re.IGNORECASE)
 
 
@@ -73,7 +74,12 @@ def choose(form: Form, lookup: Lookup, judge: Judge, least_confidence: float) ->
     if choice.confidence < least_confidence:
         return replace(choice, is_on_point=is_on_point)
     others = rivals(candidates)
-    return replace(choice, said=_said([each for each in candidates if each not in others], lookup), rivals=others)
+    said = _said([each for each in candidates if each not in others], lookup)
+    # "The Buyer shall keep insurance" is on the point of "How much insurance?", and does not answer it.
+    lacks_figure = all(each.signals["lacks_figure"] for each in candidates if each.clause in said)
+    if lacks_figure and _ASKS_FOR_A_NUMBER.search(form.question):
+        return replace(choice, confidence=0.0, advice=NO_FIGURE)
+    return replace(choice, said=said, rivals=others)
 
 
 def answer_signals(candidates: Sequence[Candidate]) -> dict[str, float]:
@@ -133,7 +139,7 @@ def _closed(choice: Choice, form: Form, lookup: Lookup, judge: Judge, least_conf
 
 def _said(candidates: Sequence[Candidate], lookup: Lookup) -> list[Clause]:
     first = candidates[0]
-    said = [first.clause, *lookup.limiting(first)[:MOST_LIMITING]]
+    said = [first.clause, *lookup.limiting(first)]
     before = lookup.beside(first, -1) if _LOOKS_BACK.match(first.clause.text) else None
     if before and before not in said and _fits(before, said):
         return [before, *said]
@@ -144,7 +150,7 @@ def _with_second(said: list[Clause], first: Candidate, among: Sequence[Candidate
     other = next((each for each in among if each is not first), None)
     if other is None or other.share < TORN * first.share or other.clause in said or not _fits(other.clause, said):
         return said
-    return list(dict.fromkeys([*said, other.clause, *lookup.limiting(other)[:MOST_LIMITING]]))
+    return list(dict.fromkeys([*said, other.clause, *lookup.limiting(other)]))
 
 
 def _fits(clause: Clause, said: Sequence[Clause]) -> bool:

@@ -35,6 +35,7 @@ _PER_BLOCK = re.compile(r"(?i)\s*(?:per|for\s(?:each|every))\s+(?:\D{0,4}(\d[\d,
 _BOUNDS_THE_RESULT = re.compile(
     r"(?i)\b(?:but|m(?:in|ax)imum|cap(?:ped)?|floor|limit(?:ed)?|(?:not|event) (?:to )?exceed)\b|,"
 )
+_OF_WHAT = re.compile(r" of (?:(?:the|that|its|such) )?(.+?)(?= (?:for|per|an?|each|every)\b|[,.;]|$)")
 _BLOCKS = {"hundred": 10**2, "thousand": 10**3, "million": 10**6}
 _MOVE = r"(?:(?P<up>increas|rais|ris[ei]|uplift|mark-?up|cost plus)|discount|reduc|decreas)\w*"
 _IS_A_MOVE, _MOVES_BY = re.compile(rf"(?i)\W+{_MOVE}"), re.compile(rf"(?i)\b{_MOVE}(?:\s\w+){{0,5}}\W+$")
@@ -131,6 +132,8 @@ def _period_asked(form: Form) -> list[Quantity]:
 
 def _over_a_period(length: Quantity, form: Form, lookup: Lookup) -> Working | None:
     """What a recurring charge comes to, by each document that gives it."""
+    if " and " in form.question.rpartition(". ")[2]:  # Of two charges, one would be left out.
+        return None
     # The reader takes no monthly fee for an answer to a question about a year.
     question, sheet = _ONE_PERIOD.sub("", form.question), _Sheet()
     candidates = rules_for(question, Kind.AMOUNT, _prices, lookup, SURE_FROM if length.weak else LEAST_CONFIDENCE)
@@ -184,7 +187,7 @@ def _part_of(base: Quantity, others: Sequence[Quantity], form: Form, lookup: Loo
             return None
     read, given = sheet.read(clause, rate, "The rate"), [each.text for each in (base, *others)]
     sheet.add(f"{whole} × {_factor(rate, base.unit, clause)}", base.unit, [read], given)
-    if not _bounded(clause, rate, base.unit, sheet):
+    if not _bounded(clause, rate, base.unit, sheet, base):
         return None
     move = _IS_A_MOVE.match(clause.text, rate.end) or _MOVES_BY.search(clause.text, 0, (rate.cue or rate).start)
     if move and not _ASKS_FOR_THE_MOVE.search(form.question):
@@ -208,7 +211,7 @@ def _is_for(given: Sequence[Quantity], rate: Quantity, clause: Clause) -> bool:
     return all(is_a_rate and not any(map(level.excludes, edges)) for level in levels)
 
 
-def _bounded(clause: Clause, rate: Quantity, currency: str, sheet: _Sheet) -> bool:
+def _bounded(clause: Clause, rate: Quantity, currency: str, sheet: _Sheet, base: Quantity | None = None) -> bool:
     """Applies the clause's cap, floor or "whichever is higher". False where it has one that cannot be applied."""
     # "2% plus EUR 5" has a second part, which may fall due once or each time.
     parts = (pair for pair in pairwise(clause.quantities) if rate.start in (pair[0].start, pair[1].start))
@@ -218,8 +221,16 @@ def _bounded(clause: Clause, rate: Quantity, currency: str, sheet: _Sheet) -> bo
     sums = [each for each in exact_figures(clause, QuantityKind.MONEY) if each.start != rate.start]
     bounds = [each for each in sums if higher is not None or each.bound in (Bound.AT_MOST, Bound.AT_LEAST)]
     shares = (each for each in exact_figures(clause, QuantityKind.PERCENT) if each.bound is Bound.AT_MOST)
-    if any(_BOUNDS_THE_RESULT.search(clause.text, rate.end, each.start) for each in shares):
-        return False
+    if caps := [each for each in shares if _BOUNDS_THE_RESULT.search(clause.text, rate.end, each.start)]:
+        # "1% of the price a week, up to 10% of the price". A percentage of anything else is not known.
+        if base is None or bounds or caps[1:] or _of_what(caps[0], clause) not in ("", _of_what(rate, clause)):
+            return False
+        last, cap = sheet.steps[-1], f"{base.value:,f} × {caps[0].value:,f}%"
+        inputs = [*last.inputs, sheet.read(clause, caps[0], "The cap")]
+        sheet.add(
+            f"The lower of {last.shown} and {cap}", currency, inputs, value=f"{min(last.result, evaluate(cap)):f}"
+        )
+        return True
     if not bounds:
         # "1.5%, or the legal maximum if lower" names no second figure, and the quotation shows it.
         return True
@@ -233,6 +244,11 @@ def _bounded(clause: Clause, rate: Quantity, currency: str, sheet: _Sheet) -> bo
     inputs = [*last.inputs, sheet.read(clause, bounds[0], "The floor" if higher else "The cap")]
     sheet.add(expression, currency, inputs, value=f"{(max if higher else min)(last.result, bounds[0].value):f}")
     return True
+
+
+def _of_what(share: Quantity, clause: Clause) -> str:
+    named = _OF_WHAT.match(clause.text, share.end)
+    return named[1].lower() if named else ""
 
 
 def _prices(clause: Clause) -> list[Quantity]:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
+from math import log
 
 from workbench.ask.form import Form, Kind
 from workbench.ask.lookup import Candidate, Lookup
 from workbench.ask.lookup.choosing import TORN
+from workbench.ask.lookup.limits import EXTENDS, added_period
 from workbench.ask.scope import overlap
 from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.degrees import takes_the_greater
@@ -22,10 +24,14 @@ from workbench.ask.working.verdicts import counts_back
 from workbench.evidence import Clause
 from workbench.results.working import ComputedStep, Input, Sentence, Working
 from workbench.text.modality import modal_cues
-from workbench.text.quantities import Quantity, QuantityKind
+from workbench.text.quantities import Quantity, QuantityKind, find_quantities
 
 # Stands in where the question gives a time and no day. It is never shown.
 ANY_DAY = date(2001, 1, 1)
+# Below these log-odds of the reader's, a clause's period is for something else than the question's deadline.
+LEAST_ODDS = -3.0
+# Between near clauses, what the logarithm of a share is worth in those log-odds.
+ODDS_PER_SHARE = 2.0
 
 # A term runs from its start, with no "of" or "after" behind its length.
 _BEGINS = re.compile(r"\b(?:commenc\w+|begin\w*|start\w*|effective|from)(?: on| as of)? $")
@@ -38,6 +44,9 @@ _LASTS = re.compile(
             | \b (?: ends? | expires? | terminates? ) \s ) $""",
     re.VERBOSE | re.IGNORECASE,
 )
+# After a sentence that gives the day, "How long do we have?" asks for a date. "How long did it last?" does not.
+_UNTIL_WHEN = re.compile(r"\. How long (?:do|must|can|may|should|will)\b")
+_DAY_AFTER = re.compile(r"(?i) (?:business |working |calendar )?day(?= (?:after|following)\b)")
 _DEFINED_DAY = re.compile(r"the(?: [A-Z]\w+)* Date")
 _ASKS_FOR_THE_END = re.compile(r"(?i)\b(?:ends?|expir\w+|runs? out|until|lapses?|last day)\b")
 
@@ -92,8 +101,12 @@ def from_a_given_day(form: Form, lookup: Lookup, events: Events, calendar: Calen
     if not (rules := rules_for(form.without(times), Kind.LENGTH, periods, lookup)):
         return None
     # A clause that answers with its period goes before one that only has a period.
-    torn = (each for each in rules if each.share >= TORN * rules[0].share)
-    rule = next((each for each in torn if each.signals["points_to_figure"]), rules[0])
+    odds = {each: max(map(each.odds_of, periods(each.clause))) for each in rules if each.share >= TORN * rules[0].share}
+    rule = max(odds, key=lambda each: odds[each] + ODDS_PER_SHARE * log(each.share))
+    if odds[rule] < LEAST_ODDS:
+        return None
+    if added_period(rule.clause):  # It counts from the end of the period that it extends.
+        rule = next((each for each in rules if rule.clause in lookup.limiting(each)), rule)
     counts, doubt = [], ""
     for start, period in _paired(starts, rule, Meaning(lookup.scope.models)):
         # Notice runs forward from the day it is given, and back from the event that it announces.
@@ -103,7 +116,11 @@ def from_a_given_day(form: Form, lookup: Lookup, events: Events, calendar: Calen
         event = starting_event(rule.clause.text, period) if back == counts_back(period, rule.clause.text) else None
         if event and not events.shows(form.question, f"{event[0].upper()}{event[1:]}: {start.shown}"):
             doubt = f", but only if “{event}” falls on what you gave"
-    return _working(rule.clause, [each for each in counts if each], calendar, doubt) if all(counts) else None
+    working = _working(rule.clause, [each for each in counts if each], calendar, doubt) if all(counts) else None
+    extending = next(filter(added_period, [*lookup.limiting(rule), rule.clause]), None)
+    if working and extending and counts[0] and not counts[1:] and EXTENDS.search(form.question):
+        return _extended(working, counts[0], extending, calendar)
+    return working
 
 
 def from_a_recorded_day(
@@ -136,12 +153,19 @@ def from_a_recorded_day(
 
 
 def given_moments(form: Form) -> list[_Start]:
-    marks = marks_in(form.question, form.figures) if form.kind is Kind.DATE else []
+    asks_until_when = form.kind is Kind.LENGTH and _UNTIL_WHEN.search(form.question)
+    marks = marks_in(form.question, form.figures) if form.kind is Kind.DATE or asks_until_when else []
     return [_Start(day, clock, words) for _, day, clock, words in marks if day or clock]
 
 
 def periods(clause: Clause) -> list[Quantity]:
-    return exact_figures(clause, QuantityKind.DURATION)
+    """ "The third business day after" is counted as three business days."""
+    found = exact_figures(clause, QuantityKind.DURATION)
+    for nth in exact_figures(clause, QuantityKind.ORDINAL):
+        if days := _DAY_AFTER.match(clause.text, nth.end):
+            place = {"start": nth.start, "end": days.end(), "text": clause.text[nth.start : days.end()]}
+            found += [each.model_copy(update=place) for each in find_quantities(f"{nth.value}{days[0]}s")]
+    return found
 
 
 def _starts_the_term(rule: Clause, at: int, form: Form) -> bool:
@@ -154,8 +178,9 @@ def _starts_the_term(rule: Clause, at: int, form: Form) -> bool:
 def _paired(starts: Sequence[_Start], rule: Candidate, meaning: Meaning) -> list[tuple[_Start, Quantity]]:
     """Each period that can be counted, with the given moment that is nearest in meaning to the event that starts it."""
     every, text = periods(rule.clause), rule.clause.text
+    added = [each.start for each in [added_period(rule.clause)] if each]
     if len(starts) == 1:
-        return [(starts[0], max(every, key=rule.odds_of))]
+        return [(starts[0], max(every, key=lambda each: (each.start not in added, rule.odds_of(each))))]
     events = {period: event for period in every if (event := starting_event(text, period))}
     return [
         (max(starts, key=lambda start: meaning.nearness(event, start.words)), period)
@@ -171,6 +196,27 @@ def _counted(start: _Start, period: Quantity, calendar: Calendar, *, back: bool)
         return None
     end = calendar.shifted(datetime.combine(start.day or ANY_DAY, start.clock or time()), period, back=back)
     return _Count(start, period, back, end) if end else None
+
+
+def _extended(working: Working, count: _Count, clause: Clause, calendar: Calendar) -> Working | None:
+    """The question speaks of the extension, so the later day is the answer."""
+    added = added_period(clause)
+    is_counted = added and clause.span == working.inputs[0].span and added.start == count.period.start
+    if added is None or is_counted or count.back or count.start.day is None:
+        return working
+    start = _Start(count.end.date(), count.start.clock and count.end.time(), "the first deadline", working.inputs[0])
+    if (more := _counted(start, added, calendar, back=False)) is None:
+        return None
+    text = f"{more.shown}, if the extension applies: that is {added.text} after {count.shown}{calendar.note(added)}."
+    first, *quoted = working.sentences
+    without = first.model_copy(update={"text": f"Without it, {first.text}"})
+    if clause.span != working.inputs[0].span:
+        quoted.append(Sentence(text=f"“{clause.text}”", cites=(1,)))
+    return Working(
+        inputs=(*working.inputs, input_of(clause, added, "The extension")),
+        computed=(*working.computed, more.step((0, 1))),
+        sentences=(Sentence(text=text, cites=(0, 1)), without, *quoted),
+    )
 
 
 def _working(rule: Clause, counts: Sequence[_Count], calendar: Calendar, doubt: str = "") -> Working | None:
@@ -189,8 +235,12 @@ def _working(rule: Clause, counts: Sequence[_Count], calendar: Calendar, doubt: 
         steps.append(count.step(tuple(range(len(counts)))).model_copy(update={"expression": expression}))
     source = f" ({count.start.words})" if count.start.recorded else ", which you gave"
     side = "before" if count.back else "after"
-    text = f"{count.shown}{doubt}: that is {count.period.text} {side} {count.start.shown}"
+    article = "the " * (f"the {count.period.text} {side}" in rule.text.replace("following", "after"))
+    text = f"{count.shown}{doubt}: that is {article}{count.period.text} {side} {count.start.shown}"
     sentences = [Sentence(text=f"{text}{source}{calendar.note(count.period)}.", cites=tuple(range(len(inputs))))]
+    for other in (each for each in counts if each is not count):
+        text = f"The other limit, {other.period.text} from {other.start.shown}, is {other.shown}."
+        sentences.append(Sentence(text=text, cites=(counts.index(other),)))
     if later is not None and not counts[1:]:
         sentences.append(Sentence(text="The clause sets a second limit, which was not counted.", cites=(0,)))
     if count.start.day and not calendar.is_working_day(count.end.date()):

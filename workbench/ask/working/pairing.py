@@ -25,6 +25,7 @@ APART = 0.35
 _ANCHOR = re.compile(
     r"['’]?s?\s(?:\w+\s){0,2}?(?P<word>of|after|from|following|before|prior to|ahead of)\s(?P<event>[^,;.]+)"
 )
+_SECOND_LIMIT = re.compile(r" (?:and|or|but) (?:\w+ ){0,3}?(?:not? later than|within) ")
 _WORST_FIRST = (Verdict.VIOLATED, Verdict.NOT_EVALUABLE, Verdict.SATISFIED)
 _RULE_WORDS = terms("within least most later no not more less exceed maximum minimum day hour month year week")
 
@@ -79,7 +80,7 @@ def topic(entry: Entry) -> Terms:
 def starting_event(text: str, period: Quantity) -> str | None:
     """ "The invoice date" in "within 30 days of the invoice date"."""
     anchor = _ANCHOR.match(text, period.end)
-    return anchor["event"].strip() if anchor else None
+    return _SECOND_LIMIT.split(anchor["event"])[0].strip() if anchor else None
 
 
 def pairings(requirement: Entry, limits: list[Quantity], said: Terms, index: StatementIndex) -> Iterator[Pairing]:

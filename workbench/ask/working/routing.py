@@ -19,6 +19,7 @@ from workbench.ask.working.operands import pick_operands
 from workbench.ask.working.question import Asked, read_question, unit_asked
 from workbench.ask.working.remainders import remainder
 from workbench.ask.working.rules import check_rule, rules_at
+from workbench.ask.working.wording import terms
 from workbench.documents import Reading, Span
 from workbench.judge import Judge
 from workbench.models.local import LocalModels
@@ -88,6 +89,10 @@ def rules_bearing_on(
 
 
 def _from_figures(form: Form, asked: Asked, index: StatementIndex) -> Working | None:
-    """The operands are the documents' alone, so a sum that the question gives would be left out."""
+    """The operands are the documents' alone, so a sum or a count that the question gives would be left out."""
     figures = None if any(each.kind is QuantityKind.MONEY for each in form.figures) else pick_operands(asked, index)
-    return calculate(asked.operation, figures, unit_asked(form.question)) if figures else None
+    named = frozenset().union(*(each.terms | each.setting for each in figures or ()))
+    counts = (each for each in given_figures(form) if each.kind is QuantityKind.NUMBER)
+    if not figures or not all(terms(each.text) <= named for each in counts):
+        return None
+    return calculate(asked.operation, figures, unit_asked(form.question))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from workbench.ask.form import Form, Kind
+from workbench.ask.lookup.limits import EXTENDS, limiting_at
 from workbench.ask.working.calculation import with_unit
 from workbench.ask.working.events import Events, act_asked_about
 from workbench.ask.working.index import Entry, StatementIndex
@@ -10,7 +11,7 @@ from workbench.ask.working.inputs import input_of
 from workbench.ask.working.intervals import interval_step
 from workbench.ask.working.matching import LEAD, LEAST_RELEVANCE, MOST_FACTS_JUDGED, MOST_PAIRINGS, Matcher, contending
 from workbench.ask.working.pairing import Pairing, pairings, topic
-from workbench.ask.working.sides import KEEPING, read_sides
+from workbench.ask.working.sides import read_sides
 from workbench.ask.working.verdicts import is_binding, limit_in_words, limits_of
 from workbench.ask.working.wording import terms
 from workbench.documents import Span
@@ -35,9 +36,8 @@ _OUTCOMES = {
 
 def check_rule(form: Form, index: StatementIndex, events: Events) -> Working | None:
     """For "was it in time?" and its like. The verdict is on the requirement, whichever way the question is put."""
-    said = terms(form.question)
     is_plain = form.kind is Kind.YES_NO and not modal_cues(form.question)
-    if not ((form.kind is Kind.RULE and said & KEEPING) or (is_plain and said & _SURE_CUES)):
+    if not (form.kind is Kind.RULE or (is_plain and terms(form.question) & _SURE_CUES)):
         return None
     matcher = Matcher(form, read_sides(form.question), index)
     scored = matcher.scored()
@@ -97,10 +97,17 @@ def _verdict(form: Form, pairing: Pairing, index: StatementIndex, events: Events
     """The reason follows a "Yes" or a "No" where it is clear which way the question is put."""
     inputs, steps = inputs_of(pairing)
     rule = rule_step(pairing, index)
+    if rule.verdict is Verdict.VIOLATED and pairing.between and _may_be_extended(pairing.requirement):
+        why = "The documents do not record whether the period was extended"
+        return _no_verdict(why, pairing.requirement, pairing.limit, pairing.fact)
     kept = events.says_kept(form.statement) if form.statement and rule.verdict is not Verdict.NOT_EVALUABLE else None
     opening = "" if kept is None else "Yes. " if kept == (rule.verdict is Verdict.SATISFIED) else "No. "
     sentence = Sentence(text=opening + rule.reason, cites=tuple(range(len(inputs))))
     return Working(inputs=inputs, computed=steps, rules=(rule,), sentences=(sentence,))
+
+
+def _may_be_extended(rule: Entry) -> bool:
+    return any(EXTENDS.search(each.text) for each in limiting_at(rule.document.reading, rule.statement.span))
 
 
 def inputs_of(pairing: Pairing) -> tuple[tuple[Input, ...], tuple[ComputedStep, ...]]:

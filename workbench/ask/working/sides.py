@@ -4,18 +4,13 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from workbench.ask.form import TIMELINESS
+from workbench.ask.form import RULE_WORDS, TIMELINESS
 from workbench.ask.working.degrees import extreme
 from workbench.ask.working.wording import Terms, terms
 from workbench.text.quantities import Bound, Quantity
 from workbench.text.stems import words
 
-# They bring in a rule, and say nothing of its subject.
-KEEPING = terms(
-    """time timely late early deadline within meet comply compliance compliant satisfy fulfil violate exceed enough
-    sufficient adequate require requirement allow permit limit cap maximum minimum threshold ceiling promptly quickly
-    soon too over under above below target overdue rule obligation agreed"""
-)
+KEEPING = terms(RULE_WORDS)
 _FRAME = KEEPING | terms(
     "period stay remain go keep long often condition all any miss last before after term clause demand"
 )
