@@ -200,6 +200,12 @@ def test_a_rent_free_period_is_neither_counted_nor_quoted_as_the_term():
     assert answer.leads[0].quote == clause
 
 
+@pytest.mark.parametrize("rest", ["with a trial period of two months", "and prices are fixed for 12 months"])
+def test_another_period_than_the_term_does_not_end_the_lease(rest):
+    lease = version(f"The lease begins on 1 March 2025, {rest}.", f"lease-{hash(rest)}")
+    assert ": that is " not in ask(ENDS, [lease]).answer
+
+
 def test_the_chosen_country_s_holidays_are_no_working_days():
     answer = ask(DISPUTE, [terms], settings=AskSettings(holiday_country="IE"))
     assert answer.answer.startswith("7 January 2026")

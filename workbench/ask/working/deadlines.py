@@ -35,15 +35,6 @@ ODDS_PER_SHARE = 2.0
 
 # A term runs from its start, with no "of" or "after" behind its length.
 _BEGINS = re.compile(r"\b(?:commenc\w+|begin\w*|start\w*|effective|from)(?: on| as of)? $")
-# "Runs for three years" is the length of a term, and "no rent is due for three months" is not.
-_LASTS = re.compile(
-    r"""(?: \b (?: runs? | continues? | lasts? | force | effect | valid ) \s (?:thereafter\s)? (?:for\s)?
-              (?: an? \s (?:\w+\s)? (?:period|term) \s of \s )?
-            | \b term \b [^,.;]{0,40}? \b (?: of | is | be ) \s
-            | (?: \d{4} | Date ) ,? \s for \s (?: an? \s (?:\w+\s)? period \s of \s )?
-            | \b (?: ends? | expires? | terminates? ) \s ) $""",
-    re.VERBOSE | re.IGNORECASE,
-)
 # After a sentence that gives the day, "How long do we have?" asks for a date. "How long did it last?" does not.
 _UNTIL_WHEN = re.compile(r"\. How long (?:do|must|can|may|should|will)\b")
 _DAY_AFTER = re.compile(r"(?i) (?:business |working |calendar )?day(?= (?:after|following)\b)")
@@ -110,10 +101,11 @@ def from_a_given_day(form: Form, lookup: Lookup, events: Events, calendar: Calen
     counts, doubt = [], ""
     for start, period in _paired(starts, rule, Meaning(lookup.scope.models)):
         # Notice runs forward from the day it is given, and back from the event that it announces.
-        back = counts_back(period, rule.clause.text) and not events.is_notice(form.question, start.shown)
+        is_notice = counts_back(period, rule.clause.text)
+        back = is_notice and not events.shows(form.question, f"Someone was notified on {start.shown}")
         counts.append(_counted(start, period, calendar, back=back))
         # Notice that runs forward starts on the day it is given, and not at the event that the clause names.
-        event = starting_event(rule.clause.text, period) if back == counts_back(period, rule.clause.text) else None
+        event = starting_event(rule.clause.text, period) if back == is_notice else None
         if event and not events.shows(form.question, f"{event[0].upper()}{event[1:]}: {start.shown}"):
             doubt = f", but only if “{event}” falls on what you gave"
     working = _working(rule.clause, [each for each in counts if each], calendar, doubt) if all(counts) else None
@@ -134,10 +126,11 @@ def from_a_recorded_day(
         return None
     [period] = periods(rule)
     days = [each for each in rule.quantities if each.day]
-    if len(days) == 1 and _starts_the_term(rule, days[0].start, form):
+    if len(days) == 1 and _starts_the_term(rule, days[0].start, days[0].text, form, events):
         start = _Start(days[0].day, None, "the start", input_of(rule, days[0], "The start"))
     else:
-        named = (each[0] for each in _DEFINED_DAY.finditer(rule.text) if _starts_the_term(rule, each.start(), form))
+        defined = _DEFINED_DAY.finditer(rule.text)
+        named = (each[0] for each in defined if _starts_the_term(rule, each.start(), each[0], form, events))
         event = starting_event(rule.text, period) or next(named, None)
         # With two invoices and no word of which is meant, the rule alone is the answer.
         if not event or not (moment := events.dated(event, form.question, index)):
@@ -168,11 +161,14 @@ def periods(clause: Clause) -> list[Quantity]:
     return found
 
 
-def _starts_the_term(rule: Clause, at: int, form: Form) -> bool:
+def _starts_the_term(rule: Clause, at: int, day: str, form: Form, events: Events) -> bool:
     """Whether a term begins on the day that stands at this offset, and the question asks for its end."""
     [period] = periods(rule)
-    is_term = _LASTS.search(rule.text, 0, period.start) and not counts_back(period, rule.text)
-    return bool(is_term and _BEGINS.search(rule.text, 0, at) and _ASKS_FOR_THE_END.search(form.question))
+    if not (_BEGINS.search(rule.text, 0, at) and _ASKS_FOR_THE_END.search(form.question)):
+        return False
+    # The first alone is also said of a trial period, and the second of a price that is fixed for a time.
+    claims = (f"The term is {period.text}", f"It ends {period.text} after {day}")
+    return all(events.shows(rule.text, claim) for claim in claims)
 
 
 def _paired(starts: Sequence[_Start], rule: Candidate, meaning: Meaning) -> list[tuple[_Start, Quantity]]:
@@ -238,12 +234,12 @@ def _working(rule: Clause, counts: Sequence[_Count], calendar: Calendar, doubt: 
     article = "the " * (f"the {count.period.text} {side}" in rule.text.replace("following", "after"))
     text = f"{count.shown}{doubt}: that is {article}{count.period.text} {side} {count.start.shown}"
     sentences = [Sentence(text=f"{text}{source}{calendar.note(count.period)}.", cites=tuple(range(len(inputs))))]
+    if count.start.day and not calendar.is_working_day(count.end.date()):
+        sentences.append(Sentence(text="That is not a working day. Check whether the date then moves.", cites=(0,)))
     for other in (each for each in counts if each is not count):
         text = f"The other limit, {other.period.text} from {other.start.shown}, is {other.shown}."
         sentences.append(Sentence(text=text, cites=(counts.index(other),)))
     if later is not None and not counts[1:]:
         sentences.append(Sentence(text="The clause sets a second limit, which was not counted.", cites=(0,)))
-    if count.start.day and not calendar.is_working_day(count.end.date()):
-        sentences.append(Sentence(text="That is not a working day. Check whether the date then moves.", cites=(0,)))
     sentences.append(Sentence(text=f"“{rule.text}”", cites=(0,)))
     return Working(inputs=tuple(inputs), computed=tuple(steps), sentences=tuple(sentences))

@@ -45,7 +45,7 @@ class Events:
             return True
         when = pairing.between[not pairing.is_floor].quantity if pairing.between else pairing.found
         acts = (act_asked_about(asked) if asked else None, _act_required(pairing))
-        return any(self._entails(pairing.text, f"{act} on {when.text}.") for act in acts if act)
+        return any(self.shows(pairing.text, f"{act} on {when.text}") for act in acts if act)
 
     def dated(self, event: str, question: str, index: StatementIndex) -> Moment | None:
         """When an event such as "the end of the lease" took place. None unless the records give it just one day."""
@@ -61,26 +61,19 @@ class Events:
         confirmed = [
             moment
             for moment in moments[:MOST_EVENTS_JUDGED]
-            if self._entails(moment.entry.statement.text, f"{claim} {moment.quantity.text}.")
+            if self.shows(moment.entry.statement.text, f"{claim} {moment.quantity.text}")
         ]
         return confirmed[0] if len({moment.day for moment in confirmed}) == 1 else None
 
     def shows(self, record: str, act: str) -> bool:
         """Whether the record bears out an act such as "The rent was paid"."""
-        return self._entails(record, f"{act}.")
-
-    def is_notice(self, question: str, day: str) -> bool:
-        """Whether the day that a question gives is that on which notice was given."""
-        return self._entails(question, f"Someone was notified on {day}.")
+        return self.judge.nli.read(record, f"{act}.").inference.entailment >= CONFIRMED_FROM
 
     def says_kept(self, statement: str) -> bool | None:
         """True for "It was paid on time", False for "It was paid late", and None where the judge cannot tell."""
         readings = (self.judge.nli.read(statement, each).inference for each in (AS_REQUIRED, NOT_AS_REQUIRED))
         kept, broken = (each.entailment >= CLEARLY * each.contradiction for each in readings)
         return kept if kept != broken else None
-
-    def _entails(self, record: str, statement: str) -> bool:
-        return self.judge.nli.read(record, statement).inference.entailment >= CONFIRMED_FROM
 
 
 def deed_features(sentence: str) -> list[str]:
