@@ -35,7 +35,7 @@ NO_FIGURE = "The nearest clause speaks of this, but gives no figure."
 NEITHER = "The models could not tell whether this amounts to a yes or a no."
 
 _LOOKS_BACK = re.compile(r"(?:It|Its|They|Their|These|Those|That|Such|He|She|His|Her)\b|This (?![A-Z])")
-_ASKS_FOR_A_NUMBER = re.compile(r"(?i)\bhow (?:many|much)\b|\bwhat (?:\w+ )?(?:percentage|rate)\b")
+_ASKS_FOR_A_NUMBER = re.compile(r"(?i)\bhow (?:many(?! times)|much)\b|\bwhat (?:\w+ )?(?:percentage|rate)\b")
 _OVER_ROWS = re.compile(r"\b(?:total|sum|average|combined|altogether|overall|aggregate)\b", re.IGNORECASE)
 
 
