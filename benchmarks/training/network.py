@@ -14,9 +14,10 @@ from benchmarks.training.lesson import Lesson
 from workbench.judge.head import code_signals, token_states
 from workbench.judge.opinion import Fault, Question, Stance
 from workbench.models.nli import Encoding
+from workbench.models.transformer import device_and_dtype
 
-WIDTH, SOURCE_WIDTH = 64, 48
-EPOCHS = 10
+WIDTH, SOURCE_WIDTH = 128, 64
+EPOCHS = 12
 BATCH = 48
 RATE = 0.002
 # The layers that read the hidden states have thousands of inputs, and learn at this fraction of the rate.
@@ -27,6 +28,7 @@ DROPOUT, STATE_DROPOUT = 0.25, 0.3
 WORDS_WEIGHT, FAULT_WEIGHT = 2.0, 0.3
 # What each question adds to the shared verdict is learned at this fraction of the rate.
 OWN_SHARE = 0.5
+NUMBERS = device_and_dtype(float32=False)[1]
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ class Network(torch.nn.Module):
         """Standardising and dropping out are done to the weights, which are far fewer than the states."""
         layer, size = self.layers[name], states.shape[1]
         weight = layer.weight * functional.dropout(1 / self.spread[:size], STATE_DROPOUT)
-        read = functional.linear(states.float(), weight, layer.bias - weight @ self.centre[:size])
+        read = functional.linear(states.to(NUMBERS), weight.to(NUMBERS)) + (layer.bias - weight @ self.centre[:size])
         return functional.dropout(read.relu(), DROPOUT)
 
     def _pooled(
