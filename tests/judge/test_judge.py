@@ -102,12 +102,7 @@ def test_an_option_counts_only_where_its_box_is_ticked():
 
 @pytest.mark.parametrize(
     ("facts", "label"),
-    [
-        ([], Label.NEI),
-        pytest.param(
-            ["The outage affected payments."], Label.SUPPORTED, marks=pytest.mark.xfail(reason="it is left open")
-        ),
-    ],
+    [([], Label.NEI), (["The outage affected payments."], Label.SUPPORTED)],
 )
 def test_a_declared_fact_meets_a_condition(facts, label):
     rule = "If an outage affects payments, the Supplier shall call the Customer."

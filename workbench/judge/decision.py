@@ -15,9 +15,9 @@ MOST_READ = 3
 LEAST_CHANCE = 0.02
 # Reading stops at a clause that supports or contradicts this surely.
 SETTLED_FROM = 0.8
-# Out of fold, these pass about one faulty claim in ten, and call one true claim in forty contradicted.
-SUPPORTED_FROM = 0.55
-REFUTED_FROM = 0.7
+# Out of fold, these pass about one faulty claim in thirteen, and call one true claim in thirty contradicted.
+SUPPORTED_FROM = 0.6
+REFUTED_FROM = 0.6
 LIKELY_FROM = 0.85
 # A rule's support is already discounted by the chance that its clause is beside the point.
 MET_FROM = 0.5
