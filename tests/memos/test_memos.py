@@ -176,6 +176,19 @@ def test_a_document_that_mentions_the_cited_article_is_no_support_for_the_citati
     assert "it cites Article 1 ACT, and its support was found in standard" in citing_it.rationale
 
 
+@pytest.mark.models
+def test_the_provision_next_to_the_cited_one_is_no_support_for_the_citation(workbench, public_data):
+    workbench.add(public_data / "law/dora.32022R2554.oj.en.xhtml")
+    places = {
+        "The contract must state termination rights and minimum notice periods": ("30(2)(g)", "30(2)(h)"),
+        "A financial entity that outsources its reporting remains fully responsible for it": ("19(6)", "19(5)"),
+    }
+    for claim, (beside, own) in places.items():
+        wrong, right = workbench.verify([f"{claim} (Art. {place} DORA)." for place in (beside, own)]).claims
+        assert (wrong.label, right.label) == ("nei", "supported")
+        assert f"its support was found in DORA, Article {own}" in wrong.rationale
+
+
 @pytest.fixture
 def without_models(no_models, workbench):
     workbench.checks.models = LocalModels(load_settings().models)  # The act has opened the workbench already.

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from workbench.evidence.clauses import Clause
 from workbench.evidence.parties import Parties
 
@@ -33,12 +36,15 @@ class Excerpt:
 class Selection:
     """Gathers a document's clauses, by their positions, while there is room."""
 
-    def __init__(self, clauses: Sequence[Clause], first: int) -> None:
-        self._clauses = clauses
+    def __init__(self, clauses: Sequence[Clause], first: int, allowed: NDArray[np.bool_] | None = None) -> None:
+        self._clauses, self._allowed = clauses, allowed
         self.positions = [first]
 
     def add(self, position: int, room: int) -> bool:
         if position in self.positions or self._clauses[position].is_unticked:
+            return False
+        limits_first = position in self._clauses[self.positions[0]].qualifiers
+        if not (self._allowed is None or self._allowed[position] or limits_first):
             return False
         fits = len(joined(self._chosen([*self.positions, position]))) <= room
         if fits:

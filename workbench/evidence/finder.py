@@ -75,6 +75,8 @@ class Shortlist:
     words: WordMatches
     cosines: Floats
     """For every row of the scope."""
+    allowed: NDArray[np.bool_]
+    """Likewise: whether it is in the places that the statement cites, or limits them. With no citation, all are."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ class Scope:
     models: LocalModels
 
     def find(self, statement: str, within: Sequence[Span] = ()) -> "Ranking":
-        """With `within`, only clauses in those places are ranked, and the clauses that limit them."""
+        """With `within`, only clauses in those places are ranked and read, and the clauses that limit them."""
         return self.rank(statement, self.shortlist(statement, within))
 
     def shortlist(
@@ -104,7 +106,7 @@ class Scope:
         rows = rows if also is None else np.union1d(rows, _best(also, allowed)).astype(np.int32)
         figures = [figure for figure in find_quantities(statement) if not figure.weak]
         found = signals(rows, self.index, words, cosines, query, figures) if len(rows) else np.zeros((0, 0), np.float32)
-        return Shortlist(query, rows, found, words, cosines)
+        return Shortlist(query, rows, found, words, cosines, allowed)
 
     def rank(self, statement: str, listed: Shortlist, *, rerank: bool = True) -> "Ranking":
         if not len(listed.rows):
@@ -172,7 +174,7 @@ class Ranking:
         index, words = self.scope.index, self.shortlist.words
         at = index.part_of(row)
         start, end = index.starts[at : at + 2]
-        selection = Selection(index.parts[at].units, row - start)
+        selection = Selection(index.parts[at].units, row - start, self.shortlist.allowed[start:end])
         for other in together:
             if start <= other < end:
                 selection.add(other - start, 2 * ROOM_FOR_COMPLEMENTS)

@@ -110,7 +110,8 @@ def _held_to_citations(claim: JudgedClaim, cited: Cited, titles: Mapping[str, st
 
 
 def _rests_on_any(claim: JudgedClaim, places: Sequence[Span]) -> bool:
-    spans = [evidence.span for evidence in claim.evidence if evidence.span]
+    """By the deciding clause alone. The cited one may be shown only because it stands next to that."""
+    spans = [evidence.span for evidence in claim.evidence[:1] if evidence.span]
     return any(span.reading_id == place.reading_id and span.overlaps(place) for span in spans for place in places)
 
 
