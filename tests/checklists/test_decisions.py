@@ -83,6 +83,14 @@ def test_a_decision_carries_over_while_its_clause_is_unchanged(
     assert cell(workbench, again, "North").item.state == state
 
 
+@pytest.mark.parametrize(("words", "state"), [("carries no", "Met"), ("may end", "Changed since decided")])
+def test_overruling_one_conflict_does_not_overrule_a_new_one(workbench, add_text, keep_run, run, words, state):
+    decide(workbench, run, "South", "accept", words="The Customer insures the goods.")
+    amended = add_text(f"{UNINSURED}\n\n3. Any cover may end without notice.", "south.md", case="acme")
+    again = keep_run({"South": (amended, "conflict", words)}, revises=run.id)
+    assert cell(workbench, again, "South").item.state == state
+
+
 def test_a_decision_does_not_carry_over_to_another_rule(workbench, keep_run, run, north):
     decide(workbench, run, "North", "accept")
     again = keep_run({"North": (north, "evidence found", "maintain")}, revises=run.id, rule="It must hold cyber cover.")

@@ -29,13 +29,14 @@ def taught(action: Action, picked: Span | None, quotes: tuple[Quote, ...]) -> tu
 def still_stands(decision: Decision, before: Subject, after: Subject, passages: Passages) -> bool:
     """On the same rule: while the supplier's text is the same, or else while her clause is.
 
-    A new text in which the check newly finds the opposite of what she decided needs a new look.
+    A new text needs a new look where the check finds the opposite of her decision in words that it had not shown her.
     """
     old, new = ([passages.current_reading(id_) for id_ in each.searched] for each in (before, after))
     if {reading.text for reading in old} == {reading.text for reading in new}:
         return True
-    outcome = after.summary.outcome
-    newly_opposed = outcome != before.summary.outcome and outcome.lower() == _OPPOSED.get(decision.action)
+    seen = {(quote.role, quote.text) for quote in before.quotes}
+    opposed = (quote for quote in after.quotes if quote.role.lower() == _OPPOSED.get(decision.action))
+    newly_opposed = any((quote.role, quote.text) not in seen for quote in opposed)
     if newly_opposed or not (clause := clause_of(decision.action, decision.evidence, before.quotes)):
         return False
     place = passages.place(clause)
