@@ -153,6 +153,35 @@ def test_the_next_supplier_with_the_same_words_gets_the_reviewers_correction(wor
     assert pasting.prompt_for(workbench, second.id).tasks == 0, "No LLM is asked to overrule her."
 
 
+def test_a_point_that_was_met_is_no_evidence_after_another_lead_in_or_heading(workbench, add_text):
+    rule, points = "The supplier must test its recovery plan.", "(a) test the recovery plan;\n\n(b) send invoices."
+    openings = ["1. The Supplier shall:", "1. The Supplier may, if it so chooses:", "1. The Customer shall:"]
+    met, *others = (add_text(f"# Terms\n\n{each}\n\n{points}", f"{at}.md").id for at, each in enumerate(openings))
+    others.append(add_text("# Terms\n\nWe host.\n\n## Not included\n\n- Test the recovery plan.", "list.md").id)
+    [item] = workbench.reviews.of_result(workbench.checklist([rule], [met]).id).values()
+    workbench.reviews.decide(None, item.id, "accept", "Reviewer A", seen=item.seen)
+    assert "reviewer" not in [cell.basis for cell in workbench.checklist([rule], others).rows[0].cells]
+
+
+def test_words_that_a_reviewer_found_to_meet_a_rule_meet_it_for_the_next_supplier(workbench, add_text, contract):
+    rule = "The Supplier must report outages by telephone."
+    first = workbench.checklist([rule], [contract.id])
+    [item], [cell] = workbench.reviews.of_result(first.id).values(), first.rows[0].cells
+    workbench.reviews.decide(None, item.id, "accept", "Reviewer A", seen=item.seen, evidence=cell.nearest.span)
+    other = add_text(CONTRACT.replace("30 days", "40 days"), "other.md")
+    [cell] = workbench.checklist([rule], [other.id]).rows[0].cells
+    assert (cell.outcome, cell.basis) == ("evidence found", "reviewer")
+
+
+def test_what_one_of_a_suppliers_documents_takes_back_is_a_conflict(workbench, add_text, contract):
+    annex = add_text("# Annex\n\n1. This Annex prevails.\n\n2. Backups are not encrypted.", "annex.md")
+    harmless = add_text(ADDENDUM, "addendum.md")
+    suppliers = {"Both ways": [contract.id, annex.id], "One way": [contract.id, harmless.id]}
+    both, one = workbench.checklist([BACKUPS], suppliers=suppliers).rows[0].cells
+    assert (both.outcome, one.outcome) == ("conflict", "evidence found")
+    assert [side.document_id for side in both.clauses[:2]] == [annex.id, contract.id]
+
+
 def test_a_laws_long_sentence_is_not_met_by_its_core_alone(workbench, add_text):
     rule = (
         "Taking into account the nature of the processing, the processor shall assist the controller by appropriate "
@@ -182,6 +211,17 @@ def test_an_llm_is_asked_about_open_cells_and_must_name_a_passage_that_it_was_sh
     assert [row.cells[0].basis for row in grid.rows] == ["nli", "llm", None]
     assert grid.rows[1].cells[0].quotes[0].quote in CONTRACT
     assert "E99, which it was not shown" in grid.not_examined[-1] and grid.models[-1] == "scripted"
+
+
+def test_an_llm_makes_no_evidence_of_words_that_a_reviewer_found_wanting(workbench, add_text):
+    terms = add_text("1. The Supplier shall report outages.\n\n2. Invoices are due within 30 days.", "terms.md")
+    first = workbench.checklist([CARS], [terms.id])
+    [item], [cell] = workbench.reviews.of_result(first.id).values(), first.rows[0].cells
+    workbench.reviews.decide(None, item.id, "reject", "Reviewer A", seen=item.seen, evidence=cell.nearest.span)
+    with ScriptedChat(lambda request: llm_reply(request.prompt)) as server:
+        workbench.llm.connect(server.url, "scripted")
+        [cell] = workbench.checklist([CARS], [terms.id]).rows[0].cells
+    assert (cell.outcome, cell.basis) == ("nothing found", "reviewer")
 
 
 def pasted(prompt, reply):

@@ -8,7 +8,7 @@ from workbench.checklists.incorporation import CLAUSE_TYPE, missing_documents
 from workbench.checklists.llm import ask_llm
 from workbench.checklists.requirements import Requirements
 from workbench.checklists.roles import Roles
-from workbench.checklists.verdicts import Asked, Verdict, verdict_on
+from workbench.checklists.verdicts import Asked, Verdict, as_reviewers_decided, verdict_on
 from workbench.checklists.wish_lists import lists_requirements
 from workbench.documents import Reading
 from workbench.errors import ModelUnavailableError, WorkbenchError
@@ -36,6 +36,7 @@ from workbench.results.checklist import (
 from workbench.results.crosscheck import Basis, CheckedDocument, Status
 from workbench.settings.crosscheck import CrossCheckSettings
 from workbench.text.hashing import derived_id
+from workbench.text.stems import words
 
 CLAUSES_SHOWN = 3
 
@@ -105,7 +106,7 @@ class Checker:
             *self._cautions(columns),
             *requirements.notices,
         ]
-        llm = self._ask_llm(self.chat, cells, notices, progress) if self.chat else ()
+        llm = self._ask_llm(self.chat, asked, cells, notices, progress) if self.chat else ()
         rows = [
             ChecklistRow(
                 id=id_,
@@ -146,7 +147,14 @@ class Checker:
         on_topic = [example.text for example in learned if example.lesson is not Lesson.BESIDE_THE_POINT]
         beside = [example.text for example in learned if example.lesson is Lesson.BESIDE_THE_POINT]
         text = " ".join([requirement.point or requirement.text, *requirement.cited])
-        return Asked(requirement, self.topics.topic(text, [*requirement.examples, *on_topic], beside), learned)
+        decided = [(clause, example.lesson) for example in learned for clause in self._clauses_of(example)]
+        return Asked(requirement, self.topics.topic(text, [*requirement.examples, *on_topic], beside), decided)
+
+    def _clauses_of(self, example: Example) -> list[Clause]:
+        """With its lead-in and heading. None where the reviewer selected more or less than a clause."""
+        reading = self.catalogue.reading(self.catalogue.document(example.span.document_id), example.span.reading_id)
+        there = (each for each in clause_index(reading).units if each.span and each.span.overlaps(example.span))
+        return [clause for clause in there if words(clause.quote) == words(example.text)]
 
     def _cautions(self, suppliers: Sequence[Supplier]) -> list[str]:
         other_embedder = "The clause types were learned with another embedder, so they and the examples were not used."
@@ -157,7 +165,7 @@ class Checker:
         ]
 
     def _ask_llm(
-        self, chat: ChatClient, cells: list[list[_Cell]], notices: list[str], progress: Progress
+        self, chat: ChatClient, rules: Sequence[Asked], cells: list[list[_Cell]], notices: list[str], progress: Progress
     ) -> tuple[str, ...]:
         """Puts its verdicts into `cells`, and gives its name if it had any. Where it fails, the local one stands."""
         doubtful = [
@@ -171,7 +179,7 @@ class Checker:
         replies = chat.map(lambda each: ask_llm(chat, each[2].ranking), asked, progress=progress)
         for (column, at, _), reply in zip(asked, replies, strict=True):
             if isinstance(reply, Verdict):
-                column[at] = replace(column[at], verdict=reply)
+                column[at] = replace(column[at], verdict=as_reviewers_decided(reply, rules[at]))
         for cause, count in failures(replies).items():
             notices.append(f"The LLM gave no usable opinion on {count} of {len(asked)} cells. {cause}")
         if len(asked) < len(doubtful):

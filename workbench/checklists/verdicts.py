@@ -11,10 +11,10 @@ from workbench.documents import DerivedStore
 from workbench.evidence import Clause, Excerpt
 from workbench.evidence.topics import Found, Topic
 from workbench.judge import Judge, Opinion, Question
-from workbench.judge.decision import decide, trials
+from workbench.judge.decision import SETTLED_FROM, Decision, Trial, decide, trials
 from workbench.judge.head import fitted_head
 from workbench.judge.reasons import difference_of, holder, rationale, wording
-from workbench.library.examples import Example, Lesson
+from workbench.library.examples import Lesson
 from workbench.results.checklist import Outcome, Requirement
 from workbench.results.crosscheck import Basis
 from workbench.results.verification import Label
@@ -38,7 +38,8 @@ Reader = Callable[[Excerpt], Opinion]
 class Asked:
     requirement: Requirement
     topic: Topic
-    learned: Sequence[Example]
+    decided: Sequence[tuple[Clause, Lesson]]
+    """The clauses on which reviewers have decided this rule, the newest first."""
 
 
 @dataclass(frozen=True)
@@ -62,13 +63,19 @@ def verdict_on(asked: Asked, found: Found, judge: Judge, derived: DerivedStore) 
     verdict = _judged(asked.topic, found, read, calibrated=judge.calibrated)
     if verdict.outcome is Outcome.NOTHING_FOUND:
         verdict = _on_its_core(asked, found, read, calibrated=judge.calibrated) or verdict
-    return _as_reviewers_decided(verdict, asked.learned)
+    verdict = as_reviewers_decided(verdict, asked)
+    if verdict.outcome is Outcome.EVIDENCE_FOUND:
+        verdict = _conflict_elsewhere(verdict, found, read, calibrated=judge.calibrated) or verdict
+    return verdict
 
 
 def _judged(topic: Topic, found: Found, read: Reader, *, calibrated: bool) -> Verdict:
     tried = trials(found.ranking, read, MOST_READ)
     on_point = chances_on_point(topic, found, tried)
-    decision, ordered = decide(tried, Question.MET, on_point), likeliest(found, tried, on_point)
+    return _verdict(decide(tried, Question.MET, on_point), likeliest(found, tried, on_point), calibrated=calibrated)
+
+
+def _verdict(decision: Decision, ordered: Sequence[Clause], *, calibrated: bool) -> Verdict:
     differs = difference_of(decision)
     explanation = rationale(decision, wording(decision, calibrated=calibrated), differs, "requirement")
     if decision.label is Label.NEI:
@@ -91,13 +98,28 @@ def _on_its_core(asked: Asked, found: Found, read: Reader, *, calibrated: bool) 
     return Verdict(Outcome.NOTHING_FOUND, explanation, likeliest=[*verdict.clauses, *verdict.likeliest])
 
 
-def _as_reviewers_decided(verdict: Verdict, learned: Sequence[Example]) -> Verdict:
+def _conflict_elsewhere(met: Verdict, found: Found, read: Reader, *, calibrated: bool) -> Verdict | None:
+    """Reading stops at the first clause that settles a rule, but an addendum may take back what the terms give."""
+    evidence = met.clauses[0]
+    seen = {evidence.span and evidence.span.reading_id}
+    for row, clause in zip(found.ranking.rows, found.ranking.clauses, strict=True):
+        if clause.span and clause.span.reading_id not in seen:
+            seen.add(clause.span.reading_id)
+            excerpt = found.ranking.excerpt(row)
+            decision = decide([Trial(excerpt, read(excerpt))], Question.MET)
+            if decision.label is Label.REFUTED and decision.confidence >= SETTLED_FROM:
+                conflict = _verdict(decision, [evidence, *met.likeliest], calibrated=calibrated)
+                both = f"{conflict.explanation} {evidence.document_name} seems to meet it. Check which prevails."
+                return replace(conflict, explanation=both)
+    return None
+
+
+def as_reviewers_decided(verdict: Verdict, asked: Asked) -> Verdict:
     """On the very same words, as in a vendor's standard terms. A conflict stands, since it may lie in their context."""
     if verdict.outcome is Outcome.CONFLICT:
         return verdict
-    lessons = {tuple(words(example.text)): example.lesson for example in reversed(learned)}
     for clause in verdict.clauses or verdict.likeliest[:1]:
-        lesson = lessons.get(tuple(words(clause.quote)))
+        lesson = next((lesson for known, lesson in asked.decided if _is_alike(clause, known, lesson)), None)
         if lesson is Lesson.MEETS and not verdict.clauses and not clause.qualifiers:
             explanation = "A reviewer has decided that the same words meet this."
             return Verdict(Outcome.EVIDENCE_FOUND, explanation, (clause,), basis=Basis.REVIEWER)
@@ -105,6 +127,13 @@ def _as_reviewers_decided(verdict: Verdict, learned: Sequence[Example]) -> Verdi
             explanation = "A reviewer has decided that the same words do not meet this."
             return Verdict(Outcome.NOTHING_FOUND, explanation, (clause,), basis=Basis.REVIEWER)
     return verdict
+
+
+def _is_alike(clause: Clause, known: Clause, lesson: Lesson) -> bool:
+    """A point's lead-in says who must or may, and a heading such as "Not included" can undo what meets a rule."""
+    if lesson is Lesson.MEETS:
+        return clause.wording.casefold().split() == known.wording.casefold().split()
+    return words(clause.text) == words(known.text)
 
 
 def _opinion(judge: Judge, derived: DerivedStore, excerpt: Excerpt) -> Opinion:
