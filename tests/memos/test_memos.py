@@ -151,6 +151,20 @@ def test_an_act_is_known_by_its_heading_whatever_its_file_is_called(workbench, a
     assert not any(named.problem for named in found.references)
 
 
+@pytest.mark.parametrize(
+    ("claim", "absent"),
+    [
+        ("The AI Act requires firms to report.", "AI Act"),
+        ("Firms must report (NIS2).", "NIS2"),
+        ("The vendor is a processor under the GDPR.", ""),
+        ("Under DORA, firms must report.", ""),
+    ],
+)
+def test_an_act_is_missed_only_where_a_claim_plainly_credits_it(workbench, add_text, claim, absent):
+    add_text("Firms shall report.", "DORA excerpts.md")
+    assert cited(workbench, claim).absent_act == absent
+
+
 def test_a_figure_after_one_reference_is_no_second_reference(workbench):
     assert [named.key for named in cited(workbench, "Under Article 1, 14 days are allowed.").references] == ["art_1"]
 
@@ -187,6 +201,45 @@ def test_the_provision_next_to_the_cited_one_is_no_support_for_the_citation(work
         wrong, right = workbench.verify([f"{claim} (Art. {place} DORA)." for place in (beside, own)]).claims
         assert (wrong.label, right.label) == ("nei", "supported")
         assert f"its support was found in DORA, Article {own}" in wrong.rationale
+
+
+TERMS = """\
+# Hosting Terms
+
+1. The Supplier shall report outages within 24 hours.
+
+2. The Supplier shall pay a penalty of EUR 500 for each breach of clause 1.
+
+3. The Supplier shall:
+
+(a) name a contact person;
+
+(b) hold liability insurance.
+"""
+PENALTY, INSURANCE = "must pay a penalty of EUR 500 for each breach", "must hold liability insurance"
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("memo", "right", "wrong"),
+    [
+        (f"The Supplier {PENALTY} (clause {{}}).", "2", "1"),
+        (f"Under clause {{}}, the Supplier {PENALTY}.", "2", "1"),
+        (f"The Supplier {PENALTY} of clause 1 (clause {{}}).", "2", "3"),
+        (f"Under point ({{}}) of clause 3, the Supplier {INSURANCE}.", "b", "a"),
+        (f"The Supplier {INSURANCE}. (Clause {{}})", "3", "1"),
+        (f"The Supplier {INSURANCE}. See clause {{}}. Nothing else matters.", "3", "1"),
+        (f"The Supplier {INSURANCE}.[^a]\n\n[^a]: See clause {{}}.", "3", "1"),
+        (f"The Supplier {INSURANCE} ({{}}).", "Hosting Terms", "ACT"),
+        (f"Under the {{}} the Supplier {INSURANCE}.", "Hosting Terms", "ACT"),
+        (f"| Duty | Source |\n|---|---|\n| The Supplier {INSURANCE} | {{}} |", "Hosting Terms", "ACT"),
+        (f"Under the {{}}, the Supplier {INSURANCE}.", "Hosting Terms", "GDPR"),
+    ],
+)
+def test_a_claim_is_held_to_its_citation_however_that_is_written(workbench, add_text, memo, right, wrong):
+    add_text(TERMS, "terms.md")
+    true, false = (workbench.verify(memo.format(cited)).claims[0] for cited in (right, wrong))
+    assert (true.label, false.label, "it cites" in false.rationale) == ("supported", "nei", True)
 
 
 @pytest.fixture

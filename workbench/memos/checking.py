@@ -6,14 +6,14 @@ from functools import cache, reduce
 
 from workbench.documents import Reading, Span
 from workbench.judge import ClaimText, Judge, overruled
-from workbench.memos.citations import Cited, citations_in, citations_of, within
+from workbench.memos.citations import Cited, citations_in, citations_of, followed_by, within
 from workbench.memos.intake import Brought
+from workbench.memos.references import references_in
 from workbench.progress import Progress
 from workbench.results.memo import Memo, MemoClaim
 from workbench.results.verification import JudgedBy, JudgedClaim, Label, Verification, Wording
 from workbench.sources.shelf import LibraryShelf
 from workbench.sources.titles import cited_as
-from workbench.text.references import find_references
 
 
 def check_memo(
@@ -58,7 +58,10 @@ def _citations(
     cited = []
     for done, (claim, quotations) in enumerate(zip(brought.claims, brought.quotations, strict=True)):
         progress("Finding the quotes", done, len(brought.claims))
-        cited.append(reduce(within, map(bound, quotations), citations_in(claim.text, readings, shelf, meanings)))
+        found = citations_in(claim.text, readings, shelf, meanings)
+        for citation in brought.citations_after[done]:
+            found = followed_by(found, citations_in(f"({citation})", readings, shelf, meanings))
+        cited.append(reduce(within, map(bound, quotations), found))
     return cited
 
 
@@ -86,21 +89,21 @@ def _with_wider_search(
 
 def _held_to_citations(claim: JudgedClaim, cited: Cited, titles: Mapping[str, str]) -> JudgedClaim:
     # A reference that the evidence makes too is part of what the source says, not the claim's citation of it.
-    echoed = {
-        (found.key, found.pinpoint)
-        for evidence in claim.evidence
-        for found in find_references(evidence.context or evidence.snippet)
-    }
+    texts = [evidence.context or evidence.snippet for evidence in claim.evidence]
+    echoed = {(found.key, found.pinpoint) for text in texts for found in references_in(text)}
     # That does not excuse citing an act for what a delegated act says about its article.
     read = {evidence.span.reading_id for evidence in claim.evidence if evidence.span}
     own = [
         named
         for named in cited.references
-        if (named.key, named.pinpoint) not in echoed
+        if cited.as_source
+        or (named.key, named.pinpoint) not in echoed
         or (cited.set_apart and named.span and named.span.reading_id not in read)
     ]
     faults = [quote.problem for quote in cited.quotes if quote.problem]
     faults += [f"{named.text} could not be looked up: {named.problem}" for named in own if named.problem]
+    if cited.absent_act and not any(cited.absent_act in text for text in texts):
+        faults.append(f"it cites {cited.absent_act}, which is not among the documents")
     credited = own[0].text if own else cited_as(cited.source) if cited.source else None
     if not faults and credited and claim.label is Label.SUPPORTED and not _rests_on_any(claim, _places(cited)):
         best = claim.evidence[0]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from types import MappingProxyType
 
@@ -11,7 +11,14 @@ from workbench.graph.answer_quotes import SHORTEST_QUOTATION
 from workbench.graph.binding import SCOPE_NOTE, Binding, bind, excerpt
 from workbench.graph.schema import Clause
 from workbench.memos.quotations import LongQuotation
-from workbench.memos.references import document_credited, in_its_own_words, opening_credit, provisions_named
+from workbench.memos.references import (
+    absent_act,
+    document_credited,
+    in_its_own_words,
+    opening_credit,
+    provisions_named,
+    without_credit_apart,
+)
 from workbench.results.graph import Check, Status
 from workbench.results.memo import NamedProvision, Quote
 from workbench.sources.shelf import LibraryShelf, binder_for
@@ -24,6 +31,15 @@ UNSETTLED: Mapping[str, str] = MappingProxyType({})
 _HOLE = "\0"
 # At most an "according to" or "see also" stands between the reference and the start of a claim, a bracket or a cell.
 _APART = re.compile(r"(?:^|[(\[:;]\s?)(?:[\w.]{1,12}\s){0,2}$")
+# A reference that only says where the claim stands: in brackets, or as in "Under Article 5," and "Article 5 says".
+_ONLY_A_SOURCE = re.compile(
+    rf"""
+      [(\[] (?: (?:see|cf\.) \s (?:also\s)? )? {_HOLE} (?: [,;]? \s (?:and\s)? {_HOLE} )* [)\]] \.? $
+    | ^ (?: under | per | according \s to ) \s {_HOLE}
+    | ^ {_HOLE} (?: : | \s (?:also\s)? (?: states | says | provides | stipulates | specifies | requires ) \b )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 # What introduces or reports a citation, around the hole that the citation left. The judge is asked about the rest.
 _ATTRIBUTION = re.compile(
     rf"""
@@ -57,6 +73,10 @@ class Cited:
     """The one document to which the claim ascribes itself, where it names no provision."""
     set_apart: bool = False
     """A reference opens the claim or stands in brackets, unlike that of "must comply with Article 30"."""
+    as_source: bool = False
+    """Its references only say where it stands, so it is no excuse that the evidence mentions them."""
+    absent_act: str = ""
+    """An act to which it ascribes itself, naming no provision, and which is not among the documents."""
 
 
 def citations_in(
@@ -68,8 +88,17 @@ def citations_in(
     quotes = tuple(_bind(passage.words, references, [source] if source else readings, shelf) for passage in quoted)
     if source and (start := opening_credit(claim, source)):
         return Cited(claim[start].upper() + claim[start + 1 :], references, quotes, source)
-    substance = in_its_own_words(claim, source) if source else _substance(claim, places)
-    return Cited(substance, references, quotes, source, any(_APART.search(claim, 0, at.start) for at in places))
+    substance = in_its_own_words(without_credit_apart(claim, source), source) if source else _substance(claim, places)
+    holed = _holed(claim, places)
+    return Cited(
+        substance,
+        references,
+        quotes,
+        source,
+        set_apart=any(_APART.search(claim, 0, at.start) for at in places),
+        as_source=bool(places) and _HOLE not in _ONLY_A_SOURCE.sub("", _REFERENCE_CELL.sub("", holed)),
+        absent_act=absent_act(claim, readings),
+    )
 
 
 def citations_of(
@@ -91,11 +120,29 @@ def within(claim: Cited, quotation: Cited) -> Cited:
     )
 
 
-def _substance(claim: str, citations: list[Range]) -> str:
+def followed_by(claim: Cited, citation: Cited) -> Cited:
+    """With the citation that stands after its full stop, or in its footnote."""
+    if not (citation.as_source or citation.source or citation.absent_act):
+        return claim
+    references = tuple(dict.fromkeys((*claim.references, *citation.references)))
+    return replace(
+        claim,
+        references=references,
+        source=None if references else claim.source or citation.source,
+        as_source=claim.as_source if claim.references else citation.as_source,
+        absent_act=claim.absent_act or citation.absent_act,
+    )
+
+
+def _holed(claim: str, citations: list[Range]) -> str:
     holed = claim.replace(_HOLE, " ")
     for place in reversed(citations):
         holed = holed[: place.start] + _HOLE + holed[place.end :]
-    bare = _ATTRIBUTION.sub("", _REFERENCE_CELL.sub("", holed)).strip()
+    return holed
+
+
+def _substance(claim: str, citations: list[Range]) -> str:
+    bare = _ATTRIBUTION.sub("", _REFERENCE_CELL.sub("", _holed(claim, citations))).strip()
     if not citations or not any(map(str.isalnum, bare)):
         return claim
     bare = bare.replace(_HOLE, "this provision")

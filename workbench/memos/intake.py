@@ -11,6 +11,7 @@ from workbench.judge import ClaimText
 from workbench.library.intake import Upload
 from workbench.memos.completeness import with_what_was_left_out
 from workbench.memos.quotations import LongQuotation, long_quotations
+from workbench.memos.trailing import citations_after
 from workbench.progress import Progress, silent
 from workbench.reading.decoding import decode
 from workbench.reading.draft import BLOCK_BREAK
@@ -31,6 +32,8 @@ class Brought:
     sections: list[str]
     quotations: list[list[LongQuotation]]
     """For each claim, those that it is a part of."""
+    citations_after: list[list[str]]
+    """For each claim, what follows it in brackets or stands in its footnotes."""
     fallbacks: tuple[Fallback, ...] = ()
     reworded_by: str | None = None
     """The LLM, where one wrote claims."""
@@ -79,7 +82,7 @@ def claims_brought(given: str | Sequence[str], extractor: Extractor, choice: Cho
     for item in items:
         claims.append(ClaimText(text=item, span=Range(start=start, end=start + len(item))))
         start += len(item) + len(BLOCK_BREAK)
-    return Brought(text, claims, [""] * len(claims), [[] for _ in claims])
+    return Brought(text, claims, [""] * len(claims), [[] for _ in claims], [[] for _ in claims])
 
 
 def _from_prose(text: str, extractor: Extractor, choice: Choice, progress: Progress) -> Brought:
@@ -93,6 +96,7 @@ def _from_prose(text: str, extractor: Extractor, choice: Choice, progress: Progr
         [ClaimText(text=claim.text, span=claim.span) for claim in claims],
         [claim.section for claim in claims],
         long_quotations(text, [claim.span for claim in claims]),
+        citations_after(text, [claim.span for claim in claims]),
         receipt.fallbacks,
         (receipt.recipe.model or "unnamed") if reworded else None,
     )

@@ -8,13 +8,16 @@ from workbench.documents import Range, Reading
 from workbench.evidence.naming import documents_meant, names_of
 from workbench.memos.names import name_pattern, spelling
 from workbench.results.memo import NamedProvision
-from workbench.sources.titles import act_heading, cited_as
-from workbench.text.references import Reference, find_references, listed_references
+from workbench.sources.acts import KNOWN_ACTS, Act, numbered_act
+from workbench.sources.titles import act_heading, act_of, cited_as
+from workbench.text.references import Reference, find_references, listed_references, pinpoint_path
 
 # Every claim is tried against every document's names, and a library has more of them than `re` keeps.
 PATTERNS_KEPT = 8192
 
 _OPENING = re.compile(r"(?P<word>[^\W\d_]+?)(?P<plural>s)?\b\.?\s?|§\s?", re.IGNORECASE)
+# "point (b) of", "paragraph 2 of"
+_PART_OF = re.compile(r"\b(?:point|paragraph)\s(?P<step>\(\w{1,4}\)|\d{1,3})\sof\s", re.IGNORECASE)
 _REPORTS = "(?: says | states | provides | stipulates | requires | confirms | reports | found | notes | shows )"
 _AS_SUBJECT = r"""
     (?:the\s)? (?:{name})
@@ -22,16 +25,38 @@ _AS_SUBJECT = r"""
                          | lays \s down | sets \s out | establishes | obliges | allows | permits | prohibits ) \b )
 """
 _NAMED = r"^ ,? \s? (?: (?:of|in) \s (?:the\s)? )? (?:{name}) $"
-_CREDITING = r"""
-      \b (?: according \s to | per | under | pursuant \s to ) \s (?:the\s)? (?:{name}) (?= \s? [,.;:)] | $ )
-    | ^ (?:the\s)? (?:{name}) \s (?:also\s)?
-      {reports} \b
+# In brackets at the end, or in a table's cell.
+_CREDIT_APART = r"""
+      \s? \( (?: see \s | source: \s )? (?:the\s)? (?:{name}) \) (?= \.? $ )
+    | ; \s (?: source | (?:legal\s)? basis | reference ) : \s (?:the\s)? (?:{name}) (?= ; | \.? $ )
 """
+_CREDIT_FIRST = r"""
+      ^ (?: according \s to | per | under | pursuant \s to ) \s (?:the\s)? (?:{name})
+      (?: , | \s (?: the | an? | each | every | all ) \b )
+    | ^ (?:the\s)? (?:{name}) \s (?:also\s)? {reports} \b
+"""
+_CREDIT_WITHIN = r"""
+    \b (?: according \s to | per | under | pursuant \s to ) \s (?:the\s)? (?:{name}) (?= \s? [,.;:)] | $ )
+"""
+_PLAIN_CREDIT = f"{_CREDIT_FIRST} | {_CREDIT_APART}"
+_CREDITING = f"{_PLAIN_CREDIT} | {_CREDIT_WITHIN}"
 _OPENING_CREDIT = r"""
-    (?: (?: according \s to | per | under | pursuant \s to ) \s (?:the\s)? (?:{name}) ,
+    (?: (?: according \s to | per | under | pursuant \s to ) \s (?:the\s)? (?:{name})
+        (?: , | (?= \s (?: the | an? | each | every | all ) \b ) )
       | (?:the\s)? (?:{name}) \s (?:also\s)? {reports} (?: \s that | : )
     ) \s (?=\S)
 """
+
+
+def references_in(text: str) -> list[Reference]:
+    """Each with the point that stands before it, as in "point (b) of Article 30(2)"."""
+    parts = {part.end(): part for part in _PART_OF.finditer(text)}
+    return [
+        found.model_copy(update={"start": part.start(), "path": (*found.path, *pinpoint_path(part["step"]))})
+        if (part := parts.get(found.start))
+        else found
+        for found in find_references(text)
+    ]
 
 
 def provisions_named(
@@ -43,7 +68,7 @@ def provisions_named(
     """
     named: list[NamedProvision] = []
     places: list[Range] = []
-    for first in find_references(claim):
+    for first in references_in(claim):
         # A reference inside a quote is the source's own cross-reference.
         if any(passage.holds(first) for passage in quoted):
             continue
@@ -88,10 +113,29 @@ def document_credited(claim: str, readings: Sequence[Reading]) -> Reading | None
     return credited[0] if len(credited) == 1 else None
 
 
+def absent_act(claim: str, readings: Sequence[Reading]) -> str:
+    """The short name of a well-known act that the claim credits, and that no document here goes by."""
+    for act in KNOWN_ACTS:
+        pattern = f"(?-i:{spelling(act.name)})"
+        written = _compiled("{name}", pattern).search(claim)
+        if written and _compiled(_PLAIN_CREDIT, pattern).search(claim) and not any(_may_be(act, r) for r in readings):
+            return written[0]
+    return ""
+
+
+def _may_be(act: Act, reading: Reading) -> bool:
+    named = _compiled("{name}", spelling(act.name)).search(f"{reading.name} {reading.title}")
+    return bool(named) or act in (act_of(reading), numbered_act(reading.title))
+
+
 def opening_credit(claim: str, source: Reading) -> int:
     """Where the words end that only say whose statement this is. 0 if the claim opens with none."""
     match = _about(source, _OPENING_CREDIT).match(claim)
     return match.end() if match else 0
+
+
+def without_credit_apart(claim: str, source: Reading) -> str:
+    return _about(source, _CREDIT_APART).sub("", claim) or claim
 
 
 def in_its_own_words(claim: str, source: Reading) -> str:
@@ -112,6 +156,8 @@ def _compiled(pattern: str, name: str) -> re.Pattern[str]:
 
 def _listed(claim: str, first: Reference) -> tuple[list[tuple[str, Reference]], int]:
     """Each reference of "Articles 17 to 19 and 28", written out by itself, and where the list ends."""
+    if _PART_OF.match(claim, first.start, first.end):
+        return [(first.slice(claim), first)], first.end
     opening = _OPENING.match(claim, first.start, first.end)
     items = listed_references(claim, first, numbers=bool(opening["plural"])) if opening else []
     rest = [reference for item in items for reference in item][1:]
