@@ -59,6 +59,8 @@ def test_accepting_one_supplier_leaves_anothers_conflict_undecided(workbench, ru
 def test_met_against_the_check_needs_a_reason_or_one_of_that_suppliers_clauses(workbench, run, north):
     with pytest.raises(WorkbenchError, match="Say why"):
         decide(workbench, run, "South", "accept")
+    with pytest.raises(WorkbenchError, match="Say why"):
+        decide(workbench, run, "South", "accept", words="The Supplier carries no insurance.")
     item, theirs = cell(workbench, run, "South").item, workbench.read(north.id).span(3, 20)
     with pytest.raises(WorkbenchError, match="not that supplier’s"):
         workbench.reviews.decide("acme", item.id, "accept", "Reviewer A", seen=item.seen, evidence=theirs)

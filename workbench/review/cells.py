@@ -17,6 +17,11 @@ def clause_of(action: Action, picked: Span | None, quotes: tuple[Quote, ...]) ->
     return picked or next((quote.span for quote in quotes if quote.role in agreed), None)
 
 
+def is_in_conflict(picked: Span, quotes: tuple[Quote, ...]) -> bool:
+    conflicting = (quote.span for quote in quotes if quote.role == Outcome.CONFLICT.capitalize())
+    return any(span and span.reading_id == picked.reading_id and span.overlaps(picked) for span in conflicting)
+
+
 def taught(action: Action, picked: Span | None, quotes: tuple[Quote, ...]) -> tuple[Lesson, Span] | None:
     if action not in _OPPOSED:
         return None

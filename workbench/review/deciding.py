@@ -9,7 +9,7 @@ from workbench.library.cases import Case, storable
 from workbench.library.names import checked_name, folded_name
 from workbench.library.versions import Day, checked_day
 from workbench.review import index
-from workbench.review.cells import taught
+from workbench.review.cells import is_in_conflict, taught
 from workbench.review.context import ReviewContext
 from workbench.review.records import Action, Decision, ItemKind, Summary, seen_token
 from workbench.review.staleness import Versions, Watch
@@ -62,8 +62,9 @@ def decide(
         is_cell = summary.kind is ItemKind.CELL
         if is_cell and evidence and evidence.document_id not in {place.span.document_id for place in summary.places}:
             raise WorkbenchError("evidence: this clause is not that supplier’s. Choose one from its own documents.")
-        # The clause that she picks says why a cell is met.
-        chosen = _checked_action(summary, action, explained=any(map(str.isalnum, note)) or bool(is_cell and evidence))
+        # The clause that she picks says why a cell is met, unless it is the conflict, which the page picks first.
+        by_clause = bool(is_cell and evidence and not is_in_conflict(evidence, summary.quotes))
+        chosen = _checked_action(summary, action, explained=any(map(str.isalnum, note)) or by_clause)
         details = {
             "item_id": item_id,
             "kind": summary.kind.value,

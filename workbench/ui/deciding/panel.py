@@ -196,7 +196,7 @@ class _Form:
             st.caption("Say whether the requirement is met, whatever the check found.")
         hint = "A note. To accept this all the same, say why." if item.needs_reason else "A note, if you wish"
         if item.kind is ItemKind.CELL and item.needs_reason:
-            hint = "A note. To call this met, pick its clause or say why."
+            hint = "A note. To call this met, pick a clause that meets it, or say why."
         writing, signing = st.columns([3, 2], gap="xsmall")
         with writing:
             note = note_input("Note", self._case, item.id, key=self._note_key, placeholder=hint)
