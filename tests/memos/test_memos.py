@@ -242,6 +242,22 @@ def test_a_claim_is_held_to_its_citation_however_that_is_written(workbench, add_
     assert (true.label, false.label, "it cites" in false.rationale) == ("supported", "nei", True)
 
 
+@pytest.mark.models
+def test_a_point_that_has_half_of_a_claim_does_not_borrow_the_rest_from_the_next(workbench, add_text):
+    add_text(TERMS, "terms.md")
+    claim = "The Supplier must name a contact person and hold liability insurance (clause {})."
+    whole, *halves = workbench.verify([claim.format(place) for place in ("3", "3(a)", "3(b)")]).claims
+    assert (whole.label, [half.label for half in halves]) == ("supported", ["nei", "nei"])
+
+
+@pytest.mark.models
+def test_of_two_cited_documents_the_one_that_gave_no_support_is_named(workbench, add_text):
+    add_text(TERMS, "terms.md")
+    [claim] = workbench.verify([f"The Supplier {INSURANCE} (clause 3 of the Hosting Terms; Article 1 ACT)."]).claims
+    assert claim.wording == "possibly supported"
+    assert "It also cites Article 1 ACT, which was not confirmed" in claim.rationale
+
+
 @pytest.fixture
 def without_models(no_models, workbench):
     workbench.checks.models = LocalModels(load_settings().models)  # The act has opened the workbench already.

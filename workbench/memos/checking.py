@@ -1,6 +1,6 @@
 """Judges each claim of a memo, and holds it to what it quotes and cites."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 from functools import cache, reduce
 
@@ -10,7 +10,7 @@ from workbench.memos.citations import Cited, citations_in, citations_of, followe
 from workbench.memos.intake import Brought
 from workbench.memos.references import references_in
 from workbench.progress import Progress
-from workbench.results.memo import Memo, MemoClaim
+from workbench.results.memo import Memo, MemoClaim, NamedProvision
 from workbench.results.verification import JudgedBy, JudgedClaim, Label, Verification, Wording
 from workbench.sources.shelf import LibraryShelf
 from workbench.sources.titles import cited_as
@@ -42,7 +42,7 @@ def check_memo(
     asked = [ClaimText(found.substance, within=_places(found)) for found in cited]
     watcher = (lambda index, judged: on_claim(as_written(index, judged))) if on_claim else None
     verification = judge.verify(asked, readings, progress, watcher)
-    judged = _with_wider_search(asked, verification.claims, readings, judge, progress)
+    judged = _with_wider_search(cited, verification.claims, readings, judge, progress)
     claims = [as_written(*each) for each in enumerate(judged or [_not_checked(verification)] * len(cited))]
     found = dict(verification.model_copy(update={"claims": tuple(claims)}))
     if brought.reworded_by:
@@ -73,18 +73,25 @@ def _places(cited: Cited) -> tuple[Span, ...]:
 
 
 def _with_wider_search(
-    asked: Sequence[ClaimText],
+    cited: Sequence[Cited],
     judged: Sequence[JudgedClaim],
     readings: Sequence[Reading],
     judge: Judge,
     progress: Progress,
 ) -> list[JudgedClaim]:
     """Where the cited place settles nothing, the reviewer is told what the other places say."""
-    undecided = [index for index, claim in enumerate(judged) if asked[index].within and claim.label is Label.NEI]
-    anywhere = [ClaimText(asked[index].text) for index in undecided]
+    undecided = [index for index, claim in enumerate(judged) if _places(cited[index]) and claim.label is Label.NEI]
+    anywhere = [ClaimText(cited[index].substance) for index in undecided]
     second = dict(zip(undecided, judge.verify(anywhere, readings, progress).claims if anywhere else (), strict=False))
-    decided = {index: claim for index, claim in second.items() if claim.label is not Label.NEI}
+    decided = {index: claim for index, claim in second.items() if _tells_more(claim, cited[index])}
     return [decided.get(index, first) for index, first in enumerate(judged)]
+
+
+def _tells_more(wider: JudgedClaim, cited: Cited) -> bool:
+    """A cited provision that bears a claim out only when its neighbours are read too does not say it."""
+    if wider.label is Label.SUPPORTED:
+        return not (cited.as_source and _rests_on_any(wider, _places(cited)))
+    return wider.label is Label.REFUTED
 
 
 def _held_to_citations(claim: JudgedClaim, cited: Cited, titles: Mapping[str, str]) -> JudgedClaim:
@@ -109,7 +116,16 @@ def _held_to_citations(claim: JudgedClaim, cited: Cited, titles: Mapping[str, st
         best = claim.evidence[0]
         found_in = ", ".join(filter(None, (titles.get(best.document_name), best.section)))
         faults = [f"it cites {credited}, and its support was found in {found_in}"]
-    return overruled(claim, "; ".join(faults)) if faults else claim
+    return overruled(claim, "; ".join(faults)) if faults else _with_unconfirmed(claim, own, read)
+
+
+def _with_unconfirmed(claim: JudgedClaim, cited: Sequence[NamedProvision], read: Collection[str]) -> JudgedClaim:
+    """One document's support is enough for the label, but says nothing of another that is cited beside it."""
+    others = [named.text for named in cited if named.span and named.span.reading_id not in read]
+    if claim.label is not Label.SUPPORTED or not others:
+        return claim
+    rationale = f"{claim.rationale} It also cites {' and '.join(others)}, which was not confirmed. Check that."
+    return claim.model_copy(update={"wording": Wording.POSSIBLY, "rationale": rationale})
 
 
 def _rests_on_any(claim: JudgedClaim, places: Sequence[Span]) -> bool:
