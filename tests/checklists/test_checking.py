@@ -213,7 +213,8 @@ def test_an_llm_is_asked_about_open_cells_and_must_name_a_passage_that_it_was_sh
     assert "E99, which it was not shown" in grid.not_examined[-1] and grid.models[-1] == "scripted"
 
 
-def test_an_llm_makes_no_evidence_of_words_that_a_reviewer_found_wanting(workbench, add_text):
+def test_an_llm_makes_no_evidence_of_words_that_a_reviewer_found_wanting(workbench, add_text, monkeypatch):
+    monkeypatch.setattr("workbench.checklists.verdicts.LEAST_PRESENCE", 2)  # So the cell stays open for the LLM.
     terms = add_text("1. The Supplier shall report outages.\n\n2. Invoices are due within 30 days.", "terms.md")
     first = workbench.checklist([CARS], [terms.id])
     [item], [cell] = workbench.reviews.of_result(first.id).values(), first.rows[0].cells

@@ -50,6 +50,9 @@ def test_a_decision_takes_the_picked_clause_and_keeps_her_on_that_cell(workbench
     assert {button.label for button in app.button} >= DECISIONS
     field(app.text_input, "Your name").set_value("Reviewer A").run()
     press(app, "Met")
+    assert "Say why you accept it" in words(app), "The clause that is picked at first is the conflict."
+    field(app.text_area, "Note").set_value("Finance has agreed to 45 days.").run()
+    press(app, "Met")
     [example] = workbench.examples.of("Straße 😀 invoices must be paid within 30 days.")
     assert (example.lesson, example.text) == ("meets it", "Invoices shall be paid within 45 days.")
     assert marked(app, "quoted")[0] == "45 days" and "**Met** by Reviewer A" in words(app)
