@@ -109,7 +109,7 @@ def _conflict_elsewhere(met: Verdict, found: Found, read: Reader, *, calibrated:
             decision = decide([Trial(excerpt, read(excerpt))], Question.MET)
             if decision.label is Label.REFUTED and decision.confidence >= SETTLED_FROM:
                 conflict = _verdict(decision, [evidence, *met.likeliest], calibrated=calibrated)
-                both = f"{conflict.explanation} {evidence.document_name} seems to meet it. Check which prevails."
+                both = f"{conflict.explanation} Another of the documents seems to meet it. Check which prevails."
                 return replace(conflict, explanation=both)
     return None
 

@@ -23,7 +23,8 @@ _BASES = {
 
 
 def basis_in_words(basis: Basis, confidence: float | None) -> str:
-    sure = "" if confidence is None else f" (confidence {confidence:.0%})"
+    # Rounding must not make a model certain.
+    sure = "" if confidence is None else f" (confidence {min(confidence, 0.99):.0%})"
     return f":material/smart_toy: {_BASES.get(basis, 'An earlier release compared the two statements')}{sure}."
 
 

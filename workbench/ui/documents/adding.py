@@ -135,7 +135,8 @@ def show_receipt(job: Job, document_id: str) -> None:
 
 def filed_as(document: Document) -> str:
     place = "this case" if document.case else "shared library"
-    return f"source: {document.source_id} · {language_name(document.language)} · {place}"
+    source = "" if document.source_id == DEFAULT_SOURCE else f"source: {document.source_id} · "
+    return f"{source}{language_name(document.language)} · {place}"
 
 
 def show_what_was_read(document: Document) -> None:
