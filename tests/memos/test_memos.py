@@ -366,6 +366,21 @@ def test_check_support_suggests_and_changes_no_ceiling(workbench):
     assert "a model suggests" in checked.summary.display_markdown
 
 
+@pytest.mark.models
+def test_among_many_premises_a_rule_is_no_support_without_its_exception(workbench, add_text):
+    detail = "which shall state the date, the persons concerned, the steps that were taken and the reasons for each"
+    topics = ("complaints", "audits", "loans", "gifts", "trips", "meetings", "vacancies", "leases", "fines", "thefts")
+    rules = ["Firms shall appoint an auditor.", *(f"Firms shall keep a list of {each}, {detail}." for each in topics)]
+    paragraphs = enumerate([*rules, "Paragraph 1 shall not apply to small firms."], 1)
+    text = "\n\n".join(["## Article 1", *(f"{at}. {words}" for at, words in paragraphs), "## Article 2", "It applies."])
+    add_text(text, "long.md", name="LONG", source_id="law", language="en")
+    place = {"canonical_ref": "LONG:art_1", "lookup": {"source_id": "law", "canonical_ref": "LONG:art_1"}}
+    quotes = [clause(f"C{at}", rule) | place for at, rule in enumerate(rules)]
+    drawn = conclusion("K1", *(each["id"] for each in quotes), statement="Every firm must appoint an auditor.")
+    [claim] = workbench.check_support(workbench.validate(graph(*quotes, drawn)).id).support.claims
+    assert (claim.label, "shall not apply to small firms" in claim.rationale) == ("nei", True)
+
+
 def test_a_graph_is_edited_as_rows(workbench):
     written = citing(DUTY.replace("shall", "may"), note="kept")
     quote, drawn = rows_of(written)
