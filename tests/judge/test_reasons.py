@@ -10,6 +10,7 @@ from workbench.judge import ClaimText, Opinion, Question, overruled
 from workbench.judge.decision import Trial, decide
 from workbench.judge.judged import as_judged
 from workbench.judge.opinion import Fault
+from workbench.judge.reasons import difference
 from workbench.results.verification import Label, Verdict, Wording
 
 CLAUSES = clauses(CONTRACT)
@@ -31,6 +32,16 @@ def test_a_wrong_starting_event_is_told_in_the_words_of_both_sides():
     claim = judged(f"{TRUE[:-1]} of its repair.", against(Fault.EVENT, "its repair", "discovering it"))
     assert (claim.label, claim.differences[0].aspect) == (Label.REFUTED, "event")
     assert claim.rationale == "The claim goes by “its repair”; Clause 1.1 goes by “discovering it”."
+
+
+@pytest.mark.parametrize(
+    ("marked", "stated"),
+    [("the local council", "may, at its option, report leaks"), ("Tenant may", "Tenant may")],
+)
+def test_a_duty_of_another_strength_is_told_by_the_clauses_own_modal(marked, stated):
+    clause = "The Tenant may, at its option, report leaks to the local council. The Landlord may attend."
+    opinion = against(Fault.MODALITY, "must report", marked)
+    assert difference("The Tenant must report leaks.", clause, opinion, opposed=True).stated == stated
 
 
 def test_a_wrong_figure_is_named_whole_and_gated():

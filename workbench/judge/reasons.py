@@ -1,17 +1,21 @@
 """A decision in a reviewer's words."""
 
+import re
+from dataclasses import replace
+
 from workbench.evidence import Clause, Excerpt
 from workbench.judge.decision import LIKELY_FROM, Decision
 from workbench.judge.figures import Figures, with_bound
 from workbench.judge.opinion import Fault, Opinion
 from workbench.results.verification import PARTIAL_SCORE, Aspect, Difference, JudgedBy, Label, Wording
-from workbench.text.modality import Modality, modality
+from workbench.text.modality import Modality, modal_cues, modality
 from workbench.text.quantities import QuantityKind
 
 # Below this chance the kind of a fault is a guess, and only its words are given.
 LEAST_SURE_KIND = 0.5
 
 _UNNUMBERED = "the source"
+_WORDS_AFTER_MODAL = re.compile(r"(?:,?\s[^\s,;:.]+){0,5}")
 _OPEN_FAULTS = (Fault.CONDITION, Fault.ADDITION, Fault.PLANNED)
 _SENTENCES = {
     Aspect.QUANTITY: "The {what} says “{claimed}”; {place} says “{stated}”.",
@@ -71,12 +75,25 @@ def difference(statement: str, clause: str, opinion: Opinion, *, opposed: bool) 
     no_deed = fault is Fault.PLANNED and modality(statement) is not Modality.STATEMENT
     if no_deed or chance < LEAST_SURE_KIND * sum(each for _, each in faults):
         fault = Fault.SUBJECT
+    if fault is Fault.MODALITY:
+        opinion = replace(opinion, stated=_with_other_modal(clause, opinion.stated, modality(statement)))
     return Difference(
         aspect=Aspect.QUANTITY if fault is Fault.FIGURE else Aspect(fault),
         claimed="" if fault is Fault.CONDITION else opinion.claimed,
         stated=None if fault is Fault.ADDITION else opinion.stated,
         opposed=opposed,
     )
+
+
+def _with_other_modal(clause: str, marked: str, claimed: Modality) -> str:
+    """A duty's strength lies in its "may" or "shall", which the marked words can miss."""
+    start = clause.find(marked)
+    cues = [cue for cue in modal_cues(clause) if cue.modality is not claimed]
+    if not cues or any(start <= cue.start < start + len(marked) for cue in cues):
+        return marked
+    cue = min(cues, key=lambda each: (each.start > start, abs(each.start - start)))
+    following = _WORDS_AFTER_MODAL.match(clause, cue.end)
+    return clause[cue.start : following.end() if following else cue.end]
 
 
 def rationale(decision: Decision, said: Wording, found: Difference | None, what: str = "claim") -> str:
