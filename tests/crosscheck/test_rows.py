@@ -11,8 +11,8 @@ from workbench.evidence.index import ScopeIndex
 ORDER = "Part,Item,Unit price (EUR),Quantity\nV-10,Brass valve,12.50,400\nV-11,Steel flange,8.00,150\n"
 
 
-def table(text, name):
-    read = reading(text, f"{name}.csv")
+def table(text, name, kind="csv"):
+    read = reading(text, f"{name}.{kind}")
     return Compared(read, Scope(ScopeIndex([clause_index(read)], Derived()), [], [], None), None, comparable_rows(read))
 
 
@@ -36,3 +36,10 @@ def test_rows_with_one_key_are_compared_column_by_column():
 )
 def test_rows_about_something_else_are_no_conflict(other):
     assert differences(other) == []
+
+
+def test_figures_are_compared_at_their_full_value():
+    rows = "| | Unit | Budget |\n|---|---|---|\n| | North | 1.2 |\n| x | South | 3 |\n"
+    plan = table(f"# Plan\n\nAmounts in EUR millions.\n\n{rows}", "plan", "md")
+    ledger = table("Unit,Budget (EUR)\nNorth,1300000\nSouth,3000000\n", "ledger")
+    assert [each.subject for each in row_against_row(plan, ledger)] == ["North, Budget"]

@@ -1,13 +1,13 @@
 """Holds two tables' rows against each other, where they have the same part number, reference or name."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
 
 from workbench.crosscheck.compared import Compared
 from workbench.crosscheck.verdicts import Verdict, either_way
 from workbench.evidence import Clause
+from workbench.evidence.registers import Column
 from workbench.results.crosscheck import Basis, Channel, FindingKind
 from workbench.text.quantities import Quantity, QuantityKind
 from workbench.text.stems import stems
@@ -16,49 +16,29 @@ from workbench.text.stems import stems
 SAME_KEY = 0.9
 
 
-@dataclass(eq=False)
-class _Column:
-    name: str
-    texts: dict[int, str] = field(default_factory=dict)
-    figures: dict[int, Quantity] = field(default_factory=dict)
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        """Without a unit in brackets, which the figures carry."""
-        return frozenset(stems(self.name.replace("_", " ").partition("(")[0]))
-
-    @cached_property
-    def keys(self) -> dict[str, int]:
-        """Its rows by their value, where that is a word or a code that no other row has."""
-        rows = {text.casefold(): row for row, text in self.texts.items()}
-        return rows if len(rows) == len(self.texts) and not self.figures else {}
+class _Table(NamedTuple):
+    columns: list[Column]
+    clauses: dict[int, Clause]
+    """By the table's rows."""
 
 
 def row_against_row(one: Compared, other: Compared) -> Iterator[Verdict]:
-    theirs = _tables(other)
-    for table in _tables(one):
-        for other_table in theirs:
-            yield from _differences(table, other_table, one.clauses, other.clauses)
+    for mine, theirs in product(_tables(one), _tables(other)):
+        yield from _differences(mine.columns, theirs.columns, mine.clauses, theirs.clauses)
 
 
-def _tables(document: Compared) -> list[list[_Column]]:
-    clauses, found = document.clauses, []
-    rows = [(row, said) for row in document.rows if (said := clauses[row].statement) and said.values]
-    for _, table in groupby(rows, key=lambda each: each[1].context):
-        columns: dict[str, _Column] = {}
-        for row, said in table:
-            for cell in (each for each in said.values if each.column):
-                column = columns.setdefault(cell.column, _Column(cell.column))
-                column.texts[row] = cell.slice(said.text)
-                inside = (each for each in said.quantities if cell.start <= each.start < cell.end)
-                if figure := next((each for each in inside if 2 * len(each.text) > cell.end - cell.start), None):
-                    column.figures[row] = figure
-        found.append(list(columns.values()))
-    return found
+def _tables(document: Compared) -> Iterator[_Table]:
+    reading, taking_part = document.reading, (document.clauses[row] for row in document.rows)
+    by_start = {each.statement.span.start: each for each in taking_part if each.statement and each.cells}
+    for table in reading.tables if by_start else ():
+        blocks = enumerate(reading.block_at(cells[0].start) for cells in table.rows)
+        clauses = {row: by_start[block.start] for row, block in blocks if block and block.start in by_start}
+        named = (at for at, name in enumerate(table.columns) if name)
+        yield _Table([Column(reading, table, at, list(clauses)) for at in named], clauses)
 
 
 def _differences(
-    one: list[_Column], other: list[_Column], mine: Sequence[Clause], theirs: Sequence[Clause]
+    one: list[Column], other: list[Column], mine: dict[int, Clause], theirs: dict[int, Clause]
 ) -> Iterator[Verdict]:
     shared = {(a, b): a.keys.keys() & b.keys.keys() for a in one for b in other}
     if not any(shared.values()):
@@ -78,11 +58,17 @@ def _differences(
             yield Verdict(FindingKind.CONTRADICTION, a, b, SAME_KEY, Basis.RULE, explanation, marked, channels, subject)
 
 
-def _twin(column: _Column, others: list[_Column]) -> _Column | None:
+def _twin(column: Column, others: list[Column]) -> Column | None:
     """The column of the same name, or else the one that only adds a word: "Unit price" and "Fixed unit price"."""
-    same = [each for each in others if each.terms == column.terms]
-    wider = [each for each in others if each.terms and (each.terms < column.terms or column.terms < each.terms)]
-    return found[0] if column.terms and len(found := same or wider) == 1 else None
+    own, theirs = _terms(column), {each: _terms(each) for each in others}
+    same = [each for each, terms in theirs.items() if terms == own]
+    wider = [each for each, terms in theirs.items() if terms and (terms < own or own < terms)]
+    return found[0] if own and len(found := same or wider) == 1 else None
+
+
+def _terms(column: Column) -> frozenset[str]:
+    """Without a unit in brackets, which the figures carry."""
+    return frozenset(stems(column.name.partition("(")[0]))
 
 
 def _clash(x: Quantity, y: Quantity) -> bool:
@@ -93,8 +79,8 @@ def _clash(x: Quantity, y: Quantity) -> bool:
     return x.excludes(y)
 
 
-def _may_be_one(key: str, *rows: tuple[list[_Column], int]) -> bool:
+def _may_be_one(key: str, *rows: tuple[list[Column], int]) -> bool:
     """Two tables may each number their rows R1, R2 and so on, so their other words must have something in common."""
-    worded = [" ".join(each.texts.get(row, "") for each in table if not each.figures) for table, row in rows]
+    worded = [" ".join(each.texts[row] for each in table if not each.figures) for table, row in rows]
     mine, theirs = (set(stems(text)) - set(stems(key)) for text in worded)
     return " " in key or key.isalpha() or not mine or not theirs or bool(mine & theirs)

@@ -196,6 +196,19 @@ def test_a_filter_applies_the_scale_in_a_columns_header():
     assert "Beta" in answer and "Alpha" not in answer
 
 
+def test_a_filter_applies_the_scale_in_the_line_above_a_table():
+    rows = "| Supplier | Spend |\n|---|---|\n| Alpha | 0.4 |\n| Beta | 2.5 |\n"
+    register = read(f"# Suppliers\n\nAmounts in EUR millions.\n\n{rows}", "spend.md")
+    answer = said(by_words("Which suppliers have a spend of more than EUR 1 million?", register))
+    assert "Beta" in answer and "Alpha" not in answer
+
+
+def test_a_name_that_begins_like_a_scale_multiplies_nothing():
+    register = read("branch,spend (EUR)\nThousand Oaks,400\nLeeds,2500\n", "spend.csv")
+    answer = said(by_words("Which branches have a spend of more than EUR 1,000?", register))
+    assert "Leeds" in answer and "Oaks" not in answer
+
+
 def test_a_word_after_a_columns_name_is_no_part_of_another_cell():
     loans = read("id,purpose,arrears\nA-1,Figure skates,4\nA-2,Car,9\nA-3,Roof,1\n", "loans.csv")
     assert re.findall(r"A-\d", said(by_words("Which loans have an arrears figure of 3 or more?", loans))) == [

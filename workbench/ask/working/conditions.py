@@ -10,7 +10,7 @@ from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.register import LONGEST_VALUE, WORD, YES, Column, Holds, Register, UnclearError, key_of
 from workbench.ask.working.verdicts import limit_in_words
 from workbench.ask.working.wording import MONEY, Terms, terms, with_kin
-from workbench.text.quantities import Bound, Quantity, QuantityKind, cell_scale, find_quantities
+from workbench.text.quantities import Bound, Quantity, QuantityKind, find_quantities
 
 # A denial reaches this many words ahead: "not yet been rated as high".
 DENIAL_REACH = 6
@@ -142,7 +142,7 @@ class Filter:
         named = [column for column in fitting if self._naming(column, first)]
         same_unit = [column for column in named or fitting if quantity.unit and column.unit]
         column = self._nearest_named(same_unit or named or fitting, first)
-        rows = {row for row, cell in column.quantities.items() if _meets(cell, quantity, column)}
+        rows = {row for row in column.quantities if _meets(column, row, quantity)}
         self._add(column, rows, limit_in_words(quantity), words)
         # In "an end date after May", both words name the column, and "end" is not the status "Ended".
         # In "open findings older than 30 days", "open" picks rows, though a column be called "days open".
@@ -252,10 +252,9 @@ def _fits(quantity: Quantity, column: Column) -> bool:
     return not quantity.unit or not column.unit or column.like.comparable(quantity)
 
 
-def _meets(cell: Quantity, wanted: Quantity, column: Column) -> bool:
+def _meets(column: Column, row: int, wanted: Quantity) -> bool:
     like = column.like if column.like and column.unit else wanted
-    table = column.table.table
-    scale = cell_scale(table.name, table.columns, column.index, "")
+    cell, scale = column.quantities[row], column.scale(row)
     # A bare "over 5" is in the table's own millions, and "over EUR 5 million" is not.
     if scale and (wanted.kind is QuantityKind.MONEY or wanted.value >= scale.factor):
         cell = cell.model_copy(update={"value": cell.value * scale.factor})

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
-from workbench.ask.working.index import Entry, Indexed, IndexedTable
+from workbench.ask.working.index import Entry, IndexedTable
 from workbench.ask.working.inputs import input_of
 from workbench.ask.working.query import row_span
 from workbench.ask.working.wording import MONEY, YEAR, Terms, terms, without_years, years
-from workbench.documents import Cell
+from workbench.documents import Cell, Reading
 from workbench.results.working import Input, InputKind
 from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 
@@ -105,12 +105,12 @@ def shortened(words: str) -> str:
     return _LAST_WORDS.sub("", _LOOSE_ENDS.sub("", words))
 
 
-def cell_amount(document: Indexed, cell: Cell, header: str, *, among_amounts: bool = False) -> Quantity | None:
+def cell_amount(reading: Reading, cell: Cell, header: str, *, among_amounts: bool = False) -> Quantity | None:
     """The one amount of a cell. A dash is nought, as in accounts.
 
     Four bare digits are a year only where they could be one, and neither the header nor the column says otherwise.
     """
-    text = document.reading.text
+    text = reading.text
     words = cell.slice(text)
     if _NIL.fullmatch(words):
         return Quantity(start=cell.start, end=cell.end, kind=QuantityKind.NUMBER, value=Decimal(0), text=words)
@@ -142,7 +142,7 @@ def table_figures(indexed: IndexedTable) -> list[Figure]:
             continue
         at = next((c for c, cell in enumerate(row[:2]) if cell.number is None or YEAR.fullmatch(cells[c])), 0)
         name = cells[at]
-        amounts = {c: found for c in range(at + 1, len(row)) if (found := cell_amount(document, row[c], headers[c]))}
+        amounts = {c: found for c in range(at + 1, len(row)) if (found := cell_amount(reading, row[c], headers[c]))}
         if not amounts:
             section = name if not any(cells[1:]) else section
             continue

@@ -11,9 +11,10 @@ from workbench.ask.working.index import IndexedTable
 from workbench.ask.working.labelled_amounts import TOTAL_ROW, cell_amount
 from workbench.ask.working.query import row_span
 from workbench.ask.working.wording import FILLER, YEAR, Terms, spelt_out, term, terms
-from workbench.documents import Cell, Reading
+from workbench.documents import Reading
+from workbench.evidence import registers
 from workbench.results.working import Input, InputKind
-from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
+from workbench.text.quantities import Quantity, QuantityKind
 
 WORD = re.compile(r"(?:[Nn]on-)?[^\W_]+(?:[-/.][0-9]+)*(?:(?<=n)['’]t)?")
 YES = frozenset({"yes", "y", "true", "✓", "x"})
@@ -45,14 +46,8 @@ def key_of(word: str) -> str | None:
 
 
 @dataclass(eq=False)
-class Column:
-    table: IndexedTable
-    index: int
-    cells: dict[int, Cell]
-
-    @cached_property
-    def name(self) -> str:
-        return self.table.table.columns[self.index].replace("_", " ")
+class Column(registers.Column):
+    """With what a question may ask of it."""
 
     @property
     def measure(self) -> str:
@@ -71,25 +66,21 @@ class Column:
         return terms(self.name)
 
     @cached_property
-    def texts(self) -> dict[int, str]:
-        return {row: cell.slice(self.table.document.reading.text) for row, cell in self.cells.items()}
-
-    @cached_property
     def filled(self) -> set[int]:
         """The rows whose cell is neither empty nor a word for that, such as "n/a"."""
         return {row for row, text in self.texts.items() if not _ABSENT.fullmatch(text)}
 
     @cached_property
     def quantities(self) -> dict[int, Quantity]:
-        """Empty unless every cell that is filled has one."""
+        """In the table's own scale. Empty unless every cell that is filled has one."""
         found = {}
         mixed = any(cell.number and not YEAR.fullmatch(self.texts[row]) for row, cell in self.cells.items())
         for row, cell in self.cells.items():
             if row not in self.filled:
                 continue
             if cell.day:
-                found[row] = cell_quantities(self.table.document.reading.text, cell.place, "", None, cell.day)[0]
-            elif amount := cell_amount(self.table.document, cell, self.name, among_amounts=mixed):
+                found[row] = self.figures[row]
+            elif amount := cell_amount(self.reading, cell, self.name, among_amounts=mixed):
                 found[row] = amount
             else:
                 return {}
@@ -159,7 +150,7 @@ class Register:
         self.has_total = bool(totals) or (stated is not None and stated.stated_total is not None)
         self.setting = indexed.caption | indexed.document.name
         places = range(len(indexed.table.columns))
-        self.columns = [Column(indexed, at, {n: rows[n][at] for n in self.rows}) for at in places]
+        self.columns = [Column(self.reading, indexed.table, at, self.rows) for at in places]
 
     @property
     def things(self) -> Terms:

@@ -22,6 +22,7 @@ _SCALE = re.compile(
     """,
     re.VERBOSE,
 )
+_NAME = re.compile(r"(?:Thousand|Million|Billion) [A-Z][a-z]")  # As a row's label: Thousand Oaks.
 _TOKEN = re.compile(rf"[{CURRENCY_SIGNS}]|[^\W\d_]+")
 _EXCEPTED = re.compile(r"\b(?:except|other than|unless)\b([^)]*)")
 # A price for each share, a ratio, a count or a date is not in the thousands that its table is in.
@@ -51,7 +52,7 @@ def stated_scale(words: str) -> Scale | None:
 
 def cell_scale(caption: str, columns: Sequence[str], column: int, label: str) -> Scale | None:
     """The scale that a cell's own header or its row's label states, or else its table's caption or first header."""
-    header = columns[column]
+    header, label = columns[column], "" if _NAME.match(label) else label
     own = stated_scale(header) or (stated_scale(label) if column else None)
     stating = next((words for words in (header, label, caption, columns[0]) if stated_scale(words)), "")
     if not stating or (own is None and not column):
