@@ -12,13 +12,14 @@ from workbench.judge import Judge, Opinion, Question
 from workbench.judge.attribution import without_attribution
 from workbench.judge.decision import SETTLED_FROM
 from workbench.judge.reasons import difference, difference_of, holder
-from workbench.models.linear import log_odds
 from workbench.results.crosscheck import Channel, FindingKind
 from workbench.results.verification import Label
 from workbench.text.quantities import QuantityKind
 
 # A pair that the judge finds less likely than this to be on one point is not read the other way round.
 READ_BACK_FROM = 0.08
+# The fit holds every weight near nought. Made this much larger, the judge's chances are held back less than the rest.
+JUDGE_GAIN = 3
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,12 @@ def opinions(candidate: Candidate, opinion: Callable[[str, str, Question], Opini
 
 
 def verdict_signals(candidate: Candidate, forward: Opinion, back: Opinion) -> dict[str, float]:
-    chances = {
-        f"{name}_{stance}": getattr(opinion, stance)
+    """Chances, not log odds: those would let 0.1% against 1% outweigh a conflict that the judge plainly sees."""
+    judged = {
+        f"{name}_{stance}": JUDGE_GAIN * getattr(opinion, stance)
         for name, opinion in (("forward", forward), ("back", back))
         for stance in ("supports", "contradicts", "unrelated")
     }
-    judged = dict(zip(chances, log_odds(list(chances.values())).tolist(), strict=True))
     on_point, signals = (1 - forward.unrelated) * (1 - back.unrelated), candidate.signals
     further = {
         "on_point": on_point,
