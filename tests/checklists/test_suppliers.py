@@ -25,6 +25,8 @@ def sorted_out(files, **limits):
     [
         (["North/terms.md", "North/annexes/a.md", "South\\terms.md", "West.md"], ["North", "North", "South", "West"]),
         (["2026/North/terms.md", "2026/South/terms.md", "2026/West.md"], ["North", "South", "West"]),
+        (["2026/North/terms.md", "2026/South/terms.md", "West.md"], ["North", "South", "West"]),
+        (["North/terms.md", "North/annexes/a.md", "West.md"], ["North", "North", "West"]),
         (["North/terms.md", "__MACOSX/North/._terms.md", "North/~$terms.docx", "North/Thumbs.db"], ["North"]),
     ],
 )
@@ -32,6 +34,14 @@ def test_a_folder_is_a_supplier(names, suppliers):
     files = sorted_out(dict.fromkeys(names, "Text."))
     assert [each.supplier for each in files] == suppliers
     assert unpacked(packed(files)) == files
+
+
+def test_folders_of_one_name_in_two_zip_files_are_two_suppliers():
+    sent = [Upload(file_name=f"{name}.zip", data=zipped({"contracts/terms.md": name})) for name in ("North", "South")]
+    assert [each.supplier for each in supplier_files(sent, ReadingSettings())] == [
+        "North - contracts",
+        "South - contracts",
+    ]
 
 
 def test_a_zip_that_is_too_large_or_damaged_is_refused():

@@ -4,9 +4,10 @@ import os
 import unicodedata
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 
@@ -31,6 +32,8 @@ _LITTER = (".", "__macosx", "~$", "thumbs.db", "desktop.ini")
 class SupplierFile:
     supplier: str
     upload: Upload
+    origin: str = field(default="", compare=False)
+    """The ZIP file or the folder that it came in."""
 
 
 class Added(Record):
@@ -45,10 +48,11 @@ def supplier_files(uploads: Iterable[Upload], limits: ReadingSettings) -> list[S
     found: list[SupplierFile] = []
     for upload in uploads:
         room = limits.max_unpacked_bytes - sum(len(each.upload.data) for each in found)
-        found += _by_folder(_unpacked(upload, room, limits) if upload.file_name.lower().endswith(".zip") else [upload])
+        is_zip = upload.file_name.lower().endswith(".zip")
+        found += _by_folder(_unpacked(upload, room, limits), upload.default_name) if is_zip else _by_folder([upload])
         if len(found) > MOST_FILES:
             raise UnreadableFileError(f"There are more than {MOST_FILES:,} files. Add them in several parts.")
-    return found
+    return _kept_apart(found)
 
 
 def files_at(given: Sequence[str | Path | SupplierFile], limits: ReadingSettings) -> list[SupplierFile]:
@@ -69,10 +73,13 @@ def files_at(given: Sequence[str | Path | SupplierFile], limits: ReadingSettings
                 or sum(path.stat().st_size for path in inside.values()) > limits.max_unpacked_bytes
             ):
                 raise UnreadableFileError(f"{folder.name} has too many files, or too large ones. Add them in parts.")
-            found += _by_folder([Upload(file_name=n, data=Upload.from_path(p, limits).data) for n, p in inside.items()])
+            uploads = [
+                Upload(file_name=name, data=Upload.from_path(path, limits).data) for name, path in inside.items()
+            ]
+            found += _by_folder(uploads, f"{folder.parent.name} {folder.name}")
         else:
             found += supplier_files([Upload.from_path(each, limits)], limits)
-    return found
+    return _kept_apart(found)
 
 
 def packed(files: Sequence[SupplierFile]) -> bytes:
@@ -125,14 +132,32 @@ def with_suppliers(
     return {name: list(versions.values()) for name, versions in joined.values()}
 
 
-def _by_folder(uploads: Sequence[Upload]) -> list[SupplierFile]:
-    paths = [PurePosixPath(upload.file_name.replace("\\", "/").lstrip("/")).parts for upload in uploads]
-    # A folder around all the suppliers' folders is none of them.
-    while len({path[0] for path in paths}) == 1 and max(map(len, paths)) > 2 and min(map(len, paths)) > 1:
-        paths = [path[1:] for path in paths]
+def _kept_apart(files: Sequence[SupplierFile]) -> list[SupplierFile]:
+    """Two suppliers may each send a folder "contracts". Read together, one's clause would count for the other."""
+    origins = Counter(name for name, _ in {(folded_name(each.supplier), each.origin) for each in files if each.origin})
     return [
-        SupplierFile(path[0] if len(path) > 1 else upload.default_name, Upload(file_name=path[-1], data=upload.data))
-        for path, upload in zip(paths, uploads, strict=True)
+        replace(each, supplier=f"{each.origin} - {each.supplier}")
+        if each.origin and origins[folded_name(each.supplier)] > 1
+        else each
+        for each in files
+    ]
+
+
+def _is_wrapped(paths: Sequence[tuple[str, ...]]) -> bool:
+    """Whether one folder stands around all the suppliers' folders. Beside loose files, it must hold several."""
+    filed = [path for path in paths if len(path) > 1]
+    inner = {path[1] for path in filed if len(path) > 2}
+    return len({path[0] for path in filed}) == 1 and len(inner) > (len(filed) < len(paths))
+
+
+def _by_folder(uploads: Sequence[Upload], origin: str = "") -> list[SupplierFile]:
+    paths = [PurePosixPath(upload.file_name.replace("\\", "/").lstrip("/")).parts for upload in uploads]
+    while _is_wrapped(paths):
+        paths = [path[1:] or path for path in paths]
+    files = [Upload(file_name=path[-1], data=upload.data) for path, upload in zip(paths, uploads, strict=True)]
+    return [
+        SupplierFile(path[0], file, origin) if len(path) > 1 else SupplierFile(file.default_name, file)
+        for path, file in zip(paths, files, strict=True)
     ]
 
 
