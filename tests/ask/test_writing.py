@@ -56,6 +56,16 @@ def test_an_invented_number_is_unsupported_and_a_hole():
     assert "assumption" in [node["kind"] for node in as_graph(answer, [agreement])["nodes"]]
 
 
+def test_a_sentence_that_drops_a_far_exception_is_not_supported():
+    rule, detail = "Firms shall appoint an auditor", "the date, the persons and the steps that were taken, " * 4
+    lists = [f"Firms shall keep list {number} for the auditor, with {detail}and the reasons." for number in range(12)]
+    points = enumerate([f"{rule}.", *lists, "Paragraph 1 shall not apply to charities."], 1)
+    act = version("\n\n".join(["## Article 1", *(f"{at}. {words}" for at, words in points), "## Article 2"]), "audits")
+    answer, _ = written("Every firm must appoint an auditor [S1].", question="Who must have an auditor?", scope=[act])
+    assert answer.sentences[0].verdict != "supported"
+    assert "not read with “Paragraph 1 shall not apply to charities.”" in answer.sentences[0].rationale
+
+
 def test_a_wrong_sum_breaks_the_proof_and_shows_the_right_value():
     answer, _ = written(citing("Together they are £40,470.00 + £2,100.00 = £42,750.00 [{hosting}, {support}]."))
     assert (answer.proof.verdict, answer.proof.steps[-1].recomputed) == ("broken", "42570.00")

@@ -7,6 +7,7 @@ from workbench.claims.extraction import Statement
 from workbench.claims.extraction.document import statements_at
 from workbench.evidence import Clause
 from workbench.judge import Argument, ClaimText, Judge
+from workbench.judge.claims import held_to_its_limits
 from workbench.progress import Progress
 from workbench.results.answer import AnswerSentence, Basis
 from workbench.results.plan import Plan, Source
@@ -46,7 +47,7 @@ def check(draft: Draft, plan: Plan, chain: Chain, scope: Scope, judge: Judge, pr
     readings = {source.span.reading_id: scope.reading(source.span) for source in sources}
     verification = judge.weigh(arguments, list(readings.values()), progress)
     judged = [
-        _with_chain(_located(claim, planned), line, chain)
+        _with_chain(held_to_its_limits(_located(claim, planned), scope.reading), line, chain)
         for claim, line in zip(verification.claims, draft.lines, strict=False)
     ]
     return verification.model_copy(update={"claims": tuple(judged)})

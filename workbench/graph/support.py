@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from workbench.documents import Reading, Span
 from workbench.evidence import Clause
-from workbench.evidence.clauses import clause_index, clauses_at
-from workbench.evidence.excerpts import ROOM_FOR_QUALIFIERS
+from workbench.evidence.clauses import clauses_at
 from workbench.graph.coverage import CLAIM_SUPPORT
 from workbench.graph.summary import as_markdown
 from workbench.judge import Argument, ClaimText, Judge, overruled
+from workbench.judge.claims import held_to_its_limits
 from workbench.progress import Progress
 from workbench.results import graph
 from workbench.results.graph import Kind
-from workbench.results.verification import JudgedClaim, Label, Status, Wording
+from workbench.results.verification import JudgedClaim, Status, Wording
 
 
 def with_support(
@@ -32,8 +32,8 @@ def with_support(
     if support.status is Status.UNAVAILABLE:
         return _told(report, support.reason or "", {}).model_copy(update={"support": support})
     judged = {
-        entry.id: _held_to_the_quotes(_held_to_its_limits(claim, argument, reading_of), entry)
-        for claim, argument, entry in zip(support.claims, arguments, report.summary.conclusions, strict=True)
+        entry.id: _held_to_the_quotes(held_to_its_limits(claim, reading_of), entry)
+        for claim, entry in zip(support.claims, report.summary.conclusions, strict=True)
     }
     support = support.model_copy(update={"claims": tuple(judged.values())})
     checked = {node_id: claim for node_id, claim in judged.items() if claim.wording is not Wording.NOT_CHECKED}
@@ -46,18 +46,6 @@ def _premises(node: graph.NodeResult, reading_of: Callable[[Span], Reading]) -> 
     if node.status is graph.Status.BOUND and node.span and node.citation:
         return clauses_at(reading_of(node.span), node.citation.pieces, node.id)
     return []
-
-
-def _held_to_its_limits(claim: JudgedClaim, argument: Argument, reading_of: Callable[[Span], Reading]) -> JudgedClaim:
-    """Of premises that are too long to read together, the judge may have read a rule without its exception."""
-    read = [evidence.span for evidence in claim.evidence]
-    deciding = next((premise for premise in argument.premises if premise.span and [premise.span] == read[:1]), None)
-    is_long = len(" ".join(premise.text for premise in argument.premises)) > ROOM_FOR_QUALIFIERS
-    if not (is_long and claim.label is Label.SUPPORTED and deciding and deciding.span):
-        return claim
-    units = clause_index(reading_of(deciding.span)).units
-    unread = next((units[at] for at in deciding.qualifiers if units[at].span not in read), None)
-    return overruled(claim, f"it was not read with “{unread.quote}”, which limits it") if unread else claim
 
 
 def _held_to_the_quotes(claim: JudgedClaim, entry: graph.ConclusionSummary) -> JudgedClaim:

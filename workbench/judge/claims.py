@@ -1,9 +1,11 @@
 """What the judge is given, and how a check overrules what it gave back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from workbench.documents import Range, Span
+from workbench.documents import Range, Reading, Span
 from workbench.evidence import Clause
+from workbench.evidence.clauses import clauses_at
 from workbench.results.verification import PARTIAL_SCORE, JudgedBy, JudgedClaim, Label, Wording
 
 
@@ -20,6 +22,17 @@ class ClaimText:
 class Argument:
     claim: ClaimText
     premises: tuple[Clause, ...]
+
+
+def held_to_its_limits(claim: JudgedClaim, reading_of: Callable[[Span], Reading]) -> JudgedClaim:
+    """Among given premises, a rule has no link to its exception, so the judge may have read it without."""
+    deciding = claim.evidence[0].span if claim.evidence else None
+    if claim.label is not Label.SUPPORTED or deciding is None:
+        return claim
+    read = [each.span for each in claim.evidence if each.span and each.span.reading_id == deciding.reading_id]
+    whole = clauses_at(reading_of(deciding), [deciding])
+    unread = next((each for each in whole if each.span and not any(map(each.span.overlaps, read))), None)
+    return overruled(claim, f"it was not read with “{unread.quote}”, which limits it") if unread else claim
 
 
 def overruled(claim: JudgedClaim, because: str) -> JudgedClaim:
