@@ -54,11 +54,13 @@ class Bench:
         return lambda: self._workbench.search(QUESTIONS[1])
 
     def verify(self) -> Callable[[], object]:
-        """5 claims against DORA, every second one altered"""
+        """5 claims against DORA, about half of them altered"""
         quotes = [quote for _, quote in self._quotes()]
         claims = [quote.replace(" shall ", " may " if n % 2 else " must ", 1) for n, quote in enumerate(quotes)]
         self._workbench.verify(claims[-2:])
-        return lambda: self._workbench.verify(claims[: 5 * self._times])
+        # A claim costs by its length, so the five are dealt from the fifty in that order.
+        fifty, step = sorted(claims[:50], key=len), 10 // self._times
+        return lambda: self._workbench.verify(fifty[step // 2 :: step])
 
     def first_verify(self) -> Callable[[], object]:
         """2 claims against 8 pages that are not indexed yet"""
