@@ -147,7 +147,8 @@ def _is_wrapped(paths: Sequence[tuple[str, ...]]) -> bool:
     """Whether one folder stands around all the suppliers' folders. Beside loose files, it must hold several."""
     filed = [path for path in paths if len(path) > 1]
     inner = {path[1] for path in filed if len(path) > 2}
-    return len({path[0] for path in filed}) == 1 and len(inner) > (len(filed) < len(paths))
+    fewest = 1 if len(filed) == len(paths) else 2
+    return len({path[0] for path in filed}) == 1 and len(inner) >= fewest
 
 
 def _by_folder(uploads: Sequence[Upload], origin: str = "") -> list[SupplierFile]:

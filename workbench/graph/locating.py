@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from workbench.claims.extraction.caveats import Caveat, caveats, recital_name, scope_limits
 from workbench.documents import BlockKind, MarkKind, Part, Range, Reading
@@ -41,7 +42,7 @@ class Location:
         rows = (self.served.reading.block_at(piece.start) for piece in self.pieces)
         return any(row and row.kind in _ROWS and self.served.reading.is_marked(row, MarkKind.GAP) for row in rows)
 
-    @property
+    @cached_property
     def scope_limits(self) -> list[Caveat]:
         return scope_limits(self.served.reading, self.pieces)
 
