@@ -9,13 +9,13 @@ from workbench.ask.lookup import Choice, Lookup, choose
 from workbench.ask.plan import LAYER_CAPS, Offer, pack
 from workbench.ask.question import asks_for_the_place, names_a_page, pointed_at, without_page
 from workbench.ask.scope import Scope, holds
+from workbench.ask.tables import select_rows
 from workbench.ask.working import (
     Calendar,
     from_given_facts,
     from_recorded_facts,
     gives_facts,
     rules_bearing_on,
-    select_rows,
     with_limits,
     work_out,
 )

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.ask.working.readings import read
-from workbench.ask.working import select_rows
+from workbench.ask.tables import select_rows
 from workbench.errors import WorkbenchError
 from workbench.requests import RowQuery
 

@@ -1,8 +1,7 @@
-"""Answers that code works out: arithmetic, counts, filters over registers, and rules held against facts."""
+"""Answers that code works out: deadlines, amounts, and rules held against facts."""
 
 from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.inputs import with_limits
-from workbench.ask.working.query import select_rows
 from workbench.ask.working.routing import from_given_facts, from_recorded_facts, gives_facts, rules_bearing_on, work_out
 
 __all__ = [
@@ -11,7 +10,6 @@ __all__ = [
     "from_recorded_facts",
     "gives_facts",
     "rules_bearing_on",
-    "select_rows",
     "with_limits",
     "work_out",
 ]

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise
 
+from workbench.ask.degrees import takes_the_greater
 from workbench.ask.form import Form, Kind
 from workbench.ask.lookup import Candidate, Lookup
 from workbench.ask.lookup.rivals import rivals
-from workbench.ask.working.calculation import with_unit
-from workbench.ask.working.degrees import takes_the_greater
-from workbench.ask.working.inputs import LEAST_CONFIDENCE, SURE_FROM, exact_figures, input_of, rules_for
+from workbench.ask.steps import input_of, with_unit
+from workbench.ask.working.inputs import LEAST_CONFIDENCE, SURE_FROM, exact_figures, rules_for
 from workbench.ask.working.wording import FILLER
 from workbench.evidence import Clause
 from workbench.results.working import ComputedStep, Input, Sentence, Working

@@ -7,16 +7,17 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from math import log
 
+from workbench.ask.degrees import takes_the_greater
 from workbench.ask.form import Form, Kind
 from workbench.ask.lookup import Candidate, Lookup
 from workbench.ask.lookup.choosing import TORN
 from workbench.ask.lookup.limits import EXTENDS, added_period
 from workbench.ask.scope import overlap
+from workbench.ask.steps import input_of
 from workbench.ask.working.calendar import Calendar
-from workbench.ask.working.degrees import takes_the_greater
 from workbench.ask.working.events import Events, is_a_promise
 from workbench.ask.working.index import StatementIndex
-from workbench.ask.working.inputs import exact_figures, input_of, rules_for
+from workbench.ask.working.inputs import exact_figures, rules_for
 from workbench.ask.working.meaning import Meaning
 from workbench.ask.working.moments import in_words, marks_in
 from workbench.ask.working.pairing import starting_event

@@ -7,8 +7,6 @@ from workbench.ask.lookup import Candidate, Lookup
 from workbench.ask.lookup.choosing import confidence
 from workbench.ask.lookup.limits import limiting_at
 from workbench.ask.scope import Scope, overlap
-from workbench.claims.extraction import Statement, StatementKind
-from workbench.documents import Span
 from workbench.evidence import Clause
 from workbench.results.working import Input, InputKind, Sentence, Working
 from workbench.text.quantities import Quantity, QuantityKind
@@ -46,20 +44,3 @@ def with_limits(working: Working, scope: Scope) -> Working:
 def exact_figures(clause: Clause, kind: QuantityKind | None = None) -> list[Quantity]:
     """Without ranges, and without figures that can be read two ways."""
     return [each for each in clause.limits if kind in (None, each.kind) and each.upper is None and not each.ambiguous]
-
-
-def input_of(said: Clause | Statement, figure: Quantity, what: str, kind: InputKind | None = None) -> Input:
-    assert said.span
-    kind = kind or (InputKind.TABLE if said.kind is StatementKind.ROW else InputKind.PASSAGE)
-    value = None if figure.kind in (QuantityKind.DATE, QuantityKind.TIME) else figure.value
-    place = _place_of(figure, said, said.span)
-    return Input(span=said.span, kind=kind, what=what if place else f"{what}: {figure.text}", figure=place, value=value)
-
-
-def _place_of(figure: Quantity, said: Clause | Statement, span: Span) -> Span | None:
-    """Counted from the end, since a lead-in or a header may stand before the clause's own words. None if in those."""
-    at = len(said.quote)
-    for _ in range(said.text[figure.end :].count(figure.text) + 1):
-        at = said.quote.rfind(figure.text, 0, max(at, 0))
-    place = {"start": span.start + at, "end": span.start + at + len(figure.text)}
-    return span.model_copy(update=place) if at >= 0 else None

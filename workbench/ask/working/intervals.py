@@ -2,11 +2,10 @@
 
 import re
 
-from workbench.ask.working.calculation import with_unit
+from workbench.ask.steps import unit_asked, with_unit
 from workbench.ask.working.events import Events
 from workbench.ask.working.index import StatementIndex
 from workbench.ask.working.moments import Moment, elapsed
-from workbench.ask.working.question import unit_asked
 from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.modality import modal_cues
 from workbench.text.quantities import Quantity

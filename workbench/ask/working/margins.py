@@ -4,16 +4,14 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
+from workbench.ask.degrees import COMPARATIVE
 from workbench.ask.form import Form
-from workbench.ask.working.calculation import expression_of, result_in_words, with_unit
-from workbench.ask.working.degrees import COMPARATIVE
+from workbench.ask.steps import Operation, expression_of, is_amount, result_in_words, unit_asked, with_unit
 from workbench.ask.working.events import Events
 from workbench.ask.working.index import Entry, StatementIndex
-from workbench.ask.working.labelled_amounts import is_amount
 from workbench.ask.working.matching import MOST_FACTS_JUDGED, Matcher, contending
 from workbench.ask.working.moments import in_words
 from workbench.ask.working.pairing import Pairing
-from workbench.ask.working.question import Operation, unit_asked
 from workbench.ask.working.rules import inputs_of, rule_step
 from workbench.ask.working.sides import read_sides
 from workbench.results.working import ComputedStep, Sentence, Verdict, Working

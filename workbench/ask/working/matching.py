@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from workbench.ask.degrees import extreme
 from workbench.ask.form import Form
-from workbench.ask.working.degrees import extreme
 from workbench.ask.working.events import is_a_promise
 from workbench.ask.working.index import Entry, StatementIndex
 from workbench.ask.working.pairing import Pairing, pairings, topic

@@ -9,10 +9,9 @@ from functools import partial
 
 from dateutil.relativedelta import relativedelta
 
+from workbench.ask.steps import clauses_around, input_of, shortened
 from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.index import Entry
-from workbench.ask.working.inputs import input_of
-from workbench.ask.working.labelled_amounts import clauses_around, shortened
 from workbench.results.working import Input
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 

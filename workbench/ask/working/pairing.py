@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import permutations
 
+from workbench.ask.steps import TOTAL_ROW, clauses_around
 from workbench.ask.working.index import Entry, StatementIndex
-from workbench.ask.working.labelled_amounts import LONGEST_TABLE, TOTAL_ROW, clauses_around
 from workbench.ask.working.moments import Moment, elapsed, moments_of
 from workbench.ask.working.verdicts import is_binding, is_stated, verdict_on
 from workbench.ask.working.wording import Terms, terms
@@ -27,6 +27,7 @@ _ANCHOR = re.compile(
 )
 _SECOND_LIMIT = re.compile(r" (?:and|or|but) (?:\w+ ){0,3}?(?:not? later than|within) ")
 _WORST_FIRST = (Verdict.VIOLATED, Verdict.NOT_EVALUABLE, Verdict.SATISFIED)
+LONGEST_TABLE = 400
 _RULE_WORDS = terms("within least most later no not more less exceed maximum minimum day hour month year week")
 
 

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from workbench.ask.form import Form, Kind
 from workbench.ask.lookup.limits import EXTENDS, limiting_at
-from workbench.ask.working.calculation import with_unit
+from workbench.ask.steps import input_of, limit_in_words, with_unit
 from workbench.ask.working.events import Events, act_asked_about
 from workbench.ask.working.index import Entry, StatementIndex
-from workbench.ask.working.inputs import input_of
 from workbench.ask.working.intervals import interval_step
 from workbench.ask.working.matching import LEAD, LEAST_RELEVANCE, MOST_FACTS_JUDGED, MOST_PAIRINGS, Matcher, contending
 from workbench.ask.working.pairing import Pairing, pairings, topic
 from workbench.ask.working.sides import read_sides
-from workbench.ask.working.verdicts import is_binding, limit_in_words, limits_of
+from workbench.ask.working.verdicts import is_binding, limits_of
 from workbench.ask.working.wording import terms
 from workbench.documents import Span
 from workbench.results.working import ComputedStep, Input, InputKind, RuleStep, Sentence, Verdict, Working

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
+from workbench.ask.degrees import extreme
 from workbench.ask.form import RULE_WORDS, TIMELINESS
-from workbench.ask.working.degrees import extreme
 from workbench.ask.working.wording import Terms, terms
 from workbench.text.quantities import Bound, Quantity
 from workbench.text.stems import words

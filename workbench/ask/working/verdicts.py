@@ -15,18 +15,6 @@ _AHEAD = re.compile(
     r"(?i)\)?['’]?s?['’]?\s(?:(?!(?:after|from|of|following)\b)\w+\s){0,3}(?:notice|before|prior|in advance|ahead)\b"
 )
 _PAST = re.compile(r"\b(?:was|were|had|did|took)\b")
-_WORDS = {
-    Bound.AT_LEAST: "at least",
-    Bound.AT_MOST: "at most",
-    Bound.MORE_THAN: "more than",
-    Bound.LESS_THAN: "less than",
-}
-_DATE_WORDS = {
-    Bound.AT_LEAST: "on or after",
-    Bound.AT_MOST: "on or before",
-    Bound.MORE_THAN: "after",
-    Bound.LESS_THAN: "before",
-}
 
 
 def is_binding(statement: Statement) -> bool:
@@ -79,12 +67,6 @@ def verdict_on(fact: Quantity, limit: Quantity, requirement: Statement) -> Verdi
     is_looser = fact.bound is not Bound.EXACT and fact.bound is limit.bound and fact.compare(limit) is not None
     strays = fact.upper is not None and fact.bound is Bound.EXACT and fact.unit == limit.unit
     return Verdict.VIOLATED if fact.excludes(limit) or is_looser or strays else Verdict.NOT_EVALUABLE
-
-
-def limit_in_words(limit: Quantity) -> str:
-    """Such as "at most 30 days" or "before 2024"."""
-    words = _DATE_WORDS if limit.kind is QuantityKind.DATE else _WORDS
-    return f"{words.get(limit.bound, '')} {limit.text}".strip()
 
 
 def _implied(limit: Quantity, text: str) -> Bound:

@@ -3,12 +3,13 @@
 import re
 from contextlib import suppress
 
-from workbench.ask.working.conditions import Filter
-from workbench.ask.working.index import StatementIndex
-from workbench.ask.working.question import ADDING, Asked, Operation
-from workbench.ask.working.register import Column, Holds, Register, UnclearError
-from workbench.ask.working.tallies import column_total, different_values, matching_rows
-from workbench.ask.working.wording import MONEY, Terms, terms, with_kin, without_years
+from workbench.ask.steps import Operation
+from workbench.ask.tables.conditions import Filter
+from workbench.ask.tables.index import StatementIndex
+from workbench.ask.tables.question import ADDING, Asked
+from workbench.ask.tables.register import Column, Holds, Register, UnclearError
+from workbench.ask.tables.tallies import column_total, different_values, matching_rows
+from workbench.ask.tables.wording import MONEY, Terms, terms, with_kin, without_years
 from workbench.results.working import Working
 
 MOST_REGISTERS = 8

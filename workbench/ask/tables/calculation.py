@@ -1,13 +1,13 @@
 """Applies an operation to figures, and puts the result in words."""
 
 from collections.abc import Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import Decimal
 
-from workbench.ask.working.labelled_amounts import Figure
-from workbench.ask.working.question import Operation
+from workbench.ask.steps import Operation, expression_of, result_in_words, with_unit
+from workbench.ask.tables.labelled_amounts import Figure
 from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.arithmetic import ExpressionError, evaluate
-from workbench.text.quantities import Quantity, QuantityKind
+from workbench.text.quantities import QuantityKind
 
 _LEADS = {
     Operation.SUM: "The total is",
@@ -19,9 +19,6 @@ _LEADS = {
     Operation.SHARE: "The share is",
 }
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
-# An exact result is shown whole up to here, and any other is rounded to two places.
-MOST_PLACES = 4
-_ROUNDING = Context(prec=80, rounding=ROUND_HALF_UP)
 
 
 def calculate(operation: Operation, figures: Sequence[Figure], unit: str | None = None) -> Working | None:
@@ -90,52 +87,6 @@ def _of_rates(operation: Operation, figures: Sequence[Figure]) -> Working | None
 
 def count_step(expression: str, count: int, inputs: tuple[int, ...] = (0,)) -> ComputedStep:
     return ComputedStep(expression=expression, inputs=inputs, result=Decimal(count), shown=f"{count:,}")
-
-
-def expression_of(operation: Operation, values: Sequence[Decimal]) -> str:
-    shown = [f"({value:,f})" if value < 0 else f"{value:,f}" for value in values]
-    first, last = shown[0], shown[-1]
-    match operation:
-        case Operation.SUM:
-            return " + ".join(shown)
-        case Operation.AVERAGE:
-            return f"({' + '.join(shown)}) ÷ {len(shown)}"
-        case Operation.CHANGE | Operation.DIFFERENCE:
-            return f"{last} − {first}"
-        case Operation.PERCENT_CHANGE:
-            return f"({last} − {first}) ÷ {first} × 100"
-        case Operation.RATIO:
-            return f"{first} ÷ {last}"
-        case Operation.SHARE:
-            return f"{first} ÷ {last} × 100"
-
-
-def result_in_words(operation: Operation, result: Decimal, like: Quantity, scale: str = "") -> str:
-    """With the unit of `like`, where the operation keeps it."""
-    if operation in (Operation.PERCENT_CHANGE, Operation.SHARE):
-        return f"{digits(result)}%"
-    if operation is Operation.RATIO:
-        return digits(result)
-    if like.kind is QuantityKind.PERCENT and operation in (Operation.CHANGE, Operation.DIFFERENCE):
-        return with_unit(result, "percentage point", QuantityKind.DURATION)
-    return with_unit(result, like.unit, like.kind, "" if like.kind is QuantityKind.PERCENT else scale)
-
-
-def with_unit(value: Decimal, unit: str, kind: QuantityKind, scale: str = "") -> str:
-    number = f"{digits(value)} {scale}".strip()
-    if kind is QuantityKind.MONEY:
-        return f"{unit} {number}"
-    if unit == "%":
-        return f"{number}%"
-    takes_plural = (kind is QuantityKind.DURATION or (unit.isalpha() and len(unit) > 3)) and abs(value) != 1
-    return f"{number} {unit}{'s' if takes_plural else ''}".strip()
-
-
-def digits(value: Decimal) -> str:
-    if -int(value.as_tuple().exponent) > MOST_PLACES:
-        places = 2 if abs(value) >= Decimal("0.1") else 2 - value.adjusted()
-        value = value.quantize(Decimal(1).scaleb(-places), context=_ROUNDING)
-    return f"{value if value else abs(value):,f}"
 
 
 def listed(names: Sequence[str]) -> str:

@@ -3,10 +3,10 @@
 import re
 from itertools import takewhile
 
-from workbench.ask.working.calculation import count_step
-from workbench.ask.working.filters import COUNT, LINKING, counted_things
-from workbench.ask.working.index import StatementIndex
-from workbench.ask.working.wording import terms, with_kin
+from workbench.ask.tables.calculation import count_step
+from workbench.ask.tables.filters import COUNT, LINKING, counted_things
+from workbench.ask.tables.index import StatementIndex
+from workbench.ask.tables.wording import terms, with_kin
 from workbench.documents import Block, BlockKind, Reading
 from workbench.results.working import Input, InputKind, Sentence, Working
 from workbench.text.quantities import QuantityKind, find_quantities

@@ -2,10 +2,10 @@
 
 import re
 
-from workbench.ask.working.calculation import count_step, expression_of, listed, result_in_words
-from workbench.ask.working.conditions import Filter
-from workbench.ask.working.question import Operation
-from workbench.ask.working.register import Column, Register
+from workbench.ask.steps import Operation, expression_of, result_in_words
+from workbench.ask.tables.calculation import count_step, listed
+from workbench.ask.tables.conditions import Filter
+from workbench.ask.tables.register import Column, Register
 from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.arithmetic import evaluate
 from workbench.text.counting import counted

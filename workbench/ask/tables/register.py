@@ -7,10 +7,11 @@ from decimal import Decimal
 from enum import Enum, auto
 from functools import cached_property
 
-from workbench.ask.working.index import IndexedTable
-from workbench.ask.working.labelled_amounts import TOTAL_ROW, cell_amount
-from workbench.ask.working.query import row_span
-from workbench.ask.working.wording import FILLER, YEAR, Terms, spelt_out, term, terms
+from workbench.ask.steps import TOTAL_ROW
+from workbench.ask.tables.index import IndexedTable
+from workbench.ask.tables.labelled_amounts import cell_amount
+from workbench.ask.tables.query import row_span
+from workbench.ask.tables.wording import FILLER, YEAR, Terms, spelt_out, term, terms
 from workbench.documents import Reading
 from workbench.evidence import registers
 from workbench.results.working import Input, InputKind

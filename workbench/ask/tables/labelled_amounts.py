@@ -3,31 +3,22 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise
 
-from workbench.ask.working.index import Entry, IndexedTable
-from workbench.ask.working.inputs import input_of
-from workbench.ask.working.query import row_span
-from workbench.ask.working.wording import MONEY, YEAR, Terms, terms, without_years, years
+from workbench.ask.steps import TOTAL_ROW, clauses_around, input_of, is_amount, shortened
+from workbench.ask.tables.index import Entry, IndexedTable
+from workbench.ask.tables.query import row_span
+from workbench.ask.tables.wording import MONEY, YEAR, Terms, terms, without_years, years
 from workbench.documents import Cell, Reading
 from workbench.results.working import Input, InputKind
 from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 
 # A longer table is a register, whose rows are filtered and not picked by their labels.
 LONGEST_TABLE = 400
-LONGEST_LABEL = 70
-AMOUNTS = (QuantityKind.MONEY, QuantityKind.NUMBER, QuantityKind.PERCENT, QuantityKind.MEASURE, QuantityKind.DURATION)
-TOTAL_ROW = re.compile(r"(?i)\W*(?:sub-?\s?|grand\s)?totals?\b")
 
 _DATING = terms("year date")
 _ASIDE = re.compile(r"\([^()]*\)|\bnote\s+\d+\w?|(?<=[a-z]{3})\d\b", re.IGNORECASE)
 _NIL = re.compile(r"[$€£]?\s?[-–—]{1,2}\s?%?")
-_CLAUSE_BREAK = re.compile(r"[;,]\s|\s(?:and|but|while|whereas|against|versus|plus|compared\s(?:to|with))\s")
 _TABLE_SCALE = re.compile(r"(?i)\b(thousand|million|billion)s?\b")
-_LOOSE_ENDS = re.compile(r"(?i)^(?:\W+|(?:and|but|the|an?|of|was|is|were|are|at|to|for)\b)+")
-_LAST_WORDS = re.compile(
-    r"(?i)(?:[\s,.:;|(]|\b(?:and|the|an?|of|was|is|were|are|at|to|for|be|per (?:month|quarter|year)))+$"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,30 +70,6 @@ def sentence_figures(entry: Entry) -> list[Figure]:
         )
         for quantity, clause in zip(amounts, clauses_around(statement.text, amounts), strict=True)
     ]
-
-
-def is_amount(quantity: Quantity) -> bool:
-    return quantity.kind in AMOUNTS and quantity.upper is None and not (quantity.weak or quantity.ambiguous)
-
-
-def clauses_around(text: str, quantities: list[Quantity]) -> list[str]:
-    """For each quantity, the words that are nearer to it than to another, parted at a comma or a conjunction."""
-    cuts = [0]
-    for left, right in pairwise(quantities):
-        pause = _CLAUSE_BREAK.search(text, left.end, right.start)
-        cuts.append(pause.start() if pause else left.end)
-    cuts.append(len(text))
-    return [
-        f"{text[start : each.start].rstrip()} {text[each.end : end].lstrip()}"
-        for each, start, end in zip(quantities, cuts, cuts[1:], strict=False)
-    ]
-
-
-def shortened(words: str) -> str:
-    words = " ".join(words.split())
-    if len(words) > LONGEST_LABEL:
-        words = words[:LONGEST_LABEL].rpartition(" ")[0] + "…"
-    return _LAST_WORDS.sub("", _LOOSE_ENDS.sub("", words))
 
 
 def cell_amount(reading: Reading, cell: Cell, header: str, *, among_amounts: bool = False) -> Quantity | None:

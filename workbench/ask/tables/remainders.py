@@ -2,12 +2,12 @@
 
 import re
 
-from workbench.ask.working.calculation import calculate
-from workbench.ask.working.filters import COUNT, counted_things
-from workbench.ask.working.index import Entry, StatementIndex
-from workbench.ask.working.labelled_amounts import Figure, sentence_figures
-from workbench.ask.working.question import Operation
-from workbench.ask.working.wording import terms, with_kin
+from workbench.ask.steps import Operation
+from workbench.ask.tables.calculation import calculate
+from workbench.ask.tables.filters import COUNT, counted_things
+from workbench.ask.tables.index import Entry, StatementIndex
+from workbench.ask.tables.labelled_amounts import Figure, sentence_figures
+from workbench.ask.tables.wording import terms, with_kin
 from workbench.results.working import Working
 from workbench.text.quantities import Bound, QuantityKind
 

@@ -3,26 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from workbench.ask.working.degrees import COMPARATIVE
-from workbench.ask.working.wording import YEAR, Terms, spelt_out, terms, without_years, years
-
-
-class Operation(Enum):
-    SUM = auto()
-    AVERAGE = auto()
-    CHANGE = auto()
-    """From the first operand to the second, with its sign."""
-    DIFFERENCE = auto()
-    """The larger less the smaller."""
-    PERCENT_CHANGE = auto()
-    RATIO = auto()
-    SHARE = auto()
-
+from workbench.ask.degrees import COMPARATIVE
+from workbench.ask.steps import Operation
+from workbench.ask.tables.wording import YEAR, Terms, spelt_out, terms, without_years, years
 
 ADDING = (Operation.SUM, Operation.AVERAGE)
 
@@ -81,9 +68,6 @@ _CUES = {
         | (?:comes?|amount)\sto | between\sthem | aggregate | cumulative | plus | (?:over|across|for)\sboth""",
 }
 _CUE_PATTERNS = {name: re.compile(rf"(?<!\w)(?:{cue})(?!\w)", re.VERBOSE) for name, cue in _CUES.items()}
-_UNIT = re.compile(
-    r"how many (?:more |fewer |extra |calendar |full )?((?:working |business )?day|minute|hour|week|month|year)s"
-)
 _TOTAL = re.compile(r"\btotal\b")
 _NO_FIGURE = re.compile(
     r"""
@@ -101,12 +85,6 @@ _LIST_JOINT = re.compile(r",?\s(?:and|plus|with|\|)\s|,\s(?![0-9]{4})")
 _JOINT = re.compile(r",? (?:and|than|versus|against|compared (?:to|with)|to|from|over|exceeds?|above|below|out of) ")
 _WHOLE_JOINT = re.compile(r" (?:over|out of|among(?:st)?|to|in|of|against|within) ")
 _PART_JOINT = re.compile(r" (?:is|are|was|were|do|does|did|comes?|came) ")
-
-
-def unit_asked(question: str) -> str | None:
-    """ "Working day" for "how many more business days…"."""
-    asked = _UNIT.search(question.lower())
-    return asked[1].replace("business", "working") if asked else None
 
 
 def read_question(question: str) -> Asked | None:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from workbench.ask.working.degrees import extreme
-from workbench.ask.working.meaning import Meaning
-from workbench.ask.working.register import LONGEST_VALUE, WORD, YES, Column, Holds, Register, UnclearError, key_of
-from workbench.ask.working.verdicts import limit_in_words
-from workbench.ask.working.wording import MONEY, Terms, terms, with_kin
+from workbench.ask.degrees import extreme
+from workbench.ask.steps import limit_in_words
+from workbench.ask.tables.meaning import Meaning
+from workbench.ask.tables.register import LONGEST_VALUE, WORD, YES, Column, Holds, Register, UnclearError, key_of
+from workbench.ask.tables.wording import MONEY, Terms, terms, with_kin
 from workbench.text.quantities import Bound, Quantity, QuantityKind, find_quantities
 
 # A denial reaches this many words ahead: "not yet been rated as high".

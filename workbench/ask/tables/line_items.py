@@ -2,11 +2,11 @@
 
 import re
 
-from workbench.ask.working.calculation import count_step, digits, expression_of
-from workbench.ask.working.filters import COUNT, ENTRIES, LINKING
-from workbench.ask.working.index import Indexed, StatementIndex
-from workbench.ask.working.question import Operation
-from workbench.ask.working.wording import terms
+from workbench.ask.steps import Operation, digits, expression_of
+from workbench.ask.tables.calculation import count_step
+from workbench.ask.tables.filters import COUNT, ENTRIES, LINKING
+from workbench.ask.tables.index import Indexed, StatementIndex
+from workbench.ask.tables.wording import terms
 from workbench.documents import Reading
 from workbench.results.working import ComputedStep, Input, InputKind, RuleStep, Sentence, Verdict, Working
 from workbench.text.arithmetic import evaluate

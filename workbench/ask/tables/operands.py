@@ -4,10 +4,11 @@ import heapq
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from workbench.ask.working.index import Entry, StatementIndex
-from workbench.ask.working.labelled_amounts import Figure, sentence_figures, table_figures
-from workbench.ask.working.question import ADDING, Asked, Operand, Operation, operand_lists
-from workbench.ask.working.wording import Terms, terms, with_kin
+from workbench.ask.steps import Operation
+from workbench.ask.tables.index import Entry, StatementIndex
+from workbench.ask.tables.labelled_amounts import Figure, sentence_figures, table_figures
+from workbench.ask.tables.question import ADDING, Asked, Operand, operand_lists
+from workbench.ask.tables.wording import Terms, terms, with_kin
 from workbench.text.quantities import QuantityKind
 
 MOST_TABLES, MOST_SENTENCES = 6, 40
