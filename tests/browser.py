@@ -21,7 +21,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import httpx
 from playwright.sync_api import expect, sync_playwright
 
-from workbench.ui.token import Token
+from workbench.ui.token import CHALLENGE_PATH, Token
 
 # Only a failing test waits this long, and a busy machine may need it.
 PATIENCE_SECONDS = 60
@@ -38,23 +38,26 @@ class App:
     access: Token | None = None
 
     @property
+    def port(self):
+        return urlsplit(self.url).port
+
+    @property
     def token(self):
         return self.access and self.access.value
 
 
 @contextmanager
-def served(home, **environment):
+def served(home, port=0, **environment):
     """`workbench serve` on that home. It downloads no model unless the environment says otherwise."""
-    with running(["workbench.cli", "serve", f"--home={home}", "--no-browser", "--port"], **environment) as app:
-        app.access = Token(Path(home)) if Path(home, "token").exists() else None
+    with running(["workbench.cli", "serve", f"--home={home}", "--no-browser", "--port"], port, **environment) as app:
+        app.access = Token(Path(home), app.port) if Path(home, "token").exists() else None
         yield app
 
 
 @contextmanager
-def running(module, **environment):
+def running(module, port=0, **environment):
     """A Streamlit server: a module with its arguments, the last of which takes the port."""
-    with socket.socket() as probe:
-        probe.bind((LOOPBACK, 0))
+    with socket.create_server((LOOPBACK, port)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", *module, str(port)]
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("WORKBENCH_")}
@@ -72,6 +75,15 @@ def running(module, **environment):
             app.process.wait()
             log.seek(0)
             print(log.read())
+
+
+def watched(folder):
+    """The variables under which a process's calls beyond loopback are stopped, and the file that lists them."""
+    (calls := folder / "calls").touch()
+    # A proxy on loopback would carry a call out unseen.
+    variables = {name: "" for name in os.environ if name.lower().endswith("_proxy")} | {"OUTSIDE_CALLS": str(calls)}
+    here = Path(__file__).parent
+    return variables | {"PYTHONPATH": os.pathsep.join(map(str, (here / "watched", here.parent)))}, calls
 
 
 def _wait_until_up(app):
@@ -144,14 +156,13 @@ class Visitor:
 @contextmanager
 def visit(browser, app, color_scheme="light"):
     """In a browser that has opened the printed link before."""
-    stored = [{"name": app.access.name, "value": app.access.key}] if app.token else []
-    state = {"origins": [{"origin": app.url, "localStorage": stored}]}
-    size = {"width": 1440, "height": 900}
-    context = browser.new_context(viewport=size, color_scheme=color_scheme, storage_state=state if stored else None)
+    context = browser.new_context(viewport={"width": 1440, "height": 900}, color_scheme=color_scheme)
     context.set_default_timeout(PATIENCE_SECONDS * 1000)
     try:
         if app.token:
-            context.request.get(f"{app.url}/?token={app.token}")
+            with context.new_page() as first, first.expect_request(f"{app.url}{CHALLENGE_PATH}"):
+                first.route("**/static/**", lambda route: route.abort())  # The key is stored without the app's files.
+                first.goto(f"{app.url}/?token={app.token}")
         yield Visitor(context.new_page(), app.url)
     finally:
         context.close()

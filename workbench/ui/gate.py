@@ -62,7 +62,7 @@ class Gate:
         if settings.login.metadata_url:
             self._pages = LoginGate(self._app, Offers(runtime.get_instance().media_file_mgr, visitor))
         elif not settings.server.without_login:
-            self._token = Token(opened().home)
+            self._token = Token(opened().home, st.get_option("server.port"))
             link, first_visit = (f"{link}/?token={token}" for token in (self._token.value, self._token.for_one_visit()))
         print(f"\nClaim Workbench is running. Open it at:\n\n    {link}\n", flush=True)
         if not st.get_option("server.headless"):
