@@ -44,6 +44,25 @@ def test_folders_of_one_name_in_two_zip_files_are_two_suppliers():
     ]
 
 
+def test_two_zip_files_of_one_name_are_two_suppliers(no_models, workbench, tmp_path):
+    for name in ("North", "South"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "contracts.zip").write_bytes(zipped({"contracts/terms.md": f"{name} charges fees."}))
+    added = workbench.add_suppliers(sorted(tmp_path.glob("*/contracts.zip")))
+    assert list(added.suppliers) == ["contracts - contracts", "contracts (2) - contracts"]
+
+
+def test_a_later_batchs_folder_of_the_same_name_is_another_supplier(no_models, workbench, tmp_path):
+    def send(text):
+        (tmp_path / "contracts.zip").write_bytes(zipped({"contracts/terms.md": text, "contracts/x.pdf": "%PDF"}))
+        return workbench.add_suppliers([tmp_path / "contracts.zip"], case="acme").suppliers
+
+    north, south = send("North keeps backups for a year."), send("South keeps backups for a year.")
+    assert (list(north), list(south)) == (["contracts"], ["contracts (2)"])
+    assert len({document.series_id for document in workbench.documents(case="acme")}) == 2
+    assert (send("North keeps backups for a year."), send("South keeps backups for a year.")) == (north, south)
+
+
 def test_a_zip_that_is_too_large_or_damaged_is_refused():
     with pytest.raises(WorkbenchError, match="unpacks to more than 1 MB"):
         sorted_out({"a.txt": " " * 600_000, "b.txt": " " * 600_000}, max_unpacked_bytes=1024**2)
@@ -68,7 +87,7 @@ def test_namesakes_stay_apart_a_bad_file_fails_alone_and_a_second_batch_brings_v
     ]
     assert len(first.left_out) == 1 and "x.pdf" in first.left_out[0]
     (tmp_path / "more.zip").write_bytes(zipped({"North/terms.md": "Fees are waived."}))
-    [later] = workbench.add_suppliers([tmp_path / "more.zip"], case="acme").suppliers["North"]
+    [later] = workbench.add_suppliers([tmp_path / "more.zip"], case="acme", same_suppliers=True).suppliers["North"]
     assert (
         workbench.lookups.document(later).series_id == workbench.lookups.document(first.suppliers["North"][0]).series_id
     )

@@ -112,3 +112,12 @@ def test_a_folder_of_many_suppliers_contracts_can_be_taken_apart(compared):
         "north",
         "south",
     ]
+
+
+def test_a_folder_named_like_an_earlier_supplier_is_another_until_she_says_otherwise(compared, add):
+    add("Contracts - terms.md", "Fees are due.")
+    archive = zipped({"Contracts/terms.md": "Fees are late."})
+    app = page().file_uploader[0].set_value([("all.zip", archive, "application/zip")]).run()
+    assert list(app.dataframe[0].value["Supplier"]) == ["Contracts (2)"]
+    field(app.toggle, "Folders named like").set_value(True).run()
+    assert list(app.dataframe[0].value["Supplier"]) == ["Contracts"]

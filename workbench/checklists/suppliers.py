@@ -5,10 +5,11 @@ import unicodedata
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from io import BytesIO
+from itertools import chain, count
 from pathlib import Path, PurePosixPath
 
 from workbench.documents import Document, Reading, Record
@@ -18,6 +19,7 @@ from workbench.library.names import LONGEST_NAME, folded_name
 from workbench.progress import Progress
 from workbench.results.checklist import Supplier
 from workbench.settings.reading import ReadingSettings
+from workbench.text.hashing import digest
 
 MOST_FILES = 1000
 
@@ -45,12 +47,12 @@ class Added(Record):
 
 def supplier_files(uploads: Iterable[Upload], limits: ReadingSettings) -> list[SupplierFile]:
     """An upload's name may have folders. ZIP files are unpacked, within one limit for all of them."""
-    found: list[SupplierFile] = []
+    found: list[list[SupplierFile]] = []
     for upload in uploads:
-        room = limits.max_unpacked_bytes - sum(len(each.upload.data) for each in found)
-        is_zip = upload.file_name.lower().endswith(".zip")
-        found += _by_folder(_unpacked(upload, room, limits), upload.default_name) if is_zip else _by_folder([upload])
-        if len(found) > MOST_FILES:
+        room = limits.max_unpacked_bytes - sum(len(each.upload.data) for each in chain(*found))
+        inside = _unpacked(upload, room, limits) if upload.file_name.lower().endswith(".zip") else [upload]
+        found.append(_by_folder(inside, upload.default_name))
+        if sum(map(len, found)) > MOST_FILES:
             raise UnreadableFileError(f"There are more than {MOST_FILES:,} files. Add them in several parts.")
     return _kept_apart(found)
 
@@ -59,10 +61,10 @@ def files_at(given: Sequence[str | Path | SupplierFile], limits: ReadingSettings
     """A folder is read as a ZIP file of it would be."""
     if isinstance(given, str | Path):
         raise WorkbenchError("files: give a list of paths.")
-    found: list[SupplierFile] = []
+    found: list[list[SupplierFile]] = []
     for each in given:
         if isinstance(each, SupplierFile):
-            found.append(each)
+            found.append([replace(each, origin="")])  # Its supplier has been settled.
         elif (folder := Path(each).resolve()).is_dir():
             inside = {
                 str(path.relative_to(folder.parent)): path for path in sorted(folder.rglob("*")) if path.is_file()
@@ -76,10 +78,29 @@ def files_at(given: Sequence[str | Path | SupplierFile], limits: ReadingSettings
             uploads = [
                 Upload(file_name=name, data=Upload.from_path(path, limits).data) for name, path in inside.items()
             ]
-            found += _by_folder(uploads, f"{folder.parent.name} {folder.name}")
+            found.append(_by_folder(uploads, f"{folder.parent.name} {folder.name}"))
         else:
-            found += supplier_files([Upload.from_path(each, limits)], limits)
+            found.append(supplier_files([Upload.from_path(each, limits)], limits))
     return _kept_apart(found)
+
+
+def apart_from(stored: Sequence[Document], files: Sequence[SupplierFile]) -> list[SupplierFile]:
+    """A folder named like an earlier supplier is another one, such as "contracts (2)", unless the files are the same.
+
+    Shared text would not tell, since many suppliers sign one template.
+    """
+    taken = {folded_name(each.supplier) for each in files}
+    names = {}
+    for name in dict.fromkeys(each.supplier for each in files if each.origin):
+        sent = {digest(each.upload.data) for each in files if each.supplier == name}
+        for other in _numbered(name):
+            prefix = f"{folded_name(other)} - "
+            theirs = {each.sha256 for each in stored if f"{folded_name(each.name)} - ".startswith(prefix)}
+            if (theirs <= sent or sent <= theirs) and (other == name or folded_name(other) not in taken):
+                names[name] = other
+                taken.add(folded_name(other))
+                break
+    return [replace(each, supplier=names.get(each.supplier, each.supplier)) for each in files]
 
 
 def packed(files: Sequence[SupplierFile]) -> bytes:
@@ -132,8 +153,19 @@ def with_suppliers(
     return {name: list(versions.values()) for name, versions in joined.values()}
 
 
-def _kept_apart(files: Sequence[SupplierFile]) -> list[SupplierFile]:
+def _numbered(name: str) -> Iterator[str]:
+    return chain([name], (f"{name} ({number})" for number in count(2)))
+
+
+def _kept_apart(uploads: Sequence[Sequence[SupplierFile]]) -> list[SupplierFile]:
     """Two suppliers may each send a folder "contracts". Read together, one's clause would count for the other."""
+    files: list[SupplierFile] = []
+    for upload in uploads:  # Their ZIP files may have one name too.
+        taken = {folded_name(each.origin) for each in files if each.origin}
+        files += [
+            replace(each, origin=next(name for name in _numbered(each.origin) if folded_name(name) not in taken))
+            for each in upload
+        ]
     origins = Counter(name for name, _ in {(folded_name(each.supplier), each.origin) for each in files if each.origin})
     return [
         replace(each, supplier=f"{each.origin} - {each.supplier}")
@@ -151,7 +183,7 @@ def _is_wrapped(paths: Sequence[tuple[str, ...]]) -> bool:
     return len({path[0] for path in filed}) == 1 and len(inner) >= fewest
 
 
-def _by_folder(uploads: Sequence[Upload], origin: str = "") -> list[SupplierFile]:
+def _by_folder(uploads: Sequence[Upload], origin: str) -> list[SupplierFile]:
     paths = [PurePosixPath(upload.file_name.replace("\\", "/").lstrip("/")).parts for upload in uploads]
     while _is_wrapped(paths):
         paths = [path[1:] or path for path in paths]

@@ -60,6 +60,9 @@ def checklist(
     ],
     out: Annotated[Path | None, typer.Option(metavar="GRID.xlsx", help="Write the grid to this file.")] = None,
     save_as: Annotated[str | None, typer.Option(metavar="NAME", help="Keep the requirements under this name.")] = None,
+    same_suppliers: Annotated[
+        bool, typer.Option("--same-suppliers", help="A folder that is named like an earlier supplier is that one.")
+    ] = False,
     case: CaseName = None,
     home: Home = None,
     as_json: AsJson = False,
@@ -67,7 +70,9 @@ def checklist(
     """Look for each requirement in each supplier's documents: evidence, a conflict, or nothing."""
     with Workbench(home) as workbench, progress_bar() as progress:
         batches = [each for each in documents if _is_batch(each)]
-        added = workbench.add_suppliers(batches, case=case, progress=progress).model_dump() if batches else {}
+        added = {}
+        if batches:
+            added = dict(workbench.add_suppliers(batches, case=case, same_suppliers=same_suppliers, progress=progress))
         ids = _ids([each for each in documents if each not in batches], workbench, case)
         wanted = _requirements(requirements, workbench, case)
         if save_as is not None:

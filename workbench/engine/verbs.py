@@ -10,7 +10,7 @@ from typing import Any, Self
 from workbench.access.secrets import Vault
 from workbench.checklists import Watcher
 from workbench.checklists.saved import SavedChecklists
-from workbench.checklists.suppliers import Added, SupplierFile, add_all, files_at
+from workbench.checklists.suppliers import Added, SupplierFile, add_all, apart_from, files_at
 from workbench.claims.extraction import forget
 from workbench.claims.extraction.extractor import BY_SETTINGS
 from workbench.claims.extraction.results import Choice, Extraction
@@ -343,11 +343,21 @@ class Workbench:
         )
 
     def add_suppliers(
-        self, files: Sequence[str | Path | SupplierFile], *, case: str | None = None, progress: Progress = silent
+        self,
+        files: Sequence[str | Path | SupplierFile],
+        *,
+        case: str | None = None,
+        same_suppliers: bool = False,
+        progress: Progress = silent,
     ) -> Added:
-        """Add files, folders and ZIP files. The files of one folder are one supplier's."""
-        add = partial(self.add_upload, case=case, claims=False)
-        return add_all(files_at(files, self.settings.reading), add, progress)
+        """Add files, folders and ZIP files. The files of one folder are one supplier's.
+
+        With `same_suppliers`, a folder that is named like an earlier supplier brings that one's new versions.
+        """
+        found = files_at(files, self.settings.reading)
+        if not same_suppliers:
+            found = apart_from(self.catalogue.versions(self.cases.start(case), with_shared=False), found)
+        return add_all(found, partial(self.add_upload, case=case, claims=False), progress)
 
     def as_graph(self, result_id: str, part: str | None = None) -> Report:
         """Open a memo or one section of it, an answer, or one finding of a cross-check as a claim graph."""

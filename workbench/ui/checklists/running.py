@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from workbench import demo
-from workbench.checklists.suppliers import SupplierFile, packed, supplier_files
+from workbench.checklists.suppliers import SupplierFile, apart_from, packed, supplier_files
 from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
 from workbench.library.intake import Upload
@@ -31,7 +31,7 @@ def show_form(case: Case, extended: Result | None) -> None:
         st.subheader("Add suppliers" if extended else "Hold suppliers against a checklist", anchor=False)
         if extended:
             asked: dict[str, Any] = workbench().results.request(extended).as_stored()
-            st.caption(f"They join “{plain(extended.title)}”. A file that was sent before becomes a new version.")
+            st.caption(f"They join “{plain(extended.title)}”. An earlier supplier’s file can be a new version.")
         else:
             names = {name: name for name in workbench().checklists.names()}
             asked = {"requirements": address.choice("Checklist", "list", names, default=next(iter(names)))}
@@ -86,13 +86,16 @@ def _files_input(case: Case) -> list[SupplierFile]:
         return []
     apart = len({each.supplier for each in files}) < len(files) and st.toggle("Each file is a supplier of its own")
     if apart:
-        files = [replace(each, supplier=each.upload.default_name) for each in files]
+        files = [replace(each, supplier=each.upload.default_name, origin="") for each in files]
+    renamed = apart_from(workbench().catalogue.versions(case, with_shared=False), files)
+    same = renamed != files and st.toggle("Folders named like earlier suppliers are from those suppliers")
+    files = files if same else renamed
     st.caption(
         f"{counted(len(files), 'file')}. Files with the same supplier are read together, such as terms, a DPA and an "
         "annex. You can rename the suppliers."
     )
     table = pd.DataFrame({"Supplier": [f.supplier for f in files], "File": [f.upload.file_name for f in files]})
-    key = f"suppliers-{apart}-{'-'.join(file.file_id for file in sent)}"
+    key = f"suppliers-{apart}-{same}-{'-'.join(file.file_id for file in sent)}"
     names = st.data_editor(table, hide_index=True, disabled=["File"], key=key)["Supplier"].fillna("")
     return [
         replace(f, supplier=checked_name("supplier", name or f.supplier)) for f, name in zip(files, names, strict=True)
