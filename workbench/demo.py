@@ -15,7 +15,7 @@ from workbench.library.cases import Case
 from workbench.library.versions import today
 from workbench.models.download import find
 from workbench.progress import Progress, silent
-from workbench.results.crosscheck import Comparing, Status
+from workbench.results.crosscheck import ComparisonResult, Status
 from workbench.results.stored import ResultKind
 from workbench.site import SITE
 
@@ -131,7 +131,9 @@ def cross_check(workbench: Workbench, progress: Progress = silent) -> str | None
 
 def _has_run(workbench: Workbench, case: Case, kind: ResultKind) -> bool:
     results = workbench.results
-    return any(r.blanked or results.body(r, Comparing).status is Status.COMPLETED for r in results.all(case, kind))
+    return any(
+        r.blanked or results.body(r, ComparisonResult).status is Status.COMPLETED for r in results.all(case, kind)
+    )
 
 
 def comparing_models(workbench: Workbench) -> tuple[str, ...]:

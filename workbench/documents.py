@@ -17,7 +17,7 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class _Numerous(Record):
+class _CompactRecord(Record):
     """For records that come by the hundred thousand. Pydantic's set of the given fields is larger than they are."""
 
     def model_post_init(self, _: object) -> None:
@@ -70,7 +70,7 @@ class BlockKind(StrEnum):
     """Printed, but no statement: running headers and footers, a table of contents."""
 
 
-class Block(Range, _Numerous):
+class Block(Range, _CompactRecord):
     """A heading, paragraph, point or table row. Its range includes its label, such as "5.1" or "(a)"."""
 
     kind: BlockKind
@@ -155,7 +155,7 @@ class Table(Range):
     """The rows below the header, each with one cell a column."""
 
 
-class LineItem(_Numerous):
+class LineItem(_CompactRecord):
     description: str
     quantity: Decimal | None = None
     unit_price: Decimal | None = None

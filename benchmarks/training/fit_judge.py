@@ -19,9 +19,9 @@ from benchmarks.training.cache import FolderStore, RememberingNli
 from benchmarks.training.lesson import Lesson
 from benchmarks.training.lessons import lessons
 from benchmarks.training.network import Sample, fit
-from workbench.judge.figures import Figures
 from workbench.judge.head import FITTED, Head
 from workbench.judge.opinion import Fault, Opinion, Question, Stance
+from workbench.judge.quantity_comparison import Figures
 from workbench.models.download import REVISIONS
 from workbench.models.local import LocalModels
 from workbench.settings.models import ModelSettings

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from workbench.api.faults import Fault
 from workbench.api.gate import Calling
-from workbench.api.wire import Sent, Text
+from workbench.api.wire import RequestBody, Text
 from workbench.checklists.saved import SavedChecklist
 from workbench.documents import Record
 from workbench.engine.links import review_url
@@ -20,7 +20,7 @@ from workbench.text.workbook import MEDIA_TYPE
 router = APIRouter(tags=["checklists"])
 
 
-class ChecklistToRun(Sent):
+class ChecklistToRun(RequestBody):
     requirements: Text | list[Text | Rule] = Field(description="A saved checklist's name, a reference, or a list.")
     document_ids: list[Text] | None = Field(None, description="Each is a supplier of its own.")
     suppliers: dict[Text, list[Text]] | None = Field(None, description="Each supplier's name, with its documents' ids.")

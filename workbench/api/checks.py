@@ -8,7 +8,7 @@ from pydantic import Field
 
 from workbench.api.faults import Fault
 from workbench.api.gate import Caller, Calling
-from workbench.api.wire import Scoped, Sent, Text
+from workbench.api.wire import RequestBody, Scoped, Text
 from workbench.documents import Record
 from workbench.engine.links import review_url
 from workbench.errors import NotFoundError
@@ -26,7 +26,7 @@ router = APIRouter(tags=["checks"])
 CROSS_CHECK_VERSION = "xchk-v1"
 
 
-class GraphToCheck(Sent):
+class GraphToCheck(RequestBody):
     graph: dict[str, Any] | str
     answer: Text | None = None
     case: Text | None = None
@@ -39,7 +39,7 @@ class LinkedReport(Report):
 
 
 class MemoToCheck(Scoped, JudgeOptions):
-    model_config = Sent.model_config
+    model_config = RequestBody.model_config
 
     text: Text | list[Text] = Field(description="A memo, or a list of claims.")
     claim_extractor: ExtractionMode | None = None
@@ -51,7 +51,7 @@ class LinkedMemo(Memo):
     review_url: str
 
 
-class DocumentsToCheck(Sent):
+class DocumentsToCheck(RequestBody):
     document_ids: list[Text]
     lang: Text | None = None
     case: Text | None = None

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Query, UploadFile
 
 from workbench.access.members import may_remove
 from workbench.api.gate import Calling
-from workbench.api.wire import Sent, Text
+from workbench.api.wire import RequestBody, Text
 from workbench.claims.extraction.results import Choice, Claim, ClaimReceipt
 from workbench.documents import Document, Edition, Reading, Record, Span
 from workbench.errors import ForbiddenError, WorkbenchError
@@ -21,7 +21,7 @@ from workbench.library.versions import today
 router = APIRouter(tags=["library"])
 
 
-class NewCase(Sent):
+class NewCase(RequestBody):
     name: Text
 
 
@@ -30,7 +30,7 @@ class CaseContents(Case):
     results: list[Result]
 
 
-class NewDocument(Sent):
+class NewDocument(RequestBody):
     file: UploadFile
     case: Text | None = None
     source_id: Text = DEFAULT_SOURCE

@@ -17,7 +17,7 @@ def _without_nul(text: str) -> str:
 Text = Annotated[str, AfterValidator(_without_nul)]
 
 
-class Sent(BaseModel):
+class RequestBody(BaseModel):
     """An unknown field is refused: a misspelt scope must not widen a search in silence."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -34,7 +34,7 @@ class Sent(BaseModel):
         return sent
 
 
-class Scoped(Sent):
+class Scoped(RequestBody):
     case: Text | None = Field(None, description="A case's name. Without it, the shared library.")
     batch_id: Text | None = Field(None, description="The same as `case`.")
     document_id: Text | None = None

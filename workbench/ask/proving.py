@@ -9,7 +9,7 @@ from workbench.ask.draft import MARKERS, Draft, Line
 from workbench.ask.scope import Scope
 from workbench.claims.extraction.document import statements_at
 from workbench.documents import Range, Span
-from workbench.judge.figures import same_figure
+from workbench.judge.quantity_comparison import same_figure
 from workbench.results.answer import Basis
 from workbench.results.plan import Note, Plan, Source
 from workbench.results.proof import Computed, Ground, Observed, Proof, ProofStats, ProofVerdict, Ruled

@@ -11,7 +11,7 @@ from workbench.crosscheck.compared import Compared
 from workbench.crosscheck.fitted import fitted
 from workbench.evidence import Clause
 from workbench.evidence.keywords import CODE, folded_code
-from workbench.judge.figures import Figures
+from workbench.judge.quantity_comparison import Figures
 from workbench.models.transformer import Floats
 from workbench.results.crosscheck import Channel
 from workbench.text.modality import Modality

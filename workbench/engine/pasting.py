@@ -19,7 +19,7 @@ class CopiedPrompt(Record):
     """How many more are open, and did not fit into this message."""
 
 
-class _Unkept(Results):
+class _UnsavedResults(Results):
     def keep(self, case: object, kind: object, body: Body, **_: Any) -> Body:
         return body
 
@@ -51,6 +51,6 @@ def with_reply(workbench: Workbench, result_id: str, reply: str, progress: Progr
 def _rehearsed(workbench: Workbench, result: Result, pasted: dict[str, str], progress: Progress) -> PastedChat:
     case = workbench.cases.get(result.case)
     chat = PastedChat(workbench.settings.chat, kept_replies(workbench.cases, case, result.id) | pasted)
-    runs = replace(workbench.runs.with_chat(chat), results=_Unkept(workbench.cases))
+    runs = replace(workbench.runs.with_chat(chat), results=_UnsavedResults(workbench.cases))
     runs.again(case, result, result, progress)
     return chat

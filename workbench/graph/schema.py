@@ -25,11 +25,11 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 NodeId = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 
-class Written(BaseModel):
+class GraphPart(BaseModel):
     model_config = ConfigDict(frozen=True, extra="allow", coerce_numbers_to_str=True, serialize_by_alias=True)
 
 
-class Lookup(Written):
+class Lookup(GraphPart):
     source_id: Name | None = Field(None, description="The source that holds the document. Required in v2.")
     canonical_ref: Name | None = Field(None, description="The same as the node's canonical_ref. Required in v2.")
     jurisdiction: Name | None = None
@@ -37,7 +37,7 @@ class Lookup(Written):
     article: Name | None = Field(None, description="v1 only: the article's number.")
 
 
-class Clause(Written):
+class Clause(GraphPart):
     """A provision that the reasoning rests on."""
 
     id: NodeId
@@ -54,7 +54,7 @@ class Clause(Written):
     jurisdiction: Name | None = None
 
 
-class Evidence(Written):
+class Evidence(GraphPart):
     """A document that is not a provision: a report, a decision, an update."""
 
     id: NodeId
@@ -65,7 +65,7 @@ class Evidence(Written):
     jurisdiction: Name | None = None
 
 
-class Fact(Written):
+class Fact(GraphPart):
     """What the person asking said about their own organisation."""
 
     id: NodeId
@@ -74,7 +74,7 @@ class Fact(Written):
     provenance: Annotated[Literal["customer"], BeforeValidator(_lower)] = "customer"
 
 
-class Assumption(Written):
+class Assumption(GraphPart):
     """What the author took for granted."""
 
     id: NodeId
@@ -83,7 +83,7 @@ class Assumption(Written):
     provenance: Annotated[Literal["assumed"], BeforeValidator(_lower)] = "assumed"
 
 
-class Inference(Written):
+class Inference(GraphPart):
     """An interpretation or a conclusion."""
 
     id: NodeId
@@ -100,7 +100,7 @@ Node = Clause | Evidence | Fact | Assumption | Inference
 Notes = list[Words | dict[str, JsonValue]] | dict[str, JsonValue]
 
 
-class Graph(Written):
+class Graph(GraphPart):
     """An author's reasoning: what it cites, what it was told, what it assumed and what it concludes."""
 
     schema_id: Literal["ansvar.claim-graph.v1", "ansvar.claim-graph.v2"] = Field(alias="schema")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.evidence import Excerpt, Ranking
-from workbench.judge.figures import Figures
 from workbench.judge.opinion import Fault, Opinion, Question
+from workbench.judge.quantity_comparison import Figures
 from workbench.results.verification import PARTIAL_SCORE, SUPPORTED_SCORE, JudgedBy, Label
 
 MOST_READ = 3

@@ -16,8 +16,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.claims.extraction import Assertion
-from workbench.judge.figures import Figures
 from workbench.judge.opinion import Fault, Opinion, Question
+from workbench.judge.quantity_comparison import Figures
 from workbench.models.linear import softmax
 from workbench.models.nli import Encoding
 from workbench.models.transformer import Floats

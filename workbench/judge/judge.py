@@ -11,12 +11,12 @@ from workbench.evidence.parties import Parties
 from workbench.judge.attribution import without_attribution
 from workbench.judge.claims import Argument, ClaimText
 from workbench.judge.decision import LIKELY_FROM, Decision, Trial, decide, trials
-from workbench.judge.figures import Figures
 from workbench.judge.head import fitted_head, stock_opinion
 from workbench.judge.judged import as_judged
 from workbench.judge.language import NOT_ENGLISH, foreign_language, is_english
 from workbench.judge.llm import ask_llm
 from workbench.judge.opinion import Opinion, Question
+from workbench.judge.quantity_comparison import Figures
 from workbench.models.chat import ChatClient, count_fallback, failures
 from workbench.models.nli import Nli
 from workbench.progress import Progress, silent

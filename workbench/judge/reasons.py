@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from workbench.evidence import Clause, Excerpt
 from workbench.judge.decision import LIKELY_FROM, Decision
-from workbench.judge.figures import Figures, with_bound
 from workbench.judge.opinion import Fault, Opinion
+from workbench.judge.quantity_comparison import Figures, with_bound
 from workbench.results.verification import PARTIAL_SCORE, Aspect, Difference, JudgedBy, Label, Wording
 from workbench.text.modality import Modality, modal_cues, modality
 from workbench.text.quantities import QuantityKind

@@ -64,7 +64,7 @@ class Result(Record):
     """It does not fit its schema, so its findings cannot be shown."""
 
 
-class Filed(Record):
+class FullResult(Record):
     """A kept result in full, as plain JSON. The history holds a hash of each part."""
 
     id: str
@@ -78,7 +78,7 @@ class Filed(Record):
 
 def alterations(
     chain: Sequence[history.Entry],
-    results: Iterable[Filed],
+    results: Iterable[FullResult],
     left_out: Collection[str] = (),
     masked: Collection[str] = (),
 ) -> list[str]:
@@ -224,14 +224,14 @@ class Results:
             raise NotFoundError("This result was blanked, since a document that it cited was removed. Check it again.")
         return stored
 
-    def filed(self, result: Result) -> Filed:
+    def filed(self, result: Result) -> FullResult:
         with self._cases.database.read() as connection:
             request, body = connection.execute(
                 select(*tables.results.c["request", "body"]).filter_by(id=result.id)
             ).one()
         with suppress(ValueError):  # It was altered, which `alterations` will say.
             body = body and json.loads(body)
-        return Filed(**result.model_dump(include=set(Filed.model_fields)), request=request, body=body)
+        return FullResult(**result.model_dump(include=set(FullResult.model_fields)), request=request, body=body)
 
     def request(self, result: Result) -> Request:
         with self._cases.database.read() as connection:

@@ -26,7 +26,6 @@ CHARACTERS_PER_TOKEN = 5
 # As the models' cards state them.
 LICENCES = {
     "sentence-transformers/all-MiniLM-L6-v2": "Apache-2.0",
-    "intfloat/e5-small-v2": "MIT",
     "cross-encoder/ms-marco-MiniLM-L6-v2": "Apache-2.0",
     "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli": "MIT",
     "dslim/bert-base-NER": "MIT",

@@ -22,7 +22,7 @@ Attach = Callable[[Attachment], None]
 """How a reader hands over a file that it finds."""
 
 
-class Allowance:
+class AttachmentBudget:
     """What one upload's attachments have used, at every depth together."""
 
     def __init__(self, limits: ReadingSettings) -> None:

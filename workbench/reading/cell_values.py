@@ -34,11 +34,11 @@ def with_cell_values(content: Content) -> Content:
     if not content.tables:
         return content
     texts = [[_open_texts(column, content.text) for column in zip(*t.rows, strict=True)] for t in content.tables]
-    document = _Witnesses([text for table in texts for column in table for text in column], prose=content.text)
+    document = _FormatEvidence([text for table in texts for column in table for text in column], prose=content.text)
     tables, warnings = [], list(content.warnings)
     for table, columns in zip(content.tables, texts, strict=True):
         reading = _TableReading(
-            table, _Witnesses([t for column in columns for t in column], document), content.language
+            table, _FormatEvidence([t for column in columns for t in column], document), content.language
         )
         values = [reading.values(index, column) for index, column in enumerate(columns)]
         rows = tuple(
@@ -63,10 +63,10 @@ def _with_value(cell: Cell, known: dict[str, Decimal | date | None], text: str) 
     return replace(cell, number=value) if isinstance(value, Decimal) else replace(cell, day=value)
 
 
-class _Witnesses:
+class _FormatEvidence:
     """Texts that may prove how numbers and dates are written, and the wider circle to ask if they do not."""
 
-    def __init__(self, texts: list[str], wider: "_Witnesses | None" = None, prose: str = "") -> None:
+    def __init__(self, texts: list[str], wider: "_FormatEvidence | None" = None, prose: str = "") -> None:
         self._texts, self._wider, self._prose = texts, wider, prose
 
     @cached_property
@@ -82,13 +82,13 @@ class _Witnesses:
 
 
 class _TableReading:
-    def __init__(self, table: Table, witnesses: _Witnesses, language: str | None) -> None:
+    def __init__(self, table: Table, witnesses: _FormatEvidence, language: str | None) -> None:
         self._table, self._witnesses, self._language = table, witnesses, language
         self._doubtful_numbers: dict[NumberStyle, dict[int, str]] = defaultdict(dict)
         self._doubtful_dates: dict[int, str] = {}
 
     def values(self, index: int, texts: list[str]) -> dict[str, Decimal | date | None]:
-        column = _Witnesses(texts, self._witnesses)
+        column = _FormatEvidence(texts, self._witnesses)
         style, order = NumberStyle.UNKNOWN, DateOrder.UNKNOWN
         if example := next(filter(numbers.is_ambiguous, texts), None):
             style = column.style

@@ -50,13 +50,13 @@ _TRUE = ("1", "true")
 _DAMAGE = (LookupError, ValueError, TypeError, ArithmeticError, OSError)
 
 
-class _Fate(Enum):
+class _Concealment(Enum):
     STRUCK = auto()
     UNSEEN = auto()
     """Like a hidden row it is read, since totals count it and a table's style may yet show it."""
 
 
-_Rows = Iterator[dict[int, tuple[Entry, _Fate | None]]]
+_Rows = Iterator[dict[int, tuple[Entry, _Concealment | None]]]
 
 
 @dataclass
@@ -148,8 +148,8 @@ def _add_sheet(
     for number, cells in enumerate(read, 1):
         if number % ROWS_PER_REPORT == 1:
             progress(f"Reading the sheet “{sheet.title}”", min(number, layout.rows), layout.rows)
-        struck += [address(column, number) for column, (_, fate) in cells.items() if fate is _Fate.STRUCK]
-        unseen += [address(column, number) for column, (_, fate) in cells.items() if fate is _Fate.UNSEEN]
+        struck += [address(column, number) for column, (_, how) in cells.items() if how is _Concealment.STRUCK]
+        unseen += [address(column, number) for column, (_, how) in cells.items() if how is _Concealment.UNSEEN]
         if entries := {column: entry for column, (entry, _) in cells.items() if entry.text}:
             rows[number] = Row(number, entries)
             characters += sum(len(entry.text) for entry in entries.values())
@@ -186,18 +186,18 @@ def _rows(package: Package, sheet: Any, layout: _Layout) -> _Rows:
         palette = Palette(sheet.parent.loaded_theme, list(overlays(package, sheet, layout.rules)))
         for cells in sheet.iter_rows():
             filled = (cell for cell in cells if cell.value is not None)
-            yield {cell.column - 1: _with_fate(cell, palette, layout) for cell in filled}
+            yield {cell.column - 1: _with_concealment(cell, palette, layout) for cell in filled}
     except _DAMAGE as error:
         raise UnreadableFileError(DAMAGED) from error
 
 
-def _with_fate(cell: Any, palette: Palette, layout: _Layout) -> tuple[Entry, _Fate | None]:
+def _with_concealment(cell: Any, palette: Palette, layout: _Layout) -> tuple[Entry, _Concealment | None]:
     value = layout.rich_texts.get(cell.coordinate, cell.value) if layout.rich_texts else cell.value
     entry, struck = _entry(cell, value)
     if not (entry.text and palette.conceals(cell, value)):
-        return entry, _Fate.STRUCK if struck else None
+        return entry, _Concealment.STRUCK if struck else None
     marked = entry._replace(marks=(Mark(kind=MarkKind.CAMOUFLAGED, start=0, end=len(entry.text)),))
-    return marked, _Fate.STRUCK if struck else _Fate.UNSEEN
+    return marked, _Concealment.STRUCK if struck else _Concealment.UNSEEN
 
 
 def _entry(cell: Any, value: Any) -> tuple[Entry, bool]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from workbench.documents import Content
 from workbench.errors import UnreadableFileError
 from workbench.progress import Progress, silent
-from workbench.reading.attachments import Allowance, Attach, Attachment, with_attachments
+from workbench.reading.attachments import Attach, Attachment, AttachmentBudget, with_attachments
 from workbench.reading.cell_values import with_cell_values
 from workbench.reading.decoding import decode
 from workbench.reading.delimited import read_delimited
@@ -36,7 +36,7 @@ def read_file(
 
     Raises `UnreadableFileError`, which names the file, the cause and the remedy.
     """
-    return _Reader(limits, progress, language, Allowance(limits)).read(data, file_name)
+    return _Reader(limits, progress, language, AttachmentBudget(limits)).read(data, file_name)
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class _Reader:
     limits: ReadingSettings
     progress: Progress
     language: str | None
-    allowance: Allowance
+    allowance: AttachmentBudget
     nesting: int = 0
 
     def read(self, data: bytes, file_name: str) -> Content:

@@ -3,7 +3,7 @@
 from collections import Counter
 from enum import StrEnum
 
-from workbench.results.crosscheck import Basis, Comparing, Side, Status
+from workbench.results.crosscheck import Basis, ComparisonResult, Side, Status
 from workbench.results.stored import Fields, ResultKind, Stored, derived
 from workbench.text.counting import counted
 from workbench.text.hashing import derived_id
@@ -101,7 +101,7 @@ def _summary(checklist: Fields) -> str:
     return f"{counted(len(rows), 'requirement')} against {counted(len(suppliers), 'supplier')} ({tally})."
 
 
-class Checklist(Comparing):
+class Checklist(ComparisonResult):
     result_kind = ResultKind.CHECKLIST
 
     saved: Origin | None = None

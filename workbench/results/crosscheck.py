@@ -111,7 +111,7 @@ class Stats(Stored):
     llm_judged: int = 0
 
 
-class Comparing(Keepable):
+class ComparisonResult(Keepable):
     status: Status
     reason: str = ""
     documents: tuple[CheckedDocument, ...]
@@ -138,7 +138,7 @@ def _summary(check: Fields) -> str:
     ) + (f" {counted(same, 'statement')} {'is' if same == 1 else 'are'} word for word the same." if same else "")
 
 
-class CrossCheck(Comparing):
+class CrossCheck(ComparisonResult):
     result_kind = ResultKind.CROSS_CHECK
 
     findings: tuple[Finding, ...] = ()

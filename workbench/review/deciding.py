@@ -12,7 +12,7 @@ from workbench.review import index
 from workbench.review.cells import is_in_conflict, taught
 from workbench.review.context import ReviewContext
 from workbench.review.records import Action, Decision, ItemKind, Summary, seen_token
-from workbench.review.staleness import Versions, Watch
+from workbench.review.staleness import Versions, WatchedVersion
 from workbench.store import tables
 from workbench.text.hashing import derived_id, digest
 
@@ -84,7 +84,7 @@ def decide(
         connection.execute(insert(tables.decisions).values(case_id=case.id, **made))
         connection.execute(update(items).filter_by(id=item_id).values(action=chosen.value))
         for watch in connection.scalars(select(watches.c.watch).filter_by(item_id=item_id)).all():
-            if Watch.model_validate_json(watch).attached:
+            if WatchedVersion.model_validate_json(watch).attached:
                 connection.execute(delete(watches).filter_by(item_id=item_id, watch=watch))
         if evidence:
             attached = Versions(context.catalogue, case).watch(evidence.document_id, decision.at, attached=evidence)

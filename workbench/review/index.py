@@ -22,7 +22,7 @@ from workbench.review.cells import still_stands
 from workbench.review.context import ReviewContext
 from workbench.review.passages import Passages, Place, without_copied_words
 from workbench.review.records import Cause, Decision, Item, ItemKind, Staleness, Summary
-from workbench.review.staleness import Versions, Watch
+from workbench.review.staleness import Versions, WatchedVersion
 from workbench.review.subjects import Quote, Subject, subjects_of
 from workbench.store import tables
 from workbench.text.hashing import derived_id, digest
@@ -150,7 +150,7 @@ def pending(connection: Connection, case: Case) -> list[tuple[str, int, bool]]:
     return [(id_, number, blanked) for id_, number, blanked in connection.execute(query.order_by(kept.number))]
 
 
-def watch_row(case: Case, item: str, watch: Watch) -> dict[str, str]:
+def watch_row(case: Case, item: str, watch: WatchedVersion) -> dict[str, str]:
     return {"item_id": item, "case_id": case.id, "watch": watch.model_dump_json(exclude_defaults=True)}
 
 
@@ -181,7 +181,7 @@ def _take_in(context: ReviewContext, case: Case, waiting: list[tuple[str, int, b
             decisions.update(decisions_on(connection, case, item_ids if len(item_ids) <= MOST_VALUES else None))
         return decisions
 
-    rows: dict[str, tuple[dict[str, Any], list[Watch]]] = {}
+    rows: dict[str, tuple[dict[str, Any], list[WatchedVersion]]] = {}
     unreadable = []
     for result in sorted(threads.values(), key=lambda result: result.number):
         try:
@@ -209,7 +209,7 @@ def _take_in(context: ReviewContext, case: Case, waiting: list[tuple[str, int, b
 
 def _rows(
     context: ReviewContext, case: Case, result: Result, versions: Versions, decisions_of: DecisionsOf
-) -> dict[str, tuple[dict[str, Any], list[Watch]]]:
+) -> dict[str, tuple[dict[str, Any], list[WatchedVersion]]]:
     asked, cited = context.results.request(result), context.results.cited(result)
     day = asked.pinned_day
     put_to_all = isinstance(asked, AskRequest) and not (asked.document_ids or day or asked.at_tx_time)
@@ -274,7 +274,9 @@ class StaleItem:
 def stale_items(connection: Connection, case: Case, versions: Versions) -> dict[str, StaleItem]:
     """By id. Only those items are read whose documents have moved on."""
     stored = connection.scalars(select(watches.c.watch).filter_by(case_id=case.id).distinct()).all()
-    moved = {text: watch for text in stored if not versions.is_current(watch := Watch.model_validate_json(text))}
+    moved = {
+        text: watch for text in stored if not versions.is_current(watch := WatchedVersion.model_validate_json(text))
+    }
     query = select(*items.c["id", "result_id", "action", "summary"], watches.c.watch).join(watches)
     found: dict[str, StaleItem] = {}
     for row in connection.execute(query.where(watches.c.case_id == case.id, watches.c.watch.in_(moved))):
@@ -310,7 +312,7 @@ def read(
     decisions, watched = decisions_on(connection, case, ids), defaultdict(list)
     ours = watches.c.item_id.in_(chosen if ids is None else ids)
     for row in connection.execute(select(watches).where(ours).order_by(watches.c.watch)):
-        watched[row.item_id].append(Watch.model_validate_json(row.watch))
+        watched[row.item_id].append(WatchedVersion.model_validate_json(row.watch))
     found, checks = [], check_numbers(connection, case) if rows else {}
     for row in rows:
         summary, decision = Indexed.model_validate_json(row.summary), standing(decisions[row.id], row.basis)

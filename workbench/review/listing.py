@@ -24,7 +24,7 @@ LARGEST_PAGE = 1000
 CACHED_RESULTS = 16
 
 
-class Showing(StrEnum):
+class ItemFilter(StrEnum):
     ALL = "all"
     UNDECIDED = "undecided"
     WAITING = "waiting"
@@ -83,7 +83,7 @@ class Listing:
     def page(
         self,
         case: str | None,
-        showing: Showing,
+        showing: ItemFilter,
         kinds: Collection[ItemKind],
         result_id: str | None,
         page: int,
@@ -163,15 +163,15 @@ class Listing:
         return Related(rests_on=rests_on, carries=carries)
 
 
-def _shown(showing: Showing, connection: Connection, case: Case, versions: Versions) -> list[ColumnElement[bool]]:
-    match Showing(showing):
-        case Showing.ALL:
+def _shown(showing: ItemFilter, connection: Connection, case: Case, versions: Versions) -> list[ColumnElement[bool]]:
+    match ItemFilter(showing):
+        case ItemFilter.ALL:
             return []
-        case Showing.UNDECIDED:
+        case ItemFilter.UNDECIDED:
             return [items.c.action.is_(None)]
-        case Showing.WAITING:
+        case ItemFilter.WAITING:
             return [items.c.action == Action.ASK_FOR_MORE.value]
-        case Showing.DECIDED:
+        case ItemFilter.DECIDED:
             return [items.c.action != Action.ASK_FOR_MORE.value]
-        case Showing.STALE:
+        case ItemFilter.STALE:
             return [index.among(index.stale_items(connection, case, versions))]

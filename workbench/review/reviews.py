@@ -29,7 +29,7 @@ from workbench.review.context import ReviewContext
 from workbench.review.erasing import Erasure
 from workbench.review.events import History, history_of
 from workbench.review.grid import Grid
-from workbench.review.listing import PAGE_SIZE, Detail, Listing, Page, Related, Showing
+from workbench.review.listing import PAGE_SIZE, Detail, ItemFilter, Listing, Page, Related
 from workbench.review.overview import Overview, StaleCheck, made_stale, overview_of
 from workbench.review.pack.layout import Pack
 from workbench.review.records import Action, Decision, Item, ItemKind
@@ -58,7 +58,7 @@ class Reviews:
     def items(
         self,
         case: str | None,
-        showing: Showing = Showing.ALL,
+        showing: ItemFilter = ItemFilter.ALL,
         *,
         kinds: Collection[ItemKind] = (),
         result_id: str | None = None,

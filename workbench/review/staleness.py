@@ -11,11 +11,11 @@ from workbench.library.versions import by_document, current, today
 from workbench.review.passages import Passages, Place
 from workbench.review.records import Cause, Staleness
 from workbench.review.subjects import ENDED
-from workbench.sources.editions import Standing, spelled, standing
+from workbench.sources.editions import EditionStanding, spelled, standing
 from workbench.text.counting import counted
 
 
-class Watch(Record):
+class WatchedVersion(Record):
     """One version that an item relies on, and how things stood then."""
 
     version_id: str
@@ -64,25 +64,25 @@ class Versions:
         day: date | None = None,
         cited: Sequence[str] = (),
         attached: Span | None = None,
-    ) -> Watch:
+    ) -> WatchedVersion:
         """How things stood at that time. A check on a version that was already replaced is stale from the start,
         unless it also cites the replacement, or cites recitals, which a consolidated act leaves out.
         """
         series, then = self._series(version_id), day or at.astimezone().date()
         if not (recorded := [version for version in series if version.recorded_at <= at]):
-            return Watch(version_id=version_id, known_id=version_id, day=day, attached=attached)
+            return WatchedVersion(version_id=version_id, known_id=version_id, day=day, attached=attached)
         known = current(recorded, then)
         if known.id != version_id and not (known.id in cited or attached or self._lacks_recitals(known, version_id)):
             known = self.get(version_id) or known
         ended = _standing(known, then).state in ENDED
-        return Watch(version_id=version_id, known_id=known.id, day=day, ended=ended, attached=attached)
+        return WatchedVersion(version_id=version_id, known_id=known.id, day=day, ended=ended, attached=attached)
 
-    def is_current(self, watch: Watch) -> bool:
+    def is_current(self, watch: WatchedVersion) -> bool:
         """Whether nothing has happened to the version, so that no item's places need be looked at."""
         now = self.current(watch.version_id, watch.day)
         return now is not None and now.id == watch.known_id and self.staleness(watch, ()) is None
 
-    def staleness(self, watch: Watch, places: Sequence[Place]) -> Staleness | None:
+    def staleness(self, watch: WatchedVersion, places: Sequence[Place]) -> Staleness | None:
         """A new version counts only where it changes one of the item's places, or what gives that its meaning."""
         version, now = self.get(watch.version_id), self.current(watch.version_id, watch.day)
 
@@ -135,5 +135,5 @@ def _replaced_by(version: Document) -> str:
     return f"has a new version, added on {spelled(version.recorded_at.date())}"
 
 
-def _standing(version: Document, day: date) -> Standing:
+def _standing(version: Document, day: date) -> EditionStanding:
     return standing(version.edition, day, fresh_for=timedelta())

@@ -6,48 +6,50 @@ from workbench.documents import Document, Edition, EditionState, Record
 from workbench.library.versions import current
 
 
-class Standing(Record):
+class EditionStanding(Record):
     state: EditionState
     doubt: str = ""
     """Why the text cannot settle anything on that day. Empty when it can."""
     remedy: str = ""
 
 
-def standing(edition: Edition | None, day: date, fresh_for: timedelta) -> Standing:
+def standing(edition: Edition | None, day: date, fresh_for: timedelta) -> EditionStanding:
     """`fresh_for` is how long fetched data counts as showing that no later amendment exists."""
     if edition is None:
-        return Standing(state=EditionState.UNTRACKED)
+        return EditionStanding(state=EditionState.UNTRACKED)
     other_day = "Cite the text that applied on that day, or check as of another day."
     ended, began = edition.act_in_force_to, max(edition.act_in_force_from or date.min, edition.valid_from or date.min)
     if ended and edition.act_in_force and edition.fetched_on and ended < edition.fetched_on:
         ended = None  # The act was in force after that day, so only a part of it ended.
     if ended and ended < day:
         doubt = f"the act has been repealed: it was last in force on {spelled(ended)}"
-        return Standing(state=EditionState.REPEALED, doubt=doubt, remedy=other_day)
+        return EditionStanding(state=EditionState.REPEALED, doubt=doubt, remedy=other_day)
     if day < began:
         doubt = f"it was not yet in force on {spelled(day)}: it begins on {spelled(began)}"
-        return Standing(state=EditionState.NOT_YET_IN_FORCE, doubt=doubt, remedy=other_day)
+        return EditionStanding(state=EditionState.NOT_YET_IN_FORCE, doubt=doubt, remedy=other_day)
     if edition.act_in_force is False and not ended and began <= (edition.fetched_on or day):
         doubt = "the act has been repealed, and its publisher gives no date"
-        return Standing(state=EditionState.REPEALED, doubt=doubt, remedy=other_day)
+        return EditionStanding(state=EditionState.REPEALED, doubt=doubt, remedy=other_day)
     if edition.valid_to and edition.valid_to < day:
         doubt = f"this edition applied only until {spelled(edition.valid_to)}"
-        return Standing(state=EditionState.SUPERSEDED, doubt=doubt, remedy="Add or fetch the edition that followed it.")
+        return EditionStanding(
+            state=EditionState.SUPERSEDED, doubt=doubt, remedy="Add or fetch the edition that followed it."
+        )
     if edition.confirmed_by or (edition.fetched_on and day <= edition.fetched_on + fresh_for):
-        return Standing(state=EditionState.VERIFIED)
-    return Standing(
+        return EditionStanding(state=EditionState.VERIFIED)
+    return EditionStanding(
         state=EditionState.UNVERIFIED,
         doubt=f"nobody has verified that this edition was current on {spelled(day)}",
         remedy="Fetch the act again, or confirm the edition on the Documents page.",
     )
 
 
-def standing_among(version: Document, versions: list[Document], day: date, fresh_for: timedelta) -> Standing:
+def standing_among(version: Document, versions: list[Document], day: date, fresh_for: timedelta) -> EditionStanding:
     """As `standing`, for one of a document's ordered versions, which a later one may have replaced."""
     own, applying = standing(version.edition, day, fresh_for), current(versions, day)
     if versions.index(version) >= versions.index(applying) or own.state is EditionState.REPEALED:
         return own
-    return Standing(state=EditionState.SUPERSEDED, doubt=f"it has been replaced by {edition_name(applying)}")
+    return EditionStanding(state=EditionState.SUPERSEDED, doubt=f"it has been replaced by {edition_name(applying)}")
 
 
 def terms_of_filing(document: Document) -> list[str]:

@@ -3,7 +3,7 @@
 from workbench.documents import MarkKind, Record, Span
 from workbench.errors import NotFoundError
 from workbench.reading.draft import BLOCK_BREAK
-from workbench.sources.editions import Standing
+from workbench.sources.editions import EditionStanding
 from workbench.sources.source import Refusal, Served
 
 
@@ -15,7 +15,7 @@ class Extract(Record):
     title: str
     text: str
     spans: tuple[Span, ...]
-    edition: Standing
+    edition: EditionStanding
     ocr: bool
 
 

@@ -40,7 +40,7 @@ class ServiceError(WorkbenchError):
     """The Publications Office could not be reached, or answered with something else than was asked for."""
 
 
-class _NotYetError(Exception):
+class _RetryableError(Exception):
     """Worth asking again: the service is busy, or still rendering the act."""
 
 
@@ -132,8 +132,8 @@ class PublicationsOffice:
             attempts=ATTEMPTS, timeout=None, wait_initial=wait, wait_max=8 * wait, wait_jitter=wait / 2
         )
         try:
-            return retrying((_NotYetError, httpx.TransportError), self._get_once, path, headers, parameters)
-        except _NotYetError as error:
+            return retrying((_RetryableError, httpx.TransportError), self._get_once, path, headers, parameters)
+        except _RetryableError as error:
             raise ServiceError(f"The Publications Office {error}. Try again in a few minutes.") from error
         except CALL_FAULTS as error:
             raise ServiceError(
@@ -147,7 +147,7 @@ class PublicationsOffice:
             if status in (HTTPStatus.NOT_FOUND, HTTPStatus.NOT_ACCEPTABLE):
                 return status, b""
             if response.is_server_error or status == HTTPStatus.TOO_MANY_REQUESTS:
-                raise _NotYetError(f"is busy or down (status {status})")
+                raise _RetryableError(f"is busy or down (status {status})")
             if not response.is_success and status != HTTPStatus.MULTIPLE_CHOICES:
                 raise ServiceError(
                     f"The Publications Office refused the request (status {status}). Add the act as a file."
@@ -157,7 +157,7 @@ class PublicationsOffice:
                 if len(body) > self._max_bytes:
                     raise ServiceError(TOO_LARGE)
         if status == HTTPStatus.ACCEPTED or not body.strip():
-            raise _NotYetError("is still preparing this text")
+            raise _RetryableError("is still preparing this text")
         return status, bytes(body)
 
     def _stay_on_host(self, request: httpx.Request) -> None:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from workbench.documents import Document, Provision, Range, Reading, Record
-from workbench.sources.editions import Standing
+from workbench.sources.editions import EditionStanding
 from workbench.text.quotes import Binder
 
 
@@ -41,7 +41,7 @@ class Served:
     document: Document
     reading: Reading
     binder: Binder
-    standing: Standing
+    standing: EditionStanding
     ranges: tuple[Range, ...]
     """The text that the address names."""
     provision: Provision | None = None

@@ -32,7 +32,7 @@ _KEPT = [table for table in tables.metadata.sorted_tables if table not in (table
 _LARGE_ROWS = {tables.readings, tables.results}
 
 
-class Holdings(Record):
+class DatabaseCounts(Record):
     """What a database holds, over all tenants."""
 
     cases: int
@@ -59,17 +59,17 @@ class Backup(Record):
     schema_id: str = Field(SCHEMA, alias="schema")
     made_at: datetime
     release: str
-    holdings: Holdings
+    holdings: DatabaseCounts
 
     model_config = ConfigDict(serialize_by_alias=True)
 
 
-def holdings(connection: Connection) -> Holdings:
+def holdings(connection: Connection) -> DatabaseCounts:
     def count(*counted_tables: Table) -> int:
         return sum(connection.scalar(select(func.count()).select_from(table)) or 0 for table in counted_tables)
 
     chosen = sum(map(bool, connection.scalars(select(tables.tenants.c.preferences))))
-    return Holdings(
+    return DatabaseCounts(
         cases=connection.scalar(select(func.count(tables.cases.c.name))) or 0,
         versions=count(tables.versions),
         results=count(tables.results),

@@ -70,7 +70,7 @@ class ChatStream:
 
 
 @dataclass
-class _Learned:
+class _EndpointQuirks:
     """Shared by a client and its copies, so that a refused format is tried only once."""
 
     format: ResponseFormat = ResponseFormat.JSON_SCHEMA
@@ -82,7 +82,7 @@ class _Learned:
     """The models that have ended a reply, and so would have closed any thinking."""
 
 
-class _Greeting(BaseModel):
+class _ConnectionTestReply(BaseModel):
     word: str
 
 
@@ -96,7 +96,7 @@ class ChatClient:
         throttle = Throttle(settings, self._wait_seconds)
         self._endpoint = Endpoint(settings, throttle) if settings.base_url else None
         self._budget = Budget(None, self._wait_seconds)
-        self._learned = _Learned()
+        self._learned = _EndpointQuirks()
 
     def __enter__(self) -> Self:
         return self
@@ -204,7 +204,7 @@ class ChatClient:
         began = time.monotonic()
         greeting = [Message(role=Role.USER, content=SHORT_QUESTION)]
         try:
-            reply = self.with_budget().using(attempts=1).structured(greeting, _Greeting).reply
+            reply = self.with_budget().using(attempts=1).structured(greeting, _ConnectionTestReply).reply
             ok, message = True, f"It works. {reply.model or 'The model'} answered in the form that was asked for."
         except ChatError as error:
             ok, message = False, str(error)

@@ -16,7 +16,7 @@ from pydantic import BaseModel, ValidationError, field_validator
 from workbench.errors import WorkbenchError
 from workbench.models.chat.limits import Throttle
 from workbench.models.chat.messages import ChatError
-from workbench.models.chat.refusals import PassingError, RejectedError, quotable, refusal, reported_fault
+from workbench.models.chat.refusals import RejectedError, TransientError, quotable, refusal, reported_fault
 from workbench.network import CALL_FAULTS, client_for
 from workbench.settings.chat import ChatSettings
 
@@ -161,7 +161,7 @@ class Endpoint:
                 first = next(chunks, None)
                 if first is None:
                     raise self._not_a_chat_reply()
-            except PassingError:
+            except TransientError:
                 self._throttle.observe(time.monotonic() - began, failed=True)
                 raise
             self._throttle.observe(time.monotonic() - began, failed=False)
@@ -188,14 +188,14 @@ class Endpoint:
                 else:
                     yield self._whole(b"".join(data))
         except httpx.TimeoutException:
-            raise PassingError(
+            raise TransientError(
                 f"The LLM at {address} did not answer in time. Try again, or raise WORKBENCH_CHAT_TIMEOUT_SECONDS."
             ) from None
         except CALL_FAULTS as error:
             failed = f"The connection to the LLM at {address} failed ({quotable(str(error), self._key)})."
             if _is_untrusted(error):
                 raise ChatError(f"{failed} Add its issuer to the system's certificates, or to SSL_CERT_FILE.") from None
-            raise PassingError(f"{failed} Check the address and any proxy, and that the server is running.") from None
+            raise TransientError(f"{failed} Check the address and any proxy, and that the server is running.") from None
 
     def _bounded(self, response: httpx.Response) -> Iterator[bytes]:
         deadline = time.monotonic() + TIMEOUTS_PER_REPLY * self._settings.timeout_seconds
@@ -254,7 +254,7 @@ def _is_untrusted(error: BaseException | None) -> bool:
 
 
 def _pause(error: BaseException) -> bool | float:
-    return isinstance(error, PassingError) and (error.retry_after or True)
+    return isinstance(error, TransientError) and (error.retry_after or True)
 
 
 def _lines(data: Iterator[bytes]) -> Iterator[bytes]:

@@ -27,7 +27,7 @@ class RejectedError(RequestError):
     """The endpoint refuses this request as it is worded. It may take other fields."""
 
 
-class PassingError(ChatError):
+class TransientError(ChatError):
     """A fault that may be gone at the next try."""
 
     retry_after: float | None = None
@@ -55,7 +55,7 @@ def refusal(response: httpx.Response, data: bytes, address: str, key: str) -> Ch
         pause = retry_after(response.headers, datetime.now(UTC))
         if pause and pause > LONGEST_PAUSE_SECONDS:
             return ChatError(f"{answered}. It asks for a wait of {math.ceil(pause / 60):,} minutes; try again then.")
-        error = PassingError(f"{answered}. It is busy or failing; try again later.")
+        error = TransientError(f"{answered}. It is busy or failing; try again later.")
         error.retry_after = pause
         return error
     form = "in ?api-version=…" if "/openai/deployments/" in address else "in /v1"
@@ -68,7 +68,7 @@ def reported_fault(data: bytes, key: str) -> ChatError:
         return ChatError("The LLM's quota or credit is used up. Ask its administrator for more.")
     if _FILTER_CODES.search(data):
         return RequestError(FILTERED_PROMPT)
-    return PassingError(f"The LLM reported a fault: {_said(data, key)}. Try again later.")
+    return TransientError(f"The LLM reported a fault: {_said(data, key)}. Try again later.")
 
 
 def retry_after(headers: Mapping[str, str], now: datetime) -> float | None:

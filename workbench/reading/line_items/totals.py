@@ -48,7 +48,7 @@ LAST_AMOUNT = re.compile(
 )
 
 
-class Stated(NamedTuple):
+class StatedAmount(NamedTuple):
     label: str
     amount: Decimal
     place: Range
@@ -95,7 +95,7 @@ def totals_of(items: Sequence[LineItem], content: Content, style: NumberStyle) -
     return compared(items, agreeing.amount, agreeing.place) if agreeing else compared(items, None)
 
 
-def stated_amounts(content: Content, after: int, style: NumberStyle) -> Iterator[Stated]:
+def stated_amounts(content: Content, after: int, style: NumberStyle) -> Iterator[StatedAmount]:
     """The short lines from an offset on that end in an amount."""
     blocks = (block for block in content.blocks if block.start >= after and block.kind is not BlockKind.FURNITURE)
     label = ""
@@ -106,11 +106,11 @@ def stated_amounts(content: Content, after: int, style: NumberStyle) -> Iterator
         own = " ".join(text[: match.start() if match else LONGEST_TOTAL_LINE].replace("|", " ").split())
         if match and amount is not None and not NOT_MONEY.search(own) and not CARRIED.search(own):
             start, end = match.span("amount")
-            yield Stated(own or label, amount, Range(start=block.start + start, end=block.start + end))
+            yield StatedAmount(own or label, amount, Range(start=block.start + start, end=block.start + end))
         label = "" if match else own
 
 
-def _has_more_in_it(stated: Stated, total: Decimal, added: Decimal) -> bool:
+def _has_more_in_it(stated: StatedAmount, total: Decimal, added: Decimal) -> bool:
     if added:
         return abs(total + added - stated.amount) < CENT
     return stated.amount > total and GROSS.search(stated.label) is not None

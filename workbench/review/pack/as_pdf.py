@@ -75,10 +75,10 @@ def _drawable() -> frozenset[str]:
 
 def as_pdf(paper: Paper) -> bytes:
     with _one_at_a_time:
-        return _Setter(paper).pdf()
+        return _Typesetter(paper).pdf()
 
 
-class _Setter:
+class _Typesetter:
     def __init__(self, paper: Paper) -> None:
         self._paper, self._drawable = paper, _drawable()
         self._coded: set[str] = set()
@@ -121,7 +121,7 @@ class _Setter:
             [one_page, *([platypus.PageBreak(), *story] if story else [])],
             onFirstPage=self._frame,
             onLaterPages=self._frame,
-            canvasmaker=_Counting,
+            canvasmaker=_PageCountCanvas,
         )
         return file.getvalue()
 
@@ -183,8 +183,8 @@ class _Setter:
         canvas.setFont(REGULAR, 8)
         title = shortened(self._plain(Run(self._paper.title)), LONGEST_RUNNING_TITLE)
         canvas.drawString(MARGIN, baseline, f"{self._paper.kind}: {title}")
-        canvas.drawRightString(MARGIN + WIDTH - _Counting.ROOM, baseline, f"Page {document.page} of ")
-        canvas.doForm(_Counting.FORM)
+        canvas.drawRightString(MARGIN + WIDTH - _PageCountCanvas.ROOM, baseline, f"Page {document.page} of ")
+        canvas.doForm(_PageCountCanvas.FORM)
         canvas.setFont(BOLD, 9)
         canvas.setFillColor(blocks.STRUCK if self._paper.standing.isupper() else blocks.FAINT)
         canvas.drawRightString(MARGIN + WIDTH, A4[1] - MARGIN + 4 * mm, self._paper.standing)
@@ -215,7 +215,7 @@ class _Outlined(platypus.SimpleDocTemplate):  # type: ignore[misc]
             self.canv.addOutlineEntry(heading.words.shown, key, heading.level - 1)
 
 
-class _Counting(Canvas):  # type: ignore[misc]
+class _PageCountCanvas(Canvas):  # type: ignore[misc]
     """Each page refers to one drawing of the number of pages, which is made last."""
 
     FORM, ROOM = "pages", 14

@@ -15,7 +15,7 @@ from pydantic import BaseModel, computed_field
 from workbench.documents import Content, Document, Record
 from workbench.errors import UnreadableFileError, WorkbenchError
 from workbench.library import history
-from workbench.library.results import Filed, alterations
+from workbench.library.results import FullResult, alterations
 from workbench.review import signing
 from workbench.review.pack import layout
 from workbench.review.pack.layout import PackedCase, PackedHistory, PackedSource
@@ -196,7 +196,7 @@ class _Check:
             f"The source “{documents[i].name}” is missing." for i in case.state["cited"] if i not in there
         ]
         names = sorted(name for name in self._names if name.startswith(layout.RESULTS))
-        results = [result for name in names if (result := self._parsed(name, Filed))]
+        results = [result for name in names if (result := self._parsed(name, FullResult))]
         self._problems += alterations(
             chain, results, case.withheld_results if case.withheld else (), case.masked_results
         )

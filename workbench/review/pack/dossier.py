@@ -11,7 +11,7 @@ from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.results.answer import Answer, NoticeKind
 from workbench.results.checklist import Checklist
-from workbench.results.crosscheck import Comparing, CrossCheck
+from workbench.results.crosscheck import ComparisonResult, CrossCheck
 from workbench.results.graph import Report
 from workbench.results.memo import Memo
 from workbench.results.own_finding import OwnFinding
@@ -258,7 +258,7 @@ def _not_checked(body: Keepable) -> Iterator[str]:
         case Answer():
             yield from (*_unverified(body.verification), *(n.message for n in body.notices if n.kind in _LIMITS))
             yield "Whether the passage that was chosen is the right one, and whether the answer is complete"
-        case Comparing():
+        case ComparisonResult():
             yield from filter(None, (body.reason, *body.not_examined))
             yield "Pairs of statements that the search did not bring together: finding nothing proves nothing"
 
@@ -275,7 +275,7 @@ def _models(body: Keepable) -> tuple[str, ...]:
             used = body.trace.models
             named = (used.gen, used.embed, *used.local, *body.verification.models)
             return tuple(dict.fromkeys(name for name in named if name not in ("", "local")))
-        case Memo() | Comparing():
+        case Memo() | ComparisonResult():
             return body.models
         case OwnFinding():
             return ()

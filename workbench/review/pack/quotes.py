@@ -10,7 +10,7 @@ from typing import Any
 
 from workbench.documents import Content, Document, Span
 from workbench.library import history
-from workbench.library.results import Filed
+from workbench.library.results import FullResult
 from workbench.text.counting import counted
 from workbench.text.hashing import digest
 from workbench.text.quotes import Binder, Quotation
@@ -30,7 +30,7 @@ class Quotes:
         self._withheld = Counter(dict.fromkeys(withheld, 0))
         self._beyond_reach: list[str] = []
 
-    def check(self, results: Iterable[Filed], chain: Iterable[history.Entry], left_out: Collection[str]) -> None:
+    def check(self, results: Iterable[FullResult], chain: Iterable[history.Entry], left_out: Collection[str]) -> None:
         for result in results:
             if result.body is None:
                 why = "withheld" if result.id in left_out else "removed"

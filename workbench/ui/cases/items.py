@@ -7,7 +7,7 @@ import streamlit as st
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.review.events import CHECKS
-from workbench.review.listing import Showing
+from workbench.review.listing import ItemFilter
 from workbench.review.overview import Overview
 from workbench.review.records import Action, Item, ItemKind
 from workbench.text.counting import counted
@@ -27,13 +27,13 @@ LONGEST_TEXT = 220
 
 def show_items(case: Case, overview: Overview) -> None:
     counts = {
-        Showing.ALL: ("All", overview.total),
-        Showing.UNDECIDED: ("Undecided", overview.undecided),
-        Showing.STALE: ("Stale", overview.stale),
-        Showing.WAITING: ("More asked for", overview.waiting),
-        Showing.DECIDED: ("Decided", overview.decided),
+        ItemFilter.ALL: ("All", overview.total),
+        ItemFilter.UNDECIDED: ("Undecided", overview.undecided),
+        ItemFilter.STALE: ("Stale", overview.stale),
+        ItemFilter.WAITING: ("More asked for", overview.waiting),
+        ItemFilter.DECIDED: ("Decided", overview.decided),
     }
-    showing = st.session_state["showing"] = next((s for s in counts if s == address.get("showing")), Showing.ALL)
+    showing = st.session_state["showing"] = next((s for s in counts if s == address.get("showing")), ItemFilter.ALL)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.segmented_control(
             "Show",
@@ -48,7 +48,7 @@ def show_items(case: Case, overview: Overview) -> None:
     show_page(case, showing, ITEMS_A_PAGE)
 
 
-def show_page(case: Case, showing: Showing, size: int) -> None:
+def show_page(case: Case, showing: ItemFilter, size: int) -> None:
     page = workbench().reviews.items(case.name, showing, page=page_asked(), size=size)
     titles = Titles.in_case(case.name)
     if not page.items:

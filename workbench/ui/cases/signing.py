@@ -6,7 +6,7 @@ from workbench.jobs.board import JobKind
 from workbench.library.cases import Case
 from workbench.review.approval import same_person
 from workbench.review.case_file import CaseFile, Stage
-from workbench.review.listing import Showing
+from workbench.review.listing import ItemFilter
 from workbench.review.overview import Overview
 from workbench.text.counting import counted
 from workbench.ui import address
@@ -80,7 +80,7 @@ def _show_approval(case: Case, overview: Overview, file: CaseFile) -> None:
 def show_undecided(case: Case, overview: Overview) -> None:
     if case.name and overview.undecided:
         st.markdown(f"**{'Undecided when it was signed' if overview.signature else 'Still undecided'}**")
-        show_page(case, Showing.UNDECIDED, UNDECIDED_A_PAGE)
+        show_page(case, ItemFilter.UNDECIDED, UNDECIDED_A_PAGE)
 
 
 def _show_left_open(case: Case, overview: Overview, file: CaseFile) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from workbench.judge.figures import Figures
+from workbench.judge.quantity_comparison import Figures
 
 
 @pytest.mark.parametrize(
