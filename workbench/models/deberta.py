@@ -25,6 +25,8 @@ SPREAD = 128
 LARGEST_WEIGHT = 64
 # Keeps a row of zeros from dividing by zero.
 TINY = np.float32(1e-8)
+# Arrays of this size go to the runtime beside the graph. Written into it, they would be copied four times over.
+LARGE_ARRAY_BYTES = 100_000
 
 _TURN = (hadamard(SPREAD) / SPREAD**0.5).astype(np.float32)
 
@@ -49,8 +51,12 @@ class Deberta:
         """`layers` are those, counted from 1, whose hidden states `read` gives."""
         with safe_open(folder / WEIGHTS, "np") as weights:
             self._words = weights.get_tensor("deberta.embeddings.word_embeddings.weight")
-            model = _Graph(config, weights).classifier(layers)
+            graph = _Graph(config, weights)
+            model = graph.classifier(layers)
         options = onnxruntime.SessionOptions()
+        # The session may point into these, so they live as long as it does.
+        self._large = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in graph.large.values()]
+        options.add_external_initializers(list(graph.large), self._large)
         options.intra_op_num_threads = threads
         # Texts differ in length, and a memory plan would be kept for each.
         options.enable_mem_pattern = False
@@ -93,6 +99,7 @@ class _Graph:
             opset_imports=[onnx.helper.make_opsetid("", 17), onnx.helper.make_opsetid("com.microsoft", 1)],
         )
         self._names = (f"t{number}" for number in count())
+        self.large: dict[str, NDArray[Any]] = {}
 
     def classifier(self, layers: Sequence[int]) -> bytes:
         positions = self._weight("deberta.encoder.rel_embeddings.weight")
@@ -140,11 +147,12 @@ class _Graph:
     def _in_integers(self, rows: str, *layers: str) -> str:
         """Linear layers that read the same rows, with their outputs side by side."""
         op = self._op
-        weights = np.concatenate([self._weight(f"{layer}.weight") for layer in layers])
+        weights = np.concatenate([self._weights.get_tensor(f"{layer}.weight") for layer in layers], dtype=np.float32)
         bias = np.concatenate([self._weight(f"{layer}.bias") for layer in layers])
         weights = (weights.reshape(-1, SPREAD) @ _TURN).reshape(weights.shape)
-        steps = np.maximum(abs(weights).max(1), TINY) / LARGEST_WEIGHT
-        integers = np.rint(weights / steps[:, None]).astype(np.int8).T
+        steps = np.maximum(np.maximum(weights.max(1), -weights.min(1)), TINY) / LARGEST_WEIGHT
+        weights /= steps[:, None]
+        integers = np.rint(weights, out=weights).astype(np.int8).T
         turned = op("MatMul", op("Reshape", rows, np.array([-1, SPREAD])), _TURN)
         turned = op("Reshape", turned, np.array([-1, len(integers)]))
         scales = op("Add", op("ReduceMax", op("Abs", turned), axes=[1]), np.array(TINY))
@@ -174,5 +182,12 @@ class _Graph:
 
     def _constant(self, array: NDArray[Any]) -> str:
         name = next(self._names)
-        self._model.graph.initializer.append(onnx.numpy_helper.from_array(array, name))
+        if array.nbytes < LARGE_ARRAY_BYTES:
+            self._model.graph.initializer.append(onnx.numpy_helper.from_array(array, name))
+        else:
+            self.large[name] = np.ascontiguousarray(array)
+            kind = onnx.helper.np_dtype_to_tensor_dtype(array.dtype)
+            tensor = self._model.graph.initializer.add(name=name, dims=array.shape, data_type=kind)
+            tensor.data_location = onnx.TensorProto.EXTERNAL
+            tensor.external_data.add(key="location", value=name)
         return name
