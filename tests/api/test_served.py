@@ -1,5 +1,6 @@
-"""The routes of a running server, with the real models."""
+"""The routes of a running server, with the real models. Under its default settings, no test may make it call out."""
 
+import io
 import json
 import re
 import time
@@ -8,12 +9,18 @@ from urllib.parse import parse_qsl, urlsplit
 
 import httpx
 import pytest
+from PIL import Image, ImageDraw
 
-from tests.browser import PATIENCE_SECONDS, served
+from tests.browser import PATIENCE_SECONDS, served, watched
 from tests.graphs import ACT, DUTY, citing
+from tests.no_models import NO_MODELS
 from tests.scripted_chat import Say, ScriptedChat
 from workbench import Workbench
 from workbench.access.keys import Keys
+from workbench.models.local import LocalModels
+from workbench.settings.models import ModelSettings
+
+pytestmark = pytest.mark.models
 
 RISKS = "Risk,Title,Status,Severity\nR-1,Supplier delay,open,7\nR-2,Power cut,closed,9\nR-3,Late invoice,open,2\n"
 POLICY = "# Incident policy\n\nFirms shall report major incidents to the authority within thirty days.\n"
@@ -55,11 +62,20 @@ def events(lines):
 
 
 @pytest.fixture(scope="module")
-def client(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("home"), WORKBENCH_MODELS_OFFLINE="false") as client:
+def watched_server(tmp_path_factory):
+    assert [model.problem for model in LocalModels(ModelSettings()).get_all() if model.problem] == []
+    variables, calls = watched(tmp_path_factory.mktemp("watch"))
+    with serving(tmp_path_factory.mktemp("home"), WORKBENCH_MODELS_OFFLINE="false", **variables) as client:
         client.act = add(client, "ACT.md", ACT, source_id="law")
         client.risks = add(client, "risks.csv", RISKS)
-        yield client
+        yield client, calls
+
+
+@pytest.fixture
+def client(watched_server):
+    client, calls = watched_server
+    yield client
+    assert calls.read_text() == ""
 
 
 def test_a_nul_in_the_address_is_refused_by_name(client):
@@ -81,7 +97,14 @@ def test_a_graph_sent_to_a_case_comes_back_with_its_review_link(client):
     assert sliced.json()["text"] == DUTY
 
 
-@pytest.mark.models
+def test_a_scan_is_read(client):
+    page, scan = Image.new("RGB", (900, 300), "white"), io.BytesIO()
+    ImageDraw.Draw(page).text((50, 50), "The Supplier shall keep records.", fill="black", font_size=36)
+    page.save(scan, "PDF")
+    added = client.post("/v1/documents", files={"file": ("scan.pdf", scan.getvalue())}, data={"case": "scans"}).json()
+    assert client.get(f"/v1/documents/{added['id']}/slice?start=4&end=12").json()["text"] == "Supplier"
+
+
 def test_claims_are_verified_listed_and_rebuilt(client):
     memo = post(client, "/v1/verify", text=[DUTY, DUTY.replace("fourteen", "ninety")], document_id=client.act)
     assert [claim["label"] == "supported" for claim in memo["claims"]] == [True, False]
@@ -93,7 +116,6 @@ def test_claims_are_verified_listed_and_rebuilt(client):
     assert post(client, "/api/v1/claims/rebuild_fts")["indexed"] > 5
 
 
-@pytest.mark.models
 def test_search_and_ask(client):
     scope = {"top_k": 5, "document_id": None, "batch_id": None}
     assert "central bank" in post(client, "/v1/search", query="competent authority", **scope)["hits"][0]["text"]
@@ -105,7 +127,6 @@ def test_search_and_ask(client):
     assert set(asked["citations"][0]) >= cited
 
 
-@pytest.mark.models
 def test_generate_leaves_a_trace(client):
     question = "Which open risks have severity 5 or higher?"
     unset = dict.fromkeys(("atValidTime", "atTxTime", "budgetTokens", "model", "maxTokens"))
@@ -136,7 +157,6 @@ def test_generate_leaves_a_trace(client):
     assert "".join(data["delta"] for name, data in streamed if name == "chunk") == streamed[-1][1]["draft"]
 
 
-@pytest.mark.models
 def test_a_cross_check_is_queued_and_then_polled(client):
     policy = add(client, "policy.md", POLICY, case="audit")
     started = client.post("/v1/cross-check", json={"document_ids": [client.act, policy], "lang": None})
@@ -151,7 +171,6 @@ def test_a_cross_check_is_queued_and_then_polled(client):
     assert client.get(f"/v1/documents/{policy}").status_code == 404
 
 
-@pytest.mark.models
 def test_a_checklist_is_queued_polled_and_downloaded(client):
     sent = {"requirements": [{"text": DUTY, "examples": ["Incidents are reported."]}], "suppliers": {"A": [client.act]}}
     path = f"/v1/checklist/{client.post('/v1/checklist', json=sent | {'case': 'audit'}).json()['id']}"
@@ -177,12 +196,11 @@ def test_the_openapi_page_loads_only_our_own_files(client):
     assert all("html" not in client.get(address).headers["content-type"] for address in addresses)
 
 
-@pytest.mark.models
 def test_a_dropped_stream_loses_no_answer_and_the_log_holds_no_text_or_key(tmp_path, capsys):
     with ScriptedChat(Say("The central bank is the competent authority. [S1]", delay=0.1)) as llm:
         chat = {"BASE_URL": llm.settings().base_url, "MODEL": "scripted", "API_KEY": "sk-private"}
         variables = {f"WORKBENCH_CHAT_{name}": value for name, value in chat.items()}
-        with serving(tmp_path, **variables) as client:
+        with serving(tmp_path, **NO_MODELS, **variables) as client:
             add(client, "ACT.md", ACT, case="A")
             client.post("/v1/validate", json={"graph": DUTY})
             asked = {"question": "Who is the competent authority?", "stream": True, "case": "A"}

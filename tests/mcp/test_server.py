@@ -9,21 +9,24 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.graphs import DUTY, citing
+from workbench.mcp.server import create_server
 
 
-def talk(conversation):
+def talk(conversation, server=None):
+    """With the command, unless a server is given. That one uses the models which this process has loaded."""
+
     async def run():
         command = StdioServerParameters(
             command=sys.executable, args=["-m", "workbench.cli", "mcp"], env=dict(os.environ)
         )
-        async with Client(command) as client:
+        async with Client(server or command) as client:
             await conversation(client)
 
     asyncio.run(run())
 
 
 @pytest.mark.models
-def test_an_agent_finds_a_provision_quotes_it_and_checks_itself(act, add_text):
+def test_an_agent_finds_a_provision_quotes_it_and_checks_itself(workbench, act, add_text):
     add_text(DUTY.replace("fourteen", "thirty"), "policy.md", case="A")
 
     async def conversation(client):
@@ -61,7 +64,7 @@ def test_an_agent_finds_a_provision_quotes_it_and_checks_itself(act, add_text):
         refused = await client.call_tool("get_provision", {"canonical_ref": "ACT:art_9"})
         assert refused.is_error and "ACT has no article 9" in refused.content[0].text
 
-    talk(conversation)
+    talk(conversation, create_server(workbench))
 
 
 def test_a_misspelt_scope_is_refused(no_models, act):

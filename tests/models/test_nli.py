@@ -1,10 +1,7 @@
 import numpy as np
 import pytest
-import torch
-from transformers import DebertaV2Config, DebertaV2ForSequenceClassification
 
 from workbench.errors import ModelUnavailableError
-from workbench.models import deberta
 from workbench.models.local import LocalModels
 from workbench.models.nli import LAYERS_FROM_TOP, Nli
 from workbench.settings.models import ModelSettings
@@ -33,7 +30,14 @@ def test_a_model_with_other_labels_is_refused():
         Nli(LocalModels(ModelSettings(nli=ModelSettings().reranker))).load()
 
 
+@pytest.mark.models
 def test_our_8_bit_graph_gives_the_librarys_result_also_past_the_exact_positions(tmp_path):
+    # Imported here, since every process that collects this file would take ten seconds for them.
+    import torch
+    from transformers import DebertaV2Config, DebertaV2ForSequenceClassification
+
+    from workbench.models import deberta
+
     torch.manual_seed(0)
     config = DebertaV2Config(
         vocab_size=50,
