@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -66,6 +67,13 @@ def test_every_command_is_documented_and_every_setting_that_is_named_exists():
     assert [name for name in get_command(app).commands if f"workbench {name}" not in MANUAL] == []
     named = {f"setting {name}" for name in re.findall(r"WORKBENCH_[A-Z0-9_]*[A-Z0-9]\b", MANUAL)}
     assert named - set(settings()) == set()
+
+
+def test_the_diagram_has_the_layers_that_import_linter_holds():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    held = [re.split(" [:|] ", layer) for layer in project["tool"]["importlinter"]["contracts"][0]["layers"]]
+    [diagram] = examples("mermaid")
+    assert [box.split(" · ") for box in re.findall(r'\["([^":]+)', diagram)] == held
 
 
 def test_every_link_leads_somewhere():

@@ -46,7 +46,9 @@ def fault(reply):
 
 def guarded_routes(client):
     paths = client.get("/openapi.json").json()["paths"]
-    return {(method.upper(), path) for path in paths for method in paths[path] if path.startswith(("/v1", "/api"))}
+    found = {(method.upper(), path) for path in paths for method in paths[path] if path.startswith(("/v1", "/api"))}
+    assert ("POST", "/v1/verify") in found
+    return found
 
 
 def test_every_route_wants_a_key(connect):

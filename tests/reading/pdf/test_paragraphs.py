@@ -162,7 +162,9 @@ def test_a_table_of_contents_is_no_statement():
 def test_real_files_say_what_their_pages_show(public_data, name):
     content = read((public_data / "files" / name).read_bytes())
     cases = map(json.loads, (public_data / "files" / "expected.jsonl").read_text(encoding="utf-8").splitlines())
-    for case in (case for case in cases if case["file"] == name):
+    cases = [case for case in cases if case["file"] == name]
+    assert cases
+    for case in cases:
         pattern = r"[\s|]+".join(map(re.escape, (case.get("phrase") or case["absent"]).split()))
         pages = [content.page_at(match.start()) for match in re.finditer(pattern, content.text)]
         assert case["page"] in pages if "phrase" in case else not pages, case
