@@ -19,8 +19,9 @@ from benchmarks.training.fit_clause_types import without
 from benchmarks.training.type_examples import written
 from workbench import Workbench
 from workbench.evidence.clause_types import fitted_types
-from workbench.evidence.topics import TopicFinder, TopicWeights, fitted_weights
+from workbench.evidence.topics import FITTED, TopicFinder, TopicWeights
 from workbench.library.intake import Filing, Upload
+from workbench.models.linear import fitted
 from workbench.progress import silent
 from workbench.requests import Rule
 from workbench.results.checklist import Outcome
@@ -54,7 +55,7 @@ def learning(workbench: Workbench, data: Path, options: argparse.Namespace) -> N
     for case in rows(folder / "cases.jsonl"):
         if case["document_ids"][0] in ids:
             cases[case["topic"]].append(case)
-    weights = TopicWeights.model_validate_json(options.weights.read_bytes()) if options.weights else fitted_weights()
+    weights = fitted(TopicWeights, options.weights or FITTED)
     for decisions in options.decisions:
         tally = defaultdict(list)
         for topic, own in cases.items():

@@ -9,7 +9,7 @@ from itertools import combinations
 from benchmarks.training.cache import FolderStore
 from benchmarks.training.examples import HERE, as_reading, places
 from workbench.crosscheck.candidates import Candidate, candidates
-from workbench.crosscheck.compared import Compared, comparable_rows, role_of
+from workbench.crosscheck.compared import ComparedDocument, comparable_rows, role_of
 from workbench.evidence import Finder
 from workbench.models.local import LocalModels
 from workbench.settings.models import ModelSettings
@@ -46,14 +46,16 @@ def labelled_candidates(store: FolderStore) -> list[Labelled]:
             if file.suffix in (".md", ".csv"):
                 reading = as_reading(file.name, file.read_bytes())
                 role = role_of(reading, models)
-                documents[file.name] = Compared(reading, finder.scope([reading]), role, comparable_rows(reading))
+                documents[file.name] = ComparedDocument(
+                    reading, finder.scope([reading]), role, comparable_rows(reading)
+                )
         lines = map(json.loads, (folder / "findings.jsonl").read_bytes().splitlines())
         found += _labelled(folder.name, documents, list(lines))
     return found
 
 
-def _labelled(bundle: str, documents: dict[str, Compared], lines: list[dict]) -> Iterator[Labelled]:
-    def rows(side: dict) -> list[tuple[Compared, int]]:
+def _labelled(bundle: str, documents: dict[str, ComparedDocument], lines: list[dict]) -> Iterator[Labelled]:
+    def rows(side: dict) -> list[tuple[ComparedDocument, int]]:
         document = documents[side["file"]]
         found = places(side["quote"], document.reading.text)
         spans = [(row, document.clauses[row].span) for row in document.rows]

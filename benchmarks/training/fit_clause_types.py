@@ -27,7 +27,6 @@ from workbench.evidence.clause_types import ClauseTypes, unit
 from workbench.evidence.term_vectors import COLUMNS, rarities, term_counts, weighted
 from workbench.evidence.topics import TopicFinder, TopicScope, TopicWeights
 from workbench.judge.opinion import Stance
-from workbench.results.checklist import Requirement
 from workbench.settings.models import ModelSettings
 
 BACKGROUND = 9000
@@ -179,8 +178,7 @@ class Training:
                 yield Request(within, twins.document, finder.topic(twins.lookalike), [], "rule")
 
     def statement(self, request: Request) -> str:
-        text = request.topic.text
-        return self._roles(request.document).named(text, Requirement(text=text))
+        return self._roles(request.document).named(request.topic.text)
 
     def case(self, request: Request) -> Case:
         listed = self.scope(request.document).shortlist(self.statement(request), vector=request.topic.vector)

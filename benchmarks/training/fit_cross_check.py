@@ -19,9 +19,8 @@ from benchmarks.training.bundles import labelled_candidates, listed
 from benchmarks.training.cache import FolderStore, RememberingNli
 from benchmarks.training.examples import HERE
 from benchmarks.training.fit_judge import held_out_head
-from workbench.crosscheck.checker import LEAST_PROMISE
-from workbench.crosscheck.compared import title_vector
-from workbench.crosscheck.fitted import FITTED
+from workbench.crosscheck.checker import LEAST_RELATED
+from workbench.crosscheck.compared import WEIGHTS, title_vector
 from workbench.crosscheck.judging import opinions, verdict_signals
 from workbench.judge import Opinion, Question
 from workbench.models.linear import Linear
@@ -50,7 +49,7 @@ def fit(
         biases=biases.astype(float).round(3).tolist(),
         fitted_on={"examples": len(rows), "embedder": settings.embedder},
     )
-    (FITTED / f"{name}.json").write_text(linear.model_dump_json() + "\n")
+    (WEIGHTS / f"{name}.json").write_text(linear.model_dump_json() + "\n")
     folds = (
         list(GroupKFold(7).split(rows, groups=groups)) if groups else StratifiedKFold(5, shuffle=True, random_state=0)
     )
@@ -66,13 +65,13 @@ def fit_roles() -> None:
     print(f"Roles: {np.mean(np.unique(roles)[chances.argmax(1)] == roles):.2f} of {len(roles)} titles")
 
 
-def fit_promise(store: FolderStore) -> None:
+def fit_related(store: FolderStore) -> None:
     pairs = labelled_candidates(store)
     rows = np.array([list(each.candidate.signals.values()) for each in pairs], dtype=float)
     labels = ["related" if each.is_related else "unrelated" for each in pairs]
-    read = fit("promise", rows, labels, pairs[0].candidate.signals, [each.bundle for each in pairs], c=30)[:, 0]
+    read = fit("related", rows, labels, pairs[0].candidate.signals, [each.bundle for each in pairs], c=30)[:, 0]
     kinds = np.array([each.kind for each in pairs])
-    for least in (0, LEAST_PROMISE / 2, LEAST_PROMISE, 2 * LEAST_PROMISE):
+    for least in (0, LEAST_RELATED / 2, LEAST_RELATED, 2 * LEAST_RELATED):
         found = [
             f"{sum(kinds[read >= least] == kind)} of {listed(kind)} {kind}" for kind in ("contradiction", "support")
         ]
@@ -88,7 +87,7 @@ def fit_verdicts(store: FolderStore, folder: Path) -> None:
 
     signals, pairs = [], []
     for pair in labelled_candidates(store):
-        if pair.candidate.promise >= LEAST_PROMISE and (
+        if pair.candidate.chance_related >= LEAST_RELATED and (
             read := opinions(pair.candidate, partial(opinion, pair.bundle))
         ):
             signals.append(verdict_signals(pair.candidate, *read))
@@ -110,7 +109,7 @@ def main() -> None:
     store = FolderStore(options.cache)
     if options.stage == "pairs":
         fit_roles()
-        fit_promise(store)
+        fit_related(store)
     else:
         fit_verdicts(store, options.cache)
 

@@ -18,7 +18,6 @@ from benchmarks.training.examples import Twins, examples, places, reading_of
 from workbench.evidence import Finder, Scope
 from workbench.evidence.finder import RERANKED
 from workbench.evidence.ranker import FITTED, Ranker
-from workbench.evidence.signals import SIGNALS
 from workbench.models.local import LocalModels
 from workbench.settings.models import ModelSettings
 
@@ -82,7 +81,7 @@ def main() -> None:
         scope = scope_of(twins.document)
         lists.append(listed := scope.shortlist(twins.false if number % 2 else twins.true))
         right = [row for rows in deciding_rows(twins, scope, options.data) for row in rows]
-        cases.append((listed.signals.astype(float), np.isin(listed.rows, right)))
+        cases.append((np.column_stack(list(listed.signals.values())).astype(float), np.isin(listed.rows, right)))
     report("By signals", cases, groups)
     first, second_cases = fit(cases), []
     sample = np.random.default_rng(0).permutation(len(cases))[:RERANKED_STATEMENTS]
@@ -96,7 +95,7 @@ def main() -> None:
     report("The sample, with the reranker", second_cases, [groups[at] for at in sample])
     settings = ModelSettings()
     ranker = Ranker(
-        first=dict(zip(SIGNALS, first.round(3).tolist(), strict=True)),
+        first=dict(zip(lists[0].signals, first.round(3).tolist(), strict=True)),
         second=dict(zip(("first", "reranker"), fit(second_cases).round(3).tolist(), strict=True)),
         fitted_on={"statements": len(cases), "embedder": settings.embedder, "reranker": settings.reranker},
     )

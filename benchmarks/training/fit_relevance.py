@@ -16,24 +16,24 @@ from benchmarks.training.fit_judge import held_out_head
 from benchmarks.training.requirements import findings
 from workbench.checklists import relevance
 from workbench.evidence import Excerpt
-from workbench.evidence.topics import Found
-from workbench.judge.decision import Trial, decide, trials
+from workbench.evidence.topics import TopicRanking
+from workbench.judge.decision import JudgedExcerpt, decide, judge_until_settled
 from workbench.judge.opinion import Opinion, Question
 from workbench.models.linear import Linear
 from workbench.models.local import LocalModels
 from workbench.settings.models import ModelSettings
 
 
-def are_right(request: Request, found: Found, tried: list[Trial]) -> np.ndarray:
+def are_right(request: Request, found: TopicRanking, judged: list[JudgedExcerpt]) -> np.ndarray:
     right = [found.ranking.scope.index.locate(row)[1] for row in request.right]
-    return np.array([any(clause in right for clause in trial.excerpt.clauses) for trial in tried])
+    return np.array([any(clause in right for clause in one.excerpt.clauses) for one in judged])
 
 
-def report(read: list[tuple[Request, Found, list[Trial]]]) -> None:
+def report(read: list[tuple[Request, TopicRanking, list[JudgedExcerpt]]]) -> None:
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    for request, found, tried in read:
-        decision = decide(tried, Question.MET, relevance.chances_on_point(request.topic, found, tried))
-        rightly = are_right(request, found, tried)[[trial.excerpt for trial in tried].index(decision.excerpts[0])]
+    for request, found, judged in read:
+        decision = decide(judged, Question.MET, relevance.chances_on_point(request.topic, found, judged))
+        rightly = are_right(request, found, judged)[[one.excerpt for one in judged].index(decision.excerpts[0])]
         elsewhere = " elsewhere" * bool(request.right and not rightly)
         tallies[f"{request.kind}, {request.stance if request.right else 'absent'}"][decision.label + elsewhere] += 1
     for name, tally in sorted(tallies.items()):
@@ -53,13 +53,13 @@ def main() -> None:
         return held_out_head(options.cache, document).opinion(nli.read(*texts), *texts, Question.MET)
 
     read = [
-        (request, found, trials(found.ranking, partial(opinion, request.document), relevance.MOST_READ))
+        (request, found, judge_until_settled(found.ranking, partial(opinion, request.document), relevance.MOST_READ))
         for request, found in findings(options.data, store)
         if found.ranking.rows
     ]
     cases = []
-    for request, found, tried in read:
-        rows, right = [relevance.signals(request.topic, found, t) for t in tried], are_right(request, found, tried)
+    for request, found, judged in read:
+        rows, right = [relevance.signals(request.topic, found, t) for t in judged], are_right(request, found, judged)
         cases.append(Case(np.array([list(row.values()) for row in rows]), right, request.kind, absent=not right.any()))
     model = Linear(
         classes=("on point",),

@@ -22,12 +22,11 @@ from benchmarks.training.plain_lessons import plain_lessons
 from benchmarks.training.public import public_cases, rankings
 from benchmarks.training.requirements import findings
 from workbench.checklists.roles import Roles
-from workbench.crosscheck.checker import LEAST_PROMISE
-from workbench.crosscheck.judging import framings
+from workbench.crosscheck.checker import LEAST_RELATED
+from workbench.crosscheck.judging import judge_inputs
 from workbench.evidence import Scope
 from workbench.judge.opinion import Fault, Question, Stance
 from workbench.models.local import LocalModels
-from workbench.results.checklist import Requirement
 from workbench.settings.models import ModelSettings
 from workbench.text.modality import Modality
 
@@ -72,7 +71,7 @@ def _on_a_document(twins: Twins, scope: Scope, data: Path, chance: random.Random
     right = {row for rows in quoted for row in rows}
     if twins.style == "rule":
         roles = Roles([reading_of(data, twins.document)])
-        true, false = (roles.named(text, Requirement(text=text)) for text in (twins.true, twins.false))
+        true, false = (roles.named(text) for text in (twins.true, twins.false))
         twins = replace(twins, true=true, false=false)
     with_runner_up = chance.choice((Stance.SUPPORTS, None))
     for lesson in _both(twins, Question.MET if twins.style == "rule" else Question.STATED) if quoted else ():
@@ -108,14 +107,14 @@ def _on_bundles(store: FolderStore, share: int, shares: int) -> Iterator[Lesson]
     """Pairs that the cross-check really proposes. A listed one is taught both ways round."""
     for pair in labelled_candidates(store)[share::shares]:
         listed = pair.kind != "unlisted"
-        if not listed and pair.candidate.promise < LEAST_PROMISE:
+        if not listed and pair.candidate.chance_related < LEAST_RELATED:
             continue
         # Code knows that a rule is no evidence of a deed. Taught as a plan, "shall" would stop meeting "must".
         if pair.detail == "planned" and pair.candidate.clauses[1].modality is not Modality.STATEMENT:
             continue
         stance = _STANCES.get(pair.kind, Stance.LEAVES_OPEN if pair.detail == "planned" else Stance.UNRELATED)
         fault = Fault(pair.detail) if stance in (Stance.CONTRADICTS, Stance.LEAVES_OPEN) else None
-        for back, shown in enumerate(framings(pair.candidate)[: 1 + listed]):
+        for back, shown in enumerate(judge_inputs(pair.candidate)[: 1 + listed]):
             lesson = Lesson(shown.clause, shown.statement, shown.question, stance, pair.bundle, pair.kind, fault=fault)
             yield replace(lesson, against=pair.words[1 - back], claimed=pair.words[back], reversed=bool(back))
 

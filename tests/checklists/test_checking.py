@@ -182,6 +182,16 @@ def test_what_one_of_a_suppliers_documents_takes_back_is_a_conflict(workbench, a
     assert [side.document_id for side in both.clauses[:2]] == [annex.id, contract.id]
 
 
+def test_what_an_annex_in_the_same_file_takes_back_is_a_conflict(workbench, add_text):
+    annex = "\n## Annex 2\n\nThe desk is open on weekdays.\n\nBackups are not encrypted.\n\nStaff wear badges."
+    [cell] = workbench.checklist([BACKUPS], [add_text(CONTRACT + annex, "whole.md").id]).rows[0].cells
+    assert cell.outcome == "conflict"
+    assert [side.quote for side in cell.clauses[:2]] == [
+        "Backups are not encrypted.",
+        "The Supplier shall encrypt backups.",
+    ]
+
+
 def test_a_laws_long_sentence_is_not_met_by_its_core_alone(workbench, add_text):
     rule = (
         "Taking into account the nature of the processing, the processor shall assist the controller by appropriate "
@@ -190,14 +200,14 @@ def test_a_laws_long_sentence_is_not_met_by_its_core_alone(workbench, add_text):
     )
     terms = add_text("1. The Processor will help the Controller to respond to data subjects' access requests.")
     [cell] = workbench.checklist([rule], [terms.id]).rows[0].cells
-    assert (cell.outcome, cell.quotes, "The rest was not found" in cell.explanation) == ("nothing found", (), True)
+    assert (cell.outcome, cell.quotes) == ("nothing found", ())
     assert "will help the Controller" in cell.nearest.quote
 
 
 def llm_reply(prompt):
     known = re.search(r'label="(E\d)"', prompt)[1]
     return {
-        "verdict": "met",
+        "label": "supported",
         "confidence": 0.8,
         "evidence_ids": [known if "cars" in prompt else "E99"],
         "rationale": "So.",

@@ -24,20 +24,6 @@ def test_a_provision_gives_its_points_and_a_policy_its_duties():
     ]
 
 
-def test_a_requirement_knows_what_it_cites_in_its_own_act():
-    act = reading(
-        "# Carriage Act\n\n## Article 1\n\n### Sealed crates\n\nCrates are sealed.\n\n"
-        "## Article 2\n\n### Cold storage\n\nFish is cooled.\n\n## Article 3\n\n### Duties\n\n"
-        "1. Vans are washed daily. So are trailers.\n\n"
-        "2. The carrier shall observe Articles 1 to 2 and paragraph 1.\n\n"
-        "3. The carrier shall observe Article 2 of the Roads Act."
-    )
-    assert [each.cited for each in requirements_of(act)] == [
-        ("Sealed crates", "Cold storage", "Vans are washed daily."),
-        (),
-    ]
-
-
 def test_a_spreadsheet_gives_its_rows():
     sheet = reading(
         "Owner,Req ID,Requirement,Notes\nIT,R-1,Backups are encrypted at rest,Asked for at the last board meeting\n"

@@ -56,10 +56,3 @@ def test_a_checklist_that_was_taken_from_a_policy_is_withheld_and_removed_with_i
 def test_bad_requirements_are_refused_before_any_model_works(workbench, add_text, requirements, fault):
     with pytest.raises(WorkbenchError, match=fault):
         workbench.checklist(requirements, [add_text("Keys are kept in a safe.").id])
-
-
-def test_a_rule_that_was_saved_from_a_policy_still_knows_its_point(workbench, add_text):
-    policy = add_text("1.1 A contract must state:\n\n(a) the price; and\n\n(b) the term.", "policy.md")
-    wanted = workbench.lookups.requirements(policy.id)
-    workbench.checklists.save("Policy", [*wanted.rules, *FIRST], source=wanted.source)
-    assert [each.point for each in workbench.lookups.requirements("Policy").listed] == ["the price", "the term", ""]

@@ -238,7 +238,7 @@ def test_a_failing_llm_leaves_the_local_findings(workbench, late):
         workbench.llm.connect(server.url, "scripted")
         check = workbench.cross_check(late)
     assert [(each.kind, each.basis) for each in check.findings] == [("contradiction", "values")]
-    assert "The LLM gave no usable answer" in check.not_examined[-1]
+    assert "The LLM gave no usable opinion" in check.not_examined[-1]
 
 
 @pytest.mark.models

@@ -2,7 +2,7 @@ import pytest
 
 from tests.crosscheck.sources import reading
 from tests.derived import Derived
-from workbench.crosscheck.compared import Compared, comparable_rows
+from workbench.crosscheck.compared import ComparedDocument, comparable_rows
 from workbench.crosscheck.rows import row_against_row
 from workbench.evidence import Scope
 from workbench.evidence.clauses import clause_index
@@ -13,7 +13,9 @@ ORDER = "Part,Item,Unit price (EUR),Quantity\nV-10,Brass valve,12.50,400\nV-11,S
 
 def table(text, name, kind="csv"):
     read = reading(text, f"{name}.{kind}")
-    return Compared(read, Scope(ScopeIndex([clause_index(read)], Derived()), [], [], None), None, comparable_rows(read))
+    return ComparedDocument(
+        read, Scope(ScopeIndex([clause_index(read)], Derived()), [], [], None), None, comparable_rows(read)
+    )
 
 
 def differences(other):

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.crosscheck.sources import reading
-from workbench.crosscheck.budget import fair_parts
+from workbench.crosscheck.budget import in_turns
 from workbench.crosscheck.subjects import subjects
-from workbench.crosscheck.verdicts import as_findings, met, opposed, sorted_out
+from workbench.crosscheck.verdicts import as_findings, findings_and_leads, met, opposed
 from workbench.evidence.clauses import clauses
 from workbench.results.verification import Aspect, Difference
 
@@ -30,35 +30,20 @@ def test_pairs_that_share_a_sentence_share_their_subject():
     assert subjects([(NOTICE, LATER), (KEYS, OTHER), (LATER, LATEST)]) == ["Incident notice", "Keys", "Incident notice"]
 
 
-@pytest.mark.parametrize(
-    ("one", "other", "subject"),
-    [
-        ("We keep backup tapes for 5 years.", "Old backup tapes go after 2 years.", "Backup tapes"),
-        (
-            "The Client shall pay each invoice in 30 days.",
-            "The Client pays each invoice in 45 days.",
-            "Pay each invoice",
-        ),
-        ("Staff shall not use bleach in rooms.", "Staff shall use bleach in the rooms.", "Use bleach in rooms"),
-        ("Never move a database without consent.", "We can copy the database without asking.", "Database"),
-        ("The Client is in Leeds.", "The Client is in Hull.", "Client"),
-        ("Records stay in Norway.", "The archive went to Lima.", "Records stay in Norway"),
-    ],
-)
-def test_without_a_heading_the_subject_is_in_the_clauses_own_words(one, other, subject):
-    a, b = clauses(reading(f"{one}\n\n{other}"))
-    assert subjects([(a, b)]) == [subject]
+def test_without_a_heading_that_fits_both_the_subject_is_how_the_first_opens():
+    a, b = clauses(reading("Each invoice shall be paid by the Client in full and in euros.\n\nWe pay in pounds."))
+    assert subjects([(a, b), (KEYS, LATEST)]) == ["Each invoice shall be paid by the Client in full…", "Lock up"]
 
 
 def test_conflicts_come_first_and_doubtful_pairs_are_leads():
     support, sure = met(KEYS, OTHER, 0.9, frozenset()), conflict(NOTICE, LATER, 0.6)
     doubtful, idle = conflict(NOTICE, LATEST, 0.3), conflict(KEYS, LATEST, 0.1)
-    assert sorted_out([support, idle, doubtful, sure]) == ([sure, support], [doubtful])
+    assert findings_and_leads([support, idle, doubtful, sure]) == ([sure, support], [doubtful])
 
 
 def test_a_sentence_conflicts_with_one_sentence_of_each_other_document():
     best, weaker, third = conflict(NOTICE, LATER, 0.9), conflict(NOTICE, OTHER, 0.8), conflict(NOTICE, LATEST, 0.7)
-    assert sorted_out([weaker, third, best, conflict(LATER, NOTICE, 0.6)]) == ([best, third], [weaker])
+    assert findings_and_leads([weaker, third, best, conflict(LATER, NOTICE, 0.6)]) == ([best, third], [weaker])
 
 
 @pytest.mark.parametrize(
@@ -67,10 +52,9 @@ def test_a_sentence_conflicts_with_one_sentence_of_each_other_document():
 def test_each_row_may_break_a_rule_but_a_fact_conflicts_with_one(sentence, found):
     (said,) = clauses(reading(sentence, "note.md"))
     rows = clauses(reading("| Order | Refund |\n|---|---|\n| A1 | EUR 60 |\n| A2 | EUR 70 |", "refunds.md"))
-    findings, leads = sorted_out([conflict(said, row, 0.9) for row in rows])
+    findings, leads = findings_and_leads([conflict(said, row, 0.9) for row in rows])
     assert (len(findings), len(leads)) == (found, 2 - found)
 
 
-@pytest.mark.parametrize(("needs", "budget", "parts"), [([2, 50, 50], 22, [2, 10, 10]), ([2, 3], 22, [2, 3])])
-def test_each_gets_an_equal_part_of_a_budget_or_all_that_it_needs(needs, budget, parts):
-    assert list(fair_parts(needs, budget)) == parts
+def test_each_gets_an_equal_part_of_a_budget_or_all_that_it_needs():
+    assert in_turns([[0], [1, 2, 3], [4, 5]]) == [0, 1, 4, 2, 5, 3]

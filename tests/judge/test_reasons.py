@@ -7,7 +7,7 @@ from workbench.evidence.clauses import clauses
 from workbench.evidence.excerpts import Selection
 from workbench.evidence.parties import parties
 from workbench.judge import ClaimText, Opinion, Question, overruled
-from workbench.judge.decision import Trial, decide
+from workbench.judge.decision import JudgedExcerpt, decide
 from workbench.judge.judged import as_judged
 from workbench.judge.opinion import Fault
 from workbench.judge.reasons import difference
@@ -20,7 +20,7 @@ TRUE = "The Supplier must notify a breach within 48 hours."
 def judged(claim, opinion, *, calibrated=True):
     position = next(at for at, clause in enumerate(CLAUSES) if clause.section == "Clause 1.1")
     excerpt = Selection(CLAUSES, position).excerpt(claim, parties(CONTRACT), 1)
-    decision = decide([Trial(excerpt, opinion)], Question.STATED)
+    decision = decide([JudgedExcerpt(excerpt, opinion)], Question.STATED)
     return as_judged("c1", ClaimText(claim), decision, None, calibrated=calibrated)
 
 
@@ -81,7 +81,7 @@ def test_a_failed_quote_overrules_a_sure_model():
 )
 def test_a_rule_is_called_broken_only_where_that_is_likelier_than_met(opinion, label):
     excerpt = Selection(CLAUSES, 0).excerpt(TRUE, parties(CONTRACT), 1)
-    assert decide([Trial(excerpt, opinion)], Question.MET).label is label
+    assert decide([JudgedExcerpt(excerpt, opinion)], Question.MET).label is label
 
 
 @pytest.mark.parametrize(

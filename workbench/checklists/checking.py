@@ -2,27 +2,27 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from workbench.checklists.incorporation import CLAUSE_TYPE, missing_documents
-from workbench.checklists.llm import ask_llm
+from workbench.checklists.requirement_lists import lists_requirements
 from workbench.checklists.requirements import Requirements
 from workbench.checklists.roles import Roles
-from workbench.checklists.verdicts import Asked, Verdict, as_reviewers_decided, verdict_on
-from workbench.checklists.wish_lists import lists_requirements
+from workbench.checklists.verdicts import PreparedRule, Verdict, llm_verdict, verdict_on
 from workbench.documents import Reading
 from workbench.errors import ModelUnavailableError, WorkbenchError
 from workbench.evidence import Clause
 from workbench.evidence.clauses import clause_index
 from workbench.evidence.sides import side_of
-from workbench.evidence.topics import Found, TopicFinder, TopicScope
-from workbench.judge import Judge
-from workbench.judge.decision import LIKELY_FROM
+from workbench.evidence.topics import TopicFinder, TopicRanking, TopicScope
+from workbench.judge import Judge, Question
+from workbench.judge.decision import LIKELY_FROM, Decision
 from workbench.judge.judge import LONGEST_CLAIM
 from workbench.judge.language import foreign_language, is_english
+from workbench.judge.llm import Consultation, ask_llm
 from workbench.library.catalogue import Catalogue
 from workbench.library.examples import Example, Examples, Lesson
-from workbench.models.chat import ChatClient, failures
+from workbench.models.chat import ChatClient
 from workbench.progress import Progress
 from workbench.results.checklist import (
     Checklist,
@@ -47,10 +47,11 @@ _DRAFTING_NOTE = re.compile(r"\[\s*(?:drafting|insert|optional|note)", re.IGNORE
 _DEFINITION = re.compile(r".{0,60}[\"”’']\)? (?:shall )?(?:means?|ha(?:s|ve) the meaning)\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Cell:
+    asked: PreparedRule
     verdict: Verdict
-    found: Found | None = None
+    found: TopicRanking | None = None
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Checker:
         columns: list[Supplier] = []
         try:
             self.judge.nli.load(progress)
-            asked = [self._asked(*each) for each in zip(wanted.values(), learned, strict=True)]
+            asked = [self._prepared(*each) for each in zip(wanted.values(), learned, strict=True)]
             for number, (name, own) in enumerate(suppliers.items()):
                 column = _Column(self, name, own, unusable, progress)
                 cells.append([])
@@ -106,7 +107,7 @@ class Checker:
             *self._cautions(columns),
             *requirements.notices,
         ]
-        llm = self._ask_llm(self.chat, asked, cells, notices, progress) if self.chat else ()
+        llm = self._ask_llm(Consultation(self.chat, notices, progress), cells) if self.chat else ()
         rows = [
             ChecklistRow(
                 id=id_,
@@ -143,12 +144,12 @@ class Checker:
             return "It reads as a list of requirements, which does not show that they were agreed."
         return None
 
-    def _asked(self, requirement: Requirement, learned: Sequence[Example]) -> Asked:
+    def _prepared(self, requirement: Requirement, learned: Sequence[Example]) -> PreparedRule:
         on_topic = [example.text for example in learned if example.lesson is not Lesson.BESIDE_THE_POINT]
         beside = [example.text for example in learned if example.lesson is Lesson.BESIDE_THE_POINT]
-        text = " ".join([requirement.point or requirement.text, *requirement.cited])
         decided = [(clause, example.lesson) for example in learned for clause in self._clauses_of(example)]
-        return Asked(requirement, self.topics.topic(text, [*requirement.examples, *on_topic], beside), decided)
+        topic = self.topics.topic(requirement.point or requirement.text, [*requirement.examples, *on_topic], beside)
+        return PreparedRule(requirement, topic, decided)
 
     def _clauses_of(self, example: Example) -> list[Clause]:
         """With its lead-in and heading. None where the reviewer selected more or less than a clause."""
@@ -164,31 +165,18 @@ class Checker:
             if (names := ", ".join(f"“{each.name}”" for each in supplier.missing))
         ]
 
-    def _ask_llm(
-        self, chat: ChatClient, rules: Sequence[Asked], cells: list[list[_Cell]], notices: list[str], progress: Progress
-    ) -> tuple[str, ...]:
-        """Puts its verdicts into `cells`, and gives its name if it had any. Where it fails, the local one stands."""
-        doubtful = [
-            (column, at, cell.found)
-            for column in cells
-            for at, cell in enumerate(column)
-            if cell.found and cell.found.ranking.rows and _is_doubtful(cell.verdict)
-        ]
-        doubtful.sort(key=lambda each: (each[0][each[1]].verdict.confidence is not None, -each[2].presence))
-        asked = doubtful[: self.settings.max_llm_pairs]
-        replies = chat.map(lambda each: ask_llm(chat, each[2].ranking), asked, progress=progress)
-        for (column, at, _), reply in zip(asked, replies, strict=True):
-            if isinstance(reply, Verdict):
-                column[at] = replace(column[at], verdict=as_reviewers_decided(reply, rules[at]))
-        for cause, count in failures(replies).items():
-            notices.append(f"The LLM gave no usable opinion on {count} of {len(asked)} cells. {cause}")
-        if len(asked) < len(doubtful):
-            notices.append(
-                f"The LLM was asked about {len(asked):,} of {len(doubtful):,} open or doubtful cells. "
-                "Raise WORKBENCH_CROSSCHECK_MAX_LLM_PAIRS to ask about more."
-            )
-        answered = any(isinstance(reply, Verdict) for reply in replies)
-        return (chat.settings.model or "the connected LLM",) if answered else ()
+    def _ask_llm(self, llm: Consultation, columns: list[list[_Cell]]) -> list[str]:
+        """Puts its verdicts into the cells, and gives its name if it had any. Where it fails, the local one stands."""
+        cells = (cell for column in columns for cell in column if _is_doubtful(cell.verdict))
+        doubtful = [(cell, cell.found) for cell in cells if cell.found and cell.found.ranking.rows]
+        doubtful.sort(key=lambda each: (each[0].verdict.confidence is not None, -each[1].presence))
+        rankings = [found.ranking for _, found in doubtful]
+        budget = self.settings.max_llm_pairs, "WORKBENCH_CROSSCHECK_MAX_LLM_PAIRS"
+        replies = llm.ask_each(lambda each: ask_llm(llm.chat, each, Question.MET), rankings, "doubtful cell", budget)
+        for (cell, _), reply in zip(doubtful, replies, strict=False):
+            if isinstance(reply, Decision):
+                cell.verdict = llm_verdict(reply, cell.asked)
+        return [llm.chat.name] if any(isinstance(reply, Decision) for reply in replies) else []
 
 
 class _Column:
@@ -214,17 +202,17 @@ class _Column:
             self._why_not = unusable[readings[0].id]
         self.supplier = Supplier(name=name, document_ids=tuple(r.document_id for r in readings), missing=missing)
 
-    def cell(self, asked: Asked) -> _Cell:
+    def cell(self, asked: PreparedRule) -> _Cell:
         requirement = asked.requirement
         if self._scope is None:
-            return _Cell(Verdict(Outcome.NOT_CHECKED, self._why_not))
-        found = self._scope.find(asked.topic, self._roles.named(requirement.text, requirement))
+            return _Cell(asked, Verdict(Outcome.NOT_CHECKED, self._why_not))
+        found = self._scope.find(asked.topic, self._roles.named(requirement.text))
         if foreign_language(requirement.text):
-            return _Cell(Verdict(Outcome.NOT_CHECKED, "The requirement is not in English."), found)
+            return _Cell(asked, Verdict(Outcome.NOT_CHECKED, "The requirement is not in English."), found)
         if len(requirement.text) > LONGEST_CLAIM:
             too_long = f"The requirement has more than {LONGEST_CLAIM:,} characters. Split it into its duties."
-            return _Cell(Verdict(Outcome.NOT_CHECKED, too_long), found)
-        return _Cell(verdict_on(asked, found, self._checker.judge, self._checker.catalogue), found)
+            return _Cell(asked, Verdict(Outcome.NOT_CHECKED, too_long), found)
+        return _Cell(asked, verdict_on(asked, found, self._checker.judge, self._checker.catalogue), found)
 
     def _is_term(self, clause: Clause) -> bool:
         """A definition, a drafting note and a box that nobody ticked bind nobody. A note opens a paragraph."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.checklists.extraction import in_their_context, requirements_of
+from workbench.checklists.extraction import requirements_of
 from workbench.checklists.lines import apart_from_headings, of_lines
 from workbench.checklists.saved import SavedChecklists
 from workbench.checklists.sheets import single_column
@@ -55,10 +55,7 @@ class Requirements:
                 raise ForbiddenError(f"“{document.name}” is restricted. Ask its owner to release it.")
             return cls._as_read(requirements_of(catalogue.reading(document)))
         if found := saved.find(given):
-            listed = _of_rules(found.rules)
-            if found.source:
-                listed = in_their_context(listed, catalogue.reading(catalogue.document(found.source)))
-            return cls(listed, Origin(name=found.name, version=found.version, document_id=found.source))
+            return cls(_of_rules(found.rules), Origin(name=found.name, version=found.version, document_id=found.source))
         return cls._as_read(_at_reference(given.strip(), shelf))
 
     @classmethod

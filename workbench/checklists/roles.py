@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from workbench.claims.extraction import glossary
 from workbench.documents import Reading
-from workbench.results.checklist import Requirement
 
 _SIDES = (
     r"(?:ICT )?(?:third-party )?(?:service )?provider|supplier|vendor|(?:data )?processor|contractor|seller",
@@ -17,14 +15,11 @@ _WE = re.compile(r"\b(?:[Ww]e|us|(?P<own>[Oo]urs?))\b")
 
 class Roles:
     def __init__(self, readings: Sequence[Reading]) -> None:
-        text, self._glossaries = "\n".join(reading.text for reading in readings), list(map(glossary, readings))
+        text = "\n".join(reading.text for reading in readings)
         self._used = {side: Counter(re.findall(rf"(?<!-)\b(?i:{side})\b(?! [A-Z])", text)) for side in _SIDES}
 
-    def named(self, text: str, requirement: Requirement) -> str:
+    def named(self, text: str) -> str:
         """A role that the contract itself names stays as it is. "We" is the customer, unless the text names that."""
-        for alias, firm in requirement.firms:
-            if " " in alias and any((known := each.entity(firm)) and known.aliases for each in self._glossaries):
-                text = text.replace(alias, firm, 1)
         customer = _SIDES[1]
         if self._names(customer) and not re.search(rf"\b(?i:the (?:{customer}))\b", text):
             text = _WE.sub(lambda we: f"{_article(we[0])} customer" + "'s" * bool(we["own"]), text)

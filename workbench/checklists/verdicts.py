@@ -8,34 +8,30 @@ from pydantic import TypeAdapter
 
 from workbench.checklists.relevance import MOST_READ, chances_on_point, likeliest
 from workbench.documents import DerivedStore
-from workbench.evidence import Clause, Excerpt
-from workbench.evidence.topics import Found, Topic
+from workbench.evidence import Clause, Excerpt, Ranking
+from workbench.evidence.topics import Topic, TopicRanking
 from workbench.judge import Judge, Opinion, Question
-from workbench.judge.decision import SETTLED_FROM, Decision, Trial, decide, trials
+from workbench.judge.decision import SETTLED_FROM, Decision, JudgedExcerpt, decide, judge_until_settled
 from workbench.judge.head import fitted_head
-from workbench.judge.reasons import difference_of, holder, rationale, wording
+from workbench.judge.reasons import deciding_clause, difference_of, rationale, wording
 from workbench.library.examples import Lesson
 from workbench.results.checklist import Outcome, Requirement
 from workbench.results.crosscheck import Basis
 from workbench.results.verification import Label
 from workbench.text.hashing import derived_id
-from workbench.text.quantities import find_quantities
 from workbench.text.stems import words
 
 # The judge is not asked where the topic is less likely than this to be there at all.
 LEAST_PRESENCE = 0.02
-# In words. The judge seldom finds all of a law's long sentence in one clause.
-LONG_REQUIREMENT = 30
-SURE_OF_TYPE = 0.7
+# In the evidence's own document, a clause that the finder gives less is on another topic.
+LEAST_RIVAL_CHANCE = 0.005
 
 _OUTCOMES = {Label.SUPPORTED: Outcome.EVIDENCE_FOUND, Label.REFUTED: Outcome.CONFLICT, Label.NEI: Outcome.NOTHING_FOUND}
 _OPINION = TypeAdapter(Opinion)
 
-Reader = Callable[[Excerpt], Opinion]
-
 
 @dataclass(frozen=True)
-class Asked:
+class PreparedRule:
     requirement: Requirement
     topic: Topic
     decided: Sequence[tuple[Clause, Lesson]]
@@ -56,65 +52,60 @@ class Verdict:
     """The finder's clauses, in their order after the judge has read them."""
 
 
-def verdict_on(asked: Asked, found: Found, judge: Judge, derived: DerivedStore) -> Verdict:
+def verdict_on(asked: PreparedRule, found: TopicRanking, judge: Judge, derived: DerivedStore) -> Verdict:
     if not found.ranking.rows or found.presence < LEAST_PRESENCE:
         return Verdict(Outcome.NOTHING_FOUND, "No clause seems to deal with this.")
     read = partial(_opinion, judge, derived)
-    verdict = _judged(asked.topic, found, read, calibrated=judge.calibrated)
-    if verdict.outcome is Outcome.NOTHING_FOUND:
-        verdict = _on_its_core(asked, found, read, calibrated=judge.calibrated) or verdict
-    verdict = as_reviewers_decided(verdict, asked)
-    if verdict.outcome is Outcome.EVIDENCE_FOUND:
-        verdict = _conflict_elsewhere(verdict, found, read, calibrated=judge.calibrated) or verdict
+    judged = judge_until_settled(found.ranking, read, MOST_READ)
+    on_point = chances_on_point(asked.topic, found, judged)
+    verdict = _verdict(decide(judged, Question.MET, on_point), judge, likeliest(found, judged, on_point))
+    verdict = _as_reviewers_decided(verdict, asked)
+    is_met = verdict.outcome is Outcome.EVIDENCE_FOUND
+    if is_met and (against := _conflict_elsewhere(verdict.clauses[0], judged, found.ranking, read)):
+        conflict = _verdict(against, judge, [*verdict.clauses, *verdict.likeliest])
+        both = f"{conflict.explanation} Another clause seems to meet it. Check which prevails."
+        return replace(conflict, explanation=both)
     return verdict
 
 
-def _judged(topic: Topic, found: Found, read: Reader, *, calibrated: bool) -> Verdict:
-    tried = trials(found.ranking, read, MOST_READ)
-    on_point = chances_on_point(topic, found, tried)
-    return _verdict(decide(tried, Question.MET, on_point), likeliest(found, tried, on_point), calibrated=calibrated)
+def llm_verdict(decision: Decision, asked: PreparedRule) -> Verdict:
+    named = tuple(excerpt.clause for excerpt in decision.excerpts)
+    verdict = Verdict(_OUTCOMES[decision.label], decision.reason, named, decision.confidence, Basis.LLM)
+    return _as_reviewers_decided(verdict, asked)
 
 
-def _verdict(decision: Decision, ordered: Sequence[Clause], *, calibrated: bool) -> Verdict:
+def _verdict(decision: Decision, judge: Judge, ordered: Sequence[Clause]) -> Verdict:
     differs = difference_of(decision)
-    explanation = rationale(decision, wording(decision, calibrated=calibrated), differs, "requirement")
+    explanation = rationale(decision, wording(decision, calibrated=judge.calibrated), differs, "requirement")
     if decision.label is Label.NEI:
         return Verdict(Outcome.NOTHING_FOUND, explanation, likeliest=ordered)
-    clause, marked = holder(decision.excerpts[0], differs), (differs and differs.stated) or ""
+    clause, marked = deciding_clause(decision.excerpts[0], differs), (differs and differs.stated) or ""
     return Verdict(_OUTCOMES[decision.label], explanation, (clause,), decision.confidence, Basis.NLI, marked, ordered)
 
 
-def _on_its_core(asked: Asked, found: Found, read: Reader, *, calibrated: bool) -> Verdict | None:
-    """Says how much of a long requirement is met. That is no evidence for the whole of it."""
-    text, topic = asked.requirement.text, asked.topic
-    is_long = len(text.split()) >= LONG_REQUIREMENT or bool(asked.requirement.cited)
-    if not is_long or topic.types.max() < SURE_OF_TYPE or any(not each.weak for each in find_quantities(text)):
-        return None
-    ranking = replace(found.ranking, statement=topic.core)
-    verdict = _judged(topic, replace(found, ranking=ranking), read, calibrated=calibrated)
-    if verdict.outcome is not Outcome.EVIDENCE_FOUND:
-        return None
-    explanation = f"The nearest clause seems to meet this much: {topic.core} The rest was not found. Check it."
-    return Verdict(Outcome.NOTHING_FOUND, explanation, likeliest=[*verdict.clauses, *verdict.likeliest])
+def _conflict_elsewhere(
+    evidence: Clause, judged: Sequence[JudgedExcerpt], ranking: Ranking, read: Callable[[Excerpt], Opinion]
+) -> Decision | None:
+    """Reading stops at the first clause that settles a rule, but an annex may take back what the terms give.
 
-
-def _conflict_elsewhere(met: Verdict, found: Found, read: Reader, *, calibrated: bool) -> Verdict | None:
-    """Reading stops at the first clause that settles a rule, but an addendum may take back what the terms give."""
-    evidence = met.clauses[0]
-    seen = {evidence.span and evidence.span.reading_id}
-    for row, clause in zip(found.ranking.rows, found.ranking.clauses, strict=True):
-        if clause.span and clause.span.reading_id not in seen:
-            seen.add(clause.span.reading_id)
-            excerpt = found.ranking.excerpt(row)
-            decision = decide([Trial(excerpt, read(excerpt))], Question.MET)
-            if decision.label is Label.REFUTED and decision.confidence >= SETTLED_FROM:
-                conflict = _verdict(decision, [evidence, *met.likeliest], calibrated=calibrated)
-                both = f"{conflict.explanation} Another of the documents seems to meet it. Check which prevails."
-                return replace(conflict, explanation=both)
+    So each document's best clause that was not read with the evidence is read too, apart from it.
+    """
+    beside = [clause for one in judged if evidence in one.excerpt.clauses for clause in one.excerpt.clauses]
+    seen = set()
+    for row, clause, chance in zip(ranking.rows, ranking.clauses, ranking.chances, strict=True):
+        assert clause.span and evidence.span
+        is_own = clause.span.reading_id == evidence.span.reading_id
+        if clause.span.reading_id in seen or clause in (evidence, *beside) or (is_own and chance < LEAST_RIVAL_CHANCE):
+            continue
+        seen.add(clause.span.reading_id)
+        excerpt = ranking.excerpt(row, complements=not is_own)
+        decision = decide([JudgedExcerpt(excerpt, read(excerpt))], Question.MET)
+        if decision.label is Label.REFUTED and decision.confidence >= SETTLED_FROM:
+            return decision
     return None
 
 
-def as_reviewers_decided(verdict: Verdict, asked: Asked) -> Verdict:
+def _as_reviewers_decided(verdict: Verdict, asked: PreparedRule) -> Verdict:
     """On the very same words, as in a vendor's standard terms. A conflict stands, since it may lie in their context."""
     if verdict.outcome is Outcome.CONFLICT:
         return verdict

@@ -1,12 +1,12 @@
 """Shares a budget out fairly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 
-def fair_parts(needs: Sequence[int], budget: int) -> list[int]:
-    """Each gets an equal part, or all that it needs. What one leaves goes to the others."""
-    parts = [0] * len(needs)
-    for served, index in enumerate(sorted(range(len(needs)), key=needs.__getitem__)):
-        parts[index] = min(needs[index], budget // (len(needs) - served))
-        budget -= parts[index]
-    return parts
+def in_turns(queues: Iterable[Iterable[Item]]) -> list[Item]:
+    """The first of each queue, then the second of each, and so on. Cut off anywhere, each has had an equal part."""
+    return [item for turn in zip_longest(*queues) for item in turn if item is not None]

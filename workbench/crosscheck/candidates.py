@@ -7,11 +7,11 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from workbench.crosscheck.compared import Compared
-from workbench.crosscheck.fitted import fitted
+from workbench.crosscheck.compared import WEIGHTS, ComparedDocument
 from workbench.evidence import Clause
 from workbench.evidence.keywords import CODE, folded_code
 from workbench.judge.quantity_comparison import Figures
+from workbench.models.linear import Linear, fitted
 from workbench.models.transformer import Floats
 from workbench.results.crosscheck import Channel
 from workbench.text.modality import Modality
@@ -31,8 +31,8 @@ MOST_HOLDERS = 3
 class Candidate:
     """Where one document sets the standard for the other, it is `first`."""
 
-    first: Compared
-    second: Compared
+    first: ComparedDocument
+    second: ComparedDocument
     rows: tuple[int, int]
     channels: set[Channel] = field(default_factory=set)
     nearness: dict[str, float] = field(default_factory=dict)
@@ -65,22 +65,23 @@ class Candidate:
         }
 
     @cached_property
-    def promise(self) -> float:
-        return fitted("promise").of(self.signals)["related"]
+    def chance_related(self) -> float:
+        return fitted(Linear, WEIGHTS / "related.json").of(self.signals)["related"]
 
 
 def is_fact(clause: Clause) -> bool:
     return clause.undertaking is Modality.STATEMENT
 
 
-def candidates(one: Compared, other: Compared, tick: Callable[[], None] = lambda: None) -> list[Candidate]:
+def candidates(
+    one: ComparedDocument, other: ComparedDocument, tick: Callable[[], None] = lambda: None
+) -> list[Candidate]:
     """`tick` is called often, so that a long search can be cancelled."""
     sides = (other, one) if other.outranks(one) else (one, other)
     rows = [sides[0].apart_from(sides[1]), sides[1].apart_from(sides[0])]
     if not all(rows):
         return []
     found: dict[tuple[int, int], Candidate] = {}
-    best: list[dict[int, Floats]] = [{}, {}]
 
     def propose(pair: tuple[int, int], channel: Channel) -> None:
         found.setdefault(pair, Candidate(*sides, pair)).channels.add(channel)
@@ -91,7 +92,6 @@ def candidates(one: Compared, other: Compared, tick: Callable[[], None] = lambda
         for row in rows[side]:
             tick()
             near = _nearness(mine, row, theirs)
-            best[side][row] = near[_nearest(near, pools.every)]
             for channel, pool in pools.for_clause(mine.clauses[row]):
                 for partner in _nearest(near, pool).tolist():
                     propose((partner, row) if side else (row, partner), channel)
@@ -100,7 +100,7 @@ def candidates(one: Compared, other: Compared, tick: Callable[[], None] = lambda
         if max(len(each[token]) for each in holders) <= MOST_HOLDERS:
             for pair in ((a, b) for a in holders[0][token] for b in holders[1][token]):
                 propose(pair, Channel.TOKEN)
-    _measure(found.values(), sides, best, tick)
+    _measure(list(found.values()), sides, rows, tick)
     return [_duty_first(found[pair]) for pair in sorted(found)]
 
 
@@ -115,7 +115,7 @@ def _duty_first(candidate: Candidate) -> Candidate:
 class _Pools:
     """The rows of a document among which each channel looks."""
 
-    def __init__(self, document: Compared, rows: Sequence[int]) -> None:
+    def __init__(self, document: ComparedDocument, rows: Sequence[int]) -> None:
         self.every = np.array(rows)
         self._facts = np.array([row for row in rows if not document.clauses[row].undertaking.binds], dtype=int)
         by_kind = _holders(document, rows, lambda clause: (figure.kind for figure in _figures(clause)))
@@ -130,20 +130,20 @@ class _Pools:
 
 
 def _measure(
-    found: Iterable[Candidate], sides: Sequence[Compared], best: Sequence[dict[int, Floats]], tick: Callable[[], None]
+    found: Sequence[Candidate], sides: Sequence[ComparedDocument], rows: Sequence[list[int]], tick: Callable[[], None]
 ) -> None:
     """How near the two clauses are, and how much nearer to each other than each is to any rival."""
-    found = list(found)
     nearness, leads = np.zeros((2, len(found), 2))
     for side in (0, 1):
-        positions = defaultdict(list)
+        positions, rivals = defaultdict(list), np.array(rows[1 - side])
         for at, candidate in enumerate(found):
             positions[candidate.rows[side]].append(at)
         for row, own in positions.items():
             tick()
-            near = _nearness(sides[side], row, sides[1 - side])[[found[at].rows[1 - side] for at in own]]
-            top, runner_up = np.maximum([*best[side][row], 0][:2], LEAST_RIVAL)
-            nearness[own, side], leads[own, side] = near, near - np.where(near >= best[side][row][0], runner_up, top)
+            to_all = _nearness(sides[side], row, sides[1 - side])
+            near, best = to_all[[found[at].rows[1 - side] for at in own]], to_all[_nearest(to_all, rivals)]
+            top, runner_up = np.maximum([*best, 0][:2], LEAST_RIVAL)
+            nearness[own, side], leads[own, side] = near, near - np.where(near >= best[0], runner_up, top)
     for candidate, near, lead in zip(found, nearness, leads, strict=True):
         meaning = float(sides[0].vectors[candidate.rows[0]] @ sides[1].vectors[candidate.rows[1]])
         candidate.nearness = {
@@ -154,9 +154,10 @@ def _measure(
         }
 
 
-def _nearness(mine: Compared, row: int, theirs: Compared) -> Floats:
+def _nearness(mine: ComparedDocument, row: int, theirs: ComparedDocument) -> Floats:
     """Of one clause to each of the other document's."""
-    words = theirs.scope.index.keywords.shares(theirs.parties.from_other(mine.clauses[row].text, mine.parties))
+    text = theirs.parties.from_other(mine.clauses[row].text, mine.parties)
+    words = theirs.scope.index.keywords.match(text).coverage
     near: Floats = WORDS_SHARE * words + (1 - WORDS_SHARE) * (theirs.vectors @ mine.vectors[row])
     return near
 
@@ -168,7 +169,7 @@ def _nearest(near: Floats, pool: np.ndarray) -> np.ndarray:
 
 
 def _holders(
-    document: Compared, rows: Sequence[int], keys: Callable[[Clause], Iterable[Hashable]]
+    document: ComparedDocument, rows: Sequence[int], keys: Callable[[Clause], Iterable[Hashable]]
 ) -> dict[Hashable, list[int]]:
     holders = defaultdict(list)
     for row in rows:
@@ -181,12 +182,12 @@ def _figures(clause: Clause) -> list[Quantity]:
     return [figure for figure in clause.quantities if not figure.weak or figure.kind is QuantityKind.FREQUENCY]
 
 
-def _tokens(own: Compared, other: Compared, clause: Clause) -> Iterator[Hashable]:
+def _tokens(own: ComparedDocument, other: ComparedDocument, clause: Clause) -> Iterator[Hashable]:
     """Reference numbers, sums and dates; and the party whom a register's row names and "this contract" implies."""
     if clause.cells:
         named = [name for name in other.signatories if name.casefold() in clause.text.casefold()]
     else:
-        named = own.signatories if own.spelt_out(clause.text) != clause.text else []
+        named = own.signatories if own.with_own_name(clause.text) != clause.text else []
     register = own if clause.cells else other
     yield from ((register, name, figure.kind) for name in named for figure in _figures(clause))
     yield from map(folded_code, CODE.findall(clause.text))

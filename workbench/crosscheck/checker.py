@@ -6,17 +6,18 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
 
-from workbench.crosscheck.budget import fair_parts
+from workbench.crosscheck.budget import in_turns
 from workbench.crosscheck.candidates import candidates
-from workbench.crosscheck.compared import Compared, comparable_rows, foremost, role_of
-from workbench.crosscheck.judging import weigh, weigh_retold
+from workbench.crosscheck.compared import ComparedDocument, comparable_rows, role_of
+from workbench.crosscheck.judging import weigh, weigh_summary
 from workbench.crosscheck.llm import SecondOpinion
 from workbench.crosscheck.rows import row_against_row
-from workbench.crosscheck.verdicts import FINDING_FROM, LEAD_FROM, SURE_FROM, Verdict, as_findings, sorted_out
+from workbench.crosscheck.verdicts import FINDING_FROM, LEAD_FROM, SURE_FROM, Verdict, as_findings, findings_and_leads
 from workbench.documents import Reading
 from workbench.errors import ModelUnavailableError
 from workbench.judge import Judge
 from workbench.judge.language import NOT_ENGLISH, is_english
+from workbench.judge.llm import Consultation
 from workbench.models.chat import ChatClient
 from workbench.progress import Progress, silent
 from workbench.results.crosscheck import Channel, CheckedDocument, CrossCheck, Stats, Status
@@ -24,7 +25,7 @@ from workbench.settings.crosscheck import CrossCheckSettings
 from workbench.text.counting import counted
 
 # A pair that is less likely than this to be on one point is not read.
-LEAST_PROMISE = 0.012
+LEAST_RELATED = 0.012
 
 _Question = Callable[[], Verdict | None]
 
@@ -58,14 +59,14 @@ class CrossChecker:
             self._judge.nli.load(progress)
             scopes = [self._judge.finder.scope([reading], progress) for reading, _ in chosen]
             documents = [
-                Compared(reading, scope, role_of(reading, scope.models), rows)
+                ComparedDocument(reading, scope, role_of(reading, scope.models), rows)
                 for (reading, rows), scope in zip(chosen, scopes, strict=True)
             ]
             self._ask_judge([self._search(one, other, run) for one, other in combinations(documents, 2)], run)
         except ModelUnavailableError as error:
             return CrossCheck(status=Status.UNAVAILABLE, reason=str(error), documents=described)
         models = (*self._judge.finder.models, self._judge.nli.name, *self._consult(documents, run, lang))
-        findings, leads = sorted_out(run.verdicts)
+        findings, leads = findings_and_leads(run.verdicts)
         shown = as_findings([*findings, *leads])
         run.counts["claims"] = sum(document.examined for document in described)
         run.counts["judged"] = run.counts["candidates"] - run.counts["not_judged"]
@@ -88,14 +89,16 @@ class CrossChecker:
             run.progress("Finding the statements", done, len(readings))
             every.append(comparable_rows(reading))
         needs = [len(rows) if is_english(each) or self._chat else 0 for each, rows in zip(readings, every, strict=True)]
+        parts = Counter(in_turns([at] * need for at, need in enumerate(needs))[: self._settings.max_statements])
         described, chosen = [], []
-        for reading, rows, part in zip(readings, every, fair_parts(needs, self._settings.max_statements), strict=True):
+        for at, (reading, rows) in enumerate(zip(readings, every, strict=True)):
+            part = parts[at]
             described.append(
                 CheckedDocument(
                     document_id=reading.document_id, label=reading.name, statements=len(rows), examined=part
                 )
             )
-            chosen += [(reading, foremost(rows, reading, part))] if part else []
+            chosen += [(reading, rows[:part])] if part else []
             run.notices += reading.unread_notices + self._left_out(reading, len(rows), part)
         return tuple(described), chosen
 
@@ -111,32 +114,31 @@ class CrossChecker:
         )
         return [spent] if examined < statements else []
 
-    def _search(self, one: Compared, other: Compared, run: _Run) -> list[_Question]:
+    def _search(self, one: ComparedDocument, other: ComparedDocument, run: _Run) -> list[_Question]:
         """Settles what code can between two documents. Gives what awaits the judge, the most promising first."""
         if not (is_english(one.reading) and is_english(other.reading)):
             return []
         tick = partial(run.progress, f"Pairing {one.reading.name} with {other.reading.name}", 0, 1)
         run.counts["repeated"] += len(one.by_wording.keys() & other.by_wording.keys())
         for summary, source in ((one, other), (other, one)):
-            if summary.retells(source):
+            if summary.summarises(source):
                 rows = summary.apart_from(source)
                 run.counts.update(candidates=len(rows), embedding_candidates=len(rows))
-                return [partial(weigh_retold, summary, row, source, self._judge) for row in rows]
+                return [partial(weigh_summary, summary, row, source, self._judge) for row in rows]
         by_code = {verdict.sides: verdict for verdict in row_against_row(one, other)}
         run.verdicts += by_code.values()
         found = [
             each
             for each in candidates(one, other, tick)
-            if each.promise >= LEAST_PROMISE and frozenset(clause.span for clause in each.clauses) not in by_code
+            if each.chance_related >= LEAST_RELATED and frozenset(clause.span for clause in each.clauses) not in by_code
         ]
         channels = [*(each.channels for each in found), *(each.channels for each in by_code.values())]
         run.counts.update(f"{channel}_candidates" for each in channels for channel in Channel if channel in each)
         run.counts.update(candidates=len(channels))
-        return [partial(weigh, each, self._judge) for each in sorted(found, key=lambda each: -each.promise)]
+        return [partial(weigh, each, self._judge) for each in sorted(found, key=lambda each: -each.chance_related)]
 
     def _ask_judge(self, waiting: Sequence[list[_Question]], run: _Run) -> None:
-        parts = fair_parts(list(map(len, waiting)), self._settings.max_pairs)
-        chosen = [each for queue, part in zip(waiting, parts, strict=True) for each in queue[:part]]
+        chosen = in_turns(waiting)[: self._settings.max_pairs]
         for done, question in enumerate(chosen):
             run.progress("Comparing statements", done, len(chosen))
             run.verdicts += filter(None, [question()])
@@ -147,11 +149,11 @@ class CrossChecker:
                 "Choose fewer documents, or raise WORKBENCH_CROSSCHECK_MAX_PAIRS."
             )
 
-    def _consult(self, documents: Sequence[Compared], run: _Run, lang: str | None) -> list[str]:
+    def _consult(self, documents: Sequence[ComparedDocument], run: _Run, lang: str | None) -> list[str]:
         """Lets a connected LLM settle the doubtful pairs and add its own. Gives its name."""
         if self._chat is None:
             return []
-        llm = SecondOpinion(self._chat.with_budget(), documents, lang, run.progress, run.notices)
+        llm = SecondOpinion(Consultation(self._chat.with_budget(), run.notices, run.progress), documents, lang)
         doubtful = [each for each in run.verdicts if LEAD_FROM <= each.confidence < SURE_FROM]
         doubtful.sort(key=lambda each: abs(each.confidence - FINDING_FROM))
         settled = {verdict.sides: verdict for verdict in llm.settle(doubtful, self._settings.max_llm_pairs)}
@@ -160,5 +162,5 @@ class CrossChecker:
         proposed = {verdict.sides: verdict for verdict in llm.scan(self._settings.max_llm_scans)}
         new = [verdict for sides, verdict in proposed.items() if sides not in known]
         run.verdicts += new
-        run.counts.update(candidates=len(new), llm_candidates=len(proposed), llm_judged=llm.judged)
-        return [llm.name]
+        run.counts.update(candidates=len(new), llm_candidates=len(proposed), llm_judged=len(settled))
+        return [self._chat.name]

@@ -5,21 +5,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
 from workbench.claims.extraction import StatementKind
 from workbench.claims.extraction.parties import parties_in
-from workbench.crosscheck.fitted import fitted
 from workbench.documents import ProvisionKind, Reading
 from workbench.evidence import Clause, Scope
 from workbench.evidence.clauses import clause_index, title_of
 from workbench.evidence.parties import Parties
+from workbench.models.linear import Linear, fitted
 from workbench.models.local import LocalModels
 from workbench.models.transformer import Floats
 from workbench.text.quantities import QuantityKind, find_quantities
 from workbench.text.stems import stems
 
+# `benchmarks/training/fit_cross_check.py` fits them.
+WEIGHTS = Path(__file__).with_name("weights")
 # Below this chance a title says nothing of its document's role.
 LEAST_SURE_ROLE = 0.4
 # A summary is searched for no support pairs, so that role needs more.
@@ -42,7 +45,7 @@ class Role(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Compared:
+class ComparedDocument:
     reading: Reading
     scope: Scope
     role: Role | None
@@ -76,13 +79,13 @@ class Compared:
     def signatories(self) -> list[str]:
         return list(dict.fromkeys(name.words for name, _ in parties_in(self.reading.text)))
 
-    def spelt_out(self, text: str) -> str:
+    def with_own_name(self, text: str) -> str:
         """Beside another document, "this contract" must say which: "the Cleaning Contract between A and B"."""
         pattern, name = self._own_name
         if not name:
             return text
-        spelt = pattern.sub(lambda this: f"{this[1]}he {name}", text, count=1)
-        return f"{name}: {text}" if spelt == text and _is_bare_date(text) else spelt
+        named = pattern.sub(lambda this: f"{this[1]}he {name}", text, count=1)
+        return f"{name}: {text}" if named == text and _is_bare_date(text) else named
 
     @cached_property
     def _own_name(self) -> tuple[re.Pattern[str], str]:
@@ -92,14 +95,14 @@ class Compared:
             title = f"{title or 'contract'} between {' and '.join(self.signatories)}"
         return re.compile(rf"\b([Tt])his (?:[A-Z]\w+ ){{0,3}}?(?i:{'|'.join(kinds)})\b"), title
 
-    def apart_from(self, other: "Compared") -> list[int]:
+    def apart_from(self, other: "ComparedDocument") -> list[int]:
         """What two documents share word for word is held against nothing."""
         return sorted(row for wording, row in self.by_wording.items() if wording not in other.by_wording)
 
-    def outranks(self, other: "Compared") -> bool:
+    def outranks(self, other: "ComparedDocument") -> bool:
         return self.role is not None and other.role is not None and self.role > other.role > Role.SUMMARY
 
-    def retells(self, other: "Compared") -> bool:
+    def summarises(self, other: "ComparedDocument") -> bool:
         return self.role is Role.SUMMARY and other.role is not Role.SUMMARY and len(self.rows) <= len(other.clauses)
 
 
@@ -108,17 +111,11 @@ def comparable_rows(reading: Reading) -> list[int]:
     return [row for row, clause in enumerate(clause_index(reading).units) if clause.kind is not StatementKind.LEAD_IN]
 
 
-def foremost(rows: list[int], reading: Reading, limit: int) -> list[int]:
-    """Past the limit, duties and figures are kept first."""
-    clauses = clause_index(reading).units
-    return sorted(sorted(rows, key=lambda row: not re.search(r"\d|\b(?:shall|must|may)\b", clauses[row].text))[:limit])
-
-
 def role_of(reading: Reading, models: LocalModels) -> Role | None:
     """An act is known by its recitals, and any other document by its title, or else by its name."""
     if any(provision.kind is ProvisionKind.RECITAL for provision in reading.provisions[:1]):
         return Role.LAW
-    weights = fitted("role")
+    weights = fitted(Linear, WEIGHTS / "role.json")
     if models.settings.embedder != weights.fitted_on["embedder"]:
         return None
     for called in filter(None, (title_of(reading), reading.name)):

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from workbench.crosscheck.candidates import Candidate, is_fact
-from workbench.crosscheck.compared import Compared, Role
-from workbench.crosscheck.fitted import fitted
+from workbench.crosscheck.compared import WEIGHTS, ComparedDocument, Role
 from workbench.crosscheck.verdicts import FINDING_FROM, Verdict, met, opposed
 from workbench.evidence.excerpts import with_qualifiers
 from workbench.judge import Judge, Opinion, Question
 from workbench.judge.attribution import without_attribution
 from workbench.judge.decision import SETTLED_FROM
-from workbench.judge.reasons import difference, difference_of, holder
+from workbench.judge.reasons import deciding_clause, difference, difference_of
+from workbench.models.linear import Linear, fitted
 from workbench.results.crosscheck import Channel, FindingKind
 from workbench.results.verification import Label
 from workbench.text.quantities import QuantityKind
@@ -23,7 +23,7 @@ JUDGE_GAIN = 3
 
 
 @dataclass(frozen=True)
-class Framing:
+class JudgeInput:
     """A pair as the judge is shown it, one way round."""
 
     clause: str
@@ -31,20 +31,20 @@ class Framing:
     question: Question
 
 
-def framings(candidate: Candidate) -> tuple[Framing, Framing]:
+def judge_inputs(candidate: Candidate) -> tuple[JudgeInput, JudgeInput]:
     """First the second clause as the evidence for the first, and then the reverse."""
     sides = list(zip((candidate.first, candidate.second), candidate.rows, strict=True))
     # Each document has its own dates, and a register has rows on many, so there it matters which one "this" is.
     dated = all(any(figure.kind is QuantityKind.DATE for figure in each.quantities) for each in candidate.clauses)
-    spell_out = dated or any(each.cells for each in candidate.clauses)
+    needs_name = dated or any(each.cells for each in candidate.clauses)
 
-    def framed(stating: tuple[Compared, int], showing: tuple[Compared, int]) -> Framing:
+    def framed(stating: tuple[ComparedDocument, int], showing: tuple[ComparedDocument, int]) -> JudgeInput:
         (mine, row), (theirs, other_row) = stating, showing
         sets_the_standard = mine.outranks(theirs) or (mine is candidate.first and candidate.is_duty_and_fact)
         clause, statement = with_qualifiers(theirs.clauses, other_row), mine.clauses[row].text
-        if spell_out:
-            clause, statement = theirs.spelt_out(clause), mine.spelt_out(statement)
-        return Framing(
+        if needs_name:
+            clause, statement = theirs.with_own_name(clause), mine.with_own_name(statement)
+        return JudgeInput(
             theirs.parties.in_source(clause),
             theirs.parties.from_other(statement, mine.parties),
             Question.MET if sets_the_standard else Question.CONSISTENT,
@@ -55,7 +55,7 @@ def framings(candidate: Candidate) -> tuple[Framing, Framing]:
 
 def opinions(candidate: Candidate, opinion: Callable[[str, str, Question], Opinion]) -> tuple[Opinion, Opinion] | None:
     """None for a pair that is plainly unrelated."""
-    forward, back = framings(candidate)
+    forward, back = judge_inputs(candidate)
     first = opinion(forward.clause, forward.statement, forward.question)
     if 1 - first.unrelated < READ_BACK_FROM:
         return None
@@ -81,13 +81,13 @@ def verdict_signals(candidate: Candidate, forward: Opinion, back: Opinion) -> di
 def weigh(candidate: Candidate, judge: Judge) -> Verdict | None:
     if (read := opinions(candidate, judge.opinion)) is None:
         return None
-    chances = fitted("verdict").of(verdict_signals(candidate, *read))
+    chances = fitted(Linear, WEIGHTS / "verdict.json").of(verdict_signals(candidate, *read))
     (a, b), channels = candidate.clauses, frozenset(candidate.channels)
     against, support = chances[FindingKind.CONTRADICTION], chances[FindingKind.SUPPORT]
     # A rule is no evidence that another rule was met.
     if support > against and is_fact(b):
         return met(a, b, support, channels)
-    forward, back = framings(candidate)
+    forward, back = judge_inputs(candidate)
     # A clause that goes further than a standard asks differs from it, and is no conflict.
     stricter = candidate.signals["figure_satisfied"] and read[0].contradicts < FINDING_FROM
     if forward.question is Question.MET and (stricter or read[0].supports >= SETTLED_FROM):
@@ -100,7 +100,7 @@ def weigh(candidate: Candidate, judge: Judge) -> Verdict | None:
     return opposed(a, b, against, found, channels)
 
 
-def weigh_retold(summary: Compared, row: int, source: Compared, judge: Judge) -> Verdict | None:
+def weigh_summary(summary: ComparedDocument, row: int, source: ComparedDocument, judge: Judge) -> Verdict | None:
     """A summary's sentence is judged as a memo's claim is."""
     told = summary.clauses[row]
     statement = source.parties.from_other(without_attribution(told.text), summary.parties)
@@ -109,5 +109,5 @@ def weigh_retold(summary: Compared, row: int, source: Compared, judge: Judge) ->
         return None
     found = difference_of(decision)
     return opposed(
-        told, holder(decision.excerpts[0], found), decision.confidence, found, frozenset([Channel.EMBEDDING])
+        told, deciding_clause(decision.excerpts[0], found), decision.confidence, found, frozenset([Channel.EMBEDDING])
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from workbench.crosscheck.compared import Compared
+from workbench.crosscheck.compared import ComparedDocument
 from workbench.crosscheck.verdicts import Verdict, either_way
 from workbench.evidence import Clause
 from workbench.evidence.registers import Column
@@ -22,12 +22,12 @@ class _Table(NamedTuple):
     """By the table's rows."""
 
 
-def row_against_row(one: Compared, other: Compared) -> Iterator[Verdict]:
+def row_against_row(one: ComparedDocument, other: ComparedDocument) -> Iterator[Verdict]:
     for mine, theirs in product(_tables(one), _tables(other)):
         yield from _differences(mine.columns, theirs.columns, mine.clauses, theirs.clauses)
 
 
-def _tables(document: Compared) -> Iterator[_Table]:
+def _tables(document: ComparedDocument) -> Iterator[_Table]:
     reading, taking_part = document.reading, (document.clauses[row] for row in document.rows)
     by_start = {each.statement.span.start: each for each in taking_part if each.statement and each.cells}
     for table in reading.tables if by_start else ():

@@ -55,7 +55,7 @@ def either_way(a: Clause, here: str, b: Clause, there: str) -> str:
     return f"“{here}” in {a.document_name}, “{there}” in {b.document_name}."
 
 
-def sorted_out(verdicts: Iterable[Verdict]) -> tuple[list[Verdict], list[Verdict]]:
+def findings_and_leads(verdicts: Iterable[Verdict]) -> tuple[list[Verdict], list[Verdict]]:
     """The findings and the leads, contradictions first and the surest first.
 
     A sentence conflicts with one sentence of another document, and a duty is met by one. Its weaker pairs there are

@@ -119,7 +119,7 @@ class ClaimStore:
                 cosines = np.concatenate([self._vectors(part, silent) @ asked for part in scope.parts])
             except ModelUnavailableError as error:
                 notices.append(f"Only the words were searched. {error}")
-        scores = first_scores(scope.keywords.scores(query), cosines, np.full(scope.size, True), scope.starts)
+        scores = first_scores(scope.keywords.match(query).scores, cosines, np.full(scope.size, True), scope.starts)
         hits = (ClaimHit(claim=scope.locate(row)[1], score=float(scores[row])) for row in best_rows(scores, top_k))
         return ClaimHits(hits=tuple(hits), notices=tuple(notices))
 

@@ -54,6 +54,19 @@ class Clause:
     """The statement that it is the whole of."""
 
     @classmethod
+    def of(cls, statement: Statement, reading: Reading) -> "Clause":
+        return cls(
+            text=statement.text,
+            quote=statement.quote,
+            span=statement.span,
+            kind=statement.kind,
+            section=statement.section,
+            page_no=statement.page_no,
+            document_name=reading.name,
+            statement=statement,
+        )
+
+    @classmethod
     def given(cls, text: str, premise_id: str = "") -> "Clause":
         """Words that are taken as true, such as a declared fact."""
         return cls(text=" ".join(text.split()), quote=text, span=None, premise_id=premise_id)
@@ -107,16 +120,16 @@ def clauses_at(reading: Reading, places: Sequence[Range], premise_id: str = "") 
 
 def clauses(reading: Reading) -> list[Clause]:
     """In the order of the text. Titles, captions, page furniture and an act's front matter are none."""
-    kept = list(_evidence(reading))
-    pieces = [list(pieces_of(clause)) for _, clause in kept]
-    positions, total = {}, 0
-    for (statement, _), parts in zip(kept, pieces, strict=True):
-        positions[statement.id], total = total, total + len(parts)
+    pieces: list[tuple[str, Clause]] = []
+    positions = {}
+    for clause in _evidence(reading):
+        assert clause.statement
+        positions[clause.statement.id] = len(pieces)
+        pieces += [(clause.statement.id, piece) for piece in pieces_of(clause)]
     limits = qualifiers(reading)
     return [
-        replace(piece, qualifiers=tuple(positions[q.id] for q in limits.get(statement.id, ()) if q.id in positions))
-        for (statement, _), parts in zip(kept, pieces, strict=True)
-        for piece in parts
+        replace(piece, qualifiers=tuple(positions[q.id] for q in limits.get(id_, ()) if q.id in positions))
+        for id_, piece in pieces
     ]
 
 
@@ -148,7 +161,7 @@ def pieces_of(clause: Clause) -> Iterator[Clause]:
         yield replace(clause, text=text, lead_in=opening, quote=quote, span=moved, statement=None)
 
 
-def _evidence(reading: Reading) -> Iterator[tuple[Statement, Clause]]:
+def _evidence(reading: Reading) -> Iterator[Clause]:
     recitals = [provision for provision in reading.provisions if provision.kind is ProvisionKind.RECITAL]
     is_act = recitals and any(provision.kind is ProvisionKind.ARTICLE for provision in reading.provisions)
     untitled = statements(reading)[int(_opens_with_title(reading)) :]
@@ -166,23 +179,14 @@ def _evidence(reading: Reading) -> Iterator[tuple[Statement, Clause]]:
             provision = reading.provision_at(statement.span.start)
             is_recital = bool(provision and provision.kind is ProvisionKind.RECITAL)
             heading = "" if is_recital else caption or (provision.title if provision else "") or statement.heading
-            clause = Clause(
-                text=statement.text,
-                quote=statement.quote,
-                span=statement.span,
-                kind=statement.kind,
-                heading=""
-                if statement.text.startswith(heading) or heading == reading.title
-                else heading[: LONGEST_OPENING // 4],
-                section=statement.section,
-                page_no=statement.page_no,
-                document_name=reading.name,
+            adds_nothing = statement.text.startswith(heading) or heading == reading.title
+            yield replace(
+                Clause.of(statement, reading),
+                heading="" if adds_nothing else heading[: LONGEST_OPENING // 4],
                 paragraph=paragraph,
                 is_recital=is_recital,
                 is_unticked=is_unticked(reading, statement),
-                statement=statement,
             )
-            yield statement, clause
 
 
 def _opens_with_title(reading: Reading) -> bool:

@@ -10,14 +10,13 @@ from workbench.documents import DerivedStore, Reading, Span
 from workbench.evidence.clauses import Clause, clause_index, pieces_of
 from workbench.evidence.excerpts import ROOM_FOR_COMPLEMENTS, Excerpt, Selection
 from workbench.evidence.index import Index, ScopeIndex
-from workbench.evidence.keywords import Rows
+from workbench.evidence.keywords import Rows, WordMatches
 from workbench.evidence.parties import Parties, parties
-from workbench.evidence.ranker import fitted_ranker
-from workbench.evidence.signals import WordMatches, signals
+from workbench.evidence.ranker import fitted_ranker, signals
+from workbench.models.linear import softmax
 from workbench.models.local import LocalModels
 from workbench.models.transformer import Floats
 from workbench.progress import Progress, silent
-from workbench.text.quantities import find_quantities
 
 # The best clauses by words, and as many by meaning, are ranked in full.
 SHORTLIST = 25
@@ -71,7 +70,7 @@ class Finder:
 class Shortlist:
     query: str
     rows: Rows
-    signals: Floats
+    signals: dict[str, Floats]
     words: WordMatches
     cosines: Floats
     """For every row of the scope."""
@@ -98,14 +97,13 @@ class Scope:
         """The best rows by words and by meaning, and the best by the scores in `also`."""
         renamed = (named.in_statement(statement) for named in self.parties)
         query = next((each for each in renamed if each != statement), statement)
-        words = WordMatches(query if len(self.parties) == 1 else f"{statement} {query}", self.index)
+        words = self.index.keywords.match(query if len(self.parties) == 1 else f"{statement} {query}")
         allowed = self._rows_within(within) if within else np.ones(self.index.size, dtype=bool)
         by_words = _best(words.singles + words.pairs, allowed)
         cosines = self._cosines(self.models.embed([query])[0] if vector is None else vector, by_words)
         rows = np.union1d(by_words, _best(cosines, allowed)).astype(np.int32)
         rows = rows if also is None else np.union1d(rows, _best(also, allowed)).astype(np.int32)
-        figures = [figure for figure in find_quantities(statement) if not figure.weak]
-        found = signals(rows, self.index, words, cosines, query, figures) if len(rows) else np.zeros((0, 0), np.float32)
+        found = signals(rows, self.index, words, cosines, query, statement)
         return Shortlist(query, rows, found, words, cosines, allowed)
 
     def rank(self, statement: str, listed: Shortlist, *, rerank: bool = True) -> "Ranking":
@@ -116,8 +114,8 @@ class Scope:
         rows, scores = listed.rows[best].tolist(), scores[best]
         if rerank and len(rows) > 1:
             scores = fitted_ranker().second_scores(scores, self.reranked(listed.query, rows))
-        odds, order = np.exp(scores - scores.max()), np.argsort(-scores, kind="stable")
-        return Ranking(self, statement, listed, [rows[at] for at in order], (odds / odds.sum())[order].tolist())
+        order = np.argsort(-scores, kind="stable")
+        return Ranking(self, statement, listed, [rows[at] for at in order], softmax(scores)[order].tolist())
 
     def first_scores(self, listed: Shortlist) -> Floats:
         recitals = np.array([self.index.locate(int(row))[1].is_recital for row in listed.rows], dtype=np.float32)
@@ -169,7 +167,9 @@ class Ranking:
     def nearness(self, row: int) -> float:
         return float(np.clip(self.shortlist.cosines[row], 0, 1))
 
-    def excerpt(self, row: int, *, together: Sequence[int] = (), in_full: bool = False) -> Excerpt:
+    def excerpt(
+        self, row: int, *, together: Sequence[int] = (), complements: bool = True, in_full: bool = False
+    ) -> Excerpt:
         """The clause in this row with its context, and with the rows that must be read `together` with it."""
         index, words = self.scope.index, self.shortlist.words
         at = index.part_of(row)
@@ -184,7 +184,7 @@ class Ranking:
         others = sorted({*beside, *(other for other in far if start <= other < end)}, key=lambda r: abs(r - row))
         needed = np.array([LEAST_NEIGHBOURING_COMPLEMENT if other in beside else LEAST_COMPLEMENT for other in others])
         held = words.held_by(others)
-        for _ in range(MOST_COMPLEMENTS):
+        for _ in range(MOST_COMPLEMENTS if complements else 0):
             missing = ~words.held_by([start + position for position in selection.positions]).any(0)
             margins = (held & missing) @ words.shares / needed
             candidates = (others[at] for at in np.argsort(-margins, kind="stable") if margins[at] >= 1)

@@ -19,8 +19,6 @@ Unit = TypeVar("Unit")
 
 # Half precision moves a cosine by less than 0.001, and halves the database.
 STORED_AS = np.dtype("<f2")
-# Vectors that are computed as they are needed are stored by this many, so that adding one rewrites little.
-BLOCK = 128
 
 
 class Index(Generic[Unit]):
@@ -35,7 +33,7 @@ class Index(Generic[Unit]):
         self._digest = hashlib.sha256("\0".join(wordings).encode(errors="replace")).hexdigest()[:16]
         self._postings: Postings | None = None
         self._vectors: dict[str, Floats] = {}
-        self._blocks: dict[str, dict[int, bytes]] = {}
+        self._single_vectors: dict[str, bytes] = {}
         self._embedding = threading.Lock()
 
     def postings(self, store: DerivedStore) -> Postings:
@@ -70,20 +68,15 @@ class Index(Generic[Unit]):
 
     def embed_some(self, positions: Sequence[int], models: LocalModels, store: DerivedStore, model: str) -> Floats:
         """For a model that is too slow for every text. Each vector is computed once, and stored."""
+        keys, known = {at: f"vector:{model}:{at}" for at in positions}, self._single_vectors
         with self._embedding:
-            names = {at: f"some vectors:{model}:{at // BLOCK}" for at in positions}
-            for name in set(names.values()) - set(self._blocks):
-                self._blocks[name] = _split(self._stored(store, name) or b"")
-            missing = [at for at, name in names.items() if at % BLOCK not in self._blocks[name]]
-            if missing:
+            known |= {key: data for key in keys.values() if key not in known and (data := self._stored(store, key))}
+            if missing := [at for at, key in keys.items() if key not in known]:
                 vectors = models.embed([self.wordings[at] for at in missing], model=model, kind="passage")
                 for at, vector in zip(missing, vectors, strict=True):
-                    self._blocks[names[at]][at % BLOCK] = vector.astype(STORED_AS).tobytes()
-            for name in {names[at] for at in missing}:
-                block = self._blocks[name]
-                self._keep(store, name, bytes([len(block), *block]) + b"".join(block.values()))
-            rows = [np.frombuffer(self._blocks[names[at]][at % BLOCK], STORED_AS) for at in positions]
-        return np.array(rows, dtype=np.float32)
+                    known[keys[at]] = vector.astype(STORED_AS).tobytes()
+                    self._keep(store, keys[at], known[keys[at]])
+        return np.array([np.frombuffer(known[keys[at]], STORED_AS) for at in positions], dtype=np.float32)
 
     def _unpacked(self, data: bytes) -> Floats:
         return np.frombuffer(data, STORED_AS).reshape(len(self.units), -1).astype(np.float32)
@@ -94,13 +87,6 @@ class Index(Generic[Unit]):
     def _keep(self, store: DerivedStore, kind: str, data: bytes) -> None:
         if self._reading_id:
             store.put(self._reading_id, f"{kind}:{self._digest}", data)
-
-
-def _split(data: bytes) -> dict[int, bytes]:
-    """A block is a count, that many positions and then as many vectors."""
-    count = data[0] if data else 0
-    size, start = (len(data) - 1 - count) // max(count, 1), 1 + count
-    return {at: data[start + n * size : start + (n + 1) * size] for n, at in enumerate(data[1:start])}
 
 
 class ScopeIndex(Generic[Unit]):

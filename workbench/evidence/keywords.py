@@ -7,7 +7,8 @@ document has its own postings, and rarity is counted over the documents in scope
 import hashlib
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
@@ -39,16 +40,10 @@ def folded_code(code: str) -> str:
     return "#" + "-".join(re.findall(r"\d+|[^\W\d_]+", code.casefold()))
 
 
-class Terms(NamedTuple):
-    singles: list[str]
-    """Stems, and identifiers whole: as words, "OR-106" would be a stop word and a number."""
-    pairs: list[str]
-
-    @classmethod
-    def of(cls, text: str, language: str | None) -> Self:
-        found = stems(text, language)
-        codes = [folded_code(code) for code in CODE.findall(text)]
-        return cls(found + codes, [f"{first} {second}" for first, second in pairwise(found)])
+def _terms(text: str, language: str | None) -> tuple[list[str], list[str]]:
+    """The single terms, and the pairs. A code counts whole too: as words, "OR-106" is a stop word and a number."""
+    found = stems(text, language)
+    return [*found, *map(folded_code, CODE.findall(text))], list(map(" ".join, pairwise(found)))
 
 
 class Postings(NamedTuple):
@@ -65,7 +60,7 @@ class Postings(NamedTuple):
     def of(cls, texts: Iterable[str], language: str | None) -> Self:
         terms, rows, counts, lengths = [_hashed([])], [np.zeros(0, np.int32)], [np.zeros(0, np.uint16)], []
         for row, text in enumerate(texts):
-            singles, pairs = Terms.of(text, language)
+            singles, pairs = _terms(text, language)
             distinct, repeats = np.unique(_hashed(singles + pairs), return_counts=True)
             terms.append(distinct)
             rows.append(np.full(len(distinct), row, np.int32))
@@ -84,14 +79,42 @@ class Postings(NamedTuple):
         return buffer.getvalue()
 
 
-class Match(NamedTuple):
-    """One term of a query, and the rows that have it."""
+@dataclass
+class WordMatches:
+    """Which rows have which of a query's terms."""
 
-    is_pair: bool
-    rarity: float
-    rows: Rows
-    strengths: Floats
-    """From 0 to 1: more for a repeat, less in a long text."""
+    singles: Floats
+    """Each row's BM25 score for the single terms."""
+    pairs: Floats
+    """And for the pairs."""
+    found: list[tuple[Rows, float]] = field(default_factory=list)
+    """For each single term that some row has: those rows, and its rarity."""
+    total_rarity: float = 1e-6
+    """Of all single terms, found or not."""
+
+    @property
+    def scores(self) -> Floats:
+        return self.singles + PAIR_WEIGHT * self.pairs
+
+    @property
+    def coverage(self) -> Floats:
+        """How much of the query each row has, from 0 to 1, with rare words counting for more."""
+        held = np.zeros_like(self.singles)
+        for rows, rarity in self.found:
+            held[rows] += rarity
+        return held / np.float32(self.total_rarity)
+
+    @property
+    def shares(self) -> Floats:
+        """Each found term's part of all that were found, by its rarity."""
+        rarities = [rarity for _, rarity in self.found]
+        return np.array(rarities, dtype=np.float32) / max(sum(rarities), 1e-6)
+
+    def held_by(self, rows: Sequence[int] | Rows) -> np.ndarray:
+        """A row of booleans for each of these rows, with a column for each found term."""
+        rows = np.asarray(rows)
+        held = [having[np.minimum(having.searchsorted(rows), len(having) - 1)] == rows for having, _ in self.found]
+        return np.array(held, dtype=bool).reshape(len(held), len(rows)).T
 
 
 class KeywordIndex:
@@ -99,53 +122,43 @@ class KeywordIndex:
 
     def __init__(self, parts: Sequence[tuple[Postings, str | None]]) -> None:
         """Each document's postings come with its language, in which a query is stemmed for it."""
-        self._parts = parts
+        self._parts, self._languages = parts, list(dict.fromkeys(language for _, language in parts))
         self._starts = [0, *accumulate(len(postings.lengths) for postings, _ in parts)]
         self.size = self._starts[-1]
         lengths = np.concatenate([np.zeros((0, 2)), *(postings.lengths for postings, _ in parts)])
         relative = lengths * self.size / np.maximum(lengths.sum(0), 1)
         self._damping = (SATURATION * (1 - LENGTH_NORMALISATION + LENGTH_NORMALISATION * relative)).astype(np.float32)
 
-    def scores(self, query: str) -> Floats:
-        scores = np.zeros(self.size, dtype=np.float32)
-        for match in self.matches(query):
-            scores[match.rows] += (PAIR_WEIGHT if match.is_pair else 1) * match.rarity * match.strengths
-        return scores
+    def match(self, query: str) -> WordMatches:
+        matches = WordMatches(*np.zeros((2, self.size), dtype=np.float32))
+        for language in self._languages:
+            singles, pairs = _terms(query, language)
+            terms = list(dict.fromkeys(singles + pairs))
+            for term, (rows, counts) in zip(terms, self._postings(terms, language), strict=True):
+                rarity, is_pair = float(np.log1p((self.size - len(rows) + 0.5) / (len(rows) + 0.5))), " " in term
+                strengths = counts / (counts + self._damping[rows, int(is_pair)])
+                (matches.pairs if is_pair else matches.singles)[rows] += rarity * strengths
+                if not is_pair:
+                    matches.total_rarity += rarity
+                    matches.found += [(rows, rarity)] if len(rows) else []
+        return matches
 
-    def shares(self, query: str) -> Floats:
-        """How much of the query each row has, from 0 to 1, with rare words counting for more."""
-        shares, total = np.zeros(self.size, dtype=np.float32), 1e-6
-        for match in (each for each in self.matches(query) if not each.is_pair):
-            shares[match.rows] += match.rarity
-            total += match.rarity
-        return shares / np.float32(total)
+    def holding(self, code: str) -> list[int]:
+        found = (self._postings([folded_code(code)], language)[0][0] for language in self._languages)
+        return sorted(int(row) for rows in found for row in rows)
 
-    def matches(self, query: str) -> Iterator[Match]:
-        """One for each distinct term, also for those that no row has."""
-        for language in dict.fromkeys(language for _, language in self._parts):
-            singles, pairs = Terms.of(query, language)
-            yield from self._matches(list(dict.fromkeys(singles + pairs)), language)
-
-    def holding(self, code: str) -> Rows:
-        languages = dict.fromkeys(language for _, language in self._parts)
-        found = [match.rows for language in languages for match in self._matches([folded_code(code)], language)]
-        return np.sort(np.concatenate([np.zeros(0, np.int32), *found]))
-
-    def _matches(self, terms: list[str], language: str | None) -> Iterator[Match]:
+    def _postings(self, terms: list[str], language: str | None) -> list[tuple[Rows, Floats]]:
+        """For each term, the rows of that language which have it, and how often."""
         hashes = _hashed(terms)
-        found: list[list[tuple[Rows, NDArray[np.uint16]]]] = [[] for _ in terms]
+        rows: list[list[Rows]] = [[np.zeros(0, np.int32)] for _ in terms]
+        counts: list[list[np.ndarray]] = [[np.zeros(0, np.float32)] for _ in terms]
         for start, (postings, spoken) in zip(self._starts, self._parts, strict=False):
             if spoken == language:
                 firsts, ends = postings.terms.searchsorted(hashes), postings.terms.searchsorted(hashes, "right")
                 for at in np.flatnonzero(ends > firsts):
-                    entries = slice(firsts[at], ends[at])
-                    found[at].append((postings.rows[entries] + np.int32(start), postings.counts[entries]))
-        for term, pieces in zip(terms, found, strict=True):
-            rows = np.concatenate([np.zeros(0, np.int32), *(rows for rows, _ in pieces)])
-            counts = np.concatenate([np.zeros(0, np.float32), *(counts for _, counts in pieces)])
-            rarity = float(np.log1p((self.size - len(rows) + 0.5) / (len(rows) + 0.5)))
-            is_pair = " " in term
-            yield Match(is_pair, rarity, rows, counts / (counts + self._damping[rows, int(is_pair)]))
+                    rows[at].append(postings.rows[firsts[at] : ends[at]] + np.int32(start))
+                    counts[at].append(postings.counts[firsts[at] : ends[at]])
+        return list(zip(map(np.concatenate, rows), map(np.concatenate, counts), strict=True))
 
 
 def _hashed(terms: Iterable[str]) -> NDArray[np.uint64]:

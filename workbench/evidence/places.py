@@ -41,7 +41,8 @@ def named_places(query: str, readings: Sequence[Reading], scope: ScopeIndex[Pass
     references = find_references(query)[:MOST_REFERENCES]
     rest = _without(query, references)
     meant = [documents_meant(query, reference, readings) for reference in references]
-    bare = bool(references) and _asks_nothing_more(rest, references, [name for _, name in meant], readings)
+    named = [readings[at].name for at in documents_named(rest, readings)] if references else []
+    bare = set(stems(rest)) <= set(stems(" ".join([*named, *(name for _, name in meant)])))
     for reference, (among, _) in zip(references, meant, strict=True):
         _add_provision(places, reference, {at: readings[at] for at in among}, scope, scores, bare)
     for code in CODE.findall(rest)[:MOST_REFERENCES]:
@@ -61,18 +62,6 @@ def _without(query: str, references: Sequence[Reference]) -> str:
     for reference in reversed(references):
         query = f"{query[: reference.start]} {query[reference.end :]}"
     return query
-
-
-def _asks_nothing_more(
-    rest: str, references: Sequence[Reference], names: Sequence[str], readings: Sequence[Reading]
-) -> bool:
-    """Whether the other words only name the documents, or repeat the provisions' titles."""
-    keys = {reference.key for reference in references}
-    titles = [provision.title for reading in readings for provision in reading.provisions if provision.key in keys]
-    left = set(stems(rest)) - set(
-        stems(" ".join([*names, *(readings[at].name for at in documents_named(rest, readings))]))
-    )
-    return not left or any(left == set(stems(title)) for title in titles)
 
 
 def _add_provision(
@@ -119,7 +108,7 @@ def _add_code(
     """The row or paragraph that a code heads comes before those that mention it."""
     heading, mentioning = [], []
     wanted = folded_code(code)
-    for row in sorted((int(row) for row in scope.keywords.holding(code) if scores[row] >= 0), key=lambda r: -scores[r]):
+    for row in sorted((row for row in scope.keywords.holding(code) if scores[row] >= 0), key=lambda row: -scores[row]):
         at, passage = scope.locate(row)
         text = passage.slice(readings[at].text)
         openings = text.split(" | ")[:2] if passage.kind is BlockKind.TABLE_ROW else [text]

@@ -61,7 +61,7 @@ class Search:
         scope = ScopeIndex([passage_index(reading) for reading in readings], self._derived)
         notices: list[str] = []
         in_scope = _on_page(page, readings, scope, notices)
-        keywords = scope.keywords.scores(query)
+        keywords = scope.keywords.match(query).scores
         cosines, mode = self._cosines(query, readings, scope, embed, progress, notices)
         scores = ranking.first_scores(keywords, cosines, in_scope, scope.starts)
         places = named_places(query, readings, scope, np.where(in_scope, np.maximum(scores, 0), -1))

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
-from workbench.claims.extraction import Statement
-from workbench.documents import Range, Reading
+from workbench.documents import Range
 from workbench.evidence.clauses import Clause
 from workbench.results.crosscheck import Side
 from workbench.text.hashing import derived_id
@@ -27,11 +25,6 @@ def side_of(clause: Clause, marked: Iterable[str] = ()) -> Side:
         span=span,
         differing=tuple(sorted(places, key=lambda place: place.start)),
     )
-
-
-def side_of_statement(said: Statement, reading: Reading) -> Side:
-    clause = Clause(said.text, said.quote, said.span, section=said.section, page_no=said.page_no, statement=said)
-    return side_of(replace(clause, document_name=reading.name))
 
 
 def _place_of(words: str, quote: str) -> Range | None:

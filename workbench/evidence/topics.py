@@ -6,7 +6,6 @@ is held against the clause types that the requirement asks about, and against th
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -18,13 +17,11 @@ from workbench.evidence.clause_types import ClauseTypes, fitted_types, unit
 from workbench.evidence.clauses import Clause
 from workbench.evidence.finder import Ranking, Scope, Shortlist
 from workbench.evidence.keywords import Rows
-from workbench.evidence.ranker import fitted_ranker
-from workbench.evidence.signals import signals
+from workbench.evidence.ranker import fitted_ranker, signals
 from workbench.evidence.term_vectors import rarities, term_counts, weighted
-from workbench.models.linear import softmax
+from workbench.models.linear import fitted, softmax
 from workbench.models.local import LocalModels
 from workbench.models.transformer import Floats
-from workbench.text.quantities import find_quantities
 
 FITTED = Path(__file__).with_name("topics.json")
 # The best clauses by their type, and as many by the examples, join the finder's shortlist.
@@ -47,11 +44,6 @@ class TopicWeights(Record):
     clauses: dict[str, float]
     """For `TopicScope.signals`. Both give log-odds against there being none that fits."""
     fitted_on: dict[str, str | int]
-
-
-@cache
-def fitted_weights() -> TopicWeights:
-    return TopicWeights.model_validate_json(FITTED.read_bytes())
 
 
 @dataclass(frozen=True)
@@ -78,14 +70,12 @@ class Topic:
     """The chance of each clause type. What is left of 1 is that of a topic that was never learned."""
     plainness: float
     """Near 1 for a requirement that asks for a type of clause, and lower the more it asks besides."""
-    core: str
-    """The plainest way of asking for its likeliest type."""
     examples: Examples
     counter_examples: Examples
 
 
 @dataclass(frozen=True)
-class Found:
+class TopicRanking:
     ranking: Ranking
     presence: float
     """The chance that the documents have any clause on the topic."""
@@ -95,7 +85,7 @@ class TopicFinder:
     def __init__(
         self, models: LocalModels, types: ClauseTypes | None = None, weights: TopicWeights | None = None
     ) -> None:
-        self.models, self.types, self.weights = models, types or fitted_types(), weights or fitted_weights()
+        self.models, self.types, self.weights = models, types or fitted_types(), weights or fitted(TopicWeights, FITTED)
 
     @property
     def calibrated(self) -> bool:
@@ -107,11 +97,10 @@ class TopicFinder:
         fine = self.models.embed([text], model=self.models.settings.question_embedder)[0]
         shown = Examples.of(examples, self.models), Examples.of(counter_examples, self.models)
         if not self.calibrated:
-            return Topic(text, vector, fine, np.zeros(len(self.types.names), np.float32), 0, "", *shown)
-        chances = _beside_none(self.types.signals(text, vector, fine) @ np.array(self.weights.types, np.float32))
+            return Topic(text, vector, fine, np.zeros(len(self.types.names), np.float32), 0, *shown)
+        chances = _softmax_with_none(self.types.signals(text, vector, fine) @ np.array(self.weights.types, np.float32))
         nearness = np.where(self.types.wording_types == chances.argmax(), self.types.wording_vectors @ fine, 0)
-        core = self.types.wordings[self.types.wording_types == chances.argmax()][0]
-        return Topic(text, vector, fine, chances, float(nearness.max()), str(core), *shown)
+        return Topic(text, vector, fine, chances, float(nearness.max()), *shown)
 
     def by_type(self, topic: Topic, scope: Scope) -> Floats:
         """For every clause, how much it looks like the topic's type. It costs little, however large the scope."""
@@ -140,22 +129,22 @@ class TopicScope:
         self._centred = unit(self._vectors - (centre := self._vectors.mean(0)))
         self._centre = centre
 
-    def find(self, topic: Topic, statement: str) -> Found:
+    def find(self, topic: Topic, statement: str) -> TopicRanking:
         """`statement` is the requirement as the judge is to read it."""
         listed = self._scope.shortlist(statement, vector=topic.vector)
         if not self._finder.calibrated:
             ranking = self._scope.rank(statement, listed)
             kept = [at for at, row in enumerate(ranking.rows) if self._allowed[row]]
             rows, chances = [ranking.rows[at] for at in kept], [ranking.chances[at] for at in kept]
-            return Found(Ranking(self._scope, statement, listed, rows, chances), 0.5)
+            return TopicRanking(Ranking(self._scope, statement, listed, rows, chances), 0.5)
         candidates, found = self.signals(topic, listed)
         if not len(candidates):
-            return Found(Ranking(self._scope, statement, listed, [], []), 0)
+            return TopicRanking(Ranking(self._scope, statement, listed, [], []), 0)
         scores = sum(weight * found[name] for name, weight in self._finder.weights.clauses.items())
         best = np.argsort(-np.asarray(scores), kind="stable")[:RANKED]
         top = np.asarray(scores, np.float32)[best]
         ranking = Ranking(self._scope, statement, listed, candidates[best].tolist(), softmax(top).tolist())
-        return Found(ranking, float(_beside_none(top).sum()))
+        return TopicRanking(ranking, float(_softmax_with_none(top).sum()))
 
     def of_type(self, name: str) -> list[Clause]:
         """The clauses that are likely to be of that type, in the order of the text."""
@@ -169,7 +158,7 @@ class TopicScope:
         by_type = _of_any(self._log_odds, shares)
         like, unlike = self._likeness(topic.examples), self._likeness(topic.counter_examples)
         leads = (by_type, like["terms"] + like["meaning"])
-        kept = listed.rows[np.argsort(-self._scope.first_scores(listed))[:KEPT]] if len(listed.rows) else listed.rows
+        kept = listed.rows[np.argsort(-self._scope.first_scores(listed))[:KEPT]]
         rows = np.unique([*kept, *(row for scores in leads if scores.any() for row in np.argsort(-scores)[:SHORTLIST])])
         rows = rows[self._allowed[rows]].astype(np.int32)
         if not len(rows):
@@ -205,8 +194,7 @@ class TopicScope:
     def _own_signals(self, topic: Topic, listed: Shortlist, rows: Rows) -> dict[str, Floats]:
         """Those that go by the requirement's own words."""
         types, clauses = self._finder.types, [self._clauses[row] for row in rows]
-        figures = [figure for figure in find_quantities(topic.text) if not figure.weak]
-        found = signals(rows, self._scope.index, listed.words, listed.cosines, listed.query, figures)
+        found = signals(rows, self._scope.index, listed.words, listed.cosines, listed.query, topic.text)
         first = fitted_ranker().first_scores(found)
         terms, vector = weighted(term_counts([listed.query]), self._rarity).T, types.whitened(topic.vector)
         likeliest = self._log_odds[rows].argmax(1)
@@ -251,5 +239,5 @@ def _of_any(log_odds: Floats, shares: Floats) -> Floats:
     return scores
 
 
-def _beside_none(log_odds: Floats) -> Floats:
+def _softmax_with_none(log_odds: Floats) -> Floats:
     return softmax(np.append(log_odds, np.float32(0)))[:-1]

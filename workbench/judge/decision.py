@@ -30,7 +30,7 @@ UNTICKED = "The nearest words stand beside a box that is not ticked."
 
 
 @dataclass(frozen=True)
-class Trial:
+class JudgedExcerpt:
     excerpt: Excerpt
     opinion: Opinion
 
@@ -54,40 +54,42 @@ class Decision:
         return cls(Label.NEI, 0, 0, JudgedBy.NOBODY, reason=reason)
 
 
-def trials(ranking: Ranking, opinion: Callable[[Excerpt], Opinion], most: int = MOST_READ) -> list[Trial]:
+def judge_until_settled(
+    ranking: Ranking, opinion: Callable[[Excerpt], Opinion], most: int = MOST_READ
+) -> list[JudgedExcerpt]:
     """Reads the clauses in the finder's order, until one settles the matter."""
-    done: list[Trial] = []
+    done: list[JudgedExcerpt] = []
     for row, clause, chance in zip(ranking.rows, ranking.clauses, ranking.chances, strict=True):
-        if any(clause in trial.excerpt.clauses for trial in done):
+        if any(clause in one.excerpt.clauses for one in done):
             continue
         if done and (len(done) == most or chance < LEAST_CHANCE):
             break
         excerpt = ranking.excerpt(row)
-        done.append(Trial(excerpt, said := opinion(excerpt)))
+        done.append(JudgedExcerpt(excerpt, said := opinion(excerpt)))
         if max(said.supports, said.contradicts) >= SETTLED_FROM:
             break
     return done
 
 
-def decide(tried: Sequence[Trial], question: Question, on_point: Sequence[float] | None = None) -> Decision:
+def decide(judged: Sequence[JudgedExcerpt], question: Question, on_point: Sequence[float] | None = None) -> Decision:
     """`on_point` gives each clause's chance of being the one that decides, where the caller knows better."""
-    if not tried:
+    if not judged:
         return Decision(Label.NEI, 1, 0, JudgedBy.RULES)
-    chances = np.array([[t.opinion.supports, t.opinion.contradicts, t.opinion.leaves_open] for t in tried])
+    chances = np.array([[t.opinion.supports, t.opinion.contradicts, t.opinion.leaves_open] for t in judged])
     if on_point is None:
-        weights = np.array([trial.excerpt.chance**0.5 * _bearing(trial.opinion) for trial in tried])
+        weights = np.array([one.excerpt.chance**0.5 * _informativeness(one.opinion) for one in judged])
         shares = chances * (weights / max(weights.sum(), 1e-9))[:, None]
     else:
         shares = chances * (np.array(on_point) / chances.sum(1).clip(1e-9))[:, None]
     support, contradiction, open_ = map(float, shares.sum(0))
 
     def resting_on(column: np.ndarray, label: Label, confidence: float, score: float) -> Decision:
-        trial = tried[int(column.argmax())]
-        if trial.excerpt.clause.is_unticked and label is not Label.NEI:
-            return Decision(Label.NEI, 1, 0, JudgedBy.RULES, (trial.excerpt,), reason=UNTICKED)
-        gated = label is not Label.SUPPORTED and question is Question.STATED and has_wrong_figure(trial.excerpt)
+        one = judged[int(column.argmax())]
+        if one.excerpt.clause.is_unticked and label is not Label.NEI:
+            return Decision(Label.NEI, 1, 0, JudgedBy.RULES, (one.excerpt,), reason=UNTICKED)
+        gated = label is not Label.SUPPORTED and question is Question.STATED and has_wrong_figure(one.excerpt)
         score = min(score, REFUTED_SCORE) if gated else score
-        return Decision(label, confidence, score, JudgedBy.NLI, (trial.excerpt,), trial.opinion, numeric_gated=gated)
+        return Decision(label, confidence, score, JudgedBy.NLI, (one.excerpt,), one.opinion, numeric_gated=gated)
 
     if support >= (least := MET_FROM if question is Question.MET else SUPPORTED_FROM):
         score = float(np.interp(support, (least, 1), (SUPPORTED_SCORE, 1)))
@@ -99,7 +101,7 @@ def decide(tried: Sequence[Trial], question: Question, on_point: Sequence[float]
     return resting_on(shares.sum(1), Label.NEI, max(0, 1 - support - contradiction), score)
 
 
-def _bearing(opinion: Opinion) -> float:
+def _informativeness(opinion: Opinion) -> float:
     """How much a clause has to say. One that merely lacks a part of the statement does not count against another."""
     lacking = dict(opinion.faults).get(Fault.ADDITION, 0)
     return opinion.supports + opinion.contradicts + opinion.leaves_open * (1 - LACKING_DISCOUNT * lacking)

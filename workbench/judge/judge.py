@@ -10,14 +10,14 @@ from workbench.evidence.excerpts import ROOM_FOR_QUALIFIERS
 from workbench.evidence.parties import Parties
 from workbench.judge.attribution import without_attribution
 from workbench.judge.claims import Argument, ClaimText
-from workbench.judge.decision import LIKELY_FROM, Decision, Trial, decide, trials
+from workbench.judge.decision import LIKELY_FROM, Decision, JudgedExcerpt, decide, judge_until_settled
 from workbench.judge.head import fitted_head, stock_opinion
 from workbench.judge.judged import as_judged
 from workbench.judge.language import NOT_ENGLISH, foreign_language, is_english
-from workbench.judge.llm import ask_llm
+from workbench.judge.llm import Consultation, ask_llm
 from workbench.judge.opinion import Opinion, Question
 from workbench.judge.quantity_comparison import Figures
-from workbench.models.chat import ChatClient, count_fallback, failures
+from workbench.models.chat import ChatClient, count_fallback
 from workbench.models.nli import Nli
 from workbench.progress import Progress, silent
 from workbench.results.verification import JudgedBy, JudgedClaim, Label, Status, Verification
@@ -72,8 +72,8 @@ class Judge:
 
         if together and ranking.rows:
             excerpt = ranking.excerpt(ranking.rows[0], together=range(ranking.scope.index.size))
-            return decide([Trial(excerpt, opinion(excerpt))], question)
-        return decide(trials(ranking, opinion), question)
+            return decide([JudgedExcerpt(excerpt, opinion(excerpt))], question)
+        return decide(judge_until_settled(ranking, opinion), question)
 
     def verify(
         self,
@@ -161,7 +161,7 @@ class _Run:
             self._notices.append(
                 "Confidence was measured with another NLI model, so no claim is called likely supported."
             )
-        llm = [self._chat.settings.model or "the connected LLM"] if self._chat and JudgedBy.LLM in judges else []
+        llm = [self._chat.name] if self._chat and JudgedBy.LLM in judges else []
         return Verification(
             status=Status.VERIFIED,
             claims=tuple(map(self._judged, range(len(self._claims)))),
@@ -207,7 +207,8 @@ class _Run:
     def _ask_llm(self, chat: ChatClient) -> None:
         """Where the LLM fails, a local decision stands if there is one."""
         asked = [index for index in self._rankings if not self._is_sure(self._decisions[index])]
-        replies = chat.map(lambda index: ask_llm(chat, self._rankings[index]), asked, progress=self._progress)
+        llm = Consultation(chat, self._notices, self._progress)
+        replies = llm.ask_each(lambda index: ask_llm(chat, self._rankings[index], Question.STATED), asked, "claim")
         for index, reply in zip(asked, replies, strict=True):
             if isinstance(reply, Decision):
                 self._decisions[index] = reply
@@ -215,8 +216,6 @@ class _Run:
                 self._decisions[index] = Decision.not_checked(f"Not checked. {reply}")
             else:
                 count_fallback("verification", Strategy.NLI)
-        for cause, count in failures(replies).items():
-            self._notices.append(f"The LLM gave no usable opinion on {count} of {len(asked)} claims. {cause}")
 
     def _is_sure(self, decision: Decision) -> bool:
         return self._judge.calibrated and decision.label is not Label.NEI and decision.confidence >= LIKELY_FROM

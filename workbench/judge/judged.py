@@ -3,7 +3,7 @@
 from workbench.evidence import Clause, Ranking
 from workbench.judge.claims import ClaimText
 from workbench.judge.decision import Decision
-from workbench.judge.reasons import difference_of, holder, rationale, wording
+from workbench.judge.reasons import deciding_clause, difference_of, rationale, wording
 from workbench.results.verification import Difference, Evidence, JudgedClaim, Label
 
 # A claim that is not settled shows the runners-up too, so that the reviewer need not search.
@@ -37,7 +37,12 @@ def _shown(decision: Decision, difference: Difference | None, ranking: Ranking |
         return []
     first = decision.excerpts[0]
     read = [clause for clause in ranking.clauses[:FEWEST_SHOWN] if clause in first.clauses]
-    shown = [holder(first, difference), *(excerpt.clause for excerpt in decision.excerpts), *read, *first.supplements]
+    shown = [
+        deciding_clause(first, difference),
+        *(excerpt.clause for excerpt in decision.excerpts),
+        *read,
+        *first.supplements,
+    ]
     distinct = list({id(clause): clause for clause in shown}.values())
     if decision.label is Label.NEI:
         distinct += [clause for clause in ranking.clauses if clause not in distinct][

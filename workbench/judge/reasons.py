@@ -100,7 +100,7 @@ def rationale(decision: Decision, said: Wording, found: Difference | None, what:
     """`what` is the word for the statement, such as "claim" or "requirement"."""
     if decision.reason or not decision.excerpts:
         return decision.reason or "The sources have nothing to hold it against."
-    place = place_of(holder(decision.excerpts[0], found))
+    place = place_of(deciding_clause(decision.excerpts[0], found))
     if found:
         sentence = _SENTENCES[found.aspect].format(what=what, place=place, claimed=found.claimed, stated=found.stated)
         sentence += "" if said is Wording.CONTRADICTED else " Check whether that matters."
@@ -128,7 +128,7 @@ def _figure_to_check(excerpt: Excerpt, place: str, what: str) -> str:
     return f"Check the figures: the {what} has “{claimed}”; {place} has “{stated}”."
 
 
-def holder(excerpt: Excerpt, found: Difference | None) -> Clause:
+def deciding_clause(excerpt: Excerpt, found: Difference | None) -> Clause:
     """The clause that has the deciding words."""
     stated = (found and found.stated) or ""
     return next((each for each in (excerpt.clause, *excerpt.clauses) if stated in each.text), excerpt.clause)

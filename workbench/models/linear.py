@@ -1,12 +1,17 @@
 """A fitted logistic regression, small enough to ship as JSON."""
 
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.documents import Record
 from workbench.models.transformer import Floats
+
+Weights = TypeVar("Weights", bound=Record)
 
 
 class Linear(Record):
@@ -23,6 +28,16 @@ class Linear(Record):
 
     def of(self, signals: dict[str, float]) -> dict[str, float]:
         return dict(zip(self.classes, self.chances([signals[name] for name in self.signals]).tolist(), strict=True))
+
+
+def fitted(kind: type[Weights], file: Path) -> Weights:
+    """Weights that ship as JSON. Each file is read once."""
+    return cast(Weights, _read(kind, file))
+
+
+@cache
+def _read(kind: type[Record], file: Path) -> Record:
+    return kind.model_validate_json(file.read_bytes())
 
 
 def softmax(scores: Floats) -> Floats:

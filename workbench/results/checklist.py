@@ -18,10 +18,6 @@ class Requirement(Stored):
     """What it asks for, without a lead-in that it shares with other points. Empty where that is all of `text`."""
     source: Side | None = None
     """None for one that was typed in, or saved."""
-    firms: tuple[tuple[str, str], ...] = ()
-    """Each word for a firm in `text`, such as "the Bank", with the name that its own document gives that firm."""
-    cited: tuple[str, ...] = ()
-    """What it refers to in its own document: an article's title, or a paragraph's first sentence."""
     examples: tuple[str, ...] = ()
     """Clauses of the kind that it asks for, which came with it."""
 

@@ -113,6 +113,11 @@ class ChatClient:
         return self._endpoint is not None
 
     @property
+    def name(self) -> str:
+        """For a result's list of models."""
+        return self.settings.model or "the connected LLM"
+
+    @property
     def usage(self) -> Usage:
         """All that was spent since this client, or this budget, was made."""
         return self._budget.used

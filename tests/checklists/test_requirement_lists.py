@@ -1,7 +1,7 @@
 import pytest
 
 from tests.crosscheck.sources import reading
-from workbench.checklists.wish_lists import lists_requirements
+from workbench.checklists.requirement_lists import lists_requirements
 
 MUST = "1. The supplier must encrypt backups.\n\n2. The supplier must report outages."
 SHALL = MUST.replace("must", "shall")
