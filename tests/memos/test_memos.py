@@ -158,11 +158,20 @@ def test_an_act_is_known_by_its_heading_whatever_its_file_is_called(workbench, a
         ("Firms must report (NIS2).", "NIS2"),
         ("The vendor is a processor under the GDPR.", ""),
         ("Under DORA, firms must report.", ""),
+        ("According to the Backup Policy, firms must report.", "Backup Policy"),
+        ("According to the penetration test report, firms report.", "penetration test report"),
+        ("Firms must report (see Exit Plan).", "Exit Plan"),
+        ("Firms must keep an Exit Plan.", ""),
+        ("The final report shows the costs.", ""),
+        ("The Agreement says that firms must report.", ""),
+        ("Under the Agreement, firms must report.", ""),
+        ("Under the Hosting Agreement, firms must report.", ""),
     ],
 )
-def test_an_act_is_missed_only_where_a_claim_plainly_credits_it(workbench, add_text, claim, absent):
+def test_a_document_is_missed_only_where_a_claim_plainly_credits_it(workbench, add_text, claim, absent):
     add_text("Firms shall report.", "DORA excerpts.md")
-    assert cited(workbench, claim).absent_act == absent
+    add_text("# Hosting and Support Agreement\n\nFirms shall pay.", "scan.md")
+    assert cited(workbench, claim).absent == absent
 
 
 def test_a_figure_after_one_reference_is_no_second_reference(workbench):
@@ -203,6 +212,20 @@ def test_the_provision_next_to_the_cited_one_is_no_support_for_the_citation(work
         assert f"its support was found in DORA, Article {own}" in wrong.rationale
 
 
+@pytest.mark.models
+def test_an_articles_title_is_no_support_for_one_of_its_paragraphs(workbench, add_text):
+    add_text(
+        "## Article 7\n\n## Annual testing of emergency generators\n\n"
+        "1. Operators shall test their emergency generators annually.\n\n"
+        "2. Operators shall carry this out with their own staff.\n\n## Article 8\n\nIt applies.",
+        "plant.md",
+    )
+    claims = [f"Operators must carry out annual testing of emergency generators (Article 7({at}))." for at in (1, 2)]
+    right, wrong = workbench.verify(claims).claims
+    assert (right.label, wrong.label) == ("supported", "nei")
+    assert "rather those of the heading" in wrong.rationale
+
+
 TERMS = """\
 # Hosting Terms
 
@@ -215,6 +238,16 @@ TERMS = """\
 (a) name a contact person;
 
 (b) hold liability insurance.
+
+4. When the contract ends, the Supplier shall (a) return all keys to the Customer and (b) erase its copies of the data.
+
+## Schedule 1 Support
+
+The help desk is open on Sundays.
+
+## Schedule 2 Prices
+
+Travel is billed at cost.
 """
 PENALTY, INSURANCE = "must pay a penalty of EUR 500 for each breach", "must hold liability insurance"
 
@@ -234,6 +267,9 @@ PENALTY, INSURANCE = "must pay a penalty of EUR 500 for each breach", "must hold
         (f"Under the {{}} the Supplier {INSURANCE}.", "Hosting Terms", "ACT"),
         (f"| Duty | Source |\n|---|---|\n| The Supplier {INSURANCE} | {{}} |", "Hosting Terms", "ACT"),
         (f"Under the {{}}, the Supplier {INSURANCE}.", "Hosting Terms", "GDPR"),
+        (f"Under the {{}}, the Supplier {INSURANCE}.", "Hosting Terms", "Insurance Policy"),
+        ("The help desk is open on Sundays (Schedule {}).", "1", "2"),
+        ("The Supplier must erase its copies of the data when the contract ends (clause 4({})).", "b", "a"),
     ],
 )
 def test_a_claim_is_held_to_its_citation_however_that_is_written(workbench, add_text, memo, right, wrong):
@@ -272,6 +308,44 @@ def test_without_a_model_nothing_is_supported_and_quotes_are_still_bound(without
     report = without_models.check_support(without_models.validate(citing()).id)
     assert node(report, "K1").claim_support == "not_checked"
     assert "absent-model" in report.not_checked[0].reason
+
+
+@pytest.mark.parametrize(
+    ("citation", "place"),
+    [
+        ("Schedule 2", "Schedule 2 Prices\n\nTravel is billed at cost."),
+        ("Schedule 4", None),
+        ("Exhibit 2", None),
+        ("clause 4(a)", "(a) return all keys to the Customer and "),
+        ("clause 4(b)", "(b) erase its copies of the data."),
+        ("clause 4(c)", None),
+    ],
+)
+def test_a_schedule_and_a_point_inside_a_sentence_are_looked_up(workbench, add_text, citation, place):
+    text = workbench.read(add_text(TERMS, "terms.md").id).text
+    [named] = cited(workbench, f"It is agreed ({citation}).").references
+    assert (named.span and named.span.slice(text), named.problem is None) == (place, place is not None)
+
+
+def test_a_quotation_is_held_to_a_point_inside_a_sentence(workbench, add_text):
+    add_text(TERMS, "terms.md")
+    quotes = [cited(workbench, f"It must “erase its copies of the data” (clause 4({at})).").quotes[0] for at in "ba"]
+    assert [quote.problem is None for quote in quotes] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("memo", "claims"),
+    [
+        ("Fees are due. See Article 1. Logs are kept.", [("Fees are due.", ["art_1"]), ("Logs are kept.", [])]),
+        ("Fees are due. (Article 2(1))", [("Fees are due.", ["art_2"])]),
+        ("Fees are due.[^a]\n\n[^a]: See Article 2.", [("Fees are due.", ["art_2"])]),
+        ("See Article 1. See Article 9.", [("See Article 1.", ["art_1"]), ("See Article 9.", ["art_9"])]),
+        ("It is due. See Article 1 for fines.", [("It is due.", []), ("See Article 1 for fines.", ["art_1"])]),
+    ],
+)
+def test_a_citation_after_a_claim_is_no_claim_of_its_own(without_models, memo, claims):
+    found = without_models.verify(memo).claims
+    assert [(claim.text, [named.key for named in claim.references]) for claim in found] == claims
 
 
 RULES = "1. Staff shall lock their screens. Visitors shall wear a badge.\n\n2. Doors close at six."
@@ -316,8 +390,16 @@ def test_an_llm_that_rewords_a_memo_takes_nothing_out_of_the_check(without_model
     with ScriptedChat({"claims": written}) as server:
         without_models.llm.connect(server.url, "scripted")
         memo = without_models.verify(f"{whole} {halved} {quoting} {skipped}", mode="aps", strategy="nli")
-    assert [claim.text for claim in memo.claims] == [*written[:2], halved, written[2], quoting, written[3], skipped]
-    assert memo.claims[4].quotes[0].status == "quote_mismatch"
+    assert [claim.text for claim in memo.claims] == [
+        whole,
+        *written[:2],
+        halved,
+        written[2],
+        quoting,
+        written[3],
+        skipped,
+    ]
+    assert memo.claims[5].quotes[0].status == "quote_mismatch"
     assert ("scripted" in memo.models, memo.notices[-1]) == (True, "The claims were worded by an LLM (scripted).")
 
 

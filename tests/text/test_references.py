@@ -28,6 +28,9 @@ def test_references_are_found_as_people_write_them(text, expected):
         ("clauses 4.2, 5 or 6.1-6.3", True, [["4.2"], ["5"], ["6.1", "6.2", "6.3"]]),
         ("Articles 1 to 90", True, [["1", "90"]]),
         ("Article 5(1)(a) and (b), and others", False, [["5(1)(a)"], ["5(1)(b)"]]),
+        ("clause 3(a) to (c)", False, [["3(a)", "3(b)", "3(c)"]]),
+        ("Article 5(1)-(3)", False, [["5(1)", "5(2)", "5(3)"]]),
+        ("clause 3(a)(i) to (iii)", False, [["3(a)(i)", "3(a)(ii)", "3(a)(iii)"]]),
         ("Article 19, 4 hours", False, [["19"]]),
     ],
 )

@@ -20,7 +20,7 @@ from workbench.library.cases import Case, Cases
 from workbench.library.results import Body, Result, Results
 from workbench.library.versions import Day, day_or_today
 from workbench.memos.checking import check_memo
-from workbench.memos.intake import claims_brought
+from workbench.memos.intake import memo_input
 from workbench.models.chat.pasted import PastedChat
 from workbench.progress import Progress, silent
 from workbench.requests import (
@@ -92,11 +92,11 @@ class Runs:
     ) -> Memo:
         day, judge = day_or_today(request.as_of), self.checks.judge(request.strategy, request)
         place = self.cases.start(case)
-        brought = claims_brought(request.text, self.checks.extractor(), Choice.of(request.mode), progress)
+        given = memo_input(request.text, self.checks.extractor(), Choice.of(request.mode), progress)
         readings, shelf = self.lookups.readings(case, request.document_ids, day), self.lookups.shelf(case, day)
-        memo = check_memo(brought, readings, shelf, judge, day, request.meanings, progress, on_claim)
+        memo = check_memo(given, readings, shelf, judge, day, request.meanings, progress, on_claim)
         return self.results.keep(
-            place, ResultKind.MEMO, memo, title=title or brought.title, request=request, revises=revises
+            place, ResultKind.MEMO, memo, title=title or given.title, request=request, revises=revises
         )
 
     def answer(

@@ -4,20 +4,23 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 from functools import cache, reduce
 
+from workbench.claims.extraction import Assertion
+from workbench.claims.extraction.document import statements_at
 from workbench.documents import Reading, Span
 from workbench.judge import ClaimText, Judge, overruled
-from workbench.memos.citations import Cited, citations_in, citations_of, followed_by, within
-from workbench.memos.intake import Brought
-from workbench.memos.references import references_in
+from workbench.memos.citations import Citations, citations_in, citations_of, is_citation, within
+from workbench.memos.intake import MemoInput, WrittenClaim
+from workbench.memos.references import INLINE_POINT, references_in
 from workbench.progress import Progress
 from workbench.results.memo import Memo, MemoClaim, NamedProvision
 from workbench.results.verification import JudgedBy, JudgedClaim, Label, Verification, Wording
 from workbench.sources.shelf import LibraryShelf
 from workbench.sources.titles import cited_as
+from workbench.text.stems import stems
 
 
 def check_memo(
-    brought: Brought,
+    given: MemoInput,
     readings: Sequence[Reading],
     shelf: LibraryShelf,
     judge: Judge,
@@ -27,17 +30,17 @@ def check_memo(
     on_claim: Callable[[MemoClaim], None] | None = None,
 ) -> Memo:
     """`on_claim` is told each claim as it is first judged. A wider search or an LLM may still change that."""
-    cited = _citations(brought, readings, shelf, meanings, progress)
-    titles = {reading.name: cited_as(reading) for reading in readings}
+    written, cited = _citations(given.claims, readings, shelf, meanings, progress)
+    by_id = {reading.id: reading for reading in readings}
 
     def as_written(index: int, judged: JudgedClaim) -> MemoClaim:
-        claim, found = brought.claims[index], cited[index]
-        held = dict(_held_to_citations(judged, found, titles)) | {
+        claim, found = written[index], cited[index]
+        held = dict(_held_to_citations(judged, found, by_id)) | {
             "id": f"c{index + 1}",
             "text": claim.text,
             "span": claim.span,
         }
-        return MemoClaim(**held, section=brought.sections[index], references=found.references, quotes=found.quotes)
+        return MemoClaim(**held, section=claim.section, references=found.references, quotes=found.quotes)
 
     asked = [ClaimText(found.substance, within=_places(found)) for found in cited]
     watcher = (lambda index, judged: on_claim(as_written(index, judged))) if on_claim else None
@@ -45,27 +48,33 @@ def check_memo(
     judged = _with_wider_search(cited, verification.claims, readings, judge, progress)
     claims = [as_written(*each) for each in enumerate(judged or [_not_checked(verification)] * len(cited))]
     found = dict(verification.model_copy(update={"claims": tuple(claims)}))
-    if brought.reworded_by:
-        found["models"] = tuple(dict.fromkeys((*verification.models, brought.reworded_by)))
-        found["notices"] = (*verification.notices, f"The claims were worded by an LLM ({brought.reworded_by}).")
-    return Memo(**found, text=brought.text, as_of=day, fallbacks=brought.fallbacks)
+    if given.reworded_by:
+        found["models"] = tuple(dict.fromkeys((*verification.models, given.reworded_by)))
+        found["notices"] = (*verification.notices, f"The claims were worded by an LLM ({given.reworded_by}).")
+    return Memo(**found, text=given.text, as_of=day, fallbacks=given.fallbacks)
 
 
 def _citations(
-    brought: Brought, readings: Sequence[Reading], shelf: LibraryShelf, meanings: Mapping[str, str], progress: Progress
-) -> list[Cited]:
+    claims: Sequence[WrittenClaim],
+    readings: Sequence[Reading],
+    shelf: LibraryShelf,
+    meanings: Mapping[str, str],
+    progress: Progress,
+) -> tuple[list[WrittenClaim], list[Citations]]:
+    """A "See clause 2.1." is checked with the claim that it follows, and is no claim itself."""
     bound = cache(lambda quotation: citations_of(quotation, readings, shelf, meanings))
-    cited = []
-    for done, (claim, quotations) in enumerate(zip(brought.claims, brought.quotations, strict=True)):
-        progress("Finding the quotes", done, len(brought.claims))
-        found = citations_in(claim.text, readings, shelf, meanings)
-        for citation in brought.citations_after[done]:
-            found = followed_by(found, citations_in(f"({citation})", readings, shelf, meanings))
-        cited.append(reduce(within, map(bound, quotations), found))
-    return cited
+    cites = cache(lambda words: is_citation(words.strip(". "), readings, shelf))
+    trailing = {words for claim in claims for words in claim.citations_after if cites(words) and not cites(claim.text)}
+    repeated = {words.strip("(). ") for words in trailing}
+    written, cited = [claim for claim in claims if claim.text.strip("(). ") not in repeated], []
+    for done, claim in enumerate(written):
+        progress("Finding the quotes", done, len(written))
+        text = claim.text + "".join(f" ({words})" for words in claim.citations_after if words in trailing)
+        cited.append(reduce(within, map(bound, claim.quotations), citations_in(text, readings, shelf, meanings)))
+    return written, cited
 
 
-def _places(cited: Cited) -> tuple[Span, ...]:
+def _places(cited: Citations) -> tuple[Span, ...]:
     """The provisions that a claim names, or the one document to which it ascribes itself."""
     if cited.source:
         return (cited.source.span(0, len(cited.source.text)),)
@@ -73,7 +82,7 @@ def _places(cited: Cited) -> tuple[Span, ...]:
 
 
 def _with_wider_search(
-    cited: Sequence[Cited],
+    cited: Sequence[Citations],
     judged: Sequence[JudgedClaim],
     readings: Sequence[Reading],
     judge: Judge,
@@ -87,14 +96,14 @@ def _with_wider_search(
     return [decided.get(index, first) for index, first in enumerate(judged)]
 
 
-def _tells_more(wider: JudgedClaim, cited: Cited) -> bool:
+def _tells_more(wider: JudgedClaim, cited: Citations) -> bool:
     """A cited provision that bears a claim out only when its neighbours are read too does not say it."""
     if wider.label is Label.SUPPORTED:
         return not (cited.as_source and _rests_on_any(wider, _places(cited)))
     return wider.label is Label.REFUTED
 
 
-def _held_to_citations(claim: JudgedClaim, cited: Cited, titles: Mapping[str, str]) -> JudgedClaim:
+def _held_to_citations(claim: JudgedClaim, cited: Citations, readings: Mapping[str, Reading]) -> JudgedClaim:
     # A reference that the evidence makes too is part of what the source says, not the claim's citation of it.
     texts = [evidence.context or evidence.snippet for evidence in claim.evidence]
     echoed = {(found.key, found.pinpoint) for text in texts for found in references_in(text)}
@@ -109,14 +118,27 @@ def _held_to_citations(claim: JudgedClaim, cited: Cited, titles: Mapping[str, st
     ]
     faults = [quote.problem for quote in cited.quotes if quote.problem]
     faults += [f"{named.text} could not be looked up: {named.problem}" for named in own if named.problem]
-    if cited.absent_act and not any(cited.absent_act in text for text in texts):
-        faults.append(f"it cites {cited.absent_act}, which is not among the documents")
+    if cited.absent and not any(cited.absent.lower() in text.lower() for text in texts):
+        faults.append(f"it cites {cited.absent}, and no document here goes by that name")
     credited = own[0].text if own else cited_as(cited.source) if cited.source else None
-    if not faults and credited and claim.label is Label.SUPPORTED and not _rests_on_any(claim, _places(cited)):
-        best = claim.evidence[0]
-        found_in = ", ".join(filter(None, (titles.get(best.document_name), best.section)))
-        faults = [f"it cites {credited}, and its support was found in {found_in}"]
+    if not faults and credited and claim.label is Label.SUPPORTED and (best := claim.evidence[0].span):
+        reading = readings[best.reading_id]
+        if not _rests_on_any(claim, _places(cited)):
+            found_in = ", ".join(filter(None, (cited_as(reading), claim.evidence[0].section)))
+            faults = [f"it cites {credited}, and its support was found in {found_in}"]
+        elif own and all(named.pinpoint for named in own) and _borrows(cited.substance, _places(cited), best, reading):
+            faults = [f"it cites {credited}, and its words are rather those of the heading or of another point"]
     return overruled(claim, "; ".join(faults)) if faults else _with_unconfirmed(claim, own, read)
+
+
+def _borrows(claim: str, cited: Sequence[Span], deciding: Span, reading: Reading) -> bool:
+    """The judge reads a point under its article's title, and an inline point with the rest of its sentence."""
+    stated, provision = statements_at(reading, deciding), reading.provision_at(deciding.start)
+    own = [place.slice(reading.text) for place in cited if place.reading_id == reading.id]
+    own += [INLINE_POINT.split(statement.text)[0] for statement in stated]
+    beside = [provision.title if provision else "", *(statement.text for statement in stated)]
+    claimed, held = set(stems(claim)) - set(stems(Assertion(text=claim).party or "")), set(stems(" ".join(own)))
+    return len(claimed.intersection(stems(" ".join(beside))) - held) >= max(1, len(claimed & held))
 
 
 def _with_unconfirmed(claim: JudgedClaim, cited: Sequence[NamedProvision], read: Collection[str]) -> JudgedClaim:

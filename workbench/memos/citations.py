@@ -10,15 +10,9 @@ from workbench.documents import Range, Reading
 from workbench.graph.answer_quotes import SHORTEST_QUOTATION
 from workbench.graph.binding import SCOPE_NOTE, Binding, bind, excerpt
 from workbench.graph.schema import Clause
-from workbench.memos.quotations import LongQuotation
-from workbench.memos.references import (
-    absent_act,
-    document_credited,
-    in_its_own_words,
-    opening_credit,
-    provisions_named,
-    without_credit_apart,
-)
+from workbench.memos.credits import HOLE, credit_in
+from workbench.memos.references import provisions_named
+from workbench.memos.surroundings import LongQuotation
 from workbench.results.graph import Check, Status
 from workbench.results.memo import NamedProvision, Quote
 from workbench.sources.shelf import LibraryShelf, binder_for
@@ -28,35 +22,34 @@ from workbench.text.quoted import quoted_passages
 from workbench.text.quotes import Quotation
 
 UNSETTLED: Mapping[str, str] = MappingProxyType({})
-_HOLE = "\0"
 # At most an "according to" or "see also" stands between the reference and the start of a claim, a bracket or a cell.
 _APART = re.compile(r"(?:^|[(\[:;]\s?)(?:[\w.]{1,12}\s){0,2}$")
+_BRACKETED = rf"\s? [(\[] (?: (?:see|cf\.|per|under) \s (?:also\s)? )? {HOLE} (?: [,;]? \s (?:and\s)? {HOLE} )* [)\]]"
 # A reference that only says where the claim stands: in brackets, or as in "Under Article 5," and "Article 5 says".
 _ONLY_A_SOURCE = re.compile(
     rf"""
-      [(\[] (?: (?:see|cf\.) \s (?:also\s)? )? {_HOLE} (?: [,;]? \s (?:and\s)? {_HOLE} )* [)\]] \.? $
-    | ^ (?: under | per | according \s to ) \s {_HOLE}
-    | ^ {_HOLE} (?: : | \s (?:also\s)? (?: states | says | provides | stipulates | specifies | requires ) \b )
+      {_BRACKETED} \.? $ | ^ (?: under | per | according \s to ) \s {HOLE}
+    | ^ {HOLE} (?: : | \s (?:also\s)? (?: states | says | provides | stipulates | specifies | requires ) \b )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 # What introduces or reports a citation, around the hole that the citation left. The judge is asked about the rest.
 _ATTRIBUTION = re.compile(
     rf"""
-      \s? [(\[] (?: (?:see|cf\.|per|under) \s (?:also\s)? )? {_HOLE} (?: [,;]? \s (?:and\s)? {_HOLE} )* [)\]]
-    | ^ {_HOLE} (?: \s (?:also\s)? (?: states | says | provides | stipulates | specifies | requires | adds | confirms
-                                    | clarifies | explains | makes \s clear | lays \s down ) (?: \sthat\b | : )
-                  | \s (?: states | says | provides ) ,? (?= \s ["“‘] ) | : ) \s
+      {_BRACKETED}
+    | ^ {HOLE} (?: \s (?:also\s)? (?: states | says | provides | stipulates | specifies | requires | adds | confirms
+                                   | clarifies | explains | makes \s clear | lays \s down ) (?: \sthat\b | : )
+                 | \s (?: states | says | provides ) ,? (?= \s ["“‘] ) | : ) \s
     | (?: ^ | ,? \s ) (?: under | per | according \s to | pursuant \s to | in \s accordance \s with | in | see
                         | as \s (?: required | stated | provided | set \s out ) \s (?:by|in) )
-      \s {_HOLE} (?: ,? \s and \s {_HOLE} )? ,?
+      \s {HOLE} (?: ,? \s and \s {HOLE} )? ,?
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 # A table's cell, or a labelled field, that holds only references: "…; Legal basis: Art. 19; Art. 5."
 _REFERENCE_CELL = re.compile(
     rf"""
-    (?: (?P<first> ^ ) | ; \s ) (?: [^:;{_HOLE}]{{1,40}} : \s )? {_HOLE} (?: (?: [,;] | \s (?:and|&|/) ) \s {_HOLE} )*
+    (?: (?P<first> ^ ) | ; \s ) (?: [^:;{HOLE}]{{1,40}} : \s )? {HOLE} (?: (?: [,;] | \s (?:and|&|/) ) \s {HOLE} )*
     (?(first) ; \s | (?= ; \s | \.? $ ) )
     """,
     re.VERBOSE,
@@ -64,7 +57,7 @@ _REFERENCE_CELL = re.compile(
 
 
 @dataclass(frozen=True)
-class Cited:
+class Citations:
     substance: str
     """The claim without its citations, which no source repeats about itself."""
     references: tuple[NamedProvision, ...]
@@ -75,78 +68,58 @@ class Cited:
     """A reference opens the claim or stands in brackets, unlike that of "must comply with Article 30"."""
     as_source: bool = False
     """Its references only say where it stands, so it is no excuse that the evidence mentions them."""
-    absent_act: str = ""
-    """An act to which it ascribes itself, naming no provision, and which is not among the documents."""
+    absent: str = ""
+    """The name of a document to which it ascribes itself, and which is not here."""
 
 
 def citations_in(
     claim: str, readings: Sequence[Reading], shelf: LibraryShelf, meanings: Mapping[str, str] = UNSETTLED
-) -> Cited:
+) -> Citations:
     quoted = [passage for passage in quoted_passages(claim) if len(passage.words.split()) >= SHORTEST_QUOTATION]
     references, places = provisions_named(claim, readings, meanings, quoted)
-    source = None if references else document_credited(claim, readings)
+    credit = credit_in(claim, readings)
+    source = None if references else credit.source
     quotes = tuple(_bind(passage.words, references, [source] if source else readings, shelf) for passage in quoted)
-    if source and (start := opening_credit(claim, source)):
-        return Cited(claim[start].upper() + claim[start + 1 :], references, quotes, source)
-    substance = in_its_own_words(without_credit_apart(claim, source), source) if source else _substance(claim, places)
-    holed = _holed(claim, places)
-    return Cited(
-        substance,
+    if not references:
+        return Citations(credit.substance, (), quotes, source, absent=credit.absent)
+    holed = claim.replace(HOLE, " ")
+    for place in reversed(places):
+        holed = holed[: place.start] + HOLE + holed[place.end :]
+    holed = _REFERENCE_CELL.sub("", holed)
+    rest = _ATTRIBUTION.sub("", holed).strip()
+    substance = rest.replace(HOLE, "this provision") if any(map(str.isalnum, rest)) else claim
+    return Citations(
+        substance[0].upper() + substance[1:],
         references,
         quotes,
-        source,
-        set_apart=any(_APART.search(claim, 0, at.start) for at in places),
-        as_source=bool(places) and _HOLE not in _ONLY_A_SOURCE.sub("", _REFERENCE_CELL.sub("", holed)),
-        absent_act=absent_act(claim, readings),
+        set_apart=any(_APART.search(claim, 0, place.start) for place in places),
+        as_source=HOLE not in _ONLY_A_SOURCE.sub("", holed),
+        absent=credit.absent,
     )
+
+
+def is_citation(words: str, readings: Sequence[Reading], shelf: LibraryShelf) -> bool:
+    """Whether they say nothing but a source, so that in brackets they would add nothing to a claim's substance."""
+    return citations_in(f"Claim ({words})", readings, shelf).substance == "Claim"
 
 
 def citations_of(
     quotation: LongQuotation, readings: Sequence[Reading], shelf: LibraryShelf, meanings: Mapping[str, str]
-) -> Cited:
-    references, _ = provisions_named(quotation.attribution, readings, meanings)
-    source = None if references else document_credited(quotation.attribution, readings)
-    quote = _bind(quotation.words, references, [source] if source else readings, shelf)
-    return Cited(quotation.words, references, (quote,), source)
+) -> Citations:
+    cited = citations_in(quotation.attribution, readings, shelf, meanings)
+    quote = _bind(quotation.words, cited.references, [cited.source] if cited.source else readings, shelf)
+    return replace(cited, quotes=(quote,))
 
 
-def within(claim: Cited, quotation: Cited) -> Cited:
+def within(claim: Citations, quotation: Citations) -> Citations:
     """A sentence of a long quotation answers for all of it, and for where it is said to stand."""
-    return Cited(
+    return Citations(
         claim.substance,
         tuple(dict.fromkeys((*quotation.references, *claim.references))),
         tuple({quote.text: quote for quote in (*claim.quotes, *quotation.quotes)}.values()),
         claim.source or quotation.source,
+        absent=claim.absent or quotation.absent,
     )
-
-
-def followed_by(claim: Cited, citation: Cited) -> Cited:
-    """With the citation that stands after its full stop, or in its footnote."""
-    if not (citation.as_source or citation.source or citation.absent_act):
-        return claim
-    references = tuple(dict.fromkeys((*claim.references, *citation.references)))
-    return replace(
-        claim,
-        references=references,
-        source=None if references else claim.source or citation.source,
-        as_source=claim.as_source if claim.references else citation.as_source,
-        absent_act=claim.absent_act or citation.absent_act,
-    )
-
-
-def _holed(claim: str, citations: list[Range]) -> str:
-    holed = claim.replace(_HOLE, " ")
-    for place in reversed(citations):
-        holed = holed[: place.start] + _HOLE + holed[place.end :]
-    return holed
-
-
-def _substance(claim: str, citations: list[Range]) -> str:
-    bare = _ATTRIBUTION.sub("", _REFERENCE_CELL.sub("", _holed(claim, citations))).strip()
-    if not citations or not any(map(str.isalnum, bare)):
-        return claim
-    bare = bare.replace(_HOLE, "this provision")
-    return bare[:1].upper() + bare[1:]
 
 
 def _bind(words: str, references: Sequence[NamedProvision], readings: Sequence[Reading], shelf: LibraryShelf) -> Quote:
@@ -162,8 +135,8 @@ def _bind(words: str, references: Sequence[NamedProvision], readings: Sequence[R
     if not bindings:
         where = f"not in {cited_as(readings[0])}" if len(readings) == 1 else "in none of the documents"
         return Quote(text=words, status=Status.QUOTE_MISMATCH, problem=f"{excerpt(words)} is {where}")
-    best = min(bindings, key=lambda binding: (binding.status is not Status.BOUND, len(_faults(binding))))
-    location, faults = best.location, _faults(best)
+    best = min(bindings, key=lambda binding: (binding.status is not Status.BOUND, len(_faults(binding, references))))
+    location, faults = best.location, _faults(best, references)
     # Running prose quotes parts of sentences all the time, so only what changes the sense is worth a warning.
     warnings = [f.message for f in best.findings if f.check in (Check.MATERIAL_OMISSION, Check.RECITAL, Check.EDITION)]
     warnings += [reason.message for reason in best.reasons if reason.code == SCOPE_NOTE]
@@ -194,6 +167,11 @@ def _bound_to(words: str, document_id: str, key: str, pinpoint: str, shelf: Libr
     return bind(clause, shelf.serve_version(document, key or None), shelf)
 
 
-def _faults(binding: Binding) -> list[str]:
+def _faults(binding: Binding, references: Sequence[NamedProvision]) -> list[str]:
     """That it did not bind, or stands in another paragraph. An omitted "not" is left to the judge, who reads it."""
-    return [finding.message for finding in binding.findings if finding.check in (Check.NOT_BOUND, Check.PINPOINT)]
+    # The binder knows no point that stands inside a sentence.
+    place = binding.location
+    spans = [named.span for named in references if named.span and place and named.span.holds(place.whole)]
+    fits = place and any(span.reading_id == place.served.reading.id for span in spans)
+    checks = (Check.NOT_BOUND,) if fits else (Check.NOT_BOUND, Check.PINPOINT)
+    return [finding.message for finding in binding.findings if finding.check in checks]

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from workbench.claims.extraction import claims_in
 from workbench.claims.extraction.extractor import Extractor
 from workbench.claims.extraction.results import Choice
 from workbench.documents import BlockKind, Range
 from workbench.errors import WorkbenchError
-from workbench.judge import ClaimText
 from workbench.library.intake import Upload
-from workbench.memos.completeness import with_what_was_left_out
-from workbench.memos.quotations import LongQuotation, long_quotations
-from workbench.memos.trailing import citations_after
+from workbench.memos.surroundings import LongQuotation, citations_after, long_quotations
 from workbench.progress import Progress, silent
 from workbench.reading.decoding import decode
 from workbench.reading.draft import BLOCK_BREAK
@@ -26,14 +24,20 @@ _KEPT_AS_TYPED = (".md", ".markdown", ".txt", ".json")
 
 
 @dataclass(frozen=True)
-class Brought:
+class WrittenClaim:
     text: str
-    claims: list[ClaimText]
-    sections: list[str]
-    quotations: list[list[LongQuotation]]
-    """For each claim, those that it is a part of."""
-    citations_after: list[list[str]]
-    """For each claim, what follows it in brackets or stands in its footnotes."""
+    span: Range | None
+    section: str = ""
+    quotations: Sequence[LongQuotation] = ()
+    """Those that it is a part of."""
+    citations_after: Sequence[str] = ()
+    """What follows it in brackets, or stands in its footnotes."""
+
+
+@dataclass(frozen=True)
+class MemoInput:
+    text: str
+    claims: list[WrittenClaim]
     fallbacks: tuple[Fallback, ...] = ()
     reworded_by: str | None = None
     """The LLM, where one wrote claims."""
@@ -67,7 +71,7 @@ def memo_text(upload: Upload, limits: ReadingSettings, progress: Progress = sile
     return "\n".join(lines).strip()
 
 
-def claims_brought(given: str | Sequence[str], extractor: Extractor, choice: Choice, progress: Progress) -> Brought:
+def memo_input(given: str | Sequence[str], extractor: Extractor, choice: Choice, progress: Progress) -> MemoInput:
     items = [given] if isinstance(given, str) else given
     text = BLOCK_BREAK.join(items)
     if len(text) > LONGEST_MEMO:
@@ -80,23 +84,25 @@ def claims_brought(given: str | Sequence[str], extractor: Extractor, choice: Cho
         return _from_prose(text, extractor, choice, progress)
     claims, start = [], 0
     for item in items:
-        claims.append(ClaimText(text=item, span=Range(start=start, end=start + len(item))))
+        claims.append(WrittenClaim(item, Range(start=start, end=start + len(item))))
         start += len(item) + len(BLOCK_BREAK)
-    return Brought(text, claims, [""] * len(claims), [[] for _ in claims], [[] for _ in claims])
+    return MemoInput(text, claims)
 
 
-def _from_prose(text: str, extractor: Extractor, choice: Choice, progress: Progress) -> Brought:
+def _from_prose(text: str, extractor: Extractor, choice: Choice, progress: Progress) -> MemoInput:
     extraction = extractor.from_text(text, choice, progress)
     receipt, claims = extraction.receipt, list(extraction.claims)
     reworded = any(claim.mode in (ExtractionMode.LLM, ExtractionMode.APS) for claim in claims)
     if receipt.recipe.mode is not ExtractionMode.HEURISTIC:
-        claims = with_what_was_left_out(claims, extractor.from_text(text, Choice(mode=ExtractionMode.HEURISTIC)).claims)
-    return Brought(
-        text,
-        [ClaimText(text=claim.text, span=claim.span) for claim in claims],
-        [claim.section for claim in claims],
-        long_quotations(text, [claim.span for claim in claims]),
-        citations_after(text, [claim.span for claim in claims]),
-        receipt.fallbacks,
-        (receipt.recipe.model or "unnamed") if reworded else None,
-    )
+        # A model that picks or rewords the claims must take nothing out of the check.
+        kept = {(claim.text, claim.span) for claim in claims}
+        claims = [*(claim for claim in claims_in(text) if (claim.text, claim.span) not in kept), *claims]
+        claims.sort(key=lambda claim: claim.span.start if claim.span else len(text))
+    spans = [claim.span for claim in claims]
+    written = [
+        WrittenClaim(claim.text, claim.span, claim.section, quotations, citations)
+        for claim, quotations, citations in zip(
+            claims, long_quotations(text, spans), citations_after(text, spans), strict=True
+        )
+    ]
+    return MemoInput(text, written, receipt.fallbacks, (receipt.recipe.model or "unnamed") if reworded else None)

@@ -1,61 +1,38 @@
-"""The provisions that a claim names, and the document to which it ascribes itself."""
+"""The provisions that a claim names."""
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 
-from workbench.documents import Range, Reading
+from workbench.documents import Provision, ProvisionKind, Range, Reading
 from workbench.evidence.naming import documents_meant, names_of
-from workbench.memos.names import name_pattern, spelling
+from workbench.memos.credits import spelling
 from workbench.results.memo import NamedProvision
-from workbench.sources.acts import KNOWN_ACTS, Act, numbered_act
-from workbench.sources.titles import act_heading, act_of, cited_as
+from workbench.sources.titles import cited_as
 from workbench.text.references import Reference, find_references, listed_references, pinpoint_path
+from workbench.text.stems import words
 
-# Every claim is tried against every document's names, and a library has more of them than `re` keeps.
-PATTERNS_KEPT = 8192
+# "shall (a) name a contact and (b) hold insurance", but not "Article 4(b)" or "point (b)".
+INLINE_POINT = re.compile(r"(?<=\s)(?<!point\s)\((?P<step>[a-z]|[ivx]{2,4}|\d{1,2})\)(?=\s\w)")
 
 _OPENING = re.compile(r"(?P<word>[^\W\d_]+?)(?P<plural>s)?\b\.?\s?|§\s?", re.IGNORECASE)
 # "point (b) of", "paragraph 2 of"
 _PART_OF = re.compile(r"\b(?:point|paragraph)\s(?P<step>\(\w{1,4}\)|\d{1,3})\sof\s", re.IGNORECASE)
-_REPORTS = "(?: says | states | provides | stipulates | requires | confirms | reports | found | notes | shows )"
-_AS_SUBJECT = r"""
-    (?:the\s)? (?:{name})
-    (?= \s (?:also\s)? (?: {reports} | applies | (?:shall | will | does\snot) \s apply | enter(?:s|ed) | covers
-                         | lays \s down | sets \s out | establishes | obliges | allows | permits | prohibits ) \b )
-"""
-_NAMED = r"^ ,? \s? (?: (?:of|in) \s (?:the\s)? )? (?:{name}) $"
-# In brackets at the end, or in a table's cell.
-_CREDIT_APART = r"""
-      \s? \( (?: see \s | source: \s )? (?:the\s)? (?:{name}) \) (?= \.? $ )
-    | ; \s (?: source | (?:legal\s)? basis | reference ) : \s (?:the\s)? (?:{name}) (?= ; | \.? $ )
-"""
-_CREDIT_FIRST = r"""
-      ^ (?: according \s to | per | under | pursuant \s to ) \s (?:the\s)? (?:{name})
-      (?: , | \s (?: the | an? | each | every | all ) \b )
-    | ^ (?:the\s)? (?:{name}) \s (?:also\s)? {reports} \b
-"""
-_CREDIT_WITHIN = r"""
-    \b (?: according \s to | per | under | pursuant \s to ) \s (?:the\s)? (?:{name}) (?= \s? [,.;:)] | $ )
-"""
-_PLAIN_CREDIT = f"{_CREDIT_FIRST} | {_CREDIT_APART}"
-_CREDITING = f"{_PLAIN_CREDIT} | {_CREDIT_WITHIN}"
-_OPENING_CREDIT = r"""
-    (?: (?: according \s to | per | under | pursuant \s to ) \s (?:the\s)? (?:{name})
-        (?: , | (?= \s (?: the | an? | each | every | all ) \b ) )
-      | (?:the\s)? (?:{name}) \s (?:also\s)? {reports} (?: \s that | : )
-    ) \s (?=\S)
-"""
+# The readers file these as annexes.
+_SCHEDULE = re.compile(r"\b(?P<noun>Schedule|Appendix|Exhibit)\s(?P<number>\d{1,2}|[IVXL]{1,7}|[A-Z])\b(?![.-]\d)")
 
 
 def references_in(text: str) -> list[Reference]:
-    """Each with the point that stands before it, as in "point (b) of Article 30(2)"."""
+    """In order, each with the point that stands before it, as in "point (b) of Article 30(2)"."""
     parts = {part.end(): part for part in _PART_OF.finditer(text)}
+    schedules = [
+        Reference(start=found.start(), end=found.end(), kind=ProvisionKind.ANNEX, number=found["number"])
+        for found in _SCHEDULE.finditer(text)
+    ]
     return [
         found.model_copy(update={"start": part.start(), "path": (*found.path, *pinpoint_path(part["step"]))})
         if (part := parts.get(found.start))
         else found
-        for found in find_references(text)
+        for found in sorted([*find_references(text), *schedules], key=lambda found: found.start)
     ]
 
 
@@ -69,19 +46,19 @@ def provisions_named(
     named: list[NamedProvision] = []
     places: list[Range] = []
     for first in references_in(claim):
-        # A reference inside a quote is the source's own cross-reference.
-        if any(passage.holds(first) for passage in quoted):
+        # A reference inside a quote is the source's own cross-reference. One inside a name is part of that.
+        if any(passage.holds(first) for passage in quoted) or (places and places[-1].overlaps(first)):
             continue
         written, end = _listed(claim, first)
         whole = first.model_copy(update={"end": end})
         meant, name = documents_meant(claim, whole, readings)
-        documents = [readings[at] for at in meant] or [each for each in readings if _about(each, _NAMED).search(name)]
+        documents = [readings[at] for at in meant] or [r for r in readings if words(name) in map(words, names_of(r))]
         place = _with_name(claim, whole, name, [own for document in documents for own in names_of(document)])
         chosen = [reading for reading in readings if reading.document_id == meanings.get(name)]
         before, after = claim[place.start : whole.start], claim[whole.end : place.end]
-        for words, reference in written:
+        for label, reference in written:
             unresolved = NamedProvision(
-                text=f"{before}{words}{after}", key=reference.key, pinpoint=reference.pinpoint, called=name
+                text=f"{before}{label}{after}", key=reference.key, pinpoint=reference.pinpoint, called=name
             )
             found = _resolve(unresolved, reference, documents)
             is_settled = chosen and (chosen[0].document_id in found.candidates or not documents)
@@ -103,57 +80,6 @@ def _with_missing_document(references: Sequence[NamedProvision]) -> tuple[NamedP
     )
 
 
-def document_credited(claim: str, readings: Sequence[Reading]) -> Reading | None:
-    """As in "According to the audit summary, …". A claim that only mentions a document credits none."""
-    credited = [
-        reading
-        for reading in readings
-        if _about(reading, _CREDITING).search(claim) or in_its_own_words(claim, reading) != claim
-    ]
-    return credited[0] if len(credited) == 1 else None
-
-
-def absent_act(claim: str, readings: Sequence[Reading]) -> str:
-    """The short name of a well-known act that the claim credits, and that no document here goes by."""
-    for act in KNOWN_ACTS:
-        pattern = f"(?-i:{spelling(act.name)})"
-        written = _compiled("{name}", pattern).search(claim)
-        if written and _compiled(_PLAIN_CREDIT, pattern).search(claim) and not any(_may_be(act, r) for r in readings):
-            return written[0]
-    return ""
-
-
-def _may_be(act: Act, reading: Reading) -> bool:
-    named = _compiled("{name}", spelling(act.name)).search(f"{reading.name} {reading.title}")
-    return bool(named) or act in (act_of(reading), numbered_act(reading.title))
-
-
-def opening_credit(claim: str, source: Reading) -> int:
-    """Where the words end that only say whose statement this is. 0 if the claim opens with none."""
-    match = _about(source, _OPENING_CREDIT).match(claim)
-    return match.end() if match else 0
-
-
-def without_credit_apart(claim: str, source: Reading) -> str:
-    return _about(source, _CREDIT_APART).sub("", claim) or claim
-
-
-def in_its_own_words(claim: str, source: Reading) -> str:
-    """An act does not use its own name: where a memo has "DORA applies", it has "This Regulation applies"."""
-    heading = act_heading(source)
-    subject = heading and _about(source, _AS_SUBJECT).match(claim)
-    return f"This {heading.kind}{claim[subject.end() :]}" if heading and subject else claim
-
-
-def _about(reading: Reading, pattern: str) -> re.Pattern[str]:
-    return _compiled(pattern, name_pattern(reading))
-
-
-@lru_cache(maxsize=PATTERNS_KEPT)
-def _compiled(pattern: str, name: str) -> re.Pattern[str]:
-    return re.compile(pattern.format(name=name, reports=_REPORTS), re.VERBOSE | re.IGNORECASE)
-
-
 def _listed(claim: str, first: Reference) -> tuple[list[tuple[str, Reference]], int]:
     """Each reference of "Articles 17 to 19 and 28", written out by itself, and where the list ends."""
     if _PART_OF.match(claim, first.start, first.end):
@@ -170,6 +96,8 @@ def _listed(claim: str, first: Reference) -> tuple[list[tuple[str, Reference]], 
 
 def _resolve(named: NamedProvision, reference: Reference, documents: Sequence[Reading]) -> NamedProvision:
     holders = [(document, provision) for document in documents if (provision := document.provision(reference.key))]
+    if schedule := _SCHEDULE.search(named.text):  # Exhibit 1 is not Schedule 1.
+        holders = [each for each in holders if each[1].slice(each[0].text).title().startswith(schedule["noun"])]
     if not documents:
         return named.model_copy(update={"problem": "no document here goes by that name", "document_missing": True})
     if not holders:
@@ -182,12 +110,25 @@ def _resolve(named: NamedProvision, reference: Reference, documents: Sequence[Re
         return named.model_copy(update={"problem": problem, "candidates": candidates})
     else:
         [(reading, provision)] = holders
-        part = provision.part(reference.path)
-        if part or not reference.path:
-            found = part or provision
+        if found := _part(provision, reference.path, reading.text):
             return named.model_copy(update={"span": reading.span(found.start, found.end)})
         problem = f"{provision.label} of {cited_as(reading)} has no {reference.pinpoint}"
     return named.model_copy(update={"problem": problem})
+
+
+def _part(provision: Provision, path: tuple[str, ...], text: str) -> Range | None:
+    """A point that has no paragraph of its own runs from its label to the next."""
+    if (part := provision.part(path)) or not path:
+        return part or provision
+    outer = _part(provision, path[:-1], text)
+    # Beside points that do have paragraphs, such a label is a cross-reference.
+    if outer is None or any(part.path[:-1] == path[:-1] for part in provision.parts):
+        return None
+    labels = list(INLINE_POINT.finditer(text, outer.start, outer.end))
+    at = next((at for at, label in enumerate(labels) if label["step"] == path[-1]), None)
+    if at is None or len(labels) < 2:
+        return None
+    return Range(start=labels[at].start(), end=labels[at + 1].start() if labels[at + 1 :] else outer.end)
 
 
 def _with_name(claim: str, reference: Reference, written: str, names: list[str]) -> Range:

@@ -1,6 +1,7 @@
 """References to provisions, as people write them in prose."""
 
 import re
+from string import ascii_lowercase
 
 from workbench.documents import ProvisionKind, Range
 
@@ -31,6 +32,7 @@ _NEXT_IN_LIST = re.compile(
     re.VERBOSE,
 )
 _STEP = re.compile(r"\d+(?:\.\d+)+[a-z]?|[^\W_]+")
+_ROMAN_STEPS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 _STEP_NAMES = {
     "article",
     "art",
@@ -90,6 +92,9 @@ def listed_references(text: str, first: Reference, *, numbers: bool = True) -> l
         found = Reference(start=last.end, end=more.end(), kind=first.kind, number=number, path=path)
         if more["range"]:
             items[-1] += [found.model_copy(update={"number": n, "path": ()}) for n in _between(last.number, number)]
+            if number == last.number and path[:-1] == last.path[:-1] and path and last.path:
+                steps = _steps_between(last.path[-1], path[-1])
+                items[-1] += [found.model_copy(update={"path": (*path[:-1], step)}) for step in steps]
             items[-1].append(found)
         else:
             items.append([found])
@@ -101,6 +106,14 @@ def _between(first: str, last: str) -> list[str]:
     if stem != other_stem or not (low + high).isdecimal() or int(high) - int(low) > LONGEST_RANGE:
         return []
     return [f"{stem}{dot}{number}" for number in range(int(low) + 1, int(high))]
+
+
+def _steps_between(first: str, last: str) -> list[str]:
+    """Of "(1) to (4)", "(a) to (c)" or "(i) to (iv)"."""
+    for steps in (_ROMAN_STEPS, list(ascii_lowercase)):
+        if first in steps and last in steps:
+            return steps[steps.index(first) + 1 : steps.index(last)]
+    return _between(first, last)
 
 
 def pinpoint_path(pinpoint: str) -> tuple[str, ...]:
