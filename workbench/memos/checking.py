@@ -8,12 +8,14 @@ from workbench.claims.extraction import Assertion
 from workbench.claims.extraction.document import statements_at
 from workbench.documents import Reading, Span
 from workbench.judge import ClaimText, Judge, overruled
+from workbench.judge.decision import Decision
+from workbench.judge.judged import as_judged
 from workbench.memos.citations import Citations, citations_in, citations_of, is_citation, within
 from workbench.memos.intake import MemoInput, WrittenClaim
 from workbench.memos.references import INLINE_POINT, references_in
 from workbench.progress import Progress
 from workbench.results.memo import Memo, MemoClaim, NamedProvision
-from workbench.results.verification import JudgedBy, JudgedClaim, Label, Verification, Wording
+from workbench.results.verification import JudgedClaim, Label, Verification, Wording
 from workbench.sources.shelf import LibraryShelf
 from workbench.sources.titles import cited_as
 from workbench.text.stems import stems
@@ -157,17 +159,5 @@ def _rests_on_any(claim: JudgedClaim, places: Sequence[Span]) -> bool:
 
 
 def _not_checked(verification: Verification) -> JudgedClaim:
-    return JudgedClaim(
-        id="",
-        text="",
-        span=None,
-        label=Label.NEI,
-        confidence=0,
-        score=0,
-        wording=Wording.NOT_CHECKED,
-        numeric_gated=False,
-        evidence=(),
-        candidates_considered=0,
-        rationale=f"Not checked. {verification.reason}",
-        judged_by=JudgedBy.NOBODY,
-    )
+    decision = Decision.not_checked(f"Not checked. {verification.reason}")
+    return as_judged("", ClaimText(""), decision, None, calibrated=False)

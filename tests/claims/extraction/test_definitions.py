@@ -71,8 +71,3 @@ def test_aliases_resolve_but_not_inside_longer_names(text, mentions):
 def test_a_typed_question_may_use_lower_case():
     question = "does the supplier hold bank data"
     assert named(glossary_of_text(CONTRACT), question, any_case=True) == [("the supplier", ORVALE)]
-
-
-def test_a_form_names_its_parties_in_lower_case():
-    found = glossary_of_text("Carrier: Tessik B.V.\n\nThe carrier may hire another carrier.")
-    assert named(found, "The carrier may hire another carrier.") == [("The carrier", "Tessik B.V.")]

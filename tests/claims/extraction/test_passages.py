@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.evidence.library import AGREEMENT, REGISTER, reading
-from workbench.claims.extraction.passages import LONGEST_CONTEXT, LONGEST_PASSAGE, passages
+from workbench.claims.extraction.passages import LONGEST_PASSAGE, passages
 from workbench.documents import BlockKind, Content
 from workbench.reading.draft import Draft
 
@@ -51,9 +51,9 @@ def test_a_heading_with_nothing_under_it_can_be_found():
     assert texts(reading("# Terms\n\n## Exit plan\n\n## Fees\n\nNone.")) == ["Exit plan", "None."]
 
 
-def test_an_articles_number_and_title_are_one_heading():
+def test_an_articles_number_above_its_title_is_no_passage():
     [passage] = passages(reading("## Article 17\n\n## Incident management\n\nEntities shall have a process."))
-    assert passage.headings == ("Article 17 Incident management",)
+    assert passage.headings == ("Incident management",)
 
 
 BLOCKS = st.tuples(
@@ -69,7 +69,7 @@ def test_passages_are_bounded_and_hold_all_the_prose_and_no_furniture(blocks):
     content = drafted(blocks)
     found = passages(content)
     assert all(before.end <= after.start for before, after in pairwise(found))
-    assert all(0 < passage.end - passage.start <= LONGEST_PASSAGE + LONGEST_CONTEXT for passage in found)
+    assert all(0 < passage.end - passage.start <= LONGEST_PASSAGE for passage in found)
     covered = {offset for passage in found for offset in range(passage.start, passage.end)}
     for block in content.blocks:
         letters = {offset for offset in range(block.start, block.end) if content.text[offset] != " "}

@@ -11,16 +11,10 @@ from workbench.documents import Content
 from workbench.settings.claims import AlignmentMode, ClaimSettings, ExtractionMode
 from workbench.text.hashing import derived_id
 from workbench.text.modality import Modality, modal_cues, negations
-from workbench.text.quantities import Quantity, QuantityKind
 from workbench.text.quotes import Binder, Quotation
 from workbench.text.stems import stems
 
-# What a "not" denies lies within the next few words.
-NEGATION_REACH = 40
-
-_DENYING = (Modality.MUST_NOT, Modality.NEED_NOT)
 _MODAL_WORDS = frozenset({"must", "shall", "may", "should"})
-_CLAUSE_END = re.compile(r"[,;:.]")
 _NEXT_DUTY = re.compile(r"(?:;|,?\s(?:and|but|while))\s(?=(?:[\w'’-]+\s){1,4}(?:shall|must|may|should)\b)")
 
 
@@ -52,12 +46,12 @@ class Aligner:
         quotation = Quotation.parse(claim.text)
         for index, source in enumerate(self._sources):
             quoted = len(quotation.pieces) == 1 and Binder(Content(text=source.text)).places(quotation)
-            if quoted and _keeps_faith(claim, [source]):
+            if quoted and _keeps_meaning(claim, [source]):
                 return Alignment.EXACT, (index,)
         if self._mode is AlignmentMode.FUZZY:
             for indexes in self._near(claim):
                 sources = [self._sources[index] for index in indexes]
-                if _keeps_faith(claim, sources) and self._keeps_party(claim, sources):
+                if _keeps_meaning(claim, sources) and self._keeps_party(claim, sources):
                     return Alignment.FUZZY, indexes
         return Alignment.UNALIGNED, ()
 
@@ -88,31 +82,17 @@ class Aligner:
         return set(stems(text)) - _MODAL_WORDS
 
 
-def _keeps_faith(claim: Assertion, sources: Sequence[Assertion]) -> bool:
-    """Whether the claim brings no figure, duty or negation of its own, and drops no negation of what it repeats."""
+def _keeps_meaning(claim: Assertion, sources: Sequence[Assertion]) -> bool:
+    """Whether the claim brings no figure or duty of its own, and has a negation if and only if its source has."""
     stated = [quantity for source in sources for quantity in (*source.quantities, *source.limits)]
-    if not all(any(_same(mine, theirs) for theirs in stated) for mine in claim.quantities if not mine.weak):
+    figures = (mine for mine in claim.quantities if not mine.weak)
+    if not all(any(mine.bound is theirs.bound and mine.same_value(theirs) for theirs in stated) for mine in figures):
         return False
     duties = {cue.modality for source in sources for cue in modal_cues(source.text)}
     if claim.modality is not Modality.STATEMENT and claim.modality not in duties:
         return False
-    if negations(claim.text) or claim.modality in _DENYING:
-        return any(negations(source.text) for source in sources) or not duties.isdisjoint(_DENYING)
-    repeated = set(stems(claim.text))
-    return not any(_denied(source.text) & repeated for source in sources)
+    return _denies(claim) == any(map(_denies, sources))
 
 
-def _same(mine: Quantity, theirs: Quantity) -> bool:
-    if mine.bound is not theirs.bound:
-        return False
-    return mine.same_value(theirs) or (mine.kind is QuantityKind.DATE and theirs.satisfies(mine))
-
-
-def _denied(text: str) -> set[str]:
-    """The word that each negation bears on: the next one, or the one before in "resale is prohibited"."""
-    denied = set()
-    for negation in negations(text):
-        after = _CLAUSE_END.split(text[negation.end : negation.end + NEGATION_REACH])[0]
-        following = [stem for stem in stems(after) if stem not in _MODAL_WORDS]
-        denied.update(following[:2] or stems(text[max(0, negation.start - NEGATION_REACH) : negation.start])[-1:])
-    return denied
+def _denies(assertion: Assertion) -> bool:
+    return bool(negations(assertion.text)) or assertion.modality in (Modality.MUST_NOT, Modality.NEED_NOT)

@@ -50,7 +50,7 @@ class Assertion(Record):
     @computed_field  # type: ignore[prop-decorator]
     @cached_property
     def party(self) -> str | None:
-        """Who acts, as written but without an article: "Supplier". None where nobody is named, as in most passives."""
+        """Who must, may or will act, as written but without an article: "Supplier". None in a passive."""
         return None if self.values else grammar.party(self.text)
 
     @computed_field  # type: ignore[prop-decorator]

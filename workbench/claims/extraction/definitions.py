@@ -1,13 +1,14 @@
 """Finds the names, aliases and defined terms of a text by the forms in which drafters write them."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from workbench.claims.extraction.names import Name, names_in, spelt_out
 from workbench.claims.extraction.parties import parties_in
 from workbench.claims.extraction.recent import kept_by_reading
-from workbench.claims.extraction.terms import FIRST_PERSON, PRONOUNS, SECOND_PERSON, Entity, EntityKind, Glossary, Term
+from workbench.claims.extraction.terms import FIRST_PERSON, PRONOUNS, SECOND_PERSON, Entity, Glossary, Term
 from workbench.documents import Range, Reading
 from workbench.text.sentences import sentences
 
@@ -22,7 +23,6 @@ _COMMON = frozenset(_COMMON_WORDS.split())
 _NO_PARTY = re.compile(
     r"\b(?:agreement|policy|contract|act|schedule|terms|addendum|plan|date|information|project|purpose)$", re.IGNORECASE
 )
-_OPENS_PARTY = re.compile(r"\b(?:between|and|by):?\s$", re.IGNORECASE)
 _ADJECTIVE = re.compile(r"(?:al|ed|ing|ive)$")
 _QUOTED = r"[\"“‘']([^\"“”‘’\n]{1,60}?)[,.]?[\"”’'](?!\w)"
 _QUOTE = re.compile(_QUOTED)
@@ -50,7 +50,6 @@ _DEFINES = re.compile(
 )
 _FIELD = re.compile(r"(?:^|\n)(?P<label>[A-Z][a-z]+(?: [A-Za-z][a-z]+)?)(?::| \|)[^\S\n]+$")
 _NOT_A_ROLE = re.compile(r"(?:From|To|Cc|Re|Subject|Name|Note|Source|Address|Attention|\w+ (?:to|by|for))$", re.I)
-_AFTER_THE = re.compile(r"\b[Tt]he\s([A-Z]\w+)")
 _LOWER_WORD = re.compile(r"(?<![\w@./])[a-z]{4,}(?![\w@]|\.\w)")
 
 
@@ -75,33 +74,29 @@ def glossary_of_text(text: str) -> Glossary:
 @dataclass
 class _Finder:
     text: str
-    by_end: dict[int, Name] = field(default_factory=dict)
-    by_start: dict[int, Name] = field(default_factory=dict)
+    firms: list[Name] = field(default_factory=list)
+    """Each place where one is named, in order."""
     entities: dict[str, Name] = field(default_factory=dict)
     claimed: dict[str, set[str]] = field(default_factory=dict)
     """For each alias, the names that it was given to."""
     terms: dict[str, Term] = field(default_factory=dict)
-    labels: set[str] = field(default_factory=set)
-    """The aliases that come from lines such as "Buyer: …"."""
 
     def find_names(self) -> None:
         spellings: dict[str, str] = {}
         for written in names_in(self.text):
             # A firm in capitals in the signature block is the same firm.
             name = replace(written, words=spellings.setdefault(written.words.lower(), written.words))
+            self.entities.setdefault(name.words, name)
             if name.short:
+                self.firms.append(name)
                 self._alias(written.words, name)
-            self.by_end[name.end] = self.by_start[name.start] = name
-            if name.kind:
-                self.entities.setdefault(name.words, name)
-            field_ = _FIELD.search(self.text, max(0, name.start - 40), name.start) if name.short else None
-            if field_ and not _NOT_A_ROLE.match(field_["label"]):
-                self._alias(field_["label"], name)
-                self.labels.add(field_["label"])
+                field_ = _FIELD.search(self.text, max(0, name.start - 40), name.start)
+                if field_ and not _NOT_A_ROLE.match(field_["label"]):
+                    self._alias(field_["label"], name)
 
     def read_brackets(self, naming: re.Match[str]) -> None:
         """Reads `Nimbrel Cloud Ltd (the "Supplier")` and `European Banking Authority (EBA)`."""
-        name = self._named_before(naming.start())
+        name = self._firm_before(naming.start())
         aliases = _QUOTE.findall(naming["words"]) or [naming["words"].strip()]
         spelt = spelt_out(self.text, naming.start(), aliases[0])
         if spelt and spelt.words[0].isupper():
@@ -129,9 +124,9 @@ class _Finder:
         sentence = self._sentence(definition.end() - 1)
         meaning = self.text[definition.end() : sentence.end]
         self.terms[term] = Term(term=term, meaning=meaning.strip(" ,:;."), place=sentence)
-        name = self.by_start.get(definition.end() + 1)
-        if name and name.short and _DESCRIBES.match(self.text[name.end : sentence.end].rstrip(".;")):
-            self._alias(term, name)
+        firm = next((firm for firm in self.firms if firm.start == definition.end() + 1), None)
+        if firm and _DESCRIBES.match(self.text[firm.end : sentence.end].rstrip(".;")):
+            self._alias(term, firm)
 
     def add_short_names(self) -> None:
         """A firm goes by its name without the legal form, and by its first word if that is nothing else here."""
@@ -140,7 +135,7 @@ class _Finder:
         first_words = Counter(name.words.split()[0].rstrip(",") for name in firms)
         for name in firms:
             first = name.words.split()[0].rstrip(",")
-            if name.short and " " in name.short:
+            if " " in name.short:
                 self._alias(name.short, name)
             ordinary = first.lower() in plain or _ADJECTIVE.search(first.lower())
             if first_words[first] == 1 and len(first) >= SHORTEST_SHORT_NAME and not ordinary:
@@ -165,20 +160,15 @@ class _Finder:
 
     def glossary(self) -> Glossary:
         aliases: dict[str, list[str]] = {}
-        # A form that says "Carrier:" at its head may say "the carrier" in its terms.
-        for label in sorted(self.labels - set(_AFTER_THE.findall(self.text))):
-            self.claimed[label.lower()] = self.claimed[label]
         for alias, names in self.claimed.items():
             # An alias that two entities claim names neither.
             if len(names) == 1:
                 aliases.setdefault(min(names), []).append(alias)
         taken = {alias for given in aliases.values() for alias in given}
-        # An acronym shows that "Markets Authority" was only the end of a name with an "and" in it.
-        taken |= {words.rpartition(" and ")[2] for words in self.entities if " and " in words}
         entities = [
             Entity(
                 name=words,
-                kind=name.kind or EntityKind.OTHER,
+                kind=name.kind,
                 aliases=tuple(aliases.get(words, ())),
                 place=Range(start=name.start, end=name.end),
             )
@@ -197,18 +187,14 @@ class _Finder:
             if each != name.words:
                 self.claimed.setdefault(each, set()).add(name.words)
 
-    def _named_before(self, bracket: int) -> Name | None:
-        """The firm that the words before a bracket describe, or else the name that stands right before it."""
-        near = [name for end in range(bracket, max(0, bracket - ALIAS_REACH), -1) if (name := self.by_end.get(end))]
-        if firm := next((name for name in near if name.short), None):
-            between = self.text[firm.end : bracket]
-            if _DESCRIBES.match(between) and not _NAMING.search(between) and len(sentences(between.lstrip("."))) <= 1:
-                return firm
-        last = near[0] if near and not self.text[near[0].end : bracket].strip() else None
-        if last is None or _NO_PARTY.search(last.words) or last.kind is EntityKind.IDENTIFIER:
+    def _firm_before(self, bracket: int) -> Name | None:
+        """The one that the words before a bracket describe."""
+        at = bisect_right(self.firms, bracket, key=lambda firm: firm.end)
+        if not at or bracket - self.firms[at - 1].end >= ALIAS_REACH:
             return None
-        # Any other run of capitals may be the end of an address or a title, unless it is brought in as a party.
-        return last if last.kind or _OPENS_PARTY.search(self.text, max(0, last.start - 10), last.start) else None
+        between = self.text[self.firms[at - 1].end : bracket]
+        describes = _DESCRIBES.match(between) and not _NAMING.search(between)
+        return self.firms[at - 1] if describes and len(sentences(between.lstrip("."))) <= 1 else None
 
     def _sentence(self, offset: int) -> Range:
         floor, ceiling = max(0, offset - LONGEST_DEFINITION), min(len(self.text), offset + LONGEST_DEFINITION)

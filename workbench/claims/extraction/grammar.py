@@ -29,36 +29,19 @@ _SUBJECT_ENDS = re.compile(
     re.VERBOSE,
 )
 _NOBODY = re.compile(r"(?:its?|the|they|there|this|that|these|those|nothing|he|she|none)\b", re.IGNORECASE)
-_NAME = r"[A-Z][\w&-]*(?:\s(?:of\s)?[A-Z][\w&-]*){0,5}"
-# "We keep", "Orvale stores"
-_ACTOR = re.compile(
-    rf"[Ww]e\b|[Yy]ou\b|(?:[Tt]he\s)?{_NAME}(?=\s(?:will|has|[a-z]+(?:ed|[^si]s))\s(?!(?:is|are|was|were|of)\b))"
-)
-_COPULA = re.compile(r"\s(?:not\s)?(?:is|are|was|were|be|(?:has|have)\sbeen)\s(?!able|responsible|liable)")
-# "… approved in writing by the Risk Committee", and not "by Dutch law" or "by Article 4"
-_AGENT = re.compile(
-    rf"""(?: \s? (?! and | or | that ) [\w-]++ ){{1,5}}? \s by \s
-    (?: (?: the \s )? ( (?! Law ) (?> {_NAME} ) ) (?! \s (?: law | \d ) )
-      | (?: the | an? ) \s ( (?: [a-z]+ \s )?? [a-z]+ (?: er | or | ity | party ) ) \b )""",
-    re.VERBOSE,
-)
+_PASSIVE = re.compile(r"\s(?:not\s)?be\s(?!able|responsible|liable)")
 _CLAUSE_ENDS = re.compile(r"[;:)]|,\s|\.\s*$")
 _JOINED_CLAUSE = re.compile(r"[;:]|\b(?:and|but|that|which|who)\b")
 
 
 def party(sentence: str) -> str | None:
-    """The subject of the first "shall" or "may", or else a name that acts. In a passive, it is the one after "by"."""
-    sentence = _ASIDE.sub("", sentence)
-    if cues := modal_cues(sentence):
-        subject, verb = re.split(r"[:;]\s", sentence[: cues[0].start])[-1], cues[0].end
-        subject = subject.rpartition(", ")[2] if _OPENER.match(subject) else subject
-    else:
-        sentence = sentence.partition(", ")[2] if _OPENER.match(sentence) else sentence
-        actor, copula = _ACTOR.match(sentence), _COPULA.search(sentence)
-        subject, verb = (actor[0], actor.end()) if actor else ("", copula.start() if copula else 0)
-    if copula := _COPULA.match(sentence, verb):
-        agent = _AGENT.match(sentence, copula.end())
-        return (agent[1] or agent[2]) if agent else None
+    """The subject of the first "shall", "may" or "will", unless that is passive."""
+    sentence = _ASIDE.sub("", sentence.replace(" will ", " shall "))
+    cues = modal_cues(sentence)
+    if not cues or _PASSIVE.match(sentence, cues[0].end):
+        return None
+    subject = re.split(r"[:;]\s", sentence[: cues[0].start])[-1]
+    subject = subject.rpartition(", ")[2] if _OPENER.match(subject) else subject
     words = _SUBJECT_ENDS.split(_DETERMINER.sub("", subject, count=1))[0].strip(' ,“”"‘’')
     is_unsure = _NOBODY.match(words) or _OPENER.match(subject) or FINITE_VERB.search(words)
     return words if 0 < len(words.split()) <= MOST_SUBJECT_WORDS and not is_unsure else None

@@ -44,19 +44,14 @@ _UNSEEN = re.compile(
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _MARKER = re.compile(r"\s?\[S?\d{1,3}(?:\s?[,;]\s?S?\d{1,3}){0,9}\]")
 _QUESTION = re.compile(r"\?[)\]*_]*$")
+# These hold a name, which the courtesies' weights cannot know. What follows a closing one is a signature.
 _GREETING = re.compile(
     r"""
-    (?: (?: dear | hi | hello | hey | good \s (?:morning|afternoon|evening) )
-        (?: [ ,]+ (?: (?-i:[A-Z]) [\w.'’/-]*+ | team | all | everyone | there | colleagues | members | and | or ) ){0,5}
-      | (?: (?:with|kind|best|warm|warmest|yours|many) \s ){0,2}
-        (?: regards | wishes | sincerely | faithfully | truly | best | cheers | thanks )
-        (?: , (?: \s (?-i:[A-Z]) [\w.'’-]* ){1,4} )?
-      | to \s whom \s it \s may \s concern | sure | certainly | of \s course | absolutely | ok(?:ay)? | yes | no
-      | (?: that (?:\sis|['’]s) \s an? \s )? (?: good | great | excellent ) \s question
-      | you (?:\sare|['’]re) \s welcome
-    ) [\s,.!:]*
+    (?i: dear | hi | hello | good \s (?:morning|afternoon)
+       | (?:\w+\s){0,2} (?: regards | wishes | sincerely | faithfully | truly | best | cheers | thanks ) (?=,) )
+    (?: ,? \s (?: [A-Z][\w.'’-]* | all | everyone | there | team ) ){0,4} [,.!:]?
     """,
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 _HEADER_FIELD = re.compile(r"(?:to|from|cc|bcc|date|subject|re|ref|author|sources?|references?)\s?:", re.IGNORECASE)
 _INTRODUCES = re.compile(r"\b(?:says|states|reads|provides|follows|following|below)(?: that)?:$")
@@ -105,7 +100,7 @@ def _asserting(pieces: list[Piece]) -> Iterator[Piece]:
         words = _MARKER.sub("", piece.text).strip()
         if piece.kind is StatementKind.LEAD_IN or not any(map(str.isalpha, words)) or _QUESTION.search(words[-8:]):
             continue
-        if len(words) < MARKUP_REACH and _GREETING.fullmatch(words):
+        if _GREETING.fullmatch(words):
             signed = index > 0
             continue
         figures = any(not quantity.weak for quantity in find_quantities(words))
@@ -129,7 +124,8 @@ def _cites(words: str) -> bool:
 def _is_caption(words: str, following: Piece | None) -> bool:
     """Whether a line with no stop and no telling verb is a heading. In doubt it is a claim, since those get checked."""
     long_words = [word for word in words.split() if len(word) > 3]
-    if words.count(" ") < 2 or words.endswith(":"):
+    is_salutation = words.endswith(",") and words.count(" ") < MOST_CAPTION_WORDS
+    if words.count(" ") < 2 or words.endswith(":") or is_salutation:
         return True
     if _ASSERTS.search(words):
         return False

@@ -82,7 +82,7 @@ class Glossary(Record):
             if entity := known.get(name):
                 start, end = words[index].start(), words[index + len(name) - 1].end()
                 before = words[index - 1] if index and text[words[index - 1].end() : start].isspace() else None
-                if _stands_alone(text, before, start, end, entity, any_case=any_case):
+                if _stands_alone(text, before, start, end, entity):
                     start = before.start() if before and before[0].lower() == "the" else start
                     end += entity.name.endswith(".") and text.endswith(entity.name, 0, end + 1)
                     found.append(Mention(start=start, end=end, entity=entity))
@@ -118,15 +118,13 @@ def _are_joined(words: list[re.Match[str]]) -> bool:
     return all(_SPACE.fullmatch(word.string, word.end(), following.start()) for word, following in pairwise(words))
 
 
-def _stands_alone(
-    text: str, before: re.Match[str] | None, start: int, end: int, entity: Entity, *, any_case: bool
-) -> bool:
-    """Whether a name is whole here: not the "Bank" of "Central Bank", nor the "carrier" of "another carrier"."""
+def _stands_alone(text: str, before: re.Match[str] | None, start: int, end: int, entity: Entity) -> bool:
+    """Whether a name is whole here: not the "Bank" of "Central Bank"."""
     written = text[start:end]
     if written == entity.name or (written.lower() in PRONOUNS and written != "US"):
         return True
-    if written == "US" or (written.islower() and not any_case and (before is None or before[0].lower() != "the")):
-        return written in entity.aliases and written.isupper()
+    if written == "US":
+        return written in entity.aliases
     if _CAPITAL_AFTER.match(text, end):
         return False
     if before is None or not before[0][0].isupper() or before[0] == "The":
