@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 
 from workbench import Workbench
-from workbench.claims.extraction import statements
+from workbench.claims import statements
 from workbench.results.checklist import Outcome
 from workbench.results.crosscheck import Finding, FindingKind, Side
 from workbench.text.stems import words

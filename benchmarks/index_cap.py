@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cachetools import RRCache
 
-from workbench.claims.extraction import recent
+from workbench.claims import reading_cache
 from workbench.documents import Reading
 from workbench.evidence import Finder, Search
 from workbench.models.local import LocalModels
@@ -51,7 +51,9 @@ def main() -> int:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--share", type=float, default=0.1, help="of the real cap, so that a run is short")
     options = parser.parse_args()
-    recent._cache = cache = RRCache(int(options.share * recent.KEPT_CHARACTERS), getsizeof=recent._cache.getsizeof)
+    reading_cache._cache = cache = RRCache(
+        int(options.share * reading_cache.KEPT_CHARACTERS), getsizeof=reading_cache._cache.getsizeof
+    )
     content = read_file((options.data / "law" / ACT).read_bytes(), ACT, ReadingSettings(), language="en")
     models, store = LocalModels(ModelSettings()), SharedStore()
 

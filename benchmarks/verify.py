@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.cross_check import load_models, opened, timed
 from benchmarks.search import read_lines
-from workbench.claims.extraction import statements
+from workbench.claims import statements
 
 MOST_RATIO = 2
 PLAIN_EMBEDDER, PLAIN_NLI = "sentence-transformers/all-MiniLM-L6-v2", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"

@@ -13,7 +13,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 
-from workbench.claims.extraction.courtesy import FITTED, LEAST_CHANCE, Weights, signals, terms
+from workbench.claims.courtesy import FITTED, LEAST_CHANCE, Weights, signals, terms
 
 HERE = Path(__file__).parent
 # A term that one example alone has would teach that example by heart, and leave no unknown word in any.

@@ -2,10 +2,10 @@ import pytest
 
 from tests.derived import Derived
 from tests.scripted_chat import Fail, ScriptedChat
-from workbench.claims.extraction import extractor as extractor_module
-from workbench.claims.extraction import forget
-from workbench.claims.extraction.extractor import Extractor
-from workbench.claims.extraction.results import Choice
+from workbench.claims import extractor as extractor_module
+from workbench.claims import forget
+from workbench.claims.extractor import Extractor
+from workbench.claims.results import ExtractionOptions
 from workbench.errors import WorkbenchError
 from workbench.evidence.claim_store import KEY, ClaimStore
 from workbench.evidence.keywords import Postings
@@ -79,7 +79,7 @@ def test_other_settings_or_a_newer_extractor_make_claims_stale(read, store, monk
 
 def test_the_choice_made_for_an_upload_outlasts_a_rebuild(read, store):
     reading = read(LEASE)
-    store().on_add(reading, choice=Choice.of(max_per_passage=1))
+    store().on_add(reading, choice=ExtractionOptions.of(max_per_passage=1))
     assert store().state(reading.id) == "current"
     assert [each.receipt.claims for each in store().rebuild([reading], "all")] == [1]
 
@@ -87,7 +87,7 @@ def test_the_choice_made_for_an_upload_outlasts_a_rebuild(read, store):
 def test_adding_a_document_again_extracts_anew_only_for_another_choice(read, store):
     reading, claims = read(LEASE), store()
     for limit, kept in [(1, 1), (None, 1), (2, 2)]:
-        claims.on_add(reading, choice=Choice.of(max_per_passage=limit))
+        claims.on_add(reading, choice=ExtractionOptions.of(max_per_passage=limit))
         assert len(claims.get(reading.id).claims) == kept
 
 
@@ -137,7 +137,7 @@ def test_search_follows_a_rebuild(read, store):
     reading, claims = read(LEASE), store()
     claims.build(reading)
     assert claims.search("roof", [reading]).hits
-    claims.build(reading, Choice.of(max_per_passage=1))
+    claims.build(reading, ExtractionOptions.of(max_per_passage=1))
     assert not claims.search("roof", [reading]).hits
 
 

@@ -4,7 +4,7 @@ from cachetools import RRCache
 from tests.derived import Derived
 from tests.evidence.library import reading
 from tests.judge.sources import CONTRACT
-from workbench.claims.extraction import forget, recent
+from workbench.claims import forget, reading_cache
 from workbench.evidence import Finder
 from workbench.evidence.clauses import clause_index
 from workbench.evidence.keywords import Postings
@@ -54,7 +54,9 @@ def test_an_index_is_kept_until_its_reading_is_forgotten():
 
 
 def test_all_indexes_share_one_cap(monkeypatch):
-    monkeypatch.setattr(recent, "_cache", RRCache(10 * recent.LEAST_WEIGHT, getsizeof=recent._cache.getsizeof))
+    monkeypatch.setattr(
+        reading_cache, "_cache", RRCache(10 * reading_cache.LEAST_WEIGHT, getsizeof=reading_cache._cache.getsizeof)
+    )
     notes = [reading(f"Room {number} is locked.", f"room-{number}") for number in range(20)]
     first = [clause_index(note) for note in notes]
     assert sum(clause_index(note) is index for note, index in zip(notes, first, strict=True)) <= 10

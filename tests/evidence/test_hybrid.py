@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.evidence.library import AGREEMENT, REGISTER, Derived, reading
-from workbench.claims.extraction import forget, statements
+from workbench.claims import forget, statements
 from workbench.documents import Mark, MarkKind, PageRange, Part, Provision
 from workbench.errors import WorkbenchError
 from workbench.evidence import FoundBy, Search, SearchMode

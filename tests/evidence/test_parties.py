@@ -1,7 +1,7 @@
 import pytest
 
 from tests.evidence.library import reading
-from workbench.claims.extraction.definitions import glossary_of_text
+from workbench.claims.definitions import glossary_of_text
 from workbench.evidence.parties import Parties
 
 TERMS = """

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.graphs import checks, citing, node
-from workbench.claims.extraction.qualifiers import qualifiers
+from workbench.claims.qualifiers import qualifiers
 from workbench.results.graph import Check, State
 
 RENT = "The Tenant shall pay the rent monthly."

@@ -404,7 +404,7 @@ def test_an_llm_that_rewords_a_memo_takes_nothing_out_of_the_check(without_model
 
 
 def test_a_sentence_without_a_name_is_checked_in_the_mode_ner_too(without_models, monkeypatch):
-    monkeypatch.setattr("workbench.claims.extraction.extractor.find_names", lambda models, texts, _: [[]] * len(texts))
+    monkeypatch.setattr("workbench.claims.extractor.find_names", lambda models, texts, _: [[]] * len(texts))
     assert len(without_models.verify("Firms keep records. The moon is cheese.", mode="ner").claims) == 2
 
 

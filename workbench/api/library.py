@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Query, UploadFile
 from workbench.access.members import may_remove
 from workbench.api.gate import Calling
 from workbench.api.wire import RequestBody, Text
-from workbench.claims.extraction.results import Choice, Claim, ClaimReceipt
+from workbench.claims.results import Claim, ClaimReceipt, ExtractionOptions
 from workbench.documents import Document, Edition, Reading, Record, Span
 from workbench.errors import ForbiddenError, WorkbenchError
 from workbench.jobs.board import Job, JobKind, JobState
@@ -96,7 +96,7 @@ def add_document(new: Annotated[NewDocument, Form(media_type="multipart/form-dat
     dates = Edition(valid_from=new.valid_from, valid_to=new.valid_to) if new.valid_from or new.valid_to else None
     filing = Filing(**new.model_dump(include=set(Filing.model_fields)), edition=dates)
     upload = Upload(file_name=new.file.filename or "", data=new.file.file.read())
-    choice = Choice.of(new.claims_extractor_mode, new.claims_max_per_chunk)
+    choice = ExtractionOptions.of(new.claims_extractor_mode, new.claims_max_per_chunk)
     with caller.charged():
         return caller.workbench.add_upload(
             upload, filing, case=new.case, claims=new.perform_claims_extraction, choice=choice

@@ -3,8 +3,8 @@
 from workbench.ask.draft import Draft, Line
 from workbench.ask.proving import Chain
 from workbench.ask.scope import Scope
-from workbench.claims.extraction import Statement
-from workbench.claims.extraction.document import statements_at
+from workbench.claims import Statement
+from workbench.claims.document import statements_at
 from workbench.evidence import Clause
 from workbench.judge import Argument, ClaimText, Judge
 from workbench.judge.claims import held_to_its_limits

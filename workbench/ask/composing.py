@@ -8,8 +8,8 @@ from itertools import accumulate
 from workbench.ask.draft import NOT_FOUND, Draft, drafted
 from workbench.ask.lookup import Choice
 from workbench.ask.scope import Scope
-from workbench.claims.extraction import Statement, StatementKind
-from workbench.claims.extraction.document import statements_at
+from workbench.claims import Statement, StatementKind
+from workbench.claims.document import statements_at
 from workbench.documents import Span
 from workbench.evidence import Clause
 from workbench.results.answer import Basis, Notice, NoticeKind

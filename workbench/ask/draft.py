@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from workbench.claims.extraction import claims_in
+from workbench.claims import claims_in
 from workbench.documents import Range
 from workbench.models.chat import Usage
 from workbench.results.answer import Basis, Notice

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from workbench.ask.plan import LAYER_CAPS, Offer
 from workbench.ask.scope import Scope, holds
-from workbench.claims.extraction import StatementKind, glossary
-from workbench.claims.extraction.document import statements_at
+from workbench.claims import StatementKind, glossary
+from workbench.claims.document import statements_at
 from workbench.documents import Reading, Span
 from workbench.evidence import Clause
 from workbench.results.plan import Layer, Origin

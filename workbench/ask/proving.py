@@ -7,7 +7,7 @@ from functools import cached_property
 
 from workbench.ask.draft import MARKERS, Draft, Line
 from workbench.ask.scope import Scope
-from workbench.claims.extraction.document import statements_at
+from workbench.claims.document import statements_at
 from workbench.documents import Range, Span
 from workbench.judge.quantity_comparison import same_figure
 from workbench.results.answer import Basis

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from workbench.ask.plan import Offer
 from workbench.ask.scope import Scope, holds
-from workbench.claims.extraction import glossary
+from workbench.claims import glossary
 from workbench.documents import Reading, Span
 from workbench.evidence import FoundBy, Hit, Search
 from workbench.evidence.naming import documents_meant

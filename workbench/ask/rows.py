@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from workbench.claims.extraction.document import statements_at
+from workbench.claims.document import statements_at
 from workbench.documents import Reading, Span
 from workbench.results.answer import Citation
 

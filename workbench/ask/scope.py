@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
-from workbench.claims.extraction.document import section, statements_at
+from workbench.claims.document import section, statements_at
 from workbench.documents import Document, Range, Reading, Span
 from workbench.results.plan import Place
 

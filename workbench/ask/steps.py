@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from enum import Enum, auto
 from itertools import pairwise
 
-from workbench.claims.extraction import Statement, StatementKind
+from workbench.claims import Statement, StatementKind
 from workbench.documents import Span
 from workbench.evidence import Clause
 from workbench.results.working import Input, InputKind

@@ -4,7 +4,7 @@ import re
 
 from workbench.checklists.lines import as_point
 from workbench.checklists.sheets import of_table
-from workbench.claims.extraction import Statement, StatementKind, statements
+from workbench.claims import Statement, StatementKind, statements
 from workbench.documents import Reading, Span
 from workbench.evidence import Clause
 from workbench.evidence.sides import side_of

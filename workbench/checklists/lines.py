@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from workbench.claims.extraction.grammar import FINITE_VERB
+from workbench.claims.grammar import FINITE_VERB
 from workbench.reading.labels import BULLETS, split_label
 from workbench.requests import Rule
 from workbench.results.checklist import Requirement

@@ -3,8 +3,8 @@
 import re
 
 from workbench.checklists.sheets import REQUIREMENT_COLUMN
-from workbench.claims.extraction import statements
-from workbench.claims.extraction.parties import parties_in
+from workbench.claims import statements
+from workbench.claims.preamble import parties_in
 from workbench.documents import Reading
 from workbench.evidence.clauses import title_of
 from workbench.text.modality import modality

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.claims.extraction import StatementKind
-from workbench.claims.extraction.parties import parties_in
+from workbench.claims import StatementKind
+from workbench.claims.preamble import parties_in
 from workbench.documents import ProvisionKind, Reading
 from workbench.evidence import Clause, Scope
 from workbench.evidence.clauses import clause_index, title_of

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from workbench.claims.extraction import statements
+from workbench.claims import statements
 from workbench.errors import ForbiddenError
 from workbench.graph.composing import GraphDraft
 from workbench.library.catalogue import Catalogue

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from workbench.ask import Asker
 from workbench.checklists import Checker
-from workbench.claims.extraction.extractor import Extractor
+from workbench.claims.extractor import Extractor
 from workbench.crosscheck import CrossChecker
 from workbench.errors import WorkbenchError, checked
 from workbench.evidence import Finder, Search

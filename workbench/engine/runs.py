@@ -8,7 +8,7 @@ from typing import Any, Self
 from pydantic import JsonValue
 
 from workbench.checklists import Watcher
-from workbench.claims.extraction.results import Choice
+from workbench.claims.results import ExtractionOptions
 from workbench.engine.checks import Checks
 from workbench.engine.lookups import Lookups
 from workbench.engine.replies import keep_replies, kept_replies
@@ -92,7 +92,7 @@ class Runs:
     ) -> Memo:
         day, judge = day_or_today(request.as_of), self.checks.judge(request.strategy, request)
         place = self.cases.start(case)
-        given = memo_input(request.text, self.checks.extractor(), Choice.of(request.mode), progress)
+        given = memo_input(request.text, self.checks.extractor(), ExtractionOptions.of(request.mode), progress)
         readings, shelf = self.lookups.readings(case, request.document_ids, day), self.lookups.shelf(case, day)
         memo = check_memo(given, readings, shelf, judge, day, request.meanings, progress, on_claim)
         return self.results.keep(

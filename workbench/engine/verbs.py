@@ -11,9 +11,9 @@ from workbench.access.secrets import Vault
 from workbench.checklists import Watcher
 from workbench.checklists.saved import SavedChecklists
 from workbench.checklists.suppliers import Added, SupplierFile, add_all, apart_from, files_at
-from workbench.claims.extraction import forget
-from workbench.claims.extraction.extractor import BY_SETTINGS
-from workbench.claims.extraction.results import Choice, Extraction
+from workbench.claims import forget
+from workbench.claims.extractor import BY_SETTINGS
+from workbench.claims.results import Extraction, ExtractionOptions
 from workbench.documents import Document, Edition, Reading
 from workbench.engine.as_graph import graph_of
 from workbench.engine.checks import Checks
@@ -145,7 +145,7 @@ class Workbench:
         One that shares almost no text with that document is refused, unless `new_version` is set.
         The last three keywords override the settings for claim extraction, unless they are None.
         """
-        choice = Choice.of(claims_mode, claims_per_passage)
+        choice = ExtractionOptions.of(claims_mode, claims_per_passage)
         dates = Edition(valid_from=checked_day("valid_from", valid_from), valid_to=checked_day("valid_to", valid_to))
         filing = checked(
             Filing,
@@ -168,7 +168,7 @@ class Workbench:
         *,
         case: str | None = None,
         claims: bool | None = None,
-        choice: Choice = BY_SETTINGS,
+        choice: ExtractionOptions = BY_SETTINGS,
         progress: Progress = silent,
     ) -> Document:
         """The document can be quoted as soon as it is stored, while its claims are still being extracted."""

@@ -8,8 +8,8 @@ from enum import StrEnum
 import numpy as np
 from pydantic import ValidationError
 
-from workbench.claims.extraction.extractor import BY_SETTINGS, Extractor
-from workbench.claims.extraction.results import Choice, Claim, ClaimReceipt, Extraction
+from workbench.claims.extractor import BY_SETTINGS, Extractor
+from workbench.claims.results import Claim, ClaimReceipt, Extraction, ExtractionOptions
 from workbench.documents import DerivedStore, Reading, Record
 from workbench.errors import ModelUnavailableError, WorkbenchError
 from workbench.evidence.index import Index, ScopeIndex
@@ -59,7 +59,11 @@ class ClaimStore:
         self._derived = derived
 
     def on_add(
-        self, reading: Reading, extract: bool | None = None, choice: Choice = BY_SETTINGS, progress: Progress = silent
+        self,
+        reading: Reading,
+        extract: bool | None = None,
+        choice: ExtractionOptions = BY_SETTINGS,
+        progress: Progress = silent,
     ) -> None:
         """Extract for a new document. `extract` overrides the setting unless it is None."""
         by_default = self._extractor.settings.on_add and len(reading.blocks) <= MOST_BLOCKS_ON_ADD
@@ -68,7 +72,9 @@ class ClaimStore:
         if self.state(reading.id) is not ClaimState.CURRENT or choice not in (self._choice(reading.id), BY_SETTINGS):
             self.build(reading, choice, progress)
 
-    def build(self, reading: Reading, choice: Choice = BY_SETTINGS, progress: Progress = silent) -> ClaimReceipt:
+    def build(
+        self, reading: Reading, choice: ExtractionOptions = BY_SETTINGS, progress: Progress = silent
+    ) -> ClaimReceipt:
         """Extract anew and replace what is stored. Without a `choice`, the one made for this document holds."""
         choice = self._choice(reading.id) if choice == BY_SETTINGS else choice
         extraction = self._extractor.from_reading(reading, choice, progress)
@@ -147,7 +153,7 @@ class ClaimStore:
         except ValidationError:
             return None
 
-    def _choice(self, reading_id: str) -> Choice:
+    def _choice(self, reading_id: str) -> ExtractionOptions:
         receipt = self._receipt(reading_id)
         return receipt.choice if receipt else BY_SETTINGS
 

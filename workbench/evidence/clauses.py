@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from workbench.claims.extraction import Assertion, Statement, StatementKind, statements
-from workbench.claims.extraction.answers import is_unticked
-from workbench.claims.extraction.assertion import RowValue
-from workbench.claims.extraction.grammar import FINITE_VERB
-from workbench.claims.extraction.qualifiers import qualifiers
-from workbench.claims.extraction.recent import kept_by_reading
+from workbench.claims import Assertion, Statement, StatementKind, statements
+from workbench.claims.assertion import RowValue
+from workbench.claims.form_answers import is_unticked
+from workbench.claims.grammar import FINITE_VERB
+from workbench.claims.qualifiers import qualifiers
+from workbench.claims.reading_cache import cached_by_reading
 from workbench.documents import BlockKind, ProvisionKind, Range, Reading, Span
 from workbench.evidence.index import Index
 from workbench.text.modality import Modality
@@ -102,7 +102,7 @@ class Clause:
         return self.statement or Assertion(text=self.text)
 
 
-@kept_by_reading
+@cached_by_reading
 def clause_index(reading: Reading) -> Index[Clause]:
     found = clauses(reading)
     return Index(found, [clause.wording for clause in found], reading)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from workbench.claims.extraction.document import section
-from workbench.claims.extraction.passages import Passage
+from workbench.claims.document import section
+from workbench.claims.passages import Passage
 from workbench.documents import MarkKind, Range, Reading
 from workbench.evidence.search_results import FoundBy, Hit
 

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from workbench.claims.extraction import glossary
-from workbench.claims.extraction.recent import kept_by_reading
-from workbench.claims.extraction.terms import PRONOUNS, Glossary, Mention
+from workbench.claims import glossary
+from workbench.claims.reading_cache import cached_by_reading
+from workbench.claims.terms import PRONOUNS, Glossary, Mention
 from workbench.documents import Reading
 
 
@@ -78,7 +78,7 @@ class Parties:
         return text
 
 
-@kept_by_reading
+@cached_by_reading
 def parties(reading: Reading) -> Parties:
     return Parties.of(glossary(reading), reading.without_note_calls)
 

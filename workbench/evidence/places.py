@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from workbench.claims.extraction.passages import Passage
+from workbench.claims.passages import Passage
 from workbench.documents import BlockKind, Range, Reading
 from workbench.evidence.index import ScopeIndex
 from workbench.evidence.keywords import CODE, folded_code

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.claims.extraction import StatementKind
+from workbench.claims import StatementKind
 from workbench.documents import Record
 from workbench.evidence.clauses import Clause
 from workbench.evidence.index import ScopeIndex

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from workbench.claims.extraction.document import statements_at
+from workbench.claims.document import statements_at
 from workbench.documents import Cell, Reading, Table
 from workbench.text.quantities import Quantity, cell_quantities
 from workbench.text.quantities.scales import Scale

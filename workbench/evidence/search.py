@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.claims.extraction.passages import Passage, passages
-from workbench.claims.extraction.recent import kept_by_reading
+from workbench.claims.passages import Passage, passages
+from workbench.claims.reading_cache import cached_by_reading
 from workbench.documents import DerivedStore, Range, Reading
 from workbench.errors import ModelUnavailableError, WorkbenchError
 from workbench.evidence import passage_ranking as ranking
@@ -21,7 +21,7 @@ LONGEST_QUERY = 10_000
 MOST_HITS = 1000
 
 
-@kept_by_reading
+@cached_by_reading
 def passage_index(reading: Reading) -> Index[Passage]:
     found = passages(reading)
     return Index(found, [passage.wording(reading.text) for passage in found], reading)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from workbench.claims.extraction import StatementKind
+from workbench.claims import StatementKind
 from workbench.documents import Record
 from workbench.evidence.clause_types import ClauseTypes, fitted_types, unit
 from workbench.evidence.clauses import Clause

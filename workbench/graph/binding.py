@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from workbench.claims.extraction.caveats import Caveat, CaveatKind
+from workbench.claims.caveats import Caveat, CaveatKind
 from workbench.documents import EditionState, MarkKind, Range, Reading
 from workbench.graph.composing import reference_to
 from workbench.graph.locating import Location, crosses_rows, locate, locate_anywhere, resembling

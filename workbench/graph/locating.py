@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from workbench.claims.extraction.caveats import Caveat, caveats, recital_name, scope_limits
+from workbench.claims.caveats import Caveat, caveats, recital_name, scope_limits
 from workbench.documents import BlockKind, MarkKind, Part, Range, Reading
 from workbench.sources.source import Served
 from workbench.text.diffs import nearest

@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 
-from workbench.claims.extraction.document import number_style_of, statements_at
+from workbench.claims.document import number_style_of, statements_at
 from workbench.documents import Range, Reading
 from workbench.graph.binding import Binding
 from workbench.results.graph import Quantities, QuantitiesDetail

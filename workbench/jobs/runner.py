@@ -13,8 +13,8 @@ from pydantic import JsonValue
 from sqlalchemy import Connection
 
 from workbench.access.logs import kind_and_place
-from workbench.claims.extraction.extractor import BY_SETTINGS
-from workbench.claims.extraction.results import Choice
+from workbench.claims.extractor import BY_SETTINGS
+from workbench.claims.results import ExtractionOptions
 from workbench.documents import Document
 from workbench.engine import Workbench
 from workbench.errors import DatabaseLostError, NotFoundError, StorageError, WorkbenchError
@@ -84,7 +84,7 @@ class Jobs:
         *,
         case: str | None,
         claims: bool | None = None,
-        choice: Choice = BY_SETTINGS,
+        choice: ExtractionOptions = BY_SETTINGS,
     ) -> list[Job]:
         """One job for each file, so that a bad file fails alone."""
         return [

@@ -3,7 +3,7 @@
 from typing import Any
 
 from workbench.checklists.suppliers import unpacked, with_suppliers
-from workbench.claims.extraction.results import Choice
+from workbench.claims.results import ExtractionOptions
 from workbench.engine import Workbench
 from workbench.errors import ModelUnavailableError
 from workbench.jobs.board import Job, JobKind, JobOutcome
@@ -27,7 +27,7 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
     match job.kind:
         case JobKind.ADD:
             file = Upload(file_name=arguments.pop("file_name"), data=upload)
-            filing, choice = Filing(**arguments.pop("filing")), Choice(**arguments.pop("choice"))
+            filing, choice = Filing(**arguments.pop("filing")), ExtractionOptions(**arguments.pop("choice"))
             document = workbench.add_upload(file, filing, choice=choice, **arguments)
             return JobOutcome(id=document.id, warnings=not_applied(filing, document))
         case JobKind.FETCH:

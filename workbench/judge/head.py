@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.claims.extraction import Assertion
+from workbench.claims import Assertion
 from workbench.judge.opinion import Fault, Opinion, Question
 from workbench.judge.quantity_comparison import Figures
 from workbench.models.linear import softmax

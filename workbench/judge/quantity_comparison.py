@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.claims.extraction import Assertion
+from workbench.claims import Assertion
 from workbench.text.modality import Modality
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 from functools import cache, reduce
 
-from workbench.claims.extraction import Assertion
-from workbench.claims.extraction.document import statements_at
+from workbench.claims import Assertion
+from workbench.claims.document import statements_at
 from workbench.documents import Reading, Span
 from workbench.judge import ClaimText, Judge, overruled
 from workbench.judge.decision import Decision

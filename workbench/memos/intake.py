@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.claims.extraction import claims_in
-from workbench.claims.extraction.extractor import Extractor
-from workbench.claims.extraction.results import Choice
+from workbench.claims import claims_in
+from workbench.claims.extractor import Extractor
+from workbench.claims.results import ExtractionOptions
 from workbench.documents import BlockKind, Range
 from workbench.errors import WorkbenchError
 from workbench.library.intake import Upload
@@ -71,7 +71,9 @@ def memo_text(upload: Upload, limits: ReadingSettings, progress: Progress = sile
     return "\n".join(lines).strip()
 
 
-def memo_input(given: str | Sequence[str], extractor: Extractor, choice: Choice, progress: Progress) -> MemoInput:
+def memo_input(
+    given: str | Sequence[str], extractor: Extractor, choice: ExtractionOptions, progress: Progress
+) -> MemoInput:
     items = [given] if isinstance(given, str) else given
     text = BLOCK_BREAK.join(items)
     if len(text) > LONGEST_MEMO:
@@ -89,7 +91,7 @@ def memo_input(given: str | Sequence[str], extractor: Extractor, choice: Choice,
     return MemoInput(text, claims)
 
 
-def _from_prose(text: str, extractor: Extractor, choice: Choice, progress: Progress) -> MemoInput:
+def _from_prose(text: str, extractor: Extractor, choice: ExtractionOptions, progress: Progress) -> MemoInput:
     extraction = extractor.from_text(text, choice, progress)
     receipt, claims = extraction.receipt, list(extraction.claims)
     reworded = any(claim.mode in (ExtractionMode.LLM, ExtractionMode.APS) for claim in claims)

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Table, delete, func, select
 
-from workbench.claims.extraction import forget
+from workbench.claims import forget
 from workbench.documents import Record
 from workbench.errors import WorkbenchError
 from workbench.library import history

@@ -4,12 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from workbench.claims.extraction import glossary
-from workbench.claims.extraction.caveats import caveats, scope_limits
-from workbench.claims.extraction.document import statements_at
-from workbench.claims.extraction.notes import called_notes
-from workbench.claims.extraction.recent import kept_by_reading
-from workbench.claims.extraction.terms import Term
+from workbench.claims import glossary
+from workbench.claims.caveats import caveats, scope_limits
+from workbench.claims.document import statements_at
+from workbench.claims.footnotes import called_notes
+from workbench.claims.reading_cache import cached_by_reading
+from workbench.claims.terms import Term
 from workbench.documents import BlockKind, MarkKind, ProvisionKind, Range, Reading
 
 _DEFINITIONS = re.compile(r"\b(?:definitions?(?: and interpretation)?|defined terms|glossary|meaning)\b", re.IGNORECASE)
@@ -48,7 +48,7 @@ def definitions(reading: Reading, place: Range) -> list[str]:
     return [*dict.fromkeys(texts[1:]), *sorted(parties)]
 
 
-@kept_by_reading
+@cached_by_reading
 def _defined_terms(reading: Reading) -> dict[re.Pattern[str], Range]:
     terms = [term for term in glossary(reading).terms if _binds(term, reading)]
     starts = sorted({term.place.start for term in terms} | {len(reading.text)})

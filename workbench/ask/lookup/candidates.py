@@ -9,7 +9,7 @@ import numpy as np
 from workbench.ask.fitted import linear
 from workbench.ask.form import Kind
 from workbench.ask.lookup.limits import limiting
-from workbench.claims.extraction import Assertion, StatementKind
+from workbench.claims import Assertion, StatementKind
 from workbench.documents import Range, Span
 from workbench.evidence import Clause, Ranking, Scope
 from workbench.evidence.clause_types import ClauseTypes

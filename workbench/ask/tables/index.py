@@ -11,9 +11,9 @@ from typing import Any, TypeVar, cast
 
 from workbench.ask.tables.meaning import Meaning
 from workbench.ask.tables.wording import Terms, terms, with_kin
-from workbench.claims.extraction import Statement, glossary, statements
-from workbench.claims.extraction.recent import kept_by_reading
-from workbench.claims.extraction.terms import EntityKind
+from workbench.claims import Statement, glossary, statements
+from workbench.claims.reading_cache import cached_by_reading
+from workbench.claims.terms import EntityKind
 from workbench.documents import Range, Reading, Table
 from workbench.models.local import LocalModels
 from workbench.text.stems import words
@@ -122,7 +122,7 @@ def _initials(name: str) -> Terms:
     return terms(letters) if len(letters) > 1 else frozenset()
 
 
-@kept_by_reading
+@cached_by_reading
 def _indexed(reading: Reading) -> Indexed:
     return Indexed(reading)
 

@@ -12,7 +12,7 @@ from workbench.ask.working.pairing import Pairing
 from workbench.ask.working.sides import KEEPING
 from workbench.ask.working.verdicts import is_binding
 from workbench.ask.working.wording import FILLER, terms
-from workbench.claims.extraction import Assertion
+from workbench.claims import Assertion
 from workbench.evidence import Clause
 from workbench.judge import Judge
 from workbench.text.modality import Modality, modal_cues

@@ -2,7 +2,7 @@
 
 import re
 
-from workbench.claims.extraction import Statement
+from workbench.claims import Statement
 from workbench.results.working import Verdict
 from workbench.text.modality import Modality, modal_cues
 from workbench.text.quantities import Bound, Quantity, QuantityKind

@@ -8,8 +8,8 @@ import streamlit as st
 
 from workbench.ask import why_not_cited
 from workbench.ask.scope import overlap
-from workbench.claims.extraction import statements
-from workbench.claims.extraction.document import section
+from workbench.claims import statements
+from workbench.claims.document import section
 from workbench.documents import Document, Span
 from workbench.results.answer import Answer
 from workbench.ui import address

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from workbench.claims.extraction.results import Alignment, Claim
-from workbench.claims.extraction.terms import Glossary
+from workbench.claims.results import Alignment, Claim
+from workbench.claims.terms import Glossary
 from workbench.documents import Document, Span
 from workbench.evidence.claim_store import ClaimState
 from workbench.jobs.board import JobKind

@@ -5,7 +5,7 @@ import re
 import streamlit as st
 
 from workbench import demo
-from workbench.claims.extraction import claims_in
+from workbench.claims import claims_in
 from workbench.errors import GraphTooLargeError, WorkbenchError
 from workbench.graph.parsing import parse_graph
 from workbench.graph.replies import Reply, read_reply

@@ -4,11 +4,11 @@ import html
 import re
 from collections.abc import Iterator
 
-from workbench.claims.extraction.assertion import StatementKind
-from workbench.claims.extraction.courtesy import is_courtesy
-from workbench.claims.extraction.cutting import Piece, cut
-from workbench.claims.extraction.passages import by_passage
-from workbench.claims.extraction.results import Alignment, Claim
+from workbench.claims.assertion import StatementKind
+from workbench.claims.courtesy import is_courtesy
+from workbench.claims.cutting import Piece, cut
+from workbench.claims.passages import by_passage
+from workbench.claims.results import Alignment, Claim
 from workbench.documents import Range
 from workbench.reading.cell_values import with_cell_values
 from workbench.reading.markdown import read_markdown

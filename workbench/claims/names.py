@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from workbench.claims.extraction.terms import EntityKind
+from workbench.claims.terms import EntityKind
 
 # Room for the eight words of the longest acronym.
 ACRONYM_REACH = 160

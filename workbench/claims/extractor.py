@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
 
-from workbench.claims.extraction.alignment import Aligner
-from workbench.claims.extraction.assertion import Statement, StatementKind
-from workbench.claims.extraction.definitions import glossary, glossary_of_text
-from workbench.claims.extraction.document import statements
-from workbench.claims.extraction.grammar import FINITE_VERB
-from workbench.claims.extraction.memo import memo_passages
-from workbench.claims.extraction.passages import by_passage
-from workbench.claims.extraction.propositions import prompts_hash, write_claims
-from workbench.claims.extraction.results import Alignment, Choice, Claim, ClaimReceipt, Extraction, Recipe
-from workbench.claims.extraction.terms import Entity, EntityKind, Glossary
+from workbench.claims.alignment import Aligner
+from workbench.claims.assertion import Statement, StatementKind
+from workbench.claims.definitions import glossary, glossary_of_text
+from workbench.claims.document import statements
+from workbench.claims.grammar import FINITE_VERB
+from workbench.claims.llm import prompts_hash, write_claims
+from workbench.claims.memo import memo_passages
+from workbench.claims.passages import by_passage
+from workbench.claims.results import Alignment, Claim, ClaimReceipt, Extraction, ExtractionOptions, Recipe
+from workbench.claims.terms import Entity, EntityKind, Glossary
 from workbench.documents import Range, Reading
 from workbench.errors import ModelUnavailableError
 from workbench.models.chat import ChatClient, count_fallback, failures
@@ -26,7 +26,7 @@ from workbench.text.modality import Modality
 
 # Raise it when the same text and settings would give other claims, so that stored ones show as stale.
 EXTRACTOR_VERSION = 2
-BY_SETTINGS = Choice()
+BY_SETTINGS = ExtractionOptions()
 
 _NAME_KINDS = {"PER": EntityKind.PERSON, "ORG": EntityKind.ORGANISATION, "LOC": EntityKind.PLACE}
 _STAGE = "Extracting claims"
@@ -43,7 +43,7 @@ class _Run:
     """The claims of each passage: its whole statements, until a model picks or rewords them."""
     glossary: Glossary
     recipe: Recipe
-    choice: Choice
+    choice: ExtractionOptions
     progress: Progress
     left_out: int = 0
     fallbacks: list[Fallback] = field(default_factory=list)
@@ -62,16 +62,18 @@ class Extractor:
         own = {"model": settings.llm_model or None, "temperature": settings.llm_temperature}
         self._chat = chat.using(**own) if chat and chat.configured else None
 
-    def from_reading(self, reading: Reading, choice: Choice = BY_SETTINGS, progress: Progress = silent) -> Extraction:
+    def from_reading(
+        self, reading: Reading, choice: ExtractionOptions = BY_SETTINGS, progress: Progress = silent
+    ) -> Extraction:
         found = by_passage(reading, [(each.span.start, _claim(each)) for each in statements(reading) if _asserts(each)])
         return self._extract(_Run(reading.text, list(found), glossary(reading), self.recipe(choice), choice, progress))
 
-    def from_text(self, text: str, choice: Choice = BY_SETTINGS, progress: Progress = silent) -> Extraction:
+    def from_text(self, text: str, choice: ExtractionOptions = BY_SETTINGS, progress: Progress = silent) -> Extraction:
         """For a memo or an answer. Only `choice` limits its claims, since one that is left out goes unchecked."""
         recipe = self.recipe(choice).model_copy(update={"max_per_passage": choice.max_per_passage})
         return self._extract(_Run(text, list(memo_passages(text)), glossary_of_text(text), recipe, choice, progress))
 
-    def recipe(self, choice: Choice = BY_SETTINGS) -> Recipe:
+    def recipe(self, choice: ExtractionOptions = BY_SETTINGS) -> Recipe:
         """How claims would be made now. It holds only what bears on the mode, so other settings make nothing stale."""
         settings = self.settings
         mode = choice.mode or settings.mode
@@ -86,7 +88,7 @@ class Extractor:
                 "model": self._chat.settings.model,
                 "alignment": settings.alignment,
                 "alignment_threshold": settings.alignment_threshold,
-                "prompts": prompts_hash(self._chat, _written_as(mode)),
+                "prompts": prompts_hash(self._chat, _prompt_mode(mode)),
             }
         )
 
@@ -96,7 +98,9 @@ class Extractor:
             self._by_names(run)
         elif run.recipe.mode is not ExtractionMode.HEURISTIC:
             self._by_llm(run)
-        claims = tuple(claim for passage in run.passages for claim in _foremost(passage, run.recipe.max_per_passage))
+        claims = tuple(
+            claim for passage in run.passages for claim in _most_important(passage, run.recipe.max_per_passage)
+        )
         run.progress(_STAGE, 1, 1)
         receipt = ClaimReceipt(
             recipe=run.recipe,
@@ -137,7 +141,7 @@ class Extractor:
         if self._chat is None:
             run.fall_back(_NO_LLM, len(run.passages), failed=False)
             return
-        chat, mode, limit = self._chat.with_budget(), _written_as(run.recipe.mode), run.recipe.max_per_passage
+        chat, mode, limit = self._chat.with_budget(), _prompt_mode(run.recipe.mode), run.recipe.max_per_passage
 
         def write(passage: Sequence[Claim]) -> list[str] | None:
             # A row is one record already, and a request for each would spend the budget on a single register.
@@ -170,7 +174,7 @@ def _claim(statement: Statement) -> Claim:
     return Claim(**shared, mode=ExtractionMode.HEURISTIC, alignment=Alignment.EXACT)
 
 
-def _foremost(claims: Sequence[Claim], limit: int | None) -> Sequence[Claim]:
+def _most_important(claims: Sequence[Claim], limit: int | None) -> Sequence[Claim]:
     """At most `limit`, in their order. Duties and figures are what reviewers check, so those are kept first."""
     if limit is None or len(claims) <= limit:
         return claims
@@ -178,5 +182,5 @@ def _foremost(claims: Sequence[Claim], limit: int | None) -> Sequence[Claim]:
     return [claims[at] for at in sorted(nlargest(limit, range(len(claims)), key=weights.__getitem__))]
 
 
-def _written_as(mode: ExtractionMode) -> ExtractionMode:
+def _prompt_mode(mode: ExtractionMode) -> ExtractionMode:
     return ExtractionMode.LLM if mode is ExtractionMode.AUTO else mode

@@ -3,8 +3,8 @@ import random
 import pytest
 from cachetools import RRCache
 
-from workbench.claims.extraction import recent
-from workbench.claims.extraction.recent import KEPT_CHARACTERS, kept_by_reading
+from workbench.claims import reading_cache
+from workbench.claims.reading_cache import KEPT_CHARACTERS, cached_by_reading
 from workbench.documents import Reading
 
 PAGES_100 = "x" * 400_000
@@ -12,14 +12,14 @@ PAGES_100 = "x" * 400_000
 
 @pytest.fixture(autouse=True)
 def empty_cache(monkeypatch):
-    monkeypatch.setattr(recent, "_cache", RRCache(KEPT_CHARACTERS, getsizeof=recent._cache.getsizeof))
+    monkeypatch.setattr(reading_cache, "_cache", RRCache(KEPT_CHARACTERS, getsizeof=reading_cache._cache.getsizeof))
 
 
 def worked_again(count):
     """How many of that many readings are worked on in a second walk through them all."""
     random.seed(1)
     worked = []
-    work = kept_by_reading(worked.append)
+    work = cached_by_reading(worked.append)
     readings = [Reading(text=PAGES_100, id=str(n), document_id="d", name="act", reader_version=1) for n in range(count)]
     for reading in readings * 2:
         work(reading)

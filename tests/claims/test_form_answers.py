@@ -1,7 +1,7 @@
 import pytest
 
-from workbench.claims.extraction import statements
-from workbench.claims.extraction.answers import is_unticked
+from workbench.claims import statements
+from workbench.claims.form_answers import is_unticked
 
 DUTY = "The Vendor shall vet its drivers."
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from pydantic import computed_field
 
-from workbench.claims.extraction import grammar
+from workbench.claims import grammar
 from workbench.documents import Range, Record, Span
 from workbench.text import modality as modal
 from workbench.text.modality import Modality

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.scripted_chat import Fail, ScriptedChat
-from workbench.claims.extraction.extractor import Extractor
-from workbench.claims.extraction.results import Choice
+from workbench.claims.extractor import Extractor
+from workbench.claims.results import ExtractionOptions
 from workbench.errors import WorkbenchError
 from workbench.models.chat import ChatClient
 from workbench.models.local import LocalModels
@@ -52,12 +52,12 @@ def test_a_memo_loses_no_claim_to_the_limit_for_documents(no_models):
 )
 def test_a_wrong_choice_is_named(given, field):
     with pytest.raises(WorkbenchError, match=field):
-        Choice.of(**given)
+        ExtractionOptions.of(**given)
 
 
 @pytest.mark.parametrize("mode", ["llm", "aps", "auto", "ner"])
 def test_without_its_model_a_mode_falls_back_and_says_so(read, no_models, mode):
-    extraction = Extractor(ClaimSettings(), no_models).from_reading(read(CONTRACT), Choice.of(mode))
+    extraction = Extractor(ClaimSettings(), no_models).from_reading(read(CONTRACT), ExtractionOptions.of(mode))
     [fallback] = extraction.receipt.fallbacks
     assert (fallback.wanted, fallback.used, fallback.passages) == (mode, "heuristic", 2)
     assert ("no model at" if mode == "ner" else "No LLM") in fallback.reason
@@ -156,4 +156,4 @@ def test_a_providers_name_means_the_connected_llm_and_claims_can_have_their_own_
     own = {"mode": "openai", "llm_model": "small", "llm_temperature": 0}
     extraction, requests = by_llm(read(CONTRACT), no_models, {"claims": []}, **own)
     assert (requests[0].body["model"], requests[0].body["temperature"]) == ("small", 0)
-    assert (extraction.receipt.recipe.model, Choice.of("Anthropic").mode) == ("small", "llm")
+    assert (extraction.receipt.recipe.model, ExtractionOptions.of("Anthropic").mode) == ("small", "llm")

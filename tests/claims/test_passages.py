@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.evidence.library import AGREEMENT, REGISTER, reading
-from workbench.claims.extraction.passages import LONGEST_PASSAGE, passages
+from workbench.claims.passages import LONGEST_PASSAGE, passages
 from workbench.documents import BlockKind, Content
 from workbench.reading.draft import Draft
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TypeVar
 
-from workbench.claims.extraction.assertion import StatementKind
-from workbench.claims.extraction.cutting import Piece, cut
+from workbench.claims.assertion import StatementKind
+from workbench.claims.cutting import Piece, cut
 from workbench.documents import Block, BlockKind, Content, Range
 
 T = TypeVar("T")

@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from workbench.claims.extraction.assertion import Statement, StatementKind
-from workbench.claims.extraction.document import statements, statements_at
-from workbench.claims.extraction.notes import limiting_notes
-from workbench.claims.extraction.recent import kept_by_reading
+from workbench.claims.assertion import Statement, StatementKind
+from workbench.claims.document import statements, statements_at
+from workbench.claims.footnotes import limiting_notes
+from workbench.claims.reading_cache import cached_by_reading
 from workbench.documents import BlockKind, Provision, ProvisionKind, Range, Reading
 from workbench.text import legal_cues
 from workbench.text.references import Reference, find_references, listed_references, pinpoint_path
@@ -45,7 +45,7 @@ class WideException(NamedTuple):
     """It is to several articles, as in "Articles 5 to 15 shall not apply to …", and says for whom they are."""
 
 
-@kept_by_reading
+@cached_by_reading
 def qualifiers(reading: Reading) -> Mapping[str, tuple[Statement, ...]]:
     """By a statement's id, the statements that limit it, the nearest first. Those without any are left out."""
     stated = statements(reading)
@@ -53,11 +53,11 @@ def qualifiers(reading: Reading) -> Mapping[str, tuple[Statement, ...]]:
     for at, statement in enumerate(stated):
         if statement.kind is StatementKind.LEAD_IN:
             continue  # Its points repeat it.
-        for limited in (*_before(stated, at, reading), *_named_by(statement, reading)):
+        for limited in (*_limited_before(stated, at, reading), *_named_by(statement, reading)):
             if limited is not statement:
                 found[limited.id][statement.id] = statement
     for call, note in limiting_notes(reading):
-        for limited in _calling(call, reading):
+        for limited in _marked_by(call, reading):
             found[limited.id] |= {each.id: each for each in statements_at(reading, note) if each is not limited}
     starts = {statement.id: statement.span.start for statement in stated}
     return {
@@ -66,7 +66,7 @@ def qualifiers(reading: Reading) -> Mapping[str, tuple[Statement, ...]]:
     }
 
 
-@kept_by_reading
+@cached_by_reading
 def wide_exceptions(reading: Reading) -> Sequence[WideException]:
     """Those that `qualifiers` leaves out: to a chapter, or to a place with too many statements."""
     found = []
@@ -78,7 +78,7 @@ def wide_exceptions(reading: Reading) -> Sequence[WideException]:
     return found
 
 
-@kept_by_reading
+@cached_by_reading
 def _exceptions(reading: Reading) -> Mapping[str, tuple[Statement, Sequence[str], Sequence[Range]]]:
     """By a statement's id: itself, its words that say what it limits, and the provisions that they name."""
     return {
@@ -92,7 +92,7 @@ def _has_several_articles(place: Range, reading: Reading) -> bool:
     return sum(place.holds(each) and each.kind is ProvisionKind.ARTICLE for each in reading.provisions) > 1
 
 
-def _before(stated: tuple[Statement, ...], at: int, reading: Reading) -> Iterator[Statement]:
+def _limited_before(stated: tuple[Statement, ...], at: int, reading: Reading) -> Iterator[Statement]:
     """The sentence before a "However, …", or all the points of the list before it."""
     statement = stated[at]
     points_back = legal_cues.LIMITS_THE_LAST.search(statement.text)
@@ -122,7 +122,7 @@ def _names_a_place(words: str) -> bool:
     return bool(find_references(words) or _PARAGRAPHS.search(words))
 
 
-def _calling(call: Range, reading: Reading) -> tuple[Statement, ...]:
+def _marked_by(call: Range, reading: Reading) -> tuple[Statement, ...]:
     """The sentence that a note's mark stands in or ends. A comment's mark ends the paragraph that it is on."""
     block = reading.block_at(call.start)
     there = statements_at(reading, Range(start=block.start, end=call.start)) if block else ()
@@ -147,7 +147,7 @@ def _places_limited_by(statement: Statement, stretches: Sequence[str], reading: 
     own = reading.provision_at(statement.span.start)
     for stretch in stretches:
         places = [place for place in _places(stretch, own, reading) if not place.holds(statement.span)]
-        yield from places or _around(stretch, own, reading)
+        yield from places or _own_provision(stretch, own, reading)
 
 
 def _chapters_named(words: str, statement: Statement, reading: Reading) -> Iterator[Range]:
@@ -160,7 +160,7 @@ def _chapters_named(words: str, statement: Statement, reading: Reading) -> Itera
             yield from fitting if len(fitting) == 1 else ()
 
 
-@kept_by_reading
+@cached_by_reading
 def _chapters(reading: Reading) -> list[tuple[str, Range]]:
     """Each with its number. One ends at the next chapter, title or annex."""
     headings = [(each.start, each.slice(reading.text)) for each in reading.blocks if each.kind is BlockKind.HEADING]
@@ -182,7 +182,7 @@ def _is_a_name(subject: str) -> bool:
     return any(len(opening.split()) <= WORDS_BEFORE_NAME for opening in openings)
 
 
-def _around(words: str, own: Provision | None, reading: Reading) -> Sequence[Range]:
+def _own_provision(words: str, own: Provision | None, reading: Reading) -> Sequence[Range]:
     """The provision in which the words stand, where they call it "This Article" or "This clause 7"."""
     if own and _OWN_PROVISION.match(words):
         return [own]

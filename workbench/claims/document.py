@@ -2,15 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 
-from workbench.claims.extraction.assertion import Statement
-from workbench.claims.extraction.cutting import cut
-from workbench.claims.extraction.recent import kept_by_reading
+from workbench.claims.assertion import Statement
+from workbench.claims.cutting import cut
+from workbench.claims.reading_cache import cached_by_reading
 from workbench.documents import Range, Reading
 from workbench.text.hashing import derived_id
 from workbench.text.numbers import NumberStyle, prose_style, style_of_language
 
 
-@kept_by_reading
+@cached_by_reading
 def statements(reading: Reading) -> tuple[Statement, ...]:
     """In the order of the text, uncapped and without overlap. `kind` tells sentences from fragments and lead-ins."""
     style = number_style_of(reading)
@@ -39,7 +39,7 @@ def statements_at(reading: Reading, place: Range) -> tuple[Statement, ...]:
     return stated[first : bisect_left(stated, place.end, key=lambda each: each.span.start)]
 
 
-@kept_by_reading
+@cached_by_reading
 def number_style_of(reading: Reading) -> NumberStyle:
     """By its own amounts, or else by its language. English tells nothing: all of Europe writes it, in its own style."""
     style = prose_style(reading.text)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from workbench.claims.extraction.names import Name
-from workbench.claims.extraction.terms import EntityKind
+from workbench.claims.names import Name
+from workbench.claims.terms import EntityKind
 
 # The parties are brought in on the first pages.
 OPENING = 6000

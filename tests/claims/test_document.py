@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from workbench.claims.extraction import Assertion, forget, statements
+from workbench.claims import Assertion, forget, statements
 
 TERMS = """# Terms
 

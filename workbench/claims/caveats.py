@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
-from workbench.claims.extraction.answers import line_answer, row_answer, unlike_answer
-from workbench.claims.extraction.assertion import Statement, StatementKind
-from workbench.claims.extraction.document import section_at, statements_at
-from workbench.claims.extraction.notes import limiting_notes
-from workbench.claims.extraction.qualifiers import qualifiers, wide_exceptions
-from workbench.claims.extraction.recent import kept_by_reading
+from workbench.claims.assertion import Statement, StatementKind
+from workbench.claims.document import section_at, statements_at
+from workbench.claims.footnotes import limiting_notes
+from workbench.claims.form_answers import line_answer, other_than_yes, row_answer
+from workbench.claims.qualifiers import qualifiers, wide_exceptions
+from workbench.claims.reading_cache import cached_by_reading
 from workbench.documents import Block, BlockKind, Cell, MarkKind, ProvisionKind, Range, Reading, Table
 from workbench.text import legal_cues
 from workbench.text.modality import modal_cues, negations
@@ -61,11 +61,11 @@ def caveats(reading: Reading, pieces: Sequence[Range]) -> list[Caveat]:
         first = reading.block_at(piece.start)
         for block in dict.fromkeys([*filter(None, [first]), *reading.blocks_in(piece)]):
             place = Range(start=max(piece.start, block.start), end=min(piece.end, block.end))
-            standing += _of_standing(reading, block, place) if block is first else ()
+            standing += _of_block_kind(reading, block, place) if block is first else ()
             is_row = block.kind is BlockKind.TABLE_ROW
             found += _of_row(reading, block, place) if is_row else _of_prose(reading, block, place)
     title = reading.block_at(pieces[0].start)
-    if title and title.kind is BlockKind.HEADING and title.holds(pieces[-1]) and _is_listed(reading, title):
+    if title and title.kind is BlockKind.HEADING and title.holds(pieces[-1]) and _is_in_contents(reading, title):
         standing.append(_caveat(CaveatKind.NO_STATEMENT, title))
     left_out = (caveat for caveat in found if not any(_is_quoted(caveat, piece, reading) for piece in pieces))
     return list({(caveat.start, caveat.end): caveat for caveat in (*standing, *left_out)}.values())
@@ -78,7 +78,7 @@ def scope_limits(reading: Reading, pieces: Sequence[Range]) -> list[Caveat]:
     return [caveat for caveat in found if not any(piece.overlaps(caveat) for piece in pieces)]
 
 
-def _is_listed(reading: Reading, heading: Block) -> bool:
+def _is_in_contents(reading: Reading, heading: Block) -> bool:
     """The heading that a line of the contents names says no more than that line."""
     title = _words(heading, reading)
     return any(block.kind is BlockKind.FURNITURE and title in block.slice(reading.text) for block in reading.blocks)
@@ -95,7 +95,7 @@ def _caveat(kind: CaveatKind, words: Range, where: str = "") -> Caveat:
     return Caveat(start=words.start, end=words.end, kind=kind, where=where)
 
 
-def _of_standing(reading: Reading, block: Block, place: Range) -> Iterator[Caveat]:
+def _of_block_kind(reading: Reading, block: Block, place: Range) -> Iterator[Caveat]:
     """Words that the document shows, but does not say."""
     table = _row_at(reading, block)[0] if block.kind is BlockKind.TABLE_ROW else None
     if block.kind is BlockKind.FURNITURE or (table and _CONTENTS.fullmatch(table.name)):
@@ -103,7 +103,7 @@ def _of_standing(reading: Reading, block: Block, place: Range) -> Iterator[Cavea
     elif block.kind is BlockKind.FOOTNOTE and reading.is_marked(place, MarkKind.COMMENT):
         yield _caveat(CaveatKind.COMMENT, block)
     elif reading.is_marked(place, MarkKind.QUOTED_MAIL):
-        yield _caveat(CaveatKind.EARLIER_MAIL, _reply(reading) or block)
+        yield _caveat(CaveatKind.EARLIER_MAIL, _retraction(reading) or block)
 
 
 def recital_name(reading: Reading, offset: int) -> str:
@@ -121,8 +121,8 @@ def recital_name(reading: Reading, offset: int) -> str:
     return ""
 
 
-@kept_by_reading
-def _reply(reading: Reading) -> Range | None:
+@cached_by_reading
+def _retraction(reading: Reading) -> Range | None:
     """Of the sender's own paragraphs, the one that most likely withdraws what is quoted."""
     text = reading.text
     own = [b for b in reading.blocks if not reading.is_marked(b, MarkKind.QUOTED_MAIL)]
@@ -137,7 +137,7 @@ def _of_prose(reading: Reading, block: Block, place: Range) -> Iterator[Caveat]:
         yield from _of_headings(reading, block, gives_no_rule=bool(stated) and not any(map(_gives_a_rule, stated)))
         if answer := line_answer(reading, block, place):
             yield _caveat(CaveatKind.UNTICKED if answer.is_box else CaveatKind.ANSWER, answer)
-        if deleting := _deleting(reading, block, place):
+        if deleting := _deletion_notice(reading, block, place):
             yield _caveat(CaveatKind.DELETED, deleting)
 
 
@@ -172,7 +172,7 @@ def _gives_a_rule(statement: Statement) -> bool:
 
 
 def _of_headings(reading: Reading, block: Block, *, gives_no_rule: bool) -> Iterator[Caveat]:
-    above = _telling_headings(reading)
+    above = _forbidding_headings(reading)
     for heading, end in above[: bisect_right(above, block.start, key=lambda each: each[0].start)]:
         if (
             heading != block
@@ -182,8 +182,8 @@ def _of_headings(reading: Reading, block: Block, *, gives_no_rule: bool) -> Iter
             yield _caveat(CaveatKind.HEADING, heading)
 
 
-@kept_by_reading
-def _telling_headings(reading: Reading) -> list[tuple[Block, int]]:
+@cached_by_reading
+def _forbidding_headings(reading: Reading) -> list[tuple[Block, int]]:
     """Those that forbid or void what stands under them, each with the offset at which that ends."""
     captions = _captions(reading)
 
@@ -197,11 +197,12 @@ def _telling_headings(reading: Reading) -> list[tuple[Block, int]]:
     return [
         (caption, end(at, caption))
         for at, caption in enumerate(captions)
-        if _turns(words := _words(caption, reading)) and (caption.kind is BlockKind.HEADING or ":" not in words)
+        if _forbids_or_voids(words := _words(caption, reading))
+        and (caption.kind is BlockKind.HEADING or ":" not in words)
     ]
 
 
-@kept_by_reading
+@cached_by_reading
 def _captions(reading: Reading) -> list[Block]:
     """Headings, and short lines that stand for one."""
     return [
@@ -217,7 +218,7 @@ def _captions(reading: Reading) -> list[Block]:
     ]
 
 
-def _turns(title: str) -> bool:
+def _forbids_or_voids(title: str) -> bool:
     return bool(legal_cues.FORBIDS.search(title) or legal_cues.VOIDS.search(title))
 
 
@@ -234,14 +235,14 @@ def _of_row(reading: Reading, block: Block, place: Range) -> Iterator[Caveat]:
             if legal_cues.CARVES_OUT.search(words):
                 yield _caveat(CaveatKind.QUALIFIER, there, column)
             continue
-        if table and _turns(column) and len(words.split()) > 1 and not modal_cues(words):
+        if table and _forbids_or_voids(column) and len(words.split()) > 1 and not modal_cues(words):
             yield _caveat(CaveatKind.HEADING, reading.block_at(table.start) or table, column)
         elif table and legal_cues.VOIDS.search(column):
             yield _caveat(CaveatKind.DELETED, reading.block_at(table.start) or table, column)
         for sentence in sentences(reading.without_note_calls, cell.start, cell.end):
             if sentence.start >= place.end and _limits_the_last(sentence.slice(reading.without_note_calls)):
                 yield _caveat(CaveatKind.QUALIFIER, sentence, column)
-    if answered := row_answer(reading, named) or (table and unlike_answer(reading, table, cells)):
+    if answered := row_answer(reading, named) or (table and other_than_yes(reading, table, cells)):
         answer, column = answered
         yield _caveat(CaveatKind.UNTICKED if answer.is_box else CaveatKind.ANSWER, answer, column)
     yield from (_caveat(CaveatKind.QUALIFIER, n, "a note") for call, n in limiting_notes(reading) if block.holds(call))
@@ -261,7 +262,7 @@ def _row_at(reading: Reading, block: Block) -> tuple[Table | None, Sequence[Cell
     return table, table.rows[bisect_right(table.rows, block.start, key=lambda row: row[0].start) - 1]
 
 
-def _deleting(reading: Reading, block: Block, place: Range) -> Range | None:
+def _deletion_notice(reading: Reading, block: Block, place: Range) -> Range | None:
     """The words by which an amendment deletes the place: in its own paragraph, or above or below it."""
     text = reading.without_note_calls
     for quoted in _QUOTED.finditer(text, block.words_start, block.end):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from workbench.claims.extraction.assertion import Assertion
-from workbench.claims.extraction.results import Alignment, Claim
-from workbench.claims.extraction.terms import Glossary
+from workbench.claims.assertion import Assertion
+from workbench.claims.results import Alignment, Claim
+from workbench.claims.terms import Glossary
 from workbench.documents import Content
 from workbench.settings.claims import AlignmentMode, ClaimSettings, ExtractionMode
 from workbench.text.hashing import derived_id

@@ -5,8 +5,8 @@ from typing import Self
 
 from pydantic import computed_field
 
-from workbench.claims.extraction.assertion import Assertion
-from workbench.claims.extraction.terms import Glossary
+from workbench.claims.assertion import Assertion
+from workbench.claims.terms import Glossary
 from workbench.documents import Range, Record, Span
 from workbench.errors import WorkbenchError
 from workbench.results.memo import Fallback
@@ -43,7 +43,7 @@ class Claim(Assertion):
         return self.span is not None
 
 
-class Choice(Record):
+class ExtractionOptions(Record):
     """What one upload or one call asks for. None leaves it to the settings."""
 
     mode: ExtractionMode | None = None
@@ -74,7 +74,7 @@ class Recipe(Record):
 
 class ClaimReceipt(Record):
     recipe: Recipe
-    choice: Choice
+    choice: ExtractionOptions
     passages: int
     claims: int
     unaligned: int

@@ -29,7 +29,7 @@ def forget(reading_id: str) -> None:
             del _cache[key]
 
 
-def kept_by_reading(work: Callable[[Reading], T]) -> Callable[[Reading], T]:
+def cached_by_reading(work: Callable[[Reading], T]) -> Callable[[Reading], T]:
     """Readings are immutable, so one with the same id, name and text gives the same result."""
 
     @wraps(work)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.claims.extraction import claims_in
+from workbench.claims import claims_in
 
 MEMO = """To: Board
 Subject: Incident reports

@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from workbench.claims.extraction.names import Name, names_in, spelt_out
-from workbench.claims.extraction.parties import parties_in
-from workbench.claims.extraction.recent import kept_by_reading
-from workbench.claims.extraction.terms import FIRST_PERSON, PRONOUNS, SECOND_PERSON, Entity, Glossary, Term
+from workbench.claims.names import Name, names_in, spelt_out
+from workbench.claims.preamble import parties_in
+from workbench.claims.reading_cache import cached_by_reading
+from workbench.claims.terms import FIRST_PERSON, PRONOUNS, SECOND_PERSON, Entity, Glossary, Term
 from workbench.documents import Range, Reading
 from workbench.text.sentences import sentences
 
@@ -53,26 +53,26 @@ _NOT_A_ROLE = re.compile(r"(?:From|To|Cc|Re|Subject|Name|Note|Source|Address|Att
 _LOWER_WORD = re.compile(r"(?<![\w@./])[a-z]{4,}(?![\w@]|\.\w)")
 
 
-@kept_by_reading
+@cached_by_reading
 def glossary(reading: Reading) -> Glossary:
     """The entities and defined terms of a reading. Places are offsets in its text."""
     return glossary_of_text(reading.without_note_calls)
 
 
 def glossary_of_text(text: str) -> Glossary:
-    finder = _Finder(text)
-    finder.find_names()
+    builder = _GlossaryBuilder(text)
+    builder.find_names()
     for naming in _NAMING.finditer(text):
-        finder.read_brackets(naming)
+        builder.read_brackets(naming)
     for definition in _DEFINES.finditer(text):
-        finder.read_definition(definition)
-    finder.add_short_names()
-    finder.read_parties()
-    return finder.glossary()
+        builder.read_definition(definition)
+    builder.add_short_names()
+    builder.read_parties()
+    return builder.glossary()
 
 
 @dataclass
-class _Finder:
+class _GlossaryBuilder:
     text: str
     firms: list[Name] = field(default_factory=list)
     """Each place where one is named, in order."""

@@ -1,6 +1,6 @@
 import pytest
 
-from workbench.claims.extraction.definitions import glossary, glossary_of_text
+from workbench.claims.definitions import glossary, glossary_of_text
 
 ORVALE, TESSIK = "Orvale Cloud Ltd", "Tessik Bank plc"
 CONTRACT = """Between Orvale Cloud Ltd (the "Supplier") and Tessik Bank plc (the “Bank”, “we”).

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from workbench.claims.extraction.assertion import Statement
-from workbench.claims.extraction.recent import kept_by_reading
+from workbench.claims.assertion import Statement
+from workbench.claims.reading_cache import cached_by_reading
 from workbench.documents import Block, Cell, Range, Reading, Table
 from workbench.text import legal_cues
 
@@ -70,7 +70,7 @@ def _boxes_in(reading: Reading, block: Block) -> list[re.Match[str]]:
     return boxes[first:end]
 
 
-@kept_by_reading
+@cached_by_reading
 def _boxes(reading: Reading) -> list[re.Match[str]]:
     return list(_BOX.finditer(reading.without_note_calls))
 
@@ -89,7 +89,7 @@ def row_answer(reading: Reading, cells: Sequence[tuple[Cell, str]]) -> tuple[Ans
     return None
 
 
-def unlike_answer(reading: Reading, table: Table, cells: Sequence[Cell]) -> tuple[Answer, str] | None:
+def other_than_yes(reading: Reading, table: Table, cells: Sequence[Cell]) -> tuple[Answer, str] | None:
     """In a column where other rows say yes, whatever this one says instead, be it nothing."""
     text = reading.without_note_calls
     for at, (cell, column) in enumerate(zip(cells, table.columns, strict=False)):

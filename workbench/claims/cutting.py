@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from workbench.claims.extraction.assertion import RowValue, StatementKind
-from workbench.claims.extraction.grammar import FINITE_VERB
+from workbench.claims.assertion import RowValue, StatementKind
+from workbench.claims.grammar import FINITE_VERB
 from workbench.documents import Block, BlockKind, Cell, Content, Range, Table
 from workbench.text.quantities import cell_scale
 from workbench.text.sentences import sentences

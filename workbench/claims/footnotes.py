@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 
-from workbench.claims.extraction.recent import kept_by_reading
+from workbench.claims.reading_cache import cached_by_reading
 from workbench.documents import Block, BlockKind, MarkKind, Range, Reading
 from workbench.text.legal_cues import CARVES_OUT, FORBIDS, LIMITS_THE_LAST, NARROWS, RETRACTS, SOFTENS
 from workbench.text.modality import conditions, exceptions, negations
@@ -18,26 +18,26 @@ _ONLY = re.compile(r"\b(?:only|solely)\b", re.IGNORECASE)
 _CITES_AN_ACT = re.compile(r"\(OJ\s[LC]\s?\d|Official Journal")
 
 
-@kept_by_reading
+@cached_by_reading
 def limiting_notes(reading: Reading) -> tuple[tuple[Range, Block], ...]:
     return tuple((call, note) for call, note in called_notes(reading) if _limits(note, reading))
 
 
-@kept_by_reading
+@cached_by_reading
 def called_notes(reading: Reading) -> tuple[tuple[Range, Block], ...]:
     """Each call of a note that does more than cite an act, with that note, in the order of the text."""
     notes: dict[str, list[Block]] = defaultdict(list)
     for block in reading.blocks:
         typed = _TYPED_NOTE.match(reading.text, block.start)
         if block.kind is BlockKind.FOOTNOTE or typed:
-            notes[_sign(typed[0] if typed else block.label)].append(block)
+            notes[_label(typed[0] if typed else block.label)].append(block)
     if not notes:
         return ()
     calls: list[Range] = [mark for mark in reading.marks if mark.kind is MarkKind.NOTE_CALL]
     calls += [Range(start=call.start(), end=call.end()) for call in _TYPED_CALL.finditer(reading.without_note_calls)]
     found = []
     for call in sorted(calls, key=lambda call: call.start):
-        alike, page = notes.get(_sign(call.slice(reading.text)), []), reading.page_at(call.start)
+        alike, page = notes.get(_label(call.slice(reading.text)), []), reading.page_at(call.start)
         later = alike[bisect_left(alike, call.end, key=lambda note: note.start) :]
         note = next((note for note in later if reading.page_at(note.start) == page), later[0] if later else None)
         if note and not _CITES_AN_ACT.search(reading.text, note.words_start, note.end):
@@ -45,7 +45,7 @@ def called_notes(reading: Reading) -> tuple[tuple[Range, Block], ...]:
     return tuple(found)
 
 
-def _sign(label: str) -> str:
+def _label(label: str) -> str:
     return unicodedata.normalize("NFKC", label).strip("[](). ").lower()
 
 
