@@ -95,7 +95,7 @@ def test_the_stats_count_each_channel_and_each_pair_once(checked):
     stats = check.stats
     assert stats.claims == sum(document.statements for document in check.documents) == 14
     assert stats.judged == stats.candidates >= stats.embedding_candidates
-    assert min(stats.embedding_candidates, stats.rule_candidates, stats.entity_candidates) > 0
+    assert min(stats.embedding_candidates, stats.entity_candidates) > 0
     assert (stats.not_judged, stats.llm_candidates, stats.llm_judged) == (0, 0, 0)
 
 

@@ -88,11 +88,12 @@ def candidates(
 
     for side in (0, 1):
         mine, theirs = sides[side], sides[1 - side]
-        pools = _Pools(theirs, rows[1 - side])
+        every = np.array(rows[1 - side])
+        by_kind = {kind: np.array(held) for kind, held in _holders(theirs, rows[1 - side], _figure_kinds).items()}
         for row in rows[side]:
             tick()
-            near = _nearness(mine, row, theirs)
-            for channel, pool in pools.for_clause(mine.clauses[row]):
+            near, kinds = _nearness(mine, row, theirs), _figure_kinds(mine.clauses[row]) & by_kind.keys()
+            for channel, pool in [(Channel.EMBEDDING, every), *((Channel.ENTITY, by_kind[kind]) for kind in kinds)]:
                 for partner in _nearest(near, pool).tolist():
                     propose((partner, row) if side else (row, partner), channel)
     holders = [_holders(sides[side], rows[side], partial(_tokens, sides[side], sides[1 - side])) for side in (0, 1)]
@@ -110,23 +111,6 @@ def _duty_first(candidate: Candidate) -> Candidate:
     if candidate.first.outranks(candidate.second) or a.undertaking.binds or not b.undertaking.binds:
         return candidate
     return replace(candidate, first=candidate.second, second=candidate.first, rows=candidate.rows[::-1])
-
-
-class _Pools:
-    """The rows of a document among which each channel looks."""
-
-    def __init__(self, document: ComparedDocument, rows: Sequence[int]) -> None:
-        self.every = np.array(rows)
-        self._facts = np.array([row for row in rows if not document.clauses[row].undertaking.binds], dtype=int)
-        by_kind = _holders(document, rows, lambda clause: (figure.kind for figure in _figures(clause)))
-        self._by_kind = {kind: np.array(held) for kind, held in by_kind.items()}
-
-    def for_clause(self, clause: Clause) -> Iterator[tuple[Channel, np.ndarray]]:
-        yield Channel.EMBEDDING, self.every
-        if clause.undertaking.binds:
-            yield Channel.RULE, self._facts
-        for kind in {figure.kind for figure in _figures(clause)} & self._by_kind.keys():
-            yield Channel.ENTITY, self._by_kind[kind]
 
 
 def _measure(
@@ -180,6 +164,10 @@ def _holders(
 
 def _figures(clause: Clause) -> list[Quantity]:
     return [figure for figure in clause.quantities if not figure.weak or figure.kind is QuantityKind.FREQUENCY]
+
+
+def _figure_kinds(clause: Clause) -> set[Hashable]:
+    return {figure.kind for figure in _figures(clause)}
 
 
 def _tokens(own: ComparedDocument, other: ComparedDocument, clause: Clause) -> Iterator[Hashable]:

@@ -39,7 +39,6 @@ class Channel(OpenEnum):
     EMBEDDING = "embedding"
     TOKEN = "token"
     ENTITY = "entity"
-    RULE = "rule"
     LLM = "llm"
 
 
@@ -101,6 +100,7 @@ class Stats(Stored):
     token_candidates: int = 0
     entity_candidates: int = 0
     rule_candidates: int = 0
+    """Only results of 0.1.0 have any."""
     llm_candidates: int = 0
     repeated: int = 0
     """Statements that another document has word for word. They are not held against that document."""
