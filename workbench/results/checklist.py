@@ -18,6 +18,9 @@ class Requirement(Stored):
     """What it asks for, without a lead-in that it shares with other points. Empty where that is all of `text`."""
     source: Side | None = None
     """None for one that was typed in, or saved."""
+    firms: tuple[tuple[str, str], ...] = ()
+    cited: tuple[str, ...] = ()
+    """Only results of 0.1.0 have these two: the firms that `text` names, and the provisions that it cites."""
     examples: tuple[str, ...] = ()
     """Clauses of the kind that it asks for, which came with it."""
 
