@@ -17,6 +17,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from workbench.ask.tables import from_tables
 from workbench.ask.working import work_out
 from workbench.documents import Reading
 from workbench.evidence import Finder
@@ -76,7 +77,7 @@ class MemoryStore(dict):
         self[reading_id, key] = data
 
 
-def tatqa(folder: Path, part: str, models: LocalModels, judge: Judge, show_misses: bool) -> None:
+def tatqa(folder: Path, part: str, finder: Finder, show_misses: bool) -> None:
     documents = {
         each["id"]: read(markdown(each).encode(), "report.md", each["id"]) for each in lines(folder / "documents.jsonl")
     }
@@ -86,7 +87,7 @@ def tatqa(folder: Path, part: str, models: LocalModels, judge: Judge, show_misse
         chosen = chosen[:REPORTED] if part == "report" else chosen[REPORTED:]
         started, worked, right = time.process_time(), 0, 0
         for case in chosen:
-            working = work_out(case["question"], [documents[key] for key in case["document_ids"]], models, judge)
+            working = from_tables(case["question"], [documents[key] for key in case["document_ids"]], finder)
             fits = working is not None and fits_tatqa(working, case)
             worked, right = worked + (working is not None), right + fits
             if show_misses and not fits and (working or name == "arithmetic"):
@@ -155,7 +156,7 @@ def main() -> None:
     elif options.data is None:
         parser.error("--data is required for this set")
     elif options.set == "tatqa":
-        tatqa(options.data, options.part, models, judge, options.misses)
+        tatqa(options.data, options.part, judge.finder, options.misses)
     else:
         bundles(options.data, models, judge, options.misses)
 

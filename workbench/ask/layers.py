@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from workbench.ask.plan import LAYER_CAPS, Offer
 from workbench.ask.scope import Scope, holds
+from workbench.ask.tables import line_summary
 from workbench.claims import StatementKind, glossary
 from workbench.claims.document import statements_at
-from workbench.documents import Reading, Span
+from workbench.documents import Reading
 from workbench.evidence import Clause
 from workbench.results.plan import Layer, Origin
-from workbench.results.working import ComputedStep, Input, InputKind, RuleStep, Sentence, Working
-from workbench.text.counting import counted
+from workbench.results.working import Input, InputKind, RuleStep, Sentence, Working
 from workbench.text.stems import stems
 
 # Sentences on other subjects than the question's stay below this with the default embedder.
@@ -70,8 +69,8 @@ def line_items(question: str, readings: Sequence[Reading], scope: Scope) -> tupl
         rows = [reading.span(item.place.start, item.place.end) for item in reading.line_items if item.place]
         shown = filter(scope.admits, rows)
         offers += [Offer(row, Layer.LINE_ITEM, Origin.LAYER, LINE_ITEM_WEIGHT, scope.context(row)) for row in shown]
-        if rows and scope.page is None:
-            summaries.append(_summary(reading, reading.span(min(r.start for r in rows), max(r.end for r in rows))))
+        if scope.page is None and (summary := line_summary(reading)):
+            summaries.append(summary)
     return offers, summaries
 
 
@@ -84,20 +83,3 @@ def rules(steps: Sequence[RuleStep], scope: Scope) -> Iterator[Working]:
             yield Working(
                 inputs=inputs, rules=(step,), sentences=(Sentence(text=said, cites=tuple(range(len(spans)))),)
             )
-
-
-def _summary(reading: Reading, rows: Span) -> Working:
-    count, totals = len(reading.line_items), reading.line_item_totals
-    steps = [ComputedStep(expression="Count of the line items", inputs=(0,), result=Decimal(count), shown=str(count))]
-    text = f"{reading.name} has {counted(count, 'line item')}"
-    if totals:
-        shown = f"{totals.sum:,}"
-        steps.append(ComputedStep(expression="Sum of the line amounts", inputs=(0,), result=totals.sum, shown=shown))
-        text += f", whose amounts add up to {shown}"
-        if totals.stated_total is not None:
-            text += ", as it states" if totals.adds_up else f", and not to its stated total of {totals.stated_total:,}"
-    return Working(
-        inputs=(Input(span=rows, kind=InputKind.LINE_ITEM, what=f"The line items of {reading.name}"),),
-        computed=tuple(steps),
-        sentences=(Sentence(text=f"{text}.", cites=(0,)),),
-    )

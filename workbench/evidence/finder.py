@@ -50,6 +50,16 @@ class Finder:
     def scope(self, readings: Sequence[Reading], progress: Progress = silent) -> "Scope":
         return self._among([(clause_index(reading), parties(reading)) for reading in readings], progress)
 
+    def clauses(self, readings: Sequence[Reading]) -> ScopeIndex[Clause]:
+        """To be searched by words alone, which needs no model."""
+        return ScopeIndex([clause_index(reading) for reading in readings], self._derived)
+
+    def cosines(self, text: str, others: Sequence[str]) -> Floats:
+        """How near in meaning each of the others is to the text."""
+        vectors = self._models.embed([text, *others])
+        cosines: Floats = vectors[1:] @ vectors[0]
+        return cosines
+
     def given(self, premises: Sequence[Clause], named: Parties, progress: Progress = silent) -> "Scope":
         """Clauses from anywhere, or from nowhere. Nothing is stored of them."""
         pieces = [replace(piece, qualifiers=()) for premise in premises for piece in pieces_of(premise)]

@@ -5,8 +5,10 @@ from functools import cached_property
 
 from workbench.claims.document import statements_at
 from workbench.documents import Cell, Reading, Table
-from workbench.text.quantities import Quantity, cell_quantities
+from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 from workbench.text.quantities.scales import Scale
+
+FIRST_YEAR, LAST_YEAR = 1800, 2099
 
 
 @dataclass(eq=False)
@@ -32,12 +34,19 @@ class Column:
     @cached_property
     def figures(self) -> dict[int, Quantity]:
         """At their full value, for the cells that hold little but a figure."""
-        found = {}
-        for row, cell in self.cells.items():
-            inside = cell_quantities(self.reading.text, cell.place, self.name, cell.number, cell.day, self.scale(row))
-            if figure := next((each for each in inside if 2 * len(each.text) > cell.end - cell.start), None):
-                found[row] = figure
+        found = {row: figure for row in self.rows if (figure := self.figure(row))}
+        # Four bare digits read as a year, which they are only where the whole column could be years.
+        dates = {row: each for row, each in found.items() if each.kind is QuantityKind.DATE}
+        bare = {row: each.value for row, each in dates.items() if each.value == self.cells[row].number}
+        if len(dates) < len(found) or not all(FIRST_YEAR <= value <= LAST_YEAR for value in bare.values()):
+            found |= {row: found[row].model_copy(update={"kind": QuantityKind.NUMBER, "unit": ""}) for row in bare}
         return found
+
+    def figure(self, row: int) -> Quantity | None:
+        """As the cell reads without the rest of its column."""
+        cell = self.cells[row]
+        inside = cell_quantities(self.reading.text, cell.place, self.name, cell.number, cell.day, self.scale(row))
+        return next((each for each in inside if 2 * len(each.text) > cell.end - cell.start), None)
 
     @cached_property
     def keys(self) -> dict[str, int]:

@@ -4,7 +4,6 @@ from functools import cache
 from pathlib import Path
 
 from tests.ask.asking import MODELS, judge_of
-from workbench.ask.working import work_out
 from workbench.documents import Reading
 from workbench.reading.files import read_file
 from workbench.settings.reading import ReadingSettings
@@ -27,11 +26,6 @@ def read_path(path):
 
 def bundle(name):
     return [read_path(path) for path in sorted((DATA / name).iterdir()) if path.suffix != ".jsonl"]
-
-
-def by_words(question, *readings):
-    """With no embedder."""
-    return work_out(question, readings, None, JUDGE)
 
 
 def said(working):

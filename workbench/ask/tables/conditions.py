@@ -1,15 +1,18 @@
 """Reads a reviewer's words as conditions on the columns of one register."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from workbench.ask.degrees import extreme
 from workbench.ask.steps import limit_in_words
-from workbench.ask.tables.meaning import Meaning
-from workbench.ask.tables.register import LONGEST_VALUE, WORD, YES, Column, Holds, Register, UnclearError, key_of
-from workbench.ask.tables.wording import MONEY, Terms, terms, with_kin
+from workbench.ask.tables.question import Asked, Word
+from workbench.ask.tables.register import LONGEST_VALUE, YES, Column, Holds, Register, UnclearError
+from workbench.ask.tables.wording import DENIAL, name_terms, terms
+from workbench.errors import ModelUnavailableError
+from workbench.evidence import Finder
 from workbench.text.quantities import Bound, Quantity, QuantityKind, find_quantities
 
 # A denial reaches this many words ahead: "not yet been rated as high".
@@ -19,21 +22,10 @@ NAME_REACH = 3
 # A column is the one meant when it leads the next by this much, in named words or in nearness of meaning.
 LEAD = 0.08
 
-_DENIAL = re.compile(r"(?i)not?|never|without|lack\w*|missing|outside|except|excluding|neither|other|\w+n['’]t")
 # A figure after one of these is not meant exactly, so its comparison was not understood.
 _COMPARING = ("since", "from", "until", "than", "over", "under", "within", "last", "past")
 _AGES = ("oldest", "youngest", "newest")
-_KINDS_OF_REGISTER = terms("register log table list sheet tracker schedule inventory")
 _LISTING = re.compile(r"(?i),|\b(?:and|n?or)\b")
-
-
-@dataclass(eq=False)
-class Word:
-    text: str
-    key: str | None
-    start: int
-    end: int
-    is_used: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,35 +43,44 @@ class Condition:
 class Filter:
     """A question as read against a register. Raises `UnclearError`. Words that are no condition stay unused."""
 
-    def __init__(self, question: str, register: Register, meaning: Meaning, ignored: Terms) -> None:
-        self.question, self.register, self.meaning = question, register, meaning
-        self.words = [Word(match[0], key_of(match[0]), *match.span()) for match in WORD.finditer(question)]
+    def __init__(self, asked: Asked, register: Register, finder: Finder) -> None:
+        self.asked, self.register, self._finder = asked, register, finder
+        self.question, self.words = asked.question, asked.words
+        self._used: set[Word] = set()
         self.conditions: list[Condition] = []
         self.columns: list[Column] = []
         """Those that select rows."""
         self.extreme: tuple[Column, bool] | None = None
         """The column of which the highest (True) or the lowest is asked for."""
         self._expected: int | None = None
-        own_name = register.indexed.document.name | terms(register.indexed.table.name)
-        for word, following in pairwise(self.words):  # In "the incident log", "incident" is no cell's value.
-            if word.key in own_name and following.key in _KINDS_OF_REGISTER:
-                word.is_used = following.is_used = True
+        own_name = name_terms(register.reading) | terms(register.table.name)
+        names = frozenset().union(*(column.terms for column in register.columns))
+        for word, kind in pairwise(self.words):  # In "the incident log", "incident" is no cell's value.
+            if word.key in own_name and not kind.is_telling and kind.key not in (None, *names) and kind.text[-1] != "s":
+                self._used.add(word)
         self._read_values(lambda keys: len(keys) > 1 or not keys[0].isalpha())
-        for quantity in find_quantities(question):
+        for quantity in find_quantities(asked.question):
             self._read_comparison(quantity)
         self._read_values(lambda keys: True)
         self._read_answers_and_extreme()
-        names = ignored.union(*(column.terms for column in register.columns))
+        names |= register.setting | {word.key or "" for word in self.words if not word.is_telling}
         self._read_values(lambda keys: keys[0] not in names, in_part=True)
         self._join_alternatives()
         # "Or" and the month of May are filler as words, and may yet not be dropped.
-        left = [word.text for word in self.words[1:] if not word.is_used]
-        if any(text in ("or", "May") or _DENIAL.fullmatch(text) for text in left):
+        left = [word.text for word in self.words[1:] if word not in self._used]
+        if any(text in ("or", "May") or DENIAL.fullmatch(text) for text in left):
             raise UnclearError
 
     @property
     def unused(self) -> list[Word]:
-        return [word for word in self.words if word.key and not word.is_used]
+        return [word for word in self.words if word.key and word not in self._used]
+
+    def nearness(self, text: str, names: list[str]) -> list[float]:
+        """In meaning. Without the embedder all is 0."""
+        try:
+            return self._finder.cosines(text, names).tolist() if names else []
+        except ModelUnavailableError:
+            return [0.0] * len(names)
 
     def rows(self) -> tuple[list[int], str]:
         """The matching rows, and the conditions in words."""
@@ -104,10 +105,11 @@ class Filter:
                 keys, first = tuple(key for _, key in run), run[0][0]
                 words = self.words[first : run[-1][0] + 1]
                 said = self.question[words[0].start : words[-1].end]
-                if any(word.is_used for word in words) or not is_due(keys) or said.isdigit() or _DENIAL.fullmatch(said):
+                if self._used.intersection(words) or not is_due(keys) or said.isdigit() or DENIAL.fullmatch(said):
                     continue
                 holders = [c for c in self.register.columns if keys in c.rows_by_value or (in_part and c.having(keys))]
-                if not holders:
+                # The column "Criticality" has the stem of its value "Critical".
+                if not holders or any(said.casefold() == each.name.casefold() for each in holders):
                     continue
                 column = self._nearest_named(holders, first)
                 # A code in a list of codes is the value. A word among words may be denied or qualified there.
@@ -124,15 +126,18 @@ class Filter:
         start, end = min(each.start for each in places), max(each.end for each in places)
         words = [word for word in self.words if start < word.end and word.start < end]
         in_header = any(quantity.text in column.name for column in self.register.columns)
-        if quantity.weak or in_header or not words or any(word.is_used for word in words):
+        if quantity.weak or in_header or not words or self._used.intersection(words):
             return
         first = self.words.index(words[0])
         before = self.words[max(0, first - NAME_REACH) : first]
-        fitting = [column for column in self.register.columns if _fits(quantity, column)]
+        fitting = [each for each in self.register.columns if _fits(quantity, each)]
+        if quantity.kind is QuantityKind.MONEY:  # Bare numbers may be anything.
+            fitting = [each for each in fitting if each.unit or each.has_line_amounts or self._naming(each, first)]
         if quantity.bound is Bound.EXACT and quantity.upper is None:
             preceding = before[-1].text.lower() if before else ""
             if preceding in ("the", "all") and quantity.kind is QuantityKind.NUMBER:  # "the four open findings"
-                self._expected, words[0].is_used = int(quantity.value), True
+                self._expected = int(quantity.value)
+                self._used.add(words[0])
                 return
             if preceding in _COMPARING:
                 raise UnclearError
@@ -147,17 +152,18 @@ class Filter:
         # In "an end date after May", both words name the column, and "end" is not the status "Ended".
         # In "open findings older than 30 days", "open" picks rows, though a column be called "days open".
         things = self.register.setting | self.register.things
+        values = ChainMap(*(each.rows_by_value for each in self.register.columns))
         for at, word in enumerate(before):
-            if word.key in column.terms and not any(each.key in things - column.terms for each in before[at + 1 :]):
-                word.is_used = True
-            elif at and before[at - 1].key in column.terms and word.key:
-                word.is_used |= not any((word.key,) in each.rows_by_value for each in self.register.columns)
+            qualifies_rows = any(each.key in things - column.terms for each in before[at + 1 :])
+            continues_name = at and before[at - 1].key in column.terms and (word.key,) not in values
+            if (word.key in column.terms and not qualifies_rows) or continues_name:
+                self._used.add(word)
 
     def _read_answers_and_extreme(self) -> None:
         columns = self.register.columns
         for at, word in enumerate(self.words):
             asking = [each for each in columns if each.holds is Holds.ANSWERS and word.key in each.terms]
-            if word.is_used or any(word.key in each.terms for each in self.columns):
+            if word in self._used or any(word.key in each.terms for each in self.columns):
                 continue
             if asking:
                 column = self._nearest_named(asking, at)
@@ -176,7 +182,8 @@ class Filter:
             columns = [each for each in columns if each.holds is Holds.DATES or each.terms & terms("age days")]
         column = self._nearest_named(columns, at)
         # The oldest has the highest age, and the earliest date.
-        self.extreme, word.is_used = (column, upward != (is_age and column.holds is Holds.DATES)), True
+        self.extreme = column, upward != (is_age and column.holds is Holds.DATES)
+        self._used.add(word)
         self.columns.append(column)
 
     def _join_alternatives(self) -> None:
@@ -185,7 +192,7 @@ class Filter:
         for each in sorted(self.conditions, key=lambda condition: condition.first):
             last = joined[-1] if joined else each
             gap = self.question[self.words[last.first].end : self.words[each.first].start]
-            between = [word for word in self.words[last.first : each.first] if not word.is_used]
+            between = [word for word in self.words[last.first : each.first] if word not in self._used]
             joints = {word.text for word in between} & {"and", "or"}
             if last.column is each.column and not each.column.like and not each.is_denied and _LISTING.search(gap):
                 rows = last.rows - each.rows if last.is_denied else last.rows | each.rows
@@ -196,15 +203,15 @@ class Filter:
             else:
                 joined.append(each)
                 continue
-            for word in between:
-                word.is_used |= word.text in ("or", "nor")
+            self._used.update(word for word in between if word.text in ("or", "nor"))
         self.conditions = joined
 
-    def _add(self, column: Column, rows: set[int], said: str, words: list[Word], others: Iterable[int] = ()) -> None:
+    def _add(
+        self, column: Column, rows: set[int], said: str, words: Sequence[Word], others: Iterable[int] = ()
+    ) -> None:
         first = self.words.index(words[0])
         denial = self._denial(first)
-        for word in [*words, denial] if denial else words:
-            word.is_used = True
+        self._used.update([*words, denial] if denial else words)
         if denial:
             # An amount that is not given is not known to fail a comparison. A date that is not given never came.
             known = column.quantities if column.holds is Holds.AMOUNTS else column.texts
@@ -217,38 +224,33 @@ class Filter:
         for word in reversed(self.words[max(0, at - DENIAL_REACH) : at]):
             if word in starts or word.text.lower() in ("and", "but", "or"):
                 return None
-            if _DENIAL.fullmatch(word.text) and not word.is_used:
+            if DENIAL.fullmatch(word.text) and word not in self._used:
                 return word
         return None
 
     def _naming(self, column: Column, at: int) -> float:
         """How fully and how near to a word the question names a column."""
-        kin = with_kin(column.terms)
-        return sum(
-            (1 if word.key in column.terms else 0.6) / (1 + 0.15 * abs(n - at)) / len(column.terms) ** 0.25
-            for n, word in enumerate(self.words)
-            if word.key in kin
-        )
+        named = (n for n, word in enumerate(self.words) if word.key in column.terms)
+        return sum(1 / (1 + 0.15 * abs(n - at)) / len(column.terms) ** 0.25 for n in named)
 
     def _nearest_named(self, columns: list[Column], at: int) -> Column:
         if len(columns) == 1:
             return columns[0]
-        measures: list[Callable[[Column], float]] = [
-            lambda column: self._naming(column, at),
-            lambda column: self.meaning.nearness(self.question, column.name),
-        ]
-        for measure in measures if columns else ():
-            best, second, *_ = sorted(columns, key=measure, reverse=True)
-            if measure(best) - measure(second) >= LEAD:
-                return best
-        raise UnclearError
+        scores = [self._naming(column, at) for column in columns]
+        best = _leading(columns, scores) or _leading(columns, self.nearness(self.question, [c.name for c in columns]))
+        if best is None:
+            raise UnclearError
+        return best
+
+
+def _leading(columns: list[Column], scores: list[float]) -> Column | None:
+    near = [column for column, score in zip(columns, scores, strict=True) if max(scores) - score < LEAD]
+    return near[0] if len(near) == 1 else None
 
 
 def _fits(quantity: Quantity, column: Column) -> bool:
     if column.like is None or (quantity.kind is QuantityKind.DATE) != (column.holds is Holds.DATES):
         return False
-    if quantity.kind is QuantityKind.MONEY and not column.unit:
-        return bool(column.terms & MONEY)
     return not quantity.unit or not column.unit or column.like.comparable(quantity)
 
 
@@ -256,8 +258,8 @@ def _meets(column: Column, row: int, wanted: Quantity) -> bool:
     like = column.like if column.like and column.unit else wanted
     cell, scale = column.quantities[row], column.scale(row)
     # A bare "over 5" is in the table's own millions, and "over EUR 5 million" is not.
-    if scale and (wanted.kind is QuantityKind.MONEY or wanted.value >= scale.factor):
-        cell = cell.model_copy(update={"value": cell.value * scale.factor})
+    if scale and wanted.kind is QuantityKind.NUMBER and wanted.value < scale.factor:
+        cell = cell.model_copy(update={"value": cell.value / scale.factor})
     cell, wanted = (
         each if each.unit else each.model_copy(update={"kind": like.kind, "unit": like.unit}) for each in (cell, wanted)
     )

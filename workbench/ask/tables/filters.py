@@ -1,110 +1,79 @@
 """Answers from a register: which rows match, how many do, and what a column of theirs adds up to."""
 
-import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 from workbench.ask.steps import Operation
 from workbench.ask.tables.conditions import Filter
-from workbench.ask.tables.index import StatementIndex
-from workbench.ask.tables.question import ADDING, Asked
+from workbench.ask.tables.question import Asked, Task
 from workbench.ask.tables.register import Column, Holds, Register, UnclearError
 from workbench.ask.tables.tallies import column_total, different_values, matching_rows
-from workbench.ask.tables.wording import MONEY, Terms, terms, with_kin, without_years
+from workbench.ask.tables.wording import name_terms, terms, without_years
+from workbench.evidence import Finder
 from workbench.results.working import Working
+from workbench.text.quantities import QuantityKind
 
-MOST_REGISTERS = 8
 # A word that no column has may still stand for one, as "expire" does for "end date".
-LEAST_NEARNESS = 0.33
+NEAR_A_COLUMN = 0.33
+# Any two nouns are that near. "Suppliers" may stand for rows of vendors, and "employees" may not.
+NEAR_THE_ROWS = 0.55
 
-COUNT = re.compile(r"(?i)\bhow many\b|\bthe (?:total )?(?:number|count) of\b|^(?:count|number of)\b")
-_LIST = re.compile(r"(?i)\bwhich\b(?! (?:is|was|years?)\b)|^(?:list|name|show|(?:are|is) there any|any)\b")
-# What is asked for: the words after "which" or "how many", up to a plural.
-_HEAD = re.compile(r"(?i)(?: (?:of|the|all|me))*((?: [\w-]+){0,2}? [\w-]{3,}s\b| [\w-]+)")
-_DIFFERENT = terms("different distinct unique")
-ENTRIES = terms("entry row record item line one piece")
-# These join a thing to its value or to its register, and add no condition of their own.
-LINKING = terms(
-    """list listed show shown name appear contain include record recorded register table log sheet schedule rated
-    marked located based come still currently now yet all only across overall total number count give due status
-    level type but combined together altogether add up sum average mean relate concern cover involve under"""
-)
+_TASKS = (Task.COUNT, Task.LIST, Task.DIFFERENT, Task.TOTAL, Task.SUM, Task.AVERAGE)
 
 
-def from_register(question: str, asked: Asked | None, index: StatementIndex) -> Working | None:
-    """`asked` is any calculation that the question asks for."""
-    adding = asked if asked and asked.operation in ADDING else None
-    opening = COUNT.search(question) or (None if adding else _LIST.search(question))
-    if not (opening or adding) or (asked and asked.operation is Operation.DIFFERENCE):
-        return None
-    head, said, answers = _head(question, opening), terms(question), []
-    for table in index.tables(said, MOST_REGISTERS):
-        register = table.kept(Register)
-        if register.is_plain and len(register.rows) > 1:
-            with suppress(UnclearError):
-                reading = Filter(question, register, index.meaning, register.setting | ENTRIES | LINKING)
-                if working := _answer(reading, head, adding, _called(register, index)):
-                    answers.append((len(said & table.vocabulary) + len(said & table.document.name), working))
+def from_register(asked: Asked, registers: Sequence[Register], finder: Finder) -> Working | None:
+    """From the register that has most of the question's words. None where two such disagree."""
+    said, answers = terms(asked.question), []
+    for register in registers if asked.task in _TASKS else ():
+        with suppress(UnclearError):
+            if register.is_plain and (working := _answer(Filter(asked, register, finder))):
+                answers.append((len(said & register.vocabulary) + len(said & name_terms(register.reading)), working))
     best = max((score for score, _ in answers), default=0)
     leading = [working for score, working in answers if score == best]
     return leading[0] if len({working.computed[-1].result for working in leading}) == 1 else None
 
 
-def counted_things(question: str) -> Terms:
-    """The noun after "how many". Empty for any other question."""
-    return _head(question, COUNT.search(question))
-
-
-def _head(question: str, opening: re.Match[str] | None) -> Terms:
-    named = _HEAD.match(question, opening.end()) if opening else None
-    return terms(named[1].split()[-1]) if named else frozenset()
-
-
-def _called(register: Register, index: StatementIndex) -> Terms:
-    """The words of the sentences about a register, which say what its rows are: "the log lists each spill"."""
-    name = terms(register.reading.name)
-    about = index.nearest(name, 3, lambda entry: name <= entry.terms and not entry.statement.values)
-    return frozenset().union(*(entry.terms for entry in about))
-
-
-def _answer(reading: Filter, head: Terms, adding: Asked | None, called: Terms) -> Working | None:
-    register, counts = reading.register, bool(COUNT.search(reading.question))
-    if counts and terms(reading.question) & _DIFFERENT:
-        return _count_of_values(reading, head, called)
-    adds = not head & (ENTRIES | register.things) if counts else adding is not None
-    target = _column_to_add(reading, counts=counts) if adds else None
-    if not _is_explained(reading, head, target, called):
+def _answer(reading: Filter) -> Working | None:
+    register, task, head = reading.register, reading.asked.task, reading.asked.head
+    target = _column_asked_for(reading)
+    if head is None or not _is_explained(reading, target):
         return None
     rows, conditions = reading.rows()
+    if task is Task.DIFFERENT:
+        return different_values(register, target, rows, conditions) if target else None
     if target:
-        is_explicit = adding is not None and adding.is_explicit
-        is_printed = register.has_total and not (adding and adding.operation is Operation.AVERAGE)
-        if not conditions and not is_explicit and (is_printed or not without_years(target.terms)):
+        # "The total" may be asked of a figure that is printed, and "in 2023" names no amount.
+        is_printed = register.has_total and task is not Task.AVERAGE
+        if not conditions and task is not Task.SUM and (is_printed or not without_years(target.terms)):
             return None
-        return column_total(register, target, rows, conditions, adding.operation if adding else Operation.SUM)
+        return column_total(register, target, rows, conditions, reading.asked.operation or Operation.SUM)
     # A question that names one row by its id asks for something in that row.
     if len(rows) == 1 and any(each.is_distinct and not each.like for each in reading.columns):
         return None
-    is_asked = _counts_rows(reading, head) if counts else conditions and not adding
+    is_asked = _counts_rows(reading, rows) if task is Task.COUNT else task is Task.LIST and conditions
     return matching_rows(reading, rows, conditions) if is_asked else None
 
 
-def _count_of_values(reading: Filter, head: Terms, called: Terms) -> Working | None:
-    said = terms(reading.question)
-    named = [each for each in reading.register.columns if each.holds is Holds.WORDS and each.terms & head]
-    named = [each for each in named if each.terms <= said] or named
-    if len(named) != 1 or not _is_explained(reading, head, named[0], called | _DIFFERENT):
-        return None
-    return different_values(reading.register, named[0], *reading.rows())
-
-
-def _column_to_add(reading: Filter, *, counts: bool) -> Column | None:
-    """The amounts that the question names and does not compare, or else those that say what a row costs."""
+def _column_asked_for(reading: Filter) -> Column | None:
+    """The one whose values are counted, or the amounts to add: those that are named, or else what a row costs."""
+    register, task, head = reading.register, reading.asked.task, reading.asked.head
     said = frozenset(word.key for word in reading.unused)
-    free = [each for each in reading.register.columns if each.holds is Holds.AMOUNTS and each not in reading.columns]
-    fitting = [each for each in free if each.terms & (said - LINKING) and not each.terms <= reading.register.things]
-    if not fitting and not counts and (said & MONEY or said <= ENTRIES | LINKING | reading.register.setting):
-        priced = [each for each in free if each.terms & (MONEY | terms("total"))]
-        fitting = [each for each in priced if not each.terms & terms("unit price rate")]
+    if head is None or task is Task.LIST:
+        return None
+    if task is Task.COUNT and (head.key in register.things or not head.is_telling):
+        return None
+    if task is Task.DIFFERENT:
+        named = [each for each in register.columns if each.holds is Holds.WORDS and head.key in each.terms]
+        fitting = [each for each in named if each.terms <= said] or named
+    else:
+        free = [each for each in register.columns if each.holds is Holds.AMOUNTS and each not in reading.columns]
+        telling = {word.key for word in reading.unused if word.is_telling}
+        fitting = [each for each in free if each.terms & telling and not each.terms <= register.things]
+        if not fitting and task is not Task.COUNT and not {"many", "number"} & {*reading.asked.question.split()}:
+            money = [each for each in free if not free[1:] and each.like and each.like.kind is QuantityKind.MONEY]
+            # All the lines of an invoice are added as line items, which know its subtotals.
+            costs = [each for each in free if each.has_line_amounts] or money if reading.columns else []
+            fitting = [each for each in free if each.terms & said] or costs
     most = max((len(each.terms & said) for each in fitting), default=0)
     fitting = [each for each in fitting if len(each.terms & said) == most]
     if fitting[1:]:
@@ -112,36 +81,36 @@ def _column_to_add(reading: Filter, *, counts: bool) -> Column | None:
     return fitting[0] if fitting else None
 
 
-def _is_explained(reading: Filter, head: Terms, target: Column | None, called: Terms) -> bool:
+def _is_explained(reading: Filter, target: Column | None) -> bool:
     """Every word must be a condition, the register's name, or the name or near meaning of a column that is used."""
-    register = reading.register
+    register, head = reading.register, reading.asked.head
     used = [*reading.columns, *([target] if target else [])]
     named = frozenset().union(*(each.terms for each in used))
-    known = with_kin(register.setting | register.things | named | called) | ENTRIES | LINKING
     # "Which have an owner?" is a condition, where some have none.
-    gapped = (each.terms for each in register.columns if len(each.filled) < len(register.rows))
-    known -= frozenset().union(*gapped) - named - head - register.setting - ENTRIES - LINKING
-    for word in reading.unused:
-        if word.key in known or (word.key in head and terms(reading.question) & named):
-            continue
-        names = [each.name for each in used] + [register.reading.name] * (word.key in head)
+    gapped = frozenset().union(*(each.terms for each in register.columns if len(each.filled) < len(register.rows)))
+    known = register.setting | named | (register.things - gapped)
+    for word in (each for each in reading.unused if each.is_telling and each.key not in known):
         is_exact = not word.text.isalpha() or any(word.key in each.terms for each in register.columns)
-        if is_exact or all(reading.meaning.nearness(word.text, name) < LEAST_NEARNESS for name in names):
+        things = [register.reading.name, *(each.name for each in register.naming_columns)] if word is head else []
+        columns = [each.name.partition("(")[0] for each in used]
+        is_near = any(each >= NEAR_A_COLUMN for each in reading.nearness(word.text, columns))
+        if is_exact or not (is_near or any(each >= NEAR_THE_ROWS for each in reading.nearness(word.text, things))):
             return False
     return True
 
 
-def _counts_rows(reading: Filter, head: Terms) -> bool:
+def _counts_rows(reading: Filter, rows: list[int]) -> bool:
     """Whether the things to count are the rows. Beside a quantity, or in a table of meals by month, they are not."""
-    columns, said = reading.register.columns, terms(reading.question)
-    if head & ENTRIES:
-        return bool(reading.columns or said & reading.register.setting)
+    register, head = reading.register, reading.asked.head
+    if head is None or not head.is_telling:
+        return bool(reading.columns or terms(reading.asked.question) & register.setting)
+    columns = register.columns
     is_matrix = len(columns) > 2 and all(each.holds is Holds.AMOUNTS for each in columns[1:])
-    if is_matrix or any(each.terms & with_kin(terms("quantity")) for each in columns):
+    # Where "pumps" is a cell's value, a bare number beside it may say how many pumps the row stands for.
+    may_be_several = head not in reading.unused and any(each.like and not each.unit for each in columns)
+    if is_matrix or may_be_several or any(item.quantity for item in register.line_items):
         return False
     # "How many owners" asks for fewer than the rows, where an owner has several.
-    rows = reading.rows()[0]
-    named = (each for each in columns if each.terms and each.terms <= with_kin(head))
-    if any(len({each.texts[row] for row in rows}) < len(rows) for each in named):
+    if any(len({each.texts[row] for row in rows}) < len(rows) for each in columns if each.terms == {head.key}):
         return False
-    return bool(reading.columns or head & with_kin(reading.register.setting | reading.register.things))
+    return bool(reading.columns) or head.key in register.setting | register.things

@@ -1,21 +1,25 @@
 """The figures of tables and sentences, each with the words that say what it is."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+import numpy as np
+
 from workbench.ask.steps import TOTAL_ROW, clauses_around, input_of, is_amount, shortened
-from workbench.ask.tables.index import Entry, IndexedTable
 from workbench.ask.tables.query import row_span
-from workbench.ask.tables.wording import MONEY, YEAR, Terms, terms, without_years, years
-from workbench.documents import Cell, Reading
+from workbench.ask.tables.wording import YEAR, Terms, name_terms, terms, without_years, years
+from workbench.documents import Cell, Reading, Table
+from workbench.evidence import Clause, Finder
 from workbench.results.working import Input, InputKind
 from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 
 # A longer table is a register, whose rows are filtered and not picked by their labels.
 LONGEST_TABLE = 400
+# Of the clauses that share most words with a question, this many are read for figures.
+MOST_CLAUSES = 100
 
-_DATING = terms("year date")
 _ASIDE = re.compile(r"\([^()]*\)|\bnote\s+\d+\w?|(?<=[a-z]{3})\d\b", re.IGNORECASE)
 _NIL = re.compile(r"[$€£]?\s?[-–—]{1,2}\s?%?")
 _TABLE_SCALE = re.compile(r"(?i)\b(thousand|million|billion)s?\b")
@@ -54,50 +58,49 @@ class Figure:
         return in_line and self.holder is other.holder
 
 
-def sentence_figures(entry: Entry) -> list[Figure]:
+def figures_near(subject: str, readings: Sequence[Reading], finder: Finder) -> list[Figure]:
+    """Those of the sentences that share words with the subject."""
+    index = finder.clauses(readings)
+    scores = index.keywords.match(subject).scores
+    rows = np.flatnonzero(scores)
+    located = map(index.locate, rows[np.argsort(-scores[rows], kind="stable")[:MOST_CLAUSES]].tolist())
+    return [figure for at, clause in located for figure in _sentence_figures(clause, readings[at])]
+
+
+def _sentence_figures(clause: Clause, reading: Reading) -> list[Figure]:
     """Empty for a sentence about several years, whose figures cannot be told apart."""
-    statement, named = entry.statement, years(entry.statement.text)
-    amounts = [each for each in statement.quantities if is_amount(each) and not statement.values and not named[1:]]
+    named = years(clause.text)
+    amounts = [] if clause.cells or named[1:] else [each for each in clause.quantities if is_amount(each)]
+    headings = clause.statement.headings if clause.statement else ()
     return [
         Figure(
             quantity=quantity,
-            source=input_of(statement, quantity, shortened(clause) or statement.heading),
-            label=without_years(terms(clause)),
-            beside=without_years(entry.terms | terms("cost" if quantity.kind is QuantityKind.MONEY else "")),
-            setting=entry.setting,
+            source=input_of(clause, quantity, shortened(words) or clause.heading),
+            label=without_years(terms(words)),
+            beside=without_years(terms(clause.text) | terms("cost" if quantity.kind is QuantityKind.MONEY else "")),
+            setting=terms(" ".join([clause.heading, *headings])) | name_terms(reading),
             year=named[0] if named else None,
-            holder=entry,
+            holder=clause,
         )
-        for quantity, clause in zip(amounts, clauses_around(statement.text, amounts), strict=True)
+        for quantity, words in zip(amounts, clauses_around(clause.text, amounts), strict=False)
     ]
 
 
-def cell_amount(reading: Reading, cell: Cell, header: str, *, among_amounts: bool = False) -> Quantity | None:
-    """The one amount of a cell. A dash is nought, as in accounts.
-
-    Four bare digits are a year only where they could be one, and neither the header nor the column says otherwise.
-    """
-    text = reading.text
-    words = cell.slice(text)
-    if _NIL.fullmatch(words):
+def _cell_amount(text: str, cell: Cell, header: str) -> Quantity | None:
+    """In the table's own scale, in which accounts are discussed. A dash is nought there."""
+    if _NIL.fullmatch(words := cell.slice(text)):
         return Quantity(start=cell.start, end=cell.end, kind=QuantityKind.NUMBER, value=Decimal(0), text=words)
-    found = cell_quantities(text, cell.place, header, cell.number, cell.day)
-    if found and found[0].kind is QuantityKind.DATE and words.isdecimal() and not cell.day:
-        named = terms(header)
-        could_be_year = YEAR.fullmatch(words) and not among_amounts and not named & MONEY
-        if not could_be_year and not named & _DATING:
-            return found[0].model_copy(update={"kind": QuantityKind.NUMBER, "unit": ""})
-    amounts = [each for each in found if is_amount(each)]
+    amounts = [each for each in cell_quantities(text, cell.place, header, cell.number, cell.day) if is_amount(each)]
+    if not amounts and cell.number and not YEAR.fullmatch(words) and len(words) == 4 and words.isdecimal():
+        return Quantity(start=cell.start, end=cell.end, kind=QuantityKind.NUMBER, value=cell.number, text=words)
     return amounts[0] if len(amounts) == 1 else None
 
 
-def table_figures(indexed: IndexedTable) -> list[Figure]:
-    table, document = indexed.table, indexed.document
-    reading = document.reading
+def table_figures(reading: Reading, table: Table, caption: Terms) -> list[Figure]:
     text = reading.text
     named = [without_years(terms(each)) for each in table.columns[1:] if terms(each)]
     shared = frozenset.intersection(*named) if len(named) > 1 else frozenset()
-    setting = shared | terms(table.columns[0]) | indexed.caption | document.name
+    setting = shared | terms(table.columns[0]) | caption
     scale = _TABLE_SCALE.search(" ".join((table.name, *table.columns)))
     headers = list(table.columns)
     section, figures = "", []
@@ -109,7 +112,7 @@ def table_figures(indexed: IndexedTable) -> list[Figure]:
             continue
         at = next((c for c, cell in enumerate(row[:2]) if cell.number is None or YEAR.fullmatch(cells[c])), 0)
         name = cells[at]
-        amounts = {c: found for c in range(at + 1, len(row)) if (found := cell_amount(reading, row[c], headers[c]))}
+        amounts = {c: found for c in range(at + 1, len(row)) if (found := _cell_amount(text, row[c], headers[c]))}
         if not amounts:
             section = name if not any(cells[1:]) else section
             continue
@@ -130,7 +133,7 @@ def table_figures(indexed: IndexedTable) -> list[Figure]:
                 beside=without_years(beside | (terms(headers[c]) - terms(header) - shared)),
                 setting=setting,
                 year=dated[0] if len(dated) == 1 else None,
-                holder=indexed,
+                holder=table,
                 cell=(r, c),
                 scale=scale[1].lower() if scale else "",
             )

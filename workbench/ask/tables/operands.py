@@ -4,14 +4,14 @@ import heapq
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from workbench.ask.steps import Operation
-from workbench.ask.tables.index import Entry, StatementIndex
-from workbench.ask.tables.labelled_amounts import Figure, sentence_figures, table_figures
-from workbench.ask.tables.question import ADDING, Asked, Operand, operand_lists
-from workbench.ask.tables.wording import Terms, terms, with_kin
-from workbench.text.quantities import QuantityKind
+from workbench.ask.steps import Operation, unit_asked
+from workbench.ask.tables.labelled_amounts import Figure
+from workbench.ask.tables.phrases import ADDING, Operand, named_years, operand_lists
+from workbench.ask.tables.question import Asked, Role, Task, generic_terms
+from workbench.ask.tables.wording import DENIAL, Terms, terms
+from workbench.evidence import Clause
+from workbench.text.quantities import Bound, QuantityKind, find_quantities
 
-MOST_TABLES, MOST_SENTENCES = 6, 40
 # Candidates for the first operand, from each of which the others are sought.
 ANCHORS = 8
 # What a question's word earns, by where the figure has it.
@@ -26,28 +26,21 @@ LEAD = 0.12
 LEAST_EXPLAINED = 0.6
 
 _TOTAL = terms("total")
-# They frame any question about figures.
-_FRAME = terms(
-    """amount value figure number company group fiscal financial year period end ended ending across all total net
-    absolute overall level two three four five 2 3 4 5 compared versus exceed over among out reported represent"""
-)
-# Left unmatched, one of these means a second calculation inside the first.
-_NESTED = terms("average change percentage ratio proportion difference increase decrease excluding without except")
 
 Choice = tuple[float, list[Figure]]
 
 
-def pick_operands(asked: Asked, index: StatementIndex) -> list[Figure] | None:
+def pick_operands(asked: Asked, pool: Sequence[Figure]) -> list[Figure] | None:
     """In the order in which the operation takes them."""
-    pool = [figure for table in index.tables(asked.terms, MOST_TABLES) for figure in table.kept(table_figures)]
-    entries = index.nearest(asked.terms, MOST_SENTENCES, sentence_figures)
-    pool += [figure for entry in entries for figure in sentence_figures(entry)]
+    if asked.operation in ADDING and not unit_asked(asked.question):
+        # "The rent and the deposit together" are not the days allowed for paying each.
+        pool = [each for each in pool if each.cell or each.quantity.kind is not QuantityKind.DURATION]
     choices = [choice for operands in operand_lists(asked) for choice in _choices(operands, pool, asked)]
-    choices += [] if asked.years else [*_over_all_years(asked, pool), *_from_and_to(asked, pool)]
+    choices += [] if named_years(asked) else [*_over_all_years(asked, pool), *_from_and_to(asked, pool)]
     top, best = max(choices, key=lambda choice: choice[0], default=(0, []))
     in_order = sorted if asked.operation in (*ADDING, Operation.DIFFERENCE) else list
     values = {tuple(in_order(each.value for each in figures)) for score, figures in choices if top - score < LEAD}
-    is_sure = len(values) == 1 and _is_explained(asked.terms, best, pool)
+    is_sure = len(values) == 1 and _is_explained(asked, best, pool) and not _gives_a_figure(asked, best)
     return best if is_sure and not _is_printed(asked, best, pool) else None
 
 
@@ -64,7 +57,7 @@ def _fits(operand: Operand, asked: Asked, pool: Sequence[Figure]) -> dict[Figure
             columns = sum(0.2 if each.isdigit() else 1 for each in figure.column - asked.terms)
             score += IN_TABLE - UNSAID_IN_ROW * (len(unsaid) - len(unsaid & _TOTAL) / 2)
             found[figure] = score - UNSAID_IN_COLUMN * min(columns, 3)
-        elif (named | beside) - _FRAME:
+        elif (named | beside) - generic_terms():
             found[figure] = score - UNSAID_IN_CLAUSE * len(unsaid)
     return found
 
@@ -89,7 +82,7 @@ def _choices(operands: list[Operand], pool: Sequence[Figure], asked: Asked) -> I
 
 def _over_all_years(asked: Asked, pool: Sequence[Figure]) -> Iterator[Choice]:
     """With no year named, a change is between the only two, and an average is over all."""
-    if asked.operation in (Operation.RATIO, Operation.SHARE) or (asked.cue == "total" and not asked.is_explicit):
+    if asked.operation in (Operation.RATIO, Operation.SHARE) or asked.task is Task.TOTAL:
         return
     fits = _fits(Operand(asked.terms, None), asked, [each for each in pool if each.year and each.cell])
     for anchor in heapq.nlargest(ANCHORS, fits, key=fits.__getitem__):
@@ -106,21 +99,21 @@ def _from_and_to(asked: Asked, pool: Sequence[Figure]) -> Iterator[Choice]:
         return
     fits = _fits(Operand(asked.terms, None), asked, pool)
     for first, second in pairwise(pool):
-        if first in fits and isinstance(first.holder, Entry) and first.holder is second.holder:
+        if first in fits and isinstance(first.holder, Clause) and first.holder is second.holder:
             ends = f"from {first.quantity.text} to {second.quantity.text}"
-            if ends in first.holder.statement.text and _go_together(first, second):
+            if ends in first.holder.text and _go_together(first, second):
                 yield fits[first], [first, second]
 
 
 def _go_together(first: Figure, second: Figure) -> bool:
-    """Whether they are of one unit and scale."""
+    """Whether they are of one unit and scale. A table's scale is often unstated, so its figures go with no prose."""
     one, other = first.quantity, second.quantity
     if first.cell and second.cell and first.holder is second.holder and not (one.unit and other.unit):
         # Accounts print a currency or a percent sign on the first and the last row only.
         percent_across = QuantityKind.PERCENT in (one.kind, other.kind) and first.cell[1] != second.cell[1]
         return not (percent_across and one.value and other.value)
-    has_other_scale = (first.cell or second.cell) and first.scale != second.scale
-    return not has_other_scale and other.in_unit(one.unit) is not None
+    is_like_source = bool(first.cell) == bool(second.cell) and first.scale == second.scale
+    return is_like_source and other.in_unit(one.unit) is not None
 
 
 def _is_same_item(first: Figure, second: Figure) -> bool:
@@ -143,27 +136,40 @@ def _are_told_apart(one: Operand, first: Figure, other: Operand, second: Figure)
     return bool(one.terms & mine - second.label - second.column and (other.terms & theirs - first.label or is_total))
 
 
-def _is_explained(wanted: Terms, figures: Sequence[Figure], pool: Sequence[Figure]) -> bool:
+def _is_explained(asked: Asked, figures: Sequence[Figure], pool: Sequence[Figure]) -> bool:
     """Whether the question says enough of each label, and nothing of weight that the figures leave aside."""
     known = frozenset().union(*(figure.terms | figure.setting for figure in figures))
-    left = wanted - _FRAME - with_kin(known)
-    for figure in (each for each in figures if each.cell and not (wanted - _FRAME) & each.beside):
-        if len((figure.label - _FRAME) & with_kin(wanted)) < min(2, len(figure.label - _FRAME) / 2):
+    wanted, generic = asked.terms, generic_terms()
+    left = wanted - generic - known
+    for figure in (each for each in figures if each.cell and not (wanted - generic) & each.beside):
+        if len((figure.label - generic) & wanted) < min(2, len(figure.label - generic) / 2):
             return False
     for other in (each for each in pool if each.cell and any(each.holder is own.holder for own in figures)):
         # Another row is named in full, by a word that none of the figures has.
-        if other.label - _FRAME <= wanted and other.label & left:
+        if other.label - generic <= wanted and other.label & left:
             return False
-    is_covered = len(left) <= len(wanted - _FRAME) * (1 - LEAST_EXPLAINED)
-    return is_covered and bool(wanted & known) and not wanted & _NESTED - known
+    is_covered = len(left) <= len(wanted - generic) * (1 - LEAST_EXPLAINED)
+    needed = asked.keys(Role.NESTED) | terms(" ".join(word.text for word in asked.words if DENIAL.fullmatch(word.text)))
+    return is_covered and bool(wanted & known) and needed & wanted <= known
+
+
+def _gives_a_figure(asked: Asked, figures: Sequence[Figure]) -> bool:
+    """The operands are the documents' alone, so a sum or a count that the question brings would be left out."""
+    named = frozenset().union(*(each.terms | each.setting for each in figures))
+    for each in (each for each in find_quantities(asked.question) if not each.weak):
+        is_count = each.kind is QuantityKind.NUMBER and each.bound is Bound.EXACT and not terms(each.text) <= named
+        if each.kind is QuantityKind.MONEY or (is_count and not asked.question.endswith("the ", 0, each.start)):
+            return True
+    return False
 
 
 def _is_printed(asked: Asked, figures: Sequence[Figure], pool: Sequence[Figure]) -> bool:
     """Whether the cue is a part of a label ("Total assets", "Average price"), so that nothing is to be worked out."""
-    if asked.years[1:] or (asked.operation is Operation.SUM and asked.is_explicit):
+    if named_years(asked)[1:] or asked.task is Task.SUM:
         return False
     if asked.operation is Operation.SHARE and any(each.quantity.kind is QuantityKind.PERCENT for each in figures):
         return True
-    wanted = (asked.terms - _FRAME) & frozenset().union(*(figure.terms for figure in figures))
-    dated = (each for each in pool if not asked.years or each.year in (None, *asked.years))
-    return bool(terms(asked.cue)) and any(wanted | terms(asked.cue) <= each.terms for each in dated)
+    wanted = (asked.terms - generic_terms()) & frozenset().union(*(figure.terms for figure in figures))
+    dated = (each for each in pool if not named_years(asked) or each.year in (None, *named_years(asked)))
+    cue = asked.keys(Role.CUE)
+    return bool(cue) and any(wanted | cue <= each.terms for each in dated)

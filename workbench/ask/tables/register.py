@@ -1,23 +1,24 @@
 """A table seen as a list of like things, whose columns hold amounts, dates, answers or words."""
 
+import heapq
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 from functools import cached_property
 
-from workbench.ask.steps import TOTAL_ROW
-from workbench.ask.tables.index import IndexedTable
-from workbench.ask.tables.labelled_amounts import cell_amount
+from workbench.ask.steps import TOTAL_ROW, is_amount
+from workbench.ask.tables.labelled_amounts import Figure, table_figures
 from workbench.ask.tables.query import row_span
-from workbench.ask.tables.wording import FILLER, YEAR, Terms, spelt_out, term, terms
-from workbench.documents import Reading
+from workbench.ask.tables.wording import WORD, Terms, key_of, name_terms, terms
+from workbench.claims.reading_cache import cached_by_reading
+from workbench.documents import LineItem, Reading, Table
 from workbench.evidence import registers
 from workbench.results.working import Input, InputKind
 from workbench.text.quantities import Quantity, QuantityKind
 
-WORD = re.compile(r"(?:[Nn]on-)?[^\W_]+(?:[-/.][0-9]+)*(?:(?<=n)['’]t)?")
 YES = frozenset({"yes", "y", "true", "✓", "x"})
 _ABSENT = re.compile(r"(?i)[-–—]*|no?|false|n/?a|nil|tb[cd]|missing|(?:none|never|not?)\b.*")
 _DENIED, _PREFIXED = re.compile(r"(?i)^not (?:yet )?([a-z]+)$"), re.compile(r"(?i)^un([a-z]+)$")
@@ -25,6 +26,7 @@ _IDENTIFIER = re.compile(r"\S*\d\S*")
 _PLAIN_NOUNS = re.compile(r"(?i)(?!total|average|sum\b)[a-z]{2,}(?: [a-z]+){0,3}")
 # A cell of more words is a remark, in which a word may stand for any reason.
 LONGEST_VALUE = 8
+MOST_REGISTERS = 8
 
 
 class UnclearError(Exception):
@@ -37,13 +39,6 @@ class Holds(Enum):
     ANSWERS = auto()
     """Yes or no."""
     WORDS = auto()
-
-
-def key_of(word: str) -> str | None:
-    """A word as it is matched with a cell's. In capitals, "US" and "IT" are values and not filler."""
-    if word.lower() in FILLER and not (word.isupper() and word != "I"):
-        return None
-    return term(spelt_out(word)) if word.replace("-", "").isalpha() else word.lower()
 
 
 @dataclass(eq=False)
@@ -73,19 +68,12 @@ class Column(registers.Column):
 
     @cached_property
     def quantities(self) -> dict[int, Quantity]:
-        """In the table's own scale. Empty unless every cell that is filled has one."""
-        found = {}
-        mixed = any(cell.number and not YEAR.fullmatch(self.texts[row]) for row, cell in self.cells.items())
-        for row, cell in self.cells.items():
-            if row not in self.filled:
-                continue
-            if cell.day:
-                found[row] = self.figures[row]
-            elif amount := cell_amount(self.reading, cell, self.name, among_amounts=mixed):
-                found[row] = amount
-            else:
-                return {}
-        return found if len({each.kind is QuantityKind.DATE for each in found.values()}) == 1 else {}
+        """Empty unless every cell that is filled has an amount, or every one a date."""
+        if not self.filled or not self.figure(min(self.filled)):  # Spares reading a long column of remarks.
+            return {}
+        found = {row: each for row, each in self.figures.items() if row in self.filled}
+        are_dates = all(each.kind is QuantityKind.DATE for each in found.values())
+        return found if len(found) == len(self.filled) and (are_dates or all(map(is_amount, found.values()))) else {}
 
     @cached_property
     def like(self) -> Quantity | None:
@@ -134,33 +122,71 @@ class Column(registers.Column):
     def is_distinct(self) -> bool:
         return len(set(self.texts.values())) == len(self.texts)
 
+    @property
+    def has_line_amounts(self) -> bool:
+        """Whether the reader took it for the amounts of an invoice's lines."""
+        return [cell.number for cell in self.cells.values()] == [item.amount for item in self.reading.line_items]
+
 
 class Register:
-    def __init__(self, indexed: IndexedTable) -> None:
-        self.indexed = indexed
-        self.reading: Reading = indexed.document.reading
-        text, rows = self.reading.text, indexed.table.rows
-        filled = [[words for cell in row if (words := cell.slice(text))] for row in rows]
-        self.rows = [n for n, row in enumerate(filled) if row and not TOTAL_ROW.match(row[0])]
-        totals = sorted(set(range(len(rows))) - set(self.rows))
-        # What follows the first total, such as tax and freight, is no longer an entry.
-        self.is_plain = not totals or len(rows) - totals[0] <= max(len(totals) * 3, 1)
-        self.rows = [n for n in self.rows if not totals or n < totals[0]]
-        self.is_plain &= all(rows[n][0].slice(text) and (len(filled[n]) > 1 or len(rows[n]) <= 2) for n in self.rows)
+    """Any table. What a question needs of it is worked out once, when it is first needed."""
+
+    def __init__(self, reading: Reading, table: Table) -> None:
+        self.reading, self.table = reading, table
+        before = reading.block_at(table.start - 1)
+        is_caption = before and not any(map(before.overlaps, reading.tables))
+        caption = before.slice(reading.text) if before and is_caption else ""
+        self.setting = terms(f"{table.name} {caption}") | name_terms(reading)
+        self.vocabulary = terms(table.slice(reading.text)) | self.setting
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return table_figures(self.reading, self.table, self.setting)
+
+    @cached_property
+    def rows(self) -> list[int]:
+        """Its entries. What follows the first total, such as tax and freight, is none."""
+        return list(range(self._totals[0] if self._totals else len(self.table.rows)))
+
+    @cached_property
+    def _totals(self) -> list[int]:
+        """The rows that are totals, or empty."""
+        firsts = (next(filter(None, (cell.slice(self.reading.text) for cell in row)), "") for row in self.table.rows)
+        return [at for at, words in enumerate(firsts) if not words or TOTAL_ROW.match(words)]
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it lists several entries, with no sections or subtotals among them."""
+        filled = ([cell.end > cell.start for cell in self.table.rows[row]] for row in self.rows)
+        ends_with_totals = len(self.table.rows) - len(self.rows) <= 3 * len(self._totals)
+        are_entries = all(row[0] and (any(row[1:]) or not row[2:]) for row in filled)
+        return len(self.rows) > 1 and ends_with_totals and are_entries
+
+    @property
+    def has_total(self) -> bool:
         stated = self.reading.line_item_totals
-        self.has_total = bool(totals) or (stated is not None and stated.stated_total is not None)
-        self.setting = indexed.caption | indexed.document.name
-        places = range(len(indexed.table.columns))
-        self.columns = [Column(self.reading, indexed.table, at, self.rows) for at in places]
+        return bool(self._totals) or (stated is not None and stated.stated_total is not None)
+
+    @property
+    def line_items(self) -> list[LineItem]:
+        return [item for item in self.reading.line_items if item.place and item.place.overlaps(self.table)]
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return [Column(self.reading, self.table, at, self.rows) for at in range(len(self.table.columns))]
+
+    @property
+    def naming_columns(self) -> list[Column]:
+        """Those that say what its rows are: the first, and the second unless it holds figures or answers."""
+        return [self.columns[0], *(each for each in self.columns[1:2] if each.holds is Holds.WORDS)]
 
     @property
     def things(self) -> Terms:
-        """What its rows are, as its first columns name them."""
-        return self.columns[0].terms.union(*(each.terms for each in self.columns[1:2] if each.holds is Holds.WORDS))
+        return frozenset().union(*(each.terms for each in self.naming_columns))
 
     @property
     def name(self) -> str:
-        name = self.indexed.table.name
+        name = self.table.name
         return f"“{name}” in {self.reading.name}" if name and name != self.reading.name else self.reading.name
 
     def label(self, row: int, shown: list[Column]) -> str:
@@ -172,7 +198,7 @@ class Register:
         return f"{first.texts[row]} ({'; '.join(filter(None, notes))})" if any(notes) else first.texts[row]
 
     def row_input(self, row: int, column: Column | None = None) -> Input:
-        span = row_span(self.reading, self.indexed.table, row)
+        span = row_span(self.reading, self.table, row)
         what = self.label(row, [])
         if column is None:
             return Input(span=span, kind=InputKind.TABLE, what=what)
@@ -183,5 +209,16 @@ class Register:
         )
 
     def table_input(self) -> Input:
-        table = self.indexed.table
-        return Input(span=self.reading.span(table.start, table.end), kind=InputKind.TABLE, what=self.name)
+        return Input(span=self.reading.span(self.table.start, self.table.end), kind=InputKind.TABLE, what=self.name)
+
+
+def registers_near(question: str, readings: Sequence[Reading]) -> list[Register]:
+    """The tables that hold most of the question's words."""
+    said = terms(question)
+    shared = {each: len(said & each.vocabulary) for reading in readings for each in _registers(reading)}
+    return heapq.nlargest(MOST_REGISTERS, filter(shared.__getitem__, shared), key=shared.__getitem__)
+
+
+@cached_by_reading
+def _registers(reading: Reading) -> list[Register]:
+    return [Register(reading, table) for table in reading.tables if table.rows]

@@ -2,47 +2,34 @@
 
 from collections.abc import Sequence
 
-from workbench.ask.form import Form
 from workbench.ask.steps import unit_asked
 from workbench.ask.tables.calculation import calculate
 from workbench.ask.tables.filters import from_register
-from workbench.ask.tables.index import StatementIndex
+from workbench.ask.tables.labelled_amounts import figures_near
 from workbench.ask.tables.line_items import from_line_items
-from workbench.ask.tables.lists import from_list
 from workbench.ask.tables.operands import pick_operands
-from workbench.ask.tables.question import Asked, read_question
-from workbench.ask.tables.remainders import remainder
-from workbench.ask.tables.wording import terms
+from workbench.ask.tables.question import Role, Task, read_question
+from workbench.ask.tables.register import registers_near
 from workbench.documents import Reading
-from workbench.models.local import LocalModels
+from workbench.evidence import Finder
 from workbench.results.working import Working
-from workbench.text.quantities import Bound, QuantityKind
 
 # A longer text is more than one question, and the ways to read it grow with its words.
 LONGEST_QUESTION = 400
 
 
-def from_tables(question: str, readings: Sequence[Reading], models: LocalModels | None) -> Working | None:
-    """None when the question asks nothing of a table, or its rows or figures are not surely known."""
+def from_tables(question: str, readings: Sequence[Reading], finder: Finder) -> Working | None:
+    """None when the question asks nothing of a table, or its rows or figures are not surely known.
+
+    Where the finder's embedder cannot be had, shared words alone decide, and less is answered.
+    """
     question = " ".join(question.split())
-    if len(question) > LONGEST_QUESTION:
+    if len(question) > LONGEST_QUESTION or (asked := read_question(question)).task is Task.NOTHING:
         return None
-    index, asked = StatementIndex(readings, models), read_question(question)
-    return (
-        from_line_items(question, index)
-        or from_register(question, asked, index)
-        or (_from_figures(Form(question), asked, index) if asked else None)
-        or remainder(question, index)
-        or from_list(question, index)
-    )
-
-
-def _from_figures(form: Form, asked: Asked, index: StatementIndex) -> Working | None:
-    """The operands are the documents' alone, so a sum or a count that the question gives would be left out."""
-    figures = None if any(each.kind is QuantityKind.MONEY for each in form.figures) else pick_operands(asked, index)
-    named = frozenset().union(*(each.terms | each.setting for each in figures or ()))
-    counts = (each for each in form.figures if each.kind is QuantityKind.NUMBER and each.bound is Bound.EXACT)
-    given = (each for each in counts if not form.question.endswith("the ", 0, each.start))
-    if not figures or not all(terms(each.text) <= named for each in given):
-        return None
-    return calculate(asked.operation, figures, unit_asked(form.question))
+    registers = registers_near(question, readings)
+    working = from_line_items(asked, readings) or from_register(asked, registers, finder)
+    if working or asked.operation is None or not asked.keys(Role.CUE):
+        return working
+    pool = [figure for register in registers for figure in register.figures]
+    figures = pick_operands(asked, pool + figures_near(asked.subject, readings, finder))
+    return calculate(asked.operation, figures, unit_asked(question)) if figures else None

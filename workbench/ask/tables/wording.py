@@ -1,9 +1,9 @@
 """Words as they are matched between a question and a label: stemmed, with periods spelt one way."""
 
 import re
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 
+from workbench.documents import Reading
 from workbench.text.stems import stems, words
 
 Terms = frozenset[str]
@@ -14,23 +14,9 @@ _FILLER = """a an the of in on at to for from by with as and or is are was were 
     whom whose how much many when where will would shall should can could may might must into per than then so if
     also any each every both between during respectively please tell about"""
 FILLER = frozenset(_FILLER.split())
-_IRREGULAR = """paid:pay payment:pay sent:send held:hold kept:keep told:tell gave:give given:give took:take taken:take
-    made:make spent:spend sold:sell bought:buy began:begin begun:begin ran:run met:meet left:leave lost:lose
-    found:find wrote:write written:write shown:show came:come went:go got:get delivery:deliver weight:weigh
-    retention:retain notification:notify storage:store receipt:receive response:respond renewal:renew expiry:expire
-    approval:approve arrival:arrive qty:quantity jan:january feb:february mar:march apr:april jun:june jul:july
-    aug:august sep:september sept:september oct:october nov:november dec:december 1st:first 2nd:second 3rd:third
-    4th:fourth people:person children:child"""
-_BASE_FORMS = dict(pair.split(":") for pair in _IRREGULAR.split())
-# Words that business prose uses for one another. A match within a family counts for less than the word itself.
-_FAMILIES = """cost price fee charge amount value spend expense expenditure worth ; pay settle ; bill invoice
-    ; notify notice tell inform report alert announce warn disclose send ; keep retain store hold preserve
-    ; delete erase destroy remove purge wipe ; deliver arrive receive reach ; begin start commence open opening
-    ; end close closing expire finish complete terminate ; answer reply respond ; fix repair remedy resolve
-    ; supplier vendor provider contractor ; customer client buyer purchaser ; staff employee worker personnel headcount
-    ; revenue sale turnover ; quantity unit piece ; location country region site place ; order purchase buy
-    ; limit cap maximum ceiling threshold allow permit ; require minimum need ; year annual yearly annually
-    ; contract agreement"""
+
+DENIAL = re.compile(r"(?i)not?|never|without|lack\w*|missing|outside|except|excluding|neither|other|\w+n['’]t")
+WORD = re.compile(r"(?:[Nn]on-)?[^\W_]+(?:[-/.][0-9]+)*(?:(?<=n)['’]t)?|%")
 
 _PERIOD = re.compile(
     r"""
@@ -68,7 +54,6 @@ def terms(text: str) -> Terms:
 
 @lru_cache(maxsize=100_000)
 def term(word: str) -> str:
-    word = _BASE_FORMS.get(word) or _BASE_FORMS.get(word.removesuffix("s"), word)
     return next(iter(stems(word)), word)
 
 
@@ -81,15 +66,12 @@ def without_years(found: Terms) -> Terms:
     return frozenset(each for each in found if not YEAR.fullmatch(each))
 
 
-def with_kin(found: Iterable[str]) -> Terms:
-    """The terms, and those that may stand for them."""
-    return frozenset(kin for each in found for kin in _kin().get(each, (each,)))
+def key_of(word: str) -> str | None:
+    """A word as it is matched with a cell's. In capitals, "US" and "IT" are values and not filler."""
+    if word.lower() in FILLER and not (word.isupper() and word != "I"):
+        return None
+    return term(spelt_out(word)) if word.replace("-", "").isalpha() else word.lower()
 
 
-@cache
-def _kin() -> dict[str, Terms]:
-    families = [terms(family) for family in _FAMILIES.split(";")]
-    return {each: family for family in families for each in family}
-
-
-MONEY = with_kin(terms("cost pay bill"))
+def name_terms(reading: Reading) -> Terms:
+    return terms(f"{reading.name} {reading.title}")

@@ -38,7 +38,7 @@ def work_out(
         return None
     form, index = Form(question), StatementIndex(readings, models, calendar)
     return (
-        from_tables(question, readings, models)
+        from_tables(question, readings, judge.finder)
         or check_rule(form, index, Events(judge))
         or margin(form, index, Events(judge))
         or time_between(question, index, Events(judge))

@@ -2,7 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from tests.ask.working.readings import by_words, read, said
+from tests.ask.tables.by_words import by_words
+from tests.ask.working.readings import read, said
 
 ACCOUNTS = read(
     """# Accounts
@@ -14,7 +15,7 @@ ACCOUNTS = read(
 | Fines | 30 | - | 5 |
 | Total costs | 450 | 350 | 285 |
 
-Complaints fell from 200 to 150. Of the 40 samples, 37 passed.
+Complaints fell from 200 to 150.
 
 Parking costs $90 a month. The alarm answers in 48 hours, and the lift engineer in three days.
 """,
@@ -32,8 +33,6 @@ Parking costs $90 a month. The alarm answers in 48 hours, and the lift engineer 
         ("What is rent as a percentage of wages in FY23?", "100 ÷ 250 × 100", "40"),
         ("What are rent and fines in 2024 combined?", "120 + 30", "150"),
         ("By what percentage did complaints fall?", "(150 − 200) ÷ 200 × 100", "-25"),
-        ("How many samples did not pass?", "40 − 37", "3"),
-        ("How many samples failed?", "40 − 37", "3"),
         ("How many hours slower is the lift engineer than the alarm?", "72 − 48", "24"),
     ],
 )
@@ -58,8 +57,10 @@ def test_each_input_points_at_its_figure():
         "What is the change in rent from 2019 to 2024?",
         "What is the change in rent?",
         "What was the percentage change in fines from 2023 to 2024?",
-        "How many samples passed?",
-        "How many samples were not labelled?",
+        "What was the rent from Leeds in 2024?",
+        "What were the total costs in 2023 and 2024 respectively?",
+        "What is the change in average rent from 2023 to 2024?",
+        "What does the change in wages between 2023 and 2024 include?",
         "What are rent and fines in 2024 plus $40?",
         "What is the sum of rent " + "and wages " * 60,
     ],
@@ -83,33 +84,6 @@ def test_two_currencies_are_not_added_by_way_of_a_bare_figure():
     assert by_words(question, read(table, "costs.md")) is None
 
 
-@pytest.mark.parametrize(
-    ("text", "result"),
-    [
-        ("37 of the 40 samples passed.", 3),
-        ("We took 40 samples, of which 37 passed.", 3),
-        ("Of the 40 samples, 37 were tested.", None),
-        ("Of the 40 samples, 3 failed.", None),
-        ("Of the 40 samples, at least 37 passed.", None),
-        ("Of the 40 samples, 37 passed. Of the 20 later samples, 11 passed.", None),
-    ],
-)
-def test_a_remainder_needs_one_whole_and_the_opposite_part(text, result):
-    working = by_words("How many samples failed?", read(text, "lab.md"))
-    assert (working and working.computed[-1].result) == result
-
-
-@pytest.mark.parametrize(
-    ("lead", "first", "count"),
-    [
-        ("These binders must be on site:", "Consent", 3),
-        ("These binders must not be on site:", "Consent", None),
-        ("Binders such as these must be on site:", "Consent", None),
-        ("These binders must be on site:", "Two consent binders", None),
-        ("These posters must be on site:", "Consent", None),
-    ],
-)
-def test_the_points_of_a_list_are_counted_where_each_is_one_of_the_things(lead, first, count):
-    manual = read(f"{lead}\n\n- {first}\n- Safety\n- Training\n", "manual.md")
-    working = by_words("How many binders must be on site?", manual)
-    assert (working and working.computed[-1].result) == count
+def test_the_days_allowed_for_two_payments_are_not_their_sum():
+    lease = read("The rent is payable within 7 days. The deposit is returned within 30 days.", "terms.md")
+    assert by_words("What are the rent and the deposit together?", lease) is None

@@ -3,7 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from tests.ask.working.readings import by_words, read, read_path, said
+from tests.ask.tables.by_words import by_words
+from tests.ask.working.readings import read, read_path, said
 
 LEASES = read(
     """id,town,status,ends_on,rent_eur,height_cm,insured,damage_cost
@@ -96,6 +97,29 @@ def test_no_word_that_picks_rows_is_lost(question, ids):
     assert (working and " ".join(re.findall(r"F-\d", said(working)))) == ids
 
 
+def test_a_column_s_name_is_not_its_value_of_the_same_stem():
+    apps = read("app,criticality\nMail,High\nLedger,Critical\nWiki,Low\n", "apps.csv")
+    assert said(by_words("Which apps have criticality high or critical?", apps)).endswith(": Mail and Ledger.")
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How many laptops are in Leeds?",
+        "How many thefts did the site York have?",
+        "What is the total stock this year?",
+    ],
+)
+def test_rows_do_not_stand_for_other_things_or_for_a_period(question):
+    stock = read("site,device,stock\nLeeds,Laptop,40\nYork,Laptop,12\nLeeds,Phone,9\n", "devices.csv")
+    assert by_words(question, stock) is None
+
+
+def test_the_count_of_line_items_is_the_last_step():
+    rows = "Description,Quantity,Unit price,Amount\nNut,2,5.00,10.00\nBolt,3,4.00,12.00\n"
+    assert by_words("How many line items does the order have?", read(rows, "order.csv")).computed[-1].result == 2
+
+
 def test_the_oldest_has_the_earliest_date():
     vans = read("van,bought,cost\nAda,2019-05-01,9\nBea,2023-01-09,7\n", "vans.csv")
     assert ": Ada (" in said(by_words("Which van is the oldest?", vans))
@@ -160,7 +184,7 @@ def test_real_line_items_are_added_and_held_against_the_stated_total(public_data
     working = by_words(f"What does the {name} add up to?", document)
     assert working.computed[-1].result == Decimal(total)
     assert relation in said(working)
-    assert working.inputs[0].what.endswith(f": {working.inputs[0].value:,}")
+    assert working.inputs[1].what.endswith(f": {working.inputs[1].value:,}")
     verdict = by_words(f"Does the {name} add up?", document).rules[0].verdict
     assert verdict == ("satisfied" if "matches" in relation else "violated")
 
@@ -175,7 +199,7 @@ def test_of_two_invoices_the_question_must_name_one(public_data):
     ("header", "cells", "question", "answer"),
     [
         ("fee", "1200 3400", "What is the total fee?", "The total fee is 4,600,"),
-        ("Fee", "2000 1990", "What is the total fee?", "The total fee is 3,990,"),
+        ("Fee (EUR)", "2000 1990", "What is the total fee?", "The total fee is EUR 3,990,"),
         ("mileage", "2000 40", "What is the total mileage?", "The total mileage is 2,040,"),
         ("annual_cost_gbp", "1200 80", "What is the total annual cost?", "The total annual cost is GBP 1,280,"),
         ("Weight (kg)", "3 5", "What is the average weight?", "The average weight is 4 kg,"),
@@ -194,6 +218,12 @@ def test_a_filter_applies_the_scale_in_a_columns_header():
     register = read("supplier,spend (EUR millions)\nAlpha,0.4\nBeta,2.5\nGamma,0.9\n", "spend.csv")
     answer = said(by_words("Which suppliers have a spend of more than EUR 1 million?", register))
     assert "Beta" in answer and "Alpha" not in answer
+
+
+def test_a_total_applies_the_scale_in_a_columns_header():
+    register = read("supplier,spend (EUR millions)\nAlpha,0.4\nBeta,2.5\nGamma,0.9\n", "spend.csv")
+    assert by_words("What is the total spend?", register).computed[-1].result == 3_800_000
+    assert "Beta" in said(by_words("Which suppliers have a spend above 1?", register))
 
 
 def test_a_filter_applies_the_scale_in_the_line_above_a_table():
