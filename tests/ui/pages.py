@@ -53,7 +53,9 @@ def components(app, name):
 
 
 def marked(app, marking):
-    runs = [run for passage in components(app, "marked") for run in passage["runs"]]
+    passages = components(app, "marked")
+    runs = [run for passage in passages for run in passage["runs"]]
+    runs += [run for passage in passages for row in passage["rows"] for cell in row for run in cell]
     return [run["text"].strip() for run in runs if marking in run["markings"]]
 
 

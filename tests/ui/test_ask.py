@@ -9,7 +9,6 @@ from workbench import demo
 from workbench.ask.writing import DECLINE
 from workbench.jobs import tasks
 from workbench.results.stored import ResultKind
-from workbench.ui.text import plain
 
 TERMS = """1. The hosting charge is £400 a year.
 
@@ -53,7 +52,7 @@ def test_a_question_runs_as_a_job_on_the_chosen_documents_and_is_kept(workbench,
     [result] = workbench.results.all(workbench.cases.get("acme"), ResultKind.ANSWER)
     assert workbench.results.request(result).document_ids == [register.id]
     assert app.query_params == {"case": "acme", "result": result.id}
-    assert marked(app, "quoted") == ["R-1 | open | 7", "R-2 | closed | 9"]
+    assert marked(app, "quoted") == ["R-1", "open", "7", "R-2", "closed", "9"]
     assert [card["heading"] for card in cards(open_page("ask", case="acme"), "Questions")] == [FILTER]
 
 
@@ -75,8 +74,8 @@ def test_an_answer_shows_its_scope_and_asking_again_revises_it(workbench, add):
     assert field(app.multiselect, "In").value == [register.id]
     assert "Put only to risks." in words(app)
     assert app.table[0].value.to_numpy().tolist() == [
-        ["S1", plain("R-1"), "open", "7"],
-        ["S2", plain("R-2"), "closed", "9"],
+        ["S1", "R-\u20601", "open", "7"],
+        ["S2", "R-\u20602", "closed", "9"],
     ]
     assert components(app, "answer")[0]["sentences"][0]["badges"][0]["words"] == "Worked out by code"
     submit(app, FILTER.lower())
@@ -91,6 +90,7 @@ def test_a_quotation_has_no_proof_to_show(workbench, add):
     app = open_page("ask", case="acme")
     assert marked(app, "quoted") == ["3. Either party may leave at Christmas."]
     assert not [listed for listed in components(app, "cards") if listed["label"].startswith("Steps")]
+    assert "suggest" not in words(app), "Nothing judged the quotation."
 
 
 def test_the_country_for_holidays_is_chosen_in_the_settings(workbench):
@@ -114,7 +114,7 @@ def test_the_proof_is_numbered_and_each_step_opens_what_it_read(workbench, add):
     steps = cards(open_page("ask", case="acme"), "Steps")
     assert [card["heading"].split()[:2] for card in steps] == [["1.", "Read"], ["2.", "Read"], ["3.", "Calculate"]]
     app = open_page("ask", case="acme", item=steps[1]["id"], part="trace")
-    assert marked(app, "quoted") == [answer.proof.steps[1].span.slice(workbench.read(answer.cited_ids[0]).text)]
+    assert marked(app, "quoted") == ["R-2", "closed", "9"]
     assert answer.trace.plan_hash[3:15] in app.table[-1].value.to_string()
 
 
@@ -149,7 +149,7 @@ def test_any_passage_is_told_why_it_was_not_cited(workbench, add):
     assert "not among those that the question was put to" in card["notes"][0]
     assert marked(open_page("ask", case="acme", item=card["id"]), "nearest") == ["Either party may leave at Christmas."]
     beyond = f"{card['id']}000"
-    assert marked(open_page("ask", case="acme", item=beyond), "quoted") == ["R-1 | open | 7", "R-2 | closed | 9"]
+    assert marked(open_page("ask", case="acme", item=beyond), "quoted") == ["R-1", "open", "7", "R-2", "closed", "9"]
 
 
 def test_an_llms_text_shows_while_it_is_written_and_can_be_cancelled(workbench, add):

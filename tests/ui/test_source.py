@@ -2,7 +2,7 @@ import io
 
 from reportlab.pdfgen.canvas import Canvas
 
-from tests.ui.pages import draw, marked, words
+from tests.ui.pages import components, draw, marked, words
 from workbench.documents import Content, Mark, MarkKind
 from workbench.library.readings import store_reading
 from workbench.ui.source import show_source
@@ -43,9 +43,27 @@ def test_quoted_and_left_out_words_are_marked_in_their_provision(workbench, add)
     assert "The next one." in words(app) and "Another clause" not in words(app)
 
 
+def test_a_limit_from_an_earlier_provision_follows_the_quote_under_its_own_name(workbench, add):
+    text = "Article 1\n\nScope\n\n1. It is law.\n\n2. Banks are exempt.\n\nArticle 2\n\nTerm\n\nIt lasts.\n\n"
+    reading = workbench.read(add("act.md", text + "Article 3\n\nFines\n\nFirms shall pay.").id)
+    app = draw(show_source, span_of(reading, "Firms shall pay."), omitted=[span_of(reading, "Banks are")], key="source")
+    shown = "".join(run["text"] for run in components(app, "marked")[0]["runs"])
+    assert shown.endswith("Firms shall pay.\n[…]\nFrom Article 1:\n2. Banks are exempt.")
+
+
 def test_a_cell_is_named_by_its_address(workbench, add):
     reading = workbench.read(add("risks.csv", "Risk,Owner\nOutage,Operations\nLock-in,Procurement\n").id)
     assert "cell B3 (Owner)" in words(draw(show_source, span_of(reading, "Procurement"), key="source"))
+
+
+def test_rows_of_a_spreadsheet_show_as_a_table_under_its_header(workbench, add):
+    reading = workbench.read(add("risks.csv", "Risk,Owner\nOutage,IT\nLock-in,\nFraud,Finance\nFire,Estates\n").id)
+    app = draw(show_source, [span_of(reading, "Lock-in"), span_of(reading, "Estates")], key="source")
+    [shown] = components(app, "marked")
+    cells = [["".join(run["text"] for run in cell) for cell in row] for row in shown["rows"]]
+    assert cells == [["Risk", "Owner"], ["Lock-in", ""], ["Fire", "Estates"]]
+    assert marked(app, "quoted") == ["Lock-in", "Estates"]
+    assert marked(draw(show_source, span_of(reading, "Owner"), key="source"), "quoted") == ["Owner"]
 
 
 def test_a_pdf_shows_the_page_that_holds_the_quote(workbench, add):

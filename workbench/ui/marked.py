@@ -31,10 +31,12 @@ class Run(Record):
 
 class _Marked(Record):
     label: str
-    runs: tuple[Run, ...]
+    runs: tuple[Run, ...] = ()
+    rows: Sequence[Sequence[Sequence[Run]]] = ()
+    """A table in place of `runs`: the header first, and the runs of each cell."""
     legend: tuple[Run, ...]
     height: int
-    selectable: bool
+    selectable: bool = False
 
 
 def runs_of(text: str, window: Range, places: Mapping[Marking, Sequence[Range]]) -> list[Run]:
@@ -66,10 +68,21 @@ def show_marked(
         if on_select:
             on_select(Range(start=start, end=end))
 
-    used = {marking for run in runs for marking in run.markings}
-    legend = tuple(Run(text=words, markings=(marking,)) for marking, words in meanings.items() if marking in used)
+    legend = _legend(runs, meanings)
     data = _Marked(label=label, runs=tuple(runs), legend=legend, height=height, selectable=on_select is not None)
     mount("marked", data, key=key, on_pick=selected)
+
+
+def show_marked_table(
+    label: str, rows: Sequence[Sequence[Sequence[Run]]], meanings: Mapping[Marking, str], *, key: str, height: int
+) -> None:
+    legend = _legend([run for row in rows for cell in row for run in cell], meanings)
+    mount("marked", _Marked(label=label, rows=rows, legend=legend, height=height), key=key)
+
+
+def _legend(runs: Sequence[Run], meanings: Mapping[Marking, str]) -> tuple[Run, ...]:
+    used = {marking for run in runs for marking in run.markings}
+    return tuple(Run(text=words, markings=(marking,)) for marking, words in meanings.items() if marking in used)
 
 
 def show_diff(words: Sequence[DiffRun], *, removed: str, added: str, key: str, strike: Change = Change.REMOVED) -> None:

@@ -14,7 +14,7 @@ from workbench.reading.pdf import page_image
 from workbench.sources.editions import edition_name
 from workbench.sources.titles import act_heading, cited_as
 from workbench.text.omissions import next_sentence
-from workbench.ui.marked import Marking, Run, runs_of, show_marked
+from workbench.ui.marked import Marking, Run, runs_of, show_marked, show_marked_table
 from workbench.ui.served import workbench
 from workbench.ui.text import faults_shown, plain, show_caution
 
@@ -73,13 +73,16 @@ def show_source(
                 _windows(reading, places, marked[Marking.OMITTED]) if marking else [_opening(place) for place in places]
             )
             meanings = MEANINGS | ({marking: meaning} if marking and meaning else {})
-            runs = _runs(reading, windows, marked)
             printed = with_pages and bool(reading.boxes)
             label, text_height = (
                 f"Text of {cited_as(reading)}",
                 height * 2 // 3 if printed and marking and not pages_in else height,
             )
-            show_marked(label, runs, meanings, key=f"{key}-text-{number}", height=text_height)
+            text_key = f"{key}-text-{number}"
+            if marking and (rows := _sheet_rows(reading, marked)):
+                show_marked_table(label, rows, meanings, key=text_key, height=text_height)
+            else:
+                show_marked(label, _runs(reading, windows, marked), meanings, key=text_key, height=text_height)
             if not marking and any(place.end - place.start > LONGEST_SHOWN for place in places):
                 st.caption("Only its beginning is shown here. The Documents page has all of its text.")
             if printed:
@@ -139,6 +142,22 @@ def _cells(reading: Reading, places: Sequence[Range]) -> list[str]:
     return found
 
 
+def _sheet_rows(reading: Reading, marked: dict[Marking, Sequence[Range]]) -> list[list[list[Run]]]:
+    """The header and the marked rows, where all that is marked lies in the rows of one spreadsheet.
+
+    A table in a contract stays running text, since the words around it may limit it.
+    """
+    places = [place for group in marked.values() for place in group]
+    for table in reading.tables:
+        if not (table.rows and table.rows[0][0].address and all(map(table.holds, places))):
+            continue
+        if min(place.start for place in places) >= table.rows[0][0].start:
+            rows = [r for r in table.rows if any(p.start < r[-1].end and r[0].start < p.end for p in places)]
+            header = [[Run(text=name)] for name in column_names(table)]
+            return [header, *([runs_of(reading.text, cell.place, marked) for cell in row] for row in rows)]
+    return []
+
+
 def _opening(place: Range) -> Range:
     return Range(start=place.start, end=min(place.end, place.start + LONGEST_SHOWN))
 
@@ -156,7 +175,7 @@ def _around(reading: Reading, place: Range) -> Range:
 
 
 def _windows(reading: Reading, places: Sequence[Range], omitted: Sequence[Range]) -> list[Range]:
-    """Whole paragraphs, merged where they meet."""
+    """Whole paragraphs, merged where they meet. The quote's come first, and then limits that stand elsewhere."""
     windows: list[Range] = []
     for place in sorted([*(_around(reading, place) for place in places), *omitted], key=lambda place: place.start):
         first, last = reading.block_at(place.start), reading.block_at(place.end - 1)
@@ -165,7 +184,7 @@ def _windows(reading: Reading, places: Sequence[Range], omitted: Sequence[Range]
             before = windows.pop()
             start, end = min(before.start, start), max(before.end, end)
         windows.append(Range(start=start, end=end))
-    return windows
+    return sorted(windows, key=lambda window: not any(map(window.overlaps, places)))
 
 
 def _runs(reading: Reading, windows: Sequence[Range], marked: dict[Marking, Sequence[Range]]) -> list[Run]:
@@ -177,7 +196,10 @@ def _runs(reading: Reading, windows: Sequence[Range], marked: dict[Marking, Sequ
     }
     runs: list[Run] = []
     for window in windows:
-        runs += [Run(text="\n[…]\n")] if runs else []
+        if runs:
+            runs.append(Run(text="\n[…]\n"))
+            if (provision := reading.provision_at(window.start)) and provision.start < window.start:
+                runs.append(Run(text=f"From {provision.label}:\n", markings=(Marking.HEADING,)))
         runs += runs_of(reading.text, window, places)
     return runs
 

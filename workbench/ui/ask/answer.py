@@ -22,7 +22,7 @@ from workbench.ui.deciding import show_decision
 from workbench.ui.pasting import show_chat_window
 from workbench.ui.served import workbench
 from workbench.ui.suggestion import SUGGESTIONS
-from workbench.ui.text import plain
+from workbench.ui.text import WORD_JOINER, plain
 from workbench.ui.titles import Titles
 
 # A sum may cite a hundred rows. The proof lists them all.
@@ -91,10 +91,15 @@ def _show_rows(answer: Answer) -> None:
     for rows in cited_rows(answer.citations[:MOST_ROWS], workbench().lookups.reading_at):
         columns = _telling(answer, list(dict.fromkeys(column for cells in rows.values() for column in cells)))
         shown = [
-            {"Source": marker} | {f"{plain(c)} ": plain(cells.get(c, "")) for c in columns}
+            {"Source": marker} | {f"{plain(c)} ": _unbroken(cells.get(c, "")) for c in columns}
             for marker, cells in rows.items()
         ]
         st.table(shown, border="horizontal", hide_index=True)
+
+
+def _unbroken(cell: str) -> str:
+    """A narrow column would break an id or a date at its hyphens."""
+    return plain(cell).replace("-", f"-{WORD_JOINER}")
 
 
 def _telling(answer: Answer, columns: Sequence[str]) -> Sequence[str]:
@@ -113,7 +118,9 @@ def _show_sentences(answer: Answer, item: str | None, titles: Titles) -> None:
     basis = answer.sentences[0].basis
     chosen = basis is Basis.QUOTED and answer.confidence is not None
     chance = f" Models put the chance that they answer the question at {answer.confidence:.0%}." if chosen else ""
-    if answer.answered and basis in wording.BASES:
+    if basis is Basis.QUOTED and (said := answer.answer.partition(". ")[0]) in ("Yes", "No"):
+        st.caption(f"“{said}” is a model’s reading. The rest is the document’s own words.{chance}")
+    elif answer.answered and basis in wording.BASES:
         st.caption(wording.BASES[basis] + chance)
 
 
@@ -126,10 +133,13 @@ def _sentence(answer: Answer, number: int, sentence: AnswerSentence, titles: Tit
         for no, each in enumerate(cited[:MOST_SOURCES])
     ]
     more = len(cited) - MOST_SOURCES
+    found = SUGGESTIONS[sentence.wording] if answer.answered else wording.NOT_RECORDED
+    if sentence.basis is Basis.WORKED_OUT and sentence.text.startswith("“") and sentence.text.endswith("”"):
+        found = wording.QUOTED_RULE
     return _Sentence(
         id=f"sentence-{number}",
         text=titles.told(sentence.text) if sentence.basis is Basis.WORKED_OUT else sentence.text,
-        badges=(SUGGESTIONS[sentence.wording] if answer.answered else wording.NOT_RECORDED, *invented),
+        badges=(found, *invented),
         sources=tuple(sources),
         remark=f"and {more} more" if more > 0 else "",
     )

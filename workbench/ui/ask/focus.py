@@ -70,14 +70,15 @@ def show_focus(focus: Focus, titles: Titles) -> None:
 def _of_sentence(answer: Answer, number: int, sentence: AnswerSentence) -> Focus:
     title = "Behind the answer" if len(answer.sentences) == 1 else f"Behind sentence {number}"
     spans, meaning, marking = _spans(answer, sentence.source_nos), "the cited words", Marking.QUOTED
+    if sentence.basis is Basis.QUOTED:
+        return Focus(title, spans, meaning, "Check that these words answer your question.")
     if sentence.basis is Basis.WORKED_OUT:
         return Focus(title, spans, meaning, sentence.rationale)
-    if sentence.basis is Basis.WRITTEN:
-        spans = [sentence.evidence] if sentence.evidence else spans
-        if sentence.verdict is Verdict.SUPPORTED or sentence.wording is Wording.CONTRADICTED:
-            meaning = "the words that it was checked against"
-        else:
-            meaning, marking = "cited, but not confirmed as support", Marking.NEAREST
+    spans = [sentence.evidence] if sentence.evidence else spans
+    if sentence.verdict is Verdict.SUPPORTED or sentence.wording is Wording.CONTRADICTED:
+        meaning = "the words that it was checked against"
+    else:
+        meaning, marking = "cited, but not confirmed as support", Marking.NEAREST
     claim = next((claim for claim in answer.verification.claims if claim.span == sentence.span), None)
     return Focus(title, spans, meaning, sentence.rationale, marking, claim)
 

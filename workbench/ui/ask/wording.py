@@ -22,6 +22,7 @@ NOTICES = {
     NoticeKind.LIMIT: Badge(words="A limit of this check"),
 }
 NOT_RECORDED = Badge(sign="?", words="Not recorded", tone=Tone.ORANGE)
+QUOTED_RULE = Badge(words="The document’s own words")
 NOTE = Badge(sign="!", words="A note", tone=Tone.ORANGE)
 PROOFS = {
     ProofVerdict.VERIFIED: (

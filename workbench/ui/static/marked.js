@@ -14,6 +14,15 @@ function box(className, runs) {
   return element;
 }
 
+function table(rows) {
+  const element = document.createElement("table");
+  rows.forEach((cells, number) => {
+    const row = element.insertRow();
+    for (const runs of cells) row.appendChild(document.createElement(number ? "td" : "th")).append(box("", runs));
+  });
+  return element;
+}
+
 // Where the selection starts and ends in the passage, in code points, as the server counts. It is cut to the passage.
 function selected(passage) {
   const [range] = document.getSelection().getComposedRanges({ shadowRoots: [passage.getRootNode()] });
@@ -39,6 +48,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (root.shown === shown) return;
   root.shown = shown;
   const passage = Object.assign(box("passage", data.runs), { role: "region", ariaLabel: data.label, tabIndex: 0 });
+  if (data.rows.length) passage.append(table(data.rows));
   passage.style.maxHeight = `${data.height}px`;
   // After a selection with the mouse, the text stays where the reviewer has it.
   const top = root.selecting ? root.querySelector(".passage").scrollTop : null;
@@ -54,6 +64,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
   if (top !== null) return void (passage.scrollTop = top);
   requestAnimationFrame(() => {
+    if (data.rows.length) return void (passage.scrollLeft = passage.querySelector("td:has(mark)")?.offsetLeft - passage.clientWidth / 2);
     const line = parseFloat(getComputedStyle(passage).lineHeight);
     passage.scrollTop = (passage.querySelector("mark, .omitted")?.offsetTop ?? 0) - (data.height < LOW ? 0.4 : LINES_ABOVE) * line;
   });
