@@ -325,15 +325,16 @@ class Receipt(Record):
 
     @property
     def in_words(self) -> str:
-        """Such as "8 pages read, 2 by OCR; not read: page 5; 14 provisions; 0 tables"."""
+        """Such as "8 pages read, 2 by OCR; not read: page 5; 14 provisions; 1 table"."""
         facts = []
         if self.pages:
             by_ocr = f", {len(self.pages_by_ocr)} by OCR" if self.pages_by_ocr else ""
             facts.append(f"{counted(self.pages - len(self.pages_not_read), 'page')} read{by_ocr}")
         if self.pages_not_read:
             facts.append(f"not read: page {', '.join(map(str, self.pages_not_read))}")
-        facts += [counted(self.provisions, "provision"), counted(self.tables, "table")]
-        return "; ".join(facts + ([counted(self.line_items, "line item")] if self.line_items else []))
+        found = {"provision": self.provisions, "table": self.tables, "line item": self.line_items}
+        facts += [counted(count, noun) for noun, count in found.items() if count]
+        return "; ".join(facts) or "read as running text"
 
 
 class Document(Record):

@@ -29,7 +29,7 @@ def test_an_unknown_case_is_named_and_not_made(workbench):
 
 def test_each_file_gets_a_receipt_and_a_bad_one_fails_alone(workbench):
     app = upload(workbench, open_page("documents", case="acme"), ("terms.md", TERMS), ("old.doc", "x"))
-    assert "2 provisions" in words(app)
+    assert "2 provisions." in words(app)
     assert "Save it as .docx" in app.error[0].value
     assert [document.name for document in workbench.documents(case="acme")] == ["terms"]
 

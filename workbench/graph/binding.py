@@ -274,7 +274,7 @@ def _check_pinpoint(binding: Binding, location: Location, path: tuple[str, ...])
         return
     given = "".join(f"({step})" for step in path)
     located = " and ".join(location.pinpoints) or "no numbered paragraph or point"
-    binding.report(Check.PINPOINT, Severity.ERROR, f"the pinpoint is {given}, but the quote stands in {located}")
+    binding.report(Check.PINPOINT, Severity.ERROR, f"it cites {given}, but the quote stands in {located}")
 
 
 def _check_edition(binding: Binding, served: Served) -> None:

@@ -87,7 +87,8 @@ def _show_job(job: Job, completed: Callable[[Job, str], None] | None, *, key: st
             if not job.finished:
                 count = f" ({job.done:,} of {job.total:,})" if job.total > 1 else ""
                 share = min(1, job.done / job.total) if job.total else 0.0
-                st.progress(share, f"**{plain(title)}** · {plain(job.stage)}{count}")
+                stage = "" if job.kind is JobKind.EMBED else job.stage.removesuffix(f" {job.title}")
+                st.progress(share, f"**{plain(title)}**{f' · {plain(stage)}' * bool(stage)}{count}")
             elif job.state is JobState.FAILED and job.kind is JobKind.EMBED:
                 st.markdown(f"**{plain(title)}** :orange-badge[! Failed]")
                 st.caption(f"It can still be quoted, and searched by its words. {plain(job.error or '')}")

@@ -54,11 +54,17 @@ def _show_places(reading: Reading, places: list[Range], *, with_pages: bool = Fa
     show_source(spans, marking=None, key="browsed", height=TEXT_HEIGHT, with_pages=with_pages)
 
 
+def _show_reference(reference: str) -> None:
+    with st.expander("Codes and details", type="compact"):
+        st.caption("A claim graph or a program refers to this text as:")
+        st.code(reference, language=None, width="content")
+
+
 def _show_provision(reading: Reading) -> None:
     names = {p.key: f"{p.label} · {shortened(p.title or p.slice(reading.text)[:200], 90)}" for p in reading.provisions}
     if provision := reading.provision(_choose("Provision", "provision", names)):
         _show_places(reading, [provision], with_pages=reading.is_marked(provision, MarkKind.OCR))
-        st.caption(plain(f"Cite it as {reading.name}:{provision.key}"))
+        _show_reference(f"{reading.name}:{provision.key}")
 
 
 def _show_page(document: Document, reading: Reading) -> None:
@@ -69,7 +75,7 @@ def _show_page(document: Document, reading: Reading) -> None:
     with text:
         if places := [page for page in reading.pages if page.page_no == page_no and page.end > page.start]:
             _show_places(reading, list(places))
-            st.caption(plain(f"Cite it as {reading.name}:p_{page_no}"))
+            _show_reference(f"{reading.name}:p_{page_no}")
         else:
             st.warning("No text was read from this page, so nothing on it can be quoted or found.")
     if image:
@@ -89,7 +95,7 @@ def _show_text(reading: Reading) -> None:
     parts = text_parts(reading)
     index = int(_choose("Part", "page", {str(n): f"Part {n} of {len(parts)}" for n in range(1, len(parts) + 1)})) - 1
     _show_places(reading, [parts[index]])
-    st.caption(plain(f"Cite it as {reading.name}"))
+    _show_reference(reading.name)
 
 
 def _show_table(reading: Reading) -> None:

@@ -100,7 +100,7 @@ def _columns(sources: list[str]) -> dict[str, Any]:
         "settled": st.column_config.CheckboxColumn(
             "Certain", width=85, default=False, help="The quotes settle it. Otherwise it is a reading."
         ),
-        "reference": text("Cites", width=180, help="Such as DORA:art_19. The Documents page gives each reference."),
+        "reference": text("Cites", width=180, help="Such as DORA:art_19. See “Codes and details” on Documents."),
         "source": choice("Source", options=sources, width=110),
         "pinpoint": text("Paragraph", width=100, help="Such as (1)(c)."),
         "language": text("Language", width=95, help="The quote’s language, such as en."),
