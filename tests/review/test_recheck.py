@@ -1,6 +1,6 @@
 import pytest
 
-from tests.graphs import ACT, DUTY, clause, conclusion, graph
+from tests.graphs import ACT, DUTY, citing, clause, conclusion, graph
 from tests.no_models import NO_MODELS
 from tests.review.reviewing import BANK, CASE, GRAPH, by_key, decide, keep_cross_check, side
 from workbench import Workbench
@@ -38,6 +38,13 @@ def test_a_new_version_makes_items_stale_and_a_recheck_carries_over_what_did_not
         True,
     )
     assert reviews.overview(CASE).stale == 0
+
+
+def test_a_provision_that_one_revision_alone_cites_is_not_shown_as_amended(workbench, reviews):
+    first = workbench.validate(citing(), case=CASE)
+    [change] = reviews.changes(workbench.validate(citing(BANK, "ACT:art_2"), case=CASE, revises=first.id).id).changes
+    provisions = [words.where for words in change.words if words.where.startswith("ACT")]
+    assert provisions == ["ACT, Article 2 (newly cited)", "ACT, Article 1 (no longer cited)"]
 
 
 def test_a_decision_does_not_carry_over_when_the_quote_stands_but_its_provision_gained_an_exception(

@@ -1,9 +1,13 @@
+import json
+import re
+
 import pytest
 
 from tests.scripted_chat import ScriptedChat
 from tests.ui.pages import AWKWARD, boxes, components, field, finish_jobs, graph, marked, open_page, press, words
 from workbench import demo
 from workbench.documents import Range
+from workbench.engine import pasting
 from workbench.evidence import Finder
 from workbench.jobs import tasks
 from workbench.jobs.board import Board, JobKind
@@ -95,6 +99,21 @@ def test_claims_are_marked_in_the_text_and_each_opens_its_evidence(workbench, te
     assert marked(app, "quoted") == ["The fee is due within thirty days."]
     assert "by its own word" in words(app)
     assert "Accept" in [button.label for button in app.button]
+
+
+def test_a_prompt_is_copied_by_a_button_and_the_pasted_reply_says_what_it_found(workbench, terms, agreeable_llm):
+    workbench.llm.connect(None)
+    workbench.verify("**Short answer:** the fee is due within thirty days.", case="acme")
+    app = press(open_page("review", case="acme"), "Copy a prompt")
+    [copied] = components(app, "copy")
+    [task] = re.findall(r"=== Task (T\w{10})", copied["text"])
+    result = workbench.results.get(
+        pasting.with_reply(workbench, app.query_params["result"], json.dumps({"replies": {task: AGREES}}))
+    )
+    assert result.title == "Short answer: the fee is due within thirty days."
+    assert "**An LLM suggests that it is supported:** It says so." in words(
+        open_page("review", case="acme", result=result.id)
+    )
 
 
 def test_without_a_model_nothing_is_called_supported_and_citations_are_still_looked_up(workbench, terms):

@@ -17,6 +17,7 @@ from workbench.reading.files import read_file
 from workbench.results.memo import Fallback
 from workbench.settings.claims import ExtractionMode
 from workbench.settings.reading import ReadingSettings
+from workbench.text.markdown import first_line
 
 # About 150 pages, and most of an hour's judging on a laptop.
 LONGEST_MEMO = 500_000
@@ -44,8 +45,7 @@ class MemoInput:
 
     @property
     def title(self) -> str:
-        """Its first line."""
-        return self.text.strip("\ufeff#* \t\r\n").partition("\n")[0].strip("* \r")
+        return first_line(self.text)
 
 
 def memo_text(upload: Upload, limits: ReadingSettings, progress: Progress = silent) -> str:

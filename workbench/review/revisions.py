@@ -142,7 +142,11 @@ def _change(
 
 
 def _changed_words(old: index.Placed, new: index.Placed, passages: Passages) -> tuple[ChangedWords, ...]:
-    before, after = _texts(old, passages), _texts(new, passages)
+    cited_before, cited_after = ({place.where for place in side.places} for side in (old, new))
+    before, after = _texts(old, cited_after, passages), _texts(new, cited_before, passages)
+    # A provision that only one side cites has not changed, though all its words are gone or new.
+    remarks = dict.fromkeys(cited_after - cited_before, " (newly cited)")
+    remarks |= dict.fromkeys(cited_before - cited_after, " (no longer cited)")
     found = []
     for where in after | before:
         was, now = before.get(where, []), after.get(where, [])
@@ -152,11 +156,11 @@ def _changed_words(old: index.Placed, new: index.Placed, passages: Passages) -> 
         for old_text, new_text in zip_longest(gone, come):
             runs = word_diff(old_text or "", new_text or "")
             if any(run.change is not Change.SAME for run in runs):
-                found.append(ChangedWords(where=where, words=runs))
+                found.append(ChangedWords(where=where + remarks.get(where, ""), words=runs))
     return tuple(found)
 
 
-def _texts(found: index.Placed, passages: Passages) -> dict[str, list[str | None]]:
+def _texts(found: index.Placed, cited_by_other: set[str], passages: Passages) -> dict[str, list[str | None]]:
     """None stands for the words of a withheld document."""
     summary = found.subject.summary
     texts: dict[str, list[str | None]] = {f"The {summary.kind} itself": [summary.text]}
@@ -164,8 +168,9 @@ def _texts(found: index.Placed, passages: Passages) -> dict[str, list[str | None
     for place in found.places:
         withheld = passages.document(place.span.document_id).withheld
         texts.setdefault(place.where, []).append(None if withheld else passages.words(place.span))
-        around = texts.setdefault(f"{place.where}: its definitions and qualifiers", [])
-        around += [None] if withheld else passages.surroundings(place)
+        if place.where in cited_by_other:
+            around = texts.setdefault(f"{place.where}: its definitions and qualifiers", [])
+            around += [None] if withheld else passages.surroundings(place)
     return texts
 
 

@@ -17,3 +17,8 @@ _SPECIAL = re.compile(
 def literal(text: str) -> str:
     """Markdown that shows the text as it is, on one line."""
     return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def first_line(markdown: str) -> str:
+    """Without the marks of a heading or of bold type, to serve as a title."""
+    return markdown.strip("\ufeff#* \t\r\n").partition("\n")[0].replace("**", "").strip("* \r")

@@ -28,6 +28,15 @@ def mount(name: str, data: Record, *, key: str, on_pick: Callable[[str], None] |
     component(key=key, data=data.model_dump(mode="json"), on_picked_change=picked)
 
 
+class _Copyable(Record):
+    label: str
+    text: str
+
+
+def show_copy_button(label: str, text: str, *, key: str) -> None:
+    mount("copy", _Copyable(label=label, text=text), key=f"copy-{key}")
+
+
 def load_library(script: Path) -> None:
     """Runs a script, and then tells the page with the event `library`.
 

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from workbench.results.verification import JudgedBy, JudgedClaim, Wording
+from workbench.results.verification import JudgedBy, JudgedClaim, Label, Wording
 from workbench.ui.cards import Badge, Tone, badge
 from workbench.ui.source import may_show
 from workbench.ui.text import plain, show_caution
+from workbench.ui.titles import Titles
 
 SUGGESTIONS = {
     Wording.NOT_CHECKED: Badge(sign="?", words="Not checked", tone=Tone.ORANGE),
@@ -23,7 +24,7 @@ MOST_CONFIDENCE = 0.99
 _RESTRICTED = "Its reasons are not shown, since a source has been restricted."
 _SPEAKERS = {
     JudgedBy.NLI: "A model suggests",
-    JudgedBy.LLM: "The connected LLM suggests",
+    JudgedBy.LLM: "An LLM suggests",
     JudgedBy.RULES: "Fixed rules suggest",
     JudgedBy.NOBODY: "Support",
 }
@@ -45,10 +46,13 @@ def show_suggestion(claim: JudgedClaim, *, bare: bool = False) -> None:
         JudgedBy.NLI: f"confidence {min(claim.confidence, MOST_CONFIDENCE):.0%}",
         JudgedBy.LLM: f"{claim.confidence:.0%} sure, by its own word",
     }.get(claim.judged_by)
-    speaker = f":material/smart_toy: **{_SPEAKERS.get(claim.judged_by, 'The check suggests')}:**"
+    # An LLM's support is marked as unsure, which alone would not tell what it said.
+    supported = " that it is supported" * (claim.judged_by is JudgedBy.LLM and claim.label is Label.SUPPORTED)
+    speaker = f":material/smart_toy: **{_SPEAKERS.get(claim.judged_by, 'The check suggests')}{supported}:**"
     sure = f":gray[:small[{confidence}]]" if confidence else ""
-    told = may_show(piece.span.document_id for piece in claim.evidence if piece.span)
-    reason = plain(claim.rationale) if told else _RESTRICTED
+    cited = {piece.span.document_id for piece in claim.evidence if piece.span}
+    rationale = claim.rationale.removeprefix("The LLM's reason: ")
+    reason = plain(Titles.of(cited).told(rationale)) if may_show(cited) else _RESTRICTED
     if bare:
         st.markdown(f"{speaker} {reason} {sure}")
     else:

@@ -57,7 +57,7 @@ class PastedChat(ChatClient):
         asked = "\n\n".join(message["content"] for message in request["messages"])
         if (text := self._replies.get(id_ := f"T{digest(asked)[:10]}")) is None:
             self.waiting[id_] = asked
-            raise RequestError("No reply was pasted for them yet.")
+            raise RequestError("No reply was pasted for them yet: the next copied prompt asks about them.")
         self.answered[id_] = text
         yield text
         return Reply(text=text, finish=Finish.STOP, usage=Usage(), model=PASTED)

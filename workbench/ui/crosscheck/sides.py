@@ -18,7 +18,7 @@ _BASES = {
     Basis.RULE: "Code held a rule against a fact. That the rule applies to it is a model’s opinion",
     Basis.NLI: "A model on this machine read the two statements",
     Basis.REVIEWER: "It follows an earlier decision on the same words, and still needs yours",
-    Basis.LLM: "The connected LLM read the two statements",
+    Basis.LLM: "An LLM read the two statements",
 }
 
 

@@ -10,6 +10,7 @@ from workbench.ui.deciding import states
 from workbench.ui.marked import show_diff
 from workbench.ui.served import workbench
 from workbench.ui.text import moment, plain, shortened
+from workbench.ui.titles import Titles
 
 CHANGES_A_PAGE = 5
 _MOVEMENTS = {Movement.CHANGED: "changed", Movement.ADDED: "is new", Movement.REMOVED: "is gone"}
@@ -31,10 +32,10 @@ def show_changes(result: Result) -> None:
     page = st.pagination(pages, key=f"changes-{result.id}") if pages > 1 else 1
     for change in moved[(page - 1) * CHANGES_A_PAGE : page * CHANGES_A_PAGE]:
         with st.container(border=True):
-            _show_change(change)
+            _show_change(change, Titles.in_case(result.case))
 
 
-def _show_change(change: ItemChange) -> None:
+def _show_change(change: ItemChange, titles: Titles) -> None:
     about, words = st.columns([2, 3], gap="medium")
     with about.container(gap="xsmall"):
         if summary := change.after or change.before:
@@ -47,7 +48,7 @@ def _show_change(change: ItemChange) -> None:
             st.markdown(f":gray[{decision.words} by {plain(decision.reviewer)} before.] {fate}")
     with words.container(gap="xsmall"):
         for number, changed in enumerate(change.words):
-            st.markdown(f":material/description: **{plain(changed.where)}**")
+            st.markdown(f":material/description: **{plain(titles.told(changed.where))}**")
             show_diff(
                 changed.words, removed="only before", added="only after", key=f"changed-{change.item_id}-{number}"
             )

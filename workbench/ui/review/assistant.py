@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from workbench.documents import Record
 from workbench.graph import corrections as of_graph
 from workbench.graph.authoring import json_schema
 from workbench.library.cases import Case
@@ -10,22 +9,13 @@ from workbench.memos import corrections as of_memo
 from workbench.results.graph import Report
 from workbench.results.memo import Memo
 from workbench.review.records import Action
-from workbench.ui.components import mount
+from workbench.ui.components import show_copy_button
 from workbench.ui.deciding import decision_marks
 from workbench.ui.deciding.refusals import refusals_shown
 from workbench.ui.served import workbench
 from workbench.ui.source import may_show
 
 LONGEST_QUESTION = 1000
-
-
-class _Copyable(Record):
-    label: str
-    text: str
-
-
-def show_copy_button(label: str, text: str, *, key: str) -> None:
-    mount("copy", _Copyable(label=label, text=text), key=f"copy-{key}")
 
 
 def show_guide(case: Case) -> None:

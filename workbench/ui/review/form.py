@@ -19,6 +19,7 @@ from workbench.text.counting import counted
 from workbench.text.hashing import derived_id
 from workbench.ui import address
 from workbench.ui.checks import documents_input, show_downloads_needed
+from workbench.ui.components import show_copy_button
 from workbench.ui.deciding.refusals import told
 from workbench.ui.fields import largest_upload
 from workbench.ui.review import assistant
@@ -72,7 +73,7 @@ def _show_fault(draft: Draft) -> None:
         show_fault(fault)
     if details := draft["details"]:
         message = f"Your claim graph could not be read. Mend this, and send the whole graph again.\n\n{details}"
-        assistant.show_copy_button("Copy the request to mend it", message, key="mend")
+        show_copy_button("Copy the request to mend it", message, key="mend")
         st.expander("Details", type="compact").code(details, language=None, wrap_lines=True)
 
 

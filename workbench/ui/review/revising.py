@@ -12,6 +12,7 @@ from workbench.models.download import find
 from workbench.results.graph import Report
 from workbench.results.stored import ResultKind
 from workbench.settings.judge import Strategy
+from workbench.text.markdown import first_line
 from workbench.ui import address
 from workbench.ui.served import jobs, workbench
 from workbench.ui.text import shortened
@@ -60,8 +61,7 @@ def revise_graph(report: Report, graph: Mapping[str, Any]) -> Report:
 
 def start_memo(case: Case, text: Any, **options: Any) -> Job:
     """`text` is a memo, or a list of claims."""
-    first_line = "".join(text[:200]).strip().partition("\n")[0].strip("#* ")
-    title = f"Checking “{shortened(first_line, 70)}”"
+    title = f"Checking “{shortened(first_line(''.join(text[:200])), 70)}”"
     return jobs().submit(JobKind.VERIFY, title, case=case.name, text_or_list_of_claims=text, **options)
 
 
