@@ -96,6 +96,7 @@ def test_what_page_one_only_counts_is_listed_after_it(workbench, reviews, act):
         due = f"2031-03-0{number}"
         reviews.decide(CASE, item.id, "ask_for_more", "Reviewer A", f"Send {number}.", seen=item.seen, due=due)
     first, rest = word_pages(unzipped(reviews.export(CASE).data)["report.docx"])
+    assert "ACT, Article 1(1) [D1]. Gap 1." in first
     overflow = rest.partition("Summary")[0]
     for words in ("Gap 6. Rated high", "Send 5. Reviewer A 5 March 2031", "Send 6. Reviewer A 6 March 2031"):
         assert (words in first, words in overflow) == (False, True)

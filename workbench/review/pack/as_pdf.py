@@ -101,7 +101,7 @@ class _Typesetter:
                 f"This PDF’s font lacks {counted(len(self._coded), 'character')} of the text. Each stands as its "
                 f"Unicode number, such as {code_of(min(self._coded))}. The file report.html shows them as written."
             )
-            head.append(self._paragraph(text(faint(notice)), ParagraphStyle("notice", _CELL, spaceAfter=8)))
+            page.append(self._paragraph(text(faint(notice)), ParagraphStyle("notice", _CELL, spaceBefore=16)))
         margins = dict.fromkeys(("leftMargin", "rightMargin"), MARGIN - FRAME_PADDING)
         document = _Outlined(
             file,

@@ -23,8 +23,7 @@ _TONES = {Verdict.APPROVED: Tone.GOOD, Verdict.WITH_CONDITIONS: Tone.DOUBTFUL, V
 _KINDS = (ItemKind.OWN_FINDING, ItemKind.CELL, ItemKind.REQUIREMENT, ItemKind.FINDING)
 # A rejected statement must not read as true, nor a graph's "Conclusion K1" as the reviewer's.
 _LEAD_INS = dict.fromkeys((ItemKind.CONCLUSION, ItemKind.CLAIM, ItemKind.FACT), "It was claimed: ") | {
-    ItemKind.ASSUMPTION: "It was assumed: ",
-    ItemKind.OWN_FINDING: "",
+    ItemKind.ASSUMPTION: "It was assumed: "
 }
 
 
@@ -133,11 +132,13 @@ def _gap_table(gaps: Sequence[Line]) -> list[Table]:
 
 def _named(line: Line) -> Text:
     summary = line.subject.summary
-    label = _LEAD_INS.get(summary.kind, f"{shortened(summary.label, LONGEST_ROW // 2)}. ")
+    # A reviewer's words seldom say whose contract they are about.
+    name = "; ".join(each.where for each in line.excerpts) if summary.kind is ItemKind.OWN_FINDING else summary.label
+    label = _LEAD_INS.get(summary.kind, f"{shortened(name, LONGEST_ROW)}. " * bool(name))
     settled = summary.is_gap(line.action) and line.action is not Action.ASK_FOR_MORE
     note = line.decision.note if line.decision and settled else ""
     why = f"\n{shortened(note, LONGEST_ROW)}" if note else ""
-    return text(strong(label), shortened(summary.brief, LONGEST_ROW if label else 2 * LONGEST_ROW), faint(why))
+    return text(strong(label), shortened(summary.brief, 2 * LONGEST_ROW - len(label)), faint(why))
 
 
 def _verdict(line: Line) -> Text:

@@ -244,7 +244,7 @@ def _not_checked(dossier: Dossier) -> list[Table]:
 
 
 def models(dossier: Dossier) -> list[tuple[str, str]]:
-    used = _in_checks(((f"Model {name}", check) for check in dossier.checks for name in check.models), dossier)
+    used = _in_checks(((f"Model: {name}", check) for check in dossier.checks for name in check.models), dossier)
     return used + _in_checks((("No model", check) for check in dossier.checks if not check.models), dossier)
 
 
