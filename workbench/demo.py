@@ -30,6 +30,7 @@ FILTER = "Which arrangements have a residual risk of 15 or higher?"
 QUESTIONS = (LOOKUP, SUM, RULE, FILTER)
 # The policy's required contract terms, and the document that is to meet them, with its supplier.
 REQUIREMENTS, CONTRACT, SUPPLIER = "outsourcing-policy:cl_3", "cloud-agreement", "Nimbrel"
+REGISTER = "risk-register"
 
 _COPY = re.compile(rf"{CASE}(?: copy \d+)?")
 _TAKEN = "demo.taken"

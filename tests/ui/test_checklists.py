@@ -31,6 +31,12 @@ def test_it_opens_at_the_worst_suppliers_worst_cell_and_the_arrows_move_on(compa
     assert suppliers(page(show="worst")) == ["contract"]
 
 
+def test_a_finding_of_her_own_starts_in_the_open_suppliers_document(compared, on_one_page):
+    checklist = compared.checklist()
+    app = press(page(result=checklist.id), "Write a finding")
+    assert app.query_params["document"] == checklist.rows[1].cells[0].document_id
+
+
 def test_the_likeliest_clause_stands_above_the_decision_and_another_joins_it_once_picked(compared):
     def above_the_decision(app):
         drawn = [each.value for each in app.markdown]

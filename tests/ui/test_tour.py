@@ -52,7 +52,7 @@ def test_each_stop_leads_to_what_it_tells_of(workbench, visited):
     assert (opened(picture)[1].state, opened(figure)[1].state) == (State.MISQUOTED, State.FIGURE)
     board = Board(workbench.cases)
     assert (board.get(answer["job"]).kind, board.get(answer["job"]).title) == (JobKind.ASK, demo.SUM)
-    assert len(board.get(contradiction["job"]).arguments["document_ids"]) == 4
+    assert len(board.get(contradiction["job"]).arguments["document_ids"]) == 3
     assert board.get(checklist["job"]).kind is JobKind.CHECKLIST
     assert list(board.get(checklist["job"]).arguments["suppliers"]) == ["Nimbrel"]
     assert pack["part"] == "sign"

@@ -44,6 +44,9 @@ from workbench.review.known_findings import with_known_ids
 from workbench.review.staleness import Versions
 from workbench.settings.graph import OWN_GRAPHS, GraphSettings
 
+# Of a checklist's suppliers in its title. Longer ones would push the checklist's own name out of sight.
+LONGEST_NAMES = 40
+
 
 @dataclass(frozen=True)
 class Runs:
@@ -134,7 +137,9 @@ class Runs:
         wanted = self.lookups.requirements(request.requirements, case)
         columns = self.lookups.suppliers(request.document_ids, request.suppliers, case)
         checklist = self.checks.checklist_checker().check(wanted, columns, request.left_out, progress, on_cell)
-        title = f"{', '.join(columns) if len(columns) <= 3 else f'{len(columns)} suppliers'} against {wanted.title}"
+        named = ", ".join(columns)
+        suppliers = named if len(columns) == 1 or len(named) <= LONGEST_NAMES else f"{len(columns)} suppliers"
+        title = f"{suppliers} against {wanted.title}"
         return self.results.keep(
             self.cases.get(case), ResultKind.CHECKLIST, checklist, title=title, request=request, revises=revises
         )

@@ -16,7 +16,6 @@ from workbench.jobs.board import Job, JobKind
 from workbench.library.cases import Case
 from workbench.library.results import Result
 from workbench.models.download import find
-from workbench.results.crosscheck import CrossCheck, FindingKind
 from workbench.results.stored import ResultKind
 from workbench.ui import address
 from workbench.ui.checks import usable
@@ -56,20 +55,13 @@ def _to_answer(case: Case, number: str) -> NoReturn:
 
 def _to_contradiction(case: Case, number: str) -> NoReturn:
     if found := _latest(case, ResultKind.CROSS_CHECK):
-        open_result(found, item=_on_subcontracting(found), tour=number)
+        open_result(found, tour=number)
     address.go("cross-check", case=case.name, job=_cross_check(case).id, tour=number)
 
 
-def _on_subcontracting(result: Result) -> str | None:
-    """The finding on the clause that the tour began with, if the cross-check came upon it."""
-    for finding in () if result.blanked else workbench().results.body(result, CrossCheck).findings:
-        if finding.kind is FindingKind.CONTRADICTION and "subcontractors" in finding.a.quote + finding.b.quote:
-            return finding.id
-    return None
-
-
 def _cross_check(case: Case) -> Job:
-    ids = [version.id for version in usable(case).values() if version.case]
+    # With the register too, it takes longer than the tour and runs out of its budget of pairs.
+    ids = [version.id for version in usable(case).values() if version.case and version.name != demo.REGISTER]
     return _job(case, JobKind.CROSS_CHECK, "Cross-check of the demo", document_ids=ids)
 
 

@@ -12,6 +12,7 @@ from workbench.ui.checklists.heat_map import BADGES
 from workbench.ui.crosscheck.sides import basis_in_words, headline, show_side
 from workbench.ui.deciding import show_decision
 from workbench.ui.fields import why_read_only
+from workbench.ui.own_findings.form import show_offer
 from workbench.ui.own_findings.selecting import passage_input
 from workbench.ui.served import workbench
 from workbench.ui.text import moment, plain, show_caution
@@ -25,9 +26,10 @@ def show_cell(column: GridColumn, cell: GridCell, label: str) -> None:
     found, requirement = cell.found, cell.row.requirement
     titles = Titles.of(column.supplier.document_ids)
     with st.container(gap="xsmall"):
-        st.markdown(
-            f":gray[:small[**{plain(column.supplier.name)}** · {plain(label)}]]  \n**{plain(requirement.text)}**"
-        )
+        with st.container(horizontal=True, wrap=False):
+            place = f":gray[:small[**{plain(column.supplier.name)}** · {plain(label)}]]"
+            st.markdown(f"{place}  \n**{plain(requirement.text)}**", width="stretch")
+            show_offer(workbench().cases.get(column.result.case), quiet=True, document=found.document_id)
         st.markdown(
             f"{badge(BADGES[Standing(found.outcome.capitalize())])} {plain(headline(found.explanation, titles))}"
         )

@@ -137,6 +137,8 @@ def _choose_documents(names: Mapping[str, str], counts: Counter[Pair], between: 
 
 
 def _headline(finding: Finding, titles: Titles, *, with_subject: bool = True) -> str:
+    """A subject that is only a clause's opening words would be repeated by what follows."""
+    with_subject = with_subject and not finding.subject.endswith("…")
     said = finding.explanation if with_subject else finding.explanation.removeprefix(f"{finding.subject}: ")
     return headline(said, titles)
 
