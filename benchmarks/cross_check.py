@@ -1,35 +1,28 @@
 """Measures the cross-check: what it finds in labelled bundles, and what it costs.
 
-    python benchmarks/cross_check.py --data DIR [quality|speed|scale|editions|checklists]...
+    python -m benchmarks.cross_check --data DIR [quality|speed|editions|checklists]...
 
 DIR holds `bundles/`, `files/` and `law/`. Times are CPU seconds, with the models already loaded.
 """
 
 import argparse
 import json
-import resource
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from benchmarks.plain import Plain, load_plain_models
 from workbench import Workbench
-from workbench.claims import statements
 from workbench.results.checklist import Outcome
 from workbench.results.crosscheck import Finding, FindingKind, Side
 from workbench.text.stems import words
 
 OWN_BUNDLES = Path(__file__).resolve().parents[1] / "tests" / "crosscheck" / "data"
-DORA, NIS2 = "dora.32022R2554.oj.en.xhtml", "nis2.32022L2555.oj.en.xhtml"
 AI_ACT = "aiact.32024R1689.oj.en.xhtml", "aiact.02024R1689-20260727.cons.en.xhtml"
-# The plain pipeline: each sentence's three nearest in the other document, read by the stock NLI model.
-PLAIN_NEAREST, PLAIN_COSINE = 3, 0.4
 
 
 @contextmanager
@@ -82,43 +75,14 @@ def quality(data: Path) -> None:
 
 
 def speed(data: Path) -> None:
-    from sentence_transformers import CrossEncoder
-
+    load_plain_models()
     spent: Counter[str] = Counter()
     for bundle in bundles_in(data / "bundles"):
-        with opened(*documents_of(bundle)) as (workbench, ids):
-            folder = workbench.models.folder(workbench.settings.models.nli)
-            stock = CrossEncoder(str(folder), model_kwargs={"dtype": "float32"})
-            spent["plain pipeline"] += timed(plain_pipeline, workbench, ids, stock)[1]
+        files, baseline = documents_of(bundle), Plain()
+        spent["plain pipeline"] += timed(baseline.cross_check, [baseline.add(file).id for file in files])[1]
+        with opened(*files) as (workbench, ids):
             spent["cross-check"] += timed(workbench.cross_check, ids)[1]
     print("; ".join(f"{name}: {seconds:.1f} s" for name, seconds in spent.items()))
-
-
-def plain_pipeline(workbench: Workbench, ids: list[str], stock: Any) -> None:
-    texts = [[each.quote for each in statements(workbench.read(id_))] for id_ in ids]
-    embedded = [(each, workbench.models.embed(each)) for each in texts]
-    pairs = [
-        (theirs[at], text)
-        for (mine, vectors), (theirs, others) in combinations(embedded, 2)
-        for text, row in zip(mine, vectors @ others.T, strict=True)
-        for at in np.argsort(-row)[:PLAIN_NEAREST]
-        if row[at] > PLAIN_COSINE
-    ]
-    stock.predict(pairs, batch_size=8, show_progress_bar=False)
-
-
-def scale(data: Path) -> None:
-    with opened(data / "law" / DORA, data / "law" / NIS2) as (workbench, ids), tempfile.TemporaryDirectory() as folder:
-        tenths = []
-        for id_ in ids:
-            reading, file = workbench.read(id_), Path(folder) / f"tenth-{len(tenths)}.txt"
-            file.write_text("\n\n".join(each.text for each in statements(reading)[::10]), encoding="utf-8")
-            tenths.append(workbench.add(file, extract_claims=False).id)
-        for name, chosen in (("a tenth of each", tenths), ("DORA against NIS2", ids)):
-            check, seconds = timed(workbench.cross_check, chosen)
-            print(f"{name}: {seconds:.1f} s. {check.summary} {' '.join(check.not_examined)}")
-        show(check.findings)
-    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")
 
 
 def editions(data: Path) -> None:
@@ -162,7 +126,7 @@ def load_models() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (quality, speed, scale, editions, checklists)}
+    parts = {part.__name__: part for part in (quality, speed, editions, checklists)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")

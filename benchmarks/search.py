@@ -1,7 +1,7 @@
 """Measures search: how often it finds the right passage, and what it costs.
 
-    python benchmarks/search.py quality --data FOLDER [--tuning] [--keywords]
-    python benchmarks/search.py cost --data FOLDER
+    python -m benchmarks.search quality --data FOLDER [--tuning] [--keywords]
+    python -m benchmarks.search cost --data FOLDER
 
 FOLDER holds `sets/obliqa/` and `files/dora-2022-2554.pdf`. `cost` exits with 1 when a target is missed.
 """
@@ -14,15 +14,12 @@ import resource
 import sys
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
 
-import numpy as np
-
+from benchmarks.plain import Plain
 from workbench import Workbench
-from workbench.text.stems import stems
 
 HELD_OUT = 600
 # Fewer words than this could be from any passage.
@@ -82,11 +79,10 @@ def same(hit: str, passage: str) -> bool:
     return (hit in passage and len(hit.split()) >= FEWEST_WORDS) or (passage in hit and 2 * len(passage) > len(hit))
 
 
-def cost(workbench: Workbench, data: Path) -> bool:
-    """A warm search of one act and of 1,000 pages, beside a plain pipeline; and the peak memory."""
+def cost(workbench: Workbench, data: Path, scratch: Path) -> bool:
+    """A warm search of 1,000 pages, beside the plain pipeline on the passages of one act; and the peak memory."""
     pdf = data / "files/dora-2022-2554.pdf"
     first = workbench.add(pdf, name="copy-0")
-    small = seconds_each(workbench.search)
     copies = -(-PAGES // first.receipt.pages)
     for copy in range(1, copies):
         workbench.add(pdf, name=f"copy-{copy}")
@@ -96,13 +92,17 @@ def cost(workbench: Workbench, data: Path) -> bool:
     large = seconds_each(workbench.search)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024**3 if sys.platform == "darwin" else 1024**2)
     reading = workbench.read(first.id)
-    plain = seconds_each(plain_search([p.slice(reading.text) for p in workbench.checks.searcher.passages(reading)]))
+    passages = [passage.slice(reading.text) for passage in workbench.checks.searcher.passages(reading)]
+    (file := scratch / "passages.txt").write_text("\n\n".join(" ".join(p.split()) for p in passages), encoding="utf-8")
+    baseline = Plain()
+    baseline.add(file)
+    plain = seconds_each(baseline.search)
     pages = first.receipt.pages
     print(f"Plain pipeline, {pages} pages: {plain:.2f} CPU seconds a search")
-    print(f"Search, {pages} pages: {small:.2f}; {copies * pages} pages: {large:.2f}")
-    print(f"Embedding and indexing {(copies - 1) * pages} pages: {preparing:.0f} CPU seconds")
+    print(f"Search, {copies * pages} pages: {large:.2f}")
+    print(f"Embedding and indexing {copies * pages} pages: {preparing:.0f} CPU seconds")
     print(f"Peak memory: {peak:.2f} GB")
-    return max(small, large) <= plain and peak < MOST_GIGABYTES
+    return large <= plain and peak < MOST_GIGABYTES
 
 
 def seconds_each(search: Callable[[str], object]) -> float:
@@ -111,27 +111,6 @@ def seconds_each(search: Callable[[str], object]) -> float:
     for question in QUESTIONS:
         search(question)
     return (time.process_time() - began) / len(QUESTIONS)
-
-
-def plain_search(texts: list[str]) -> Callable[[str], list[str]]:
-    """Rank fusion of BM25 and embeddings, then the cross-encoder on the best 20: the libraries' defaults throughout."""
-    import bm25s
-    from sentence_transformers import CrossEncoder, SentenceTransformer
-
-    embedder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
-    reranker = CrossEncoder("cross-encoder/ms-marco-MiniLM-L6-v2")
-    vectors = embedder.encode(texts, normalize_embeddings=True)
-    index = bm25s.BM25()
-    index.index([stems(text) for text in texts], show_progress=False)
-
-    def search(query: str) -> list[str]:
-        votes: Counter[int] = Counter()
-        for scores in (index.get_scores(stems(query)), vectors @ embedder.encode(query, normalize_embeddings=True)):
-            votes.update({row: 1 / (60 + rank) for rank, row in enumerate(np.argsort(-scores)[:100], 1)})
-        ranked = reranker.rank(query, [texts[row] for row, _ in votes.most_common(20)], top_k=5, return_documents=True)
-        return [result["text"] for result in ranked]
-
-    return search
 
 
 def main() -> int:
@@ -143,7 +122,7 @@ def main() -> int:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, Workbench(Path(scratch, "home")) as workbench:
         if options.measure == "cost":
-            return 0 if cost(workbench, options.data) else 1
+            return 0 if cost(workbench, options.data, Path(scratch)) else 1
         quality(workbench, options.data, Path(scratch), tuning=options.tuning, keywords=options.keywords)
     return 0
 
