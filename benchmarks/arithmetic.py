@@ -15,18 +15,17 @@ import re
 import time
 from collections import Counter
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from workbench import Workbench
 from workbench.ask.tables import from_tables
-from workbench.ask.working import work_out
 from workbench.documents import Reading
 from workbench.evidence import Finder
-from workbench.judge import Judge
 from workbench.models.local import LocalModels
-from workbench.models.nli import Nli
 from workbench.reading.files import read_file
+from workbench.results.answer import Answer
 from workbench.results.working import Working
-from workbench.settings.judge import JudgeSettings
 from workbench.settings.models import ModelSettings
 from workbench.settings.reading import ReadingSettings
 from workbench.text.arithmetic import find_calculations
@@ -103,33 +102,35 @@ def tatqa(folder: Path, part: str, finder: Finder, show_misses: bool) -> None:
         print(f"{name}: {len(chosen)} questions, {worked} worked out, {right} of them right; {each:.1f} CPU ms each")
 
 
-def fits_bundle(working: Working | None, case: Case) -> bool:
-    if working is None or case["type"] in ("lookup", "unanswerable"):
-        return working is None and case["type"] in ("lookup", "unanswerable")
+def outcome(answer: Answer, case: Case) -> str:
+    steps = answer.proof.steps if answer.proof else ()
+    verdicts = [step.verdict for step in steps if step.kind == "rule"]
+    results = [abs(float(step.recomputed or 0)) for step in steps if step.kind == "computed"]
+    is_worked_out = answer.answered and bool(verdicts or results)
+    if case["type"] in ("lookup", "unanswerable"):
+        return "others worked out" if is_worked_out else "others left alone"
     if case["type"] == "rule":
-        return [rule.verdict for rule in working.rules[:1]] == [case["verdict"]]
-    if case["type"] == "register":
+        fits = verdicts[:1] == [case["verdict"]]
+    elif case["type"] == "register":
         shape = re.sub(r"\d+", r"\\d+", re.escape(case["answer_all"][0]))
-        return set(re.findall(shape, said(working))) == set(case["answer_all"])
-    wanted = float(case["answer_contains"][0].replace(",", ""))
-    return [abs(float(step.result)) for step in working.computed[-1:]] == [wanted]
+        fits = set(re.findall(shape, answer.answer)) == set(case["answer_all"])
+    else:
+        fits = results[-1:] == [float(case["answer_contains"][0].replace(",", ""))]
+    return "right" if fits else "wrong" if is_worked_out else "declined or quoted"
 
 
-def bundles(folder: Path, models: LocalModels, judge: Judge, show_misses: bool) -> None:
+def bundles(folder: Path, show_misses: bool) -> None:
     for bundle in sorted(path for path in folder.iterdir() if path.is_dir()):
-        files = sorted(path for path in bundle.iterdir() if path.suffix != ".jsonl")
-        readings = [read(path.read_bytes(), path.name, str(path)) for path in files]
         tally: Counter[str] = Counter()
-        for case in lines(bundle / "questions.jsonl"):
-            working = work_out(case["question"], readings, models, judge)
-            fits = fits_bundle(working, case)
-            if case["type"] in ("lookup", "unanswerable"):
-                tally["others left alone" if fits else "others worked out"] += 1
-            else:
-                tally["right" if fits else "wrong" if working else "declined"] += 1
-            if show_misses and not fits:
-                print(case["type"], case["question"], said(working), sep=" | ")
-        print(f"{bundle.name}:", ", ".join(f"{count} {outcome}" for outcome, count in sorted(tally.items())))
+        with TemporaryDirectory() as home, Workbench(home) as workbench:
+            for path in sorted(path for path in bundle.iterdir() if path.suffix != ".jsonl"):
+                workbench.add(path)
+            for case in lines(bundle / "questions.jsonl"):
+                answer = workbench.ask(case["question"])
+                tally[found := outcome(answer, case)] += 1
+                if show_misses and found not in ("right", "others left alone"):
+                    print(found, case["type"], case["question"], answer.answer, sep=" | ")
+        print(f"{bundle.name}:", ", ".join(f"{count} {name}" for name, count in sorted(tally.items())))
 
 
 def parser_speed() -> None:
@@ -149,16 +150,14 @@ def main() -> None:
     parser.add_argument("--part", choices=("tuning", "report"), default="report")
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
-    models = LocalModels(ModelSettings())
-    judge = Judge(Finder(models, MemoryStore()), Nli(models), JudgeSettings())
     if options.set == "parser":
         parser_speed()
     elif options.data is None:
         parser.error("--data is required for this set")
     elif options.set == "tatqa":
-        tatqa(options.data, options.part, judge.finder, options.misses)
+        tatqa(options.data, options.part, Finder(LocalModels(ModelSettings()), MemoryStore()), options.misses)
     else:
-        bundles(options.data, models, judge, options.misses)
+        bundles(options.data, options.misses)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ import hashlib
 import json
 import random
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -19,6 +18,8 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit, logit
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
@@ -31,20 +32,23 @@ from benchmarks.training.fit_clause_types import HELD_OUT_TYPES, without_wording
 from benchmarks.training.fit_ranker import fit
 from benchmarks.training.type_examples import contracts, written
 from workbench.ask import fitted
-from workbench.ask.fitted import WEIGHTS, WordWeights
-from workbench.ask.form import AUXILIARIES, LONGEST_SUBJECT, Form, kind_features, subject_features
+from workbench.ask.entailment import Signals, probed
+from workbench.ask.fitted import WEIGHTS, WordWeights, word_features
+from workbench.ask.form import AUXILIARIES, LONGEST_SUBJECT, Form, act_features, kind_features, subject_features
 from workbench.ask.lookup import Candidate, Lookup
+from workbench.ask.lookup.answering import answer_signals, encoding_of, leading
 from workbench.ask.lookup.candidates import ranked
-from workbench.ask.lookup.choosing import answer_signals, checking_signals, is_checked
-from workbench.ask.working.events import deed_features
 from workbench.documents import Reading, Record
 from workbench.evidence import Finder
-from workbench.evidence.clause_types import ClauseTypes, fitted_types
-from workbench.models.linear import Linear
+from workbench.evidence.clause_types import fitted_types
+from workbench.judge import Judge
+from workbench.models.linear import Linear, log_odds, read_weights
 from workbench.models.nli import Nli
+from workbench.settings.judge import JudgeSettings
 from workbench.settings.models import ModelSettings
 
 LENDING = HERE.parents[1] / "tests/ask/data/lending/questions.jsonl"
+RECORDS = "records/*/questions.jsonl"
 CLAPNQ, LAY_WORDS, LEGAL_WORDS = "clapnq", "lay words", "legal words"
 # The last in the order of their hashes, so that the others can measure.
 FROM_CLAPNQ = 100
@@ -68,6 +72,12 @@ RANKING = (
 )
 # Asked for a usual clause that it lacks, a contract offers a neighbour, which a reviewer easily takes for the answer.
 NEAR_MISS_WEIGHT = 2.5
+# About one in four clauses that are read answers. These log-odds make the chance read as if half of them did.
+EVEN_ODDS = 1.1
+# Not so for a usual clause, which is asked of every contract, nor for short texts, of which half did answer.
+UNEVEN = ("usual", "short_text")
+# A thousand hidden states would fit a few thousand examples by heart.
+PROBE_STRENGTH = 0.003
 SMALLEST_WEIGHT = 0.05
 
 
@@ -79,7 +89,6 @@ class Case:
     readings: Callable[[], Sequence[Reading]]
     answerable: bool
     is_right: Callable[[Candidate], bool] = lambda candidate: False
-    answer: str = ""
 
 
 def lines(file: Path) -> list[dict]:
@@ -88,8 +97,7 @@ def lines(file: Path) -> list[dict]:
 
 def write(name: str, model: Record) -> None:
     (WEIGHTS / f"{name}.json").write_text(model.model_dump_json() + "\n", encoding="utf-8")
-    fitted.linear.cache_clear()
-    fitted.word_weights.cache_clear()
+    read_weights.cache_clear()
 
 
 def word_model(rows: list[list[str]], labels: list, groups: list, strength: float) -> tuple[dict, list, np.ndarray]:
@@ -104,7 +112,8 @@ def word_model(rows: list[list[str]], labels: list, groups: list, strength: floa
 
 
 def fit_forms(data: Path) -> None:
-    asked = [*lines(HERE / "questions/kinds.jsonl"), *lines(HERE / "questions/lookups.jsonl")]
+    files = [HERE / f"questions/{name}.jsonl" for name in ("kinds", "lookups", "workings")]
+    asked = [row for file in (*files, *sorted(HERE.glob(RECORDS))) for row in lines(file)]
     labels = [row["kind"] for row in asked]
     rows = [kind_features(row["question"]) for row in asked]
     weights, classes, chances = word_model(rows, labels, list(range(len(rows))), 10)
@@ -133,42 +142,66 @@ def fit_forms(data: Path) -> None:
     write("subjects", WordWeights(classes=("ends",), weights=weights, fitted_on={"statements": len(best)}))
 
 
-def fit_deeds() -> None:
-    """In `deeds.txt`, each "-" line is only planned, promised or asked for, and the "+" line after it is done."""
-    listed = (HERE / "questions/deeds.txt").read_text(encoding="utf-8").splitlines()
-    intended = np.array([line.startswith("-") for line in listed])
-    pairs = [at // 2 for at in range(len(listed))]
-    weights, _, chances = word_model([deed_features(line[2:]) for line in listed], intended.tolist(), pairs, 10)
-    right = (chances[:, 1] > 0.5) == intended
-    print(f"Deeds: {right[intended].mean():.3f} of intentions right, and {right[~intended].mean():.3f} of deeds")
-    write("deeds", WordWeights(classes=("intended",), weights=weights, fitted_on={"sentences": len(listed)}))
+def fit_acts() -> None:
+    """Where the deed ends in a question about a rule."""
+    asked = [row for file in sorted(HERE.glob(RECORDS)) for row in lines(file) if row["kind"] == "rule"]
+    rows, labels, groups = [], [], []
+    for number, row in enumerate(asked):
+        auxiliary, *rest = row["question"].rstrip("?.").split()
+        for length in range(len(rest)) if auxiliary.lower() in AUXILIARIES else ():
+            rows.append(act_features(rest, length))
+            labels.append(length == len(row.get("act", auxiliary).split()) - 1)
+            groups.append(number)
+    weights, _, chances = word_model(rows, labels, groups, 3)
+    best = {groups[at]: labels[at] for at in np.argsort(chances[:, 1])}
+    print(f"Acts: {np.mean(list(best.values())):.3f} right, of {len(best)}")
+    write("acts", WordWeights(classes=("ends",), weights=weights, fitted_on={"questions": len(best)}))
 
 
-def cases(data: Path) -> Iterator[Case]:
-    for row in lines(HERE / "questions/lookups.jsonl"):
-        document = row["document"]
+def fit_twins(name: str) -> None:
+    """The file has pairs of lines on one subject, one marked "+" and one "-"."""
+    listed = (HERE / f"questions/{name}.txt").read_text(encoding="utf-8").splitlines()
+    fit_words(name, [(line[2:], line.startswith("+")) for line in listed])
+
+
+def fit_kept() -> None:
+    """Whether a "Yes" to the question says that the rule was kept."""
+    asked = (row for file in sorted(HERE.glob(RECORDS)) for row in lines(file) if "yes" in row)
+    said = ((Form(row["question"]).statement, row["yes"] == (row["verdict"] == "satisfied")) for row in asked)
+    fit_words("kept", [(statement, kept) for statement, kept in said if statement])
+
+
+def fit_words(name: str, labelled: list[tuple[str, bool]]) -> None:
+    marked, pairs = [mark for _, mark in labelled], [at // 2 for at in range(len(labelled))]
+    weights, _, chances = word_model([word_features(text) for text, _ in labelled], marked, pairs, 10)
+    print(f"{name}: {np.mean((chances[:, 1] > 0.5) == marked):.3f} right, of {len(labelled)}")
+    write(name, WordWeights(classes=("+",), weights=weights, fitted_on={"sentences": len(labelled)}))
+
+
+def case_of(row: dict, data: Path, folder: Path | None = None) -> Case:
+    """A line that names its clauses by offsets in a document, or by phrases in a bundle."""
+    if document := row.get("document"):
         quotes = [plain_text(data, document)[start:end] for start, end in row["clauses"]]
 
-        def holds(candidate: Candidate, document: str = document, quotes: list[str] = quotes) -> bool:
+        def holds(candidate: Candidate) -> bool:
             text = reading_of(data, document).text
             return any(candidate.span.overlaps(place) for quote in quotes for place in places(quote, text))
 
-        def readings(document: str = document) -> list[Reading]:
-            return [reading_of(data, document)]
+        return Case("written", document, row["question"], lambda: [reading_of(data, document)], bool(quotes), holds)
+    folder = folder or HERE / "bundles" / row["bundle"]
+    phrases = [phrase.lower() for phrase in row["answer_contains"] or ()]
 
-        yield Case("written", document, row["question"], readings, bool(quotes), holds, row.get("answer", ""))
+    def has_a_phrase(candidate: Candidate) -> bool:
+        return any(each in candidate.clause.text.lower() for each in phrases)
+
+    return Case("bundles", folder.name, row["question"], lambda: bundle(folder), bool(phrases), has_a_phrase)
+
+
+def cases(data: Path) -> Iterator[Case]:
+    yield from (case_of(row, data) for row in lines(HERE / "questions/lookups.jsonl"))
     yield from _on_clause_types(data)
     for listing in [LENDING, *sorted(HERE.glob("bundles/*/questions.jsonl"))]:
-        for row in lines(listing):
-            phrases = [phrase.lower() for phrase in row["answer_contains"] or ()]
-            yield Case(
-                "bundles",
-                listing.parent.name,
-                row["question"],
-                lambda folder=listing.parent: bundle(folder),
-                bool(phrases),
-                lambda candidate, phrases=phrases: any(each in candidate.clause.text.lower() for each in phrases),
-            )
+        yield from (case_of(row, data, listing.parent) for row in lines(listing))
     texts = {row["id"]: row["passages"] for row in lines(data / "sets/clapnq/documents.jsonl")}
     rows = sorted(lines(data / "sets/clapnq/cases.jsonl"), key=lambda row: hashlib.sha256(row["id"].encode()).digest())
     for row in rows[-FROM_CLAPNQ:]:
@@ -209,33 +242,39 @@ def bundle(folder: Path) -> list[Reading]:
     return [as_reading(file.name, file.read_bytes()) for file in files]
 
 
-def candidates_of(case: Case, finder: Finder, types: ClauseTypes) -> list[Candidate]:
-    lookup = Lookup(finder.scope(case.readings()), types=without_wording(types, case.question))
-    return lookup.read(case.question, Form(case.question).kind)
+class Tools:
+    """The models with their outputs kept on disk, and the clause types that never saw the contracts asked about."""
+
+    def __init__(self, folder: Path) -> None:
+        store = FolderStore(folder)
+        models = RememberingModels(ModelSettings(), store)
+        self.judge = Judge(Finder(models, store), RememberingNli(models, store), JudgeSettings())
+        self._types = fitted_types(folder / HELD_OUT_TYPES[0])
+
+    def lookup(self, case: Case) -> Lookup:
+        return Lookup(self.judge.finder.scope(case.readings()), types=without_wording(self._types, case.question))
 
 
-def fit_declining(name: str, asked: Sequence[Case], rows: list[dict]) -> np.ndarray:
-    """Returns each question's chance of having an answer, out of fold."""
-    table, groups = np.array([list(row.values()) for row in rows]), [case.group for case in asked]
-    labels = ["answers" if case.answerable else "declines" for case in asked]
-    model = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, max_iter=500))
-    near_misses = [case.source == LEGAL_WORDS and not case.answerable for case in asked]
-    weighed = {"logisticregression__sample_weight": np.where(near_misses, NEAR_MISS_WEIGHT, 1)}
-    folds = GroupKFold(FOLDS)
-    chances = cross_val_predict(model, table, labels, groups=groups, cv=folds, method="predict_proba", params=weighed)
-    scaler, regression = model.fit(table, labels, **weighed)
-    slopes = regression.coef_ / scaler.scale_
-    biases = regression.intercept_ - slopes @ scaler.mean_
-    slopes, biases = np.vstack([0 * slopes, slopes]), np.array([0, *biases])
+def fit_chances(
+    name: str, rows: Sequence[Signals] | np.ndarray, right: list[bool], groups: list[str], weights: ArrayLike = 1
+) -> np.ndarray:
+    """Ships a logistic regression on named signals, or a probe on hidden states. Returns its chances out of fold."""
+    signals = () if isinstance(rows, np.ndarray) else tuple(rows[0])
+    table = np.array([[row[signal] for signal in signals] for row in rows], dtype=float) if signals else rows
+    model = make_pipeline(StandardScaler(), LogisticRegression(C=0.5 if signals else PROBE_STRENGTH, max_iter=500))
+    weighed, folds = {"logisticregression__sample_weight": np.ones(len(rows)) * weights}, GroupKFold(FOLDS)
+    chances = cross_val_predict(model, table, right, groups=groups, cv=folds, method="predict_proba", params=weighed)
+    scaler, regression = model.fit(table, right, **weighed)
+    slopes = regression.coef_[0] / scaler.scale_
     shipped = Linear(
-        classes=tuple(regression.classes_.tolist()),
-        signals=tuple(rows[0]),
-        weights=tuple(map(tuple, slopes.round(4).tolist())),
-        biases=tuple(biases.round(4).tolist()),
+        classes=("right", "wrong"),
+        signals=signals,
+        weights=(tuple(slopes.round(5).tolist()), (0,) * len(slopes)),
+        biases=(round(regression.intercept_[0] - slopes @ scaler.mean_, 4), 0),
         fitted_on=provenance(len(rows)),
     )
     write(name, shipped)
-    return chances[:, 0]
+    return chances[:, 1]
 
 
 def provenance(count: int) -> dict[str, str | int]:
@@ -244,8 +283,12 @@ def provenance(count: int) -> dict[str, str | int]:
     )
 
 
-def fit_lookups(data: Path, finder: Finder, nli: Nli, types: ClauseTypes) -> None:
-    read = [(case, found) for case in cases(data) if (found := candidates_of(case, finder, types))]
+def fit_lookups(data: Path, tools: Tools) -> None:
+    read = [
+        (case, found)
+        for case in cases(data)
+        if (found := tools.lookup(case).read(case.question, Form(case.question).kind))
+    ]
     lists = [
         (
             np.array([[each.signals[name] for name in RANKING] for each in found]),
@@ -262,44 +305,69 @@ def fit_lookups(data: Path, finder: Finder, nli: Nli, types: ClauseTypes) -> Non
     rounded = (tuple(weights.round(4).tolist()),)
     write(
         "ranking",
-        Linear(classes=("answers",), signals=RANKING, weights=rounded, biases=(0,), fitted_on=provenance(len(lists))),
+        Linear(classes=("right",), signals=RANKING, weights=rounded, biases=(0,), fitted_on=provenance(len(lists))),
     )
 
-    taught = [
-        (case, ranked(found))
-        for case, found in read
-        if not case.answerable or case.source == CLAPNQ or any(map(case.is_right, ranked(found)[:2]))
+    fit_answering([(case, ranked(found)) for case, found in read], tools.judge.nli)
+
+
+def at_even_odds(model: Linear) -> Linear:
+    slopes = [
+        round(w - EVEN_ODDS * (name in UNEVEN), 5) for name, w in zip(model.signals, model.weights[0], strict=True)
     ]
-    asked, found = [case for case, _ in taught], [candidates for _, candidates in taught]
-    chances = fit_declining("answering", asked, list(map(answer_signals, found)))
-    report("Unchecked", asked, chances)
-    checked = [at for at, case in enumerate(asked) if is_checked(Form(case.question), chances[at])]
-    rows = [checking_signals(found[at][0], chances[at], nli) for at in checked]
-    chances[checked] = fit_declining("checking", [asked[at] for at in checked], rows)
-    report("Checked", asked, chances)
+    biases = (round(model.biases[0] + EVEN_ODDS, 4), 0.0)
+    return model.model_copy(update={"weights": (tuple(slopes), model.weights[1]), "biases": biases})
 
 
-def report(stage: str, asked: Sequence[Case], chances: np.ndarray) -> None:
-    kinds = np.array([f"{case.source}, {'answerable' if case.answerable else 'unanswerable'}" for case in asked])
-    for kind, count in sorted(Counter(kinds.tolist()).items()):
-        shares = (f"{np.mean(chances[kinds == kind] >= least):.3f} at {least}" for least in (0.3, 0.4, 0.5, 0.6))
-        print(f"{stage}: {kind} ({count}): answered", ", ".join(shares))
+def fit_answering(read: Sequence[tuple[Case, list[Candidate]]], nli: Nli) -> None:
+    """CLAPnq marks no clause, so the first stands for the answer of an answerable question."""
+    rows = [
+        (case, each, found)
+        for case, found in read
+        for each in leading(found)[: 1 if case.source == CLAPNQ and case.answerable else None]
+    ]
+    right = [case.answerable if case.source == CLAPNQ else case.is_right(each) for case, each, _ in rows]
+    groups = [case.group for case, *_ in rows]
+    states = np.array([probed(encoding_of(each, nli)) for _, each, _ in rows])
+    signals = [
+        answer_signals(each, found, nli) | {"probe": odds, "probe_if_typed": odds * each.signals["typed"]}
+        for (_, each, found), odds in zip(
+            rows, log_odds(fit_chances("answering_probe", states, right, groups)), strict=True
+        )
+    ]
+    weights = [NEAR_MISS_WEIGHT if case.source == LEGAL_WORDS and not case.answerable else 1 for case, *_ in rows]
+    fit = logit(fit_chances("answering", signals, right, groups, weights))
+    chances, best = expit(fit + EVEN_ODDS * np.array([1 - sum(each[name] for name in UNEVEN) for each in signals])), {}
+    write("answering", at_even_odds(fitted.linear("answering")))
+    for at in np.argsort(chances):
+        best[rows[at][0]] = chances[at], right[at]
+    for source, answerable in sorted({(case.source, case.answerable) for case in best}):
+        own = np.array([best[case] for case in best if (case.source, case.answerable) == (source, answerable)])
+        shares = (
+            f"{np.mean(own[:, 0] >= least):.2f} ({np.mean((own[:, 0] >= least) * own[:, 1]):.2f}) at {least}"
+            for least in (0.3, 0.5, 0.7)
+        )
+        print(f"{source}, {len(own)} {'' if answerable else 'un'}answerable: answered (rightly)", ", ".join(shares))
+
+
+def options(description: str, parts: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="+", choices=parts)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--cache", type=Path, required=True)
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="+", choices=["forms", "lookups"])
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--cache", type=Path, required=True)
-    options = parser.parse_args()
-    store = FolderStore(options.cache)
-    finder = Finder(models := RememberingModels(ModelSettings(), store), store)
-    if "forms" in options.parts:
-        fit_forms(options.data)
-        fit_deeds()
-    if "lookups" in options.parts:
-        nli = RememberingNli(models, store)
-        fit_lookups(options.data, finder, nli, fitted_types(options.cache / HELD_OUT_TYPES[0]))
+    chosen = options(__doc__, ["forms", "lookups"])
+    if "forms" in chosen.parts:
+        fit_forms(chosen.data)
+        fit_acts()
+        fit_kept()
+        for name in ("deeds", "notices", "changes"):
+            fit_twins(name)
+    if "lookups" in chosen.parts:
+        fit_lookups(chosen.data, Tools(chosen.cache))
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ class Asker:
         settings: AskSettings,
         chat: ChatClient | None = None,
     ) -> None:
-        self._planner = Planner(search, models, judge, settings)
+        self._planner = Planner(search, judge, settings)
         self._models = models
         self._judge = judge
         self._settings = settings
@@ -133,8 +133,8 @@ class Asker:
         models = self._models.settings
         searched = [models.reranker] if any(hit.relevance is not None for hit in found.hits) else []
         reading = [models.question_embedder, models.reranker, models.answer_reader] if found.choice.candidates else []
-        judged = found.choice.yes is not None or "entailed" in found.choice.signals
-        reading += [models.nli] * (judged or bool(found.rules))
+        reading += [models.nli] * bool(found.choice.candidates or found.rules)
+        signals = found.choice.candidates[0].signals if found.choice.candidates else {}
         return Trace(
             request=request.model_dump(mode="json", exclude={"document_ids"}),
             plan=plan,
@@ -146,9 +146,9 @@ class Asker:
                 local=tuple(dict.fromkeys([*searched, *reading, *checked.models])),
             ),
             considered=tuple(
-                Considered(span=each.span, chance=round(each.share, 4)) for each in found.choice.candidates
+                Considered(span=each.span, chance=round(each.chance, 4)) for each in found.choice.candidates
             ),
-            signals={name: round(value, 4) for name, value in found.choice.signals.items()},
+            signals={name: round(float(value), 4) for name, value in signals.items()},
             draft=draft.text,
             claims=checked.claims,
             verification=f"{checked.status}: {checked.reason}" if checked.reason else checked.status,

@@ -1,14 +1,15 @@
-"""The fitted weights that Ask ships with. benchmarks/training/fit_ask.py writes them."""
+"""The fitted weights that Ask ships with. `fit_ask` and `fit_working` in benchmarks/training write them."""
 
 from collections.abc import Iterable
-from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from workbench.documents import Record
-from workbench.models.linear import Linear
+from workbench.models.linear import Linear, fitted
 from workbench.models.transformer import Floats
+from workbench.text.stems import stems, words
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -26,11 +27,19 @@ class WordWeights(Record):
         return total
 
 
-@cache
+def word_features(text: str) -> list[str]:
+    said = words(text)
+    return ["^", *said, *(f"stem {each}" for each in stems(text)), *map(" ".join, pairwise(said))]
+
+
+def word_odds(name: str, text: str) -> float:
+    """The log-odds that a text is like the "+" examples of that name in benchmarks/training."""
+    return float(word_weights(name).scores(word_features(text))[0])
+
+
 def word_weights(name: str) -> WordWeights:
-    return WordWeights.model_validate_json((WEIGHTS / f"{name}.json").read_bytes())
+    return fitted(WordWeights, WEIGHTS / f"{name}.json")
 
 
-@cache
 def linear(name: str) -> Linear:
-    return Linear.model_validate_json((WEIGHTS / f"{name}.json").read_bytes())
+    return fitted(Linear, WEIGHTS / f"{name}.json")

@@ -7,9 +7,12 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise
 
+import numpy as np
+
 from workbench.ask.fitted import word_weights
+from workbench.models.linear import softmax
 from workbench.text.quantities import Quantity, find_quantities
-from workbench.text.stems import stems, stop_words, words
+from workbench.text.stems import stop_words, words
 
 # English has no more of either, so they are listed and not learned.
 BE = frozenset({"am", "is", "are", "was", "were"})
@@ -23,11 +26,8 @@ _PAST = frozenset({"did", "was", "were"}) | HAVE
 LONGEST_SUBJECT = 9
 
 _SENTENCE_END = re.compile(r"(?<=[\w%)][.;!])\s+(?=[A-Z])")
-# They bring in a rule, and say nothing of its subject.
-RULE_WORDS = """time timely late early deadline within meet met comply compliance compliant satisfy fulfil violate
-    exceed enough sufficient adequate require requirement allow permit limit cap maximum minimum threshold ceiling
-    promptly quickly soon too over under above below target overdue rule obligation agreed"""
-TIMELINESS = re.compile(r"(?i)\b(?:(?:in|on) time|late|deadline|timely|overdue|promptly|quickly|soon)\b")
+# From this chance on, code tries to work out such an answer, whatever else the question may ask.
+WORTH_A_TRY = 0.2
 
 
 class Kind(StrEnum):
@@ -38,6 +38,8 @@ class Kind(StrEnum):
     YES_NO = "yes_no"
     RULE = "rule"
     """Whether a rule was kept, or broken."""
+    MARGIN = "margin"
+    """By how much."""
     OTHER = "other"
 
     @property
@@ -51,12 +53,18 @@ class Form:
 
     @cached_property
     def kind(self) -> Kind:
-        model = word_weights("kinds")
+        return max(self._chances, key=self._chances.__getitem__)
+
+    def may_ask_for(self, *kinds: Kind) -> bool:
+        return sum(self._chances.get(kind, 0) for kind in kinds) >= WORTH_A_TRY
+
+    @cached_property
+    def _chances(self) -> dict[Kind, float]:
+        """Word order tells a yes-or-no question from any other, but "Check that…" asks about a rule too."""
+        model, is_inverted = word_weights("kinds"), self._inverted is not None
         scores = dict(zip(map(Kind, model.classes), model.scores(kind_features(self.question)), strict=True))
-        is_closed = self._inverted is not None
-        kind = max((kind for kind in Kind if kind.is_closed == is_closed), key=scores.__getitem__)
-        names_a_rule = _with_stems(RULE_WORDS) & _with_stems(self.question)
-        return Kind.YES_NO if kind is Kind.RULE and not names_a_rule else kind
+        kinds = [kind for kind in Kind if kind is Kind.RULE or kind.is_closed == is_inverted]
+        return dict(zip(kinds, softmax(np.array([scores[kind] for kind in kinds])).tolist(), strict=True))
 
     @cached_property
     def figures(self) -> list[Quantity]:
@@ -76,6 +84,17 @@ class Form:
     def denial(self) -> str | None:
         """ "The tenant cannot sublet.", which a "No" would affirm."""
         return self._stated(is_denied=True)
+
+    @cached_property
+    def act(self) -> str | None:
+        """ "The rent was paid" for "Was the rent paid on time?". None where the question names no deed."""
+        if self._inverted is None:
+            return None
+        _, auxiliary, rest = self._inverted
+        length = max(range(len(rest)), key=lambda at: float(word_weights("acts").scores(act_features(rest, at))[0]))
+        subject = subject_length(auxiliary, rest)
+        text = " ".join([*rest[:subject], auxiliary.lower(), *rest[subject:length]])
+        return f"{text[0].upper()}{text[1:]}" if length > subject else None
 
     def _stated(self, *, is_denied: bool) -> str | None:
         if self._inverted is None:
@@ -150,9 +169,21 @@ def subject_features(auxiliary: str, rest: Sequence[str], length: int) -> list[s
     ]
 
 
-def _with_stems(text: str) -> set[str]:
-    """Stop words such as "under" have no stem."""
-    return {*words(text), *stems(text)}
+def act_features(rest: Sequence[str], length: int) -> list[str]:
+    """What speaks for the deed ending after `length` of the words that follow the auxiliary verb. 0 is for no deed."""
+    said = [word.lower() for word in rest]
+    if not length:
+        return ["none", *(f"none with {word}" for word in said)]
+    after = [*said[length:], "$"]
+    return [
+        f"last {said[length - 1]}",
+        f"last shape {_shape(rest[length - 1])}",
+        f"left {min(len(after), 6)}",
+        *(f"next {' '.join(after[:count])}" for count in (1, 2, 3)),
+        f"second {after[1] if after[1:] else ''}",
+        *(f"inside {word}" for word in said[:length]),
+        *(f"outside {word}" for word in after),
+    ]
 
 
 def _shape(word: str) -> str:

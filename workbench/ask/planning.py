@@ -9,21 +9,12 @@ from workbench.ask.lookup import Choice, Lookup, choose
 from workbench.ask.plan import LAYER_CAPS, Offer, pack
 from workbench.ask.question import asks_for_the_place, names_a_page, pointed_at, without_page
 from workbench.ask.scope import Scope, holds
-from workbench.ask.tables import select_rows
-from workbench.ask.working import (
-    Calendar,
-    from_given_facts,
-    from_recorded_facts,
-    gives_facts,
-    rules_bearing_on,
-    with_limits,
-    work_out,
-)
+from workbench.ask.tables import from_tables, select_rows
+from workbench.ask.working import Calendar, Worker, with_limits
 from workbench.documents import Span
 from workbench.errors import ModelUnavailableError
 from workbench.evidence import FoundBy, Hit, Search
 from workbench.judge import Judge
-from workbench.models.local import LocalModels
 from workbench.progress import Progress
 from workbench.requests import AskRequest
 from workbench.results.plan import Layer, Origin, Plan
@@ -52,13 +43,8 @@ class Findings:
 @dataclass(frozen=True)
 class Planner:
     search: Search
-    models: LocalModels
     judge: Judge
     settings: AskSettings
-
-    @property
-    def calendar(self) -> Calendar:
-        return Calendar(self.settings.holiday_country)
 
     def plan(self, request: AskRequest, scope: Scope, progress: Progress) -> tuple[Plan, Findings]:
         found = Findings()
@@ -73,8 +59,8 @@ class Planner:
         if scope.readings and (request.search or request.query is None):
             self._look_up(request, question, scope, found, progress)
             offers, workings = self._offers(request, question, offers, scope, found)
-        if scope.readings:
-            workings = [*self._rules(offers, scope, found), *workings]
+        asked = found.working.rules if found.working else ()
+        workings[:0] = layers.rules([rule for rule in found.rules if rule not in asked], scope)
         found.working = found.working and with_limits(found.working, scope)
         budget = request.budget_tokens or self.settings.budget_tokens
         return pack(scope, found.working, offers, workings, budget), found
@@ -84,7 +70,7 @@ class Planner:
     ) -> None:
         progress("Working out", 0, 1)
         try:
-            working = work_out(question, scope.readings, self.models, self.judge, self.calendar)
+            working = from_tables(question, scope.readings, self.judge.finder)
         except ModelUnavailableError as error:
             working = None
             found.limits.append(f"Nothing could be worked out. {error}")
@@ -109,26 +95,31 @@ class Planner:
             found.place = provisions or page
         elif not found.working:
             try:
-                self._read(Form(" ".join(question.split())), provisions or page, scope, found, progress)
+                self._read(Form(" ".join(question.split())), provisions, page, scope, found, progress)
             except ModelUnavailableError as error:
                 found.could_not_read = str(error)
 
-    def _read(self, form: Form, within: list[Span], scope: Scope, found: Findings, progress: Progress) -> None:
-        """The local models look only in the provision, page or document that the question names, if it names one."""
+    def _read(
+        self, form: Form, provisions: list[Span], page: list[Span], scope: Scope, found: Findings, progress: Progress
+    ) -> None:
+        """An answer is looked for only in the provision, page or document that the question names, if it names one."""
+        records, within = Lookup(self.judge.finder.scope(scope.readings, progress), page, progress), provisions or page
         meant = None if within or len(scope.readings) == 1 else pointed_at(form.question, scope.readings)
-        lookup = Lookup(self.judge.finder.scope([meant] if meant else scope.readings, progress), within, progress)
+        lookup = Lookup(self.judge.finder.scope([meant], progress) if meant else records.scope, within, progress)
+        worker = Worker(form, records, self.judge, Calendar(self.settings.holiday_country))
         progress("Reading the nearest clauses", 0, 1)
-        found.working = from_given_facts(form, lookup, self.judge, self.calendar)
-        if found.working:
-            return
-        found.choice = choose(form, lookup, self.judge, self.settings.least_confidence)
-        if (found.choice.said or found.choice.is_on_point) and not within:
-            near = found.choice.candidates
-            found.working = from_recorded_facts(form, near, scope.readings, self.models, self.judge, self.calendar)
-        if found.working:
-            found.choice = replace(found.choice, said=())
-        elif found.choice.said and gives_facts(form):
-            found.limits.append(NOT_APPLIED)
+        working = worker.work_out(lookup)
+        # A rule with no figure to hold against it may still have a record in words: "It was paid on time."
+        if working is None or not all(rule.fact for rule in working.rules):
+            choice = choose(form, lookup, self.judge, self.settings.least_confidence)
+            working = working if choice.yes is None else None
+            found.choice = replace(choice, said=()) if working else choice
+            found.limits += [NOT_APPLIED] * bool(found.choice.said and worker.gives_facts)
+        if working and all(scope.confines(given.span) for given in working.inputs):
+            found.working = working
+        if not (working and working.rules):
+            cited = working.inputs if working else found.choice.said
+            found.rules = worker.rules_at([each.span for each in cited if each.span])
 
     def _offers(
         self, request: AskRequest, question: str, given: list[Offer], scope: Scope, found: Findings
@@ -150,18 +141,6 @@ class Planner:
         ]
         offers += [*items, *tables, *layers.entities(question, readings, scope)]
         return offers + recall.expanded(offers, scope, self.search, request.expand_depth), summaries
-
-    def _rules(self, offers: Sequence[Offer], scope: Scope, found: Findings) -> list[Working]:
-        """The rules that bear on the answer's own places, or on the best evidence where there is no answer yet."""
-        worked = [given.span for given in found.working.inputs] if found.working else []
-        best = [offer.span for offer in offers if not offer.refused][: LAYER_CAPS[Layer.CLAIM]]
-        spans = worked or [clause.span for clause in found.choice.said if clause.span] or list(found.place) or best
-        try:
-            found.rules = rules_bearing_on(spans, scope.readings, self.judge, self.calendar) if spans else []
-        except ModelUnavailableError as error:
-            found.limits.append(f"No rule was held against the evidence. {error}")
-        asked = found.working.rules if found.working else ()
-        return list(layers.rules([rule for rule in found.rules if rule not in asked], scope))
 
 
 def _whole(question: str, named: Sequence[Span], scope: Scope) -> list[Span]:

@@ -121,6 +121,13 @@ def clauses_around(text: str, quantities: list[Quantity]) -> list[str]:
     ]
 
 
+def words_beside(text: str, quantities: Sequence[Quantity], figure: Quantity) -> str:
+    """The words that are nearer to this figure than to another of its kind."""
+    alike = [each for each in quantities if each.kind is figure.kind and each.start != figure.start]
+    every = sorted([*alike, figure], key=lambda each: each.start)
+    return clauses_around(text, every)[every.index(figure)]
+
+
 def shortened(words: str) -> str:
     words = " ".join(words.split())
     if len(words) > LONGEST_LABEL:

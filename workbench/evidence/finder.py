@@ -108,7 +108,7 @@ class Scope:
         renamed = (named.in_statement(statement) for named in self.parties)
         query = next((each for each in renamed if each != statement), statement)
         words = self.index.keywords.match(query if len(self.parties) == 1 else f"{statement} {query}")
-        allowed = self._rows_within(within) if within else np.ones(self.index.size, dtype=bool)
+        allowed = self.rows_within(within) if within else np.ones(self.index.size, dtype=bool)
         by_words = _best(words.singles + words.pairs, allowed)
         cosines = self._cosines(self.models.embed([query])[0] if vector is None else vector, by_words)
         rows = np.union1d(by_words, _best(cosines, allowed)).astype(np.int32)
@@ -148,7 +148,7 @@ class Scope:
                 cosines[rows] = self.models.embed(list(map(self.index.wording, rows)), kind="passage") @ vector
         return cosines
 
-    def _rows_within(self, places: Sequence[Span]) -> NDArray[np.bool_]:
+    def rows_within(self, places: Sequence[Span]) -> NDArray[np.bool_]:
         allowed = np.zeros(self.index.size, dtype=bool)
         for start, part in zip(self.index.starts, self.index.parts, strict=False):
             first = part.units[0].span if part.units else None

@@ -32,11 +32,11 @@ class Linear(Record):
 
 def fitted(kind: type[Weights], file: Path) -> Weights:
     """Weights that ship as JSON. Each file is read once."""
-    return cast(Weights, _read(kind, file))
+    return cast(Weights, read_weights(kind, file))
 
 
 @cache
-def _read(kind: type[Record], file: Path) -> Record:
+def read_weights(kind: type[Record], file: Path) -> Record:
     return kind.model_validate_json(file.read_bytes())
 
 

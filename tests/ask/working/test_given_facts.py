@@ -126,6 +126,11 @@ LIABILITY = "The yearly fees are EUR 40,000. What is the limit of the Archive's 
             "A posted notice is received on the third business day after posting.",
             20260610,
         ),
+        (
+            "The vault was last inspected on 5 June 2026. By when is the next inspection due?",
+            "The Archive shall inspect the vault at least every two years.",
+            20280605,
+        ),
         (LIABILITY, CAPS, 60000),
         (LIABILITY, FLOOR, 80000),
         (
@@ -193,17 +198,20 @@ def test_each_of_two_limits_in_one_sentence_runs_from_its_own_event():
     assert answer.startswith("20:00, the same day: ") and "The other limit, two hours from 19:00, is 21:00" in answer
 
 
-def test_a_rent_free_period_is_neither_counted_nor_quoted_as_the_term():
+@pytest.mark.parametrize(
+    "rest",
+    ["with a trial period of two months", "and prices are fixed for 12 months", "and no rent is due for three months"],
+)
+def test_another_period_than_the_term_does_not_end_the_lease(rest):
+    lease = version(f"The lease begins on 1 March 2025, {rest}.", f"lease-{hash(rest)}")
+    assert ": that is " not in ask(ENDS, [lease]).answer
+
+
+def test_a_rent_free_period_is_not_quoted_as_the_term():
     clause = "The lease begins on 1 March 2025, and no rent is due for three months."
     answer = ask(ENDS, [version(clause, "rent-free")])
     assert not answer.answered
     assert answer.leads[0].quote == clause
-
-
-@pytest.mark.parametrize("rest", ["with a trial period of two months", "and prices are fixed for 12 months"])
-def test_another_period_than_the_term_does_not_end_the_lease(rest):
-    lease = version(f"The lease begins on 1 March 2025, {rest}.", f"lease-{hash(rest)}")
-    assert ": that is " not in ask(ENDS, [lease]).answer
 
 
 def test_the_chosen_country_s_holidays_are_no_working_days():

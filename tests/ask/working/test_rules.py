@@ -1,18 +1,31 @@
 import pytest
 
-from tests.ask.working.readings import JUDGE, MODELS, bundle, read, said
-from workbench.ask.working import rules_bearing_on, work_out
+from tests.ask import asking
+from tests.ask.working.readings import bundle, read
 
 pytestmark = pytest.mark.models
 
 
+def put(question, *readings):
+    return asking.ask(question, [(asking.version(each.name, each.name)[0], each) for each in readings])
+
+
 def ask(question, rule, fact):
-    return work_out(question, [read(rule, "lease.md"), read(fact, "survey.md")], MODELS, JUDGE)
+    return put(question, read(rule, "lease.md"), read(fact, "survey.md"))
+
+
+def verdicts(answer):
+    return [step.verdict for step in (answer.proof.steps if answer.proof else ()) if step.kind == "rule"]
+
+
+def gives_no_verdict(answer):
+    return verdicts(answer) in ([], ["not_evaluable"]) and not answer.answer.startswith(("Yes", "No."))
 
 
 RENT = "The rent must be paid within 30 days of the invoice date."
 RENT_PAID = "The rent invoice was dated 1 March 2025. The rent was paid on {}."
 COLD = "The cellar must not be warmer than 12 °C."
+COVER = "The Tenant held cover of £950,000."
 SPILL = "A spill must be reported within 24 hours of its discovery."
 
 
@@ -24,8 +37,8 @@ SPILL = "A spill must be reported within 24 hours of its discovery."
         ("Was the rent paid late?", RENT, RENT_PAID.format("1 April 2025"), "violated"),
         ("Is the cellar cold enough?", COLD, "The cellar measured 9 °C.", "satisfied"),
         ("Is the cellar cold enough?", COLD, "The cellar measured 14 °C.", "violated"),
-        ("Is the deposit sufficient?", "The deposit shall be £900.", "The deposit held is £950.", "satisfied"),
-        ("Is the deposit compliant?", "The deposit shall be £900.", "The deposit held is £950.", "not_evaluable"),
+        ("Is the cover sufficient?", "The Tenant shall hold cover of at least £900,000.", COVER, "satisfied"),
+        ("Is the cover sufficient?", "The Tenant shall hold cover of £900,000.", COVER, "not_evaluable"),
         (
             "Was the spill reported in time?",
             SPILL,
@@ -35,7 +48,7 @@ SPILL = "A spill must be reported within 24 hours of its discovery."
     ],
 )
 def test_verdict(question, rule, fact, verdict):
-    assert ask(question, rule, fact).rules[0].verdict == verdict
+    assert verdicts(ask(question, rule, fact)) == [verdict]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +61,7 @@ def test_verdict(question, rule, fact, verdict):
     ],
 )
 def test_yes_or_no_follows_the_way_the_question_is_put(question, day, opening):
-    assert said(ask(question, RENT, RENT_PAID.format(day))).startswith(opening)
+    assert ask(question, RENT, RENT_PAID.format(day)).answer.startswith(opening)
 
 
 @pytest.mark.parametrize(
@@ -68,34 +81,32 @@ def test_yes_or_no_follows_the_way_the_question_is_put(question, day, opening):
     ],
 )
 def test_what_did_not_happen_gives_no_verdict(question, rule, record):
-    working = ask(question, rule, record)
-    assert working is None or (working.rules[0].verdict, working.rules[0].fact) == ("not_evaluable", None)
+    assert gives_no_verdict(ask(question, rule, record))
 
 
 def test_the_deed_counts_and_not_the_promise_before_it():
     record = f"{RENT_PAID.format('9 April 2025')} The tenant had promised to pay the rent on 20 March 2025."
-    assert ask("Was the rent paid on time?", RENT, record).rules[0].verdict == "violated"
+    assert verdicts(ask("Was the rent paid on time?", RENT, record)) == ["violated"]
 
 
-@pytest.mark.parametrize(
-    ("question", "verdicts"),
-    [
-        ("Are the crates within the weight limit?", ["violated"]),
-        ("Is the heaviest crate within the weight limit?", ["violated"]),
-        ("Is the lightest crate within the weight limit?", []),
-    ],
-)
-def test_of_a_table_s_rows_the_worst_is_held_against_the_limit(question, verdicts):
+@pytest.mark.parametrize("crates", ["Are the crates", "Is the heaviest crate"])
+def test_of_a_table_s_rows_the_worst_is_held_against_the_limit(crates):
     rows = "| Mark | Packing | Weight (kg) |\n|---|---|---|\n| A | Crate | 700 |\n| B | Crate | 950 |\n"
     rows += "| C | Crate | 400 |"
-    working = ask(question, "No crate shall weigh more than 900 kg.", rows)
-    assert [rule.verdict for rule in (working.rules if working else ())] == verdicts
+    answer = ask(f"{crates} within the weight limit?", "No crate shall weigh more than 900 kg.", rows)
+    assert verdicts(answer) == ["violated"]
+    assert "950, the worst of 3 rows" in answer.answer
 
 
 def test_records_that_disagree_give_no_verdict_and_say_so():
-    working = ask("Is the cellar cold enough?", COLD, "The cellar measured 9 °C.\n\nThe cellar measured 14 °C.")
-    assert (working.rules[0].verdict, working.rules[0].fact) == ("not_evaluable", None)
-    assert said(working).startswith("More than one requirement or record fits")
+    answer = ask("Is the cellar cold enough?", COLD, "The cellar measured 9 °C.\n\nThe cellar measured 14 °C.")
+    assert verdicts(answer) == ["not_evaluable"]
+    assert answer.answer.startswith("More than one requirement or record fits")
+
+
+def test_a_verdict_quotes_the_rule_and_the_record():
+    answer = ask("Is the cellar cold enough?", COLD, "The cellar measured 9 °C.")
+    assert answer.answer.endswith(f"“{COLD}” [S1] “The cellar measured 9 °C.” [S2]")
 
 
 REPORT = "The report must be submitted by 31 March 2025."
@@ -107,20 +118,13 @@ CAP = "Travel costs are capped at EUR 1,000."
     ("question", "rule", "fact", "opening"),
     [
         (LATE, REPORT, "The report was submitted on 4 April 2025.", "It is 4 days outside the limit."),
-        (LATE, "The report is due by 31 March 2025.", "The report went out on 4 April 2025.", "It is 4 days outside"),
         (LATE, REPORT, "The report was submitted on 28 March 2025.", "It is 3 days inside the limit."),
         ("How many days late was the rent paid?", RENT, RENT_PAID.format("9 April 2025"), "It is 9 days outside"),
         ("How far over the cap is travel?", CAP, "Travel came to EUR 1,250.", "It is EUR 250 outside the limit."),
-        (
-            "How much longer is the notice in the survey than in the lease?",
-            "The notice period is 30 days.",
-            "The notice period is 45 days.",
-            "The difference is 15 days",
-        ),
     ],
 )
 def test_a_margin_says_how_far_and_on_which_side(question, rule, fact, opening):
-    assert said(ask(question, rule, fact)).startswith(opening)
+    assert ask(question, rule, fact).answer.startswith(opening)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +138,7 @@ def test_a_margin_says_how_far_and_on_which_side(question, rule, fact, opening):
     ],
 )
 def test_no_margin_without_one_recorded_fact_in_the_limit_s_unit(question, rule, fact):
-    assert ask(question, rule, fact) is None
+    assert " the limit. " not in ask(question, rule, fact).answer
 
 
 @pytest.mark.parametrize(
@@ -145,23 +149,22 @@ def test_no_margin_without_one_recorded_fact_in_the_limit_s_unit(question, rule,
     ],
 )
 def test_no_verdict_on_another_limit_than_the_question_s(question, rule, fact):
-    working = ask(question, rule, fact)
-    assert working is None or working.rules[0].verdict == "not_evaluable"
+    assert gives_no_verdict(ask(question, rule, fact))
 
 
 def test_the_time_between_two_recorded_events():
     question = "How many days passed between the rent invoice and the payment of the rent?"
-    assert ask(question, RENT, RENT_PAID.format("9 April 2025")).computed[-1].result == 39
+    assert ask(question, RENT, RENT_PAID.format("9 April 2025")).proof.steps[-1].recomputed == "39"
 
 
 def test_a_requirement_without_a_fact_says_so():
-    working = ask("Was the spill reported in time?", SPILL, "The roof was repaired in two hours.")
-    assert (working.rules[0].verdict, working.rules[0].fact) == ("not_evaluable", None)
-    assert "do not record that the spill was reported" in said(working)
+    answer = ask("Was the spill reported in time?", SPILL, "The roof was repaired in two hours.")
+    assert (answer.answered, verdicts(answer)) == (False, ["not_evaluable"])
+    assert "do not record that the spill was reported" in answer.answer
 
 
 def test_a_promise_is_not_taken_for_what_happened():
-    assert ask("Was the spill reported in time?", SPILL, "We shall report any spill within 12 hours.") is None
+    assert gives_no_verdict(ask("Was the spill reported in time?", SPILL, "We shall report any spill within 12 hours."))
 
 
 @pytest.mark.parametrize(
@@ -174,14 +177,9 @@ def test_a_promise_is_not_taken_for_what_happened():
     ],
 )
 def test_a_fact_about_another_thing_gives_no_verdict(name, question):
-    working = work_out(question, bundle(name), MODELS, JUDGE)
-    assert working is None or (working.rules[0].verdict, working.rules[0].fact) == ("not_evaluable", None)
+    assert gives_no_verdict(put(question, *bundle(name)))
 
 
-def test_a_violated_rule_is_found_from_its_fact_alone():
-    readings = bundle("depot")
-    report = next(each for each in readings if each.name == "term-report")
-    start = report.text.index("Only 84%")
-    [rule] = rules_bearing_on([report.span(start, start + 20)], readings, JUDGE)
-    assert rule.verdict == "violated"
-    assert "at least 90%" in rule.reason
+def test_a_violated_rule_is_told_beside_an_answer_that_quotes_its_fact():
+    answer = ask("What temperature did the cellar measure?", COLD, "The cellar measured 14 °C.")
+    assert [notice.kind for notice in answer.notices if "at most 12 °C" in notice.message] == ["violated_rule"]

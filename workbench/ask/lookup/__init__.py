@@ -2,5 +2,6 @@
 
 from workbench.ask.lookup.candidates import Candidate, Lookup
 from workbench.ask.lookup.choosing import Choice, choose
+from workbench.ask.lookup.entries import Entry
 
-__all__ = ["Candidate", "Choice", "Lookup", "choose"]
+__all__ = ["Candidate", "Choice", "Entry", "Lookup", "choose"]

@@ -1,15 +1,16 @@
 """The finder's best clauses for a question, each with the words that the reader points to."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from workbench.ask.fitted import linear
 from workbench.ask.form import Kind
+from workbench.ask.lookup.entries import Entry
 from workbench.ask.lookup.limits import limiting
-from workbench.claims import Assertion, StatementKind
+from workbench.claims import Assertion, Statement, StatementKind
 from workbench.documents import Range, Span
 from workbench.evidence import Clause, Ranking, Scope
 from workbench.evidence.clause_types import ClauseTypes
@@ -30,10 +31,14 @@ FINE_WEIGHT = 30
 READ = 5
 # The clauses that look most like the type which a question is about are read too, if that type is this likely.
 READ_BY_TYPE, LEAST_TYPED = 2, 0.15
+# Between these cosines with a known wording, a question comes to ask for no more than a usual type of clause.
+USUAL_WORDING = (0.55, 0.65)
 # Beyond these log-odds the reader is simply sure, one way or the other.
 SUREST = 12.0
 # A text of no more clauses is about one subject, and how near all of it is to the question tells much.
 SHORT_TEXT = 10
+# From this mean cosine on it is on the question's subject. Nearer says nothing of whether it answers.
+ON_THE_SUBJECT = 0.4
 
 _TIMES = {QuantityKind.DURATION, QuantityKind.DATE, QuantityKind.TIME, QuantityKind.FREQUENCY}
 _WANTED = {
@@ -55,6 +60,8 @@ class Candidate:
     signals: dict[str, float]
     share: float = 0.0
     """Of the belief that one of those read is the answer."""
+    chance: float = 0.0
+    """That it answers the question, once the judge's model has read it."""
 
     @cached_property
     def words(self) -> str:
@@ -75,6 +82,7 @@ class Lookup:
     within: Sequence[Span] = ()
     progress: Progress = silent
     types: ClauseTypes | None = None
+    _vectors: dict[tuple[str, str], Floats] = field(default_factory=dict)
 
     def candidates(
         self, question: str, kind: Kind, keep: Callable[[Clause], object] = lambda clause: True
@@ -126,20 +134,54 @@ class Lookup:
             found.append(Candidate(rows[at], clause, clause.span, wording, pointing, signals))
         return found
 
+    def nearest(self, text: str, keep: Callable[[Statement], object], most: int) -> list[Entry]:
+        """The whole statements that `keep` accepts, in the finder's order. The reader takes no part."""
+        listed = self.scope.shortlist(text, self.within) if self.scope.index.size else None
+        if listed is None or not len(listed.rows):
+            return []
+        first = dict(zip(listed.rows.tolist(), self.scope.first_scores(listed).tolist(), strict=True))
+        entries = (Entry(self.scope.index, row) for row in sorted(first, key=lambda row: -first[row]))
+        usable = [each for each in entries if each.clause.statement and keep(each.statement)][: EMBEDDED // 2]
+        fine = self.meanings(text, usable)
+        return sorted(usable, key=lambda each: -first[each.row] - FINE_WEIGHT * fine[each])[:most]
+
+    def meanings(self, text: str, entries: Sequence[Entry]) -> dict[Entry, float]:
+        """The text's cosine with each, by the slower embedder."""
+        if not entries:
+            return {}
+        vector = self._vector(text, self.scope.models.settings.question_embedder)
+        cosines = self.scope.fine_vectors([each.row for each in entries]) @ vector
+        return dict(zip(entries, cosines.tolist(), strict=True))
+
+    def nearness(self, first: str, second: str) -> float:
+        """Of two short wordings, by the faster embedder."""
+        model = self.scope.models.settings.embedder
+        return float(self._vector(first, model) @ self._vector(second, model))
+
+    def at(self, places: Sequence[Span]) -> list[Entry]:
+        """The whole statements that the places touch, and those that limit them."""
+        entries = (Entry(self.scope.index, row) for row in np.flatnonzero(self.scope.rows_within(places)).tolist())
+        return [each for each in entries if each.clause.statement]
+
     def ranking(self, statement: str, candidates: Sequence[Candidate]) -> Ranking:
         """The candidates as the judge takes them."""
         rows, shares = [each.row for each in candidates], [each.share for each in candidates]
         return Ranking(self.scope, statement, self.scope.shortlist(statement, self.within), rows, shares)
 
-    def limiting(self, candidate: Candidate) -> list[Clause]:
+    def limiting(self, row: int) -> list[Clause]:
         """The exceptions, conditions and extensions that stand outside the clause."""
-        index, part = self.scope.index, self.scope.index.part_of(candidate.row)
-        return limiting(index.parts[part].units, candidate.row - int(index.starts[part]))
+        index, part = self.scope.index, self.scope.index.part_of(row)
+        return limiting(index.parts[part].units, row - int(index.starts[part]))
 
     def beside(self, candidate: Candidate, step: int) -> Clause | None:
         """The clause before (-1) or after (1) it in its document."""
         index, row = self.scope.index, candidate.row + step
         return None if max(row, candidate.row) in index.starts else index.locate(row)[1]
+
+    def _vector(self, text: str, model: str) -> Floats:
+        if (model, text) not in self._vectors:
+            self._vectors[model, text] = self.scope.models.embed([text], model=model)[0]
+        return self._vectors[model, text]
 
     def _nearness(self, question: str, row: int, listed: Shortlist) -> dict[str, float]:
         index, asked = self.scope.index, set(stems(question))
@@ -147,7 +189,7 @@ class Lookup:
             "meaning": float(listed.cosines[row]),
             "words": len(asked & set(stems(index.wording(row)))) / max(1, len(asked)),
             "short_text": float(short := min(1, SHORT_TEXT / index.size)),
-            "short_text_meaning": short * float(listed.cosines[listed.rows].mean()),
+            "short_text_meaning": short * min(float(listed.cosines[listed.rows].mean()), ON_THE_SUBJECT),
         }
 
 
@@ -168,6 +210,7 @@ def _of_type(topic: Topic, finder: TopicFinder, fine: Floats) -> dict[str, float
     return {
         "type_meaning": float(topic.types @ nearness),
         "other_type_meaning": float(topic.types.sum() * np.delete(nearness, topic.types.argmax()).max()),
+        "usual": float(topic.types.sum() * np.interp(topic.plainness, USUAL_WORDING, (0, 1))),
         "few_examples": float(topic.types @ types.sizes**-0.5),
     }
 

@@ -89,6 +89,15 @@ def _is_explained(reading: Filter, target: Column | None) -> bool:
     # "Which have an owner?" is a condition, where some have none.
     gapped = frozenset().union(*(each.terms for each in register.columns if len(each.filled) < len(register.rows)))
     known = register.setting | named | (register.things - gapped)
+    # A list shows what its rows are, so they may go by any name once a column is named.
+    if (
+        head
+        and reading.asked.task is Task.LIST
+        and named & terms(reading.asked.question)
+        and head.key
+        and head.key not in gapped
+    ):
+        known |= {head.key}
     for word in (each for each in reading.unused if each.is_telling and each.key not in known):
         is_exact = not word.text.isalpha() or any(word.key in each.terms for each in register.columns)
         things = [register.reading.name, *(each.name for each in register.naming_columns)] if word is head else []

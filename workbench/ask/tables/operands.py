@@ -25,6 +25,7 @@ LEAD = 0.12
 # The share of a question's telling words that the figures and their setting must account for.
 LEAST_EXPLAINED = 0.6
 
+_UNSCALED = (QuantityKind.DURATION, QuantityKind.MEASURE)
 _TOTAL = terms("total")
 
 Choice = tuple[float, list[Figure]]
@@ -106,13 +107,13 @@ def _from_and_to(asked: Asked, pool: Sequence[Figure]) -> Iterator[Choice]:
 
 
 def _go_together(first: Figure, second: Figure) -> bool:
-    """Whether they are of one unit and scale. A table's scale is often unstated, so its figures go with no prose."""
+    """Whether they are of one unit and scale. A table's scale is often unstated, so its sums go with no prose."""
     one, other = first.quantity, second.quantity
     if first.cell and second.cell and first.holder is second.holder and not (one.unit and other.unit):
         # Accounts print a currency or a percent sign on the first and the last row only.
         percent_across = QuantityKind.PERCENT in (one.kind, other.kind) and first.cell[1] != second.cell[1]
         return not (percent_across and one.value and other.value)
-    is_like_source = bool(first.cell) == bool(second.cell) and first.scale == second.scale
+    is_like_source = first.scale == second.scale and (bool(first.cell) == bool(second.cell) or one.kind in _UNSCALED)
     return is_like_source and other.in_unit(one.unit) is not None
 
 

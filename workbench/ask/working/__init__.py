@@ -2,14 +2,6 @@
 
 from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.inputs import with_limits
-from workbench.ask.working.routing import from_given_facts, from_recorded_facts, gives_facts, rules_bearing_on, work_out
+from workbench.ask.working.routing import Worker
 
-__all__ = [
-    "Calendar",
-    "from_given_facts",
-    "from_recorded_facts",
-    "gives_facts",
-    "rules_bearing_on",
-    "with_limits",
-    "work_out",
-]
+__all__ = ["Calendar", "Worker", "with_limits"]

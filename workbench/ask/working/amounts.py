@@ -7,25 +7,19 @@ from decimal import Decimal
 from itertools import pairwise
 
 from workbench.ask.degrees import takes_the_greater
+from workbench.ask.fitted import word_odds
 from workbench.ask.form import Form, Kind
-from workbench.ask.lookup import Candidate, Lookup
-from workbench.ask.lookup.rivals import rivals
 from workbench.ask.steps import input_of, with_unit
-from workbench.ask.working.inputs import LEAST_CONFIDENCE, SURE_FROM, exact_figures, rules_for
-from workbench.ask.working.wording import FILLER
+from workbench.ask.working.inputs import exact_figures
+from workbench.ask.working.pointing import Pointed, Pointer
 from workbench.evidence import Clause
 from workbench.results.working import ComputedStep, Input, Sentence, Working
 from workbench.text.arithmetic import evaluate
 from workbench.text.quantities import Bound, Quantity, QuantityKind, find_quantities
-from workbench.text.stems import stems
+from workbench.text.stems import stop_words
 
-# In the reader's log-odds. Where a clause has several rates, as tiers do, one must stand out by this much.
-LEAD = 1.0
 MOST_NOUN_WORDS = 3
-# Less of the lookup's confidence will do where the clause must also name what is counted.
-LEAST_IF_NAMED = 0.05
 
-_HOW_MUCH = re.compile(r"(?i)\bhow much\b(?! (?:time|notice|longer))|\b(?:dollars|euros|pounds|cost\?)")
 _ONE_PERIOD = re.compile(
     r"(?i) (over |for |in )?(?:(?:an?|one|per|each) (?:full |whole )?(year|quarter|month|week)|annual|yearly)\b"
 )
@@ -39,12 +33,6 @@ _OF_WHAT = re.compile(r" of (?:(?:the|that|its|such) )?(.+?)(?= (?:for|per|an?|e
 _BLOCKS = {"hundred": 10**2, "thousand": 10**3, "million": 10**6}
 _MOVE = r"(?:(?P<up>increas|rais|ris[ei]|uplift|mark-?up|cost plus)|discount|reduc|decreas)\w*"
 _IS_A_MOVE, _MOVES_BY = re.compile(rf"(?i)\W+{_MOVE}"), re.compile(rf"(?i)\b{_MOVE}(?:\s\w+){{0,5}}\W+$")
-# "What is the discount?" asks for the percentage of a price, and "What do we pay?" for the price after it.
-_ASKS_FOR_THE_MOVE = re.compile(
-    rf"""\b (?: by\show | sav(?:e|ing) | credit | rebate | extra | more | less | off ) \b [^.]* $
-    | \b (?: what | how ) \b (?: (?! after | with ) . )* \b {_MOVE} \b (?! .* \b to \b )""",
-    re.VERBOSE | re.IGNORECASE,
-)
 
 
 @dataclass
@@ -76,26 +64,25 @@ class _Sheet:
         return Working(inputs=tuple(self.inputs), computed=tuple(self.steps), sentences=(result, *self.rules.values()))
 
 
-def from_given_figures(form: Form, lookup: Lookup) -> Working | None:
+def from_given_figures(form: Form, pointer: Pointer) -> Working | None:
     """For "Sales were $2 million. What is the royalty?". Every figure that the question gives must find its use."""
     given, sheet = given_figures(form), _Sheet()
     sums = [each for each in given if each.kind is QuantityKind.MONEY]
     counts = [each for each in given if each.kind in (QuantityKind.NUMBER, QuantityKind.MEASURE)]
     lengths = [each for each in given if each.kind is QuantityKind.DURATION]
     if len(sums) == 1 and not lengths[1:]:
-        return _part_of(sums[0], [each for each in given if each is not sums[0]], form, lookup)
+        return _part_of(sums[0], [each for each in given if each is not sums[0]], form, pointer)
     if len(lengths + counts) < len(given) or (lengths[1:] and counts):
         return None
     lengths = lengths or _period_asked(form)
     if not counts and not lengths[1:]:
-        return _over_a_period(lengths[0], form, lookup) if lengths else None
+        return _over_a_period(lengths[0], form, pointer) if lengths else None
     items = counts or lengths
     for item in items:
         things = _things(item, form.question)
-        question = f"What is the price for each of the {things}?" if items[1:] else form.without(counts)
-        rule = next(iter(rules_for(question, Kind.AMOUNT, _prices, lookup, LEAST_IF_NAMED)), None)
-        # A clause without the thing prices something else.
-        if rule is None or not _singulars(things) & _singulars(rule.clause.wording):
+        asked = _ONE_PERIOD.sub("", form.without(counts))
+        question = f"What is the price for each of the {things}?" if items[1:] else asked
+        if (rule := next(iter(pointer.point(question, Kind.AMOUNT, _prices)), None)) is None:
             return None
         if not (_priced(rule, item, lengths, things, sheet) if counts else _priced(rule, None, [item], things, sheet)):
             return None
@@ -111,48 +98,43 @@ def given_figures(form: Form) -> list[Quantity]:
     return [
         each
         for each in form.figures
-        if _asks_for_an_amount(form) and each.kind not in (QuantityKind.DATE, QuantityKind.ORDINAL)
+        if form.may_ask_for(Kind.AMOUNT) and each.kind not in (QuantityKind.DATE, QuantityKind.ORDINAL)
         if each.bound in (Bound.EXACT, Bound.ABOUT) and each.upper is None and not each.ambiguous
         if not form.question.endswith("the ", 0, each.start) or form.question.endswith("over the ", 0, each.start)
     ]
 
 
-def _asks_for_an_amount(form: Form) -> bool:
-    return form.kind is Kind.AMOUNT or (not form.kind.is_closed and bool(_HOW_MUCH.search(form.question)))
-
-
 def _period_asked(form: Form) -> list[Quantity]:
     """The year of "over a year". That of "the annual cost" is weak: a price that does not recur may ignore it."""
     asked = _ONE_PERIOD.search(form.question.rpartition(". ")[2])
-    if asked is None or not _asks_for_an_amount(form):
+    if asked is None or not form.may_ask_for(Kind.AMOUNT):
         return []
     period = find_quantities(f"1 {asked[2] or 'year'}")
     return [each.model_copy(update={"weak": not asked[1]}) for each in period]
 
 
-def _over_a_period(length: Quantity, form: Form, lookup: Lookup) -> Working | None:
+def _over_a_period(length: Quantity, form: Form, pointer: Pointer) -> Working | None:
     """What a recurring charge comes to, by each document that gives it."""
     if " and " in form.question.rpartition(". ")[2]:  # Of two charges, one would be left out.
         return None
     # The reader takes no monthly fee for an answer to a question about a year.
     question, sheet = _ONE_PERIOD.sub("", form.question), _Sheet()
-    candidates = rules_for(question, Kind.AMOUNT, _prices, lookup, SURE_FROM if length.weak else LEAST_CONFIDENCE)
-    if not candidates or not _priced(candidates[0], None, [length], "", sheet):
-        return None
-    totals = [f"by {candidates[0].clause.document_name}, the total is {sheet.steps[-1].shown}"]
-    for rule in rivals(candidates):
-        if not _priced(rule, None, [length], "", sheet):
+    totals = []
+    for price in pointer.point(question, Kind.AMOUNT, _prices):
+        if not _priced(price, None, [length], "", sheet):
             return None
-        totals.append(f"by {rule.clause.document_name}, the total is {sheet.steps[-1].shown}")
+        totals.append(f"by {price.rule.clause.document_name}, the total is {sheet.steps[-1].shown}")
+    if not totals:
+        return None
     return sheet.working(f"The documents differ: {'; '.join(totals)}. In full" if totals[1:] else "")
 
 
-def _priced(rule: Candidate, count: Quantity | None, lengths: Sequence[Quantity], things: str, sheet: _Sheet) -> bool:
-    clause, price = rule.clause, _pointed(rule, _prices(rule.clause))
-    times = _periods(lengths, price, clause) if price else None
+def _priced(pointed: Pointed, count: Quantity | None, lengths: Sequence[Quantity], things: str, sheet: _Sheet) -> bool:
+    clause, price = pointed.rule.clause, pointed.figure
+    times = _periods(lengths, price, clause)
     # A clause that has the very count prices it as a whole.
     is_whole = count and any(count.same_value(each) for each in clause.quantities if not each.weak)
-    if price is None or times is None or is_whole or not (count or times):
+    if times is None or is_whole or not (count or times):
         return False
     block = _block(price, clause)
     expression = f"{price.value:,f}{f' × {count.value:,f}' if count else ''}{f' ÷ {block:,}' * (block > 1)}{times}"
@@ -162,17 +144,16 @@ def _priced(rule: Candidate, count: Quantity | None, lengths: Sequence[Quantity]
     return _bounded(clause, price, price.unit, sheet)
 
 
-def _part_of(base: Quantity, others: Sequence[Quantity], form: Form, lookup: Lookup) -> Working | None:
+def _part_of(base: Quantity, others: Sequence[Quantity], form: Form, pointer: Pointer) -> Working | None:
     """A percentage or a multiple of a sum."""
 
     def rates(clause: Clause) -> list[Quantity]:
         figures = [*exact_figures(clause), *_doublings(clause)]
         return [each for each in figures if _factor(each, base.unit, clause) and _is_for(others, each, clause)]
 
-    rule = next(iter(rules_for(form.without([base]), Kind.AMOUNT, rates, lookup)), None)
-    if rule is None or (rate := _pointed(rule, rates(rule.clause))) is None:
+    if not (pointed := pointer.point(form.without([base]), Kind.AMOUNT, rates)):
         return None
-    clause, sheet = rule.clause, _Sheet()
+    clause, rate, sheet = pointed[0].rule.clause, pointed[0].figure, _Sheet()
     # Beside a threshold, the rate may apply to all of the sum, to a part or to none.
     sums = exact_figures(clause, QuantityKind.MONEY)
     if any(base.same_value(each) or each.bound in (Bound.MORE_THAN, Bound.LESS_THAN) for each in sums):
@@ -190,7 +171,8 @@ def _part_of(base: Quantity, others: Sequence[Quantity], form: Form, lookup: Loo
     if not _bounded(clause, rate, base.unit, sheet, base):
         return None
     move = _IS_A_MOVE.match(clause.text, rate.end) or _MOVES_BY.search(clause.text, 0, (rate.cue or rate).start)
-    if move and not _ASKS_FOR_THE_MOVE.search(form.question):
+    # "What is the discount?" asks for the percentage of a price, and "What do we pay?" for the price after it.
+    if move and word_odds("changes", form.question) < 0:
         part = sheet.steps[-1].result.normalize()
         sheet.add(f"{whole} {'+' if move['up'] else '−'} {part:,f}", base.unit, [read], given)
     return sheet.working()
@@ -264,15 +246,6 @@ def _factor(rate: Quantity, currency: str, clause: Clause) -> str:
     return f"{rate.value:,f} ÷ {block:,}" if rate.unit == currency and (block := _block(rate, clause)) > 1 else ""
 
 
-def _pointed(rule: Candidate, figures: Sequence[Quantity]) -> Quantity | None:
-    # A cap that follows a rate is not its rival. In "limited to 150%, and the Buyer's to 100%", both are caps.
-    plain = [each for each in figures if each.per or each.bound is Bound.EXACT]
-    figures = [each for each in figures if not plain or each in plain or each.start < plain[0].start]
-    best = max(figures, key=rule.odds_of, default=None)
-    others = (each for each in figures if best and each.value != best.value)
-    return None if best and any(rule.odds_of(best) - rule.odds_of(each) < LEAD for each in others) else best
-
-
 def _periods(lengths: Sequence[Quantity], rate: Quantity, clause: Clause) -> str | None:
     """How often the rate falls due in the given time, as factors. None where that cannot be told exactly."""
     recurring = {(each.period, each.unit) for each in clause.quantities if each.kind is QuantityKind.FREQUENCY}
@@ -299,14 +272,9 @@ def _things(count: Quantity, question: str) -> str:
         return count.unit
     words = []
     for word in re.findall(r"[\w-]+|\S", question[count.end :].removeprefix(" of"))[:MOST_NOUN_WORDS]:
-        if word.lower() in FILLER or not word[0].isalpha():
+        if word.lower() in stop_words() or not word[0].isalpha():
             break
         words.append(word)
         if word.endswith("s"):
             break
     return " ".join(words)
-
-
-def _singulars(text: str) -> set[str]:
-    """The stemmer leaves the plural of a short word, such as "PCs"."""
-    return {stem.removesuffix("s") for stem in stems(text)}

@@ -1,31 +1,10 @@
-"""Finds the clause that a question's facts go into, and makes its figures the inputs of a calculation."""
+"""Which of a clause's figures a calculation may take, and what limits them."""
 
-from collections.abc import Callable
-
-from workbench.ask.form import Kind
-from workbench.ask.lookup import Candidate, Lookup
-from workbench.ask.lookup.choosing import confidence
 from workbench.ask.lookup.limits import limiting_at
 from workbench.ask.scope import Scope, overlap
 from workbench.evidence import Clause
 from workbench.results.working import Input, InputKind, Sentence, Working
 from workbench.text.quantities import Quantity, QuantityKind
-
-# Below a lookup's threshold: a question that brings its own facts has many words that no clause has.
-LEAST_CONFIDENCE = 0.1
-# Under this, the best clause with such a figure may only stand in for a better one that has none.
-SURE_FROM = 0.5
-
-
-def rules_for(
-    question: str, kind: Kind, figures: Callable[[Clause], object], lookup: Lookup, least: float = LEAST_CONFIDENCE
-) -> list[Candidate]:
-    """The clauses with such figures, the likeliest first. Empty unless the first answers the question."""
-    found = lookup.candidates(question, kind, figures)
-    if confidence(found) < least:
-        return []
-    is_best = confidence(found) >= SURE_FROM or lookup.candidates(question, kind)[0].span == found[0].span
-    return found if is_best else []
 
 
 def with_limits(working: Working, scope: Scope) -> Working:

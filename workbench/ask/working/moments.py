@@ -9,9 +9,11 @@ from functools import partial
 
 from dateutil.relativedelta import relativedelta
 
+from workbench.ask.lookup import Entry
 from workbench.ask.steps import clauses_around, input_of, shortened
 from workbench.ask.working.calendar import Calendar
-from workbench.ask.working.index import Entry
+from workbench.ask.working.verdicts import is_binding
+from workbench.claims import Statement
 from workbench.results.working import Input
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 
@@ -29,7 +31,8 @@ class Moment:
     quantity: Quantity
     day: date
     clock: time | None
-    clause: str
+    words: str
+    """Those around its date."""
 
     @property
     def instant(self) -> datetime:
@@ -40,7 +43,12 @@ class Moment:
         return in_words(self.day, self.clock)
 
     def as_input(self) -> Input:
-        return input_of(self.entry.statement, self.quantity, shortened(self.clause))
+        return input_of(self.entry.statement, self.quantity, shortened(self.words))
+
+
+def is_dated(said: Statement) -> bool:
+    """Whether it may record when something happened."""
+    return not is_binding(said) and any(each.kind in (QuantityKind.DATE, QuantityKind.TIME) for each in said.quantities)
 
 
 def moments_of(entry: Entry) -> list[Moment]:

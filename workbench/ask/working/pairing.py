@@ -1,46 +1,41 @@
-"""Finds, for a requirement, the fact to hold against it: a figure, a date, or the time between two events."""
+"""Lists what a limit could be held against: a figure, a date, or the time between two events."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from itertools import permutations
+from functools import cached_property
+from itertools import product
 
-from workbench.ask.steps import TOTAL_ROW, clauses_around
-from workbench.ask.working.index import Entry, StatementIndex
-from workbench.ask.working.moments import Moment, elapsed, moments_of
-from workbench.ask.working.verdicts import is_binding, is_stated, verdict_on
-from workbench.ask.working.wording import Terms, terms
+from workbench.ask.lookup import Entry, Lookup
+from workbench.ask.steps import TOTAL_ROW
+from workbench.ask.working.calendar import Calendar
+from workbench.ask.working.moments import Moment, elapsed, is_dated, moments_of
+from workbench.ask.working.verdicts import counts_back, is_binding, is_stated, verdict_on
+from workbench.claims import Statement
 from workbench.results.working import Verdict
 from workbench.text.quantities import Bound, Quantity, QuantityKind
+from workbench.text.stems import stems
 
-MOST_FACTS, MOST_MOMENTS = 20, 60
-# The share of a rule's starting event ("of the invoice date") that a moment elsewhere must name.
-LEAST_ANCHOR = 0.5
-# The share of the rule's act that the other moment must name, when the two stand in different paragraphs.
-LEAST_ACT = 0.2
-# What it costs two moments to come from different paragraphs.
-APART = 0.35
+MOST_RECORDS, MOST_STARTS = 5, 3
+# A longer table is a register, whose rows are filtered and not held against a rule one by one.
+LONGEST_TABLE = 400
 
-_ANCHOR = re.compile(
-    r"['’]?s?\s(?:\w+\s){0,2}?(?P<word>of|after|from|following|before|prior to|ahead of)\s(?P<event>[^,;.]+)"
-)
+_ANCHOR = re.compile(r"['’]?s?\s(?:\w+\s){0,2}?(?:of|after|from|following|before|prior to|ahead of)\s([^,;.]+)")
 _SECOND_LIMIT = re.compile(r" (?:and|or|but) (?:\w+ ){0,3}?(?:not? later than|within) ")
 _WORST_FIRST = (Verdict.VIOLATED, Verdict.NOT_EVALUABLE, Verdict.SATISFIED)
-LONGEST_TABLE = 400
-_RULE_WORDS = terms("within least most later no not more less exceed maximum minimum day hour month year week")
 
 
 @dataclass(frozen=True, eq=False)
 class Pairing:
-    requirement: Entry
+    rule: Entry
     limit: Quantity
     fact: Entry
+    figure: Quantity
+    """As it stands in the fact: an amount, or when the act was done."""
     found: Quantity
     """What is held against the limit."""
-    fit: float
-    """How well the words right beside the figures agree, from 0 to 1."""
     between: tuple[Moment, Moment] | None = None
+    """In the order of time."""
     shown: Quantity | None = None
     """The time between the two moments."""
     among: int = 1
@@ -48,7 +43,7 @@ class Pairing:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return verdict_on(self.found, self.limit, self.requirement.statement)
+        return verdict_on(self.found, self.limit, self.rule.statement)
 
     @property
     def fact_is_rule(self) -> bool:
@@ -56,102 +51,95 @@ class Pairing:
         return not self.between and (is_binding(self.fact.statement) or self.found.bound is not Bound.EXACT)
 
     @property
-    def is_floor(self) -> bool:
-        return self.limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN)
+    def is_timed(self) -> bool:
+        return bool(self.between or self.limit.day)
+
+    @property
+    def anchor(self) -> Moment | None:
+        """The event from which the period runs."""
+        return self.between and self.between[self.between[0].quantity is self.figure]
 
     @property
     def entries(self) -> list[Entry]:
-        """Where the fact stands, in the order of events."""
+        """Where the fact stands."""
         return list(dict.fromkeys(moment.entry for moment in self.between)) if self.between else [self.fact]
 
-    @cached_property
-    def terms(self) -> Terms:
-        return frozenset().union(*(entry.terms for entry in self.entries))
-
     @property
-    def text(self) -> str:
-        return " ".join(entry.statement.text for entry in self.entries)
-
-
-def topic(entry: Entry) -> Terms:
-    """Its terms without figures and the words of limits."""
-    return frozenset(each for each in entry.terms - _RULE_WORDS if not each[0].isdigit())
+    def column(self) -> str:
+        """Empty for a sentence, and for a row that is only a label and its value."""
+        return column_of(self.fact.statement, self.figure)
 
 
 def starting_event(text: str, period: Quantity) -> str | None:
     """ "The invoice date" in "within 30 days of the invoice date"."""
     anchor = _ANCHOR.match(text, period.end)
-    return _SECOND_LIMIT.split(anchor["event"])[0].strip() if anchor else None
+    return _SECOND_LIMIT.split(anchor[1])[0].strip() if anchor else None
 
 
-def pairings(requirement: Entry, limits: list[Quantity], said: Terms, index: StatementIndex) -> Iterator[Pairing]:
-    """Every fact near in wording that one of the requirement's limits could be held against."""
-    for limit, clause in zip(limits, clauses_around(requirement.statement.text, limits), strict=True):
-        about = (terms(clause) - _RULE_WORDS) | said
-        named = index.coverage(said, terms(f"{clause} {limit.text}") if limits[1:] else requirement.terms)
-        columns = set()
-        for fact in index.widely(said | topic(requirement), MOST_FACTS, partial(_figures, limit=limit)):
-            figures = _figures(fact, limit) if fact is not requirement else []
-            for found, own in zip(figures, clauses_around(fact.statement.text, figures), strict=True):
-                column = _column_of(fact, found)
-                fit = (index.coverage(about, terms(column or own)) + named) / 2
-                if not column:
-                    yield Pairing(requirement, limit, fact, found, fit)
-                elif (fact.statement.context, column) not in columns:
-                    columns.add((fact.statement.context, column))
-                    yield from _worst_row(Pairing(requirement, limit, fact, found, fit), said or about, index)
-        if limit.kind is QuantityKind.DURATION:
-            yield from _intervals(requirement, limit, said, index)
+def column_of(row: Statement, figure: Quantity) -> str:
+    return next((cell.column for cell in row.values if row.values[2:] and cell.start <= figure.start < cell.end), "")
 
 
-def _column_of(row: Entry, quantity: Quantity) -> str:
-    """Empty for a sentence, and for a row that is only a label and its value."""
-    cells = row.statement.values if row.statement.values[2:] else ()
-    return next((cell.column for cell in cells if cell.start <= quantity.start < cell.end), "")
+def pairings(rule: Entry, limit: Quantity, question: str, lookup: Lookup, calendar: Calendar) -> Iterator[Pairing]:
+    """With the records that the finder puts nearest to the question, and to the rule."""
+    is_timed = limit.kind in (QuantityKind.DURATION, QuantityKind.DATE)
+
+    def may_show(said: Statement) -> bool:
+        return said is not rule.statement and bool(_figures(said, limit) or (is_timed and is_dated(said)))
+
+    near = (lookup.nearest(text, may_show, MOST_RECORDS) for text in dict.fromkeys((question, rule.clause.wording)))
+    event = starting_event(rule.statement.text, limit) if limit.kind is QuantityKind.DURATION else None
+    starts = lookup.nearest(f"{event} {question}", is_dated, MOST_STARTS) if event else []
+    for fact in dict.fromkeys(entry for entries in near for entry in entries):
+        yield from _with(rule, limit, fact, starts, calendar)
 
 
-def _worst_row(pairing: Pairing, said: Terms, index: StatementIndex) -> Iterator[Pairing]:
-    """Of the rows that fit the question equally, since a rule binds them all."""
-    document, column = pairing.fact.document, _column_of(pairing.fact, pairing.found)
-    table = next(each for each in document.reading.tables if each.overlaps(pairing.fact.statement.span))
-    rows = document.entries_at(table) if len(table.rows) <= LONGEST_TABLE else []
-    fits = {row: index.coverage(said, row.terms) for row in rows if not TOTAL_ROW.match(row.statement.quote)}
-    best = max(fits.values(), default=0)
-    fitting = [
-        replace(pairing, fact=row, found=found)
-        for row in fits
-        for found in _figures(row, pairing.limit)
-        if fits[row] == best and _column_of(row, found) == column
+def worst_row(pairing: Pairing, question: str, calendar: Calendar) -> Pairing | None:
+    """A rule binds all of a table's rows that the question names as well as this one. None for too long a table."""
+    if not pairing.column:
+        return pairing
+    rows = [each for each in pairing.fact.table if not TOTAL_ROW.match(each.clause.quote)]
+    if pairing.fact not in rows or len(rows) > LONGEST_TABLE:
+        return None if pairing.fact in rows else pairing
+    asked, anchor = set(stems(question)), pairing.anchor
+    named = asked & set(stems(pairing.fact.clause.text))
+    starts = [anchor.entry] if anchor and anchor.entry != pairing.fact else []
+
+    def place(each: Pairing) -> tuple[str, object]:
+        start = each.anchor
+        in_row = start and start.entry == each.fact
+        return each.column, start and (column_of(start.entry.statement, start.quantity) if in_row else start.entry)
+
+    alike = [
+        each
+        for row in rows
+        if named <= set(stems(row.clause.text))
+        for each in _with(pairing.rule, pairing.limit, row, starts, calendar)
+        if place(each) == place(pairing)
     ]
-    fitting.sort(key=lambda each: each.found.in_unit(each.limit.unit) or each.found.value, reverse=not pairing.is_floor)
-    if fitting:
-        yield replace(min(fitting, key=lambda each: _WORST_FIRST.index(each.verdict)), among=len(fitting))
+    is_floor = pairing.limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN)
+    alike.sort(key=lambda each: each.found.in_unit(each.limit.unit) or each.found.value, reverse=not is_floor)
+    return replace(min(alike, key=lambda each: _WORST_FIRST.index(each.verdict)), among=len(alike))
 
 
-def _figures(entry: Entry, limit: Quantity) -> list[Quantity]:
-    if limit.day:
-        days = (each for each in moments_of(entry) if each.quantity.kind is QuantityKind.DATE)
-        return [each.quantity.model_copy(update={"value": int(f"{each.day:%Y%m%d}"), "unit": "day"}) for each in days]
-    return [each for each in entry.statement.limits if is_stated(each, entry.statement) and each.comparable(limit)]
+def _with(rule: Entry, limit: Quantity, fact: Entry, starts: Sequence[Entry], calendar: Calendar) -> Iterator[Pairing]:
+    for figure in _figures(fact.statement, limit):
+        yield Pairing(rule, limit, fact, figure, figure)
+    acts = moments_of(fact) if is_dated(fact.statement) else []
+    for act in acts if limit.day else ():
+        day = {"kind": QuantityKind.DATE, "value": int(f"{act.day:%Y%m%d}"), "unit": "day"}
+        yield Pairing(rule, limit, fact, act.quantity, act.quantity.model_copy(update=day))
+    if limit.kind is not QuantityKind.DURATION:
+        return
+    # One row's date starts no period for another row.
+    beside = [each for each in dict.fromkeys([*fact.paragraph, *starts]) if each != fact and is_dated(each.statement)]
+    others = [moment for each in beside if not (each.clause.cells and fact.clause.cells) for moment in moments_of(each)]
+    for act, anchor in product(acts, [*acts, *others]):
+        first, last = (act, anchor) if counts_back(limit, rule.statement.text) else (anchor, act)
+        if act is not anchor and first.instant <= last.instant:
+            shown, found = elapsed(first, last, limit.unit, calendar)
+            yield Pairing(rule, limit, fact, act.quantity, found, (first, last), shown)
 
 
-def _intervals(requirement: Entry, limit: Quantity, said: Terms, index: StatementIndex) -> Iterator[Pairing]:
-    """From the event that starts the period to the act, or from the act to the event that it must precede."""
-    words = starting_event(requirement.statement.text, limit) or ""
-    event, about = terms(words), topic(requirement) | said
-    act = about - event | terms(requirement.statement.text[: limit.start]) & event
-    entries = index.nearest(about, MOST_FACTS, moments_of) + index.nearest(event, 3, moments_of)
-    near = {each: each.paragraph for entry in entries for each in entry.paragraph if not is_binding(each.statement)}
-    moments = [moment for entry in near for moment in moments_of(entry)][:MOST_MOMENTS]
-    anchors = {each: index.coverage(event, terms(each.clause), each.entry.setting) for each in moments}
-    acts = {each: index.coverage(act, terms(each.clause), each.entry.terms) for each in moments}
-    for start, end in permutations(moments, 2):
-        anchored, acted = (end, start) if limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN) else (start, end)
-        one_story = end.entry in near[start.entry] and not start.entry.statement.values
-        two_rows = start.entry is not end.entry and start.entry.statement.values and end.entry.statement.values
-        is_anchored = anchors[anchored] >= LEAST_ANCHOR and acts[acted] > max(acts[anchored], LEAST_ACT)
-        if end.instant >= start.instant and ((one_story and acts[acted]) or (is_anchored and not two_rows)):
-            shown, found = elapsed(start, end, limit.unit, index.calendar)
-            fit = (anchors[anchored] + acts[acted]) / 2 if event else acts[acted]
-            fit += min(index.coverage(about, each.entry.terms) for each in (start, end)) - APART * (not one_story)
-            yield Pairing(requirement, limit, acted.entry, found, fit, (start, end), shown)
+def _figures(said: Statement, limit: Quantity) -> list[Quantity]:
+    return [each for each in said.limits if not limit.day and is_stated(each, said) and each.comparable(limit)]

@@ -12,7 +12,9 @@ _CEILING = re.compile(r"(?i)\b(?:max(?:imum)?|limit(?:ed)?|cap(?:ped)?|ceiling|l
 _FLOOR = re.compile(r"(?i)\b(?:min(?:imum)?|floor)\b")
 _FIXED = re.compile(r"(?i)\b(?:fixed|exactly|equal)\b")
 _AHEAD = re.compile(
-    r"(?i)\)?['’]?s?['’]?\s(?:(?!(?:after|from|of|following)\b)\w+\s){0,3}(?:notice|before|prior|in advance|ahead)\b"
+    r"""\)? ['’]? s? ['’]? \s (?: (?! (?: after | from | following | of(?!\snotice) ) \b ) \w+ \s ){0,3}
+    (?: notice | before | prior | in\sadvance | ahead ) \b     # 30 days' written notice, 5 days of notice""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _PAST = re.compile(r"\b(?:was|were|had|did|took)\b")
 
@@ -33,8 +35,8 @@ def counts_back(period: Quantity, text: str) -> bool:
     return _AHEAD.match(text, period.end) is not None
 
 
-def limits_of(statement: Statement, otherwise: Bound = Bound.EXACT) -> list[Quantity]:
-    """What it requires, with the bound that its words imply, or else `otherwise`. A condition's threshold is none."""
+def limits_of(statement: Statement) -> list[Quantity]:
+    """What it requires, with the bound that its words imply. A condition's threshold is none."""
     text, binding = statement.text, is_binding(statement)
     # Which of a row's several figures is the limit cannot be told.
     if (statement.values and statement.quantities[1:]) or (not binding and _PAST.search(text)):
@@ -52,8 +54,7 @@ def limits_of(statement: Statement, otherwise: Bound = Bound.EXACT) -> list[Quan
             continue
         bound = limit.bound if limit.bound is not Bound.EXACT or limit.upper is not None else _implied(limit, text)
         if binding or limit.upper is not None or bound not in (Bound.EXACT, Bound.ABOUT):
-            is_open = bound is Bound.EXACT and limit.upper is None and not _FIXED.search(text)
-            found.append(limit.model_copy(update={"bound": otherwise if is_open else bound}))
+            found.append(limit.model_copy(update={"bound": bound}))
     return found
 
 
