@@ -1,6 +1,7 @@
 import pytest
 
 from tests.ask.asking import agreement, ask, register, version
+from tests.ask.working.readings import read_path
 from workbench.ask.question import pointed_at
 
 TERMS = """# Storage terms
@@ -115,3 +116,12 @@ def test_one_row_is_no_answer_to_a_question_about_many():
     answer = ask("What is the total severity of the whatsits?", [register])
     assert not answer.answered
     assert "calculation over a table's rows" in answer.notices[0].message
+
+
+@pytest.mark.models
+def test_an_article_answers_before_the_recital_that_retells_it(public_data):
+    act = read_path(public_data / "law/nis2.32022L2555.oj.en.xhtml")
+    question = "We submitted the incident notification on 10 February 2027. When is the final report due?"
+    answer = ask(question, [(agreement[0], act)])
+    assert answer.answer.startswith("10 March 2027")
+    assert answer.citations[0].section.startswith("Article 23")

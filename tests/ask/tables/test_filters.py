@@ -245,3 +245,9 @@ def test_a_word_after_a_columns_name_is_no_part_of_another_cell():
         "A-1",
         "A-2",
     ]
+
+
+def test_rows_may_go_by_the_name_that_a_sentence_about_the_register_gives_them():
+    policy = read("Each tenancy is entered in the rent register.", "policy.md")
+    assert by_words("What is the total rent of the live tenancies?", LEASES, policy).computed[-1].result == 2400
+    assert by_words("What is the total rent of the live garages?", LEASES, policy) is None

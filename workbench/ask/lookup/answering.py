@@ -10,12 +10,16 @@ from workbench.models.nli import Encoding, Nli
 
 # After the first, the judge's model reads a clause if the small models give it this share.
 CHECKED_FROM = 0.04
+ANSWERS_FROM = 0.5
 
 
 def checked(candidates: Sequence[Candidate], nli: Nli) -> list[Candidate]:
     """The leading ones with their chances, the likeliest first; then the others."""
     read = [replace(each, signals=answer_signals(each, candidates, nli)) for each in leading(candidates)]
     read = [replace(each, chance=linear("answering").of(each.signals)["right"]) for each in read]
+    # A recital binds nobody, and retells its article without the conditions.
+    if any(each.chance >= ANSWERS_FROM and not each.clause.is_recital for each in read):
+        read = [replace(each, chance=0.0) if each.clause.is_recital else each for each in read]
     return [*sorted(read, key=lambda each: -each.chance), *candidates[len(read) :]]
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+import numpy as np
+
 from workbench.ask.steps import Operation
 from workbench.ask.tables.conditions import Filter
 from workbench.ask.tables.question import Asked, Task
 from workbench.ask.tables.register import Column, Holds, Register, UnclearError
 from workbench.ask.tables.tallies import column_total, different_values, matching_rows
-from workbench.ask.tables.wording import name_terms, terms, without_years
+from workbench.ask.tables.wording import Terms, name_terms, terms, without_years
+from workbench.documents import Reading
 from workbench.evidence import Finder
 from workbench.results.working import Working
 from workbench.text.quantities import QuantityKind
@@ -17,26 +20,41 @@ from workbench.text.quantities import QuantityKind
 NEAR_A_COLUMN = 0.33
 # Any two nouns are that near. "Suppliers" may stand for rows of vendors, and "employees" may not.
 NEAR_THE_ROWS = 0.55
+MOST_SENTENCES = 20
 
 _TASKS = (Task.COUNT, Task.LIST, Task.DIFFERENT, Task.TOTAL, Task.SUM, Task.AVERAGE)
 
 
-def from_register(asked: Asked, registers: Sequence[Register], finder: Finder) -> Working | None:
+def from_register(
+    asked: Asked, registers: Sequence[Register], readings: Sequence[Reading], finder: Finder
+) -> Working | None:
     """From the register that has most of the question's words. None where two such disagree."""
     said, answers = terms(asked.question), []
     for register in registers if asked.task in _TASKS else ():
         with suppress(UnclearError):
-            if register.is_plain and (working := _answer(Filter(asked, register, finder))):
+            reading = Filter(asked, register, finder) if register.is_plain else None
+            if reading and (working := _answer(reading, _called(reading, readings, finder))):
                 answers.append((len(said & register.vocabulary) + len(said & name_terms(register.reading)), working))
     best = max((score for score, _ in answers), default=0)
     leading = [working for score, working in answers if score == best]
     return leading[0] if len({working.computed[-1].result for working in leading}) == 1 else None
 
 
-def _answer(reading: Filter) -> Working | None:
+def _called(reading: Filter, readings: Sequence[Reading], finder: Finder) -> Terms:
+    """The question's plurals that a sentence uses of the register: "Each spill is entered in the incident log"."""
+    name, plurals = reading.register.reading.name, " ".join(w.text for w in reading.unused if w.text.endswith("s"))
+    if not (reading.columns and plurals):
+        return frozenset()
+    index = finder.clauses(readings)
+    rows = np.argsort(-index.keywords.match(f"{name} {plurals}").scores, kind="stable")[:MOST_SENTENCES].tolist()
+    said = (terms(clause.text) for _, clause in map(index.locate, rows) if not clause.cells)
+    return terms(plurals) & frozenset().union(*(each for each in said if terms(name) <= each))
+
+
+def _answer(reading: Filter, called: Terms) -> Working | None:
     register, task, head = reading.register, reading.asked.task, reading.asked.head
     target = _column_asked_for(reading)
-    if head is None or not _is_explained(reading, target):
+    if head is None or not _is_explained(reading, target, called):
         return None
     rows, conditions = reading.rows()
     if task is Task.DIFFERENT:
@@ -81,23 +99,14 @@ def _column_asked_for(reading: Filter) -> Column | None:
     return fitting[0] if fitting else None
 
 
-def _is_explained(reading: Filter, target: Column | None) -> bool:
+def _is_explained(reading: Filter, target: Column | None, called: Terms) -> bool:
     """Every word must be a condition, the register's name, or the name or near meaning of a column that is used."""
     register, head = reading.register, reading.asked.head
     used = [*reading.columns, *([target] if target else [])]
     named = frozenset().union(*(each.terms for each in used))
     # "Which have an owner?" is a condition, where some have none.
     gapped = frozenset().union(*(each.terms for each in register.columns if len(each.filled) < len(register.rows)))
-    known = register.setting | named | (register.things - gapped)
-    # A list shows what its rows are, so they may go by any name once a column is named.
-    if (
-        head
-        and reading.asked.task is Task.LIST
-        and named & terms(reading.asked.question)
-        and head.key
-        and head.key not in gapped
-    ):
-        known |= {head.key}
+    known = register.setting | named | ((register.things | called) - gapped)
     for word in (each for each in reading.unused if each.is_telling and each.key not in known):
         is_exact = not word.text.isalpha() or any(word.key in each.terms for each in register.columns)
         things = [register.reading.name, *(each.name for each in register.naming_columns)] if word is head else []

@@ -27,7 +27,7 @@ def from_tables(question: str, readings: Sequence[Reading], finder: Finder) -> W
     if len(question) > LONGEST_QUESTION or (asked := read_question(question)).task is Task.NOTHING:
         return None
     registers = registers_near(question, readings)
-    working = from_line_items(asked, readings) or from_register(asked, registers, finder)
+    working = from_line_items(asked, readings) or from_register(asked, registers, readings, finder)
     if working or asked.operation is None or not asked.keys(Role.CUE):
         return working
     pool = [figure for register in registers for figure in register.figures]

@@ -40,9 +40,11 @@ class Pointer:
     def point(self, question: str, kind: Kind, figures: Figures) -> list[Pointed]:
         """The likeliest, then its rivals with other values in other documents. Empty if none is likely."""
         chances = self.selection(question, kind, figures).chances()
-        best = next((each for each in chances if chances[each] >= POINTED_FROM), None)
+        likely = [each for each in chances if chances[each] >= POINTED_FROM]
+        best = min(likely, key=lambda each: each.rule.clause.is_recital, default=None)  # A recital binds nobody.
+        chances = {best: chances[best]} | chances if best else {}
         by_document: dict[str, Pointed] = {}
-        for each in chances if best else ():
+        for each in chances:
             if best and chances[each] >= RIVAL_FROM and (each is best or not each.figure.same_value(best.figure)):
                 by_document.setdefault(each.rule.span.reading_id, each)
         self._rivals.extend(list(by_document.values())[1:])
