@@ -2,9 +2,11 @@ import pytest
 
 from tests.crosscheck.sources import reading
 from workbench.crosscheck.budget import in_turns
+from workbench.crosscheck.judging import JudgeInput
 from workbench.crosscheck.subjects import subjects
 from workbench.crosscheck.verdicts import as_findings, findings_and_leads, met, opposed
 from workbench.evidence.clauses import clauses
+from workbench.judge.opinion import Fault, Opinion, Question
 from workbench.results.verification import Aspect, Difference
 
 NOTICE, KEYS = clauses(
@@ -58,3 +60,11 @@ def test_each_row_may_break_a_rule_but_a_fact_conflicts_with_one(sentence, found
 
 def test_each_gets_an_equal_part_of_a_budget_or_all_that_it_needs():
     assert in_turns([[0], [1, 2, 3], [4, 5]]) == [0, 1, 4, 2, 5, 3]
+
+
+def test_both_sides_are_quoted_as_written_and_not_as_the_judge_read_them():
+    read = "The Supplier may move the Customer's data.", "Nothing moves without the Customer's prior consent."
+    written = "We may move your data.", "Nothing moves without the Bank's prior consent."
+    opinion = Opinion(0, 1, 0, 0, ((Fault.SCOPE, 1),), "without the Customer's prior", "Supplier may move")
+    found = JudgeInput(*read, Question.CONSISTENT, *written).difference(opinion)
+    assert (found.claimed, found.stated) == ("without the Bank's prior", "We may move")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.evidence.library import reading
 from tests.judge.sources import CONTRACT
 from workbench.evidence.clauses import clauses
 from workbench.evidence.excerpts import Selection
@@ -10,16 +11,17 @@ from workbench.judge import ClaimText, Opinion, Question, overruled
 from workbench.judge.decision import JudgedExcerpt, decide
 from workbench.judge.judged import as_judged
 from workbench.judge.opinion import Fault
-from workbench.judge.reasons import difference
+from workbench.judge.reasons import difference, in_own_words
 from workbench.results.verification import Label, Verdict, Wording
 
 CLAUSES = clauses(CONTRACT)
 TRUE = "The Supplier must notify a breach within 48 hours."
 
 
-def judged(claim, opinion, *, calibrated=True):
-    position = next(at for at, clause in enumerate(CLAUSES) if clause.section == "Clause 1.1")
-    excerpt = Selection(CLAUSES, position).excerpt(claim, parties(CONTRACT), 1)
+def judged(claim, opinion, *, calibrated=True, source=CONTRACT):
+    own = clauses(source)
+    position = next(at for at, clause in enumerate(own) if clause.section == "Clause 1.1")
+    excerpt = Selection(own, position).excerpt(claim, parties(source), 1)
     decision = decide([JudgedExcerpt(excerpt, opinion)], Question.STATED)
     return as_judged("c1", ClaimText(claim), decision, None, calibrated=calibrated)
 
@@ -100,3 +102,21 @@ def test_support_from_a_clause_that_lacks_a_figure_names_that_figure(text, told)
 def test_only_a_deed_is_said_to_be_merely_asked_for(verb, planned):
     opinion = Opinion(0.05, 0.05, 0.9, 0, ((Fault.PLANNED, 0.9),), verb, "shall notify")
     assert ("only plans or asks" in judged(f"The Supplier {verb} a breach.", opinion).rationale) == planned
+
+
+def test_a_party_is_quoted_under_the_name_that_each_side_gave_it():
+    source = reading(
+        'This Agreement is made between Arden Ltd (the "Supplier") and Weald plc (the "Customer").\n\n'
+        "1.1 No data leaves without Weald plc's prior consent.\n\n1.2 The Customer pays. The Customer may audit.",
+        "contract",
+    )
+    opinion = against(Fault.SCOPE, "if Customer is told", "without Customer's prior")
+    claim = judged("Data may leave if Weald plc is told.", opinion, source=source)
+    assert claim.rationale.endswith("says “if Weald plc is told”; Clause 1.1 says “without Weald plc's prior”.")
+
+
+def test_words_that_were_added_for_the_judge_are_not_quoted():
+    read, statement = "Lease of Unit 4: Signed on 3 May.", "The loan was signed."
+    found = difference(statement, read, against(Fault.SUBJECT, "The loan", "Lease of Unit 4"), opposed=True)
+    assert found.stated == "Lease of Unit 4"
+    assert in_own_words(found, (statement, statement), (read, "Signed on 3 May.")) is None

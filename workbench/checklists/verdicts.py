@@ -58,11 +58,11 @@ def verdict_on(asked: PreparedRule, found: TopicRanking, judge: Judge, derived: 
     read = partial(_opinion, judge, derived)
     judged = judge_until_settled(found.ranking, read, MOST_READ)
     on_point = chances_on_point(asked.topic, found, judged)
-    verdict = _verdict(decide(judged, Question.MET, on_point), judge, likeliest(found, judged, on_point))
+    verdict = _verdict(decide(judged, Question.MET, on_point), asked, judge, likeliest(found, judged, on_point))
     verdict = _as_reviewers_decided(verdict, asked)
     is_met = verdict.outcome is Outcome.EVIDENCE_FOUND
     if is_met and (against := _conflict_elsewhere(verdict.clauses[0], judged, found.ranking, read)):
-        conflict = _verdict(against, judge, [*verdict.clauses, *verdict.likeliest])
+        conflict = _verdict(against, asked, judge, [*verdict.clauses, *verdict.likeliest])
         both = f"{conflict.explanation} Another clause seems to meet it. Check which prevails."
         return replace(conflict, explanation=both)
     return verdict
@@ -74,8 +74,8 @@ def llm_verdict(decision: Decision, asked: PreparedRule) -> Verdict:
     return _as_reviewers_decided(verdict, asked)
 
 
-def _verdict(decision: Decision, judge: Judge, ordered: Sequence[Clause]) -> Verdict:
-    differs = difference_of(decision)
+def _verdict(decision: Decision, asked: PreparedRule, judge: Judge, ordered: Sequence[Clause]) -> Verdict:
+    differs = difference_of(decision, asked.requirement.text)
     explanation = rationale(decision, wording(decision, calibrated=judge.calibrated), differs, "requirement")
     if decision.label is Label.NEI:
         return Verdict(Outcome.NOTHING_FOUND, explanation, likeliest=ordered)

@@ -10,10 +10,10 @@ from workbench.evidence.excerpts import with_qualifiers
 from workbench.judge import Judge, Opinion, Question
 from workbench.judge.attribution import without_attribution
 from workbench.judge.decision import SETTLED_FROM
-from workbench.judge.reasons import deciding_clause, difference, difference_of
+from workbench.judge.reasons import deciding_clause, difference, difference_of, in_own_words
 from workbench.models.linear import Linear, fitted
 from workbench.results.crosscheck import Channel, FindingKind
-from workbench.results.verification import Label
+from workbench.results.verification import Difference, Label
 from workbench.text.quantities import QuantityKind
 
 # A pair that the judge finds less likely than this to be on one point is not read the other way round.
@@ -29,6 +29,12 @@ class JudgeInput:
     clause: str
     statement: str
     question: Question
+    written_clause: str
+    written_statement: str
+
+    def difference(self, opinion: Opinion) -> Difference | None:
+        found = difference(self.statement, self.clause, opinion, opposed=True)
+        return in_own_words(found, (self.statement, self.written_statement), (self.clause, self.written_clause))
 
 
 def judge_inputs(candidate: Candidate) -> tuple[JudgeInput, JudgeInput]:
@@ -41,13 +47,14 @@ def judge_inputs(candidate: Candidate) -> tuple[JudgeInput, JudgeInput]:
     def framed(stating: tuple[ComparedDocument, int], showing: tuple[ComparedDocument, int]) -> JudgeInput:
         (mine, row), (theirs, other_row) = stating, showing
         sets_the_standard = mine.outranks(theirs) or (mine is candidate.first and candidate.is_duty_and_fact)
-        clause, statement = with_qualifiers(theirs.clauses, other_row), mine.clauses[row].text
+        written = clause, statement = with_qualifiers(theirs.clauses, other_row), mine.clauses[row].text
         if needs_name:
             clause, statement = theirs.with_own_name(clause), mine.with_own_name(statement)
         return JudgeInput(
             theirs.parties.in_source(clause),
             theirs.parties.from_other(statement, mine.parties),
             Question.MET if sets_the_standard else Question.CONSISTENT,
+            *written,
         )
 
     return framed(*sides), framed(*sides[::-1])
@@ -92,10 +99,10 @@ def weigh(candidate: Candidate, judge: Judge) -> Verdict | None:
     stricter = candidate.signals["figure_satisfied"] and read[0].contradicts < FINDING_FROM
     if forward.question is Question.MET and (stricter or read[0].supports >= SETTLED_FROM):
         return None
-    found = difference(forward.statement, forward.clause, read[0], opposed=True)
+    found = forward.difference(read[0])
     # Read one way, the judge may see no conflict, and then it points to no words that matter.
     if read[0].contradicts < read[0].supports:
-        seen = difference(back.statement, back.clause, read[1], opposed=True)
+        seen = back.difference(read[1])
         found = seen and seen.model_copy(update={"claimed": seen.stated or "", "stated": seen.claimed})
     return opposed(a, b, against, found, channels)
 
@@ -107,7 +114,7 @@ def weigh_summary(summary: ComparedDocument, row: int, source: ComparedDocument,
     decision = judge.decide(source.scope.find(statement), Question.STATED)
     if decision.label is not Label.REFUTED:
         return None
-    found = difference_of(decision)
+    found = difference_of(decision, told.text)
     return opposed(
         told, deciding_clause(decision.excerpts[0], found), decision.confidence, found, frozenset([Channel.EMBEDDING])
     )

@@ -13,7 +13,7 @@ FEWEST_SHOWN = 3
 def as_judged(
     id_: str, claim: ClaimText, decision: Decision, ranking: Ranking | None, *, calibrated: bool
 ) -> JudgedClaim:
-    said, difference = wording(decision, calibrated=calibrated), difference_of(decision)
+    said, difference = wording(decision, calibrated=calibrated), difference_of(decision, claim.text)
     nearness = dict(zip(map(id, ranking.clauses), map(ranking.nearness, ranking.rows), strict=True)) if ranking else {}
     return JudgedClaim(
         id=id_,

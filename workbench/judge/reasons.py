@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from workbench.evidence import Clause, Excerpt
+from workbench.evidence.excerpts import joined
 from workbench.judge.decision import LIKELY_FROM, Decision
 from workbench.judge.opinion import Fault, Opinion
 from workbench.judge.quantity_comparison import Figures, with_bound
@@ -16,6 +18,7 @@ LEAST_SURE_KIND = 0.5
 
 _UNNUMBERED = "the source"
 _WORDS_AFTER_MODAL = re.compile(r"(?:,?\s[^\s,;:.]+){0,5}")
+_TOKEN = re.compile(r"\w+|\S")
 _OPEN_FAULTS = (Fault.CONDITION, Fault.ADDITION, Fault.PLANNED)
 _SENTENCES = {
     Aspect.QUANTITY: "The {what} says “{claimed}”; {place} says “{stated}”.",
@@ -48,13 +51,44 @@ def _figures(excerpt: Excerpt) -> Figures:
     return Figures.of(excerpt.statement, excerpt.text)
 
 
-def difference_of(decision: Decision) -> Difference | None:
-    """None for a claim that is supported, or that no clause comes near."""
+def difference_of(decision: Decision, written: str) -> Difference | None:
+    """None for a claim that is supported, or that no clause comes near. `written` is the claim as its author put it."""
     opposed = decision.label is Label.REFUTED
     near = opposed or decision.numeric_gated or (decision.label is Label.NEI and decision.score >= PARTIAL_SCORE)
     if not near or decision.opinion is None:
         return None
-    return difference(decision.excerpts[0].statement, decision.excerpts[0].text, decision.opinion, opposed=opposed)
+    excerpt = decision.excerpts[0]
+    found = difference(excerpt.statement, excerpt.text, decision.opinion, opposed=opposed)
+    return in_own_words(found, (excerpt.statement, written), (excerpt.text, joined(excerpt.clauses)))
+
+
+def in_own_words(found: Difference | None, statement: tuple[str, str], clause: tuple[str, str]) -> Difference | None:
+    """Each text comes as the judge read it, with its parties renamed, and as it was written. Only that may be quoted.
+
+    None where the judge points to words that were only added for it.
+    """
+    if found is None:
+        return None
+    claimed = found.claimed and _as_written(found.claimed, *statement)
+    stated = found.stated and _as_written(found.stated, *clause)
+    if (found.claimed and not claimed) or (found.stated and not stated):
+        return None
+    return found.model_copy(update={"claimed": claimed, "stated": stated})
+
+
+def _as_written(marked: str, read: str, written: str) -> str:
+    """The stretch of `written` that became the `marked` words of `read`."""
+    place = re.search(r"\s+".join(map(re.escape, marked.split())), read)
+    if place is None:
+        return marked if marked in written else ""
+    theirs, own = list(_TOKEN.finditer(read)), list(_TOKEN.finditer(written))
+    wanted = {at for at, token in enumerate(theirs) if token.start() < place.end() and place.start() < token.end()}
+    matcher = SequenceMatcher(None, [token[0] for token in theirs], [token[0] for token in own], autojunk=False)
+    kept: list[re.Match[str]] = []
+    for change, start, end, own_start, own_end in matcher.get_opcodes():
+        if shared := sorted(wanted.intersection(range(start, end))):
+            kept += [own[own_start + at - start] for at in shared] if change == "equal" else own[own_start:own_end]
+    return written[kept[0].start() : kept[-1].end()] if kept else ""
 
 
 def difference(statement: str, clause: str, opinion: Opinion, *, opposed: bool) -> Difference | None:
