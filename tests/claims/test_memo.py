@@ -116,3 +116,20 @@ def test_spans_lie_in_the_text_and_in_order(markup):
     assert claims[0].span.slice(text) == "The rent is EUR 900."
     assert all(0 <= claim.span.start < claim.span.end <= len(text) for claim in claims)
     assert all(first.span.end <= second.span.start for first, second in pairwise(claims))
+
+
+@pytest.mark.parametrize(
+    ("opening", "claims"),
+    [
+        ("3. **Final report.**", []),
+        ("**Timing**.", []),
+        ("Final report.", []),
+        ("- **No final report.**", ["No final report."]),
+        ("**Reports are late.**", ["Reports are late."]),
+        ("**The vendor writes each report.**", ["The vendor writes each report."]),
+        ("Fees rose.", ["Fees rose."]),
+    ],
+)
+def test_a_run_in_heading_is_a_claim_only_if_it_asserts_something(opening, claims):
+    rest = "A final report must follow within a month."
+    assert [claim.text for claim in claims_in(f"{opening} {rest}")] == [*claims, rest]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from workbench.claims.assertion import StatementKind
 from workbench.claims.courtesy import is_courtesy
 from workbench.claims.cutting import Piece, cut
+from workbench.claims.grammar import FINITE_VERB
 from workbench.claims.passages import by_passage
 from workbench.claims.results import Alignment, Claim
 from workbench.documents import Range
@@ -14,9 +15,11 @@ from workbench.reading.cell_values import with_cell_values
 from workbench.reading.markdown import read_markdown
 from workbench.settings.claims import ExtractionMode
 from workbench.text.hashing import derived_id
+from workbench.text.modality import negations
 from workbench.text.quantities import find_quantities
 from workbench.text.quoted import quoted_passages
 from workbench.text.references import find_references
+from workbench.text.stems import stems
 
 # How many characters of markup may stand between two that are shown.
 MARKUP_REACH = 80
@@ -91,7 +94,14 @@ def memo_passages(text: str) -> list[list[TextClaim]]:
             section=piece.headings[-1] if piece.headings else "",
         )
 
-    return by_passage(content, [(piece.start, claim(piece)) for piece in _asserting(list(cut(content)))])
+    def is_run_in_heading(piece: Piece) -> bool:
+        block = content.block_at(piece.start)
+        if block is None or piece.start > block.words_start or piece.context or piece.values:
+            return False
+        return _heads(piece.text, content.text[piece.end : block.end], bold=claim(piece).quote.endswith(("**", "**.")))
+
+    pieces = [piece for piece in _asserting(list(cut(content))) if not is_run_in_heading(piece)]
+    return by_passage(content, [(piece.start, claim(piece)) for piece in pieces])
 
 
 def _asserting(pieces: list[Piece]) -> Iterator[Piece]:
@@ -131,6 +141,15 @@ def _is_caption(words: str, following: Piece | None) -> bool:
         return False
     heads_prose = following is not None and following.kind is not StatementKind.FRAGMENT
     return all(word[0].isupper() for word in long_words) or (heads_prose and words.count(" ") < MOST_CAPTION_WORDS // 2)
+
+
+def _heads(words: str, rest: str, *, bold: bool) -> bool:
+    """Whether a paragraph's first words only name the subject of the rest. In doubt they are a claim."""
+    if words.count(" ") >= MOST_CAPTION_WORDS or not stems(rest):
+        return False
+    if FINITE_VERB.search(words) or negations(words) or find_quantities(words) or _cites(words):
+        return False
+    return (bold and _is_caption(words, None)) or set(stems(words)) <= set(stems(rest))
 
 
 def _blank(match: re.Match[str]) -> str:
