@@ -33,6 +33,17 @@ _FIRST_PARAGRAPH = re.compile(r"\bthe first paragraph(?: of this \w+)?\s*$", re.
 _OWN_PROVISION = re.compile(r"^this (?:article|section|clause)\s*$", re.IGNORECASE)
 _POINT = re.compile(r"\bsubparagraph, point (\(\w\))")
 _OF_ANOTHER_TEXT = re.compile(r"[^.;]{0,30}?\sof\s(?!this\b)(?:the\s|that\s)?[A-Z]")
+_ADAPTS_A_TEXT = re.compile(
+    r"""
+    \b [Tt]he \s (?: [A-Z][\w-]* \s ){0,4}
+    (?P<kind> SCCs | (?<! [Tt]he\s ) (?: Clauses | Addendum | Agreement | Conditions | Contract | Rules | Terms ) )
+    (?: ,? \s which )? \s (?: (?: shall | will ) \s )?
+    (?: (?: is | are | be ) \s (?: \w+ \s )? (?: completed | amended | modified | incorporated ) | appl(?:y|ies) )
+    [^.:]{0,60} \b follow (?: s | ing ) \b
+    """,
+    re.VERBOSE,
+)
+_THIS_TEXT = re.compile(r"\b(?:this|these)\b", re.IGNORECASE)
 _CHAPTER = re.compile(r"(?i:chapter|chapitre|kapitel)\s(?P<number>[IVXL]{1,7}|\d{1,2})\b|^[Tt]his [Cc]hapter\s*$")
 _DIVISION = re.compile(r"(?i:chapter|chapitre|kapitel|title|titre|titel)\s(?:[IVXL]{1,7}|\d{1,2})\b")
 
@@ -84,8 +95,17 @@ def _exceptions(reading: Reading) -> Mapping[str, tuple[Statement, Sequence[str]
     return {
         statement.id: (statement, stretches, list(_places_limited_by(statement, stretches, reading)))
         for statement in statements(reading)
-        if statement.kind is not StatementKind.LEAD_IN and (stretches := _naming_words(statement.text))
+        if statement.kind is not StatementKind.LEAD_IN and (stretches := _naming_own(statement.text, reading))
     }
+
+
+def _naming_own(text: str, reading: Reading) -> list[str]:
+    """After "The Model Clauses are completed as follows", a bare "Clause 7" is theirs, unless we go by that name."""
+    stretches = _naming_words(text)
+    other = _ADAPTS_A_TEXT.search(text) if stretches else None
+    if other is None or re.search(rf"\b(?:[Tt]his|[Tt]hese) (?:[A-Z]\w* )*{other['kind']}\b", reading.text):
+        return stretches
+    return [words for words in stretches if _THIS_TEXT.search(words)]
 
 
 def _has_several_articles(place: Range, reading: Reading) -> bool:
