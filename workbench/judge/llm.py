@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TypeVar
 
 from pydantic import BaseModel, Field
 
-from workbench.evidence import Excerpt, Ranking
+from workbench.evidence import Clause, Excerpt, Ranking
 from workbench.evidence.excerpts import joined
 from workbench.judge.decision import REFUTED_SCORE, Decision
 from workbench.judge.opinion import Question
@@ -93,12 +94,17 @@ class Consultation:
 def ask_llm(chat: ChatClient, ranking: Ranking, question: Question) -> Decision:
     """Raises `ChatError` when the LLM fails, names a passage that it was not shown, or decides without naming one."""
     shown: dict[str, Excerpt] = {}
+    above: list[Clause] = []
+    passages = []
     for row, clause in zip(ranking.rows, ranking.clauses, strict=True):
-        if len(shown) < MOST_SHOWN and not any(clause in excerpt.clauses for excerpt in shown.values()):
-            shown[f"E{len(shown) + 1}"] = ranking.excerpt(row, in_full=True)
+        if len(shown) < MOST_SHOWN and clause not in above:
+            # A cell quotes the clause that is named, so a rival from elsewhere needs an id of its own.
+            excerpt = ranking.excerpt(row, complements=question is not Question.MET, in_full=True)
+            shown[id_ := f"E{len(shown) + 1}"] = excerpt
+            passages.append(as_data(in_context(excerpt, above), id_))
+            above += excerpt.clauses
     prompt, noun = (REQUIREMENT, "requirement") if question is Question.MET else (CLAIM, "claim")
-    passages = "\n\n".join(as_data(in_context(excerpt), id_) for id_, excerpt in shown.items())
-    messages = chat.messages(prompt, passages=passages, **{noun: as_data(ranking.statement, noun)})
+    messages = chat.messages(prompt, passages="\n\n".join(passages), **{noun: as_data(ranking.statement, noun)})
     reply = chat.structured(messages, Reply).value
     ids = dict.fromkeys(map(bare_id, reply.evidence_ids))
     if unknown := [id_[:20] for id_ in ids if id_ not in shown]:
@@ -114,13 +120,32 @@ def ask_llm(chat: ChatClient, ranking: Ranking, question: Question) -> Decision:
     return Decision(reply.label, reply.confidence, score, JudgedBy.LLM, named, reason=reason)
 
 
-def in_context(excerpt: Excerpt) -> str:
-    """With its place, who its parties are, and the definitions that it uses."""
+def in_context(excerpt: Excerpt, above: Sequence[Clause] = ()) -> str:
+    """With its place, who its parties are, and the definitions that it uses. What was shown `above` is only named."""
     clause, text, terms = excerpt.clause, joined(excerpt.clauses), excerpt.parties.glossary.terms
     used = [t for t in terms if t.term in clause.text and t.meaning not in text and not t.term.islower()]
     definitions = [f"“{term.term}” means: {one_line(term.meaning)}" for term in used]
     place = ", ".join(filter(None, (clause.document_name, clause.section)))
-    return "\n".join([place, *excerpt.parties.introduced(text), text, *definitions[:MOST_DEFINITIONS]]).strip()
+    # With no number to name it by, a clause is shown again.
+    named = [each for each in excerpt.clauses if each in above and each.section not in ("", clause.section)]
+    lines = _by_section([each for each in excerpt.clauses if each not in named])
+    if named:
+        lines.append(f"Read it with these, shown above: {', '.join(dict.fromkeys(each.section for each in named))}.")
+    return "\n".join([place, *excerpt.parties.introduced(text), *lines, *definitions[:MOST_DEFINITIONS]]).strip()
+
+
+def _by_section(clauses: Sequence[Clause]) -> list[str]:
+    """A line for each, under its own label. A heading or a lead-in that goes on from the line before is left out."""
+    lines: list[str] = []
+    before: list[Clause] = []
+    for section, group in groupby(clauses, key=lambda each: each.section):
+        own = list(group)
+        words = joined([*before, *own])
+        if before:
+            words = words[len(joined(before).rstrip(".")) :].partition(" ")[2]
+        lines.append(f"{section}: {words}" if section else words)
+        before = own[-1:]
+    return lines
 
 
 def bare_id(written: str) -> str:
