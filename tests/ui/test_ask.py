@@ -193,3 +193,13 @@ def test_the_demo_suggests_the_questions_that_were_not_asked_yet(workbench):
     workbench.ask(demo.FILTER, case=demo.CASE)
     labels = " ".join(button.label for button in open_page("ask", case=demo.CASE).button)
     assert [question in labels for question in demo.QUESTIONS] == [True, True, True, False]
+
+
+def test_rows_among_the_nearest_passages_are_shown_as_a_table(workbench, add):
+    add("sites.csv", "site,keeper\nLeeds,Ada Moss\nYork,Ben Hale\n")
+    with ScriptedChat(DECLINE) as server:
+        workbench.llm.connect(server.url, "scripted")
+        workbench.ask("Why did the keeper of the Leeds site resign?", case="acme")
+    shown = cards(open_page("ask", case="acme", part="leads"), "Nearest")
+    assert not any("|" in card["text"] for card in shown)
+    assert [["site", "keeper"], ["Leeds", "Ada Moss"]] in [card["table"][:2] for card in shown]

@@ -41,6 +41,8 @@ class Card(Record):
     id: str
     heading: str
     text: str = ""
+    table: tuple[tuple[str, ...], ...] = ()
+    """Rows of cells, the headers first."""
     badges: tuple[Badge, ...] = ()
     tone: Tone | None = None
     """Without one, the first badge gives the card its colour."""

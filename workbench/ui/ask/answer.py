@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from workbench.ask import cited_rows
+from workbench.claims.document import statements_at
 from workbench.documents import Record
 from workbench.library.cases import Case
 from workbench.results.answer import Answer, AnswerSentence, Basis, Lead
@@ -28,6 +29,7 @@ from workbench.ui.titles import Titles
 # A sum may cite a hundred rows. The proof lists them all.
 MOST_SOURCES = 8
 MOST_ROWS = 20
+MOST_ROWS_ON_CARD = 3
 # No more fit beside the source. The first two tell which row it is.
 MOST_COLUMNS, NAMING_COLUMNS = 4, 2
 
@@ -169,14 +171,30 @@ def _show_grounds(answer: Answer, item: str | None, titles: Titles) -> None:
         if part == "proof" and answer.proof:
             show_proof(answer, answer.proof, item, titles)
         elif part == "leads":
-            _show_leads(answer.leads, item, titles)
+            _show_leads(answer, item, titles)
         elif part == "uncited":
             show_uncited(answer, item, titles)
         else:
             show_trace(answer, item, titles)
 
 
-def _show_leads(leads: Sequence[Lead], item: str | None, titles: Titles) -> None:
+def _show_leads(answer: Answer, item: str | None, titles: Titles) -> None:
     st.caption("These came closest to the question. None of them is offered as an answer.")
-    cards = [Card(id=f"lead-{no}", heading=titles.label(lead), text=lead.quote) for no, lead in enumerate(leads, 1)]
+    cards = [_lead_card(answer, f"lead-{no}", lead, titles) for no, lead in enumerate(answer.leads, 1)]
     show_cards("Nearest passages", cards, key="leads", on_pick=pick, selected=item)
+
+
+def _lead_card(answer: Answer, id_: str, lead: Lead, titles: Titles) -> Card:
+    stated = statements_at(workbench().lookups.reading_at(lead.span), lead.span) if "|" in lead.quote else ()
+    rows = [{cell.column: cell.slice(row.text) for cell in row.values} for row in stated if row.values]
+    if not rows:
+        return Card(id=id_, heading=titles.label(lead), text=lead.quote)
+    shown, more = rows[:MOST_ROWS_ON_CARD], len(rows) - MOST_ROWS_ON_CARD
+    columns = tuple(_telling(answer, list(dict.fromkeys(column for cells in shown for column in cells))))
+    return Card(
+        id=id_,
+        heading=titles.label(lead),
+        text=" ".join(each.quote for each in stated if not each.values),
+        table=(columns, *(tuple(cells.get(column, "") for column in columns) for cells in shown)),
+        notes=(f"and {counted(more, 'more row')}",) if more > 0 else (),
+    )

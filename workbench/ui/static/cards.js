@@ -14,6 +14,8 @@ function button(card, pick) {
   const badges = card.badges.map((badge) => span(`badge ${badge.tone}`, `${badge.sign} ${badge.words}`.trim()));
   element.append(span("top", span("heading", card.heading), ...badges));
   if (card.text) element.append(span("text", card.text));
+  const rows = card.table.map((cells) => span("row", ...cells.map((cell) => span("cell", cell))));
+  if (rows.length) element.append(span("table", ...rows));
   element.append(...card.notes.map((note) => span("note", note)));
   return element;
 }
