@@ -1,14 +1,17 @@
 import pytest
 
 from tests.graphs import DUTY, citing, clause, conclusion, fact, graph, node
+from tests.reading.word.test_word import paragraph, saved_document
 from tests.scripted_chat import ScriptedChat
 from workbench import WorkbenchError
+from workbench.claims import claims_in
 from workbench.graph.editing import Row, rows_of, with_rows
 from workbench.library.intake import Upload
 from workbench.library.versions import today
 from workbench.memos.citations import citations_in
 from workbench.memos.corrections import corrections
 from workbench.memos.intake import memo_text
+from workbench.memos.surroundings import citations_after
 from workbench.models.local import LocalModels
 from workbench.results.graph import State
 from workbench.results.memo import Memo
@@ -474,6 +477,15 @@ def test_a_graph_is_edited_as_rows(workbench):
     ]
     report = workbench.open_graph(with_rows(written, rows), case=None)
     assert (report.summary.conclusions[0].outcome_code, report.graph["nodes"][0]["note"]) == ("fact", "kept")
+
+
+def test_a_citation_in_a_word_footnote_goes_with_the_claim_that_calls_it(workbench):
+    body = paragraph("Fees are due monthly.", '<w:r><w:footnoteReference w:id="4"/></w:r>', " Audits are free.")
+    data = saved_document(body, footnotes=f'<w:footnote w:id="4">{paragraph("See clause 2.1.")}</w:footnote>')
+    text = memo_text(Upload(file_name="memo.docx", data=data), workbench.settings.reading)
+    first, second = claims_in(text)[:2]
+    assert (first.text, second.text) == ("Fees are due monthly.", "Audits are free.")
+    assert citations_after(text, [first.span, second.span]) == [["See clause 2.1"], []]
 
 
 def test_a_memo_file_keeps_its_headings_and_table_headers(workbench):

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 from workbench.claims import claims_in
 from workbench.claims.extractor import Extractor
+from workbench.claims.footnotes import called_notes
+from workbench.claims.reading_cache import forget
 from workbench.claims.results import ExtractionOptions
-from workbench.documents import BlockKind, Range
+from workbench.documents import Block, BlockKind, MarkKind, Range, Reading
 from workbench.errors import WorkbenchError
 from workbench.library.intake import Upload
 from workbench.memos.surroundings import LongQuotation, citations_after, long_quotations
 from workbench.progress import Progress, silent
 from workbench.reading.decoding import decode
 from workbench.reading.draft import BLOCK_BREAK
-from workbench.reading.files import read_file
+from workbench.reading.files import READER_VERSION, read_file
 from workbench.results.memo import Fallback
 from workbench.settings.claims import ExtractionMode
 from workbench.settings.reading import ReadingSettings
@@ -49,17 +51,27 @@ class MemoInput:
 
 
 def memo_text(upload: Upload, limits: ReadingSettings, progress: Progress = silent) -> str:
-    """A memo's file as Markdown, as far as claims need it: with its headings and its tables' headers."""
+    """A memo's file as Markdown, as far as claims need it: with its headings, tables' headers and footnotes."""
     if upload.file_name.lower().endswith(_KEPT_AS_TYPED) or "." not in upload.file_name:
         return decode(upload.data)
     content = read_file(upload.data, upload.file_name, limits, progress)
     if content.unread_pages:
         pages = ", ".join(map(str, content.unread_pages))
         raise WorkbenchError(f"{upload.file_name}: page {pages} could not be read. Paste the memo's text instead.")
+    reading = Reading.of(content, id="", document_id="", name="", reader_version=READER_VERSION)
+    calls = [(call, note) for call, note in called_notes(reading) if _is_footnote(call, note, reading)]
+    forget(reading.id)
+    numbers = {note.start: number for number, (_, note) in enumerate(calls, 1)}
     lines = []
     for block in content.blocks:
-        words = " ".join(block.slice(content.without_note_calls).split())
+        words = block.slice(content.without_note_calls)
+        for call, note in reversed([each for each in calls if block.holds(each[0])]):
+            before, after = words[: call.start - block.start], words[call.end - block.start :]
+            words = f"{before}[^{numbers[note.start]}]{after}"
+        words = " ".join(words.split())
         match block.kind:
+            case BlockKind.FOOTNOTE if block.start in numbers:
+                lines += ["", f"[^{numbers[block.start]}]: {words.removeprefix(block.label).strip()}"]
             case BlockKind.HEADING:
                 lines += ["", f"{'#' * min(6, max(1, block.depth))} {words}"]
             case BlockKind.TABLE_HEADER:
@@ -69,6 +81,10 @@ def memo_text(upload: Upload, limits: ReadingSettings, progress: Progress = sile
             case BlockKind.PARAGRAPH | BlockKind.ITEM | BlockKind.FOOTNOTE:
                 lines += ["", words]
     return "\n".join(lines).strip()
+
+
+def _is_footnote(call: Range, note: Block, reading: Reading) -> bool:
+    return reading.is_marked(call, MarkKind.NOTE_CALL) and not reading.is_marked(note, MarkKind.COMMENT)
 
 
 def memo_input(
