@@ -204,7 +204,10 @@ def late(add_text):
 
 
 @pytest.mark.models
-def test_an_llm_names_ids_and_the_quotes_stay_ours(workbench, add_text):
+@pytest.mark.parametrize(("asked", "default"), [("de-AT", "fr"), (None, "de"), ("zz", "de")])
+def test_an_llm_names_ids_and_the_quotes_stay_ours(workbench, add_text, asked, default):
+    workbench.cases.prefer(lang=default)
+
     def pair(a, b):
         return {"kind": "contradiction", "a": a, "b": b, "confidence": 0.8, "explanation": "Es passt nicht."}
 
@@ -212,7 +215,7 @@ def test_an_llm_names_ids_and_the_quotes_stay_ours(workbench, add_text):
     ids = [add_text(text, f"{number}.md").id for number, text in enumerate(texts)]
     with ScriptedChat(script(scan={"findings": [pair("A2", "[b1]"), pair("A2", "B99"), pair("A1", "A2")]})) as server:
         workbench.llm.connect(server.url, "scripted")
-        check = workbench.cross_check(ids, lang="de-AT")
+        check = workbench.cross_check(ids, lang=asked)
     [found] = [each for each in check.findings if each.basis == "llm"]
     assert (found.explanation, found.channels) == ("Guests wear a badge: Es passt nicht.", ("llm",))
     assert (found.a.quote, found.b.quote) == ("Guests wear a badge.", texts[1])

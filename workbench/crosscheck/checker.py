@@ -48,8 +48,8 @@ class CrossChecker:
         self._settings = settings
         self._chat = chat if chat and chat.configured else None
 
-    def check(self, readings: Sequence[Reading], lang: str | None = None, progress: Progress = silent) -> CrossCheck:
-        """Every document against every other. `lang` is the language of an LLM's explanations."""
+    def check(self, readings: Sequence[Reading], lang: str = "en", progress: Progress = silent) -> CrossCheck:
+        """Every document against every other. `lang` is the code of the language of an LLM's explanations."""
         run = _Run(progress)
         described, chosen = self._chosen(readings, run)
         if len(chosen) < 2:
@@ -149,7 +149,7 @@ class CrossChecker:
                 "Choose fewer documents, or raise WORKBENCH_CROSSCHECK_MAX_PAIRS."
             )
 
-    def _consult(self, documents: Sequence[ComparedDocument], run: _Run, lang: str | None) -> list[str]:
+    def _consult(self, documents: Sequence[ComparedDocument], run: _Run, lang: str) -> list[str]:
         """Lets a connected LLM settle the doubtful pairs and add its own. Gives its name."""
         if self._chat is None:
             return []

@@ -1,6 +1,5 @@
 """A connected LLM's part: the doubtful pairs, and a free look through the statements. It only ever names ids."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, product
@@ -78,11 +77,8 @@ _Portion = tuple[ComparedDocument, list[Clause]]
 class SecondOpinion:
     """For one run. Where the LLM fails, the local verdicts stand."""
 
-    def __init__(self, llm: Consultation, documents: Sequence[ComparedDocument], lang: str | None) -> None:
-        self._llm, self._chat, self._documents = llm, llm.chat, documents
-        # Anything but a language's code is dropped, so that it cannot reach the prompt.
-        code = re.fullmatch(r"([a-z]{2})(?:[-_]\w{2,4})?", (lang or "").strip().lower())
-        self._lang = code[1] if code else "en"
+    def __init__(self, llm: Consultation, documents: Sequence[ComparedDocument], lang: str) -> None:
+        self._llm, self._chat, self._documents, self._lang = llm, llm.chat, documents, lang
 
     def settle(self, doubtful: Sequence[Verdict], most: int) -> list[Verdict]:
         """The verdicts that take the place of the first of these."""

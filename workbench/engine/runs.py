@@ -17,6 +17,7 @@ from workbench.graph.support import with_support
 from workbench.graph.validation import validate
 from workbench.library.blanking import texts_in
 from workbench.library.cases import Case, Cases
+from workbench.library.names import first_language
 from workbench.library.results import Body, Result, Results
 from workbench.library.versions import Day, day_or_today
 from workbench.memos.checking import check_memo
@@ -122,7 +123,8 @@ class Runs:
         self, request: CrossCheckRequest, case: str | None, revises: str | None, progress: Progress
     ) -> CrossCheck:
         readings, place = self.lookups.compared(request.document_ids, case), self.cases.get(case)
-        found = self.checks.cross_checker().check(readings, lang=request.lang, progress=progress)
+        lang = first_language(request.lang, self.checks.ask_settings().lang)
+        found = self.checks.cross_checker().check(readings, lang=lang, progress=progress)
         check, title = with_known_ids(self.review, place, found), ", ".join(reading.name for reading in readings)
         return self.results.keep(place, ResultKind.CROSS_CHECK, check, title=title, request=request, revises=revises)
 

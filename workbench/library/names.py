@@ -30,6 +30,12 @@ def language_code(language: str) -> str:
     return re.split(r"[-_]", by_name.get(spelled, spelled))[0]
 
 
+def first_language(*wanted: str | None) -> str:
+    """The code of the first of these that is a language, or else that of English."""
+    codes = (language_code(each) for each in wanted if each)
+    return next((code for code in codes if code in Locale("en").languages), "en")
+
+
 def checked_language(language: str) -> str:
     code = language_code(language)
     if not re.fullmatch(r"[a-z]{2}", code) or code not in Locale("en").languages:
