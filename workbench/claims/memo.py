@@ -98,7 +98,8 @@ def memo_passages(text: str) -> list[list[TextClaim]]:
         block = content.block_at(piece.start)
         if block is None or piece.start > block.words_start or piece.context or piece.values:
             return False
-        return _heads(piece.text, content.text[piece.end : block.end], bold=claim(piece).quote.endswith(("**", "**.")))
+        bold = claim(piece).span.slice(text).endswith(("**", "**."))
+        return _heads(piece.text, content.text[piece.end : block.end], bold=bold)
 
     pieces = [piece for piece in _asserting(list(cut(content))) if not is_run_in_heading(piece)]
     return by_passage(content, [(piece.start, claim(piece)) for piece in pieces])
