@@ -86,6 +86,17 @@ ENDS = "When does the lease end?"
             "A discount of 5% applies to orders of at least EUR 1,000.",
         ),
         ("What do set-up and 6 months of hosting cost?", "Set-up costs EUR 500, and hosting costs EUR 90 a month."),
+        ("What does it cost to ship 2 tonnes?", "Shipping costs EUR 5 per kg."),
+        ("What do 3 days of scanning cost?", "Scanning is billed at EUR 60 per hour."),
+        ("What do 200 boxes cost?", "The first 50 boxes are free, and each further box costs EUR 3."),
+        (
+            "Sales were EUR 300,000. What is the commission?",
+            "The commission is 5% of the first EUR 100,000 of sales and 2% of the rest.",
+        ),
+        (
+            "The alarm went at 08:00 and the leak was confirmed at 07:00 the next day. By when must it be reported?",
+            "A leak must be reported within two hours of its confirmation and no later than 12 hours after the alarm.",
+        ),
         ("A payment is EUR 200. What is the fee?", "The fee for each payment is 3% plus EUR 0.30."),
         ("Sales were EUR 90,000. What is the commission?", "The commission is 2% of sales up to EUR 50,000."),
         (
@@ -131,6 +142,8 @@ LIABILITY = "The yearly fees are EUR 40,000. What is the limit of the Archive's 
             "The Archive shall inspect the vault at least every two years.",
             20280605,
         ),
+        ("How much interest is due on EUR 1,000 over a year?", "Overdue amounts bear interest at 1.5% per month.", 180),
+        ("What does it cost to ship 20 kilograms?", "Shipping costs EUR 5 per kg.", 100),
         (LIABILITY, CAPS, 60000),
         (LIABILITY, FLOOR, 80000),
         (

@@ -183,3 +183,101 @@ def test_a_fact_about_another_thing_gives_no_verdict(name, question):
 def test_a_violated_rule_is_told_beside_an_answer_that_quotes_its_fact():
     answer = ask("What temperature did the cellar measure?", COLD, "The cellar measured 14 °C.")
     assert [notice.kind for notice in answer.notices if "at most 12 °C" in notice.message] == ["violated_rule"]
+
+
+ON_TIME, IN_TIME, SUBMITTED = (
+    "Was the rent paid on time?",
+    "Was the spill reported in time?",
+    "Was the report submitted on time?",
+)
+PAID_IN_MARCH = RENT_PAID.format("31 March 2025")
+SPILLS = """| Spill | Discovered | Reported |
+|---|---|---|
+| A | 1 May 2025 | 2 May 2025 |
+| B | 5 May 2025 | not yet |
+| C | 7 May 2025 | 8 May 2025 |"""
+
+
+@pytest.mark.parametrize(
+    ("question", "rule", "record"),
+    [
+        (
+            IN_TIME,
+            SPILL.replace("24 hours", "30 minutes"),
+            "The spill was discovered on 3 May 2025. It was reported on 3 May 2025.",
+        ),
+        (
+            IN_TIME,
+            SPILL.replace("24", "4"),
+            "The spill was discovered at 08:00 CET on 1 May 2025. It was reported at 11:30 UTC on 1 May 2025.",
+        ),
+        ("Were the spills reported in time?", SPILL.replace("24 hours", "3 days"), SPILLS),
+        (SUBMITTED, REPORT.replace("by", "by 12:00 on"), "The report was submitted at 17:00 on 31 March 2025."),
+        (SUBMITTED, REPORT, "Work began on 1 March 2025. The report was submitted on 20 November."),
+        (
+            "Was the leak repaired on time?",
+            "A leak must be repaired within 5 working days of the report.",
+            "The leak was reported on 2 May 2025. The leak was repaired on 10 May 2025.",
+        ),
+    ],
+    ids=["no times", "two time zones", "an empty row", "an hour on the last day", "no year", "the Saturday after"],
+)
+def test_a_record_that_leaves_the_time_open_gives_no_verdict(question, rule, record):
+    assert verdicts(ask(question, rule, record)) == ["not_evaluable"]
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"),
+    [
+        (f"We paid the rent on 20 April 2025. {ON_TIME}", "not_evaluable"),
+        ("Was the rent for June 2025 paid on time?", "not_evaluable"),
+        ("Was the rent for March 2025 paid on time?", "satisfied"),
+    ],
+)
+def test_the_record_has_the_date_that_the_question_names(question, verdict):
+    assert verdicts(ask(question, RENT, PAID_IN_MARCH)) == [verdict]
+
+
+def test_the_rule_stands_in_the_clause_that_the_question_names():
+    rules = f"1. {RENT}\n\n2. The rent for the garage must be paid within 7 days of the invoice date."
+    assert verdicts(ask("Was the rent paid on time under clause 2?", rules, PAID_IN_MARCH)) == ["violated"]
+
+
+@pytest.mark.parametrize(
+    ("question", "day"), [("Was the rent paid?", "1 April 2025"), ("Was the rent paid in full?", "31 March 2025")]
+)
+def test_a_verdict_on_the_time_is_no_yes_or_no_to_another_question(question, day):
+    assert not ask(question, RENT, RENT_PAID.format(day)).answer.startswith(("Yes", "No."))
+
+
+def test_a_supplier_is_held_to_its_own_contract():
+    text = """This agreement is between Alder Bank plc (the "Customer") and {} (the "Supplier").
+
+1. The Supplier must report an outage within {} days of its discovery."""
+    answer = put(
+        "Did Cirrus report the outage on time?",
+        read(text.format("Nimbus Hosting Ltd", 10), "contract-a.md"),
+        read(text.format("Cirrus Data Ltd", 2), "contract-b.md"),
+        read("Cirrus discovered an outage on 1 May 2025. Cirrus reported the outage on 6 May 2025.", "log.md"),
+    )
+    assert answer.answer.startswith("No. The requirement is not met: contract-b requires at most 2 days")
+
+
+def test_one_limit_kept_is_no_verdict_where_the_other_is_broken():
+    rule = "The cellar must be at least 8 °C and at most 12 °C."
+    question = "Was the cellar's minimum of 8 °C kept?"
+    assert verdicts(ask(question, rule, "The cellar measured 10 °C.")) == ["satisfied"]
+    assert verdicts(ask(question, rule, "The cellar measured 14 °C.")) == ["not_evaluable"]
+
+
+def test_a_period_within_days_of_notice_runs_forward():
+    rule, record = (
+        "The Tenant must remedy a breach within 10 days of notice.",
+        "Notice of the breach was given on 15 May 2025.",
+    )
+    assert ask("By when must the breach be remedied?", rule, record).answer.startswith("25 May 2025: ")
+
+
+def test_no_deadline_from_an_invoice_whose_number_only_begins_alike():
+    rule, record = "An invoice must be paid within 30 days of the invoice date.", "Invoice 118 was dated 1 March 2025."
+    assert ": that is " not in ask("By what date must invoice 11 be paid?", rule, record).answer

@@ -20,6 +20,7 @@ from workbench.text.stems import stop_words
 
 MOST_NOUN_WORDS = 3
 
+_BY_THE_CLOCK = ("second", "minute", "hour")
 _ONE_PERIOD = re.compile(
     r"(?i) (over |for |in )?(?:(?:an?|one|per|each) (?:full |whole )?(year|quarter|month|week)|annual|yearly)\b"
 )
@@ -30,6 +31,8 @@ _BOUNDS_THE_RESULT = re.compile(
     r"(?i)\b(?:but|m(?:in|ax)imum|cap(?:ped)?|floor|limit(?:ed)?|(?:not|event) (?:to )?exceed)\b|,"
 )
 _OF_WHAT = re.compile(r" of (?:(?:the|that|its|such) )?(.+?)(?= (?:for|per|an?|each|every)\b|[,.;]|$)")
+_PER_WORD = re.compile(r"(?i)(?:\b(?:per|each|every|an?) |/)(?=([^\s,.;]+(?: \w+)?))")
+_FIRST = re.compile(r"(?i)\b(?:first|next) $")
 _BLOCKS = {"hundred": 10**2, "thousand": 10**3, "million": 10**6}
 _MOVE = r"(?:(?P<up>increas|rais|ris[ei]|uplift|mark-?up|cost plus)|discount|reduc|decreas)\w*"
 _IS_A_MOVE, _MOVES_BY = re.compile(rf"(?i)\W+{_MOVE}"), re.compile(rf"(?i)\b{_MOVE}(?:\s\w+){{0,5}}\W+$")
@@ -134,9 +137,11 @@ def _priced(pointed: Pointed, count: Quantity | None, lengths: Sequence[Quantity
     times = _periods(lengths, price, clause)
     # A clause that has the very count prices it as a whole.
     is_whole = count and any(count.same_value(each) for each in clause.quantities if not each.weak)
-    if times is None or is_whole or not (count or times):
+    if times is None or is_whole or not (count or times) or _has_tiers(clause, [count] if count else lengths):
         return False
     block = _block(price, clause)
+    if count and count.kind is QuantityKind.MEASURE and _units_priced(clause) - {count.unit}:
+        return False
     expression = f"{price.value:,f}{f' × {count.value:,f}' if count else ''}{f' ÷ {block:,}' * (block > 1)}{times}"
     given = [count.text if count.unit else f"{count.text} {things}"] if count else []
     given += [each.text for each in lengths if times]
@@ -158,6 +163,12 @@ def _part_of(base: Quantity, others: Sequence[Quantity], form: Form, pointer: Po
     sums = exact_figures(clause, QuantityKind.MONEY)
     if any(base.same_value(each) or each.bound in (Bound.MORE_THAN, Bound.LESS_THAN) for each in sums):
         return None
+    if _has_tiers(clause, [base, *(each for each in others if each.kind is QuantityKind.DURATION)]):
+        return None
+    # "Over a year" counts only where the rate recurs.
+    recurs = rate.per or any(each.kind is QuantityKind.FREQUENCY and not each.weak for each in clause.quantities)
+    if recurs and not others:
+        others = [each for each in _period_asked(form) if not each.weak]
     whole, conditions = f"{base.value:,f}", [each for each in clause.quantities if each.start != rate.start]
     for each in others:
         if times := _periods([each], rate, clause) or (base.per and _periods([each], base, clause)):
@@ -176,6 +187,19 @@ def _part_of(base: Quantity, others: Sequence[Quantity], form: Form, pointer: Po
         part = sheet.steps[-1].result.normalize()
         sheet.add(f"{whole} {'+' if move['up'] else '−'} {part:,f}", base.unit, [read], given)
     return sheet.working()
+
+
+def _has_tiers(clause: Clause, given: Sequence[Quantity]) -> bool:
+    """With "the first 50 boxes" or "each box over 50", the rate is for only a part of what the question gives."""
+    edges = [each for each in clause.quantities if _FIRST.search(clause.text, 0, each.start)]
+    edges += [each for each in clause.quantities if each.bound is Bound.MORE_THAN and each.kind is QuantityKind.NUMBER]
+    return any(edge.comparable(each) for edge in edges for each in given)
+
+
+def _units_priced(clause: Clause) -> set[str]:
+    """ "Kg" for "EUR 5 per kg"."""
+    ones = (find_quantities(f"1 {words}") for words in _PER_WORD.findall(clause.text))
+    return {each.unit for found in ones for each in found if each.kind is QuantityKind.MEASURE}
 
 
 def _doublings(clause: Clause) -> list[Quantity]:
@@ -255,6 +279,8 @@ def _periods(lengths: Sequence[Quantity], rate: Quantity, clause: Clause) -> str
     if len(periods) != 1:
         return None
     [(every, unit)], [length] = periods, lengths
+    if unit in _BY_THE_CLOCK and length.unit not in _BY_THE_CLOCK:  # A day's work is not 24 hours.
+        return None
     if (times := length.in_unit(unit)) is not None and (times % every == 0 or (every == 1 and unit == length.unit)):
         return f" × {times / every:,f}"
     return f" × {length.value:,f} ÷ 12" if every == 1 and (unit, length.unit) == ("year", "month") else None

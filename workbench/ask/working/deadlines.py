@@ -15,7 +15,7 @@ from workbench.ask.steps import input_of
 from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.events import Events
 from workbench.ask.working.inputs import exact_figures
-from workbench.ask.working.moments import in_words, marks_in
+from workbench.ask.working.moments import NEXT_DAY, in_words, marks_in
 from workbench.ask.working.pairing import starting_event
 from workbench.ask.working.pointing import Pointed, Pointer
 from workbench.ask.working.verdicts import counts_back
@@ -80,7 +80,9 @@ def from_a_given_day(form: Form, pointer: Pointer, events: Events, calendar: Cal
     """For "We were told on 9 May. By when must we object?"."""
     starts, lookup = given_moments(form), pointer.lookup
     times = [each for each in form.figures if each.kind in (QuantityKind.DATE, QuantityKind.TIME)]
-    if not starts or not (pointed := pointer.point(form.without(times), Kind.LENGTH, periods)):
+    if not starts or _may_pass_midnight(starts, form.question):
+        return None
+    if not (pointed := pointer.point(form.without(times), Kind.LENGTH, periods)):
         return None
     rule = pointed[0].rule
     counts, doubt, gives_the_event = [], "", word_odds("notices", form.question)
@@ -141,6 +143,12 @@ def periods(clause: Clause) -> list[Quantity]:
             place = {"start": nth.start, "end": unit.end(), "text": clause.text[nth.start : unit.end()]}
             found += [each.model_copy(update=place) for each in find_quantities(f"{nth.value}{unit[1] or ' year'}s")]
     return found
+
+
+def _may_pass_midnight(starts: Sequence[_Start], question: str) -> bool:
+    """Times without a day are counted as of one day, which 23:00 and then 01:00 are not."""
+    clocks = [start.clock for start in starts if start.clock and not start.day]
+    return len(clocks) > 1 and (clocks != sorted(clocks) or bool(NEXT_DAY.search(question)))
 
 
 def _starts_the_term(rule: Clause, period: Quantity, at: int, day: str, form: Form, events: Events) -> bool:

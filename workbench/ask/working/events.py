@@ -9,10 +9,13 @@ from workbench.ask.working.moments import Moment, is_dated, moments_of
 from workbench.judge import Judge
 from workbench.text.modality import modal_cues
 from workbench.text.quantities import Quantity
+from workbench.text.references import find_references
 
 CONFIRMED_FROM = 0.5
 # How many times likelier entailment must be than contradiction.
 CLEARLY = 10
+# Measured: 0.99 or more for "paid in full" and the like, and under 0.5 for 25 wordings of "on time" and "late".
+SILENT_FROM = 0.9
 AS_REQUIRED, NOT_AS_REQUIRED = "This was as it should be.", "A requirement was not met."
 # Any record confirms a vague event such as "the report". One this much further from the question is of another.
 ANOTHER_MATTER = 0.25
@@ -29,11 +32,16 @@ class Events:
 
     def dated(self, event: str, question: str, lookup: Lookup) -> Moment | None:
         """When an event such as "the end of the lease" took place. None unless the records give it just one day."""
-        named = _IDENTIFIER.findall(question)
+        references = find_references(question)
+        named = [
+            re.compile(rf"(?i)\b{re.escape(name[0])}(?!\w)")
+            for name in _IDENTIFIER.finditer(question)
+            if not any(each.start <= name.start() < each.end for each in references)
+        ]
         moments = [
             moment
             for entry in lookup.nearest(f"{event} {question}", is_dated, MOST_RECORDS)
-            if all(name in entry.statement.text for name in named)
+            if all(name.search(entry.statement.text) for name in named)
             for moment in moments_of(entry)
         ]
         moments.sort(key=lambda moment: -lookup.nearness(event, moment.words))
@@ -46,6 +54,10 @@ class Events:
     def shows(self, record: str, act: str) -> bool:
         """Whether the record bears out an act such as "The rent was paid"."""
         return self.judge.nli.read(record, f"{act}.").inference.entailment >= CONFIRMED_FROM
+
+    def speaks_of_time(self, statement: str, act: str) -> bool:
+        """True for "The rent was paid late", and False for "The rent was paid in full"."""
+        return self.judge.nli.read(statement, f"{act} in time.").inference.neutral < SILENT_FROM
 
     def says_kept(self, statement: str) -> bool | None:
         """True for "It was paid on time", False for "It was paid late", and None where the models disagree."""

@@ -20,8 +20,11 @@ from workbench.text.quantities import Bound, Quantity, QuantityKind
 # Room for " CET on " between a time and its date.
 LONGEST_GAP = 14
 MINUTES_A_DAY = 24 * 60
+# A day without its year is put into another year than the last date's only if that brings it this near.
+OVER_NEW_YEAR = timedelta(days=92)
 
-_NEXT_DAY = re.compile(r"(?i)\b(?:next|following) (?:day|morning|afternoon|evening)\b")
+NEXT_DAY = re.compile(r"(?i)\b(?:next|following) (?:day|morning|afternoon|evening)\b")
+_ZONE = re.compile(r"\d:\d\d ?\(?(UTC|[A-Z]{2,3}T)\b([+-]\d+)?")
 _HOURS = {"minute": Decimal(60), "hour": Decimal(3600)}
 
 
@@ -89,17 +92,19 @@ def in_words(day: date | None, clock: time | None) -> str:
 def elapsed(start: Moment, end: Moment, unit: str, calendar: Calendar) -> tuple[Quantity, Quantity]:
     """The time between two moments as it is shown, and as all that it may be where a day's time is not known."""
     days = (end.day - start.day).days
-    if unit in _HOURS and start.clock and end.clock:
+    zones = {zone for each in (start, end) for zone in _ZONE.findall(each.entry.statement.text)}
+    if unit in _HOURS and start.clock and end.clock and len(zones) < 2:
         seconds = Decimal(int((end.instant - start.instant).total_seconds()))
         exact = _duration(seconds / _HOURS[unit], unit)
         return exact, exact
-    if unit in _HOURS:
+    if unit in (*_HOURS, "second"):
         # From the last minute of one day to the first of the other, and the other way round.
         least, most = (days - 1) * MINUTES_A_DAY + 1, (days + 1) * MINUTES_A_DAY - 1
         return _duration(days, "day"), _duration(max(least, 0), "minute").model_copy(update={"upper": Decimal(most)})
     if unit == "working day":
         exact = _duration(calendar.working_days(start.day, end.day), unit)
-        return exact, exact
+        # A Saturday is past the Friday, and short of the Monday.
+        return exact, exact if calendar.is_working_day(end.day) else exact.model_copy(update={"upper": exact.value + 1})
     if unit in ("month", "quarter", "year"):
         gap = relativedelta(end.day, start.day)
         months = _duration(gap.years * 12 + gap.months, "month")
@@ -123,7 +128,8 @@ def _completed(mark: Quantity, last: date | None, clause: str) -> date | None:
     if last is None:
         return None
     if mark.kind is QuantityKind.TIME:
-        return last + timedelta(days=bool(_NEXT_DAY.search(clause)))
+        return last + timedelta(days=bool(NEXT_DAY.search(clause)))
     month, day = divmod(int(mark.value), 100)
     near: list[date] = [last + relativedelta(years=shift, month=month, day=day) for shift in (-1, 0, 1)]
-    return min(near, key=lambda each: abs(each - last))
+    nearest = min(near, key=lambda each: abs(each - last))
+    return nearest if nearest.year == last.year or abs(nearest - last) <= OVER_NEW_YEAR else None

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
+from workbench.ask.degrees import takes_the_greater
 from workbench.ask.lookup import Entry, Lookup
 from workbench.ask.steps import TOTAL_ROW
 from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.moments import Moment, elapsed, is_dated, moments_of
-from workbench.ask.working.verdicts import counts_back, is_binding, is_stated, verdict_on
+from workbench.ask.working.verdicts import counts_back, is_binding, is_stated, limits_of, verdict_on
 from workbench.claims import Statement
+from workbench.claims.terms import Entity, EntityKind
 from workbench.results.working import Verdict
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 from workbench.text.stems import stems
@@ -22,6 +24,7 @@ LONGEST_TABLE = 400
 
 _ANCHOR = re.compile(r"['’]?s?\s(?:\w+\s){0,2}?(?:of|after|from|following|before|prior to|ahead of)\s([^,;.]+)")
 _SECOND_LIMIT = re.compile(r" (?:and|or|but) (?:\w+ ){0,3}?(?:not? later than|within) ")
+_FLOORS = (Bound.AT_LEAST, Bound.MORE_THAN)
 _WORST_FIRST = (Verdict.VIOLATED, Verdict.NOT_EVALUABLE, Verdict.SATISFIED)
 
 
@@ -40,10 +43,15 @@ class Pairing:
     """The time between the two moments."""
     among: int = 1
     """Of how many rows of a table the fact is the worst."""
+    unread: int = 0
+    """How many more of its rows have nothing to hold against the limit."""
 
     @cached_property
     def verdict(self) -> Verdict:
-        return verdict_on(self.found, self.limit, self.rule.statement)
+        verdict = verdict_on(self.found, self.limit, self.rule.statement)
+        has_a_time = any(each.kind is QuantityKind.TIME for each in self.rule.statement.quantities)
+        turns_on_the_hour = has_a_time and self.limit.day and self.limit.day == self.found.day
+        return Verdict.NOT_EVALUABLE if verdict is Verdict.SATISFIED and (self.unread or turns_on_the_hour) else verdict
 
     @property
     def fact_is_rule(self) -> bool:
@@ -110,16 +118,54 @@ def worst_row(pairing: Pairing, question: str, calendar: Calendar) -> Pairing | 
         in_row = start and start.entry == each.fact
         return each.column, start and (column_of(start.entry.statement, start.quantity) if in_row else start.entry)
 
+    bound = [row for row in rows if named <= set(stems(row.clause.text))]
     alike = [
         each
-        for row in rows
-        if named <= set(stems(row.clause.text))
+        for row in bound
         for each in _with(pairing.rule, pairing.limit, row, starts, calendar)
         if place(each) == place(pairing)
     ]
-    is_floor = pairing.limit.bound in (Bound.AT_LEAST, Bound.MORE_THAN)
+    is_floor = pairing.limit.bound in _FLOORS
     alike.sort(key=lambda each: each.found.in_unit(each.limit.unit) or each.found.value, reverse=not is_floor)
-    return replace(min(alike, key=lambda each: _WORST_FIRST.index(each.verdict)), among=len(alike))
+    worst, read = min(alike, key=lambda each: _WORST_FIRST.index(each.verdict)), {each.fact for each in alike}
+    return replace(worst, among=len(read), unread=len(bound) - len(read))
+
+
+def binds_another_party(pairing: Pairing, question: str, lookup: Lookup) -> bool:
+    """Whether the question or the record names the "Supplier" of another contract, and not that of the rule's own."""
+    rule, every = pairing.rule, lookup.scope.parties
+    own = every[rule.index.part_of(rule.row)].glossary
+    told = " ".join([question, *(each.clause.text for entry in pairing.entries for each in entry.paragraph)])
+
+    def is_named(party: Entity, other: Entity) -> bool:
+        names = {party.name, *party.aliases} - {other.name, *other.aliases}
+        return any(re.search(rf"\b{re.escape(name)}(?!\w)", told) for name in names)
+
+    return any(
+        is_named(other, mention.entity) and not is_named(mention.entity, other)
+        for mention in own.mentions(rule.statement.text)[:1]
+        for named in every
+        for other in named.glossary.entities
+        if other.kind is EntityKind.ORGANISATION and set(other.aliases) & set(mention.entity.aliases)
+        if not any(other.name == each.name for each in own.entities) and mention.entity.name not in other.aliases
+    )
+
+
+def turns_on_another_limit(pairing: Pairing, lookup: Lookup, calendar: Calendar) -> bool:
+    """Whether the same fact breaks a limit that holds as well, or keeps one that would be enough."""
+    said, own = pairing.rule.statement, pairing.limit
+    either = takes_the_greater(said.text)
+    all_hold = either is not None or _SECOND_LIMIT.search(said.text)
+    is_enough = either is not None and either != (own.bound in _FLOORS)
+    for limit in (each for each in limits_of(said) if each != own):
+        if all_hold or (limit.bound in _FLOORS) != (own.bound in _FLOORS):
+            held = _with(pairing.rule, limit, pairing.fact, pairing.entries, calendar)
+            same, event = [each for each in held if each.figure == pairing.figure], starting_event(said.text, limit)
+            if event:
+                same.sort(key=lambda each: -lookup.nearness(event, each.anchor.words) if each.anchor else 0)
+            if same and same[0].verdict is not pairing.verdict:
+                return pairing.verdict is (Verdict.VIOLATED if is_enough else Verdict.SATISFIED)
+    return False
 
 
 def _with(rule: Entry, limit: Quantity, fact: Entry, starts: Sequence[Entry], calendar: Calendar) -> Iterator[Pairing]:

@@ -36,7 +36,7 @@ class Worker:
         pointer = Pointer(rules, events.judge.nli)
         if len(form.question) > LONGEST_QUESTION:
             return None
-        if held := check_rule(form, records, events, calendar) or time_between(
+        if held := check_rule(form, records, rules.within, events, calendar) or time_between(
             form.question, records, events, calendar
         ):
             return held

@@ -6,6 +6,7 @@ from decimal import Decimal
 from workbench.ask.form import Form, Kind
 from workbench.ask.lookup import Entry, Lookup
 from workbench.ask.lookup.limits import EXTENDS
+from workbench.ask.scope import overlap
 from workbench.ask.steps import (
     Operation,
     expression_of,
@@ -19,12 +20,14 @@ from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.events import Events
 from workbench.ask.working.intervals import interval_step
 from workbench.ask.working.matching import Matcher
-from workbench.ask.working.moments import in_words
-from workbench.ask.working.pairing import Pairing, pairings, worst_row
+from workbench.ask.working.moments import in_words, moments_of
+from workbench.ask.working.pairing import Pairing, binds_another_party, pairings, turns_on_another_limit, worst_row
 from workbench.ask.working.verdicts import is_binding, limits_of
 from workbench.claims import Statement
+from workbench.documents import Span
 from workbench.results.working import ComputedStep, Input, InputKind, RuleStep, Sentence, Verdict, Working
 from workbench.text.arithmetic import evaluate
+from workbench.text.counting import counted
 from workbench.text.quantities import Bound, Quantity, QuantityKind
 from workbench.text.stems import stems
 
@@ -43,14 +46,21 @@ _OUTCOMES = {
     Verdict.VIOLATED: "The requirement is not met",
     Verdict.NOT_EVALUABLE: "Whether the requirement is met cannot be told",
 }
+_DIGITS = {"day": "%Y%m%d", "month": "%Y%m", "day of year": "%m%d"}
 _SIDES = {Verdict.SATISFIED: "inside", Verdict.VIOLATED: "outside"}
 
 
-def check_rule(form: Form, lookup: Lookup, events: Events, calendar: Calendar) -> Working | None:
+def check_rule(
+    form: Form, lookup: Lookup, within: Sequence[Span], events: Events, calendar: Calendar
+) -> Working | None:
     """For "Was it in time?" and "How late was it?". The verdict is on the requirement, however the question is put."""
     matcher = Matcher(form, lookup, events.judge, calendar)
     rules = _named(form, matcher.rules().chances()) if form.may_ask_for(Kind.RULE, Kind.MARGIN) else {}
     chances = matcher.confirmed(matcher.records(rules).chances()) if rules else {}
+    for each in chances:
+        if binds_another_party(each, form.question, lookup) or not _is_as_named(each, form, within):
+            chances[each] = min(chances[each], RECORDED_FROM)
+    chances = dict(sorted(chances.items(), key=lambda each: -each[1]))
     best, chance = next(iter(chances.items()), (None, 0.0))
     if best is None or chance < SURE_FROM:
         return _without_fact(form, rules, best, chance) if rules and form.kind is Kind.RULE else None
@@ -59,6 +69,8 @@ def check_rule(form: Form, lookup: Lookup, events: Events, calendar: Calendar) -
     outcomes = {each and (_gap(each, unit) if form.kind is Kind.MARGIN else each.verdict) for each in rivals}
     if pairing is None or len(outcomes) > 1:
         return _no_verdict("More than one requirement or record fits", best.rule, best.limit)
+    if turns_on_another_limit(pairing, lookup, calendar):
+        return _no_verdict("The clause's other limit may decide", pairing.rule, pairing.limit, pairing.fact)
     may_be_extended = pairing.between and any(EXTENDS.search(each.text) for each in lookup.limiting(pairing.rule.row))
     if pairing.verdict is Verdict.VIOLATED and may_be_extended:
         why = "The documents do not record whether the period was extended"
@@ -84,9 +96,11 @@ def rules_at(cited: Sequence[Entry], lookup: Lookup, events: Events, calendar: C
         ]
         chances = matcher.confirmed(matcher.unasked(found).chances())
         leading = [each for each, chance in chances.items() if chance >= CONTENDS * UNASKED_FROM]
+        leading = [each for each in leading if not binds_another_party(each, "", lookup)]
         if len({each.verdict for each in leading}) == 1 and chances[leading[0]] >= UNASKED_FROM:
             worst = worst_row(leading[0], text, calendar)
-            steps += [_rule_step(worst, calendar)] if worst and worst.verdict is not Verdict.NOT_EVALUABLE else []
+            if worst and not turns_on_another_limit(worst, lookup, calendar):
+                steps += [_rule_step(worst, calendar)] * (worst.verdict is not Verdict.NOT_EVALUABLE)
     return sorted(dict.fromkeys(steps), key=lambda step: step.verdict is not Verdict.VIOLATED)
 
 
@@ -98,13 +112,36 @@ def _named(form: Form, rules: dict[Entry, float]) -> dict[Entry, float]:
     return {rule: chance for rule, chance in rules.items() if not named or rule.clause.document_name in named}
 
 
+def _is_as_named(pairing: Pairing, form: Form, within: Sequence[Span]) -> bool:
+    """Whether the rule or the record stands in the place that the question names, and has each of its dates."""
+    own = [pairing.rule, *pairing.entries]
+    if within and not any(overlap(entry.statement.span, place) for entry in own for place in within):
+        return False
+    around = [each for entry in own for each in entry.paragraph]
+    text = " ".join(f"{each.clause.document_name} {each.clause.wording}" for each in around)
+    days = [moment.day for each in around for moment in moments_of(each)]
+    return all(
+        figure.text in text or any(int(day.strftime(_DIGITS[figure.unit])) == figure.value for day in days)
+        for figure in form.figures
+        if figure.kind is QuantityKind.DATE and figure.unit in _DIGITS
+    )
+
+
 def _verdict(form: Form, pairing: Pairing, events: Events, calendar: Calendar) -> Working:
     """The reason follows a "Yes" or a "No" where it is clear which way the question is put."""
     (inputs, steps), rule = _inputs(pairing), _rule_step(pairing, calendar)
-    kept = events.says_kept(form.statement) if form.statement and rule.verdict is not Verdict.NOT_EVALUABLE else None
-    opening = "" if kept is None else "Yes. " if kept == (rule.verdict is Verdict.SATISFIED) else "No. "
-    sentence = Sentence(text=opening + rule.reason, cites=tuple(range(len(inputs))))
+    sentence = Sentence(text=_opening(form, pairing, events) + rule.reason, cites=tuple(range(len(inputs))))
     return Working(inputs=inputs, computed=steps, rules=(rule,), sentences=(sentence, *_quoted(pairing)))
+
+
+def _opening(form: Form, pairing: Pairing, events: Events) -> str:
+    """A late payment is no "No" to "Was it paid?", and a timely one no "Yes" to "Was it paid in full?"."""
+    if not form.statement or pairing.verdict is Verdict.NOT_EVALUABLE:
+        return ""
+    if pairing.is_timed and form.act and not events.speaks_of_time(form.statement, form.act):
+        return "Only the time was checked. "
+    kept = events.says_kept(form.statement) if form.kind is Kind.RULE else None
+    return "" if kept is None else "Yes. " if kept == (pairing.verdict is Verdict.SATISFIED) else "No. "
 
 
 def _margin(pairing: Pairing, unit: str | None, calendar: Calendar) -> Working | None:
@@ -163,7 +200,9 @@ def _rule_step(pairing: Pairing, calendar: Calendar) -> RuleStep:
         shows += calendar.note(length)
     shows += f", the worst of {pairing.among:,} rows" * (pairing.among > 1)
     reason = f"{_OUTCOMES[pairing.verdict]}: {_requires(rule, limit)}, and {shows}."
-    if pairing.verdict is Verdict.NOT_EVALUABLE and limit.bound is Bound.EXACT and limit.upper is None:
+    if pairing.unread:
+        reason += f" Nothing could be held against the limit in {counted(pairing.unread, 'other row')}."
+    elif pairing.verdict is Verdict.NOT_EVALUABLE and limit.bound is Bound.EXACT and not (limit.upper or limit.day):
         reason += " The requirement does not say whether more or less is allowed."
     return RuleStep(requirement=rule.statement.span, fact=fact.statement.span, verdict=pairing.verdict, reason=reason)
 

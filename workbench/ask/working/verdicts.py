@@ -16,6 +16,7 @@ _AHEAD = re.compile(
     (?: notice | before | prior | in\sadvance | ahead ) \b     # 30 days' written notice, 5 days of notice""",
     re.VERBOSE | re.IGNORECASE,
 )
+_WITHIN = re.compile(r"(?i)\bwithin $")
 _PAST = re.compile(r"\b(?:was|were|had|did|took)\b")
 
 
@@ -32,7 +33,9 @@ def is_stated(quantity: Quantity, statement: Statement) -> bool:
 
 def counts_back(period: Quantity, text: str) -> bool:
     """Whether the period lies ahead of its event, as notice does."""
-    return _AHEAD.match(text, period.end) is not None
+    ahead = _AHEAD.match(text, period.end)
+    # "Within 10 days of notice" runs from the notice.
+    return ahead is not None and not (ahead[0].lower().endswith("notice") and _WITHIN.search(text, 0, period.start))
 
 
 def limits_of(statement: Statement) -> list[Quantity]:
@@ -66,7 +69,8 @@ def verdict_on(fact: Quantity, limit: Quantity, requirement: Statement) -> Verdi
         # "Cover shall be £1 million" may be a floor, and "notice is 30 days" a ceiling.
         return Verdict.NOT_EVALUABLE
     is_looser = fact.bound is not Bound.EXACT and fact.bound is limit.bound and fact.compare(limit) is not None
-    strays = fact.upper is not None and fact.bound is Bound.EXACT and fact.unit == limit.unit
+    # A range that a record states was all reached. One that code made, which has no text, is only what may have been.
+    strays = fact.text and fact.upper is not None and fact.bound is Bound.EXACT and fact.unit == limit.unit
     return Verdict.VIOLATED if fact.excludes(limit) or is_looser or strays else Verdict.NOT_EVALUABLE
 
 
