@@ -28,7 +28,7 @@ from workbench.ask.working.pairing import Pairing, worst_row
 from workbench.ask.working.pointing import Figures, Pointed, Pointer
 from workbench.text.quantities import find_quantities
 
-THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8)
+THRESHOLDS = (0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 
 
 @dataclass(frozen=True)

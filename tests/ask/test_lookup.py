@@ -53,7 +53,7 @@ def test_a_yes_or_a_no_comes_with_its_clause(question, opening):
 def test_silence_is_no_no_and_a_duty_is_no_deed(question):
     answer = ask(question, [terms])
     assert not answer.answered
-    assert answer.answer.startswith(("No answer to this question was found", "The documents do not record"))
+    assert answer.answer.startswith(("No answer to this question was found", "No record that fits was found"))
 
 
 @pytest.mark.models

@@ -28,6 +28,7 @@ class Selection(Generic[T]):
     read: Callable[[T], Sequence[Encoding]]
     """The reading with the question, and then any others."""
     judged: Callable[[T], Signals] = lambda _: {}
+    most_read: int = MOST_READ
 
     def chances(self) -> dict[T, float]:
         """Of those that were read, the likeliest first."""
@@ -38,7 +39,7 @@ class Selection(Generic[T]):
         return dict(sorted(found.items(), key=lambda each: -each[1]))
 
     def leading(self, chances: dict[T, float]) -> Iterator[tuple[T, Signals, Sequence[Encoding]]]:
-        for item in sorted(chances, key=lambda each: -chances[each])[:MOST_READ]:
+        for item in sorted(chances, key=lambda each: -chances[each])[: self.most_read]:
             if chances[item] >= max(READ_FROM, WITHIN_REACH * max(chances.values())):
                 read, before = self.read(item), {"unchecked": odds_of(chances[item])}
                 yield item, self.listed[item] | before | self.judged(item) | signals_of(read[0], self.nli), read

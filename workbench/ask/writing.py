@@ -9,7 +9,7 @@ from babel import Locale
 
 from workbench.ask.draft import NOT_FOUND, Draft, cited_in, defused, from_note, lines_in
 from workbench.ask.question import asks_for_a_list
-from workbench.library.names import language_code
+from workbench.library.names import first_language
 from workbench.models.chat import ChatClient, ChatError, Message, Prompt, Reply, Role, as_data
 from workbench.requests import AskRequest
 from workbench.results.answer import Basis, Notice, NoticeKind
@@ -48,8 +48,7 @@ _SAYS_NOT_FOUND = re.compile(
 
 def language_name(*wanted: str | None) -> str:
     """The English name of the first of these languages that is known, for the LLM to write in."""
-    names = Locale("en").languages
-    return next((str(names[code]) for given in wanted if (code := language_code(given or "")) in names), "English")
+    return str(Locale("en").languages.get(first_language(*wanted), "English"))
 
 
 def write(chat: ChatClient, request: AskRequest, plan: Plan, language: str, on_text: OnText | None) -> Draft:

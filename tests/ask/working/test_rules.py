@@ -250,6 +250,13 @@ def test_a_verdict_on_the_time_is_no_yes_or_no_to_another_question(question, day
     assert not ask(question, RENT, RENT_PAID.format(day)).answer.startswith(("Yes", "No."))
 
 
+def test_a_rule_for_one_named_firm_gives_no_verdict_on_another():
+    rule = "Nimbus must report an outage within 10 days of its discovery."
+    record = "{0} discovered an outage on 1 May 2025. {0} reported the outage on 6 May 2025."
+    assert gives_no_verdict(ask("Did Cirrus report the outage on time?", rule, record.format("Cirrus")))
+    assert verdicts(ask("Did Nimbus report the outage on time?", rule, record.format("Nimbus"))) == ["satisfied"]
+
+
 def test_a_supplier_is_held_to_its_own_contract():
     text = """This agreement is between Alder Bank plc (the "Customer") and {} (the "Supplier").
 

@@ -77,7 +77,7 @@ class _Count:
 
 
 def from_a_given_day(form: Form, pointer: Pointer, events: Events, calendar: Calendar) -> Working | None:
-    """For "We were told on 9 May. By when must we object?"."""
+    """For "We were told on 9 May 2025. By when must we object?"."""
     starts, lookup = given_moments(form), pointer.lookup
     times = [each for each in form.figures if each.kind in (QuantityKind.DATE, QuantityKind.TIME)]
     if not starts or _may_pass_midnight(starts, form.question):

@@ -20,6 +20,8 @@ from workbench.text.quantities import Quantity, QuantityKind
 from workbench.text.stems import stems
 
 MOST_RULES = 6
+# A table's rows come in crowds, and a rival record that goes unread could let a wrong verdict through.
+MOST_RECORDS_READ = 5
 # "It was paid on 4 July" needs the sentences before it.
 SENTENCES_BEFORE = 2
 # The judge gave 74 of 77 labelled acts this chance, and about one other dated event in six.
@@ -79,7 +81,7 @@ class Matcher:
             text = f"{pairing.rule.clause.text} {_in_context(pairing)}"
             return [read_answer(self.judge.nli, text, self.form.question, _answer(pairing)), *self._read_alone(pairing)]
 
-        return Selection("record", listed, self.judge.nli, read, self._judged)
+        return Selection("record", listed, self.judge.nli, read, self._judged, MOST_RECORDS_READ)
 
     def unasked(self, found: Sequence[Pairing]) -> Selection[Pairing]:
         """Among pairings that no question names."""

@@ -72,7 +72,7 @@ class Pointer:
             beside = [other for other in odds if other.rule is each.rule]
             event = starting_event(clause.text, figure) if figure.kind is QuantityKind.DURATION else None
             found[each] = {
-                name: each.rule.signals[name] for name in ("reranker", "fine_meaning", "words", "reader")
+                name: each.rule.signals[name] for name in ("reranker", "fine_meaning", "words", "reader", "short_text")
             } | {
                 "share": odds_of(each.rule.share),
                 "odds": own,

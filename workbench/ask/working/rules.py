@@ -55,7 +55,9 @@ def check_rule(
 ) -> Working | None:
     """For "Was it in time?" and "How late was it?". The verdict is on the requirement, however the question is put."""
     matcher = Matcher(form, lookup, events.judge, calendar)
-    rules = _named(form, matcher.rules().chances()) if form.may_ask_for(Kind.RULE, Kind.MARGIN) else {}
+    # With another NLI model than the one that the weights know, no chance could be trusted with a verdict.
+    is_asked = events.judge.calibrated and form.may_ask_for(Kind.RULE, Kind.MARGIN)
+    rules = _named(form, matcher.rules().chances()) if is_asked else {}
     chances = matcher.confirmed(matcher.records(rules).chances()) if rules else {}
     for each in chances:
         if binds_another_party(each, form.question, lookup) or not _is_as_named(each, form, within):
@@ -85,7 +87,7 @@ def rules_at(cited: Sequence[Entry], lookup: Lookup, events: Events, calendar: C
         return is_binding(said) and bool(limits_of(said))
 
     matcher, steps = Matcher(Form(""), lookup, events.judge, calendar), []
-    for entry in [each for each in cited if each.statement.quantities][:MOST_UNASKED]:
+    for entry in [each for each in cited if each.statement.quantities and events.judge.calibrated][:MOST_UNASKED]:
         text = entry.clause.wording
         found = [
             pairing
@@ -216,9 +218,11 @@ def _without_fact(form: Form, rules: dict[Entry, float], nearest: Pairing | None
     if sureness < RULE_ALONE_FROM or others:
         return None
     act = form.act if form.is_about_the_past and limit.kind in (QuantityKind.DURATION, QuantityKind.DATE) else None
-    what = f"that {act.replace('The ', 'the ', 1)}" if act else "the fact to hold against the requirement"
+    why = (
+        f"The documents do not record that {act.replace('The ', 'the ', 1)}" if act else "No record that fits was found"
+    )
     near = nearest.fact if nearest and nearest.rule == rule else None
-    return _no_verdict(f"The documents do not record {what}", rule, limit, near)
+    return _no_verdict(why, rule, limit, near)
 
 
 def _no_verdict(why: str, rule: Entry, limit: Quantity, nearest: Entry | None = None) -> Working:
