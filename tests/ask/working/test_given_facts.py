@@ -97,6 +97,7 @@ ENDS = "When does the lease end?"
             "The alarm went at 08:00 and the leak was confirmed at 07:00 the next day. By when must it be reported?",
             "A leak must be reported within two hours of its confirmation and no later than 12 hours after the alarm.",
         ),
+        ("What do 6 visits cost?", "The plan has three visits at EUR 80 each, and any other is quoted for."),
         ("A payment is EUR 200. What is the fee?", "The fee for each payment is 3% plus EUR 0.30."),
         ("Sales were EUR 90,000. What is the commission?", "The commission is 2% of sales up to EUR 50,000."),
         (

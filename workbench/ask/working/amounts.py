@@ -140,6 +140,10 @@ def _priced(pointed: Pointed, count: Quantity | None, lengths: Sequence[Quantity
     if times is None or is_whole or not (count or times) or _has_tiers(clause, [count] if count else lengths):
         return False
     block = _block(price, clause)
+    # A price for "three visits" says nothing of a fourth.
+    own = [each for each in exact_figures(clause, QuantityKind.NUMBER) if things and not each.weak]
+    if count and any(block < each.value < count.value and _things(each, clause.text).endswith(things) for each in own):
+        return False
     if count and count.kind is QuantityKind.MEASURE and _units_priced(clause) - {count.unit}:
         return False
     expression = f"{price.value:,f}{f' × {count.value:,f}' if count else ''}{f' ÷ {block:,}' * (block > 1)}{times}"
