@@ -59,8 +59,7 @@ class Planner:
         if scope.readings and (request.search or request.query is None):
             self._look_up(request, question, scope, found, progress)
             offers, workings = self._offers(request, question, offers, scope, found)
-        asked = found.working.rules if found.working else ()
-        workings[:0] = layers.rules([rule for rule in found.rules if rule not in asked], scope)
+        workings[:0] = layers.rules(found.rules, scope)
         found.working = found.working and with_limits(found.working, scope)
         budget = request.budget_tokens or self.settings.budget_tokens
         return pack(scope, found.working, offers, workings, budget), found

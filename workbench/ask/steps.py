@@ -15,6 +15,10 @@ from workbench.text.quantities import Bound, Quantity, QuantityKind
 # An exact result is shown whole up to here, and any other is rounded to two places.
 MOST_PLACES = 4
 LONGEST_LABEL = 70
+# A longer text is more than one question, and the ways to read it grow with its words.
+LONGEST_QUESTION = 400
+# A longer table is a register, whose rows are filtered and not read one by one.
+LONGEST_TABLE = 400
 AMOUNTS = (QuantityKind.MONEY, QuantityKind.NUMBER, QuantityKind.PERCENT, QuantityKind.MEASURE, QuantityKind.DURATION)
 TOTAL_ROW = re.compile(r"(?i)\W*(?:sub-?\s?|grand\s)?totals?\b")
 _UNIT = re.compile(

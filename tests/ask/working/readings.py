@@ -3,13 +3,11 @@
 from functools import cache
 from pathlib import Path
 
-from tests.ask.asking import MODELS, judge_of
 from workbench.documents import Reading
 from workbench.reading.files import read_file
 from workbench.settings.reading import ReadingSettings
 
 DATA = Path(__file__).parent / "data"
-JUDGE = judge_of(MODELS)
 
 
 @cache

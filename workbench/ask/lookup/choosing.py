@@ -57,8 +57,11 @@ def choose(form: Form, lookup: Lookup, judge: Judge, least_confidence: float) ->
     if form.statement:
         return _closed(choice, form, lookup, judge, least_confidence)
     best = candidates[0].clause
-    asked = read_question(form.question)
-    if best.cells and asked.operation and not asked.keys(Role.CUE) <= terms(best.text):
+    if (
+        best.cells
+        and (asked := read_question(form.question)).operation
+        and not asked.keys(Role.CUE) <= terms(best.text)
+    ):
         return replace(choice, confidence=0.0, advice=NOT_WORKED_OUT)
     if choice.confidence < least_confidence:
         return choice

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from workbench.ask.steps import TOTAL_ROW, clauses_around, input_of, is_amount, shortened
+from workbench.ask.steps import LONGEST_TABLE, TOTAL_ROW, clauses_around, input_of, is_amount, shortened
 from workbench.ask.tables.query import row_span
 from workbench.ask.tables.wording import YEAR, Terms, name_terms, terms, without_years, years
 from workbench.documents import Cell, Reading, Table
@@ -15,8 +15,6 @@ from workbench.evidence import Clause, Finder
 from workbench.results.working import Input, InputKind
 from workbench.text.quantities import Quantity, QuantityKind, cell_quantities
 
-# A longer table is a register, whose rows are filtered and not picked by their labels.
-LONGEST_TABLE = 400
 # Of the clauses that share most words with a question, this many are read for figures.
 MOST_CLAUSES = 100
 

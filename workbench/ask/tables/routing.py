@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.ask.steps import unit_asked
+from workbench.ask.steps import LONGEST_QUESTION, unit_asked
 from workbench.ask.tables.calculation import calculate
 from workbench.ask.tables.filters import from_register
 from workbench.ask.tables.labelled_amounts import figures_near
@@ -13,9 +13,6 @@ from workbench.ask.tables.register import registers_near
 from workbench.documents import Reading
 from workbench.evidence import Finder
 from workbench.results.working import Working
-
-# A longer text is more than one question, and the ways to read it grow with its words.
-LONGEST_QUESTION = 400
 
 
 def from_tables(question: str, readings: Sequence[Reading], finder: Finder) -> Working | None:

@@ -8,7 +8,7 @@ from itertools import product
 
 from workbench.ask.degrees import takes_the_greater
 from workbench.ask.lookup import Entry, Lookup
-from workbench.ask.steps import TOTAL_ROW
+from workbench.ask.steps import LONGEST_TABLE, TOTAL_ROW
 from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.moments import Moment, elapsed, is_dated, moments_of
 from workbench.ask.working.verdicts import counts_back, is_binding, is_stated, limits_of, verdict_on
@@ -19,8 +19,6 @@ from workbench.text.quantities import Bound, Quantity, QuantityKind
 from workbench.text.stems import stems
 
 MOST_RECORDS, MOST_STARTS = 5, 3
-# A longer table is a register, whose rows are filtered and not held against a rule one by one.
-LONGEST_TABLE = 400
 
 _ANCHOR = re.compile(r"['’]?s?\s(?:\w+\s){0,2}?(?:of|after|from|following|before|prior to|ahead of)\s([^,;.]+)")
 _SECOND_LIMIT = re.compile(r" (?:and|or|but) (?:\w+ ){0,3}?(?:not? later than|within) ")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from workbench.ask.form import Form
 from workbench.ask.lookup import Lookup
+from workbench.ask.steps import LONGEST_QUESTION
 from workbench.ask.working.amounts import from_given_figures, given_figures
 from workbench.ask.working.calendar import Calendar
 from workbench.ask.working.deadlines import from_a_given_day, from_a_recorded_day, given_moments
@@ -14,9 +15,6 @@ from workbench.ask.working.rules import check_rule, rules_at
 from workbench.documents import Span
 from workbench.judge import Judge
 from workbench.results.working import RuleStep, Working
-
-# A longer text is more than one question.
-LONGEST_QUESTION = 400
 
 
 class Worker:

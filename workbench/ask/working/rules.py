@@ -86,8 +86,10 @@ def rules_at(cited: Sequence[Entry], lookup: Lookup, events: Events, calendar: C
     def sets_a_limit(said: Statement) -> bool:
         return is_binding(said) and bool(limits_of(said))
 
+    if not events.judge.calibrated:
+        return []
     matcher, steps = Matcher(Form(""), lookup, events.judge, calendar), []
-    for entry in [each for each in cited if each.statement.quantities and events.judge.calibrated][:MOST_UNASKED]:
+    for entry in [each for each in cited if each.statement.quantities][:MOST_UNASKED]:
         text = entry.clause.wording
         found = [
             pairing
