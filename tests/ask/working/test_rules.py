@@ -98,6 +98,12 @@ def test_of_a_table_s_rows_the_worst_is_held_against_the_limit(crates):
     assert "950, the worst of 3 rows" in answer.answer
 
 
+def test_the_worst_row_gives_no_verdict_on_the_best():
+    rows = "| Mark | Packing | Weight (kg) |\n|---|---|---|\n| A | Crate | 700 |\n| B | Crate | 950 |"
+    question = "Is the lightest crate within the weight limit?"
+    assert gives_no_verdict(ask(question, "No crate shall weigh more than 900 kg.", rows))
+
+
 def test_records_that_disagree_give_no_verdict_and_say_so():
     answer = ask("Is the cellar cold enough?", COLD, "The cellar measured 9 °C.\n\nThe cellar measured 14 °C.")
     assert verdicts(answer) == ["not_evaluable"]

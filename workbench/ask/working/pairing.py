@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
-from workbench.ask.degrees import takes_the_greater
+from workbench.ask.degrees import extreme, takes_the_greater
 from workbench.ask.lookup import Entry, Lookup
 from workbench.ask.steps import LONGEST_TABLE, TOTAL_ROW
 from workbench.ask.working.calendar import Calendar
@@ -16,7 +16,7 @@ from workbench.claims import Statement
 from workbench.claims.terms import Entity, EntityKind
 from workbench.results.working import Verdict
 from workbench.text.quantities import Bound, Quantity, QuantityKind
-from workbench.text.stems import stems
+from workbench.text.stems import stems, words
 
 MOST_RECORDS, MOST_STARTS = 5, 3
 
@@ -101,7 +101,7 @@ def pairings(rule: Entry, limit: Quantity, question: str, lookup: Lookup, calend
 
 
 def worst_row(pairing: Pairing, question: str, calendar: Calendar) -> Pairing | None:
-    """A rule binds all of a table's rows that the question names as well as this one. None for too long a table."""
+    """A rule binds all of a table's rows that the question names as well as this one. None if that cannot be told."""
     if not pairing.column:
         return pairing
     rows = [each for each in pairing.fact.table if not TOTAL_ROW.match(each.clause.quote)]
@@ -124,6 +124,11 @@ def worst_row(pairing: Pairing, question: str, calendar: Calendar) -> Pairing | 
         if place(each) == place(pairing)
     ]
     is_floor = pairing.limit.bound in _FLOORS
+    # "The lightest crate" is not the one that a ceiling fits worst.
+    if alike[1:] and any(
+        extreme(word) is is_floor for word in set(words(question)) - set(words(pairing.rule.clause.text))
+    ):
+        return None
     alike.sort(key=lambda each: each.found.in_unit(each.limit.unit) or each.found.value, reverse=not is_floor)
     worst, read = min(alike, key=lambda each: _WORST_FIRST.index(each.verdict)), {each.fact for each in alike}
     return replace(worst, among=len(read), unread=len(bound) - len(read))
