@@ -100,7 +100,7 @@ class ScriptedChat:
 
     def answer(self, request):
         if request.prompt == SHORT_QUESTION:
-            return Say(self.greeting)
+            return Say(self.greeting) if isinstance(self.greeting, str) else self.greeting
         with self._lock:
             self.requests.append(request)
             step = self.steps.pop(0) if len(self.steps) > 1 else self.steps[0]

@@ -157,6 +157,12 @@ def test_thinking_is_no_part_of_a_reply(opening):
         assert "".join(client.stream(HELLO)) == '{"label": "nei"}'
 
 
+@pytest.mark.parametrize("greeting", ["They want OK. </think> OK", Fail(503), Say("They want", finish="length")])
+def test_the_first_streamed_reply_shows_no_thinking_that_lacks_its_opening_tag(greeting):
+    with ScriptedChat("So, £9? No. </think> It is £5.", greeting=greeting) as server:
+        assert "".join(ChatClient(server.settings()).stream(HELLO)) == "It is £5."
+
+
 def test_a_reply_that_only_looks_like_thinking_is_whole():
     with ScriptedChat("<", {"label": "</think> a"}) as server:
         client = ChatClient(server.settings())
@@ -186,9 +192,8 @@ def test_a_model_that_thinks_is_given_room_for_it_from_then_on(unfinished):
     ("greeting", "answer", "limits"),
     [("They want OK. </think> OK", "It is £5.", [400, 1400]), ("OK", "So, £9?", [400])],
 )
-@pytest.mark.parametrize("streamed", [True, False])
-def test_thinking_that_is_cut_off_before_its_only_tag_is_no_answer(greeting, answer, limits, streamed):
+def test_thinking_that_is_cut_off_before_its_only_tag_is_no_answer(greeting, answer, limits):
     with ScriptedChat(Say("So, £9?", finish="length"), "So, £9? No. </think> It is £5.", greeting=greeting) as server:
         client = ChatClient(server.settings(reasoning_tokens=1000))
-        reply = client.stream(HELLO, max_tokens=400).reply if streamed else client.complete(HELLO, max_tokens=400)
+        reply = client.complete(HELLO, max_tokens=400)
     assert (reply.text, [request.body["max_tokens"] for request in server.requests]) == (answer, limits)

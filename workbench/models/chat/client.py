@@ -235,6 +235,12 @@ class ChatClient:
         """`max_tokens` is meant for the answer. A model that is found to think gets room for that on top."""
         model, room = self.settings.model, self.settings.reasoning_tokens
         roomy = request | {"max_tokens": request["max_tokens"] + room}
+        if request.get("stream") and not self._has_finished_once(request):
+            # Nothing tells its thinking from its answer before the end, so the reply comes in one piece.
+            whole = {name: value for name, value in request.items() if not name.startswith("stream")}
+            reply = ChatStream(self._pieces(whole)).reply
+            yield reply.text
+            return reply
         known = model in self._learned.thinking
         reply = yield from self._exchange(roomy if known else request)
         if room and not known and reply.truncated:
@@ -248,13 +254,16 @@ class ChatClient:
         return reply
 
     def _thinks_without_a_tag(self, request: dict[str, Any]) -> bool:
-        """Thinking that is cut off before its closing tag looks like an answer, so ask something short to find out."""
+        return self._has_finished_once(request) and self.settings.model in self._learned.opened_in_prompt
+
+    def _has_finished_once(self, request: dict[str, Any]) -> bool:
+        """Thinking looks like an answer until its closing tag, so ask something short to learn if there is any."""
         if self.settings.model not in self._learned.finished_once:
             short: dict[str, Any] = {name: request[name] for name in ("model", "temperature") if name in request}
             short |= {"messages": [{"role": "user", "content": SHORT_QUESTION}], "max_tokens": SHORT_QUESTION_TOKENS}
             with suppress(ChatError):
-                list(self.with_budget()._exchange(short))
-        return self.settings.model in self._learned.opened_in_prompt
+                list(self.with_budget().using(attempts=1)._exchange(short))
+        return self.settings.model in self._learned.finished_once
 
     def _exchange(self, request: dict[str, Any]) -> Generator[str, None, Reply]:
         if self._endpoint is None:
