@@ -70,3 +70,19 @@ def test_a_role_that_two_contracts_give_to_different_firms_names_nobody():
     one, other = (reading((INITIALS + TERMS).replace("KRT", firm), firm) for firm in ("KRT", "Arden"))
     assert Parties.agreed([one], TERMS).glossary.entity("Supplier").name.startswith("KRT")
     assert Parties.agreed([one, other], TERMS).glossary.entity("Supplier") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ('This is between Nimbrel Cloud Ltd. (the "Host") and us. The Host pays.', ["“Host” is Nimbrel Cloud Ltd."]),
+        ('This is between Orla Bank plc (the "Bank") and us. The Bank pays.', ["“Bank” is Orla Bank plc."]),
+        ("It covers, among other things, a portal (the “Site”). No other site or other use is allowed.", []),
+        ("Kent Holding Corporation pays. The law of Kent applies, in the courts of Kent.", []),
+        ("THE HOST'S DEBT IS LIMITED to a month's fee.", []),
+        ('This is between Ann Roe, Orla Ltd (the "Roe Parties") and us. The Roe Parties pay.', []),
+        ('This is between professional baker (the "Cook") and us. The Cook pays.', []),
+    ],
+)
+def test_an_llm_is_told_only_of_aliases_that_the_document_gives(text, told):
+    assert Parties.of(glossary_of_text(text), text).introduced(text) == told

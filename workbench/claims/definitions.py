@@ -21,7 +21,7 @@ _COMMON_WORDS = """first national global united general international european a
     west central royal standard digital data cloud capital credit energy financial business chief prime blue green"""
 _COMMON = frozenset(_COMMON_WORDS.split())
 _NO_PARTY = re.compile(
-    r"\b(?:agreement|policy|contract|act|schedule|terms|addendum|plan|date|information|project|purpose)$", re.IGNORECASE
+    r"\b(?:agreement|policy|contract|act|schedule|terms?|addendum|plan|date|information|project|purpose|parties)$", re.I
 )
 _ADJECTIVE = re.compile(r"(?:al|ed|ing|ive)$")
 _QUOTED = r"[\"“‘']([^\"“”‘’\n]{1,60}?)[,.]?[\"”’'](?!\w)"

@@ -12,7 +12,9 @@ OPENING = 6000
 LONGEST_DESCRIPTION = 400
 MOST_PARTIES = 6
 
-_BETWEEN = re.compile(r"\b(?:between|among|(?:entered\s+into|made)\s+by(?!\s+and))\b(?:[^:.(\"“]{0,40}:)?", re.I)
+_BETWEEN = re.compile(
+    r"\b(?:between|among(?!\s+other)|(?:entered\s+into|made)\s+by(?!\s+and))\b(?:[^:.(\"“]{0,40}:)?", re.I
+)
 _JOINER = re.compile(r"(?: [\s,;:.–-] | \band\b | \(\w\) | \d\.\s | party\s\w: )*", re.IGNORECASE | re.VERBOSE)
 _NAME = re.compile(
     r"""
@@ -37,7 +39,7 @@ _QUOTED = re.compile(r"[\"“‘'](?:[Tt]he\s)?([^\"“”‘’]{1,40}?)[,.]?(?
 _NEXT_PARTY = re.compile(r"(?:[,;)]|\d|\n|Inc\.|Ltd\.?|LLC)\s*(?i:and):?\s+(?![a-z])|\sAnd\s|\sand\s(?=the\s[A-Z])")
 # Past these, the parties have been brought in.
 _OPERATIVE = re.compile(r"\b(?:shall|will|agrees?|hereby|whereas|agreement)\b", re.IGNORECASE)
-_NOT_ONE_PARTY = re.compile(r"part(?:y|ies)|.*\b(?:agreement|contract|addendum|date)", re.IGNORECASE)
+_NOT_ONE_PARTY = re.compile(r"party|.*\b(?:parties|agreement|contract|addendum|date|term)", re.IGNORECASE)
 
 
 def parties_in(text: str) -> Iterator[tuple[Name, tuple[str, ...]]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from workbench.claims import glossary
 from workbench.claims.reading_cache import cached_by_reading
-from workbench.claims.terms import PRONOUNS, Glossary, Mention
+from workbench.claims.terms import PRONOUNS, Glossary, Mention, spelling
 from workbench.documents import Reading
 
 
@@ -64,7 +64,15 @@ class Parties:
     def introduced(self, text: str) -> list[str]:
         """Who is who in a text, in sentences for an LLM."""
         named = dict.fromkeys(mention.entity.name for mention in self.glossary.mentions(text))
-        return [f"“{self.usual[name]}” is {name}." for name in named if self.usual.get(name, name) != name]
+        return [f"“{self.usual[name]}” is {name.rstrip('.')}." for name in named if self._is_told(name)]
+
+    def _is_told(self, name: str) -> bool:
+        """An alias that was only guessed from the name may be wrong, and one that opens the name says nothing."""
+        alias = self.usual.get(name, name)
+        short, full = (f" {' '.join(spelling(each.lower()))} " for each in (alias, name))
+        is_defined = any(term.term == alias for term in self.glossary.terms)
+        is_a_name = not name.split()[-1].islower() or name.split()[-1].rstrip(".") in ("plc", "inc", "ltd", "llc")
+        return is_a_name and not full.startswith(short) and full not in short and (is_defined or short not in full)
 
     def _renamed(self, text: str, mentions: list[Mention], *, pronouns: bool = False) -> str:
         for mention in reversed(mentions):
