@@ -241,6 +241,27 @@ def test_an_exception_to_another_chapter_of_that_number_is_not_told(check, text)
     assert node(check(text, RENT), "C1").reasons == ()
 
 
+@pytest.mark.parametrize(
+    ("subject", "limited"),
+    [
+        ("Chapter 1", [LOCKED]),
+        ("Chapter 1 of this Title", [LOCKED]),
+        ("Chapter 1 of Title I", [RENT]),
+        ("Title I, Chapter 1", [RENT]),
+        ("Title I", [RENT]),
+        ("This Title", [LOCKED]),
+        ("Chapter 1 of Title I of the Housing Act", []),
+        ("Chapter 2 of Title I", []),
+    ],
+)
+def test_of_chapters_that_share_a_number_the_title_tells_which_is_meant(check, subject, limited):
+    text = (
+        f"# Title I\n\n## Chapter 1\n\n### Article 1\n\n{RENT}\n\n# Title II\n\n## Chapter 1\n\n### Article 2\n\n{LOCKED}"
+        f"\n\n## Chapter 2\n\n### Article 3\n\n{subject} shall not apply to charities."
+    )
+    assert [quote for quote in (RENT, LOCKED) if node(check(text, quote), "C1").reasons] == limited
+
+
 def test_an_exception_to_a_short_chapter_is_told_but_qualifies_no_single_statement(workbench, check):
     report = check(act("This Chapter shall not apply to charities.").replace("Keys are lent. " * 39, ""), RENT)
     assert report.summary.conclusions[0].state is State.CAVEAT

@@ -44,8 +44,15 @@ _ADAPTS_A_TEXT = re.compile(
     re.VERBOSE,
 )
 _THIS_TEXT = re.compile(r"\b(?:this|these)\b", re.IGNORECASE)
-_CHAPTER = re.compile(r"(?i:chapter|chapitre|kapitel)\s(?P<number>[IVXL]{1,7}|\d{1,2})\b|^[Tt]his [Cc]hapter\s*$")
-_DIVISION = re.compile(r"(?i:chapter|chapitre|kapitel|title|titre|titel)\s(?:[IVXL]{1,7}|\d{1,2})\b")
+_NUMBER = r"(?:[IVXL]{1,7}|\d{1,2})\b"
+_CHAPTER, _TITLE = "chapter|chapitre|kapitel", "title|titre|titel"
+_DIVISION = re.compile(rf"(?i:(?P<chapter>{_CHAPTER})|{_TITLE})\s(?P<number>{_NUMBER})")
+# "Chapter 2", "Chapter 2 of Title III", "Title III, Chapter 2", "Title III"
+_DIVISION_NAMED = re.compile(
+    rf"(?:(?i:{_TITLE})\s(?P<before>{_NUMBER}),?\s)?(?i:{_CHAPTER})\s(?P<chapter>{_NUMBER})"
+    rf"(?:\sof\s(?i:{_TITLE})\s(?P<after>{_NUMBER}))?|\b(?i:{_TITLE})\s(?P<title>{_NUMBER})"
+)
+_OWN_DIVISION = re.compile(r"this (?:(?P<chapter>chapter)|title)\s*", re.IGNORECASE)
 
 
 class WideException(NamedTuple):
@@ -84,7 +91,7 @@ def wide_exceptions(reading: Reading) -> Sequence[WideException]:
     for statement, stretches, places in _exceptions(reading).values():
         wide = [place for place in places if len(statements_at(reading, place)) > MOST_STATEMENTS_NAMED]
         found += [WideException(place, statement, _has_several_articles(place, reading)) for place in wide]
-        chapters = (chapter for words in stretches for chapter in _chapters_named(words, statement, reading))
+        chapters = (chapter for words in stretches for chapter in _divisions_named(words, statement, reading))
         found += [WideException(chapter, statement, sets_scope=True) for chapter in chapters]
     return found
 
@@ -166,32 +173,38 @@ def _naming_words(text: str) -> list[str]:
 def _places_limited_by(statement: Statement, stretches: Sequence[str], reading: Reading) -> Iterator[Range]:
     own = reading.provision_at(statement.span.start)
     for stretch in stretches:
-        places = [place for place in _places(stretch, own, reading) if not place.holds(statement.span)]
+        places = [place for place in places_named(stretch, own, reading) if not place.holds(statement.span)]
         yield from places or _own_provision(stretch, own, reading)
 
 
-def _chapters_named(words: str, statement: Statement, reading: Reading) -> Iterator[Range]:
-    """Where each title numbers its chapters anew, a number does not say which one is meant."""
-    for named in _CHAPTER.finditer(words):
-        if not named["number"]:
-            yield from (chapter for _, chapter in _chapters(reading) if chapter.holds(statement.span))
-        elif not _OF_ANOTHER_TEXT.match(words, named.end()):
-            fitting = [chapter for number, chapter in _chapters(reading) if number == named["number"]]
-            yield from fitting if len(fitting) == 1 else ()
+def _divisions_named(words: str, statement: Statement, reading: Reading) -> Iterator[Range]:
+    """Where each title numbers its chapters anew, a bare number means that of the statement's own title, or else all."""
+    chapters, titles = _divisions(reading)
+    if own := _OWN_DIVISION.fullmatch(words):
+        yield from (place for _, place in (chapters if own["chapter"] else titles) if place.holds(statement.span))
+    for named in _DIVISION_NAMED.finditer(words):
+        if _OF_ANOTHER_TEXT.match(words, named.end()):
+            continue
+        title = named["before"] or named["after"] or named["title"]
+        meant = [place for number, place in titles if (number == title if title else place.holds(statement.span))]
+        fitting = [place for number, place in chapters if number == named["chapter"]]
+        inside = [chapter for chapter in fitting if any(place.holds(chapter) for place in meant)]
+        yield from meant if named["title"] else inside if title or inside else fitting
 
 
 @cached_by_reading
-def _chapters(reading: Reading) -> list[tuple[str, Range]]:
-    """Each with its number. One ends at the next chapter, title or annex."""
-    headings = [(each.start, each.slice(reading.text)) for each in reading.blocks if each.kind is BlockKind.HEADING]
-    ends = [start for start, words in headings if _DIVISION.match(words)]
-    ends += [each.start for each in reading.provisions if each.kind is ProvisionKind.ANNEX]
-    ends = sorted([*ends, len(reading.text)])
-    return [
-        (named["number"], Range(start=start, end=ends[bisect_right(ends, start)]))
-        for start, words in headings
-        if (named := _CHAPTER.match(words)) and named["number"]
-    ]
+def _divisions(reading: Reading) -> tuple[list[tuple[str, Range]], list[tuple[str, Range]]]:
+    """The chapters and the titles, each with its number. One ends at the next of its rank or above, or at an annex."""
+    headings = (block for block in reading.blocks if block.kind is BlockKind.HEADING)
+    named = [found for each in headings if (found := _DIVISION.match(reading.text, each.start, each.end))]
+    stops = [*(each.start for each in reading.provisions if each.kind is ProvisionKind.ANNEX), len(reading.text)]
+
+    def placed(own: Sequence[re.Match[str]], closing: Sequence[re.Match[str]]) -> list[tuple[str, Range]]:
+        ends = sorted([*stops, *(each.start() for each in closing)])
+        return [(each["number"], Range(start=each.start(), end=ends[bisect_right(ends, each.start())])) for each in own]
+
+    titles = [each for each in named if not each["chapter"]]
+    return placed([each for each in named if each["chapter"]], named), placed(titles, titles)
 
 
 def _is_a_name(subject: str) -> bool:
@@ -208,10 +221,11 @@ def _own_provision(words: str, own: Provision | None, reading: Reading) -> Seque
         return [own]
     if own and _FIRST_PARAGRAPH.search(words):
         return [block for block in reading.blocks_in(own) if block.kind is BlockKind.PARAGRAPH][:1]
-    return list(_places(words, own, reading)) if words.lower().startswith("this ") else []
+    return list(places_named(words, own, reading)) if words.lower().startswith("this ") else []
 
 
-def _places(words: str, own: Provision | None, reading: Reading) -> Iterator[Range]:
+def places_named(words: str, own: Provision | None, reading: Reading) -> Iterator[Range]:
+    """The provisions and parts of this document that words in the provision `own` refer to."""
     references = find_references(words)
     for reference in references:
         if not _OF_ANOTHER_TEXT.match(words, reference.end):
