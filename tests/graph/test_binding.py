@@ -158,6 +158,40 @@ def test_a_pinpoint_may_name_a_subclause(workbench, add_text, key, pinpoint, rig
     assert checks(report, "C1") == (set() if right else {Check.PINPOINT})
 
 
+INLINE = (
+    "1. The Supplier shall, for one (1) year, (a) name within thirty (30) days a contact for (i) faults and "
+    "(ii) invoices; and (b) hold insurance.\n\n2. Fees\n\n(a) rent is due; and (b) tax is added.\n\n"
+    "3. The sum in point (a) of the order and in (b) of the offer is fixed."
+)
+
+
+@pytest.mark.parametrize(
+    ("number", "quote", "pinpoint", "right"),
+    [
+        (1, "hold insurance.", "(b)", True),
+        (1, "hold insurance.", "1(b)", True),
+        (1, "hold insurance.", "(a)", False),
+        (1, "hold insurance.", "(c)", False),
+        (1, "hold insurance.", "(a)(ii)", False),
+        (1, "a contact for (i) faults", "(a)", True),
+        (1, "invoices", "(a)(ii)", True),
+        (1, "invoices", "(a)(i)", False),
+        (1, "a contact", "(30)", False),
+        (1, "invoices; and (b) hold insurance.", "(b)", False),
+        (1, INLINE[3 : INLINE.index("\n")], "(b)", True),
+        (1, "The Supplier shall", "(a)", False),
+        (2, "tax is added.", "(b)", True),
+        (2, "tax is added.", "(a)", False),
+        (2, "rent is due", "(a)", True),
+        (3, "of the offer is fixed.", "(b)", False),
+    ],
+)
+def test_a_pinpoint_may_name_a_point_inside_a_sentence(workbench, add_text, number, quote, pinpoint, right):
+    add_text(INLINE, "terms.md", source_id="law")
+    report = workbench.validate(citing(quote, f"terms:cl_{number}", pinpoint=pinpoint))
+    assert (node(report, "C1").status, Check.PINPOINT not in checks(report, "C1")) == ("bound", right)
+
+
 def test_a_paragraph_in_the_reference_is_sent_to_the_pinpoint(workbench):
     [entry] = workbench.validate(citing(ref="ACT:art_1(1)")).summary.conclusions
     assert entry.next_step == "Cite ACT:art_1, and give (1) as its `pinpoint`."

@@ -256,8 +256,8 @@ def test_an_exception_to_another_chapter_of_that_number_is_not_told(check, text)
 )
 def test_of_chapters_that_share_a_number_the_title_tells_which_is_meant(check, subject, limited):
     text = (
-        f"# Title I\n\n## Chapter 1\n\n### Article 1\n\n{RENT}\n\n# Title II\n\n## Chapter 1\n\n### Article 2\n\n{LOCKED}"
-        f"\n\n## Chapter 2\n\n### Article 3\n\n{subject} shall not apply to charities."
+        f"# Title I\n\n## Chapter 1\n\n### Article 1\n\n{RENT}\n\n# Title II\n\n## Chapter 1\n\n### Article 2"
+        f"\n\n{LOCKED}\n\n## Chapter 2\n\n### Article 3\n\n{subject} shall not apply to charities."
     )
     assert [quote for quote in (RENT, LOCKED) if node(check(text, quote), "C1").reasons] == limited
 

@@ -178,7 +178,7 @@ def _places_limited_by(statement: Statement, stretches: Sequence[str], reading: 
 
 
 def _divisions_named(words: str, statement: Statement, reading: Reading) -> Iterator[Range]:
-    """Where each title numbers its chapters anew, a bare number means that of the statement's own title, or else all."""
+    """Where each title numbers its chapters anew, a bare number means its own title's, or else all that have it."""
     chapters, titles = _divisions(reading)
     if own := _OWN_DIVISION.fullmatch(words):
         yield from (place for _, place in (chapters if own["chapter"] else titles) if place.holds(statement.span))

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from workbench.claims.caveats import Caveat, caveats, recital_name, scope_limits
-from workbench.documents import BlockKind, MarkKind, Part, Range, Reading
+from workbench.documents import BlockKind, MarkKind, Part, Provision, Range, Reading
 from workbench.sources.source import Served
 from workbench.text.diffs import nearest
 from workbench.text.omissions import Omission, omissions
 from workbench.text.quotes import Quotation
+from workbench.text.references import parts_with_inline
 
 _ROWS = (BlockKind.TABLE_HEADER, BlockKind.TABLE_ROW)
 _WORD = re.compile(r"[^\W_]")
@@ -51,10 +52,13 @@ class Location:
         return recital_name(self.served.reading, self.whole.start)
 
     @property
+    def provision(self) -> Provision | None:
+        return self.served.provision or self.served.reading.provision_at(self.whole.start)
+
+    @cached_property
     def parts(self) -> list[Part]:
         """The numbered paragraphs and points that the quote touches."""
-        provision = self.served.provision or self.served.reading.provision_at(self.whole.start)
-        parts = provision.parts if provision else ()
+        parts = parts_with_inline(self.provision, self.served.reading.text) if self.provision else ()
         return [part for part in parts if any(part.overlaps(piece) for piece in self.pieces)]
 
     @property
@@ -76,7 +80,10 @@ class Location:
 
     def _lies_in(self, path: tuple[str, ...]) -> bool:
         wanted, paths = _steps(path), {_steps(part.path) for part in self.parts}
-        return wanted in paths and all(other[: len(wanted)] == wanted[: len(other)] for other in paths)
+        inline = [part for part in self.parts if self.provision and part not in self.provision.parts]
+        # A sentence that is quoted from its start may be cited by any of the points inside it.
+        excused = {_steps(part.path) for part in inline if self.whole.start < inline[0].start}
+        return wanted in paths and all(other[: len(wanted)] == wanted[: len(other)] for other in paths - excused)
 
 
 def _steps(path: tuple[str, ...]) -> tuple[str, ...]:

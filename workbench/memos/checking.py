@@ -12,12 +12,13 @@ from workbench.judge.decision import Decision
 from workbench.judge.judged import as_judged
 from workbench.memos.citations import Citations, citations_in, citations_of, is_citation, within
 from workbench.memos.intake import MemoInput, WrittenClaim
-from workbench.memos.references import INLINE_POINT, references_in
+from workbench.memos.references import references_in
 from workbench.progress import Progress
 from workbench.results.memo import Memo, MemoClaim, NamedProvision
 from workbench.results.verification import JudgedClaim, Label, Verification, Wording
 from workbench.sources.shelf import LibraryShelf
 from workbench.sources.titles import cited_as
+from workbench.text.references import INLINE_POINT
 from workbench.text.stems import stems
 
 

@@ -135,8 +135,8 @@ def _bind(words: str, references: Sequence[NamedProvision], readings: Sequence[R
     if not bindings:
         where = f"not in {cited_as(readings[0])}" if len(readings) == 1 else "in none of the documents"
         return Quote(text=words, status=Status.QUOTE_MISMATCH, problem=f"{excerpt(words)} is {where}")
-    best = min(bindings, key=lambda binding: (binding.status is not Status.BOUND, len(_faults(binding, references))))
-    location, faults = best.location, _faults(best, references)
+    best = min(bindings, key=lambda binding: (binding.status is not Status.BOUND, len(_faults(binding))))
+    location, faults = best.location, _faults(best)
     # Running prose quotes parts of sentences all the time, so only what changes the sense is worth a warning.
     warnings = [f.message for f in best.findings if f.check in (Check.MATERIAL_OMISSION, Check.RECITAL, Check.EDITION)]
     warnings += [reason.message for reason in best.reasons if reason.code == SCOPE_NOTE]
@@ -167,11 +167,6 @@ def _bound_to(words: str, document_id: str, key: str, pinpoint: str, shelf: Libr
     return bind(clause, shelf.serve_version(document, key or None), shelf)
 
 
-def _faults(binding: Binding, references: Sequence[NamedProvision]) -> list[str]:
+def _faults(binding: Binding) -> list[str]:
     """That it did not bind, or stands in another paragraph. An omitted "not" is left to the judge, who reads it."""
-    # The binder knows no point that stands inside a sentence.
-    place = binding.location
-    spans = [named.span for named in references if named.span and place and named.span.holds(place.whole)]
-    fits = place and any(span.reading_id == place.served.reading.id for span in spans)
-    checks = (Check.NOT_BOUND,) if fits else (Check.NOT_BOUND, Check.PINPOINT)
-    return [finding.message for finding in binding.findings if finding.check in checks]
+    return [finding.message for finding in binding.findings if finding.check in (Check.NOT_BOUND, Check.PINPOINT)]

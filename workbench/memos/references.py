@@ -3,16 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from workbench.documents import Provision, ProvisionKind, Range, Reading
+from workbench.documents import ProvisionKind, Range, Reading
 from workbench.evidence.naming import documents_meant, names_of
 from workbench.memos.credits import spelling
 from workbench.results.memo import NamedProvision
 from workbench.sources.titles import cited_as
-from workbench.text.references import Reference, find_references, listed_references, pinpoint_path
+from workbench.text.references import Reference, find_references, listed_references, parts_with_inline, pinpoint_path
 from workbench.text.stems import words
-
-# "shall (a) name a contact and (b) hold insurance", but not "Article 4(b)" or "point (b)".
-INLINE_POINT = re.compile(r"(?<=\s)(?<!point\s)\((?P<step>[a-z]|[ivx]{2,4}|\d{1,2})\)(?=\s\w)")
 
 _OPENING = re.compile(r"(?P<word>[^\W\d_]+?)(?P<plural>s)?\b\.?\s?|§\s?", re.IGNORECASE)
 # "point (b) of", "paragraph 2 of"
@@ -110,25 +107,11 @@ def _resolve(named: NamedProvision, reference: Reference, documents: Sequence[Re
         return named.model_copy(update={"problem": problem, "candidates": candidates})
     else:
         [(reading, provision)] = holders
-        if found := _part(provision, reference.path, reading.text):
+        parts = (part for part in parts_with_inline(provision, reading.text) if part.path == reference.path)
+        if found := next(parts, None) if reference.path else provision:
             return named.model_copy(update={"span": reading.span(found.start, found.end)})
         problem = f"{provision.label} of {cited_as(reading)} has no {reference.pinpoint}"
     return named.model_copy(update={"problem": problem})
-
-
-def _part(provision: Provision, path: tuple[str, ...], text: str) -> Range | None:
-    """A point that has no paragraph of its own runs from its label to the next."""
-    if (part := provision.part(path)) or not path:
-        return part or provision
-    outer = _part(provision, path[:-1], text)
-    # Beside points that do have paragraphs, such a label is a cross-reference.
-    if outer is None or any(part.path[:-1] == path[:-1] for part in provision.parts):
-        return None
-    labels = list(INLINE_POINT.finditer(text, outer.start, outer.end))
-    at = next((at for at, label in enumerate(labels) if label["step"] == path[-1]), None)
-    if at is None or len(labels) < 2:
-        return None
-    return Range(start=labels[at].start(), end=labels[at + 1].start() if labels[at + 1 :] else outer.end)
 
 
 def _with_name(claim: str, reference: Reference, written: str, names: list[str]) -> Range:

@@ -1,9 +1,11 @@
 """References to provisions, as people write them in prose."""
 
 import re
+from collections import Counter
+from itertools import pairwise
 from string import ascii_lowercase
 
-from workbench.documents import ProvisionKind, Range
+from workbench.documents import Part, Provision, ProvisionKind, Range
 
 # A longer range names a part of an act, and is held to its two ends only.
 LONGEST_RANGE = 30
@@ -33,6 +35,9 @@ _NEXT_IN_LIST = re.compile(
 )
 _STEP = re.compile(r"\d+(?:\.\d+)+[a-z]?|[^\W_]+")
 _ROMAN_STEPS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
+_SERIES = (list(ascii_lowercase), _ROMAN_STEPS, [str(number) for number in range(1, 100)])
+# "shall (a) name a contact and (b) hold insurance", but not "Article 4(b)", "point (b)" or "one (1) year".
+INLINE_POINT = re.compile(r"(?<=\s)(?<!point\s)(?<!\bone\s)\((?P<step>[a-z]|[ivx]{2,4}|\d{1,2})\)(?=\s\w)")
 _STEP_NAMES = {
     "article",
     "art",
@@ -119,3 +124,43 @@ def _steps_between(first: str, last: str) -> list[str]:
 def pinpoint_path(pinpoint: str) -> tuple[str, ...]:
     """("1", "c") for "(1)(c)", "1(c)" or "paragraph 1, point (c)"."""
     return tuple(step for step in _STEP.findall(_COUNTED.sub("", pinpoint.lower())) if step not in _STEP_NAMES)
+
+
+def parts_with_inline(provision: Provision, text: str) -> list[Part]:
+    """Its parts, and the points that have no paragraph of their own. Beside those that do, a label only refers."""
+    children = Counter(part.path[:-1] for part in provision.parts)
+    found = []
+    for part in provision.parts or [Part(start=provision.start, end=provision.end, path=())]:
+        # A lone "(a)" that opens its paragraph may be the first of a list that runs on inside it.
+        start = part.start + (children[part.path[:-1]] != 1)
+        points = [] if children[part.path] else _inline_points(text, start, part.end)
+        is_first_point = bool(points) and points[0].start == part.start
+        outer = part.path[:-1] if is_first_point else part.path
+        found += [part] if part.path and not is_first_point else []
+        found += [point.model_copy(update={"path": (*outer, *point.path)}) for point in points]
+    return found
+
+
+def _inline_points(text: str, start: int, end: int) -> list[Part]:
+    """Each runs to the next label of its own list or an outer one. A label that is out of order is no point."""
+    labels = list(INLINE_POINT.finditer(text, start, end))
+    last_at = {label["step"]: label.start() for label in labels}
+    lists: list[list[str]] = []  # Of each open list, the series that numbers it.
+    path: tuple[str, ...] = ()
+    opened: list[tuple[int, tuple[str, ...]]] = []
+    for label in labels:
+        step = label["step"]
+        going_on = [depth for depth, steps in enumerate(lists) if (path[depth], step) in pairwise(steps)]
+        new = next((s for s in _SERIES if s[0] == step and last_at.get(s[1], 0) > label.start()), None)
+        if going_on:
+            lists = lists[: going_on[-1] + 1]
+        elif new:
+            lists = [*(lists[: lists.index(new)] if new in lists else lists), new]
+        else:
+            continue
+        path = (*path[: len(lists) - 1], step)
+        opened.append((label.start(), path))
+    return [
+        Part(start=at, end=next((to for to, later in opened[n:] if len(later) <= len(own)), end), path=own)
+        for n, (at, own) in enumerate(opened, 1)
+    ]
