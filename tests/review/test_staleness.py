@@ -32,6 +32,15 @@ def decided(workbench, case=CASE, quote=DUTY, reference="policy:cl_4"):
         ("Nimbrel Cloud", "Quorra Hosting", "A definition used in Clause 4 changed."),
         ("test systems", "any system", "An exception or a lead-in to Clause 4 changed."),
         ("The Fee is due monthly.", "Notwithstanding clause 4, reports may wait.", "to Clause 4 changed."),
+        *(
+            ("due monthly.", f"due monthly.\n\n7. {added}", "Other text that may bear on Clause 4 changed.")
+            for added in (
+                "In August the period in clause 4 is a week.",
+                "The Supplier need not report an Incident on a holiday.",
+                "The Supplier shall report each Incident within ten days.",
+                "Notwithstanding anything else, every period is doubled in August.",
+            )
+        ),
     ],
 )
 def test_a_change_to_a_provision_its_definitions_or_its_qualifiers_calls_for_a_new_decision(
@@ -49,7 +58,16 @@ def test_a_change_to_a_provision_its_definitions_or_its_qualifiers_calls_for_a_n
     assert by_key(workbench)["K1"].state == "Accepted"
 
 
-@pytest.mark.parametrize(("old", "new"), [("monthly price", "yearly price"), ("due monthly", "due weekly")])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("monthly price", "yearly price"),
+        ("due monthly", "due weekly"),
+        ("due monthly.", "due monthly.\n\n7. The Supplier shall keep a spare key."),
+        ("due monthly.", "due monthly.\n\n7. The Supplier need not wear a badge."),
+        ("due monthly.", "due monthly.\n\n7. Clause 6 does not apply for two days after a move."),
+    ],
+)
 def test_any_other_change_leaves_the_decision_fresh(workbench, add_text, old, new):
     add_text(POLICY, "policy.md")
     report = decided(workbench)
@@ -63,6 +81,22 @@ def test_another_number_for_the_same_words_is_no_change(workbench, add_text):
     add_text(f"1. We pay monthly.\n\n2. {DUTY}", "policy.md")
     decided(workbench, reference="policy:cl_2")
     add_text(f"1. We pay monthly.\n\n2. We keep records.\n\n3. {DUTY}", "policy.md")
+    assert workbench.reviews.overview(CASE).stale == 0
+
+
+@pytest.mark.parametrize(("added", "stale"), [("Holidays are excluded.", 1), ("We keep records.", 0)])
+def test_an_exception_that_is_added_to_the_enclosing_clause_counts(workbench, add_text, added, stale):
+    text = f"1. Reports\n\n1.1 {DUTY}\n\n1.2 We read them.{{}}\n\n2. Fees\n\n2.1 We pay monthly."
+    add_text(text.format(""), "policy.md")
+    decided(workbench, reference="policy:cl_1.1")
+    add_text(text.format(f"\n\n1.3 {added}"), "policy.md")
+    assert workbench.reviews.overview(CASE).stale == stale
+
+
+def test_a_reference_that_follows_its_clause_to_another_number_is_no_change(workbench, add_text):
+    add_text(f"1. {DUTY}\n\n2. Letters under clause 1 go by post.", "policy.md")
+    decided(workbench, reference="policy:cl_1")
+    add_text(f"1. We keep records.\n\n2. {DUTY}\n\n3. Letters under clause 2 go by post.", "policy.md")
     assert workbench.reviews.overview(CASE).stale == 0
 
 

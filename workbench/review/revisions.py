@@ -169,7 +169,7 @@ def _texts(found: index.Placed, cited_by_other: set[str], passages: Passages) ->
         withheld = passages.document(place.span.document_id).withheld
         texts.setdefault(place.where, []).append(None if withheld else passages.words(place.span))
         if place.where in cited_by_other:
-            around = texts.setdefault(f"{place.where}: its definitions and qualifiers", [])
+            around = texts.setdefault(f"{place.where}: its definitions, qualifiers and related text", [])
             around += [None] if withheld else passages.surroundings(place)
     return texts
 

@@ -1,16 +1,27 @@
-"""What gives a passage its meaning from elsewhere in its document: the definitions that it uses, and its qualifiers."""
+"""What gives a passage its meaning from elsewhere in its document: definitions, qualifiers and related sentences."""
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from workbench.claims import glossary
 from workbench.claims.caveats import caveats, scope_limits
-from workbench.claims.document import statements_at
+from workbench.claims.document import statements, statements_at
 from workbench.claims.footnotes import called_notes
+from workbench.claims.qualifiers import places_named
 from workbench.claims.reading_cache import cached_by_reading
 from workbench.claims.terms import Term
 from workbench.documents import BlockKind, MarkKind, ProvisionKind, Range, Reading
+from workbench.text import legal_cues
+from workbench.text.references import find_references
+from workbench.text.stems import stems
+
+# A sentence with so many of another's words, and that share of its own, is on the same subject.
+SHARED_WORDS, SHARED_SHARE = 2, 0.5
+# A word that stands in more sentences, and in that share of them, tells no subject.
+COMMON_USES, COMMON_SHARE = 8, 0.02
 
 _DEFINITIONS = re.compile(r"\b(?:definitions?(?: and interpretation)?|defined terms|glossary|meaning)\b", re.IGNORECASE)
 _ENTRY = re.compile(
@@ -19,6 +30,23 @@ _ENTRY = re.compile(
     """,
     re.VERBOSE,
 )
+_EXCEPTIONS = (legal_cues.CARVES_OUT, legal_cues.OVERRIDES, legal_cues.NARROWS, legal_cues.LIMITS_THE_LAST)
+_MODALS = frozenset(("shall", "must", "may", "within"))
+_OVERRIDES_ALL = re.compile(
+    r"""\b (?: (?: notwithstanding | despite ) \s (?: anything | any \s (?:other \s)? (?:provision|term|clause) )
+             | nothing \s in \s (?: this \s (?: agreement | contract | policy ) | these \s terms ) ) \b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class _Sentence(NamedTuple):
+    span: Range
+    words: str
+    """Without its references, whose numbers change from one version to the next."""
+    stems: frozenset[str]
+    """Of the words that tell its subject."""
+    names: list[Range]
+    is_exception: bool
 
 
 def qualifying(reading: Reading, place: Range) -> list[str]:
@@ -35,6 +63,48 @@ def qualifying(reading: Reading, place: Range) -> list[str]:
     outside = [span.slice(reading.without_note_calls) for span in dict.fromkeys(found) if not place.holds(span)]
     scales = {value.scale for statement in stated for value in statement.values if value.scale}
     return outside + sorted(f"Figures in {scale.currency} {scale.factor:,}s".replace("  ", " ") for scale in scales)
+
+
+def related(reading: Reading, place: Range) -> list[str]:
+    """The sentences outside the place that refer to it, say much the same, or may be an exception to it.
+
+    A quote's qualifiers must be sure, since they lower it. These only call for another look, so they reach further.
+    An act's articles refer to each other all the time, and share their words. There, an exception must name the place.
+    """
+    own = [each.stems for each in _sentences(reading) if place.overlaps(each.span)]
+    clauses = [each for each in reading.provisions if each.kind is ProvisionKind.CLAUSE and each.holds(place)]
+    kinds = {each.kind for each in reading.provisions}
+    is_act = ProvisionKind.ARTICLE in kinds and ProvisionKind.CLAUSE not in kinds
+
+    def bears_on_it(sentence: _Sentence) -> bool:
+        names_it = any(place.overlaps(named) for named in sentence.names)
+        if is_act or names_it:
+            return names_it and (sentence.is_exception or not is_act)
+        shared = max((len(sentence.stems & theirs) for theirs in own), default=0)
+        if sentence.is_exception and not sentence.names:
+            in_same_clause = any(clause.holds(sentence.span) for clause in clauses)
+            return in_same_clause or shared >= SHARED_WORDS or bool(_OVERRIDES_ALL.search(sentence.words))
+        return shared > SHARED_WORDS and shared >= SHARED_SHARE * len(sentence.stems)
+
+    return [each.words for each in _sentences(reading) if not place.overlaps(each.span) and bears_on_it(each)]
+
+
+@cached_by_reading
+def _sentences(reading: Reading) -> list[_Sentence]:
+    """Without recitals, which lay down nothing, and a register's rows, which all share their columns' words."""
+    found = []
+    for statement in statements(reading):
+        own, words = reading.provision_at(statement.span.start), statement.span.slice(reading.without_note_calls)
+        if own.kind is ProvisionKind.RECITAL if own else statement.values:
+            continue
+        named, is_exception = list(places_named(words, own, reading)), any(cue.search(words) for cue in _EXCEPTIONS)
+        for reference in reversed(find_references(words)):
+            words = f"{words[: reference.start]}[…]{words[reference.end :]}"
+        found.append(_Sentence(statement.span, words, frozenset(stems(words, reading.language)), named, is_exception))
+    uses = Counter(stem for each in found for stem in each.stems)
+    common = {stem for stem, times in uses.items() if times > max(COMMON_USES, COMMON_SHARE * len(found))} | _MODALS
+    common |= {stem for entity in glossary(reading).entities for name in entity.aliases for stem in stems(name)}
+    return [each._replace(stems=each.stems - common) for each in found]
 
 
 def definitions(reading: Reading, place: Range) -> list[str]:

@@ -51,7 +51,7 @@ def show_rechecks(case: Case, overview: Overview) -> None:
     if not overview.stale_checks:
         st.markdown(
             "**No check is stale.** :gray[When a new version changes what a check cites, it is listed here. "
-            "A decision carries over where its provisions, definitions and qualifiers have not changed.]"
+            "A decision carries over where its provisions, and the text that bears on them, have not changed.]"
         )
     pages = max(1, -(-len(stale) // STALE_A_PAGE))
     number = min(page_asked(), pages)
