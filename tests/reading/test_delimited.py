@@ -74,6 +74,8 @@ def test_a_column_that_reads_two_ways_is_named_and_not_guessed(doubtful):
         (CLEAN + "Oak,1,500,2026-01-05\n", "Row 4 has more cells"),
         (CLEAN + "Oak,#DIV/0!,2026-01-05\n", "Cell B4 shows the error #DIV/0!"),
         ("Supplier,Review date\nOak,46106\n", "dates that lost their format"),
+        ("supplier,start_date\nOak,46106\n", "dates that lost their format"),
+        ("Supplier,Approved on\nOak,46106\n", "dates that lost their format"),
     ],
 )
 def test_values_that_were_lost_on_export_are_named(text, warning):
@@ -98,3 +100,7 @@ def test_a_frame_is_typed_and_sums_without_the_total():
     assert frame["Cost (2)"].tolist() == ["1", "many", "3"]
     assert frame["Due"].max().date() == date(2026, 3, 25)
     assert len(data_frame(content.tables[0], content.text, with_total=True)) == 4
+
+
+def test_amounts_of_five_digits_are_not_taken_for_dates():
+    assert read("Supplier,Annual spend,Commission\nOak,46106,30500\n").warnings == ()

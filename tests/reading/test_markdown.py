@@ -138,3 +138,13 @@ def test_no_word_is_lost_and_every_range_stands_in_the_text(pieces, name):
     assert "\n\n".join(block.slice(content.text) for block in content.blocks) == content.text
     assert len({provision.key for provision in content.provisions}) == len(content.provisions)
     assert all(provision.holds(part) for provision in content.provisions for part in provision.parts)
+
+
+def test_a_no_break_space_may_follow_a_headings_mark():
+    assert outline(read("##\u00a0Fees\n\nWe pay.")) == [("heading", 2, "Fees"), ("paragraph", 0, "We pay.")]
+
+
+def test_a_total_with_spaced_thousands_and_one_decimal_is_read_whole():
+    rows = "|Item|Quantity|Unit price|Amount|\n|-|-|-|-|\n|Oak|1|1 200,5|1 200,5|\n|Ash|2|50|100|\n|Total|||1 300,5|"
+    totals = read(rows).line_item_totals
+    assert (totals.stated_total, totals.adds_up) == (Decimal("1300.5"), True)

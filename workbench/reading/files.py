@@ -23,7 +23,7 @@ from workbench.reading.provisions import find_provisions
 from workbench.reading.quoted_mail import as_quoted, with_printed_history_marked
 from workbench.settings.reading import ReadingSettings
 
-READER_VERSION = 8
+READER_VERSION = 9
 """Raised whenever the same bytes would be read differently."""
 # Mail is forwarded within mail, but not this often.
 DEEPEST_ATTACHMENT = 5

@@ -23,7 +23,7 @@ from workbench.reading.words import Run, Words, join_runs, raised, tidy
 LONGEST_HEADING = 150
 LONGEST_FRONT_MATTER = 60
 
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
+_HEADING = re.compile(r" {0,3}(#{1,6})\s+(\S.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*")
 _RULE = re.compile(r"[-=_* \t]{3,}")
 _FENCE = re.compile(r"\s*(```|~~~)[`~]*[\w+-]*\s*")

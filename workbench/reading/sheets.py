@@ -18,7 +18,11 @@ LONGEST_PREAMBLE = 40
 
 _EMPTY = Entry()
 _FAILED_FORMULA = re.compile(r"#(?:[A-Z/0]{3,8}[!?]|N/A|NV)")
-_NAMES_DATES = re.compile(r"(?i)\bdates?\b|datum|deadline")
+_NAMES_DATES = re.compile(
+    r"""(?<![a-z]) dates? (?![a-z]) | datum | deadline | expir                      # start_date
+      | (?<![a-z]) (?: on | at | start | end | until | signed | delivered ) $      # Approved on, contract_end""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # A spreadsheet counts days from 1900: these are the years 1982 to 2064.
 _DAY_COUNT = re.compile(r"[345]\d{4}(?:[.,]\d+)?")
 

@@ -42,7 +42,7 @@ CARRIED = re.compile(r"(?i)\b(?:(?:carried|brought) (?:forward|over)|übertrag|p
 NOT_MONEY = re.compile(r"(?i)weight|gewicht|quantity|menge|hours|stunden|packages|pages|pieces")
 LAST_AMOUNT = re.compile(
     r"""(?<![\w.,/-]) (?P<amount> [-−(]? (?: [$€£¥] \s? -? )?
-    (?: \d{1,3} (?: [ ] \d{3} ){1,4} (?: [.,] \d\d )? | \d (?: [\d.,'’]{0,20} \d )? ) \)? )
+    (?: \d{1,3} (?: [ ] \d{3} ){1,4} (?: [.,] \d\d? )? | \d (?: [\d.,'’]{0,20} \d )? ) \)? )
     (?: \s? (?: [$€£¥] | [A-Z]{3} | [Ee]uros? ) )? [\s|.]{0,40} $""",  # -$1,500.25   1 500,25 €   48,289.70.
     re.VERBOSE,
 )
