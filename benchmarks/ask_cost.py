@@ -43,7 +43,7 @@ def add_copies(workbench: Workbench, pdf: Path, numbers: range, known: dict[str,
     with patch.object(workbench.models, "embed", once_each):
         for number in numbers:
             copy = workbench.add(pdf, name=f"copy-{number}", language="en", extract_claims=False)
-            workbench.embed(copy.id)
+            workbench.indexes.embed(copy.id)
     return copy.receipt.pages
 
 

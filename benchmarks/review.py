@@ -121,7 +121,7 @@ def main() -> None:
         homes = [stack.enter_context(Workbench(Path(folder, f"one-{size}"))) for size in SIZES]
         for workbench, size in zip(homes, SIZES, strict=True):
             add_terms(workbench, "")
-            workbench.open_graph(graph(0, size), case=CASE)
+            workbench.runs.own_graph(graph(0, size), None, CASE, None)
         compare("one check: list, first", list_items, homes, 1)
         compare("one check: open, first", open_case, homes, 1)
         compare("one check: open", open_case, homes)

@@ -5,7 +5,7 @@ def test_neither_a_removed_document_nor_another_case_s_is_found_or_quoted(no_mod
 
     def found(case):
         passages = [hit.text for hit in workbench.search("supplier ledgers", case=case).hits]
-        claims = [hit.claim.text for hit in workbench.search_claims("supplier ledgers", case=case).hits]
+        claims = [hit.claim.text for hit in workbench.indexes.search_claims("supplier ledgers", case=case).hits]
         [quote] = workbench.verify([f"It says “{secret}”"], case=case).claims[0].quotes
         return secret in passages, secret in claims, quote.status == "bound"
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.graphs import DUTY, assumption, citing, clause, conclusion, evidence, graph, interpretation, node
+from workbench.engine.prompting import graph_prompt
 from workbench.graph.corrections import corrections, redirected, requoted
 from workbench.results.graph import State
 
@@ -58,10 +59,10 @@ def test_the_corrections_give_each_fault_with_the_sources_words(workbench):
 
 def test_the_prompt_carries_the_provisions_on_the_question_and_no_restricted_one(no_models, workbench, add_text):
     add_text("1. Incidents are reported to the secret committee.", "secret.md", restricted=True)
-    prompt = workbench.graph_prompt("When are major incidents reported?")
+    prompt = graph_prompt(workbench, "When are major incidents reported?")
     assert "=== ACT:art_1 ===" in prompt
     assert ("Small firms may report later." in prompt, "secret" in prompt) == (True, False)
-    assert "===" not in workbench.graph_prompt()
+    assert "===" not in graph_prompt(workbench)
 
 
 def test_an_operator_fills_the_sources_of_updates_and_vulnerabilities_with_files(workbench, add_text):

@@ -63,7 +63,7 @@ def test_a_batch_is_read_then_embedded_and_a_bad_file_fails_alone(workbench):
         empty, terms, embedding = settled(workbench)
     assert (empty.state, "It is empty" in empty.error) == ("failed", True)
     assert (terms.state, embedding.kind, embedding.state) == ("completed", "embed", "completed")
-    assert workbench.is_embedded(terms.outcome.id)
+    assert workbench.indexes.is_embedded(terms.outcome.id)
 
 
 def test_a_job_survives_kill_9(modelless):

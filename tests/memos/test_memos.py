@@ -475,7 +475,7 @@ def test_a_graph_is_edited_as_rows(workbench):
         Row(id="F1", kind="fact", text="We are a bank."),
         drawn.model_copy(update={"rests_on": "C1; F1"}),
     ]
-    report = workbench.open_graph(with_rows(written, rows), case=None)
+    report = workbench.runs.own_graph(with_rows(written, rows), None, None, None)
     assert (report.summary.conclusions[0].outcome_code, report.graph["nodes"][0]["note"]) == ("fact", "kept")
 
 

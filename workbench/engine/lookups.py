@@ -35,6 +35,10 @@ class Lookups:
             raise ForbiddenError(f"“{document.name}” is restricted. Ask its owner to release it.")
         return self.catalogue.reading(document, reading_id)
 
+    def current_reading(self, document_id: str, case: str | None = None) -> Reading:
+        """As this release reads the version."""
+        return self.unrestricted_reading(self.rereader.renewed(self.document(document_id, case)).id)
+
     def reading_at(self, span: Span) -> Reading:
         return self.unrestricted_reading(span.document_id, span.reading_id)
 

@@ -77,6 +77,12 @@ class Runs:
             place, ResultKind.GRAPH, report, title=report.question, request=request, revises=revises
         )
 
+    def own_graph(
+        self, graph: Mapping[str, Any], answer: str | None, case: str | None, as_of: Day, revises: str | None = None
+    ) -> Report:
+        """One that was made here, from a memo or in the table, and so is not held to the size limits."""
+        return self.graph(graph, answer, OWN_GRAPHS, case, as_of, revises, silent)
+
     def support(self, kept: Result, strategy: str | None, progress: Progress) -> Report:
         self.results.refuse_earlier(kept)
         report = with_support(
@@ -172,7 +178,7 @@ class Runs:
     def _run(self, request: Request, case: Case, result: Result, latest: Result, progress: Progress) -> Keepable:
         match request:
             case GraphRequest(graph=graph, answer=answer, as_of=as_of):
-                return self.graph(graph, answer, OWN_GRAPHS, case.name, as_of, latest.id, silent)
+                return self.own_graph(graph, answer, case.name, as_of, latest.id)
             case VerifyRequest():
                 return self.memo(request, case.name, latest.id, progress, result.title)
             case AskRequest():

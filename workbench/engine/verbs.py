@@ -13,27 +13,26 @@ from workbench.checklists.saved import SavedChecklists
 from workbench.checklists.suppliers import Added, SupplierFile, add_all, apart_from, files_at
 from workbench.claims import forget
 from workbench.claims.extractor import BY_SETTINGS
-from workbench.claims.results import Extraction, ExtractionOptions
-from workbench.documents import Document, Edition, Reading
+from workbench.claims.results import ExtractionOptions
+from workbench.documents import Document, Reading
 from workbench.engine.as_graph import graph_of
 from workbench.engine.checks import Checks
+from workbench.engine.indexes import Indexes
 from workbench.engine.llm import LlmConnection
 from workbench.engine.lookups import Lookups
 from workbench.engine.runs import Runs
 from workbench.errors import checked
 from workbench.evidence import Finder, Search, SearchResult
-from workbench.evidence.claim_store import ClaimHits, Rebuilt
-from workbench.graph.authoring import prompt, question_with_provisions
 from workbench.library.cases import Cases
 from workbench.library.catalogue import Catalogue
 from workbench.library.comparison import Comparison, compare
 from workbench.library.examples import Examples
 from workbench.library.intake import DEFAULT_SOURCE, Filing, Intake, Upload
-from workbench.library.names import checked_language, language_code
+from workbench.library.names import checked_language
 from workbench.library.rereading import Rereader
 from workbench.library.results import Results
 from workbench.library.upkeep import Upkeep
-from workbench.library.versions import Day, checked_day, day_or_today, today
+from workbench.library.versions import Day, checked_day, day_or_today
 from workbench.models.chat.counters import offer_counters
 from workbench.models.local import LocalModels
 from workbench.progress import Progress, silent
@@ -47,17 +46,14 @@ from workbench.results.stored import ResultKind
 from workbench.review import Reviews
 from workbench.review.context import ReviewContext
 from workbench.settings import Settings, load_settings
-from workbench.settings.graph import OWN_GRAPHS
 from workbench.sources.acts import find_act
 from workbench.sources.extracts import Extract, extract_of
 from workbench.sources.fetching import Fetched, fetch_act
 from workbench.sources.publications_office import PublicationsOffice
-from workbench.sources.shelf import split_reference
-from workbench.sources.source import Address
+from workbench.sources.shelf import address_in
 from workbench.store.database import Database
 
 DEFAULT_TENANT = "default"
-PROMPT_PASSAGES = 12
 
 
 class Workbench:
@@ -95,6 +91,7 @@ class Workbench:
         self.lookups = Lookups(settings, catalogue, self.rereader, self.results, self.checklists)
         finder, searcher = Finder(models, catalogue), Search(models, catalogue)
         self.checks = Checks(settings, models, catalogue, self.examples, finder, searcher, self.llm.client)
+        self.indexes = Indexes(self.lookups, self.checks)
         review = ReviewContext(settings, self.cases, catalogue, self.results)
         self.runs = Runs(self.cases, self.lookups, self.checks, self.results, review)
         self.reviews = Reviews(review, self.runs.again)
@@ -146,18 +143,8 @@ class Workbench:
         The last three keywords override the settings for claim extraction, unless they are None.
         """
         choice = ExtractionOptions.of(claims_mode, claims_per_passage)
-        dates = Edition(valid_from=checked_day("valid_from", valid_from), valid_to=checked_day("valid_to", valid_to))
-        filing = checked(
-            Filing,
-            source_id=source_id,
-            name=name,
-            language=language,
-            jurisdiction=jurisdiction,
-            edition=dates if dates.valid_from or dates.valid_to else None,
-            restricted=restricted,
-            separate=separate,
-            new_version=new_version,
-        )
+        options = {"restricted": restricted, "separate": separate, "new_version": new_version}
+        filing = Filing.of(source_id, name, language, jurisdiction, valid_from, valid_to, **options)
         upload = Upload.from_path(path, self.settings.reading)
         return self.add_upload(upload, filing, case=case, claims=extract_claims, choice=choice, progress=progress)
 
@@ -173,8 +160,7 @@ class Workbench:
     ) -> Document:
         """The document can be quoted as soon as it is stored, while its claims are still being extracted."""
         document = self.intake.add(self.cases.start(case), upload, filing, progress)
-        if not document.withheld:
-            self.checks.claim_store().on_add(self.catalogue.reading(document), claims, choice, progress)
+        self.indexes.on_add(document, claims, choice, progress)
         return document
 
     def fetch(self, act: str, language: str = "en", *, case: str | None = None, progress: Progress = silent) -> Fetched:
@@ -185,7 +171,7 @@ class Workbench:
 
     def read(self, document_id: str, *, case: str | None = None) -> Reading:
         """A version's live text and structure, unless its owner has restricted it."""
-        return self.lookups.unrestricted_reading(self.rereader.renewed(self.lookups.document(document_id, case)).id)
+        return self.lookups.current_reading(document_id, case)
 
     def provision(
         self,
@@ -198,9 +184,7 @@ class Workbench:
         as_of: Day = None,
     ) -> Extract:
         """The text that a reference such as `DORA:art_19` names."""
-        name, key = split_reference(reference)
-        language = language and language_code(language)
-        address = Address(source_id=source_id, name=name, key=key, language=language, jurisdiction=jurisdiction)
+        address = address_in(reference, source_id, language, jurisdiction)
         return extract_of(self.lookups.shelf(case, day_or_today(as_of)).serve(address))
 
     def documents(self, *, case: str | None = None) -> list[Document]:
@@ -228,26 +212,6 @@ class Workbench:
     ) -> Report:
         """Find each quote of a claim graph in its source, and work out how much each conclusion can carry."""
         return self.runs.graph(graph, answer, self.settings.graph, case, as_of, revises, progress)
-
-    def open_graph(
-        self,
-        graph: Mapping[str, Any],
-        answer: str | None = None,
-        *,
-        case: str | None,
-        as_of: Day = None,
-        revises: str | None = None,
-    ) -> Report:
-        """Validate a graph that was made here, from a memo or in the table, and so is not held to the size limits."""
-        return self.runs.graph(graph, answer, OWN_GRAPHS, case, as_of, revises, silent)
-
-    def graph_prompt(self, question: str = "", *, case: str | None = None) -> str:
-        """What to send a chat assistant for a claim graph: its format, and the provisions that bear on the question."""
-        instructions = prompt([each for each in self.documents(case=case) if not each.withheld], self.settings.graph)
-        if not question.strip():
-            return instructions
-        places = [hit.span for hit in self.search(question, PROMPT_PASSAGES, case=case, embed=False).hits]
-        return f"{instructions}\n{question_with_provisions(question, places, self.lookups.reading_at)}"
 
     def check_support(
         self, report_id: str, *, case: str | None = None, strategy: str | None = None, progress: Progress = silent
@@ -363,27 +327,7 @@ class Workbench:
         """Open a memo or one section of it, an answer, or one finding of a cross-check as a claim graph."""
         kept = self.results.get(result_id)
         graph, as_of = graph_of(self.lookups, kept, part)
-        return self.open_graph(graph, case=kept.case, as_of=as_of)
-
-    def claims(self, document_id: str, *, case: str | None = None) -> Extraction | None:
-        """A version's stored claims, entities and defined terms. None when none were extracted."""
-        return self.checks.claim_store().get(self.read(document_id, case=case).id)
-
-    def search_claims(
-        self, query: str, top_k: int = 10, document_ids: Sequence[str] | None = None, *, case: str | None = None
-    ) -> ClaimHits:
-        return self.checks.claim_store().search(query, self.lookups.readings(case, document_ids, today()), top_k)
-
-    def rebuild_claims(
-        self,
-        policy: str = "all",
-        document_ids: Sequence[str] | None = None,
-        *,
-        case: str | None = None,
-        progress: Progress = silent,
-    ) -> list[Rebuilt]:
-        """Extract anew for the documents whose claims are `missing` or `stale`, or for `all`."""
-        return self.checks.claim_store().rebuild(self.lookups.readings(case, document_ids, today()), policy, progress)
+        return self.runs.own_graph(graph, None, kept.case, as_of)
 
     def search(
         self,
@@ -400,9 +344,3 @@ class Workbench:
         """The passages that best fit the query. With `embed` off, what has no vectors yet is searched by keyword."""
         readings = self.lookups.readings(case, document_ids, day_or_today(as_of))
         return self.checks.searcher.search(query, readings, top_k=top_k, page=page, embed=embed, progress=progress)
-
-    def embed(self, document_id: str, *, case: str | None = None, progress: Progress = silent) -> None:
-        self.checks.searcher.embed(self.read(document_id, case=case), progress)
-
-    def is_embedded(self, document_id: str) -> bool:
-        return self.checks.searcher.is_embedded(self.read(document_id))

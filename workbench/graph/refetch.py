@@ -7,7 +7,7 @@ from workbench.errors import StorageError
 from workbench.graph.schema import Citing, Evidence, Lookup
 from workbench.library.names import language_code
 from workbench.progress import Progress
-from workbench.sources.shelf import split_reference
+from workbench.sources.shelf import address_in, split_reference
 from workbench.sources.source import Address, Refusal, RefusalKind, Served, Source
 from workbench.text.references import find_references
 
@@ -21,8 +21,7 @@ NOT_REACHED = Refusal(
 
 def address_of(node: Citing) -> Address:
     if isinstance(node, Evidence):
-        name, key = split_reference(node.reference)
-        return Address(source_id=node.source_id, name=name, key=key, jurisdiction=node.jurisdiction)
+        return address_in(node.reference, node.source_id, None, node.jurisdiction)
     lookup = node.lookup or Lookup.model_validate({})
     name, key = split_reference(lookup.canonical_ref or node.canonical_ref)
     if lookup.article:

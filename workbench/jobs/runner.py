@@ -141,7 +141,7 @@ class Jobs:
     def embed_later(self, documents: Sequence[Document]) -> None:
         """Queue the embedding of each document that has no vectors and is not waiting for them."""
         for document in documents:
-            if document.withheld or self._workbench.is_embedded(document.id):
+            if document.withheld or self._workbench.indexes.is_embedded(document.id):
                 continue
             case = self._workbench.cases.get(document.case)
             namesakes = self.board.titled(case, JobKind.EMBED, document.name)

@@ -34,13 +34,13 @@ def perform(workbench: Workbench, job: Job, upload: bytes, progress: Progress) -
             fetched = workbench.fetch(**arguments)
             return JobOutcome(id=fetched.current_id, warnings=fetched.warnings)
         case JobKind.EMBED:
-            workbench.embed(**arguments)
+            workbench.indexes.embed(**arguments)
             return JobOutcome()
         case JobKind.MODELS:
             statuses = workbench.models.get_all(progress, arguments.get("names"))
             return JobOutcome(warnings=tuple(status.problem for status in statuses if status.problem))
         case JobKind.CLAIMS:
-            rebuilt = workbench.rebuild_claims(**arguments)
+            rebuilt = workbench.indexes.rebuild_claims(**arguments)
             return JobOutcome(warnings=tuple(f"{r.name}: {f.reason}" for r in rebuilt for f in r.receipt.fallbacks))
         case JobKind.VERIFY:
             return _verify(workbench, job, arguments)

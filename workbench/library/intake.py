@@ -10,14 +10,14 @@ from pathlib import Path, PureWindowsPath
 from sqlalchemy import ColumnElement, Connection, delete, select
 
 from workbench.documents import Content, Document, Edition, Record
-from workbench.errors import ConflictError, UnreadableFileError, WorkbenchError
+from workbench.errors import ConflictError, UnreadableFileError, WorkbenchError, checked
 from workbench.library import history
 from workbench.library.cases import Case
 from workbench.library.catalogue import Catalogue
 from workbench.library.names import checked_language, checked_name, folded_name
 from workbench.library.readings import store_reading
 from workbench.library.upkeep import Upkeep
-from workbench.library.versions import check_dates, current, today
+from workbench.library.versions import Day, check_dates, checked_day, current, today
 from workbench.progress import Progress
 from workbench.reading.files import READER_VERSION, read_file
 from workbench.settings.reading import ReadingSettings
@@ -70,6 +70,22 @@ class Filing(Record):
     """When the name is taken, make another document, such as "contract (2)", rather than a new version."""
     new_version: bool = False
     """The caller vouches that it is a version of the document with its name, however little text the two share."""
+
+    @classmethod
+    def of(
+        cls,
+        source_id: str,
+        name: str | None,
+        language: str | None,
+        jurisdiction: str | None,
+        valid_from: Day,
+        valid_to: Day,
+        **options: bool,
+    ) -> "Filing":
+        """Checks what a user gave."""
+        dates = Edition(valid_from=checked_day("valid_from", valid_from), valid_to=checked_day("valid_to", valid_to))
+        given = {"source_id": source_id, "name": name, "language": language, "jurisdiction": jurisdiction}
+        return checked(cls, edition=dates if dates.valid_from or dates.valid_to else None, **given, **options)
 
 
 class Intake:

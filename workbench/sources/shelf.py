@@ -11,7 +11,7 @@ from cachetools import LRUCache, cached
 from workbench.documents import Document, ProvisionKind, Range, Reading
 from workbench.library.cases import Case, storable
 from workbench.library.catalogue import Catalogue
-from workbench.library.names import folded_name
+from workbench.library.names import folded_name, language_code
 from workbench.library.rereading import Rereader
 from workbench.library.versions import by_document, current
 from workbench.sources.acts import ACTS_SOURCE, act_called, known_act
@@ -31,6 +31,12 @@ def split_reference(reference: str) -> tuple[str, str | None]:
     """("DORA", "art_19") for `DORA:art_19`, and ("DORA", None) for `DORA`."""
     match = _REFERENCE.fullmatch(reference.strip())
     return (match["name"].strip(), match["key"]) if match else (reference.strip(), None)
+
+
+def address_in(reference: str, source_id: str | None, language: str | None, jurisdiction: str | None) -> Address:
+    name, key = split_reference(reference)
+    language = language and language_code(language)
+    return Address(source_id=source_id, name=name, key=key, language=language, jurisdiction=jurisdiction)
 
 
 @cached(LRUCache(CACHED_BINDERS), key=lambda reading: reading.id, lock=threading.Lock())

@@ -30,7 +30,7 @@ _POLICIES = {
 
 
 def show(case: Case, document: Document) -> None:
-    extraction = workbench().claims(document.id)
+    extraction = workbench().indexes.claims(document.id)
     with st.container(horizontal=True, vertical_alignment="center"):
         found = counted(len(extraction.claims), "claim") if extraction else "No claims have been extracted yet"
         stale = workbench().checks.claim_store().state(document.reading_id) is ClaimState.STALE
@@ -79,7 +79,7 @@ def _show_claims(case: Case, document: Document, claims: Sequence[Claim]) -> Non
             icon=":material/search:",
         )
         if words.strip():
-            hits = workbench().search_claims(words, CLAIMS_A_PAGE, [document.id], case=case.name).hits
+            hits = workbench().indexes.search_claims(words, CLAIMS_A_PAGE, [document.id], case=case.name).hits
             claims = [hit.claim for hit in hits]
         if not claims:
             st.markdown("No claim of this document has those words.")

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from workbench.engine.prompting import graph_prompt
 from workbench.graph import corrections as of_graph
 from workbench.graph.authoring import json_schema
 from workbench.library.cases import Case
@@ -39,7 +40,7 @@ def show_guide(case: Case) -> None:
             label_visibility="collapsed",
         )
         with refusals_shown():
-            prompt = workbench().graph_prompt(question, case=case.name)
+            prompt = graph_prompt(workbench(), question, case=case.name)
             show_copy_button("Copy the prompt", prompt, key="prompt")
             if question.strip():
                 st.caption("It holds passages of your documents. Send it only to an assistant that may see them.")

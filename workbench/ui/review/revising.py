@@ -56,7 +56,7 @@ def revise_graph(report: Report, graph: Mapping[str, Any]) -> Report:
     as_of = workbench().results.request(result).pinned_day
     stop_support(result)
     with st.spinner("Checking the quotes"):
-        return workbench().open_graph(graph, report.answer, case=result.case, as_of=as_of, revises=result.id)
+        return workbench().runs.own_graph(graph, report.answer, result.case, as_of, revises=result.id)
 
 
 def start_memo(case: Case, text: Any, **options: Any) -> Job:
