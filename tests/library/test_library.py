@@ -137,7 +137,7 @@ def test_a_day_or_a_path_of_the_wrong_type_is_named(workbench):
 
 def test_a_restricted_document_cannot_be_read_or_compared(workbench, add_text):
     before, after = add_text(ACT), add_text(ACT + "More.", restricted=True)
-    for call in (workbench.read, workbench.claims, partial(workbench.compare, before.id)):
+    for call in (workbench.read, workbench.indexes.claims, partial(workbench.compare, before.id)):
         with pytest.raises(WorkbenchError, match="is restricted"):
             call(after.id)
 
