@@ -52,6 +52,8 @@ def test_a_change_to_a_provision_its_definitions_or_its_qualifiers_calls_for_a_n
     assert by_key(workbench)["K1"].stale[0].message.endswith(told)
     [change] = workbench.reviews.recheck(report.id).changes
     assert change.words and not change.carried_over
+    if added := new.partition("7. ")[2]:
+        assert [run.text for words in change.words for run in words.words] == [added]
     assert (by_key(workbench)["K1"].state, workbench.reviews.overview(CASE).stale) == ("Changed since decided", 0)
     decide(workbench, "K1", note="Still so.")
     workbench.reviews.recheck(report.id)

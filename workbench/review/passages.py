@@ -13,7 +13,7 @@ from workbench.library.catalogue import Catalogue
 from workbench.library.comparison import counterparts, unnumbered
 from workbench.review.records import ItemKind, Summary
 from workbench.review.subjects import Quote, Subject
-from workbench.review.surroundings import definitions, qualifying, related
+from workbench.review.surroundings import definitions, qualifying, related, without_references
 from workbench.text.folding import DASHES, QUOTATION_MARKS
 from workbench.text.hashing import digest
 from workbench.text.omissions import next_sentence
@@ -68,9 +68,6 @@ class Amended(StrEnum):
     DEFINITION = "A definition used in {}"
     QUALIFIER = "An exception or a lead-in to {}"
     RELATED = "Other text that may bear on {}"
-
-
-_AROUND = {Amended.DEFINITION: definitions, Amended.QUALIFIER: qualifying, Amended.RELATED: related}
 
 
 class Passages:
@@ -145,7 +142,7 @@ class Passages:
 
     def surroundings(self, place: Place) -> list[str]:
         reading = self.reading(place.span)
-        found = (words for around in _AROUND.values() for words in around(reading, place.span))
+        found = (words for around in (definitions, qualifying, related) for words in around(reading, place.span))
         return [] if _is_whole(reading, place) else list(dict.fromkeys(found))
 
     def guarded(self, subject: Subject) -> Subject:
@@ -198,11 +195,16 @@ def _change(before: Reading, place: Place, after: Reading) -> Amended | None:
         return None if _letters(before.without_note_calls) == _letters(after.without_note_calls) else Amended.WORDS
     words = _letters(unnumbered(before, place.span))
     same = [there for there in _successors(before, place, after) if _letters(unnumbered(after, there)) == words]
-    for change, around in _AROUND.items():
+    compared = {Amended.DEFINITION: definitions, Amended.QUALIFIER: qualifying, Amended.RELATED: _related_unnumbered}
+    for change, around in compared.items():
         earlier = set(map(_letters, around(before, place.span)))
         if same and not (same := [there for there in same if set(map(_letters, around(after, there))) == earlier]):
             return change
     return None if same else Amended.WORDS
+
+
+def _related_unnumbered(reading: Reading, place: Range) -> list[str]:
+    return [without_references(words) for words in related(reading, place)]
 
 
 def _successors(before: Reading, place: Place, after: Reading) -> list[Range]:

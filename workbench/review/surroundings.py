@@ -42,7 +42,6 @@ _OVERRIDES_ALL = re.compile(
 class _Sentence(NamedTuple):
     span: Range
     words: str
-    """Without its references, whose numbers change from one version to the next."""
     stems: frozenset[str]
     """Of the words that tell its subject."""
     names: list[Range]
@@ -89,6 +88,13 @@ def related(reading: Reading, place: Range) -> list[str]:
     return [each.words for each in _sentences(reading) if not place.overlaps(each.span) and bears_on_it(each)]
 
 
+def without_references(words: str) -> str:
+    """Their numbers change from one version to the next."""
+    for reference in reversed(find_references(words)):
+        words = words[: reference.start] + words[reference.end :]
+    return words
+
+
 @cached_by_reading
 def _sentences(reading: Reading) -> list[_Sentence]:
     """Without recitals, which lay down nothing, and a register's rows, which all share their columns' words."""
@@ -98,9 +104,8 @@ def _sentences(reading: Reading) -> list[_Sentence]:
         if own.kind is ProvisionKind.RECITAL if own else statement.values:
             continue
         named, is_exception = list(places_named(words, own, reading)), any(cue.search(words) for cue in _EXCEPTIONS)
-        for reference in reversed(find_references(words)):
-            words = f"{words[: reference.start]}[…]{words[reference.end :]}"
-        found.append(_Sentence(statement.span, words, frozenset(stems(words, reading.language)), named, is_exception))
+        topic = frozenset(stems(without_references(words), reading.language))
+        found.append(_Sentence(statement.span, words, topic, named, is_exception))
     uses = Counter(stem for each in found for stem in each.stems)
     common = {stem for stem, times in uses.items() if times > max(COMMON_USES, COMMON_SHARE * len(found))} | _MODALS
     common |= {stem for entity in glossary(reading).entities for name in entity.aliases for stem in stems(name)}
