@@ -9,14 +9,15 @@ from workbench.results.working import ComputedStep, Sentence, Working
 from workbench.text.arithmetic import ExpressionError, evaluate
 from workbench.text.quantities import QuantityKind
 
-_LEADS = {
-    Operation.SUM: "The total is",
-    Operation.AVERAGE: "The average is",
-    Operation.CHANGE: "The change is",
-    Operation.DIFFERENCE: "The difference is",
-    Operation.PERCENT_CHANGE: "The change is",
-    Operation.RATIO: "The ratio is",
-    Operation.SHARE: "The share is",
+# How each result is told: its figures by their order, or all of them.
+_SENTENCES = {
+    Operation.SUM: "The total is {shown}, from {all}.",
+    Operation.AVERAGE: "The average is {shown}, from {all}.",
+    Operation.CHANGE: "The change is {shown}, from {0} to {1}.",
+    Operation.DIFFERENCE: "The difference is {shown}: {1} less {0}.",
+    Operation.PERCENT_CHANGE: "The change is {shown}, from {0} to {1}.",
+    Operation.RATIO: "The ratio is {shown}: {0} to {1}.",
+    Operation.SHARE: "The share is {shown}: {0} of {1}.",
 }
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
@@ -44,19 +45,14 @@ def calculate(operation: Operation, figures: Sequence[Figure], unit: str | None 
     except ExpressionError:
         return None
     shown = result_in_words(operation, result, like, figures[0].scale)
-    named = [f"{figure.quantity.in_words} ({figure.source.what})".removesuffix(" ()") for figure in figures]
-    everything = tuple(range(len(figures)))
-    return Working(
-        inputs=tuple(figure.source for figure in figures),
-        computed=(ComputedStep(expression=expression, inputs=everything, result=result, shown=shown),),
-        sentences=(Sentence(text=f"{_LEADS[operation]} {shown}{_from(operation, named)}.", cites=everything),),
-    )
+    step = ComputedStep(expression=expression, inputs=tuple(range(len(figures))), result=result, shown=shown)
+    return _working(operation, figures, [step], shown)
 
 
 def _of_rates(operation: Operation, figures: Sequence[Figure]) -> Working | None:
     """Amounts for different periods are brought to the shortest of them. One that is paid once adds up with none."""
-    rates = (figure.quantity.per for figure in figures)
-    lengths = [int(per[0]) * _MONTHS[per[1]] for per in rates if per and per[1] in _MONTHS and per[0] % 1 == 0]
+    periods = (figure.quantity.per for figure in figures)
+    lengths = [int(per[0]) * _MONTHS[per[1]] for per in periods if per and per[1] in _MONTHS and per[0] % 1 == 0]
     if len(lengths) < len(figures) or operation not in (Operation.SUM, Operation.DIFFERENCE, Operation.AVERAGE):
         return None
     shortest, longest, currency = min(lengths), max(lengths), figures[0].quantity.unit
@@ -65,24 +61,27 @@ def _of_rates(operation: Operation, figures: Sequence[Figure]) -> Working | None
         period = next((f"a {unit}" for unit, months in _MONTHS.items() if months == length), f"for {length} months")
         return f"{with_unit(value, currency, QuantityKind.MONEY)} {period}"
 
+    rates = list(zip(figures, lengths, strict=True))
+    if operation is Operation.DIFFERENCE:
+        rates.sort(key=lambda each: each[0].value / each[1])
     steps, values = [], []
-    for at, (figure, length) in enumerate(zip(figures, lengths, strict=True)):
+    for at, (figure, length) in enumerate(rates):
         expression = f"{figure.value:,f} ÷ {length}" + f" × {shortest}" * (shortest > 1)
-        values.append(figure.value if length == shortest else evaluate(expression))
+        values.append(value := figure.value if length == shortest else evaluate(expression))
         if length != shortest:
-            steps.append(
-                ComputedStep(expression=expression, inputs=(at,), result=values[-1], shown=rate(values[-1], shortest))
-            )
-    expression = expression_of(operation, sorted(values) if operation is Operation.DIFFERENCE else values)
-    result, everything = evaluate(expression), tuple(range(len(figures)))
-    steps.append(ComputedStep(expression=expression, inputs=everything, result=result, shown=rate(result, shortest)))
-    named = listed([f"{figure.quantity.in_words} ({figure.source.what})" for figure in figures])
-    text = f"{_LEADS[operation]} {steps[-1].shown}, or {rate(result * longest / shortest, longest)}, from {named}."
-    return Working(
-        inputs=tuple(figure.source for figure in figures),
-        computed=tuple(steps),
-        sentences=(Sentence(text=text, cites=everything),),
-    )
+            steps.append(ComputedStep(expression=expression, inputs=(at,), result=value, shown=rate(value, shortest)))
+    result = evaluate(expression := expression_of(operation, values))
+    shown = rate(result, shortest)
+    steps.append(ComputedStep(expression=expression, inputs=tuple(range(len(rates))), result=result, shown=shown))
+    in_both = f"{shown}, or {rate(result * longest / shortest, longest)}"
+    return _working(operation, [figure for figure, _ in rates], steps, in_both)
+
+
+def _working(operation: Operation, figures: Sequence[Figure], steps: Sequence[ComputedStep], shown: str) -> Working:
+    named = [f"{figure.quantity.in_words} ({figure.source.what})".removesuffix(" ()") for figure in figures]
+    text = _SENTENCES[operation].format(*named, shown=shown, all=listed(named))
+    sentence = Sentence(text=text, cites=steps[-1].inputs)
+    return Working(inputs=tuple(figure.source for figure in figures), computed=tuple(steps), sentences=(sentence,))
 
 
 def count_step(expression: str, count: int, inputs: tuple[int, ...] = (0,)) -> ComputedStep:
@@ -91,16 +90,3 @@ def count_step(expression: str, count: int, inputs: tuple[int, ...] = (0,)) -> C
 
 def listed(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
-
-
-def _from(operation: Operation, named: Sequence[str]) -> str:
-    match operation:
-        case Operation.CHANGE | Operation.PERCENT_CHANGE:
-            return f", from {named[0]} to {named[1]}"
-        case Operation.DIFFERENCE:
-            return f": {named[1]} less {named[0]}"
-        case Operation.RATIO:
-            return f": {named[0]} to {named[1]}"
-        case Operation.SHARE:
-            return f": {named[0]} of {named[1]}"
-    return f", from {listed(named)}"
