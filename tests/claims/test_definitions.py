@@ -26,6 +26,7 @@ CONTRACT = """Between Orvale Cloud Ltd (the "Supplier") and Tessik Bank plc (the
         ('Orvale Ltd (the "Vendor") sold it. Tessik plc (the "Vendor") did too.', "Vendor", None),
         ('Orvale LLC, a New York Limited Liability Company ("Vendor")', "Vendor", "Orvale LLC"),
         ('made between Ana Rao ("Employee") and others', "Employee", "Ana Rao"),
+        ('agreed between Orvale and its staff (the "Staff Information")', "Staff Information", None),
         ('the works at Ashby Police Station (the "Site")', "Site", None),
         ("Orvale Cloud Ltd signs as ORVALE CLOUD LTD", "Orvale", "Orvale Cloud Ltd"),
         ('This Master Agreement (the "Agreement") is binding.', "Agreement", None),

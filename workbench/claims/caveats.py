@@ -10,7 +10,7 @@ from workbench.claims.assertion import Statement, StatementKind
 from workbench.claims.document import section_at, statements_at
 from workbench.claims.footnotes import limiting_notes
 from workbench.claims.form_answers import line_answer, other_than_yes, row_answer
-from workbench.claims.qualifiers import qualifiers, wide_exceptions
+from workbench.claims.qualifiers import Reach, naming_exceptions, qualifiers
 from workbench.claims.reading_cache import cached_by_reading
 from workbench.documents import Block, BlockKind, Cell, MarkKind, ProvisionKind, Range, Reading, Table
 from workbench.text import legal_cues
@@ -74,7 +74,7 @@ def caveats(reading: Reading, pieces: Sequence[Range]) -> list[Caveat]:
 def scope_limits(reading: Reading, pieces: Sequence[Range]) -> list[Caveat]:
     """The exceptions to a whole chapter that the pieces stand in. Leaving one out does not make a quote unfair."""
     stated = [statement for piece in pieces for statement in statements_at(reading, piece)]
-    found = _as_caveats(reading, _wide(reading, stated, sets_scope=True), stated)
+    found = _as_caveats(reading, _naming(reading, stated, Reach.SCOPE), stated)
     return [caveat for caveat in found if not any(piece.overlaps(caveat) for piece in pieces)]
 
 
@@ -143,15 +143,12 @@ def _of_prose(reading: Reading, block: Block, place: Range) -> Iterator[Caveat]:
 
 def _of_qualifiers(reading: Reading, stated: Sequence[Statement]) -> Iterator[Caveat]:
     near = [limit for statement in stated for limit in qualifiers(reading).get(statement.id, ())]
-    return _as_caveats(reading, [*near, *_wide(reading, stated, sets_scope=False)], stated)
+    return _as_caveats(reading, [*near, *_naming(reading, stated, Reach.LONG_PROVISION)], stated)
 
 
-def _wide(reading: Reading, stated: Sequence[Statement], *, sets_scope: bool) -> list[Statement]:
-    return [
-        exception.statement
-        for exception in wide_exceptions(reading)
-        if exception.sets_scope is sets_scope and any(exception.place.overlaps(each.span) for each in stated)
-    ]
+def _naming(reading: Reading, stated: Sequence[Statement], reach: Reach) -> list[Statement]:
+    exceptions = (each for each in naming_exceptions(reading) if each.reach is reach)
+    return [each.statement for each in exceptions if any(each.place.overlaps(quoted.span) for quoted in stated)]
 
 
 def _as_caveats(reading: Reading, limiting: Sequence[Statement], stated: Sequence[Statement]) -> Iterator[Caveat]:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from workbench.claims.names import Name, names_in, spelt_out
+from workbench.claims.names import NO_PARTY, Name, names_in, spelt_out
 from workbench.claims.preamble import parties_in
 from workbench.claims.reading_cache import cached_by_reading
 from workbench.claims.terms import FIRST_PERSON, PRONOUNS, SECOND_PERSON, Entity, Glossary, Term
@@ -20,9 +20,6 @@ SHORTEST_SHORT_NAME, SHORTEST_INITIALS = 4, 3
 _COMMON_WORDS = """first national global united general international european american british new north south east
     west central royal standard digital data cloud capital credit energy financial business chief prime blue green"""
 _COMMON = frozenset(_COMMON_WORDS.split())
-_NO_PARTY = re.compile(
-    r"\b(?:agreement|policy|contract|act|schedule|terms?|addendum|plan|date|information|project|purpose|parties)$", re.I
-)
 _ADJECTIVE = re.compile(r"(?:al|ed|ing|ive)$")
 _QUOTED = r"[\"“‘']([^\"“”‘’\n]{1,60}?)[,.]?[\"”’'](?!\w)"
 _QUOTE = re.compile(_QUOTED)
@@ -112,7 +109,7 @@ class _GlossaryBuilder:
         shared = _SHARED.search(self.text, naming.start(), naming.start("words"))
         for alias in (re.sub(r"^[Tt]he\s+", "", alias) for alias in aliases):
             # In `given by Acme ("Acme Data")`, the bracket names what was given.
-            if name and not shared and not _NO_PARTY.search(alias) and not alias.startswith(f"{name.words} "):
+            if name and not shared and not NO_PARTY.search(alias) and not alias.startswith(f"{name.words} "):
                 self._alias(alias, name)
             if alias.lower() not in PRONOUNS:
                 meaning = name.words if name and not shared else self.text[sentence.start : naming.start()].strip()

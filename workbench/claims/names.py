@@ -29,6 +29,10 @@ _OFFICE = re.compile(
     r"\s(?:Officer|Manager|Director|Counsel|Secretary|Supervisor|Committee|President|Chair|Auditor)$|^Head\sof\s"
 )
 _IDENTIFIER = re.compile(r"[A-Z]{1,6}(?:-[A-Z0-9]{1,10}){0,3}-[0-9]{2,10}")
+NO_PARTY = re.compile(
+    r"(?i)\b(?:agreement|policy|contract|act|schedule|terms?|addendum|plan|date|information|project|purpose|parties)$"
+    r"|^party$"
+)
 _DESCRIBED = re.compile(r"\ban?\s$")
 _ACRONYM = re.compile(r"([A-Z]{2,8})s?")
 _LINKING = frozenset({"and", "of", "for", "the", "on", "&"})

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from workbench.claims.names import Name
+from workbench.claims.names import NO_PARTY, Name
 from workbench.claims.terms import EntityKind
 
 # The parties are brought in on the first pages.
@@ -39,7 +39,6 @@ _QUOTED = re.compile(r"[\"“‘'](?:[Tt]he\s)?([^\"“”‘’]{1,40}?)[,.]?(?
 _NEXT_PARTY = re.compile(r"(?:[,;)]|\d|\n|Inc\.|Ltd\.?|LLC)\s*(?i:and):?\s+(?![a-z])|\sAnd\s|\sand\s(?=the\s[A-Z])")
 # Past these, the parties have been brought in.
 _OPERATIVE = re.compile(r"\b(?:shall|will|agrees?|hereby|whereas|agreement)\b", re.IGNORECASE)
-_NOT_ONE_PARTY = re.compile(r"party|.*\b(?:parties|agreement|contract|addendum|date|term)", re.IGNORECASE)
 
 
 def parties_in(text: str) -> Iterator[tuple[Name, tuple[str, ...]]]:
@@ -57,7 +56,7 @@ def parties_in(text: str) -> Iterator[tuple[Name, tuple[str, ...]]]:
                 break
             if called and (following is None or called.start() < following.start()):
                 aliases = _QUOTED.findall(called["bracketed"] or called["quoted"] or f'"{called["bare"]}"')
-                if own := tuple(" ".join(alias.split()) for alias in aliases if not _NOT_ONE_PARTY.fullmatch(alias)):
+                if own := tuple(" ".join(alias.split()) for alias in aliases if not NO_PARTY.search(alias)):
                     whole, short = " ".join(name[0].split()).rstrip("."), " ".join(name["name"].split())
                     yield Name(*name.span(), whole, EntityKind.ORGANISATION, short), own
                 following = _NEXT_PARTY.search(text, called.end() - 1, reach)

@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from workbench.claims.assertion import Statement, StatementKind
@@ -55,12 +56,20 @@ _DIVISION_NAMED = re.compile(
 _OWN_DIVISION = re.compile(r"this (?:(?P<chapter>chapter)|title)\s*", re.IGNORECASE)
 
 
-class WideException(NamedTuple):
-    place: Range
-    """What it limits."""
+class Reach(Enum):
+    """How much an exception limits."""
+
+    STATEMENTS = auto()
+    LONG_PROVISION = auto()
+    SCOPE = auto()
+    """A chapter or many articles, as in "Articles 5 to 15 shall not apply to …", which says for whom they are."""
+
+
+class NamingException(NamedTuple):
     statement: Statement
-    sets_scope: bool
-    """It is to several articles, as in "Articles 5 to 15 shall not apply to …", and says for whom they are."""
+    place: Range
+    """What it names, and so limits."""
+    reach: Reach
 
 
 @cached_by_reading
@@ -69,9 +78,10 @@ def qualifiers(reading: Reading) -> Mapping[str, tuple[Statement, ...]]:
     stated = statements(reading)
     found: dict[str, dict[str, Statement]] = defaultdict(dict)
     for at, statement in enumerate(stated):
-        if statement.kind is StatementKind.LEAD_IN:
-            continue  # Its points repeat it.
-        for limited in (*_limited_before(stated, at, reading), *_named_by(statement, reading)):
+        for limited in _limited_before(stated, at, reading):
+            found[limited.id][statement.id] = statement
+    for statement, place, reach in naming_exceptions(reading):
+        for limited in statements_at(reading, place) if reach is Reach.STATEMENTS else ():
             if limited is not statement:
                 found[limited.id][statement.id] = statement
     for call, note in limiting_notes(reading):
@@ -85,25 +95,18 @@ def qualifiers(reading: Reading) -> Mapping[str, tuple[Statement, ...]]:
 
 
 @cached_by_reading
-def wide_exceptions(reading: Reading) -> Sequence[WideException]:
-    """Those that `qualifiers` leaves out: to a chapter, or to a place with too many statements."""
+def naming_exceptions(reading: Reading) -> Sequence[NamingException]:
+    """Each statement that names a place in order to limit it. A lead-in is none, since its points repeat it."""
     found = []
-    for statement, stretches, places in _exceptions(reading).values():
-        wide = [place for place in places if len(statements_at(reading, place)) > MOST_STATEMENTS_NAMED]
-        found += [WideException(place, statement, _has_several_articles(place, reading)) for place in wide]
-        chapters = (chapter for words in stretches for chapter in _divisions_named(words, statement, reading))
-        found += [WideException(chapter, statement, sets_scope=True) for chapter in chapters]
+    for statement in (each for each in statements(reading) if each.kind is not StatementKind.LEAD_IN):
+        for words in _naming_own(statement.text, reading):
+            own = reading.provision_at(statement.span.start)
+            others = [place for place in places_named(words, own, reading) if not place.holds(statement.span)]
+            places = others or _own_provision(words, own, reading)
+            found += [NamingException(statement, place, _reach(place, reading)) for place in places]
+            divisions = _divisions_named(words, statement, reading)
+            found += [NamingException(statement, each, Reach.SCOPE) for each in divisions]
     return found
-
-
-@cached_by_reading
-def _exceptions(reading: Reading) -> Mapping[str, tuple[Statement, Sequence[str], Sequence[Range]]]:
-    """By a statement's id: itself, its words that say what it limits, and the provisions that they name."""
-    return {
-        statement.id: (statement, stretches, list(_places_limited_by(statement, stretches, reading)))
-        for statement in statements(reading)
-        if statement.kind is not StatementKind.LEAD_IN and (stretches := _naming_own(statement.text, reading))
-    }
 
 
 def _naming_own(text: str, reading: Reading) -> list[str]:
@@ -115,8 +118,11 @@ def _naming_own(text: str, reading: Reading) -> list[str]:
     return [words for words in stretches if _THIS_TEXT.search(words)]
 
 
-def _has_several_articles(place: Range, reading: Reading) -> bool:
-    return sum(place.holds(each) and each.kind is ProvisionKind.ARTICLE for each in reading.provisions) > 1
+def _reach(place: Range, reading: Reading) -> Reach:
+    if len(statements_at(reading, place)) <= MOST_STATEMENTS_NAMED:
+        return Reach.STATEMENTS
+    articles = sum(place.holds(each) and each.kind is ProvisionKind.ARTICLE for each in reading.provisions)
+    return Reach.SCOPE if articles > 1 else Reach.LONG_PROVISION
 
 
 def _limited_before(stated: tuple[Statement, ...], at: int, reading: Reading) -> Iterator[Statement]:
@@ -128,7 +134,7 @@ def _limited_before(stated: tuple[Statement, ...], at: int, reading: Reading) ->
         return
     opens = statement.context[0].start if statement.context else statement.span.start
     at = bisect_left(stated, opens, key=lambda each: each.span.start)
-    if not at or stated[at - 1].headings != statement.headings:
+    if not at or stated[at - 1].headings != statement.headings or statement.kind is StatementKind.LEAD_IN:
         return
     last = stated[at - 1]
     if reading.block_at(last.span.start) == reading.block_at(opens):
@@ -156,25 +162,11 @@ def _marked_by(call: Range, reading: Reading) -> tuple[Statement, ...]:
     return there if "Comment" in call.slice(reading.text) else there[-1:]
 
 
-def _named_by(statement: Statement, reading: Reading) -> Iterator[Statement]:
-    *_, places = _exceptions(reading).get(statement.id, (statement, (), ()))
-    for place in places:
-        if len(named := statements_at(reading, place)) <= MOST_STATEMENTS_NAMED:
-            yield from named
-
-
 def _naming_words(text: str) -> list[str]:
     stretches = [re.split(r",\s(?!\d|point)", text[cue.end() :])[0] for cue in legal_cues.OVERRIDES.finditer(text)]
     stretches += [re.split(r";|, the ", text[: cue.start()])[-1] for cue in legal_cues.WITHDRAWS.finditer(text)]
     subjects = (text[: cue.start()].rstrip() for cue in legal_cues.NARROWS.finditer(text))
     return stretches + [subject for subject in subjects if _is_a_name(subject)]
-
-
-def _places_limited_by(statement: Statement, stretches: Sequence[str], reading: Reading) -> Iterator[Range]:
-    own = reading.provision_at(statement.span.start)
-    for stretch in stretches:
-        places = [place for place in places_named(stretch, own, reading) if not place.holds(statement.span)]
-        yield from places or _own_provision(stretch, own, reading)
 
 
 def _divisions_named(words: str, statement: Statement, reading: Reading) -> Iterator[Range]:
