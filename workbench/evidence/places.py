@@ -73,33 +73,25 @@ def _add_provision(
     bare: bool,
 ) -> None:
     label = f"{reference.kind.name.capitalize()} {reference.number}"
-    found = {at: place for at, reading in among.items() if (place := _place(reading, reference))}
+    found = {at: provision for at, reading in among.items() if (provision := reading.provision(reference.key))}
     if not found:
         where = "in the documents meant" if among else "because no document in this search goes by the name given"
         places.notices.append(f"{label} was not found {where}.")
         return
-    found = {at: place for at, place in found.items() if place[1]} or found
-    if not any(exact for _, exact in found.values()):
+    parts = {at: part for at, provision in found.items() if (part := provision.part(reference.path))}
+    if reference.path and not parts:
         places.notices.append(f"{label}{reference.pinpoint} was not found, so the hits are from {label} as a whole.")
-    if len(found) > 1:
-        names = [among[at].name for at in found]
+    meant = parts or found
+    if len(meant) > 1:
+        names = [among[at].name for at in meant]
         listed = ", ".join(names[:MOST_NAMES_IN_A_NOTICE]) + (", …" if names[MOST_NAMES_IN_A_NOTICE:] else "")
         places.notices.append(f"{label} is ambiguous: {len(names)} documents have one ({listed}). Add the name.")
-    rows = [[(row, place) for row in rows_at(scope, at, place) if scores[row] >= 0] for at, (place, _) in found.items()]
+    rows = [[(row, place) for row in rows_at(scope, at, place) if scores[row] >= 0] for at, place in meant.items()]
     in_turn = [entry for entries in zip_longest(*rows) for entry in entries if entry]
     chosen = in_turn if bare else sorted(in_turn, key=lambda entry: -scores[entry[0]])[:1]
     for row, limit in chosen:
         # Two points of one passage are shown as that passage.
         places.rows[row] = limit if places.rows.get(row, limit) == limit else None
-
-
-def _place(reading: Reading, reference: Reference) -> tuple[Range, bool] | None:
-    """The provision or its part, and whether it is exactly what was asked for."""
-    provision = next((p for p in reading.provisions if p.kind is reference.kind and p.number == reference.number), None)
-    if provision is None:
-        return None
-    part = provision.part(reference.path)
-    return part or provision, part is not None or not reference.path
 
 
 def _add_code(

@@ -62,7 +62,7 @@ class Search:
         notices: list[str] = []
         in_scope = _on_page(page, readings, scope, notices)
         keywords = scope.keywords.match(query).scores
-        cosines, mode = self._cosines(query, readings, scope, embed, progress, notices)
+        cosines, mode = self._cosines(query, scope, embed, progress, notices)
         scores = ranking.first_scores(keywords, cosines, in_scope, scope.starts)
         places = named_places(query, readings, scope, np.where(in_scope, np.maximum(scores, 0), -1))
         named = list(places.rows)[:top_k]
@@ -90,33 +90,24 @@ class Search:
         )
 
     def _cosines(
-        self,
-        query: str,
-        readings: Sequence[Reading],
-        scope: ScopeIndex[Passage],
-        embed: bool,
-        progress: Progress,
-        notices: list[str],
+        self, query: str, scope: ScopeIndex[Passage], embed: bool, progress: Progress, notices: list[str]
     ) -> tuple[Floats, SearchMode]:
         """Each passage's nearness to the query in meaning; NaN where it has no vector."""
-        cosines = np.full(scope.size, np.nan, dtype=np.float32)
-        found, waiting = {}, []
+        cosines, models = np.full(scope.size, np.nan, dtype=np.float32), self._models
+        parts = {start: part for start, part in zip(scope.starts, scope.parts, strict=False) if part.units}
         try:
-            for at, (reading, part) in enumerate(zip(readings, scope.parts, strict=True)):
-                if embed and part.vectors(self._models, self._derived) is None:
-                    part.embed(self._models, self._derived, progress)
-                if (vectors := part.vectors(self._models, self._derived)) is not None:
-                    found[at] = vectors
-                elif part.units:
-                    waiting.append(reading.name)
+            for part in parts.values() if embed else ():
+                part.embed(models, self._derived, progress)
+            found = {at: held for at in parts if (held := parts[at].vectors(models, self._derived)) is not None}
             if found:
-                self._models.embed([], progress=progress)  # Only a download or loading is worth a bar.
-                asked = self._models.embed([query])[0]
-                for at, vectors in found.items():
-                    cosines[scope.starts[at] : scope.starts[at + 1]] = vectors @ asked
+                models.embed([], progress=progress)  # Only a download or loading is worth a bar.
+                asked = models.embed([query])[0]
+                for start, vectors in found.items():
+                    cosines[start : start + len(vectors)] = vectors @ asked
         except ModelUnavailableError as error:
             notices.append(f"This search ran on keywords alone. {error}")
             return cosines, SearchMode.KEYWORDS
+        waiting = [part.name for start, part in parts.items() if start not in found]
         if not found:
             why = "no document in it is prepared for search by meaning yet"
             notices.append(f"This search ran on keywords alone: {why}." if waiting else "There is no text to search.")
