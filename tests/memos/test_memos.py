@@ -126,6 +126,7 @@ def test_each_reference_of_a_list_is_looked_up(workbench, claim, found):
     ("claim", "source", "substance"),
     [
         ("According to the ACT, firms must report.", "ACT", "Firms must report."),
+        ("The ACT explains that firms must report.", "ACT", "Firms must report."),
         ("The ACT says that firms must report.", "ACT", "Firms must report."),
         ("The ACT requires firms to report.", "ACT", "The ACT requires firms to report."),
         ("Our policy is stricter than the ACT.", None, "Our policy is stricter than the ACT."),

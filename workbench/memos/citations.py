@@ -10,7 +10,7 @@ from workbench.documents import Range, Reading
 from workbench.graph.answer_quotes import SHORTEST_QUOTATION
 from workbench.graph.binding import SCOPE_NOTE, Binding, bind, excerpt
 from workbench.graph.schema import Clause
-from workbench.memos.credits import HOLE, credit_in
+from workbench.memos.credits import HOLE, REPORTS, UNDER, credit_in
 from workbench.memos.references import provisions_named
 from workbench.memos.surroundings import LongQuotation
 from workbench.results.graph import Check, Status
@@ -27,20 +27,15 @@ _APART = re.compile(r"(?:^|[(\[:;]\s?)(?:[\w.]{1,12}\s){0,2}$")
 _BRACKETED = rf"\s? [(\[] (?: (?:see|cf\.|per|under) \s (?:also\s)? )? {HOLE} (?: [,;]? \s (?:and\s)? {HOLE} )* [)\]]"
 # A reference that only says where the claim stands: in brackets, or as in "Under Article 5," and "Article 5 says".
 _ONLY_A_SOURCE = re.compile(
-    rf"""
-      {_BRACKETED} \.? $ | ^ (?: under | per | according \s to ) \s {HOLE}
-    | ^ {HOLE} (?: : | \s (?:also\s)? (?: states | says | provides | stipulates | specifies | requires ) \b )
-    """,
-    re.VERBOSE | re.IGNORECASE,
+    rf"{_BRACKETED} \.? $ | ^ {UNDER} \s {HOLE} | ^ {HOLE} (?: : | \s (?:also\s)? {REPORTS} \b )", re.VERBOSE | re.I
 )
 # What introduces or reports a citation, around the hole that the citation left. The judge is asked about the rest.
 _ATTRIBUTION = re.compile(
     rf"""
       {_BRACKETED}
-    | ^ {HOLE} (?: \s (?:also\s)? (?: states | says | provides | stipulates | specifies | requires | adds | confirms
-                                   | clarifies | explains | makes \s clear | lays \s down ) (?: \sthat\b | : )
+    | ^ {HOLE} (?: \s (?:also\s)? {REPORTS} (?: \sthat\b | : )
                  | \s (?: states | says | provides ) ,? (?= \s ["“‘] ) | : ) \s
-    | (?: ^ | ,? \s ) (?: under | per | according \s to | pursuant \s to | in \s accordance \s with | in | see
+    | (?: ^ | ,? \s ) (?: {UNDER} | in \s accordance \s with | in | see
                         | as \s (?: required | stated | provided | set \s out ) \s (?:by|in) )
       \s {HOLE} (?: ,? \s and \s {HOLE} )? ,?
     """,

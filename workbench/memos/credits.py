@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from workbench.documents import Reading
@@ -13,26 +12,25 @@ from workbench.text.stems import words
 
 # Stands for a name or a reference, so that one pattern serves every document.
 HOLE = "\0"
-# Every claim is tried against every document's names, and a library has more of them than `re` keeps.
-PATTERNS_KEPT = 8192
 
-_UNDER = r"(?: according \s to | per | under | pursuant \s to )"
-_REPORTS = "(?: says | states | provides | stipulates | requires | confirms | reports | found | notes | shows )"
+UNDER = r"(?: according \s to | per | under | pursuant \s to )"
+REPORTS = r"""(?: says | states | provides | stipulates | specifies | requires | adds | confirms | clarifies | explains
+                | makes \s clear | lays \s down | reports | found | notes | shows )"""
 _CREDIT = re.compile(
     rf"""
-      (?P<apart> ^ {_UNDER} \s {HOLE} (?: , \s | \s (?= (?: the | an? | each | every | all ) \b ) )
-               | ^ {HOLE} \s (?:also\s)? {_REPORTS} (?: \s that | : ) \s
+      (?P<apart> ^ {UNDER} \s {HOLE} (?: , \s | \s (?= (?: the | an? | each | every | all ) \b ) )
+               | ^ {HOLE} \s (?:also\s)? {REPORTS} (?: \s that | : ) \s
                | \s? \( (?: see \s | source: \s )? {HOLE} \) (?= \.? $ )
                | ; \s (?: source | (?:legal\s)? basis | reference ) : \s {HOLE} (?= ; | \.? $ ) )    # a table's cell
-    | ^ {HOLE} \s (?:also\s)? {_REPORTS} \b
-    | (?P<in_passing> \b {_UNDER} \s {HOLE} (?= \s? [,.;:)] | $ ) )
+    | ^ {HOLE} \s (?:also\s)? {REPORTS} \b
+    | (?P<in_passing> \b {UNDER} \s {HOLE} (?= \s? [,.;:)] | $ ) )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _ACT_AS_SUBJECT = re.compile(
     rf"""{HOLE} \s (?:also\s)?
-    (?: {_REPORTS} | applies | (?:shall | will | does\snot) \s apply | enter(?:s|ed) | covers | lays \s down
-      | sets \s out | establishes | obliges | allows | permits | prohibits ) \b""",
+    (?: {REPORTS} | applies | (?:shall | will | does\snot) \s apply | enter(?:s|ed) | covers | sets \s out
+      | establishes | obliges | allows | permits | prohibits ) \b""",
     re.VERBOSE,
 )
 _KIND = "(?: Agreement | Contract | Addendum | Terms | Policy | Plan | Report | Summary | Certificate | Register )"
@@ -70,12 +68,14 @@ def spelling(name: str) -> str:
 
 
 def _credit_to(reading: Reading, claim: str) -> Credit | None:
-    names, heading = list(map(spelling, sorted(names_of(reading), key=len, reverse=True))), act_heading(reading)
+    # A pattern is compiled only for the names that the claim may have, since a library has more than `re` keeps.
+    said, heading = set(words(claim)), act_heading(reading)
+    names = [spelling(name) for name in sorted(names_of(reading), key=len, reverse=True) if said >= set(words(name))]
     if heading:
         number = re.findall(r"\d+/\d+", heading.number)[0]
         kind = rf"(?:(?:commission|council|delegated|implementing)\s){{0,2}}(?:{heading.kind}|RTS|ITS)"
         names.append(rf"{kind}\s(?:\(E\w+\)\s)?(?:No\.?\s)?{number}(?:/E\w+)?")
-    for _, holed in _holes(claim, "|".join(names)):
+    for _, holed in _holes(claim, "|".join(names)) if names else ():
         credit = _CREDIT.search(holed)
         if heading and _ACT_AS_SUBJECT.match(holed) and not (credit and credit["apart"]):
             # An act does not use its own name: where a memo has "DORA applies", it has "This Regulation applies".
@@ -87,13 +87,9 @@ def _credit_to(reading: Reading, claim: str) -> Credit | None:
 
 def _holes(claim: str, names: str) -> Iterator[tuple[str, str]]:
     """Each of the names as the claim has it, and the claim with a hole for it and its article."""
-    for found in _compiled(names).finditer(claim := claim.replace(HOLE, " ")):
+    claim = claim.replace(HOLE, " ")
+    for found in re.finditer(rf"(?<!\w) (?:the\s)? (?P<name> {names} ) (?!\w)", claim, re.VERBOSE | re.IGNORECASE):
         yield found["name"], claim[: found.start()] + HOLE + claim[found.end() :]
-
-
-@lru_cache(maxsize=PATTERNS_KEPT)
-def _compiled(names: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w) (?:the\s)? (?P<name> {names} ) (?!\w)", re.VERBOSE | re.IGNORECASE)
 
 
 def _without(credit: re.Match[str], claim: str) -> str:
