@@ -83,7 +83,7 @@ def test_a_marker_that_names_no_source_is_a_visible_error():
     answer, _ = written(f"{HOSTING} [S99].")
     assert (answer.citations, answer.sentences[0].unknown_markers) == ((), ("S99",))
     assert NoticeKind.UNKNOWN_MARKER in kinds(answer)
-    assert answer.sentences[0].evidence.slice(agreement[1].text) == f"{HOSTING}."
+    assert answer.verification.claims[0].evidence[0].snippet == f"{HOSTING}."
 
 
 def test_a_reply_that_is_cut_off_is_continued_once_and_streams_whole():
@@ -166,3 +166,16 @@ def test_a_real_server_streams_is_cut_off_and_is_traced():
     assert "".join(pieces) == answer.answer
     assert answer.truncated
     assert answer.trace.usage.output_tokens > 0
+
+
+@pytest.mark.parametrize("marker", ["{support}", "S99"])
+def test_a_true_sentence_under_another_source_s_marker_is_not_supported(marker):
+    [sentence] = written(citing(f"{HOSTING} [{marker}]."))[0].sentences
+    assert (sentence.verdict, "its support was found in [S" in sentence.rationale) == ("partial", True)
+
+
+@pytest.mark.parametrize("marker", ["S1", "S2"])
+def test_either_of_two_sources_that_agree_may_be_cited(marker):
+    scope = [version(f"{HOSTING}.", "order"), version(f"{HOSTING}, as before.", "renewal")]
+    answer, _ = written(f"{HOSTING} [{marker}].", question="What is the hosting charge?", scope=scope)
+    assert (answer.sentences[0].verdict, answer.sentences[0].evidence) == ("supported", answer.citations[0].span)

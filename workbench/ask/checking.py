@@ -1,14 +1,16 @@
 """Has the judge check each sentence of an answer against the planned spans."""
 
-from workbench.ask.draft import Draft, Line
+from collections.abc import Sequence
+
+from workbench.ask.draft import Draft, Line, marked
 from workbench.ask.proving import Chain
 from workbench.ask.scope import Scope
 from workbench.claims import Statement
 from workbench.claims.document import statements_at
 from workbench.evidence import Clause
-from workbench.judge import Argument, ClaimText, Judge
+from workbench.judge import Argument, ClaimText, Judge, overruled
 from workbench.judge.claims import held_to_its_limits
-from workbench.progress import Progress
+from workbench.progress import Progress, silent
 from workbench.results.answer import AnswerSentence, Basis
 from workbench.results.plan import Plan, Source
 from workbench.results.verification import (
@@ -39,18 +41,39 @@ def check(draft: Draft, plan: Plan, chain: Chain, scope: Scope, judge: Judge, pr
     if draft.basis is not Basis.WRITTEN:
         claims = tuple(_by_code(number, line, draft, plan) for number, line in enumerate(draft.lines, 1))
         return Verification(status=Status.VERIFIED, claims=claims)
-    # A marker is only a hint, so an LLM's sentence is held against all that it was shown.
+    # An exception may stand in a source that the sentence does not cite, so the judge first reads all of them.
     sources = [source for source in plan.spans if source.tokens]
-    planned = _planned(sources, scope)
-    premises = tuple(Clause.given(statement.text, key) for key, (_, statement) in planned.items())
-    arguments = [Argument(claim=ClaimText(text=line.text, span=line.span), premises=premises) for line in draft.lines]
-    readings = {source.span.reading_id: scope.reading(source.span) for source in sources}
-    verification = judge.weigh(arguments, list(readings.values()), progress)
+    verification = _weighed(draft.lines, sources, scope, judge, progress)
     judged = [
-        _with_chain(held_to_its_limits(_located(claim, planned), scope.reading), line, chain)
+        _with_chain(_held_to_markers(claim, line, sources, scope, judge), line, chain)
         for claim, line in zip(verification.claims, draft.lines, strict=False)
     ]
     return verification.model_copy(update={"claims": tuple(judged)})
+
+
+def _weighed(
+    lines: Sequence[Line], sources: list[Source], scope: Scope, judge: Judge, progress: Progress = silent
+) -> Verification:
+    planned = _planned(sources, scope)
+    premises = tuple(Clause.given(statement.text, key) for key, (_, statement) in planned.items())
+    arguments = [Argument(claim=ClaimText(text=line.text, span=line.span), premises=premises) for line in lines]
+    readings = {source.span.reading_id: scope.reading(source.span) for source in sources}
+    verification = judge.weigh(arguments, list(readings.values()), progress)
+    claims = (held_to_its_limits(_located(claim, planned), scope.reading) for claim in verification.claims)
+    return verification.model_copy(update={"claims": tuple(claims)})
+
+
+def _held_to_markers(claim: JudgedClaim, line: Line, sources: list[Source], scope: Scope, judge: Judge) -> JudgedClaim:
+    """Where the support is from a source that is not cited, the cited ones must bear the sentence out by themselves."""
+    if claim.label is not Label.SUPPORTED or not line.cites:
+        return claim
+    cited, best = [source for source in sources if source.source_no in line.cites], claim.evidence[0]
+    if any(statement.span == best.span for _, statement in _planned(cited, scope).values()):
+        return claim
+    again = _weighed([line], cited, scope, judge).claims if cited else ()
+    if again and again[0].label is Label.SUPPORTED:
+        return again[0].model_copy(update={"id": claim.id})
+    return overruled(claim, f"it cites {marked(line.cites)}, and its support was found in [{best.premise_id}]")
 
 
 def sentences(draft: Draft, plan: Plan, verification: Verification) -> tuple[AnswerSentence, ...]:
