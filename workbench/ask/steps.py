@@ -140,7 +140,9 @@ def shortened(words: str) -> str:
 
 
 def limit_in_words(limit: Quantity) -> str:
-    """Such as "at most 30 days" or "before 2024"."""
+    """Such as "at most 30 days", "before 2024" or "between 15 and 25"."""
+    if limit.upper is not None and " and " in limit.text:
+        return f"between {limit.text}"
     words = _DATE_WORDS if limit.kind is QuantityKind.DATE else _WORDS
     return f"{words.get(limit.bound, '')} {limit.text}".strip()
 

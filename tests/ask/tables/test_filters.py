@@ -251,3 +251,29 @@ def test_rows_may_go_by_the_name_that_a_sentence_about_the_register_gives_them()
     policy = read("Each tenancy is entered in the rent register.", "policy.md")
     assert by_words("What is the total rent of the live tenancies?", LEASES, policy).computed[-1].result == 2400
     assert by_words("What is the total rent of the live garages?", LEASES, policy) is None
+
+
+REPAIRS = read(
+    "id,state,homes,raised\nR-1,Open,20,2024-02-01\nR-2,Closed,18,2025-03-01\nR-3,Open,40,2026-03-01\n", "repairs.csv"
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        ("Which repairs have between 15 and 25 homes?", "2 rows of repairs have homes between 15 and 25"),
+        ("Which repairs have 15 to 25 homes?", "2 rows of repairs have homes 15 to 25"),
+        ("How many open repairs are still open?", "2 rows of repairs have state Open"),
+        ("Which repairs were raised between 2025 and 2026?", "2 rows of repairs have raised between 2025 and 2026"),
+        ("Which repairs were raised in 2024 or 2026?", "2 rows of repairs have raised 2024 or raised 2026"),
+        (
+            "Which repairs were raised between 2 February 2024 and 1 March 2025?",
+            "1 row of repairs has raised between 2 February 2024 and 1 March 2025",
+        ),
+        ("Which repairs were raised in 2024 and 2025?", None),
+        ("Which repairs were opened in 2025?", None),
+    ],
+)
+def test_the_conditions_are_echoed_as_they_were_meant(question, opening):
+    working = by_words(question, REPAIRS)
+    assert (working and said(working).partition(":")[0]) == opening

@@ -59,7 +59,7 @@ class Filter:
             if word.key in own_name and not kind.is_telling and kind.key not in (None, *names) and kind.text[-1] != "s":
                 self._used.add(word)
         self._read_values(lambda keys: len(keys) > 1 or not keys[0].isalpha())
-        for quantity in find_quantities(asked.question):
+        for quantity in _quantities(asked.question):
             self._read_comparison(quantity)
         self._read_values(lambda keys: True)
         self._read_answers_and_extreme()
@@ -95,7 +95,7 @@ class Filter:
             said.append(f"the {names[upward]} {column.name}")
         if self._expected not in (None, len(rows)):
             raise UnclearError
-        return rows, " and ".join(said)
+        return rows, " and ".join(dict.fromkeys(said))
 
     def _read_values(self, is_due: Callable[[tuple[str, ...]], bool], *, in_part: bool = False) -> None:
         """Runs of words that are a cell's value, or a part of one: "trays" for "Steel tray, deep". Longest first."""
@@ -117,9 +117,13 @@ class Filter:
                     self._add(column, column.having(keys), f"with “{said}”" if in_part else said, words)
                     continue
                 rows = column.rows_by_value[keys]
-                said = column.texts[min(rows)]
-                others = {row for row in column.having(keys) if said.casefold() in column.texts[row].casefold()}
-                self._add(column, rows, said, words, others)
+                value = column.texts[min(rows)]
+                # What was "opened in 2025" need not be "Open" now.
+                is_dated = any(each.column.holds is Holds.DATES for each in self.conditions)
+                if is_dated and said.endswith("ed") and not value.lower().endswith("ed"):
+                    raise UnclearError
+                others = {row for row in column.having(keys) if value.casefold() in column.texts[row].casefold()}
+                self._add(column, rows, value, words, others)
 
     def _read_comparison(self, quantity: Quantity) -> None:
         places = (quantity, quantity.cue or quantity)
@@ -147,6 +151,9 @@ class Filter:
         named = [column for column in fitting if self._naming(column, first)]
         same_unit = [column for column in named or fitting if quantity.unit and column.unit]
         column = self._nearest_named(same_unit or named or fitting, first)
+        # No row is both "in 2024 and 2025", so that is not what was meant.
+        if quantity.bound is Bound.EXACT and column in self.columns and "or" not in (word.text for word in before):
+            raise UnclearError
         rows = {row for row in column.quantities if _meets(column, row, quantity)}
         self._add(column, rows, limit_in_words(quantity), words)
         # In "an end date after May", both words name the column, and "end" is not the status "Ended".
@@ -241,6 +248,20 @@ class Filter:
         if best is None:
             raise UnclearError
         return best
+
+
+def _quantities(question: str) -> list[Quantity]:
+    """The parser leaves the two dates of "between 2024 and 2025" apart. Here they are one range."""
+    found: list[Quantity] = []
+    for each in find_quantities(question):
+        last = found[-1] if found else each
+        is_range = question[: each.start].lower().endswith(f"between {last.text} and ".lower())
+        if is_range and last.unit == each.unit and last.value < each.value:
+            ends = {"end": each.end, "upper": each.value, "text": question[last.start : each.end]}
+            found[-1] = last.model_copy(update=ends)
+        else:
+            found.append(each)
+    return found
 
 
 def _leading(columns: list[Column], scores: list[float]) -> Column | None:
