@@ -230,6 +230,62 @@ def test_an_articles_title_is_no_support_for_one_of_its_paragraphs(workbench, ad
     assert "rather those of the heading" in wrong.rationale
 
 
+@pytest.mark.models
+def test_a_paragraph_that_only_shares_the_subject_of_its_heading_does_not_say_the_heading(workbench, add_text):
+    add_text(
+        "## Article 7\n\n## Obligation to install emergency generators\n\n"
+        "1. Operators shall install emergency generators.\n\n"
+        "2. Emergency generators may be run by a third party.\n\n## Article 8\n\nIt applies.",
+        "plant.md",
+    )
+    claims = [f"There is an obligation to install emergency generators (Article 7({at}))." for at in (1, 2)]
+    right, wrong = workbench.verify(claims).claims
+    assert (right.label, wrong.label) == ("supported", "nei")
+    assert "rather those of the heading" in wrong.rationale
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("term", "label"),
+    [
+        ("All amounts are in Canadian dollars.", "nei"),
+        ("Prices are in AUD.", "nei"),
+        ("All amounts are in US dollars.", "supported"),
+        ("The goods are delivered in crates.", "supported"),
+    ],
+)
+def test_a_bare_dollar_is_the_us_one_only_in_a_document_that_names_no_other(workbench, add_text, term, label):
+    add_text(f"# Supply Terms\n\n1. {term}\n\n2. The Buyer shall pay a delivery fee of $500.", "supply.md")
+    bare, named = workbench.verify(
+        [f"The Buyer must pay a delivery fee of {fee}." for fee in ("$500", "USD 500")]
+    ).claims
+    assert (bare.label, named.label) == ("supported", label)
+
+
+@pytest.mark.models
+def test_an_exception_that_a_supported_claim_leaves_out_is_named(workbench, add_text):
+    add_text("1. Except as restricted by applicable Limitations, the Supplier may archive old tickets.", "desk.md")
+    rule = "The Supplier may archive old tickets"
+    dropped, kept = workbench.verify([f"{rule}.", f"{rule} unless the Limitations restrict it."]).claims
+    assert (dropped.wording, kept.wording) == ("possibly supported", "likely supported")
+    assert "adds “Except as restricted by applicable Limitations”" in dropped.rationale
+
+
+@pytest.mark.parametrize(
+    ("text", "citation", "place"),
+    [
+        ("Article 9\n\n1. Firms shall pay.\n\n2. Firms shall wait.", "Article 9.2", "2. Firms shall wait."),
+        ("ARTICLE 9 FEES\n\n9.1 Firms shall pay.\n\n9.2 Firms shall wait.", "Article 9.2", "9.2 Firms shall wait."),
+        ("Article 9\n\n1. Firms shall:\n\n(a) pay;\n\n(b) wait.", "Articles 9.1(a) and 9.1(b)", "(b) wait."),
+        ("Article 9\n\n1. Firms shall pay.\n\n2. Firms shall wait.", "Article 9.3", None),
+    ],
+)
+def test_an_article_with_a_dot_is_one_paragraph_and_not_the_whole(workbench, add_text, text, citation, place):
+    stored = workbench.read(add_text(f"# Rules\n\n{text}\n\nArticle 10\n\nIt applies.", "rules.md").id).text
+    named = cited(workbench, f"It is agreed ({citation}).").references[-1]
+    assert (named.span and named.span.slice(stored)) == place
+
+
 TERMS = """\
 # Hosting Terms
 
@@ -268,6 +324,10 @@ PENALTY, INSURANCE = "must pay a penalty of EUR 500 for each breach", "must hold
         (f"The Supplier {INSURANCE}. See clause {{}}. Nothing else matters.", "3", "1"),
         (f"The Supplier {INSURANCE}.[^a]\n\n[^a]: See clause {{}}.", "3", "1"),
         (f"The Supplier {INSURANCE} ({{}}).", "Hosting Terms", "ACT"),
+        (f"The Supplier {INSURANCE} [{{}}, p. 2].", "Hosting Terms", "ACT"),
+        (f"{{}}: The Supplier {INSURANCE}.", "Hosting Terms", "ACT"),
+        (f"In the {{}}, the Supplier {INSURANCE}.", "Hosting Terms", "ACT"),
+        ("The {} obliges the Supplier to hold liability insurance.", "Hosting Terms", "ACT"),
         (f"Under the {{}} the Supplier {INSURANCE}.", "Hosting Terms", "ACT"),
         (f"| Duty | Source |\n|---|---|\n| The Supplier {INSURANCE} | {{}} |", "Hosting Terms", "ACT"),
         (f"Under the {{}}, the Supplier {INSURANCE}.", "Hosting Terms", "GDPR"),

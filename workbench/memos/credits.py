@@ -16,21 +16,22 @@ HOLE = "\0"
 UNDER = r"(?: according \s to | per | under | pursuant \s to )"
 REPORTS = r"""(?: says | states | provides | stipulates | specifies | requires | adds | confirms | clarifies | explains
                 | makes \s clear | lays \s down | reports | found | notes | shows )"""
+_RULES = r"(?: sets \s out | establishes | obliges | allows | permits | prohibits )"
 _CREDIT = re.compile(
     rf"""
-      (?P<apart> ^ {UNDER} \s {HOLE} (?: , \s | \s (?= (?: the | an? | each | every | all ) \b ) )
-               | ^ {HOLE} \s (?:also\s)? {REPORTS} (?: \s that | : ) \s
-               | \s? \( (?: see \s | source: \s )? {HOLE} \) (?= \.? $ )
+      (?P<apart> ^ (?: {UNDER} | in ) \s {HOLE} (?: , \s | \s (?= (?: the | an? | each | every | all ) \b ) )
+               | ^ {HOLE} (?: \s (?:also\s)? {REPORTS} (?: \s that | : ) | : ) \s
+               | \s? [(\[] (?: see \s | source: \s )? {HOLE}
+                 (?: , [^()\[\]]{{1,20}} \d )? [)\]] (?= \.? $ )                                   # (DPA, p. 2)
                | ; \s (?: source | (?:legal\s)? basis | reference ) : \s {HOLE} (?= ; | \.? $ ) )    # a table's cell
-    | ^ {HOLE} \s (?:also\s)? {REPORTS} \b
+    | ^ {HOLE} \s (?:also\s)? (?: {REPORTS} | {_RULES} ) \b
     | (?P<in_passing> \b {UNDER} \s {HOLE} (?= \s? [,.;:)] | $ ) )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _ACT_AS_SUBJECT = re.compile(
     rf"""{HOLE} \s (?:also\s)?
-    (?: {REPORTS} | applies | (?:shall | will | does\snot) \s apply | enter(?:s|ed) | covers | sets \s out
-      | establishes | obliges | allows | permits | prohibits ) \b""",
+    (?: {REPORTS} | {_RULES} | applies | (?:shall | will | does\snot) \s apply | enter(?:s|ed) | covers ) \b""",
     re.VERBOSE,
 )
 _KIND = "(?: Agreement | Contract | Addendum | Terms | Policy | Plan | Report | Summary | Certificate | Register )"

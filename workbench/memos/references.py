@@ -14,6 +14,8 @@ from workbench.text.stems import words
 _OPENING = re.compile(r"(?P<word>[^\W\d_]+?)(?P<plural>s)?\b\.?\s?|§\s?", re.IGNORECASE)
 # "point (b) of", "paragraph 2 of"
 _PART_OF = re.compile(r"\b(?:point|paragraph)\s(?P<step>\(\w{1,4}\)|\d{1,3})\sof\s", re.IGNORECASE)
+# The rest of "Article 9.2(a)"
+_DOTTED = re.compile(r"(?P<number>(?:\.\d{1,3})+)(?P<path>(?:\(\w{1,4}\))*)")
 # The readers file these as annexes.
 _SCHEDULE = re.compile(r"\b(?P<noun>Schedule|Appendix|Exhibit)\s(?P<number>\d{1,2}|[IVXL]{1,7}|[A-Z])\b(?![.-]\d)")
 
@@ -21,6 +23,7 @@ _SCHEDULE = re.compile(r"\b(?P<noun>Schedule|Appendix|Exhibit)\s(?P<number>\d{1,
 def references_in(text: str) -> list[Reference]:
     """In order, each with the point that stands before it, as in "point (b) of Article 30(2)"."""
     parts = {part.end(): part for part in _PART_OF.finditer(text)}
+    numbered = [_with_dots(found, text) for found in find_references(text)]
     schedules = [
         Reference(start=found.start(), end=found.end(), kind=ProvisionKind.ANNEX, number=found["number"])
         for found in _SCHEDULE.finditer(text)
@@ -29,8 +32,25 @@ def references_in(text: str) -> list[Reference]:
         found.model_copy(update={"start": part.start(), "path": (*found.path, *pinpoint_path(part["step"]))})
         if (part := parts.get(found.start))
         else found
-        for found in sorted([*find_references(text), *schedules], key=lambda found: found.start)
+        for found in sorted([*numbered, *schedules], key=lambda found: found.start)
     ]
+
+
+def _with_dots(found: Reference, text: str) -> Reference:
+    rest = _DOTTED.match(text, found.end) if found.kind is ProvisionKind.ARTICLE and not found.path else None
+    if rest is None:
+        return found
+    whole = {"end": rest.end(), "number": found.number + rest["number"], "path": pinpoint_path(rest["path"])}
+    return found.model_copy(update=whole)
+
+
+def meanings_of(reference: Reference) -> list[Reference]:
+    """In a contract "Article 9.2" is a clause, and in an act it is Article 9(2)."""
+    article, *steps = reference.number.split(".")
+    if reference.kind is not ProvisionKind.ARTICLE or not steps:
+        return [reference]
+    paragraph = reference.model_copy(update={"number": article, "path": (*steps, *reference.path)})
+    return [reference.model_copy(update={"kind": ProvisionKind.CLAUSE}), paragraph]
 
 
 def provisions_named(
@@ -92,6 +112,9 @@ def _listed(claim: str, first: Reference) -> tuple[list[tuple[str, Reference]], 
 
 
 def _resolve(named: NamedProvision, reference: Reference, documents: Sequence[Reading]) -> NamedProvision:
+    meanings = meanings_of(reference)
+    reference = next((each for each in meanings if any(d.provision(each.key) for d in documents)), meanings[-1])
+    named = named.model_copy(update={"key": reference.key, "pinpoint": reference.pinpoint})
     holders = [(document, provision) for document in documents if (provision := document.provision(reference.key))]
     if schedule := _SCHEDULE.search(named.text):  # Exhibit 1 is not Schedule 1.
         holders = [each for each in holders if each[1].slice(each[0].text).title().startswith(schedule["noun"])]

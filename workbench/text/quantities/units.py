@@ -172,6 +172,17 @@ _CODE_BEFORE = re.compile(r"\b([a-z]{3}|rs\.?)[^\S\n]{0,2}\Z")
 LONGEST_PREFIX = 8
 
 
+def dollars_named(text: str) -> set[str]:
+    """The codes of the dollars that a text tells apart, with an amount or without. A bare "$" names none."""
+    return {
+        code
+        for code, spellings in _CURRENCIES.items()
+        for spelling in (code, *spellings.split(", "))
+        if "dollar" in spellings and spelling not in ("$", "dollar")
+        if re.search(rf"\b{re.escape(spelling)}s?(?![A-Za-z])", text, 0 if spelling == code else re.IGNORECASE)
+    }
+
+
 def unit_at(text: str, lowered: str, at: int) -> tuple[Unit, int] | None:
     """The unit that is written at an offset, and where it ends."""
     if match := _UNIT.match(lowered, at):
