@@ -4,12 +4,14 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
+from itertools import combinations, groupby
+from pathlib import Path
 
 from benchmarks.training.cache import FolderStore
-from benchmarks.training.examples import HERE, as_reading, places
+from benchmarks.training.examples import HERE, as_reading, examples, places
 from workbench.crosscheck.candidates import Candidate, candidates
-from workbench.crosscheck.compared import ComparedDocument, comparable_rows, role_of
+from workbench.crosscheck.compared import ComparedDocument, Role, comparable_rows, role_of
+from workbench.documents import Reading
 from workbench.evidence import Finder
 from workbench.models.local import LocalModels
 from workbench.settings.models import ModelSettings
@@ -39,19 +41,47 @@ def listed(kind: str) -> int:
 
 @cache
 def labelled_candidates(store: FolderStore) -> list[Labelled]:
-    finder, found = Finder(models := LocalModels(ModelSettings()), store), []
+    models, found = LocalModels(ModelSettings()), []
     for folder in sorted((HERE / "bundles").iterdir()):
         documents = {}
         for file in sorted(folder.iterdir()):
             if file.suffix in (".md", ".csv"):
                 reading = as_reading(file.name, file.read_bytes())
-                role = role_of(reading, models)
-                documents[file.name] = ComparedDocument(
-                    reading, finder.scope([reading]), role, comparable_rows(reading)
-                )
+                documents[file.name] = _compared(reading, role_of(reading, models), Finder(models, store))
         lines = map(json.loads, (folder / "findings.jsonl").read_bytes().splitlines())
         found += _labelled(folder.name, documents, list(lines))
     return found
+
+
+@cache
+def labelled_twins(data: Path, store: FolderStore) -> list[Labelled]:
+    """Sentences as one untitled document, and their twins and look-alikes as another.
+
+    The bundles have few pairs that agree in almost the same words, so alone they teach that nearness means conflict.
+    """
+    finder, found = Finder(LocalModels(ModelSettings()), store), []
+    two_sided = (each for each in examples(data) if each.style in ("terms", "record", "fact"))
+    for group, members in groupby(two_sided, lambda each: each.group):
+        twins = list(members)
+        for turn in (0, 1):
+            said = [
+                (each.text, *((each.true, "agrees") if (at + turn) % 2 else (each.false, "contradiction")))
+                for at, each in enumerate(twins)
+                if each.refuted or (at + turn) % 2
+            ] + [(each.text, each.lookalike, "none") for each in twins[turn::2]]
+            texts = {"a.md": [each.text for each in twins], "b.md": [other for _, other, _ in said]}
+            readings = {name: as_reading(name, "\n\n".join(own).encode()) for name, own in texts.items()}
+            documents = {name: _compared(reading, None, finder) for name, reading in readings.items()}
+            lines = [
+                {"kind": kind, "a": {"file": "a.md", "quote": text}, "b": {"file": "b.md", "quote": other}}
+                for text, other, kind in said
+            ]
+            found += _labelled(group, documents, lines)
+    return found
+
+
+def _compared(reading: Reading, role: Role | None, finder: Finder) -> ComparedDocument:
+    return ComparedDocument(reading, finder.scope([reading]), role, comparable_rows(reading))
 
 
 def _labelled(bundle: str, documents: dict[str, ComparedDocument], lines: list[dict]) -> Iterator[Labelled]:

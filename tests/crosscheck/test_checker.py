@@ -298,3 +298,18 @@ def test_a_contract_may_be_stricter_than_a_policy_whatever_their_files_are_calle
         f"Hosting Agreement\n\nThe Supplier shall notify the Customer of a security incident within {hours} hours."
     )
     assert len(workbench.cross_check([add_text(policy, "a.txt").id, add_text(contract, "b.txt").id]).findings) == found
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("said", "found"),
+    [
+        ("In March the team encrypted all backup tapes.", ["support"]),
+        ("Encryption of all backup tapes", []),
+        ("“Tape encryption” means that all backup tapes are encrypted.", []),
+    ],
+)
+def test_a_deed_meets_a_duty_and_a_title_or_a_definition_does_not(workbench, add_text, said, found):
+    policy = add_text("# Backup Policy\n\nAll backup tapes must be encrypted.", "policy.md")
+    report = add_text(f"# Audit report\n\nThe audit took two days.\n\n{said}\n\nThe canteen was closed.", "report.md")
+    assert [each.kind for each in workbench.cross_check([policy.id, report.id]).findings] == found

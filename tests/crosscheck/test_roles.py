@@ -27,3 +27,9 @@ def test_a_title_tells_which_document_sets_the_standard(title, expected):
 
 def test_with_an_embedder_that_it_was_not_fitted_on_no_role_is_guessed():
     assert role("Visitor Parking Policy", embedder="example/other") is None
+
+
+@pytest.mark.models
+def test_a_document_of_rules_is_no_record_whatever_its_title():
+    rules = reading("# Lift inspection report\n\nThe lift must be oiled.\n\nIts doors shall close slowly.")
+    assert role_of(rules, LocalModels(ModelSettings())) is not Role.RECORD

@@ -44,7 +44,6 @@ Watcher = Callable[[str, Requirement, Outcome], None]
 """Told each cell's supplier, requirement and local outcome, as soon as there is one."""
 
 _DRAFTING_NOTE = re.compile(r"\[\s*(?:drafting|insert|optional|note)", re.IGNORECASE)
-_DEFINITION = re.compile(r".{0,60}[\"”’']\)? (?:shall )?(?:means?|ha(?:s|ve) the meaning)\b", re.IGNORECASE)
 
 
 @dataclass
@@ -219,7 +218,7 @@ class _Column:
         assert clause.span
         text = self._texts[clause.span.reading_id]
         noted = _DRAFTING_NOTE.match(text, text.rfind("\n", 0, clause.span.start) + 1)
-        return not (clause.is_unticked or noted or _DRAFTING_NOTE.match(clause.text) or _DEFINITION.match(clause.text))
+        return not (clause.is_unticked or noted or _DRAFTING_NOTE.match(clause.text) or clause.is_definition)
 
 
 def _is_doubtful(verdict: Verdict) -> bool:

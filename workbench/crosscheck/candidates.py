@@ -7,7 +7,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from workbench.crosscheck.compared import WEIGHTS, ComparedDocument
+from workbench.claims import StatementKind
+from workbench.crosscheck.compared import WEIGHTS, ComparedDocument, Role
 from workbench.evidence import Clause
 from workbench.evidence.keywords import CODE, folded_code
 from workbench.judge.quantity_comparison import Figures
@@ -46,6 +47,13 @@ class Candidate:
         """Whatever the documents' titles say, a fact can meet or break a duty."""
         a, b = self.clauses
         return a.undertaking.binds and is_fact(b)
+
+    @property
+    def may_report(self) -> bool:
+        """Whether the second clause can show that a duty was met. No rule, law, definition or bare title can."""
+        clause = self.clauses[1]
+        is_title = clause.kind is StatementKind.FRAGMENT and not clause.quantities
+        return is_fact(clause) and not (self.second.role is Role.LAW or clause.is_definition or is_title)
 
     @cached_property
     def signals(self) -> dict[str, float]:

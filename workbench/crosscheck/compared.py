@@ -27,6 +27,8 @@ WEIGHTS = Path(__file__).with_name("weights")
 LEAST_SURE_ROLE = 0.4
 # A summary is searched for no support pairs, so that role needs more.
 LEAST_SURE_SUMMARY = 0.55
+# Whatever its title, a document in which more of the clauses than this share bind is no record of events.
+MOST_BINDING_IN_A_RECORD = 0.5
 MOST_PHRASES = 6
 LONGEST_BARE_DATE, MOST_BARE_DATE_WORDS = 50, 2
 
@@ -121,9 +123,16 @@ def role_of(reading: Reading, models: LocalModels) -> Role | None:
     for called in filter(None, (title_of(reading), reading.name)):
         chances = weights.chances(title_vector(called, models))
         role = Role[weights.classes[chances.argmax()].upper()]
+        if role is Role.RECORD and _mostly_binds(reading):
+            continue
         if chances.max() >= (LEAST_SURE_SUMMARY if role is Role.SUMMARY else LEAST_SURE_ROLE):
             return role
     return None
+
+
+def _mostly_binds(reading: Reading) -> bool:
+    clauses = clause_index(reading).units
+    return sum(clause.undertaking.binds for clause in clauses) > MOST_BINDING_IN_A_RECORD * len(clauses)
 
 
 def title_vector(title: str, models: LocalModels) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from workbench.crosscheck.candidates import Candidate, is_fact
+from workbench.crosscheck.candidates import Candidate
 from workbench.crosscheck.compared import WEIGHTS, ComparedDocument, Role
 from workbench.crosscheck.verdicts import FINDING_FROM, Verdict, met, opposed
 from workbench.evidence.excerpts import with_qualifiers
@@ -16,8 +16,8 @@ from workbench.results.crosscheck import Channel, FindingKind
 from workbench.results.verification import Difference, Label
 from workbench.text.quantities import QuantityKind
 
-# A pair that the judge finds less likely than this to be on one point is not read the other way round.
-READ_BACK_FROM = 0.08
+# Where support and conflict are both less likely than this, the reverse reading gave no right finding in training.
+READ_BACK_FROM = 0.1
 # The fit holds every weight near nought. Made this much larger, the judge's chances are held back less than the rest.
 JUDGE_GAIN = 3
 
@@ -61,10 +61,10 @@ def judge_inputs(candidate: Candidate) -> tuple[JudgeInput, JudgeInput]:
 
 
 def opinions(candidate: Candidate, opinion: Callable[[str, str, Question], Opinion]) -> tuple[Opinion, Opinion] | None:
-    """None for a pair that is plainly unrelated."""
+    """None for a pair that plainly gives no finding."""
     forward, back = judge_inputs(candidate)
     first = opinion(forward.clause, forward.statement, forward.question)
-    if 1 - first.unrelated < READ_BACK_FROM:
+    if max(first.contradicts, first.supports) < READ_BACK_FROM:
         return None
     return first, opinion(back.clause, back.statement, back.question)
 
@@ -91,8 +91,7 @@ def weigh(candidate: Candidate, judge: Judge) -> Verdict | None:
     chances = fitted(Linear, WEIGHTS / "verdict.json").of(verdict_signals(candidate, *read))
     (a, b), channels = candidate.clauses, frozenset(candidate.channels)
     against, support = chances[FindingKind.CONTRADICTION], chances[FindingKind.SUPPORT]
-    # A rule is no evidence that another rule was met.
-    if support > against and is_fact(b):
+    if support > against and candidate.may_report:
         return met(a, b, support, channels)
     forward, back = judge_inputs(candidate)
     # A clause that goes further than a standard asks differs from it, and is no conflict.

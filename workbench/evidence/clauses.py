@@ -24,6 +24,7 @@ LONGEST_OPENING = 400
 MOST_CAPTION_WORDS = 8
 
 _BREAKS = (re.compile(r"(?<=[;:])\s+"), re.compile(r"\s+(?=\(\w{1,4}\)\s)|(?<=,)\s+"), re.compile(r"\s+"))
+_DEFINITION = re.compile(r".{0,60}[\"”’']\)? (?:shall )?(?:means?|ha(?:s|ve) the meaning)\b", re.IGNORECASE)
 _LABELLED_VALUE = re.compile(r"\w[:|]\s*\S")
 
 
@@ -74,6 +75,10 @@ class Clause:
     @property
     def wording(self) -> str:
         return f"{self.heading}: {self.text}" if self.heading else self.text
+
+    @property
+    def is_definition(self) -> bool:
+        return bool(_DEFINITION.match(self.text))
 
     @property
     def quantities(self) -> tuple[Quantity, ...]:
