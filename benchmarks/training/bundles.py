@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations, groupby
 from pathlib import Path
@@ -27,16 +27,11 @@ class Labelled:
     """A contradiction's fault, or a look-alike's type."""
     words: tuple[str, str] = ("", "")
     """Those that clash, in the candidate's order."""
+    is_twin: bool = False
 
     @property
     def is_related(self) -> bool:
         return self.kind not in ("unlisted", "none")
-
-
-def listed(kind: str) -> int:
-    """How many pairs of this kind the bundles have, whether or not a channel finds them."""
-    lines = (line for file in HERE.glob("bundles/*/findings.jsonl") for line in file.read_bytes().splitlines())
-    return sum(json.loads(line)["kind"] == kind for line in lines)
 
 
 @cache
@@ -57,7 +52,7 @@ def labelled_candidates(store: FolderStore) -> list[Labelled]:
 def labelled_twins(data: Path, store: FolderStore) -> list[Labelled]:
     """Sentences as one untitled document, and their twins and look-alikes as another.
 
-    The bundles have few pairs that agree in almost the same words, so alone they teach that nearness means conflict.
+    The bundles have few plain facts, and few pairs in documents whose roles are unknown.
     """
     finder, found = Finder(LocalModels(ModelSettings()), store), []
     two_sided = (each for each in examples(data) if each.style in ("terms", "record", "fact"))
@@ -76,7 +71,9 @@ def labelled_twins(data: Path, store: FolderStore) -> list[Labelled]:
                 {"kind": kind, "a": {"file": "a.md", "quote": text}, "b": {"file": "b.md", "quote": other}}
                 for text, other, kind in said
             ]
-            found += _labelled(group, documents, lines)
+            for pair in _labelled(group, documents, lines):
+                is_met = pair.kind == "agrees" and pair.candidate.is_duty_and_fact
+                found.append(replace(pair, kind="support" if is_met else pair.kind, is_twin=True))
     return found
 
 

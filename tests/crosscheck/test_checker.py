@@ -211,7 +211,7 @@ def test_an_llm_names_ids_and_the_quotes_stay_ours(workbench, add_text, asked, d
     def pair(a, b):
         return {"kind": "contradiction", "a": a, "b": b, "confidence": 0.8, "explanation": "Es passt nicht."}
 
-    texts = ("Records stay in Norway. Guests wear a badge.", "The archive was shipped to Lima.")
+    texts = ("The canteen opens at noon. Guests wear a badge.", "The archive was shipped to Lima.")
     ids = [add_text(text, f"{number}.md").id for number, text in enumerate(texts)]
     with ScriptedChat(script(scan={"findings": [pair("A2", "[b1]"), pair("A2", "B99"), pair("A1", "A2")]})) as server:
         workbench.llm.connect(server.url, "scripted")
@@ -313,3 +313,10 @@ def test_a_deed_meets_a_duty_and_a_title_or_a_definition_does_not(workbench, add
     policy = add_text("# Backup Policy\n\nAll backup tapes must be encrypted.", "policy.md")
     report = add_text(f"# Audit report\n\nThe audit took two days.\n\n{said}\n\nThe canteen was closed.", "report.md")
     assert [each.kind for each in workbench.cross_check([policy.id, report.id]).findings] == found
+
+
+@pytest.mark.models
+def test_a_conflict_is_found_though_the_two_share_no_word(workbench, add_text):
+    texts = ("Records stay in Norway. Guests wear a badge.", "The archive was shipped to Lima.")
+    [found] = workbench.cross_check([add_text(text, f"{at}.md").id for at, text in enumerate(texts)]).findings
+    assert (found.kind, found.a.quote) == ("contradiction", "Records stay in Norway.")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,8 @@ NEAREST = 3
 WORDS_SHARE = 0.4
 # Unrelated clauses come about this near, so a pair without rivals does not stand out by more.
 LEAST_RIVAL = 0.15
+# A pair is also measured against this many of each clause's runners-up, since in an act all clauses are alike.
+RUNNERS_UP = 5
 # A token that more clauses of a document have is not salient there.
 MOST_HOLDERS = 3
 
@@ -37,6 +40,7 @@ class Candidate:
     rows: tuple[int, int]
     channels: set[Channel] = field(default_factory=set)
     nearness: dict[str, float] = field(default_factory=dict)
+    """It chooses what is read. It depends on the rest of both documents, so it has no say in the verdict."""
 
     @property
     def clauses(self) -> tuple[Clause, Clause]:
@@ -61,7 +65,7 @@ class Candidate:
         (a, b), ranked = self.clauses, self.first.outranks(self.second)
         figures = Figures.between(a.limits, b.limits)
         satisfied = ranked and any(stated.satisfies(required) for required, stated in figures.rivals)
-        return self.nearness | {
+        return {
             "shared_token": Channel.TOKEN in self.channels,
             "same_figure": any(not figure.weak for figure in figures.matched),
             "figure_satisfied": satisfied,
@@ -74,7 +78,14 @@ class Candidate:
 
     @cached_property
     def chance_related(self) -> float:
-        return fitted(Linear, WEIGHTS / "related.json").of(self.signals)["related"]
+        return fitted(Linear, WEIGHTS / "related.json").of(self.nearness | self.signals)["related"]
+
+
+class _Side(NamedTuple):
+    document: ComparedDocument
+    rows: list[int]
+    """Those that the other document does not have word for word."""
+    vectors: Floats
 
 
 def is_fact(clause: Clause) -> bool:
@@ -85,31 +96,31 @@ def candidates(
     one: ComparedDocument, other: ComparedDocument, tick: Callable[[], None] = lambda: None
 ) -> list[Candidate]:
     """`tick` is called often, so that a long search can be cancelled."""
-    sides = (other, one) if other.outranks(one) else (one, other)
-    rows = [sides[0].apart_from(sides[1]), sides[1].apart_from(sides[0])]
-    if not all(rows):
+    first, second = (other, one) if other.outranks(one) else (one, other)
+    apart = {first: first.apart_from(second), second: second.apart_from(first)}
+    if not all(apart.values()):
         return []
+    sides = [_Side(document, rows, document.vectors(rows, tick)) for document, rows in apart.items()]
     found: dict[tuple[int, int], Candidate] = {}
 
     def propose(pair: tuple[int, int], channel: Channel) -> None:
-        found.setdefault(pair, Candidate(*sides, pair)).channels.add(channel)
+        found.setdefault(pair, Candidate(first, second, pair)).channels.add(channel)
 
-    for side in (0, 1):
-        mine, theirs = sides[side], sides[1 - side]
-        every = np.array(rows[1 - side])
-        by_kind = {kind: np.array(held) for kind, held in _holders(theirs, rows[1 - side], _figure_kinds).items()}
-        for row in rows[side]:
+    for side, (mine, theirs) in enumerate((sides, sides[::-1])):
+        every = np.array(theirs.rows)
+        by_kind = {kind: np.array(held) for kind, held in _holders(theirs, _figure_kinds).items()}
+        for row in mine.rows:
             tick()
-            near, kinds = _nearness(mine, row, theirs), _figure_kinds(mine.clauses[row]) & by_kind.keys()
+            near, kinds = _nearness(mine, row, theirs), _figure_kinds(mine.document.clauses[row]) & by_kind.keys()
             for channel, pool in [(Channel.EMBEDDING, every), *((Channel.ENTITY, by_kind[kind]) for kind in kinds)]:
-                for partner in _nearest(near, pool).tolist():
+                for partner in _nearest(near, pool, NEAREST).tolist():
                     propose((partner, row) if side else (row, partner), channel)
-    holders = [_holders(sides[side], rows[side], partial(_tokens, sides[side], sides[1 - side])) for side in (0, 1)]
+    holders = [_holders(a, partial(_tokens, a.document, b.document)) for a, b in (sides, sides[::-1])]
     for token in holders[0].keys() & holders[1].keys():
         if max(len(each[token]) for each in holders) <= MOST_HOLDERS:
             for pair in ((a, b) for a in holders[0][token] for b in holders[1][token]):
                 propose(pair, Channel.TOKEN)
-    _measure(list(found.values()), sides, rows, tick)
+    _measure(list(found.values()), sides, tick)
     return [_duty_first(found[pair]) for pair in sorted(found)]
 
 
@@ -121,51 +132,50 @@ def _duty_first(candidate: Candidate) -> Candidate:
     return replace(candidate, first=candidate.second, second=candidate.first, rows=candidate.rows[::-1])
 
 
-def _measure(
-    found: Sequence[Candidate], sides: Sequence[ComparedDocument], rows: Sequence[list[int]], tick: Callable[[], None]
-) -> None:
-    """How near the two clauses are, and how much nearer to each other than each is to any rival."""
-    nearness, leads = np.zeros((2, len(found), 2))
-    for side in (0, 1):
-        positions, rivals = defaultdict(list), np.array(rows[1 - side])
+def _measure(found: Sequence[Candidate], sides: Sequence[_Side], tick: Callable[[], None]) -> None:
+    """How near the two clauses are, and how much nearer than each is to its best rival and to its runners-up."""
+    nearness, leads, rises = np.zeros((3, len(found), 2))
+    for side, (mine, theirs) in enumerate((sides, sides[::-1])):
+        positions, rivals = defaultdict(list), np.array(theirs.rows)
         for at, candidate in enumerate(found):
             positions[candidate.rows[side]].append(at)
         for row, own in positions.items():
             tick()
-            to_all = _nearness(sides[side], row, sides[1 - side])
-            near, best = to_all[[found[at].rows[1 - side] for at in own]], to_all[_nearest(to_all, rivals)]
-            top, runner_up = np.maximum([*best, 0][:2], LEAST_RIVAL)
+            to_all = _nearness(mine, row, theirs)
+            near = to_all[[found[at].rows[1 - side] for at in own]]
+            best = [*to_all[_nearest(to_all, rivals, 1 + RUNNERS_UP)], *[LEAST_RIVAL] * RUNNERS_UP]
+            top, runner_up = np.maximum(best[:2], LEAST_RIVAL)
             nearness[own, side], leads[own, side] = near, near - np.where(near >= best[0], runner_up, top)
-    for candidate, near, lead in zip(found, nearness, leads, strict=True):
+            rises[own, side] = near - np.mean(best[1 : 1 + RUNNERS_UP])
+    for candidate, near, lead, rise in zip(found, nearness, leads, rises, strict=True):
         meaning = float(sides[0].vectors[candidate.rows[0]] @ sides[1].vectors[candidate.rows[1]])
         candidate.nearness = {
-            "meaning": meaning,
             "words": (near.mean() - (1 - WORDS_SHARE) * meaning) / WORDS_SHARE,
             "lesser_lead": lead.min(),
             "greater_lead": lead.max(),
+            "lesser_rise": rise.min(),
+            "greater_rise": rise.max(),
         }
 
 
-def _nearness(mine: ComparedDocument, row: int, theirs: ComparedDocument) -> Floats:
+def _nearness(mine: _Side, row: int, theirs: _Side) -> Floats:
     """Of one clause to each of the other document's."""
-    text = theirs.parties.from_other(mine.clauses[row].text, mine.parties)
-    words = theirs.scope.index.keywords.match(text).coverage
+    text = theirs.document.parties.from_other(mine.document.clauses[row].text, mine.document.parties)
+    words = theirs.document.scope.index.keywords.match(text).coverage
     near: Floats = WORDS_SHARE * words + (1 - WORDS_SHARE) * (theirs.vectors @ mine.vectors[row])
     return near
 
 
-def _nearest(near: Floats, pool: np.ndarray) -> np.ndarray:
-    if len(pool) > NEAREST:
-        pool = pool[np.argpartition(-near[pool], NEAREST)[:NEAREST]]
+def _nearest(near: Floats, pool: np.ndarray, count: int) -> np.ndarray:
+    if len(pool) > count:
+        pool = pool[np.argpartition(-near[pool], count)[:count]]
     return pool[np.argsort(-near[pool], kind="stable")]
 
 
-def _holders(
-    document: ComparedDocument, rows: Sequence[int], keys: Callable[[Clause], Iterable[Hashable]]
-) -> dict[Hashable, list[int]]:
+def _holders(side: _Side, keys: Callable[[Clause], Iterable[Hashable]]) -> dict[Hashable, list[int]]:
     holders = defaultdict(list)
-    for row in rows:
-        for key in set(keys(document.clauses[row])):
+    for row in side.rows:
+        for key in set(keys(side.document.clauses[row])):
             holders[key].append(row)
     return holders
 

@@ -25,7 +25,7 @@ from workbench.settings.crosscheck import CrossCheckSettings
 from workbench.text.counting import counted
 
 # A pair that is less likely than this to be on one point is not read.
-LEAST_RELATED = 0.012
+LEAST_RELATED = 0.02
 
 _Question = Callable[[], Verdict | None]
 
@@ -65,7 +65,8 @@ class CrossChecker:
             self._ask_judge([self._search(one, other, run) for one, other in combinations(documents, 2)], run)
         except ModelUnavailableError as error:
             return CrossCheck(status=Status.UNAVAILABLE, reason=str(error), documents=described)
-        models = (*self._judge.finder.models, self._judge.nli.name, *self._consult(documents, run, lang))
+        local = *self._judge.finder.models, scopes[0].models.settings.question_embedder, self._judge.nli.name
+        models = *local, *self._consult(documents, run, lang)
         findings, leads = findings_and_leads(run.verdicts)
         shown = as_findings([*findings, *leads])
         run.counts["claims"] = sum(document.examined for document in described)

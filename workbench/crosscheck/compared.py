@@ -1,7 +1,7 @@
 """A document as it is compared: its role, and the clauses that take part."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -28,8 +28,10 @@ LEAST_SURE_ROLE = 0.4
 # A summary is searched for no support pairs, so that role needs more.
 LEAST_SURE_SUMMARY = 0.55
 # Whatever its title, a document in which more of the clauses than this share bind is no record of events.
-MOST_BINDING_IN_A_RECORD = 0.5
+MOST_BINDING_IN_A_RECORD = 0.3
 MOST_PHRASES = 6
+# A few seconds' work, after which a run can be cancelled.
+EMBEDDED_AT_ONCE = 128
 LONGEST_BARE_DATE, MOST_BARE_DATE_WORDS = 50, 2
 
 _PHRASE_END = re.compile(r"[:,(–—]| - | (?:of|for|on|to|at|under|between|with) ")
@@ -62,14 +64,14 @@ class ComparedDocument:
     def parties(self) -> Parties:
         return self.scope.parties[0]
 
-    @cached_property
-    def vectors(self) -> Floats:
-        """One for each clause. Where the document is too long to embed, only those that take part have one."""
-        if (stored := self.scope.vectors[0]) is not None:
-            return stored
-        some = self.scope.models.embed([self.clauses[row].wording for row in self.rows], kind="passage")
-        vectors = np.zeros((len(self.clauses), some.shape[1]), dtype=np.float32)
-        vectors[self.rows] = some
+    def vectors(self, rows: Sequence[int], tick: Callable[[], None]) -> Floats:
+        """One for each clause. The embedder is slow, so all but those in `rows` are left at nought."""
+        parts = []
+        for start in range(0, len(rows), EMBEDDED_AT_ONCE):
+            tick()
+            parts.append(self.scope.fine_vectors(rows[start : start + EMBEDDED_AT_ONCE]))
+        vectors = np.zeros((len(self.clauses), parts[0].shape[1]), dtype=np.float32)
+        vectors[rows] = np.concatenate(parts)
         return vectors
 
     @cached_property

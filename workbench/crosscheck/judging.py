@@ -10,14 +10,19 @@ from workbench.evidence.excerpts import with_qualifiers
 from workbench.judge import Judge, Opinion, Question
 from workbench.judge.attribution import without_attribution
 from workbench.judge.decision import SETTLED_FROM
+from workbench.judge.opinion import Fault
 from workbench.judge.reasons import deciding_clause, difference, difference_of, in_own_words
 from workbench.models.linear import Linear, fitted
 from workbench.results.crosscheck import Channel, FindingKind
 from workbench.results.verification import Difference, Label
 from workbench.text.quantities import QuantityKind
 
-# Where support and conflict are both less likely than this, the reverse reading gave no right finding in training.
-READ_BACK_FROM = 0.1
+# A pair that the judge finds less likely than this to be on one point is not read the other way round.
+READ_BACK_FROM = 0.08
+# Nor is one whose verdict would stay below this at best. That cost 2 of 704 true pairs in training.
+LEAST_PROSPECT = 0.05
+# However well the other signals fit, a duty is not met unless the judge gives that this chance.
+LEAST_SUPPORT = 0.2
 # The fit holds every weight near nought. Made this much larger, the judge's chances are held back less than the rest.
 JUDGE_GAIN = 3
 
@@ -31,6 +36,9 @@ class JudgeInput:
     question: Question
     written_clause: str
     written_statement: str
+
+    def read(self, opinion: Callable[[str, str, Question], Opinion]) -> Opinion:
+        return opinion(self.clause, self.statement, self.question)
 
     def difference(self, opinion: Opinion) -> Difference | None:
         found = difference(self.statement, self.clause, opinion, opposed=True)
@@ -60,15 +68,6 @@ def judge_inputs(candidate: Candidate) -> tuple[JudgeInput, JudgeInput]:
     return framed(*sides), framed(*sides[::-1])
 
 
-def opinions(candidate: Candidate, opinion: Callable[[str, str, Question], Opinion]) -> tuple[Opinion, Opinion] | None:
-    """None for a pair that plainly gives no finding."""
-    forward, back = judge_inputs(candidate)
-    first = opinion(forward.clause, forward.statement, forward.question)
-    if max(first.contradicts, first.supports) < READ_BACK_FROM:
-        return None
-    return first, opinion(back.clause, back.statement, back.question)
-
-
 def verdict_signals(candidate: Candidate, forward: Opinion, back: Opinion) -> dict[str, float]:
     """Chances, not log odds: those would let 0.1% against 1% outweigh a conflict that the judge plainly sees."""
     judged = {
@@ -79,6 +78,9 @@ def verdict_signals(candidate: Candidate, forward: Opinion, back: Opinion) -> di
     on_point, signals = (1 - forward.unrelated) * (1 - back.unrelated), candidate.signals
     further = {
         "on_point": on_point,
+        # "May" neither meets nor breaks "must", so the judge leaves it open. Between two documents it is a conflict.
+        "made_optional": JUDGE_GAIN * on_point * dict(forward.faults).get(Fault.MODALITY, 0) * (1 - forward.supports),
+        "conflict_on_point": JUDGE_GAIN * on_point * max(forward.contradicts, back.contradicts),
         "other_figure_on_point": on_point * signals["other_figure"],
         "second_is_record": candidate.second.role is Role.RECORD or candidate.is_duty_and_fact,
     }
@@ -86,24 +88,38 @@ def verdict_signals(candidate: Candidate, forward: Opinion, back: Opinion) -> di
 
 
 def weigh(candidate: Candidate, judge: Judge) -> Verdict | None:
-    if (read := opinions(candidate, judge.opinion)) is None:
-        return None
-    chances = fitted(Linear, WEIGHTS / "verdict.json").of(verdict_signals(candidate, *read))
-    (a, b), channels = candidate.clauses, frozenset(candidate.channels)
-    against, support = chances[FindingKind.CONTRADICTION], chances[FindingKind.SUPPORT]
-    if support > against and candidate.may_report:
-        return met(a, b, support, channels)
     forward, back = judge_inputs(candidate)
-    # A clause that goes further than a standard asks differs from it, and is no conflict.
-    stricter = candidate.signals["figure_satisfied"] and read[0].contradicts < FINDING_FROM
-    if forward.question is Question.MET and (stricter or read[0].supports >= SETTLED_FROM):
+    first = forward.read(judge.opinion)
+    if 1 - first.unrelated < READ_BACK_FROM or _prospect(candidate, first) < LEAST_PROSPECT:
         return None
-    found = forward.difference(read[0])
+    second = back.read(judge.opinion)
+    against, support = _chances(candidate, first, second)
+    (a, b), channels = candidate.clauses, frozenset(candidate.channels)
+    if support > against and first.supports > max(first.contradicts, LEAST_SUPPORT):
+        return met(a, b, support, channels)
+    # A clause that goes further than a standard asks differs from it, and is no conflict.
+    stricter = candidate.signals["figure_satisfied"] and first.contradicts < FINDING_FROM
+    if forward.question is Question.MET and (stricter or first.supports >= SETTLED_FROM):
+        return None
+    found = forward.difference(first)
     # Read one way, the judge may see no conflict, and then it points to no words that matter.
-    if read[0].contradicts < read[0].supports:
-        seen = back.difference(read[1])
+    if first.contradicts < first.supports:
+        seen = back.difference(second)
         found = seen and seen.model_copy(update={"claimed": seen.stated or "", "stated": seen.claimed})
     return opposed(a, b, against, found, channels)
+
+
+def _chances(candidate: Candidate, forward: Opinion, back: Opinion) -> tuple[float, float]:
+    """Of a contradiction, and of a duty that is met."""
+    chances = fitted(Linear, WEIGHTS / "verdict.json").of(verdict_signals(candidate, forward, back))
+    return chances[FindingKind.CONTRADICTION], chances[FindingKind.SUPPORT] * candidate.may_report
+
+
+def _prospect(candidate: Candidate, forward: Opinion) -> float:
+    """The verdict's chance if the reverse reading is as much on point, and wholly for or wholly against."""
+    on_point = 1 - forward.unrelated
+    decisive = Opinion(on_point, 0, 0, forward.unrelated), Opinion(0, on_point, 0, forward.unrelated)
+    return max(chance for back in decisive for chance in _chances(candidate, forward, back))
 
 
 def weigh_summary(summary: ComparedDocument, row: int, source: ComparedDocument, judge: Judge) -> Verdict | None:
