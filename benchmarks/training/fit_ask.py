@@ -179,15 +179,18 @@ def fit_words(name: str, labelled: list[tuple[str, bool]]) -> None:
 
 
 def case_of(row: dict, data: Path, folder: Path | None = None) -> Case:
-    """A line that names its clauses by offsets in a document, or by phrases in a bundle."""
+    """A line that names its clauses by offsets in a document, or by phrases in a bundle. It may ask only a `part`."""
     if document := row.get("document"):
         quotes = [plain_text(data, document)[start:end] for start, end in row["clauses"]]
 
+        def reading() -> Reading:
+            return _part(data, document, *row["part"]) if "part" in row else reading_of(data, document)
+
         def holds(candidate: Candidate) -> bool:
-            text = reading_of(data, document).text
+            text = reading().text
             return any(candidate.span.overlaps(place) for quote in quotes for place in places(quote, text))
 
-        return Case("written", document, row["question"], lambda: [reading_of(data, document)], bool(quotes), holds)
+        return Case("written", document, row["question"], lambda: [reading()], bool(quotes), holds)
     folder = folder or HERE / "bundles" / row["bundle"]
     phrases = [phrase.lower() for phrase in row["answer_contains"] or ()]
 
@@ -195,6 +198,11 @@ def case_of(row: dict, data: Path, folder: Path | None = None) -> Case:
         return any(each in candidate.clause.text.lower() for each in phrases)
 
     return Case("bundles", folder.name, row["question"], lambda: bundle(folder), bool(phrases), has_a_phrase)
+
+
+@cache
+def _part(data: Path, document: str, start: int, end: int) -> Reading:
+    return as_reading(f"{document}-{start}.txt", plain_text(data, document)[start:end].encode())
 
 
 def cases(data: Path) -> Iterator[Case]:

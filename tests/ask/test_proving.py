@@ -17,8 +17,10 @@ SOURCES = ["The hosting charge is £40,470.00 a year.", "The support charge is �
 PLAN = pack(SCOPE, None, [Offer(span_of(agreement, s), Layer.PASSAGE, Origin.SEARCH, 1) for s in SOURCES], [], 999)
 
 
-def proof_of(text):
-    return Chain(Draft(text, Basis.WRITTEN, lines_in(text), cited_in(text), answered=True), PLAN, SCOPE).proof()
+def proof_of(text, question=""):
+    return Chain(
+        Draft(text, Basis.WRITTEN, lines_in(text), cited_in(text), answered=True), PLAN, SCOPE, question
+    ).proof()
 
 
 @pytest.mark.parametrize(
@@ -42,6 +44,18 @@ def proof_of(text):
 def test_the_verdict_follows_the_weakest_link(text, verdict, weakest, holes):
     proof = proof_of(text)
     assert (proof.verdict, proof.weakest_link, proof.holes) == (verdict, weakest, holes)
+
+
+@pytest.mark.parametrize(
+    ("text", "holes"),
+    [
+        ("For 3 years it is £2,100.00 × 3 = £6,300.00 [S2].", ()),
+        ("For 4 years it is £2,100.00 × 4 = £8,400.00 [S2].", ("4", "4 years")),
+        ("Support costs £900 [S2].", ("£900",)),
+    ],
+)
+def test_the_question_s_figures_may_go_into_a_calculation_but_prove_nothing(text, holes):
+    assert proof_of(text, "Support is £900 a year, I think. What do 3 years cost?").holes == holes
 
 
 def test_an_observed_step_points_at_its_figure():

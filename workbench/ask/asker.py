@@ -77,7 +77,7 @@ class Asker:
         plan, found = self._planner.plan(request, within, progress)
         progress("Writing the answer", 0, 1)
         draft = self._compose(request, plan, found, within, on_text)
-        chain = Chain(draft, plan, within)
+        chain = Chain(draft, plan, within, request.question)
         verification, proof = check(draft, plan, chain, within, self._judge, progress), chain.proof()
         cited = [source for number in sorted(draft.cites) if (source := plan.source(number))]
         citations = tuple(Citation.model_validate(dict(source)) for source in cited)

@@ -32,12 +32,13 @@ _FIRMNESS = list(Ground)
 class Chain:
     """The steps of one draft, and what they showed about each of its sentences."""
 
-    def __init__(self, draft: Draft, plan: Plan, scope: Scope) -> None:
+    def __init__(self, draft: Draft, plan: Plan, scope: Scope, question: str = "") -> None:
         self._plan = plan
         self._scope = scope
         self._steps: list[AnyStep] = []
         self._holes: list[str] = []
         self._results: set[Decimal] = set()
+        self._asked = {figure.value for figure in find_quantities(question)}
         self._stated: dict[int, list[Quantity]] = {}
         self.wrong: dict[Line, Computed] = {}
         """The sentences with a calculation that does not hold."""
@@ -145,7 +146,7 @@ class Chain:
                 self.wrong.setdefault(line, wrong)
             elif figure.value in self._results or self._relayed(figure):
                 worked = True
-            elif self._ground(figure, line.cites) is None:
+            elif self._ground(figure, line.cites) is None and not self._is_given(figure):
                 self._holes.append(figure.text)
         for quoted in quoted_passages(words):
             if len(quoted.words.split()) >= SHORTEST_QUOTATION:
@@ -155,7 +156,7 @@ class Chain:
             self.worked.add(line)
 
     def _redo(self, calculation: Calculation, cites: Sequence[int]) -> Computed:
-        grounds, sources = [], []
+        grounds, sources, given = [], [], []
         for operand in calculation.operands:
             figure = next(iter(find_quantities(operand.text)), None)
             if figure and (figure.value in self._results or self._relayed(figure)):
@@ -163,6 +164,8 @@ class Chain:
             if figure and (step := self._ground(figure, cites)):
                 grounds.append(step.ground)
                 sources.append(step.source_no)
+            elif figure and figure.value in self._asked:
+                given.append(operand.text)
             elif operand.value not in (*CONSTANTS, len(calculation.operands) - 1):  # An average divides by its count.
                 grounds.append(Ground.UNVERIFIED)
                 self._holes.append(operand.text)
@@ -180,6 +183,7 @@ class Chain:
             statement=statement,
             expression=expression,
             inputs=tuple(operand.text for operand in calculation.operands),
+            given=tuple(given),
             result=calculation.result.text,
             terms=len(calculation.operands),
             recomputed=recomputed,
@@ -189,6 +193,12 @@ class Chain:
         )
         self._steps.append(computed)
         return computed
+
+    def _is_given(self, figure: Quantity) -> bool:
+        """Whether a calculation took it from the question. Any other figure there may be a false premise."""
+        given = [words for note in self._plan.notes for step in note.working.computed for words in step.given]
+        given += [words for step in self._steps if isinstance(step, Computed) for words in step.given]
+        return figure.value in map(_value, given)
 
     def _relayed(self, figure: Quantity) -> bool:
         """Whether the figure is a result that code gave the writer. Its step then joins the chain."""

@@ -98,6 +98,8 @@ ENDS = "When does the lease end?"
             "A leak must be reported within two hours of its confirmation and no later than 12 hours after the alarm.",
         ),
         ("What do 6 visits cost?", "The plan has three visits at EUR 80 each, and any other is quoted for."),
+        ("EUR 1,000 is 2 years overdue. What is the interest?", "Interest runs at 3% a year above the base rate."),
+        ("EUR 1,000 is 3 months overdue. What is the interest?", "Interest of 1% a month is compounded monthly."),
         ("A payment is EUR 200. What is the fee?", "The fee for each payment is 3% plus EUR 0.30."),
         ("Sales were EUR 90,000. What is the commission?", "The commission is 2% of sales up to EUR 50,000."),
         (
@@ -145,6 +147,13 @@ LIABILITY = "The yearly fees are EUR 40,000. What is the limit of the Archive's 
         ),
         ("How much interest is due on EUR 1,000 over a year?", "Overdue amounts bear interest at 1.5% per month.", 180),
         ("What does it cost to ship 20 kilograms?", "Shipping costs EUR 5 per kg.", 100),
+        (
+            "EUR 3,650 is 20 days overdue. How much is the interest?",
+            "Overdue amounts bear interest at 10% per annum.",
+            20,
+        ),
+        ("Sales were EUR 10,000. What is the fee?", "The fee is 35 basis points of sales.", 35),
+        ("We made 5 Class 2 retrievals. What do they cost?", "Each Class 2 retrieval costs EUR 10.", 50),
         (LIABILITY, CAPS, 60000),
         (LIABILITY, FLOOR, 80000),
         (

@@ -9,7 +9,6 @@ import numpy as np
 from workbench.ask.fitted import linear
 from workbench.ask.form import Kind
 from workbench.ask.lookup.entries import Entry
-from workbench.ask.lookup.limits import limiting
 from workbench.claims import Assertion, Statement, StatementKind
 from workbench.documents import Range, Span
 from workbench.evidence import Clause, Ranking, Scope
@@ -49,10 +48,7 @@ _WANTED = {
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
-    row: int
-    clause: Clause
-    span: Span
+class Candidate(Entry):
     question: str
     """With the parties named as the clause names them."""
     pointing: Pointing
@@ -83,12 +79,6 @@ class Lookup:
     progress: Progress = silent
     types: ClauseTypes | None = None
     _vectors: dict[tuple[str, str], Floats] = field(default_factory=dict)
-
-    def candidates(
-        self, question: str, kind: Kind, keep: Callable[[Clause], object] = lambda clause: True
-    ) -> list[Candidate]:
-        """The likeliest first."""
-        return ranked(self.read(question, kind, keep))
 
     def read(
         self, question: str, kind: Kind, keep: Callable[[Clause], object] = lambda clause: True
@@ -130,8 +120,7 @@ class Lookup:
             signals |= {"typed": typed, "type": typed * float(by_type[rows[at]])}
             signals |= _of_type(topic, finder, self.scope.fine_vectors([rows[at]])[0])
             signals |= self._nearness(wording, rows[at], listed) | _answering(wording, kind, clause, pointing)
-            assert clause.span
-            found.append(Candidate(rows[at], clause, clause.span, wording, pointing, signals))
+            found.append(Candidate(index, rows[at], wording, pointing, signals))
         return found
 
     def nearest(self, text: str, keep: Callable[[Statement], object], most: int) -> list[Entry]:
@@ -167,16 +156,6 @@ class Lookup:
         """The candidates as the judge takes them."""
         rows, shares = [each.row for each in candidates], [each.share for each in candidates]
         return Ranking(self.scope, statement, self.scope.shortlist(statement, self.within), rows, shares)
-
-    def limiting(self, row: int) -> list[Clause]:
-        """The exceptions, conditions and extensions that stand outside the clause."""
-        index, part = self.scope.index, self.scope.index.part_of(row)
-        return limiting(index.parts[part].units, row - int(index.starts[part]))
-
-    def beside(self, candidate: Candidate, step: int) -> Clause | None:
-        """The clause before (-1) or after (1) it in its document."""
-        index, row = self.scope.index, candidate.row + step
-        return None if max(row, candidate.row) in index.starts else index.locate(row)[1]
 
     def _vector(self, text: str, model: str) -> Floats:
         if (model, text) not in self._vectors:

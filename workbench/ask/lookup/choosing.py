@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from workbench.ask.form import Form, Kind
 from workbench.ask.lookup.answering import checked
-from workbench.ask.lookup.candidates import Candidate, Lookup
+from workbench.ask.lookup.candidates import Candidate, Lookup, ranked
 from workbench.ask.lookup.rivals import rivals
 from workbench.ask.lookup.yes_or_no import reply
 from workbench.ask.tables.question import Role, read_question
@@ -50,7 +50,7 @@ class Choice:
 
 def choose(form: Form, lookup: Lookup, judge: Judge, least_confidence: float) -> Choice:
     """Raises `ModelUnavailableError`."""
-    candidates = checked(lookup.candidates(form.question, form.kind), judge.nli)
+    candidates = checked(ranked(lookup.read(form.question, form.kind)), judge.nli)
     if not candidates:
         return Choice()
     choice = Choice(candidates, candidates[0].chance)
@@ -66,7 +66,7 @@ def choose(form: Form, lookup: Lookup, judge: Judge, least_confidence: float) ->
     if choice.confidence < least_confidence:
         return choice
     others = rivals(candidates)
-    said = _said([each for each in candidates if each not in others], lookup)
+    said = _said([each for each in candidates if each not in others])
     # "The Buyer shall keep insurance" is on the point of "How much insurance?", and does not answer it.
     lacks_figure = all(each.signals["lacks_figure"] for each in candidates if each.clause in said)
     if lacks_figure and _ASKS_FOR_A_NUMBER.search(form.question):
@@ -88,7 +88,7 @@ def _closed(choice: Choice, form: Form, lookup: Lookup, judge: Judge, least_conf
     rankings, unrelated = [lookup.ranking(each, usable) for each in (form.statement, form.denial)], list[float]()
     # "Is it billed monthly or yearly?" takes no yes or no.
     for candidate in [] if " or " in form.statement else [each for each in usable[:MOST_JUDGED] if each.chance]:
-        said, after = _said([candidate], lookup), lookup.beside(candidate, 1)
+        said, after = _said([candidate]), candidate.beside(1)
         # The judge reads on, and "It has not been paid" may be what decides.
         if after and after not in said and _LOOKS_BACK.match(after.text) and after.paragraph == said[0].paragraph:
             said.insert(said.index(candidate.clause) + 1, after)
@@ -96,29 +96,29 @@ def _closed(choice: Choice, form: Form, lookup: Lookup, judge: Judge, least_conf
             break
         stated, denied = (ranking.excerpt(candidate.row) for ranking in rankings)
         if (judged := reply(stated, denied, said, judge)).yes is not None:
-            said = _with_second(said, candidate, usable, lookup)
+            said = _with_second(said, candidate, usable)
             return replace(choice, said=said, yes=judged.yes, confidence=judged.chance)
         unrelated.append(judged.unrelated)
     is_silent = min(unrelated, default=0) >= SILENT_FROM and usable[0].signals["typed"] < TYPED
     if of_events or is_silent or choice.confidence < least_confidence:
         return replace(choice, confidence=min(choice.confidence, least_confidence))
-    return replace(choice, said=_said(usable, lookup), advice=NEITHER)
+    return replace(choice, said=_said(usable), advice=NEITHER)
 
 
-def _said(candidates: Sequence[Candidate], lookup: Lookup) -> list[Clause]:
+def _said(candidates: Sequence[Candidate]) -> list[Clause]:
     first = candidates[0]
-    said = [first.clause, *lookup.limiting(first.row)]
-    before = lookup.beside(first, -1) if _LOOKS_BACK.match(first.clause.text) else None
+    said = [first.clause, *first.limiting]
+    before = first.beside(-1) if _LOOKS_BACK.match(first.clause.text) else None
     if before and before not in said and _fits(before, said):
         return [before, *said]
-    return _with_second(said, first, candidates, lookup)
+    return _with_second(said, first, candidates)
 
 
-def _with_second(said: list[Clause], first: Candidate, among: Sequence[Candidate], lookup: Lookup) -> list[Clause]:
+def _with_second(said: list[Clause], first: Candidate, among: Sequence[Candidate]) -> list[Clause]:
     other = next((each for each in among if each is not first), None)
     if other is None or other.chance < TORN * first.chance or other.clause in said or not _fits(other.clause, said):
         return said
-    return list(dict.fromkeys([*said, other.clause, *lookup.limiting(other.row)]))
+    return list(dict.fromkeys([*said, other.clause, *other.limiting]))
 
 
 def _fits(clause: Clause, said: Sequence[Clause]) -> bool:

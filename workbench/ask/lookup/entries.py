@@ -1,10 +1,12 @@
-"""A whole statement in the finder's index, with what stands around it."""
+"""A clause in the finder's index, with what stands around it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from workbench.ask.lookup.limits import limiting
 from workbench.claims import Statement
+from workbench.documents import Span
 from workbench.evidence import Clause
 from workbench.evidence.index import ScopeIndex
 
@@ -22,9 +24,24 @@ class Entry:
         return self.index.locate(self.row)[1]
 
     @property
+    def span(self) -> Span:
+        assert self.clause.span
+        return self.clause.span
+
+    @property
     def statement(self) -> Statement:
         assert self.clause.statement
         return self.clause.statement
+
+    @property
+    def limiting(self) -> list[Clause]:
+        """The exceptions, conditions and extensions that stand outside the clause."""
+        part = self.index.part_of(self.row)
+        return limiting(self.index.parts[part].units, self.row - int(self.index.starts[part]))
+
+    def beside(self, step: int) -> Clause | None:
+        """The clause before (-1) or after (1) it in its document."""
+        return None if self.row + max(step, 0) in self.index.starts else self.index.locate(self.row + step)[1]
 
     @property
     def paragraph(self) -> list["Entry"]:

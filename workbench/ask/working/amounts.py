@@ -33,6 +33,8 @@ _BOUNDS_THE_RESULT = re.compile(
 _OF_WHAT = re.compile(r" of (?:(?:the|that|its|such) )?(.+?)(?= (?:for|per|an?|each|every)\b|[,.;]|$)")
 _PER_WORD = re.compile(r"(?i)(?:\b(?:per|each|every|an?) |/)(?=([^\s,.;]+(?: \w+)?))")
 _FIRST = re.compile(r"(?i)\b(?:first|next) $")
+_LABEL = re.compile(r"\w (?:[A-Z][a-z]+|year) \d\W$")
+_NOT_SIMPLE = re.compile(r"(?i)\bcompound|\b(?:prime|base|reference) rate")
 _BLOCKS = {"hundred": 10**2, "thousand": 10**3, "million": 10**6}
 _MOVE = r"(?:(?P<up>increas|rais|ris[ei]|uplift|mark-?up|cost plus)|discount|reduc|decreas)\w*"
 _IS_A_MOVE, _MOVES_BY = re.compile(rf"(?i)\W+{_MOVE}"), re.compile(rf"(?i)\b{_MOVE}(?:\s\w+){{0,5}}\W+$")
@@ -78,30 +80,37 @@ def from_given_figures(form: Form, pointer: Pointer) -> Working | None:
     if len(lengths + counts) < len(given) or (lengths[1:] and counts):
         return None
     lengths = lengths or _period_asked(form)
-    if not counts and not lengths[1:]:
-        return _over_a_period(lengths[0], form, pointer) if lengths else None
     items = counts or lengths
+    # Of "set-up and six months of hosting", one charge would be left out.
+    if not items or (not counts and not items[1:] and " and " in form.question.rpartition(". ")[2]):
+        return None
+    # The reader takes no monthly fee for an answer to a question about a year.
+    totals, asked = [], _ONE_PERIOD.sub("", form.without(counts))
     for item in items:
         things = _things(item, form.question)
-        asked = _ONE_PERIOD.sub("", form.without(counts))
         question = f"What is the price for each of the {things}?" if items[1:] else asked
-        if (rule := next(iter(pointer.point(question, Kind.AMOUNT, _prices)), None)) is None:
-            return None
-        if not (_priced(rule, item, lengths, things, sheet) if counts else _priced(rule, None, [item], things, sheet)):
-            return None
-    currencies = {step.shown.split()[0] for step in sheet.steps}
+        pointed = pointer.point(question, Kind.AMOUNT, _prices)
+        # A recurring charge is totalled by each document that gives it.
+        for price in pointed[: 1 if counts or items[1:] else None]:
+            if not _priced(price, item if counts else None, lengths if counts else [item], things, sheet):
+                return None
+            totals.append((price.rule.clause.document_name, sheet.steps[-1], price.figure.unit))
+    if len(totals) < len(items):
+        return None
     if items[1:]:
-        last = {step.inputs[0]: step.result for step in sheet.steps}
-        sheet.add(" + ".join(f"{each:,f}" for each in last.values()), min(currencies), range(len(sheet.inputs)))
-    return None if len(currencies) > 1 else sheet.working()
+        sheet.add(" + ".join(f"{step.result:,f}" for _, step, _ in totals), totals[0][2], range(len(sheet.inputs)))
+        return sheet.working() if len({currency for *_, currency in totals}) == 1 else None
+    rivals = "; ".join(f"by {name}, the total is {step.shown}" for name, step, _ in totals)
+    return sheet.working(f"The documents differ: {rivals}. In full" if totals[1:] else "")
 
 
 def given_figures(form: Form) -> list[Quantity]:
-    """The reviewer's own facts. "Over 5" is a condition, and "the three sites" are the documents'."""
+    """The reviewer's own facts. "Over 5" is a condition, "Tier 2" a name, and "the three sites" the documents'."""
     return [
         each
         for each in form.figures
         if form.may_ask_for(Kind.AMOUNT) and each.kind not in (QuantityKind.DATE, QuantityKind.ORDINAL)
+        if not (_ONE_PERIOD.fullmatch(f" {each.text}") or _LABEL.search(form.question, 0, each.end + 1))
         if each.bound in (Bound.EXACT, Bound.ABOUT) and each.upper is None and not each.ambiguous
         if not form.question.endswith("the ", 0, each.start) or form.question.endswith("over the ", 0, each.start)
     ]
@@ -114,22 +123,6 @@ def _period_asked(form: Form) -> list[Quantity]:
         return []
     period = find_quantities(f"1 {asked[2] or 'year'}")
     return [each.model_copy(update={"weak": not asked[1]}) for each in period]
-
-
-def _over_a_period(length: Quantity, form: Form, pointer: Pointer) -> Working | None:
-    """What a recurring charge comes to, by each document that gives it."""
-    if " and " in form.question.rpartition(". ")[2]:  # Of two charges, one would be left out.
-        return None
-    # The reader takes no monthly fee for an answer to a question about a year.
-    question, sheet = _ONE_PERIOD.sub("", form.question), _Sheet()
-    totals = []
-    for price in pointer.point(question, Kind.AMOUNT, _prices):
-        if not _priced(price, None, [length], "", sheet):
-            return None
-        totals.append(f"by {price.rule.clause.document_name}, the total is {sheet.steps[-1].shown}")
-    if not totals:
-        return None
-    return sheet.working(f"The documents differ: {'; '.join(totals)}. In full" if totals[1:] else "")
 
 
 def _priced(pointed: Pointed, count: Quantity | None, lengths: Sequence[Quantity], things: str, sheet: _Sheet) -> bool:
@@ -167,7 +160,7 @@ def _part_of(base: Quantity, others: Sequence[Quantity], form: Form, pointer: Po
     sums = exact_figures(clause, QuantityKind.MONEY)
     if any(base.same_value(each) or each.bound in (Bound.MORE_THAN, Bound.LESS_THAN) for each in sums):
         return None
-    if _has_tiers(clause, [base, *(each for each in others if each.kind is QuantityKind.DURATION)]):
+    if _has_tiers(clause, [base, *others]) or _NOT_SIMPLE.search(clause.text):
         return None
     # "Over a year" counts only where the rate recurs.
     recurs = rate.per or any(each.kind is QuantityKind.FREQUENCY and not each.weak for each in clause.quantities)
@@ -227,32 +220,26 @@ def _bounded(clause: Clause, rate: Quantity, currency: str, sheet: _Sheet, base:
     parts = (pair for pair in pairwise(clause.quantities) if rate.start in (pair[0].start, pair[1].start))
     if any(clause.text.endswith(" plus ", first.end, second.start) for first, second in parts):
         return False
-    higher = takes_the_greater(clause.text)
+    higher, last = takes_the_greater(clause.text), sheet.steps[-1]
     sums = [each for each in exact_figures(clause, QuantityKind.MONEY) if each.start != rate.start]
     bounds = [each for each in sums if higher is not None or each.bound in (Bound.AT_MOST, Bound.AT_LEAST)]
     shares = (each for each in exact_figures(clause, QuantityKind.PERCENT) if each.bound is Bound.AT_MOST)
-    if caps := [each for each in shares if _BOUNDS_THE_RESULT.search(clause.text, rate.end, each.start)]:
-        # "1% of the price a week, up to 10% of the price". A percentage of anything else is not known.
-        if base is None or bounds or caps[1:] or _of_what(caps[0], clause) not in ("", _of_what(rate, clause)):
-            return False
-        last, cap = sheet.steps[-1], f"{base.value:,f} × {caps[0].value:,f}%"
-        inputs = [*last.inputs, sheet.read(clause, caps[0], "The cap")]
-        sheet.add(
-            f"The lower of {last.shown} and {cap}", currency, inputs, value=f"{min(last.result, evaluate(cap)):f}"
-        )
-        return True
+    bounds += [each for each in shares if _BOUNDS_THE_RESULT.search(clause.text, rate.end, each.start)]
     if not bounds:
         # "1.5%, or the legal maximum if lower" names no second figure, and the quotation shows it.
         return True
-    is_on_result = higher is not None or _BOUNDS_THE_RESULT.search(clause.text, rate.end, bounds[0].start)
-    # A minimum for each month says nothing of the total for several.
-    if bounds[1:] or bounds[0].unit != currency or not is_on_result or (bounds[0].per and rate.per):
+    bound, said, value = bounds[0], bounds[0].text, bounds[0].value
+    if base and bound.unit == "%" and _of_what(bound, clause) in ("", _of_what(rate, clause)):
+        # "1% of the price a week, up to 10% of the price". A percentage of anything else is not known.
+        higher, value = False, evaluate(said := f"{base.value:,f} × {bound.value:,f}%")
+    elif bound.unit != currency or (bound.per and rate.per):  # A monthly minimum says nothing of several months.
         return False
-    higher = bounds[0].bound is Bound.AT_LEAST if higher is None else higher
-    last = sheet.steps[-1]
-    expression = f"The {'higher' if higher else 'lower'} of {last.shown} and {bounds[0].text}"
-    inputs = [*last.inputs, sheet.read(clause, bounds[0], "The floor" if higher else "The cap")]
-    sheet.add(expression, currency, inputs, value=f"{(max if higher else min)(last.result, bounds[0].value):f}")
+    if bounds[1:] or (higher is None and not _BOUNDS_THE_RESULT.search(clause.text, rate.end, bound.start)):
+        return False
+    higher = bound.bound is Bound.AT_LEAST if higher is None else higher
+    inputs = [*last.inputs, sheet.read(clause, bound, "The floor" if higher else "The cap")]
+    expression = f"The {'higher' if higher else 'lower'} of {last.shown} and {said}"
+    sheet.add(expression, currency, inputs, value=f"{(max if higher else min)(last.result, value):f}")
     return True
 
 
@@ -268,7 +255,7 @@ def _prices(clause: Clause) -> list[Quantity]:
 def _factor(rate: Quantity, currency: str, clause: Clause) -> str:
     """What a sum is multiplied by, for "2%", "$2 per thousand" and "two times". Empty for any other figure."""
     if rate.kind is QuantityKind.PERCENT:
-        return f"{rate.value:,f}%"
+        return {"%": f"{rate.value:,f}%", "basis point": f"{rate.value:,f} ÷ 10,000"}.get(rate.unit, "")
     if rate.kind is QuantityKind.NUMBER and (rate.text == "twice" or clause.text.startswith(" times ", rate.end)):
         return f"{rate.value:,f}"
     return f"{rate.value:,f} ÷ {block:,}" if rate.unit == currency and (block := _block(rate, clause)) > 1 else ""
@@ -287,7 +274,10 @@ def _periods(lengths: Sequence[Quantity], rate: Quantity, clause: Clause) -> str
         return None
     if (times := length.in_unit(unit)) is not None and (times % every == 0 or (every == 1 and unit == length.unit)):
         return f" × {times / every:,f}"
-    return f" × {length.value:,f} ÷ 12" if every == 1 and (unit, length.unit) == ("year", "month") else None
+    # Interest runs by the day, but a clause may count its year as 360 of them.
+    by_the_day = length.unit == "day" and rate.kind is QuantityKind.PERCENT and "360" not in clause.text
+    parts = 365 if by_the_day else 12 * (length.unit == "month")
+    return f" × {length.value:,f} ÷ {parts}" if every == 1 and unit == "year" and parts else None
 
 
 def _block(rate: Quantity, clause: Clause) -> int:

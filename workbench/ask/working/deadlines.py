@@ -98,7 +98,7 @@ def from_a_given_day(form: Form, pointer: Pointer, events: Events, calendar: Cal
         if event and not events.shows(form.question, f"{event[0].upper()}{event[1:]}: {start.shown}"):
             doubt = f", but only if “{event}” falls on what you gave"
     working = _working(rule.clause, [each for each in counts if each], calendar, doubt) if all(counts) else None
-    extending = next(filter(added_period, [*lookup.limiting(rule.row), rule.clause]), None)
+    extending = next(filter(added_period, [*rule.limiting, rule.clause]), None)
     if working and extending and counts[0] and not counts[1:] and EXTENDS.search(form.question):
         return _extended(working, counts[0], extending, calendar)
     return working

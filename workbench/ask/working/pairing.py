@@ -140,11 +140,9 @@ def binds_another_party(pairing: Pairing, question: str, lookup: Lookup) -> bool
     own = every[rule.index.part_of(rule.row)].glossary
     told = " ".join([question, *(each.clause.text for entry in pairing.entries for each in entry.paragraph)])
 
-    # "Nimbus must…" does not bind Cirrus, of whom its document says nothing.
+    # "Nimbus must…" does not bind Cirrus, of whom its document says nothing. A plural is no name.
     firm, actor = rule.statement.party or "", pairing.fact.statement.text.split()[0]
-    is_a_name = (
-        firm.istitle() and rule.statement.text.startswith(firm) and stems(firm) != stems(firm[:-1])
-    )  # No plural.
+    is_a_name = firm.istitle() and rule.statement.text.startswith(firm) and stems(firm) != stems(firm[:-1])
     if is_a_name and firm not in told and f" {actor} " in question:
         wordings = rule.index.parts[rule.index.part_of(rule.row)].wordings
         if not any(actor in wording for wording in wordings):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from workbench.ask.entailment import Selection, odds_of, read_answer
 from workbench.ask.form import Kind
 from workbench.ask.lookup import Candidate, Lookup
-from workbench.ask.lookup.candidates import SUREST
+from workbench.ask.lookup.candidates import SUREST, ranked
 from workbench.ask.scope import overlap
 from workbench.ask.steps import input_of, words_beside
 from workbench.ask.working.pairing import starting_event
@@ -15,8 +15,8 @@ from workbench.models.nli import Encoding, Nli
 from workbench.results.working import Sentence, Working
 from workbench.text.quantities import Quantity, QuantityKind
 
-# The clause is quoted beside the result, so the reviewer sees a wrong choice. Under this chance it is only quoted.
-POINTED_FROM = 0.4
+# A figure is used from this chance on, after this part of its best rival's chance is taken off.
+POINTED_FROM, RIVAL_WEIGHT = 0.35, 0.5
 # From this chance on, another document's figure is shown beside the result.
 RIVAL_FROM = 0.15
 
@@ -40,7 +40,13 @@ class Pointer:
     def point(self, question: str, kind: Kind, figures: Figures) -> list[Pointed]:
         """The likeliest, then its rivals with other values in other documents. Empty if none is likely."""
         chances = self.selection(question, kind, figures).chances()
-        likely = [each for each in chances if chances[each] >= POINTED_FROM]
+
+        def lead(own: Pointed) -> float:
+            beside = (each for each in chances if each.rule.span.reading_id == own.rule.span.reading_id)
+            rival = max((chances[each] for each in beside if not each.figure.same_value(own.figure)), default=0)
+            return chances[own] - RIVAL_WEIGHT * rival
+
+        likely = [each for each in chances if lead(each) >= POINTED_FROM]
         best = min(likely, key=lambda each: each.rule.clause.is_recital, default=None)  # A recital binds nobody.
         chances = {best: chances[best]} | chances if best else {}
         by_document: dict[str, Pointed] = {}
@@ -63,7 +69,7 @@ class Pointer:
     def selection(self, question: str, kind: Kind, figures: Figures) -> Selection[Pointed]:
         odds = {
             Pointed(rule, figure): max(-SUREST, rule.odds_of(figure))
-            for rule in self.lookup.candidates(question, kind, figures)
+            for rule in ranked(self.lookup.read(question, kind, figures))
             for figure in figures(rule.clause)
         }
         found = {}

@@ -73,7 +73,7 @@ def check_rule(
         return _no_verdict("More than one requirement or record fits", best.rule, best.limit)
     if turns_on_another_limit(pairing, lookup, calendar):
         return _no_verdict("The clause's other limit may decide", pairing.rule, pairing.limit, pairing.fact)
-    may_be_extended = pairing.between and any(EXTENDS.search(each.text) for each in lookup.limiting(pairing.rule.row))
+    may_be_extended = pairing.between and any(EXTENDS.search(each.text) for each in pairing.rule.limiting)
     if pairing.verdict is Verdict.VIOLATED and may_be_extended:
         why = "The documents do not record whether the period was extended"
         return _no_verdict(why, pairing.rule, pairing.limit, pairing.fact)
