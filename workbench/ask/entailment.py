@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from workbench.ask.fitted import linear
+from workbench.judge.head import statement_state
 from workbench.models.linear import log_odds
 from workbench.models.nli import Encoding, Nli
 from workbench.models.transformer import Floats
@@ -61,8 +62,7 @@ def probe(name: str, read: Sequence[Encoding], nli: Nli) -> float:
 
 
 def probed(*read: Encoding) -> Floats:
-    """The hypothesis's tokens tell better than the first token whether each part of a question is borne out."""
-    return np.concatenate([each.states[0, each.sides == 1].mean(0, dtype=np.float32) for each in read])
+    return np.concatenate([statement_state(each) for each in read])
 
 
 def odds_of(chance: float) -> float:

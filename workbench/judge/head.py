@@ -107,6 +107,12 @@ def token_states(encoding: Encoding) -> Floats:
     return np.hstack(list(encoding.states[-2:])).astype(np.float32)
 
 
+def statement_state(encoding: Encoding) -> Floats:
+    """For probes. The statement's tokens tell better than the first token whether each of its parts is borne out."""
+    state: Floats = encoding.states[0, encoding.sides == 1].mean(0, dtype=np.float32)
+    return state
+
+
 def code_signals(clause: str, statement: str) -> Floats:
     """A constant, and what code made of the figures and of the conditions."""
     claimed, stated = Assertion(text=statement), Assertion(text=clause)

@@ -18,7 +18,7 @@ from workbench.judge.llm import Consultation, ask_llm
 from workbench.judge.opinion import Opinion, Question
 from workbench.judge.quantity_comparison import Figures
 from workbench.models.chat import ChatClient, count_fallback
-from workbench.models.nli import Nli
+from workbench.models.nli import Encoding, Nli
 from workbench.progress import Progress, silent
 from workbench.results.verification import JudgedBy, JudgedClaim, Label, Status, Verification
 from workbench.settings.judge import JudgeSettings, Strategy
@@ -53,9 +53,9 @@ class Judge:
         """Whether the head was fitted on this NLI model. Another one gives its own, unmeasured chances."""
         return self.nli.name == fitted_head().model
 
-    def opinion(self, clause: str, statement: str, question: Question) -> Opinion:
-        """On two English texts. Raises `ModelUnavailableError`."""
-        encoding = self.nli.read(clause, statement)
+    def opinion(self, clause: str, statement: str, question: Question, encoding: Encoding | None = None) -> Opinion:
+        """On two English texts, which are read unless their `encoding` is given. Raises `ModelUnavailableError`."""
+        encoding = encoding or self.nli.read(clause, statement)
         said = (
             fitted_head().opinion(encoding, clause, statement, question) if self.calibrated else stock_opinion(encoding)
         )
