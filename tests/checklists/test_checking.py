@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from tests.checklists.test_suppliers import zipped
 from tests.scripted_chat import ScriptedChat
 from workbench import WorkbenchError
+from workbench.checklists.roles import Roles
 from workbench.cli import app
 from workbench.engine import pasting
 from workbench.models.nli import Nli
@@ -139,6 +140,36 @@ def test_an_example_leads_to_a_clause_in_quite_other_words(workbench, contract):
     rule = "Downtime is never a secret."
     [row] = workbench.checklist([{"text": rule, "examples": ["Vendor will report all outages."]}], [contract.id]).rows
     assert row.cells[0].clauses[0].quote == "The Supplier shall report outages."
+
+
+def test_a_built_in_rule_with_its_examples_finds_a_conflict_and_no_evidence_in_a_carve_out(workbench, add_text):
+    terms = """# Data terms
+
+1. The Processor accepts no liability for its sub-processors.
+
+2. The Processor erases the personal data when the services end, apart from any that it would like to keep.
+
+3. Staff who see the personal data have signed a promise of secrecy.
+"""
+    grid = workbench.checklist("GDPR Article 28(3)", [add_text(terms, "terms.md").id])
+    liable, deletes, staff = (
+        next(row.cells[0].outcome for row in grid.rows if word in row.requirement.text)
+        for word in ("liable", "deletes", "confidentiality")
+    )
+    assert (liable, deletes == "evidence found", staff) == ("conflict", False, "evidence found")
+
+
+@pytest.mark.parametrize(
+    ("rule", "read"),
+    [
+        ("We must get our data back.", "The Client must get the Client's data back."),
+        ("Our auditors must be let in by the US office.", "The Client's auditors must be let in by the US office."),
+        ("The customer must pay us.", "The customer must pay us."),
+    ],
+)
+def test_a_rules_we_is_the_contracts_customer(workbench, add_text, rule, read):
+    terms = add_text("1. The Host shall return all files to the Client.", "terms.md")
+    assert Roles([workbench.read(terms.id)]).named(rule) == read
 
 
 def test_the_next_supplier_with_the_same_words_gets_the_reviewers_correction(workbench, add_text, contract):

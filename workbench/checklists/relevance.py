@@ -1,9 +1,10 @@
-"""Which of the clauses that were read is on a requirement's point, if any is. The judge alone says how it bears on it.
+"""Which of the clauses that were read is on a requirement's point, and whether it meets it, conflicts or falls short.
 
-`benchmarks/training/fit_relevance.py` fits the weights.
+This weighs the finder, the judge and a probe of the judge's model. `benchmarks/training/fit_relevance.py` fits it.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,32 +12,58 @@ import numpy as np
 from workbench.evidence import Clause
 from workbench.evidence.topics import Topic, TopicRanking
 from workbench.judge.decision import JudgedExcerpt
+from workbench.judge.opinion import Opinion, Stance
 from workbench.models.linear import Linear, fitted, log_odds, softmax
 
-FITTED = Path(__file__).with_name("relevance.json")
+FITTED, PROBE = Path(__file__).with_name("relevance.json"), Path(__file__).with_name("probe.json")
 MOST_READ = 4
+ON_POINT = (Stance.SUPPORTS, Stance.CONTRADICTS, Stance.LEAVES_OPEN)
+# A carve-out looks like the duty that it undoes, so a clause meets a rule only if the judge itself gives it this share.
+LEAST_SUPPORT = 0.5
+# The judge doubts loose wording. It needs up to this much less for a stock duty that the documents surely deal with.
+STOCK_DUTY_ALLOWANCE = 0.2
+
+Probed = dict[Stance, float]
 
 
-def signals(topic: Topic, found: TopicRanking, one: JudgedExcerpt) -> dict[str, float]:
+def stances(opinion: Opinion) -> Probed:
+    return {stance: getattr(opinion, stance.name.lower()) for stance in Stance}
+
+
+def signals(topic: Topic, found: TopicRanking, one: JudgedExcerpt, probed: Probed, stance: Stance) -> dict[str, float]:
     """The finder counts for more where the requirement plainly asks for a known type, or brings examples."""
-    opinion = one.opinion
-    own = {
-        "finder": float(np.log(_share(found, one) + 1e-3)),
-        "presence": float(log_odds([found.presence])[0]),
-        "related": float(log_odds([1 - opinion.unrelated])[0]),
-        "supports": opinion.supports,
-        "contradicts": opinion.contradicts,
-        "any": 1.0,
+    said = stances(one.opinion)
+    chances = {"finder": _share(found, one), "judge": said[stance], "judge: unrelated": said[Stance.UNRELATED]}
+    own = {name: float(np.log(chance + 1e-3)) for name, chance in chances.items()}
+    own |= {"presence": float(log_odds([found.presence])[0]), **{each.value: each is stance for each in ON_POINT}}
+    groups = {"": 1, "plain: ": _plain(topic), "taught: ": len(topic.examples.vectors) > 0}
+    return {f"{group}{name}": share * value for group, share in groups.items() for name, value in own.items()} | {
+        "probe": float(np.log(probed[stance] + 1e-3)),
+        "probe: unrelated": float(np.log(probed[Stance.UNRELATED] + 1e-3)),
+        "of another type": found.of_another_type[found.ranking.clauses.index(one.excerpt.clause)],
     }
-    groups = {"": 1, "plain: ": float(topic.types.sum()) * topic.plainness, "taught: ": len(topic.examples.vectors) > 0}
-    return {f"{group}{name}": share * value for group, share in groups.items() for name, value in own.items()}
 
 
-def chances_on_point(topic: Topic, found: TopicRanking, judged: Sequence[JudgedExcerpt]) -> list[float]:
-    """What is left of 1 is the chance that none is."""
-    model = fitted(Linear, FITTED)
-    table = np.array([[row[name] for name in model.signals] for row in (signals(topic, found, t) for t in judged)])
-    return list(softmax(np.append(table @ model.weights[0], 0).astype(np.float32))[:-1].tolist())
+def weighed(
+    topic: Topic,
+    found: TopicRanking,
+    judged: Sequence[JudgedExcerpt],
+    probed: Sequence[Probed],
+    model: Linear | None = None,
+) -> list[JudgedExcerpt]:
+    """Each opinion becomes the chances that its clause is the one that decides. `model` replaces the shipped one."""
+    model = model or fitted(Linear, FITTED)
+    rows = (signals(topic, found, *each, stance) for each in zip(judged, probed, strict=True) for stance in ON_POINT)
+    scores = np.array([[row[name] for name in model.signals] for row in rows]) @ model.weights[0]
+    table = softmax(np.append(scores, 0).astype(np.float32))[:-1].reshape(len(judged), -1).tolist()
+    least, results = LEAST_SUPPORT - STOCK_DUTY_ALLOWANCE * _plain(topic) * found.presence, []
+    for one, (meets, conflicts, short) in zip(judged, table, strict=True):
+        if one.opinion.supports <= least * (1 - one.opinion.unrelated):
+            meets, short = 0, short + meets
+        rest = 1 - meets - conflicts - short
+        opinion = replace(one.opinion, supports=meets, contradicts=conflicts, leaves_open=short, unrelated=rest)
+        results.append(JudgedExcerpt(one.excerpt, opinion))
+    return results
 
 
 def likeliest(found: TopicRanking, judged: Sequence[JudgedExcerpt], on_point: Sequence[float]) -> list[Clause]:
@@ -48,6 +75,10 @@ def likeliest(found: TopicRanking, judged: Sequence[JudgedExcerpt], on_point: Se
 
     ranked = zip(found.ranking.clauses, found.ranking.chances, strict=True)
     return [clause for clause, _ in sorted(ranked, key=chance, reverse=True)]
+
+
+def _plain(topic: Topic) -> float:
+    return float(topic.types.sum()) * topic.plainness
 
 
 def _share(found: TopicRanking, one: JudgedExcerpt) -> float:

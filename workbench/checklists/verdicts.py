@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from pydantic import TypeAdapter
 
-from workbench.checklists.relevance import MOST_READ, chances_on_point, likeliest
+from workbench.checklists.relevance import MOST_READ, PROBE, Probed, likeliest, stances, weighed
 from workbench.documents import DerivedStore
 from workbench.evidence import Clause, Excerpt, Ranking
 from workbench.evidence.topics import Topic, TopicRanking
 from workbench.judge import Judge, Opinion, Question
 from workbench.judge.decision import SETTLED_FROM, Decision, JudgedExcerpt, decide, judge_until_settled
-from workbench.judge.head import fitted_head
+from workbench.judge.head import fitted_head, statement_state
+from workbench.judge.opinion import Stance
 from workbench.judge.reasons import deciding_clause, difference_of, rationale, wording
 from workbench.library.examples import Lesson
+from workbench.models.linear import Linear, fitted
 from workbench.results.checklist import Outcome, Requirement
 from workbench.results.crosscheck import Basis
 from workbench.results.verification import Label
@@ -27,7 +28,7 @@ LEAST_PRESENCE = 0.02
 LEAST_RIVAL_CHANCE = 0.005
 
 _OUTCOMES = {Label.SUPPORTED: Outcome.EVIDENCE_FOUND, Label.REFUTED: Outcome.CONFLICT, Label.NEI: Outcome.NOTHING_FOUND}
-_OPINION = TypeAdapter(Opinion)
+_READ = TypeAdapter(tuple[Opinion, Probed])
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,13 @@ class Verdict:
 def verdict_on(asked: PreparedRule, found: TopicRanking, judge: Judge, derived: DerivedStore) -> Verdict:
     if not found.ranking.rows or found.presence < LEAST_PRESENCE:
         return Verdict(Outcome.NOTHING_FOUND, "No clause seems to deal with this.")
-    read = partial(_opinion, judge, derived)
+
+    def read(excerpt: Excerpt) -> Opinion:
+        return _read(judge, derived, excerpt)[0]
+
     judged = judge_until_settled(found.ranking, read, MOST_READ)
-    on_point = chances_on_point(asked.topic, found, judged)
+    judged = weighed(asked.topic, found, judged, [_read(judge, derived, one.excerpt)[1] for one in judged])
+    on_point = [1 - one.opinion.unrelated for one in judged]
     verdict = _verdict(decide(judged, Question.MET, on_point), asked, judge, likeliest(found, judged, on_point))
     verdict = _as_reviewers_decided(verdict, asked)
     is_met = verdict.outcome is Outcome.EVIDENCE_FOUND
@@ -127,12 +132,17 @@ def _is_alike(clause: Clause, known: Clause, lesson: Lesson) -> bool:
     return words(clause.text) == words(known.text)
 
 
-def _opinion(judge: Judge, derived: DerivedStore, excerpt: Excerpt) -> Opinion:
+def _read(judge: Judge, derived: DerivedStore, excerpt: Excerpt) -> tuple[Opinion, Probed]:
     """Kept with the document, so that a second run pays only for what changed."""
     assert excerpt.clause.span
-    reading_id = excerpt.clause.span.reading_id
-    key = derived_id("met", judge.nli.name, fitted_head().digest, excerpt.text, excerpt.statement)
+    reading_id, texts, probe = excerpt.clause.span.reading_id, (excerpt.text, excerpt.statement), fitted(Linear, PROBE)
+    key = derived_id("met", judge.nli.name, fitted_head().digest, str(probe.biases), *texts)
     if (kept := derived.get(reading_id, key)) is None:
-        kept = _OPINION.dump_json(judge.opinion(excerpt.text, excerpt.statement, Question.MET))
-        derived.put(reading_id, key, kept)
-    return _OPINION.validate_json(kept)
+        encoding = judge.nli.read(*texts)
+        probed = stances(opinion := judge.opinion(*texts, Question.MET, encoding))
+        # With another model than the probe's own, the judge's opinion stands in.
+        if probe.fitted_on["nli"] == judge.nli.name and (encoding.sides == 1).any():
+            chances = probe.chances(statement_state(encoding)).tolist()
+            probed = dict(zip(map(Stance, probe.classes), chances, strict=True))
+        derived.put(reading_id, key, kept := _READ.dump_json((opinion, probed)))
+    return _READ.validate_json(kept)

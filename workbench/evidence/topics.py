@@ -79,6 +79,8 @@ class TopicRanking:
     ranking: Ranking
     presence: float
     """The chance that the documents have any clause on the topic."""
+    of_another_type: Sequence[float]
+    """For each ranked clause, how much nearer it is to some other type than to the topic's."""
 
 
 class TopicFinder:
@@ -136,15 +138,17 @@ class TopicScope:
             ranking = self._scope.rank(statement, listed)
             kept = [at for at, row in enumerate(ranking.rows) if self._allowed[row]]
             rows, chances = [ranking.rows[at] for at in kept], [ranking.chances[at] for at in kept]
-            return TopicRanking(Ranking(self._scope, statement, listed, rows, chances), 0.5)
+            return TopicRanking(Ranking(self._scope, statement, listed, rows, chances), 0.5, [0] * len(rows))
         candidates, found = self.signals(topic, listed)
         if not len(candidates):
-            return TopicRanking(Ranking(self._scope, statement, listed, [], []), 0)
+            return TopicRanking(Ranking(self._scope, statement, listed, [], []), 0, [])
         scores = sum(weight * found[name] for name, weight in self._finder.weights.clauses.items())
         best = np.argsort(-np.asarray(scores), kind="stable")[:RANKED]
         top = np.asarray(scores, np.float32)[best]
         ranking = Ranking(self._scope, statement, listed, candidates[best].tolist(), softmax(top).tolist())
-        return TopicRanking(ranking, float(_softmax_with_none(top).sum()))
+        nearness = self._scope.fine_vectors(ranking.rows) @ self._finder.types.fine_centres.T
+        of_another_type = (nearness.max(1, keepdims=True) - nearness) @ topic.types
+        return TopicRanking(ranking, float(_softmax_with_none(top).sum()), of_another_type.tolist())
 
     def of_type(self, name: str) -> list[Clause]:
         """The clauses that are likely to be of that type, in the order of the text."""
