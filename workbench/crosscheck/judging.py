@@ -19,7 +19,7 @@ from workbench.text.quantities import QuantityKind
 
 # A pair that the judge finds less likely than this to be on one point is not read the other way round.
 READ_BACK_FROM = 0.08
-# Nor is one whose verdict would stay below this at best. That cost 2 of 704 true pairs in training.
+# Nor is one whose verdict would stay below this at best. That cost 1 of 704 true pairs in training.
 LEAST_PROSPECT = 0.05
 # However well the other signals fit, a duty is not met unless the judge gives that this chance.
 LEAST_SUPPORT = 0.2
