@@ -15,7 +15,7 @@ from benchmarks.training.cache import FolderStore, RememberingNli
 from benchmarks.training.fit_judge import held_out_head
 from benchmarks.training.public import SETS, public_cases, rankings
 from workbench.evidence import Excerpt
-from workbench.judge.decision import LIKELY_FROM, Decision, decide, judge_until_settled
+from workbench.judge.decision import LIKELY_FROM, Decision, decision_on
 from workbench.judge.opinion import Opinion, Question, Stance
 from workbench.models.local import LocalModels
 from workbench.results.verification import Label
@@ -35,7 +35,7 @@ def decisions(data: Path, folder: Path) -> dict[str, list[tuple[Label, Decision]
 
     decided: dict[str, list[tuple[Label, Decision]]] = {source: [] for source in SETS}
     for case in public_cases(data):
-        decision = decide(judge_until_settled(ranking_of(case), partial(opinion, case.group)), Question.STATED)
+        decision = decision_on(ranking_of(case), partial(opinion, case.group), Question.STATED)
         decided[case.source].append((_LABELS.get(case.stance, Label.NEI), decision))
     return decided
 

@@ -134,3 +134,14 @@ def test_a_longer_deadline_does_not_meet_a_rule_however_prompt_it_sounds():
     clause = "The Supplier will notify the Customer without undue delay, and no later than 72 hours after a breach."
     opinion = JUDGE.opinion(clause, "The Supplier shall tell the Customer of a breach within 48 hours.", Question.MET)
     assert opinion.supports == 0 and opinion.contradicts > 0.5
+
+
+@pytest.mark.parametrize(("said", "label"), [("45", Label.NEI), ("30", Label.SUPPORTED)])
+def test_a_claim_that_an_annex_contradicts_is_left_open_with_both_clauses(said, label):
+    terms = reading("The Customer shall pay each invoice within 30 days of receipt.", "terms")
+    annex = reading(f"The Customer's payment period for invoices is {said} days from their receipt.", "annex")
+    (claim,) = JUDGE.verify(claims("The Customer must pay each invoice within 30 days."), [terms, annex]).claims
+    assert claim.label is label
+    if label is Label.NEI:
+        assert [each.document_name for each in claim.evidence[:2]] == ["terms", "annex"]
+        assert claim.rationale.endswith("terms, and contradicted in a passage of annex. Check which prevails.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.evidence import Excerpt, Ranking
+from workbench.evidence import Clause, Excerpt, Ranking
 from workbench.judge.opinion import Fault, Opinion, Question
 from workbench.judge.quantity_comparison import Figures
 from workbench.results.verification import PARTIAL_SCORE, SUPPORTED_SCORE, JudgedBy, Label
@@ -13,6 +13,10 @@ from workbench.results.verification import PARTIAL_SCORE, SUPPORTED_SCORE, Judge
 MOST_READ = 3
 # A clause is not read when the finder gives it less than this share of the chance that is still open.
 LEAST_CHANCE = 0.02
+# In the evidence's own document, a clause that the finder gives less is on another topic.
+LEAST_RIVAL_CHANCE = 0.005
+# A claim may be held against a whole library, where most documents have no clause even this near to it.
+LEAST_RIVAL_NEARNESS = 0.5
 # Reading stops at a clause that supports or contradicts this surely.
 SETTLED_FROM = 0.8
 # Out of fold, these pass about one faulty claim in thirteen, and call one true claim in thirty contradicted.
@@ -48,10 +52,52 @@ class Decision:
     reason: str = ""
     """An LLM's own words, why nobody judged, or why the nearest words do not count."""
     numeric_gated: bool = False
+    disputed: bool = False
+    """The first excerpt supports the statement, and the second contradicts it."""
 
     @classmethod
     def not_checked(cls, reason: str) -> "Decision":
         return cls(Label.NEI, 0, 0, JudgedBy.NOBODY, reason=reason)
+
+
+def decision_on(ranking: Ranking, opinion: Callable[[Excerpt], Opinion], question: Question) -> Decision:
+    """A statement that one clause supports and another plainly contradicts is left open, with both."""
+    judged = judge_until_settled(ranking, opinion)
+    decision = decide(judged, question)
+    if decision.label is not Label.SUPPORTED:
+        return decision
+    against = conflict_elsewhere(decision.excerpts[0].clause, judged, ranking, opinion, question, LEAST_RIVAL_NEARNESS)
+    if against is None:
+        return decision
+    both = decision.excerpts + against.excerpts
+    return Decision(Label.NEI, against.confidence, PARTIAL_SCORE, JudgedBy.NLI, both, disputed=True)
+
+
+def conflict_elsewhere(
+    evidence: Clause,
+    judged: Sequence[JudgedExcerpt],
+    ranking: Ranking,
+    opinion: Callable[[Excerpt], Opinion],
+    question: Question,
+    least_nearness: float = 0,
+) -> Decision | None:
+    """Reading stops at the first clause that settles a matter, but an annex may take back what the terms give.
+
+    So each document's best clause that was not read with the evidence is read too, apart from it.
+    """
+    beside = [clause for one in judged if evidence in one.excerpt.clauses for clause in one.excerpt.clauses]
+    seen = set()
+    for row, clause, chance in zip(ranking.rows, ranking.clauses, ranking.chances, strict=True):
+        reading_id, own_id = (each.span and each.span.reading_id for each in (clause, evidence))
+        is_remote = ranking.nearness(row) < least_nearness or (reading_id == own_id and chance < LEAST_RIVAL_CHANCE)
+        if is_remote or reading_id in seen or clause in (evidence, *beside):
+            continue
+        seen.add(reading_id)
+        excerpt = ranking.excerpt(row, complements=reading_id != own_id)
+        decision = decide([JudgedExcerpt(excerpt, opinion(excerpt))], question)
+        if decision.label is Label.REFUTED and decision.confidence >= SETTLED_FROM:
+            return decision
+    return None
 
 
 def judge_until_settled(

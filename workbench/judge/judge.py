@@ -10,7 +10,7 @@ from workbench.evidence.excerpts import ROOM_FOR_QUALIFIERS
 from workbench.evidence.parties import Parties
 from workbench.judge.attribution import without_attribution
 from workbench.judge.claims import Argument, ClaimText
-from workbench.judge.decision import LIKELY_FROM, Decision, JudgedExcerpt, decide, judge_until_settled
+from workbench.judge.decision import LIKELY_FROM, Decision, JudgedExcerpt, decide, decision_on
 from workbench.judge.head import fitted_head, stock_opinion
 from workbench.judge.judged import as_judged
 from workbench.judge.language import NOT_ENGLISH, foreign_language, is_english
@@ -73,7 +73,7 @@ class Judge:
         if together and ranking.rows:
             excerpt = ranking.excerpt(ranking.rows[0], together=range(ranking.scope.index.size))
             return decide([JudgedExcerpt(excerpt, opinion(excerpt))], question)
-        return decide(judge_until_settled(ranking, opinion), question)
+        return decision_on(ranking, opinion, question)
 
     def verify(
         self,

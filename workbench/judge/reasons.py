@@ -134,6 +134,9 @@ def rationale(decision: Decision, said: Wording, found: Difference | None, what:
     """`what` is the word for the statement, such as "claim" or "requirement"."""
     if decision.reason or not decision.excerpts:
         return decision.reason or "The sources have nothing to hold it against."
+    if decision.disputed:
+        here, there = (_with_document(excerpt.clause) for excerpt in decision.excerpts)
+        return f"This seems to be said in {here}, and contradicted in {there}. Check which prevails."
     place = place_of(deciding_clause(decision.excerpts[0], found))
     if found:
         sentence = _SENTENCES[found.aspect].format(what=what, place=place, claimed=found.claimed, stated=found.stated)
@@ -149,6 +152,11 @@ def rationale(decision: Decision, said: Wording, found: Difference | None, what:
             Wording.PARTLY: f"{place} is on the point, but does not seem to say all of this. Check it.",
         }.get(said, f"Nothing was found that says this.{nearest}")
     return sentence.replace("t", "T", 1) if sentence.startswith(_UNNUMBERED) else sentence
+
+
+def _with_document(clause: Clause) -> str:
+    place = place_of(clause).replace(_UNNUMBERED, "a passage")
+    return f"{place} of {clause.document_name}" if clause.document_name else place
 
 
 def _figure_to_check(excerpt: Excerpt, place: str, what: str) -> str:
