@@ -13,9 +13,24 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from benchmarks.training.examples import HERE
-from benchmarks.training.fit_ask import RECORDS, Tools, bundle, case_of, fit_chances, lines, options
+from benchmarks.training.fit_ask import (
+    FOLDS,
+    RECORDS,
+    Tools,
+    bundle,
+    case_of,
+    fit_chances,
+    lines,
+    options,
+    provenance,
+    write,
+)
 from workbench.ask.entailment import Selection, odds_of, probed
 from workbench.ask.form import Form, Kind
 from workbench.ask.lookup import Entry, Lookup
@@ -26,9 +41,13 @@ from workbench.ask.working.events import Events
 from workbench.ask.working.matching import Matcher
 from workbench.ask.working.pairing import Pairing, worst_row
 from workbench.ask.working.pointing import Figures, Pointed, Pointer
+from workbench.ask.working.wanted import states_of
+from workbench.models.linear import Linear
+from workbench.models.nli import Nli
 from workbench.text.quantities import find_quantities
 
 THRESHOLDS = (0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+QUESTION_STRENGTH = 0.03
 
 
 @dataclass(frozen=True)
@@ -71,6 +90,34 @@ def fit_selection(lessons: list[Lesson]) -> list[dict]:
     probes = fitted(f"{name}_probe", list(read), np.array([states for _, states in read.values()]))
     rows = [signals | {"own_probe": odds_of(probes[at][item])} for (at, item), (signals, _) in read.items()]
     return fitted(f"{name}_checked", list(read), rows)
+
+
+def fit_wanted(nli: Nli) -> None:
+    """What a question wants done with its figure. In the files, each question follows its label."""
+
+    def listed(name: str) -> list[list[str]]:
+        return [line.split(" ", 1) for line in (HERE / f"questions/{name}.txt").read_text("utf-8").splitlines()]
+
+    asked = [row for row in lines(HERE / "questions/workings.jsonl") if row["kind"] == "amount"]
+    amounts = [[row.get("operation", "product"), row["question"]] for row in asked]
+    fit_question_probe("operations", amounts + listed("operations"), nli)
+    for name in ("notices", "changes"):
+        fit_question_probe(f"{name}_probe", listed(name), nli)
+
+
+def fit_question_probe(name: str, labelled: list[list[str]], nli: Nli) -> None:
+    labels, states = [label for label, _ in labelled], np.array([states_of(text, nli) for _, text in labelled])
+    model = make_pipeline(StandardScaler(), LogisticRegression(C=QUESTION_STRENGTH, max_iter=500))
+    twins = np.arange(len(labels)) // 2
+    taken = cross_val_predict(model, states, labels, groups=twins, cv=GroupKFold(FOLDS))
+    print(f"{name}: {np.mean(taken == labels):.3f} right, of {len(labels)}")
+    scaler, regression = model.fit(states, labels)
+    slopes = regression.coef_ / scaler.scale_
+    weights, biases = slopes.round(5).tolist(), (regression.intercept_ - slopes @ scaler.mean_).round(4).tolist()
+    if len(biases) == 1:  # Of two classes, only the second has weights.
+        weights, biases = [[0] * states.shape[1], *weights], [0, *biases]
+    classes = regression.classes_.tolist()
+    write(name, Linear(classes=classes, weights=weights, biases=biases, fitted_on=provenance(len(labels))))
 
 
 def fit_figures(data: Path, tools: Tools) -> None:
@@ -149,7 +196,8 @@ def outcome(labels: dict[str, str], chances: dict[Pairing, float], least: float)
 def main() -> None:
     chosen = options(__doc__, ["figures", "rules"])
     if "figures" in chosen.parts:
-        fit_figures(chosen.data, Tools(chosen.cache))
+        fit_wanted((tools := Tools(chosen.cache)).judge.nli)
+        fit_figures(chosen.data, tools)
     if "rules" in chosen.parts:
         fit_rules(Tools(chosen.cache))
 

@@ -72,6 +72,11 @@ class Form:
         return [figure for figure in find_quantities(self.question) if not figure.weak]
 
     @property
+    def asking(self) -> str:
+        """The last sentence, without the facts before it."""
+        return _SENTENCE_END.split(self.question.strip())[-1]
+
+    @property
     def is_about_the_past(self) -> bool:
         return self._inverted is not None and self._inverted[1].lower() in _PAST
 
@@ -117,7 +122,7 @@ class Form:
     @cached_property
     def _inverted(self) -> tuple[list[str], str, list[str]] | None:
         """Any opening phrase, the auxiliary verb, and what follows it."""
-        tokens = _SENTENCE_END.split(self.question.strip())[-1].rstrip("?.! ").split()
+        tokens = self.asking.rstrip("?.! ").split()
         for at, token in enumerate(tokens[:-2]):
             if token.lower() in AUXILIARIES and (at == 0 or tokens[at - 1][-1] in ",:"):
                 asks_already = tokens[0].lower() != "when" and _QUESTION_WORDS & set(words(" ".join(tokens[:at][:2])))

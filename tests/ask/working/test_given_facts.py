@@ -74,6 +74,7 @@ def test_a_term_is_counted_from_the_start_that_its_clause_gives():
     assert ask("When does the lease begin?", [lease]).answer.startswith("The lease begins on 1 March 2025")
 
 
+CAP = "The Archive's liability is capped at EUR 50,000."
 ENDS = "When does the lease end?"
 
 
@@ -89,17 +90,17 @@ ENDS = "When does the lease end?"
         ("What does it cost to ship 2 tonnes?", "Shipping costs EUR 5 per kg."),
         ("What do 3 days of scanning cost?", "Scanning is billed at EUR 60 per hour."),
         ("What do 200 boxes cost?", "The first 50 boxes are free, and each further box costs EUR 3."),
-        (
-            "Sales were EUR 300,000. What is the commission?",
-            "The commission is 5% of the first EUR 100,000 of sales and 2% of the rest.",
-        ),
+        ("Sales were EUR 300,000. What is the commission?", "The commission is 5% of the first EUR 100,000 of sales."),
+        ("We have 3 sites. What is the licence fee?", "The licence fee for all sites is EUR 9,000."),
+        ("EUR 1,000 is 2 years overdue. What is the interest?", "Interest runs at 3% a year above the base rate."),
+        ("EUR 1,000 is 3 months overdue. What is the interest?", "Interest of 1% a month is compounded monthly."),
+        ("We lost EUR 40,000. How much of that is above the cap?", CAP),
+        ("We lost EUR 80,000. How much of that can we recover?", CAP),
         (
             "The alarm went at 08:00 and the leak was confirmed at 07:00 the next day. By when must it be reported?",
             "A leak must be reported within two hours of its confirmation and no later than 12 hours after the alarm.",
         ),
         ("What do 6 visits cost?", "The plan has three visits at EUR 80 each, and any other is quoted for."),
-        ("EUR 1,000 is 2 years overdue. What is the interest?", "Interest runs at 3% a year above the base rate."),
-        ("EUR 1,000 is 3 months overdue. What is the interest?", "Interest of 1% a month is compounded monthly."),
         ("A payment is EUR 200. What is the fee?", "The fee for each payment is 3% plus EUR 0.30."),
         ("Sales were EUR 90,000. What is the commission?", "The commission is 2% of sales up to EUR 50,000."),
         (
@@ -125,6 +126,9 @@ TIERS = """If uptime falls short, the Client gets a credit of:
 CAPS = "The Archive's liability is limited to 150% of the yearly fees, and the Client's to 100%."
 FLOOR = "The Archive's liability shall not exceed the greater of EUR 50,000 and twice the yearly fees."
 PENALTY = "The penalty is 1% of the price for each week of delay, up to a maximum of 10% of the price."
+BANDS = "The commission is 5% of the first EUR 100,000 of sales and 2% of the rest."
+DEPOSIT = "The Client shall pay a deposit of 30% of the price with the order."
+INTEREST = "Overdue amounts bear interest at 10% per annum."
 LIABILITY = "The yearly fees are EUR 40,000. What is the limit of the Archive's liability?"
 
 
@@ -147,13 +151,22 @@ LIABILITY = "The yearly fees are EUR 40,000. What is the limit of the Archive's 
         ),
         ("How much interest is due on EUR 1,000 over a year?", "Overdue amounts bear interest at 1.5% per month.", 180),
         ("What does it cost to ship 20 kilograms?", "Shipping costs EUR 5 per kg.", 100),
-        (
-            "EUR 3,650 is 20 days overdue. How much is the interest?",
-            "Overdue amounts bear interest at 10% per annum.",
-            20,
-        ),
+        ("Sales were EUR 300,000. What is the commission?", BANDS, 9000),
+        ("Sales were EUR 40,000. What is the commission?", BANDS, 2000),
+        ("The price is EUR 2,000. How much is the deposit?", DEPOSIT, 600),
+        ("The price is EUR 2,000. How much is left to pay after the deposit?", DEPOSIT, 1400),
+        ("EUR 3,650 is 20 days overdue. How much is the interest?", INTEREST, 20),
+        ("EUR 1,000 is 6 months overdue. What do we owe in total, including interest?", INTEREST, 1050),
+        ("We lost EUR 80,000. How much of that is above the cap?", CAP, 30000),
+        ("They have paid us EUR 35,000 for losses. How much is left under the cap?", CAP, 15000),
+        ("Scanning cost EUR 700. What is the total with the set-up fee added?", "The set-up fee is EUR 250.", 950),
+        ("The fee is EUR 900. How much is each instalment?", "The fee is payable in three equal instalments.", 300),
+        ("We pay EUR 400 a month. How much is the deposit?", "The deposit is three months' fees.", 1200),
         ("Sales were EUR 10,000. What is the fee?", "The fee is 35 basis points of sales.", 35),
         ("We made 5 Class 2 retrievals. What do they cost?", "Each Class 2 retrieval costs EUR 10.", 50),
+        ("What does the audit fee come to over 4 years?", "There is an annual archive audit fee of EUR 100.", 400),
+        ("We lost 4 keys. What do we pay?", "A lost key is charged at EUR 15.", 60),
+        ("We store 800 boxes. How many must be inspected?", "The Archive shall inspect 5% of the boxes.", 40),
         (LIABILITY, CAPS, 60000),
         (LIABILITY, FLOOR, 80000),
         (
@@ -192,6 +205,14 @@ def test_an_extension_is_quoted_and_is_counted_when_the_question_speaks_of_it(ex
     extended = ask(f"{COMPLAINT}By when must it answer if it extends the period?", scope)
     assert extended.answer.startswith("15 April 2026, if the extension applies")
     assert [step.recomputed for step in extended.proof.steps[-2:]] == ["20260331", "20260415"]
+
+
+@pytest.mark.parametrize(("party", "is_bound"), [("Archive", True), ("Client", False)])
+def test_a_period_that_binds_another_party_says_so(party, is_bound):
+    text = f'Between Elm Ltd (the "Archive") and Fir plc (the "Client").\n\n{ANSWER}'
+    question = f"A complaint was received on 1 March 2026. By when must the {party} answer it?"
+    answer = ask(question, [version(text, "two-parties")]).answer
+    assert answer.startswith("31 March 2026: " if is_bound else "31 March 2026, but the clause sets this period for")
 
 
 def test_an_act_is_not_called_late_where_its_period_may_have_been_extended():
@@ -253,6 +274,7 @@ def test_the_chosen_country_s_holidays_are_no_working_days():
         ("They lost a deed worth EUR 10,000. How much is the penalty?", 500),
         ("They lost a deed worth EUR 80,000. How much is the penalty?", 1600),
         ("How much interest is due on EUR 1,000 that is overdue for 3 months?", 45),
+        ("Auction proceeds were EUR 150,000. What bonus does the Archive earn?", 1500),
         ("What does parking come to over a year?", 1080),
         ("What do 200 boxes cost per year?", 8400),
         ("What do 10 hours of scanning and 4 hours of indexing cost?", 780),
@@ -273,7 +295,7 @@ def test_an_amount_is_computed_from_what_the_question_gives(question, result):
         "How much interest is due on EUR 1,000 that is overdue for 10 days?",
         "Papers were auctioned for USD 90,000. What commission does the Archive get?",
         "What do we pay for 12 shredders?",
-        "Auction proceeds were EUR 150,000. What bonus does the Archive earn?",
+        "Auction proceeds were EUR 50,000. What bonus does the Archive earn?",
         "97% of retrievals were on time, and the month's fees were EUR 700. What credit do we get?",
         "We hired a clerk on 1 May 2026. When does her probation end?",
     ],

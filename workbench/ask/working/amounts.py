@@ -7,16 +7,18 @@ from decimal import Decimal
 from itertools import pairwise
 
 from workbench.ask.degrees import takes_the_greater
-from workbench.ask.fitted import word_odds
 from workbench.ask.form import Form, Kind
 from workbench.ask.steps import input_of, with_unit
 from workbench.ask.working.inputs import exact_figures
 from workbench.ask.working.pointing import Pointed, Pointer
+from workbench.ask.working.verdicts import counts_back
+from workbench.ask.working.wanted import Wanted, is_like, wanted_by
 from workbench.evidence import Clause
+from workbench.models.nli import Nli
 from workbench.results.working import ComputedStep, Input, Sentence, Working
 from workbench.text.arithmetic import evaluate
 from workbench.text.quantities import Bound, Quantity, QuantityKind, find_quantities
-from workbench.text.stems import stop_words
+from workbench.text.stems import stop_words, words
 
 MOST_NOUN_WORDS = 3
 
@@ -34,7 +36,15 @@ _OF_WHAT = re.compile(r" of (?:(?:the|that|its|such) )?(.+?)(?= (?:for|per|an?|e
 _PER_WORD = re.compile(r"(?i)(?:\b(?:per|each|every|an?) |/)(?=([^\s,.;]+(?: \w+)?))")
 _FIRST = re.compile(r"(?i)\b(?:first|next) $")
 _LABEL = re.compile(r"\w (?:[A-Z][a-z]+|year) \d\W$")
+_FOR_WHAT = re.compile(r" (?:for|in|of)(?: [a-z]+){1,2}(?=[,.?]| on top)")
+_BAND = re.compile(r"\)? of (?:(?P<first>the first)|[^,;.]+ in excess of) ")
+_INSTALMENTS = re.compile(r" equal (?:[\w-]+ )?(?:instal|payments)")
 _NOT_SIMPLE = re.compile(r"(?i)\bcompound|\b(?:prime|base|reference) rate")
+_AGAINST = {
+    Wanted.TOTAL: "{read:,f} + {given:,f}",
+    Wanted.OVER: "{given:,f} − {read:,f}",
+    Wanted.SHORT: "{read:,f} − {given:,f}",
+}
 _BLOCKS = {"hundred": 10**2, "thousand": 10**3, "million": 10**6}
 _MOVE = r"(?:(?P<up>increas|rais|ris[ei]|uplift|mark-?up|cost plus)|discount|reduc|decreas)\w*"
 _IS_A_MOVE, _MOVES_BY = re.compile(rf"(?i)\W+{_MOVE}"), re.compile(rf"(?i)\b{_MOVE}(?:\s\w+){{0,5}}\W+$")
@@ -54,10 +64,13 @@ class _Sheet:
         self.inputs.append(input_of(rule, figure, what))
         return len(self.inputs) - 1
 
-    def add(self, expression: str, unit: str, cites: Iterable[int], given: Iterable[str] = (), value: str = "") -> None:
-        result = evaluate(value or expression)
+    def add(
+        self, expression: str, unit: str, cites: Iterable[int], given: Iterable[str] = (), result: Decimal | None = None
+    ) -> None:
+        result = evaluate(expression) if result is None else result
         places = Decimal(1) if result % 1 == 0 else Decimal("0.01") if result * 100 % 1 == 0 else None
-        shown = with_unit(result.quantize(places) if places else result, unit, QuantityKind.MONEY)
+        kind = QuantityKind.MONEY if unit.isupper() else QuantityKind.MEASURE
+        shown = with_unit(result.quantize(places) if places else result, unit, kind)
         step = ComputedStep(expression=expression, inputs=tuple(cites), given=tuple(given), result=result, shown=shown)
         self.steps.append(step)
 
@@ -72,24 +85,26 @@ class _Sheet:
 def from_given_figures(form: Form, pointer: Pointer) -> Working | None:
     """For "Sales were $2 million. What is the royalty?". Every figure that the question gives must find its use."""
     given, sheet = given_figures(form), _Sheet()
-    sums = [each for each in given if each.kind is QuantityKind.MONEY]
     counts = [each for each in given if each.kind in (QuantityKind.NUMBER, QuantityKind.MEASURE)]
     lengths = [each for each in given if each.kind is QuantityKind.DURATION]
+    sums = [each for each in given if each.kind is QuantityKind.MONEY]
+    wanted = wanted_by(form.question, pointer.nli) if sums or counts else Wanted.PRODUCT
+    sums = sums or counts * (wanted is Wanted.COUNT)
     if len(sums) == 1 and not lengths[1:]:
-        return _part_of(sums[0], [each for each in given if each is not sums[0]], form, pointer)
-    if len(lengths + counts) < len(given) or (lengths[1:] and counts):
+        return _from_a_sum(sums[0], [each for each in given if each is not sums[0]], form, wanted, pointer)
+    if len(lengths + counts) < len(given) or (lengths[1:] and counts) or wanted in (Wanted.OVER, Wanted.SHORT):
         return None
     lengths = lengths or _period_asked(form)
     items = counts or lengths
     # Of "set-up and six months of hosting", one charge would be left out.
-    if not items or (not counts and not items[1:] and " and " in form.question.rpartition(". ")[2]):
+    if not items or (not counts and not items[1:] and " and " in form.asking):
         return None
     # The reader takes no monthly fee for an answer to a question about a year.
     totals, asked = [], _ONE_PERIOD.sub("", form.without(counts))
     for item in items:
         things = _things(item, form.question)
         question = f"What is the price for each of the {things}?" if items[1:] else asked
-        pointed = pointer.point(question, Kind.AMOUNT, _prices)
+        pointed = pointer.point(question, Kind.AMOUNT, lambda clause: exact_figures(clause, QuantityKind.MONEY))
         # A recurring charge is totalled by each document that gives it.
         for price in pointed[: 1 if counts or items[1:] else None]:
             if not _priced(price, item if counts else None, lengths if counts else [item], things, sheet):
@@ -118,7 +133,7 @@ def given_figures(form: Form) -> list[Quantity]:
 
 def _period_asked(form: Form) -> list[Quantity]:
     """The year of "over a year". That of "the annual cost" is weak: a price that does not recur may ignore it."""
-    asked = _ONE_PERIOD.search(form.question.rpartition(". ")[2])
+    asked = _ONE_PERIOD.search(form.asking)
     if asked is None or not form.may_ask_for(Kind.AMOUNT):
         return []
     period = find_quantities(f"1 {asked[2] or 'year'}")
@@ -131,6 +146,13 @@ def _priced(pointed: Pointed, count: Quantity | None, lengths: Sequence[Quantity
     # A clause that has the very count prices it as a whole.
     is_whole = count and any(count.same_value(each) for each in clause.quantities if not each.weak)
     if times is None or is_whole or not (count or times) or _has_tiers(clause, [count] if count else lengths):
+        return False
+    # A sum that is for no unit may be for all of them, unless its clause names one.
+    noun = things.lower().rpartition(" ")[2].removesuffix("s")
+    recurs = not count and any(
+        each.kind is QuantityKind.FREQUENCY for each in find_quantities(clause.text[: price.start])
+    )
+    if not (price.per or recurs or _EACH.search(clause.text) or noun in words(clause.wording)):
         return False
     block = _block(price, clause)
     # A price for "three visits" says nothing of a fourth.
@@ -146,44 +168,101 @@ def _priced(pointed: Pointed, count: Quantity | None, lengths: Sequence[Quantity
     return _bounded(clause, price, price.unit, sheet)
 
 
-def _part_of(base: Quantity, others: Sequence[Quantity], form: Form, pointer: Pointer) -> Working | None:
-    """A percentage or a multiple of a sum."""
+def _from_a_sum(
+    base: Quantity, others: Sequence[Quantity], form: Form, wanted: Wanted, pointer: Pointer
+) -> Working | None:
+    """Every figure that can be calculated with it is listed, so the one that is pointed to tells the calculation."""
 
-    def rates(clause: Clause) -> list[Quantity]:
-        figures = [*exact_figures(clause), *_doublings(clause)]
-        return [each for each in figures if _factor(each, base.unit, clause) and _is_for(others, each, clause)]
+    def usable(clause: Clause) -> list[Quantity]:
+        figures = [each for each in (*exact_figures(clause), *_doublings(clause)) if _is_for(others, each, clause)]
+        is_held = wanted in (*_AGAINST, Wanted.CAPPED) and not others
+        return [each for each in figures if _factor(each, base, clause) or (is_held and each.comparable(base))]
 
-    if not (pointed := pointer.point(form.without([base]), Kind.AMOUNT, rates)):
+    # In "the fee plus $500 for travel", it is the fee that must be found, and not a clause on travel.
+    purpose = _FOR_WHAT.match(form.question, base.end) if wanted is Wanted.TOTAL else None
+    question = form.without([base.model_copy(update={"end": purpose.end()}) if purpose else base])
+    if not (pointed := pointer.point(question, Kind.AMOUNT, usable)):
         return None
-    clause, rate, sheet = pointed[0].rule.clause, pointed[0].figure, _Sheet()
-    # Beside a threshold, the rate may apply to all of the sum, to a part or to none.
-    sums = exact_figures(clause, QuantityKind.MONEY)
-    if any(base.same_value(each) or each.bound in (Bound.MORE_THAN, Bound.LESS_THAN) for each in sums):
+    clause, figure = pointed[0].rule.clause, pointed[0].figure
+    if _factor(figure, base, clause):
+        return _part_of(base, others, clause, figure, form, wanted, pointer.nli)
+    # A monthly sum is not held against a yearly one. What is asked of a sum above a rate's threshold is its part.
+    is_a_threshold = figure.bound is Bound.MORE_THAN and exact_figures(clause, QuantityKind.PERCENT)
+    if len({base.per, figure.per} - {None}) > 1 or is_a_threshold or wanted is Wanted.CAPPED:
         return None
-    if _has_tiers(clause, [base, *others]) or _NOT_SIMPLE.search(clause.text):
-        return None
+    sheet, expression = _Sheet(), _AGAINST[wanted].format(given=base.value, read=figure.value)
+    sheet.add(expression, base.unit, [sheet.read(clause, figure, "The amount")], [base.text])
+    return sheet.working() if sheet.steps[-1].result > 0 else None
+
+
+def _part_of(
+    base: Quantity, others: Sequence[Quantity], clause: Clause, rate: Quantity, form: Form, wanted: Wanted, nli: Nli
+) -> Working | None:
+    """A percentage, a multiple or an instalment of a sum."""
     # "Over a year" counts only where the rate recurs.
     recurs = rate.per or any(each.kind is QuantityKind.FREQUENCY and not each.weak for each in clause.quantities)
     if recurs and not others:
         others = [each for each in _period_asked(form) if not each.weak]
-    whole, conditions = f"{base.value:,f}", [each for each in clause.quantities if each.start != rate.start]
+    times, conditions = "", [each for each in clause.quantities if each.start != rate.start]
     for each in others:
-        if times := _periods([each], rate, clause) or (base.per and _periods([each], base, clause)):
-            whole += times
+        if periods := _periods([each], rate, clause) or (base.per and _periods([each], base, clause)):
+            times += periods
         elif each.kind is QuantityKind.NUMBER and not base.per and _EACH.match(form.question, base.end + 1):
-            whole += f" × {each.value:,f}"  # "400 units at $25 each"
+            times += f" × {each.value:,f}"  # "400 units at $25 each"
         elif not any(map(each.satisfies, conditions)):  # "Availability was 98%", for "below 99.5%"
             return None
-    read, given = sheet.read(clause, rate, "The rate"), [each.text for each in (base, *others)]
-    sheet.add(f"{whole} × {_factor(rate, base.unit, clause)}", base.unit, [read], given)
+    sheet, whole, factor = _Sheet(), f"{base.value:,f}{times}", _factor(rate, base, clause)
+    cites, given = [sheet.read(clause, rate, "The rate")], [each.text for each in (base, *others)]
+    sums = exact_figures(clause, QuantityKind.MONEY)
+    if not others and (bands := _in_bands(base, rate, clause, sheet)):
+        sheet.add(bands, base.unit, range(len(sheet.inputs)), given)
+        return sheet.working() if wanted not in (Wanted.TOTAL, Wanted.SHORT, Wanted.UNCLEAR) else None
+    # Beside any other threshold, the rate may apply to all of the sum, to a part or to none.
+    if any(base.same_value(each) or each.bound in (Bound.MORE_THAN, Bound.LESS_THAN) for each in sums):
+        return None
+    if _has_tiers(clause, [base, *others]) or _NOT_SIMPLE.search(clause.text):
+        return None
+    if factor.startswith("÷") and not _EACH.search(form.asking):  # The sum may be that of one instalment.
+        return None
+    if rate.kind is QuantityKind.DURATION and (times or _doublings(clause) or " times " in clause.text):
+        return None
+    sheet.add(f"{whole} {factor}", base.unit, cites, given)
     if not _bounded(clause, rate, base.unit, sheet, base):
         return None
-    move = _IS_A_MOVE.match(clause.text, rate.end) or _MOVES_BY.search(clause.text, 0, (rate.cue or rate).start)
     # "What is the discount?" asks for the percentage of a price, and "What do we pay?" for the price after it.
-    if move and word_odds("changes", form.question) < 0:
-        part = sheet.steps[-1].result.normalize()
-        sheet.add(f"{whole} {'+' if move['up'] else '−'} {part:,f}", base.unit, [read], given)
+    if move := _IS_A_MOVE.match(clause.text, rate.end) or _MOVES_BY.search(clause.text, 0, (rate.cue or rate).start):
+        if (asks_for_the_part := is_like("changes", form.question, nli)) is None:
+            return None
+        sign = "" if asks_for_the_part else "+" if move["up"] else "−"
+    elif wanted in (Wanted.OVER, Wanted.UNCLEAR):
+        return None
+    elif sign := {Wanted.TOTAL: "+", Wanted.SHORT: "−"}.get(wanted, ""):
+        # Of a clause's two shares, one may itself be the rest.
+        if exact_figures(clause, QuantityKind.PERCENT) != [rate] or "remaining" in clause.text:
+            return None
+        whole = whole if not recurs and rate.kind is QuantityKind.PERCENT else f"{base.value:,f}"
+    if sign:
+        sheet.add(f"{whole} {sign} {sheet.steps[-1].result.normalize():,f}", base.unit, cites, given)
     return sheet.working()
+
+
+def _in_bands(base: Quantity, pointed: Quantity, clause: Clause, sheet: _Sheet) -> str:
+    """For "3% of sales in excess of EUR 500", and "5% of the first EUR 500 and 2% of the rest". Else empty."""
+    rates, edges = (exact_figures(clause, kind) for kind in (QuantityKind.PERCENT, QuantityKind.MONEY))
+    if len({(each.value, each.unit) for each in edges}) != 1 or edges[0].unit != base.unit or not 0 < len(rates) < 3:
+        return ""
+    band, edge = _BAND.fullmatch(clause.text, rates[0].end, edges[0].start), edges[0].value
+    if (
+        band is None
+        or {each.unit for each in rates} != {"%"}
+        or (base.value > edge and len(rates) != 1 + bool(band["first"]))
+    ):
+        return ""
+    terms = [f"{min(base.value, edge):,f} × {rates[0].value:,f}%"] * bool(band["first"])
+    terms += [f"({base.value:,f} − {edge:,f}) × {rates[-1].value:,f}%"] * (base.value > edge)
+    for each in (each for each in (edges[0], *rates) if terms and each != pointed):
+        sheet.read(clause, each, "The rate" if each in rates else "The threshold")
+    return " + ".join(terms)
 
 
 def _has_tiers(clause: Clause, given: Sequence[Quantity]) -> bool:
@@ -239,7 +318,7 @@ def _bounded(clause: Clause, rate: Quantity, currency: str, sheet: _Sheet, base:
     higher = bound.bound is Bound.AT_LEAST if higher is None else higher
     inputs = [*last.inputs, sheet.read(clause, bound, "The floor" if higher else "The cap")]
     expression = f"The {'higher' if higher else 'lower'} of {last.shown} and {said}"
-    sheet.add(expression, currency, inputs, value=f"{(max if higher else min)(last.result, value):f}")
+    sheet.add(expression, currency, inputs, result=(max if higher else min)(last.result, value))
     return True
 
 
@@ -248,17 +327,17 @@ def _of_what(share: Quantity, clause: Clause) -> str:
     return named[1].lower() if named else ""
 
 
-def _prices(clause: Clause) -> list[Quantity]:
-    return [each for each in exact_figures(clause, QuantityKind.MONEY) if each.per or _EACH.search(clause.text)]
-
-
-def _factor(rate: Quantity, currency: str, clause: Clause) -> str:
-    """What a sum is multiplied by, for "2%", "$2 per thousand" and "two times". Empty for any other figure."""
+def _factor(rate: Quantity, base: Quantity, clause: Clause) -> str:
+    """What is done to a sum for "2%", "$2 per thousand", "two times", "six instalments" and "three months' fees"."""
     if rate.kind is QuantityKind.PERCENT:
-        return {"%": f"{rate.value:,f}%", "basis point": f"{rate.value:,f} ÷ 10,000"}.get(rate.unit, "")
+        return {"%": f"× {rate.value:,f}%", "basis point": f"× {rate.value:,f} ÷ 10,000"}.get(rate.unit, "")
     if rate.kind is QuantityKind.NUMBER and (rate.text == "twice" or clause.text.startswith(" times ", rate.end)):
-        return f"{rate.value:,f}"
-    return f"{rate.value:,f} ÷ {block:,}" if rate.unit == currency and (block := _block(rate, clause)) > 1 else ""
+        return f"× {rate.value:,f}"
+    if rate.kind is QuantityKind.NUMBER and _INSTALMENTS.match(clause.text, rate.end):
+        return f"÷ {rate.value:,f}"
+    if rate.kind is QuantityKind.DURATION and base.per and not counts_back(rate, clause.text):
+        return (_periods([rate], base, clause) or "").strip()
+    return f"× {rate.value:,f} ÷ {block:,}" if rate.unit == base.unit and (block := _block(rate, clause)) > 1 else ""
 
 
 def _periods(lengths: Sequence[Quantity], rate: Quantity, clause: Clause) -> str | None:
@@ -290,11 +369,11 @@ def _things(count: Quantity, question: str) -> str:
     """What is counted: a measure's unit, or the words after the number, up to their plural."""
     if count.kind is QuantityKind.MEASURE:
         return count.unit
-    words = []
+    noun = []
     for word in re.findall(r"[\w-]+|\S", question[count.end :].removeprefix(" of"))[:MOST_NOUN_WORDS]:
         if word.lower() in stop_words() or not word[0].isalpha():
             break
-        words.append(word)
+        noun.append(word)
         if word.endswith("s"):
             break
-    return " ".join(words)
+    return " ".join(noun)

@@ -7,9 +7,8 @@ from datetime import date, datetime, time
 from decimal import Decimal
 
 from workbench.ask.degrees import takes_the_greater
-from workbench.ask.fitted import word_odds
 from workbench.ask.form import Form, Kind
-from workbench.ask.lookup import Lookup
+from workbench.ask.lookup import Candidate, Lookup
 from workbench.ask.lookup.limits import EXTENDS, added_period
 from workbench.ask.steps import input_of
 from workbench.ask.working.calendar import Calendar
@@ -19,18 +18,18 @@ from workbench.ask.working.moments import NEXT_DAY, in_words, marks_in
 from workbench.ask.working.pairing import starting_event
 from workbench.ask.working.pointing import Pointed, Pointer
 from workbench.ask.working.verdicts import counts_back
+from workbench.ask.working.wanted import is_like
 from workbench.evidence import Clause
 from workbench.results.working import ComputedStep, Input, Sentence, Working
 from workbench.text.quantities import Quantity, QuantityKind, find_quantities
 
 # Stands in where the question gives a time and no day. It is never shown.
 ANY_DAY = date(2001, 1, 1)
-# In log-odds. Under this it is not clear whether the question gives the day of a notice or of its event.
-CLEAR_FROM = 0.75
 
 # A term runs from its start, with no "of" or "after" behind its length.
 _BEGINS = re.compile(r"\b(?:commenc\w+|begin\w*|start\w*|effective|from)(?: on| as of)? $")
 _NTH = re.compile(r"(?i)( (?:business |working |calendar )?day)(?= (?:after|following|before|prior)\b)| anniversary")
+_WHO_MUST = re.compile(r"\b(?:must|should|shall) ((?:the )?[A-Z]\w+(?: [A-Z]\w+)*) (?!be\b|receive|get|have)[a-z]")
 _DEFINED_DAY = re.compile(r"the(?: [A-Z]\w+)* Date")
 _ASKS_FOR_THE_END = re.compile(r"(?i)\b(?:ends?|expir\w+|runs? out|until|lapses?|last day)\b")
 
@@ -85,18 +84,19 @@ def from_a_given_day(form: Form, pointer: Pointer, events: Events, calendar: Cal
     if not (pointed := pointer.point(form.without(times), Kind.LENGTH, periods)):
         return None
     rule = pointed[0].rule
-    counts, doubt, gives_the_event = [], "", word_odds("notices", form.question)
+    counts, doubt = [], ""
     for start, period in _paired(starts, pointed[0], lookup):
         # Notice runs forward from the day it is given, and back from the event that it announces.
         is_notice = counts_back(period, rule.clause.text)
-        back = is_notice and gives_the_event > 0
-        if is_notice and abs(gives_the_event) < CLEAR_FROM:
+        if (back := is_notice and is_like("notices", form.question, pointer.nli)) is None:
             return None
         counts.append(_counted(start, period, calendar, back=back))
         # Notice that runs forward starts on the day it is given, and not at the event that the clause names.
         event = starting_event(rule.clause.text, period) if back == is_notice else None
         if event and not events.shows(form.question, f"{event[0].upper()}{event[1:]}: {start.shown}"):
             doubt = f", but only if “{event}” falls on what you gave"
+    if party := _another_party(rule, lookup):
+        doubt += f", but the clause sets this period for {party}"
     working = _working(rule.clause, [each for each in counts if each], calendar, doubt) if all(counts) else None
     extending = next(filter(added_period, [*rule.limiting, rule.clause]), None)
     if working and extending and counts[0] and not counts[1:] and EXTENDS.search(form.question):
@@ -143,6 +143,15 @@ def periods(clause: Clause) -> list[Quantity]:
             place = {"start": nth.start, "end": unit.end(), "text": clause.text[nth.start : unit.end()]}
             found += [each.model_copy(update=place) for each in find_quantities(f"{nth.value}{unit[1] or ' year'}s")]
     return found
+
+
+def _another_party(rule: Candidate, lookup: Lookup) -> str | None:
+    """Whom the clause binds, where the question asks what another of its document's parties must do."""
+    party = rule.statement.party if rule.clause.statement else None
+    actor = _WHO_MUST.search(Form(rule.question).asking)
+    mentions = lookup.scope.parties[rule.index.part_of(rule.row)].glossary.mentions
+    bound, asked = ([each.entity for each in mentions(words or "")] for words in (party, actor and actor[1]))
+    return party if bound and asked and asked[0] not in bound else None
 
 
 def _may_pass_midnight(starts: Sequence[_Start], question: str) -> bool:

@@ -13,7 +13,7 @@ from workbench.ask.working.pairing import starting_event
 from workbench.evidence import Clause
 from workbench.models.nli import Encoding, Nli
 from workbench.results.working import Sentence, Working
-from workbench.text.quantities import Quantity, QuantityKind
+from workbench.text.quantities import Bound, Quantity, QuantityKind
 
 # A figure is used from this chance on, after this part of its best rival's chance is taken off.
 POINTED_FROM, RIVAL_WEIGHT = 0.35, 0.5
@@ -87,6 +87,8 @@ class Pointer:
                 "alone": len(beside) == 1,
                 "weak": figure.weak,
                 "period": kind is Kind.LENGTH,
+                "sum": figure.kind is QuantityKind.MONEY and not figure.per,
+                "threshold": figure.bound in (Bound.MORE_THAN, Bound.LESS_THAN),
                 "beside_meaning": self.lookup.nearness(question, words_beside(clause.text, clause.quantities, figure)),
                 "has_event": bool(event),
                 "event_meaning": self.lookup.nearness(question, event) if event else 0,
