@@ -1,16 +1,16 @@
 """From the likeliest clauses, the judge's opinions and the reviewers' examples to a cell's outcome."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter
 
 from workbench.checklists.relevance import MOST_READ, PROBE, Probed, likeliest, stances, weighed
 from workbench.documents import DerivedStore
-from workbench.evidence import Clause, Excerpt, Ranking
+from workbench.evidence import Clause, Excerpt
 from workbench.evidence.topics import Topic, TopicRanking
 from workbench.judge import Judge, Opinion, Question
-from workbench.judge.decision import SETTLED_FROM, Decision, JudgedExcerpt, decide, judge_until_settled
+from workbench.judge.decision import Decision, conflict_elsewhere, decide, judge_until_settled
 from workbench.judge.head import fitted_head, statement_state
 from workbench.judge.opinion import Stance
 from workbench.judge.reasons import deciding_clause, difference_of, rationale, wording
@@ -24,8 +24,6 @@ from workbench.text.stems import words
 
 # The judge is not asked where the topic is less likely than this to be there at all.
 LEAST_PRESENCE = 0.02
-# In the evidence's own document, a clause that the finder gives less is on another topic.
-LEAST_RIVAL_CHANCE = 0.005
 
 _OUTCOMES = {Label.SUPPORTED: Outcome.EVIDENCE_FOUND, Label.REFUTED: Outcome.CONFLICT, Label.NEI: Outcome.NOTHING_FOUND}
 _READ = TypeAdapter(tuple[Opinion, Probed])
@@ -66,7 +64,7 @@ def verdict_on(asked: PreparedRule, found: TopicRanking, judge: Judge, derived: 
     verdict = _verdict(decide(judged, Question.MET, on_point), asked, judge, likeliest(found, judged, on_point))
     verdict = _as_reviewers_decided(verdict, asked)
     is_met = verdict.outcome is Outcome.EVIDENCE_FOUND
-    if is_met and (against := _conflict_elsewhere(verdict.clauses[0], judged, found.ranking, read)):
+    if is_met and (against := conflict_elsewhere(verdict.clauses[0], judged, found.ranking, read, Question.MET)):
         conflict = _verdict(against, asked, judge, [*verdict.clauses, *verdict.likeliest])
         both = f"{conflict.explanation} Another clause seems to meet it. Check which prevails."
         return replace(conflict, explanation=both)
@@ -86,28 +84,6 @@ def _verdict(decision: Decision, asked: PreparedRule, judge: Judge, ordered: Seq
         return Verdict(Outcome.NOTHING_FOUND, explanation, likeliest=ordered)
     clause, marked = deciding_clause(decision.excerpts[0], differs), (differs and differs.stated) or ""
     return Verdict(_OUTCOMES[decision.label], explanation, (clause,), decision.confidence, Basis.NLI, marked, ordered)
-
-
-def _conflict_elsewhere(
-    evidence: Clause, judged: Sequence[JudgedExcerpt], ranking: Ranking, read: Callable[[Excerpt], Opinion]
-) -> Decision | None:
-    """Reading stops at the first clause that settles a rule, but an annex may take back what the terms give.
-
-    So each document's best clause that was not read with the evidence is read too, apart from it.
-    """
-    beside = [clause for one in judged if evidence in one.excerpt.clauses for clause in one.excerpt.clauses]
-    seen = set()
-    for row, clause, chance in zip(ranking.rows, ranking.clauses, ranking.chances, strict=True):
-        assert clause.span and evidence.span
-        is_own = clause.span.reading_id == evidence.span.reading_id
-        if clause.span.reading_id in seen or clause in (evidence, *beside) or (is_own and chance < LEAST_RIVAL_CHANCE):
-            continue
-        seen.add(clause.span.reading_id)
-        excerpt = ranking.excerpt(row, complements=not is_own)
-        decision = decide([JudgedExcerpt(excerpt, read(excerpt))], Question.MET)
-        if decision.label is Label.REFUTED and decision.confidence >= SETTLED_FROM:
-            return decision
-    return None
 
 
 def _as_reviewers_decided(verdict: Verdict, asked: PreparedRule) -> Verdict:
