@@ -145,18 +145,18 @@ def test_an_example_leads_to_a_clause_in_quite_other_words(workbench, contract):
 def test_a_built_in_rule_with_its_examples_finds_a_conflict_and_no_evidence_in_a_carve_out(workbench, add_text):
     terms = """# Data terms
 
-1. The Processor accepts no liability for its sub-processors.
+1. No inspection by the Controller is permitted.
 
 2. The Processor erases the personal data when the services end, apart from any that it would like to keep.
 
 3. Staff who see the personal data have signed a promise of secrecy.
 """
     grid = workbench.checklist("GDPR Article 28(3)", [add_text(terms, "terms.md").id])
-    liable, deletes, staff = (
+    audits, deletes, staff = (
         next(row.cells[0].outcome for row in grid.rows if word in row.requirement.text)
-        for word in ("liable", "deletes", "confidentiality")
+        for word in ("audits", "deletes", "confidentiality")
     )
-    assert (liable, deletes == "evidence found", staff) == ("conflict", False, "evidence found")
+    assert (audits, deletes == "evidence found", staff) == ("conflict", False, "evidence found")
 
 
 @pytest.mark.parametrize(
