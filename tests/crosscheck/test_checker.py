@@ -320,3 +320,16 @@ def test_a_conflict_is_found_though_the_two_share_no_word(workbench, add_text):
     texts = ("Records stay in Norway. Guests wear a badge.", "The archive was shipped to Lima.")
     [found] = workbench.cross_check([add_text(text, f"{at}.md").id for at, text in enumerate(texts)]).findings
     assert (found.kind, found.a.quote) == ("contradiction", "Records stay in Norway.")
+
+
+@pytest.mark.models
+def test_two_long_clauses_in_conflict_are_still_read(workbench, add_text):
+    padding = (
+        "whether it is held on the Supplier's own systems, on those of an affiliate or on those of any subcontractor "
+        "that the Supplier has engaged for the storage, transport, indexing or recovery of the Customer's records"
+    )
+    rule = f"The Supplier shall erase every backup within 30 days after the contract ends, {padding}."
+    term = f"The Supplier keeps each backup for two years once the contract is over, {padding}."
+    ids = [add_text(f"{rule}\n\nInvoices are sent by post.", "a.md").id, add_text(term, "b.md").id]
+    [found] = workbench.cross_check(ids).findings
+    assert (found.kind, found.a.quote, found.b.quote) == ("contradiction", rule, term)

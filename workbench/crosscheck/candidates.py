@@ -27,6 +27,8 @@ WORDS_SHARE = 0.4
 LEAST_RIVAL = 0.15
 # A pair is also measured against this many of each clause's runners-up, since in an act all clauses are alike.
 RUNNERS_UP = 5
+# The judge's time goes by length, so a longer pair than this must be that much likelier.
+USUAL_CHARACTERS = 300
 # A token that more clauses of a document have is not salient there.
 MOST_HOLDERS = 3
 
@@ -79,6 +81,11 @@ class Candidate:
     @cached_property
     def chance_related(self) -> float:
         return fitted(Linear, WEIGHTS / "related.json").of(self.nearness | self.signals)["related"]
+
+    @property
+    def promise(self) -> float:
+        """Its chance of being on one point, for the time that it takes to read."""
+        return self.chance_related / max(1, sum(len(clause.text) for clause in self.clauses) / USUAL_CHARACTERS)
 
 
 class _Side(NamedTuple):

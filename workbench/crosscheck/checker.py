@@ -24,7 +24,7 @@ from workbench.results.crosscheck import Channel, CheckedDocument, CrossCheck, S
 from workbench.settings.crosscheck import CrossCheckSettings
 from workbench.text.counting import counted
 
-# A pair that is less likely than this to be on one point is not read.
+# A pair of the usual length that is less likely than this to be on one point is not read.
 LEAST_RELATED = 0.02
 
 _Question = Callable[[], Verdict | None]
@@ -131,12 +131,12 @@ class CrossChecker:
         found = [
             each
             for each in candidates(one, other, tick)
-            if each.chance_related >= LEAST_RELATED and frozenset(clause.span for clause in each.clauses) not in by_code
+            if each.promise >= LEAST_RELATED and frozenset(clause.span for clause in each.clauses) not in by_code
         ]
         channels = [*(each.channels for each in found), *(each.channels for each in by_code.values())]
         run.counts.update(f"{channel}_candidates" for each in channels for channel in Channel if channel in each)
         run.counts.update(candidates=len(channels))
-        return [partial(weigh, each, self._judge) for each in sorted(found, key=lambda each: -each.chance_related)]
+        return [partial(weigh, each, self._judge) for each in sorted(found, key=lambda each: -each.promise)]
 
     def _ask_judge(self, waiting: Sequence[list[_Question]], run: _Run) -> None:
         chosen = in_turns(waiting)[: self._settings.max_pairs]
