@@ -58,7 +58,7 @@ def weighed(
     table = softmax(np.append(scores, 0).astype(np.float32))[:-1].reshape(len(judged), -1).tolist()
     least, results = LEAST_SUPPORT - STOCK_DUTY_ALLOWANCE * _plain(topic) * found.presence, []
     for one, (meets, conflicts, short) in zip(judged, table, strict=True):
-        if one.opinion.supports <= least * (1 - one.opinion.unrelated):
+        if one.opinion.supports <= max(least * (1 - one.opinion.unrelated), one.opinion.contradicts):
             meets, short = 0, short + meets
         rest = 1 - meets - conflicts - short
         opinion = replace(one.opinion, supports=meets, contradicts=conflicts, leaves_open=short, unrelated=rest)

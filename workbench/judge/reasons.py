@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from difflib import SequenceMatcher
+from textwrap import shorten
 
 from workbench.evidence import Clause, Excerpt
 from workbench.evidence.excerpts import joined
@@ -15,6 +16,7 @@ from workbench.text.quantities import QuantityKind
 
 # Below this chance the kind of a fault is a guess, and only its words are given.
 LEAST_SURE_KIND = 0.5
+LONGEST_OPENING = 60
 
 _UNNUMBERED = "the source"
 _WORDS_AFTER_MODAL = re.compile(r"(?:,?\s[^\s,;:.]+){0,5}")
@@ -155,8 +157,9 @@ def rationale(decision: Decision, said: Wording, found: Difference | None, what:
 
 
 def _with_document(clause: Clause) -> str:
-    place = place_of(clause).replace(_UNNUMBERED, "a passage")
-    return f"{place} of {clause.document_name}" if clause.document_name else place
+    if not clause.document_name:
+        return f"“{shorten(clause.text, LONGEST_OPENING, placeholder='…')}”"
+    return f"{place_of(clause).replace(_UNNUMBERED, 'a passage')} of {clause.document_name}"
 
 
 def _figure_to_check(excerpt: Excerpt, place: str, what: str) -> str:

@@ -157,6 +157,7 @@ LIABILITY = "The yearly fees are EUR 40,000. What is the limit of the Archive's 
         ("The price is EUR 2,000. How much is left to pay after the deposit?", DEPOSIT, 1400),
         ("EUR 3,650 is 20 days overdue. How much is the interest?", INTEREST, 20),
         ("EUR 1,000 is 6 months overdue. What do we owe in total, including interest?", INTEREST, 1050),
+        ("EUR 1,200 is one month overdue. How much is the interest?", INTEREST, 10),
         ("We lost EUR 80,000. How much of that is above the cap?", CAP, 30000),
         ("They have paid us EUR 35,000 for losses. How much is left under the cap?", CAP, 15000),
         ("Scanning cost EUR 700. What is the total with the set-up fee added?", "The set-up fee is EUR 250.", 950),
@@ -178,6 +179,23 @@ LIABILITY = "The yearly fees are EUR 40,000. What is the limit of the Archive's 
 )
 def test_of_a_clause_s_figures_the_one_that_applies_is_taken(question, clause, result):
     assert float(ask(question, [version(clause, f"clause-{hash(clause)}")]).proof.steps[-1].recomputed) == result
+
+
+@pytest.mark.parametrize(
+    ("question", "clause"),
+    [
+        ("We sent Acme 8 pallets for 6 months. What does storage cost?", "Storage costs EUR 10 per pallet per month."),
+        ("We lost EUR 80,000. How much can we recover?", "Liability is limited to 150% of the yearly fees."),
+        (
+            "Sales were EUR 300,000. What is the commission?",
+            "The commission is 5% of the first EUR 100,000 of sales, less a 10% handling charge.",
+        ),
+    ],
+    ids=["a count after a name", "a loss is not the fees", "a charge is no band"],
+)
+def test_nothing_is_worked_out_where_a_figure_would_be_put_to_the_wrong_use(question, clause):
+    answer = ask(question, [version(clause, f"clause-{hash(clause)}")])
+    assert answer.proof is None or answer.proof.stats.computed == 0
 
 
 def test_a_period_that_runs_from_another_event_than_the_given_one_says_so():

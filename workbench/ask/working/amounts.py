@@ -35,9 +35,10 @@ _BOUNDS_THE_RESULT = re.compile(
 _OF_WHAT = re.compile(r" of (?:(?:the|that|its|such) )?(.+?)(?= (?:for|per|an?|each|every)\b|[,.;]|$)")
 _PER_WORD = re.compile(r"(?i)(?:\b(?:per|each|every|an?) |/)(?=([^\s,.;]+(?: \w+)?))")
 _FIRST = re.compile(r"(?i)\b(?:first|next) $")
-_LABEL = re.compile(r"\w (?:[A-Z][a-z]+|year) \d\W$")
+_LABEL = re.compile(r"(?<=\w )(?:[A-Z][a-z]+|year) \d(?=\W(?!\d))")
 _FOR_WHAT = re.compile(r" (?:for|in|of)(?: [a-z]+){1,2}(?=[,.?]| on top)")
 _BAND = re.compile(r"\)? of (?:(?P<first>the first)|[^,;.]+ in excess of) ")
+_UPPER_BAND = re.compile(r"\)? (?:of|on|thereafter)\b")
 _INSTALMENTS = re.compile(r" equal (?:[\w-]+ )?(?:instal|payments)")
 _NOT_SIMPLE = re.compile(r"(?i)\bcompound|\b(?:prime|base|reference) rate")
 _AGAINST = {
@@ -105,6 +106,7 @@ def from_given_figures(form: Form, pointer: Pointer) -> Working | None:
         things = _things(item, form.question)
         question = f"What is the price for each of the {things}?" if items[1:] else asked
         pointed = pointer.point(question, Kind.AMOUNT, lambda clause: exact_figures(clause, QuantityKind.MONEY))
+        pointed = [each for each in pointed if _has_the_labels(each.rule.clause, form)]
         # A recurring charge is totalled by each document that gives it.
         for price in pointed[: 1 if counts or items[1:] else None]:
             if not _priced(price, item if counts else None, lengths if counts else [item], things, sheet):
@@ -125,10 +127,23 @@ def given_figures(form: Form) -> list[Quantity]:
         each
         for each in form.figures
         if form.may_ask_for(Kind.AMOUNT) and each.kind not in (QuantityKind.DATE, QuantityKind.ORDINAL)
-        if not (_ONE_PERIOD.fullmatch(f" {each.text}") or _LABEL.search(form.question, 0, each.end + 1))
+        if not _is_the_period_asked(each, form)
+        and all(name.end() != each.end for name in _LABEL.finditer(form.question))
         if each.bound in (Bound.EXACT, Bound.ABOUT) and each.upper is None and not each.ambiguous
         if not form.question.endswith("the ", 0, each.start) or form.question.endswith("over the ", 0, each.start)
     ]
+
+
+def _has_the_labels(clause: Clause, form: Form) -> bool:
+    """In "We sent Acme 8 pallets" the 8 is a count, which must not be lost as part of a name."""
+    return all(label.casefold() in clause.wording.casefold() for label in _LABEL.findall(form.question))
+
+
+def _is_the_period_asked(figure: Quantity, form: Form) -> bool:
+    """As in "over a year". That of "one month overdue" is a fact."""
+    asked = _ONE_PERIOD.search(form.asking)
+    is_same = asked and _ONE_PERIOD.fullmatch(f" {figure.text}") and asked[0].endswith(figure.text)
+    return bool(asked and is_same and (asked[1] or not figure.text.startswith("one")))
 
 
 def _period_asked(form: Form) -> list[Quantity]:
@@ -184,11 +199,13 @@ def _from_a_sum(
     if not (pointed := pointer.point(question, Kind.AMOUNT, usable)):
         return None
     clause, figure = pointed[0].rule.clause, pointed[0].figure
+    if wanted is Wanted.CAPPED or not _has_the_labels(clause, form):
+        return None
     if _factor(figure, base, clause):
         return _part_of(base, others, clause, figure, form, wanted, pointer.nli)
     # A monthly sum is not held against a yearly one. What is asked of a sum above a rate's threshold is its part.
     is_a_threshold = figure.bound is Bound.MORE_THAN and exact_figures(clause, QuantityKind.PERCENT)
-    if len({base.per, figure.per} - {None}) > 1 or is_a_threshold or wanted is Wanted.CAPPED:
+    if len({base.per, figure.per} - {None}) > 1 or is_a_threshold:
         return None
     sheet, expression = _Sheet(), _AGAINST[wanted].format(given=base.value, read=figure.value)
     sheet.add(expression, base.unit, [sheet.read(clause, figure, "The amount")], [base.text])
@@ -240,7 +257,7 @@ def _part_of(
         # Of a clause's two shares, one may itself be the rest.
         if exact_figures(clause, QuantityKind.PERCENT) != [rate] or "remaining" in clause.text:
             return None
-        whole = whole if not recurs and rate.kind is QuantityKind.PERCENT else f"{base.value:,f}"
+        whole = f"{base.value:,f}" if recurs else whole
     if sign:
         sheet.add(f"{whole} {sign} {sheet.steps[-1].result.normalize():,f}", base.unit, cites, given)
     return sheet.working()
@@ -254,6 +271,8 @@ def _in_bands(base: Quantity, pointed: Quantity, clause: Clause, sheet: _Sheet) 
     band, edge = _BAND.fullmatch(clause.text, rates[0].end, edges[0].start), edges[0].value
     if (
         band is None
+        or not all(_UPPER_BAND.match(clause.text, each.end) for each in rates[1:])
+        or re.search(_MOVE, clause.text, re.IGNORECASE)
         or {each.unit for each in rates} != {"%"}
         or (base.value > edge and len(rates) != 1 + bool(band["first"]))
     ):

@@ -30,7 +30,8 @@ def wanted_by(question: str, nli: Nli) -> Wanted:
     # Taking one of these for the other gives a result below zero, and so none.
     less, more = sorted((Wanted.OVER, Wanted.SHORT), key=chances.__getitem__)
     chances[more] += chances.pop(less)
-    otherwise = Wanted.PRODUCT if chances[Wanted.TOTAL] + chances[more] < 1 - WANTED_FROM else Wanted.UNCLEAR
+    may_be_another = chances[Wanted.TOTAL] + chances[more] >= 1 - WANTED_FROM
+    otherwise = Wanted.UNCLEAR if may_be_another or chances[Wanted.CAPPED] > chances[Wanted.PRODUCT] else Wanted.PRODUCT
     return next((Wanted(each) for each in chances if chances[each] >= WANTED_FROM), otherwise)
 
 
