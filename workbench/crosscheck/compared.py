@@ -125,14 +125,14 @@ def role_of(reading: Reading, models: LocalModels) -> Role | None:
     for called in filter(None, (title_of(reading), reading.name)):
         chances = weights.chances(title_vector(called, models))
         role = Role[weights.classes[chances.argmax()].upper()]
-        if role is Role.RECORD and _mostly_binds(reading):
+        if role is Role.RECORD and _lays_down_rules(reading):
             continue
         if chances.max() >= (LEAST_SURE_SUMMARY if role is Role.SUMMARY else LEAST_SURE_ROLE):
             return role
     return None
 
 
-def _mostly_binds(reading: Reading) -> bool:
+def _lays_down_rules(reading: Reading) -> bool:
     clauses = clause_index(reading).units
     return sum(clause.undertaking.binds for clause in clauses) > MOST_BINDING_IN_A_RECORD * len(clauses)
 

@@ -9,7 +9,7 @@ from workbench.crosscheck.verdicts import FINDING_FROM, Verdict, met, opposed
 from workbench.evidence.excerpts import with_qualifiers
 from workbench.judge import Judge, Opinion, Question
 from workbench.judge.attribution import without_attribution
-from workbench.judge.decision import SETTLED_FROM
+from workbench.judge.decision import SETTLED_FROM, decide, judge_until_settled
 from workbench.judge.opinion import Fault
 from workbench.judge.reasons import deciding_clause, difference, difference_of, in_own_words
 from workbench.models.linear import Linear, fitted
@@ -123,10 +123,10 @@ def _prospect(candidate: Candidate, forward: Opinion) -> float:
 
 
 def weigh_summary(summary: ComparedDocument, row: int, source: ComparedDocument, judge: Judge) -> Verdict | None:
-    """A summary's sentence is judged as a memo's claim is."""
+    """A summary's sentence is judged as a memo's claim is, but one that is supported is not looked into further."""
     told = summary.clauses[row]
     statement = source.parties.from_other(without_attribution(told.text), summary.parties)
-    decision = judge.decide(source.scope.find(statement), Question.STATED)
+    decision = decide(judge_until_settled(source.scope.find(statement), judge.reader(Question.STATED)), Question.STATED)
     if decision.label is not Label.REFUTED:
         return None
     found = difference_of(decision, told.text)

@@ -86,9 +86,9 @@ def conflict_elsewhere(
     So each document's best clause that was not read with the evidence is read too, apart from it.
     """
     beside = [clause for one in judged if evidence in one.excerpt.clauses for clause in one.excerpt.clauses]
-    seen = set()
+    own_id, seen = evidence.span and evidence.span.reading_id, set()
     for row, clause, chance in zip(ranking.rows, ranking.clauses, ranking.chances, strict=True):
-        reading_id, own_id = (each.span and each.span.reading_id for each in (clause, evidence))
+        reading_id = clause.span and clause.span.reading_id
         is_remote = ranking.nearness(row) < least_nearness or (reading_id == own_id and chance < LEAST_RIVAL_CHANCE)
         if is_remote or reading_id in seen or clause in (evidence, *beside):
             continue

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from workbench.documents import Reading
 from workbench.errors import ModelUnavailableError
@@ -64,12 +65,14 @@ class Judge:
             return replace(said, supports=0, contradicts=said.contradicts + said.supports)
         return said
 
+    def reader(self, question: Question) -> Callable[[Excerpt], Opinion]:
+        """For one statement. A runner-up may come up again in the search for a conflict, and is read once."""
+        opinion = cache(partial(self.opinion, question=question))
+        return lambda excerpt: opinion(excerpt.text, excerpt.statement)
+
     def decide(self, ranking: Ranking, question: Question, *, together: bool = False) -> Decision:
         """The local decision on a statement's likeliest clauses, which may be read `together` as one text."""
-
-        def opinion(excerpt: Excerpt) -> Opinion:
-            return self.opinion(excerpt.text, excerpt.statement, question)
-
+        opinion = self.reader(question)
         if together and ranking.rows:
             excerpt = ranking.excerpt(ranking.rows[0], together=range(ranking.scope.index.size))
             return decide([JudgedExcerpt(excerpt, opinion(excerpt))], question)
